@@ -1,0 +1,213 @@
+// Package jsontree parses JSON into a tree with byte offsets. Parsing never
+// fails: half-typed text gives the tree that its author most likely means,
+// with a list of errors.
+package jsontree
+
+import (
+	"sort"
+	"strconv"
+	"strings"
+
+	"bgltools/schema/value"
+)
+
+// Kind is the JSON type of a node.
+type Kind uint8
+
+// Missing stands where a value should be and is absent or unreadable.
+const (
+	Missing Kind = iota
+	Null
+	Bool
+	Number
+	String
+	Array
+	Object
+)
+
+// String returns the kind's name in JSON Schema.
+func (k Kind) String() string {
+	return [...]string{"missing", "null", "boolean", "number", "string", "array", "object"}[k]
+}
+
+// Span is a range of byte offsets, End excluded.
+type Span struct{ Start, End int }
+
+// Touches reports whether a cursor at offset is within the span or at either end.
+func (s Span) Touches(offset int) bool { return s.Start <= offset && offset <= s.End }
+
+// Node is a JSON value. An object's members are its children, each with its Key.
+// Methods that look something up accept a nil node, so calls can be chained.
+type Node struct {
+	Kind Kind
+	// Broken is set when a syntax error within leaves the content in doubt.
+	// Comments and trailing commas do not.
+	Broken bool
+
+	start, end, keyStart, keyEnd int32
+
+	Key string
+	// Text is a string's decoded content, or the spelling of another scalar.
+	Text     string
+	Children []Node
+}
+
+// Span returns where the value stands.
+func (n *Node) Span() Span { return Span{int(n.start), int(n.end)} }
+
+// IsMember reports whether the node has a key.
+func (n *Node) IsMember() bool { return n.keyEnd > 0 }
+
+// KeySpan returns where a member's key stands, quotes included.
+func (n *Node) KeySpan() Span { return Span{int(n.keyStart), int(n.keyEnd)} }
+
+// Extent returns the span of the value together with its key, if it has one.
+func (n *Node) Extent() Span {
+	if n.IsMember() {
+		return Span{int(n.keyStart), int(n.end)}
+	}
+	return n.Span()
+}
+
+// Is reports whether the node exists and is of that kind.
+func (n *Node) Is(kind Kind) bool { return n != nil && n.Kind == kind }
+
+// Get returns an object's member. Of two with one key the last counts, as in JavaScript.
+func (n *Node) Get(key string) *Node {
+	members := n.Members()
+	for i := len(members) - 1; i >= 0; i-- {
+		if members[i].Key == key {
+			return &members[i]
+		}
+	}
+	return nil
+}
+
+// Members returns the children of an object, and nothing for any other node.
+func (n *Node) Members() []Node {
+	if !n.Is(Object) {
+		return nil
+	}
+	return n.Children
+}
+
+// Items returns the children of an array, and nothing for any other node.
+func (n *Node) Items() []Node {
+	if !n.Is(Array) {
+		return nil
+	}
+	return n.Children
+}
+
+// Str returns the content of a string, and "" for any other node.
+func (n *Node) Str() string {
+	if !n.Is(String) {
+		return ""
+	}
+	return n.Text
+}
+
+// Truthy reports whether JavaScript would take the value as true.
+func (n *Node) Truthy() bool {
+	return n != nil && (n.Kind >= Array || !value.Empty(n.Value()))
+}
+
+// Value converts the node. What is missing becomes null.
+func (n *Node) Value() value.Value {
+	if n == nil {
+		return nil
+	}
+	switch n.Kind {
+	case Bool:
+		return n.Text == "true"
+	case Number:
+		number, _ := strconv.ParseFloat(n.Text, 64) // Out of range gives infinity, as in JavaScript.
+		return number
+	case String:
+		return n.Text
+	case Array:
+		items := make([]value.Value, len(n.Children))
+		for i := range items {
+			items[i] = n.Children[i].Value()
+		}
+		return items
+	case Object:
+		return n.ObjectValue()
+	}
+	return nil
+}
+
+// ObjectValue converts an object, and returns nil for any other node.
+func (n *Node) ObjectValue() *value.Object {
+	if !n.Is(Object) {
+		return nil
+	}
+	members := make([]value.Member, len(n.Children))
+	for i := range members {
+		members[i] = value.Member{Key: n.Children[i].Key, Value: n.Children[i].Value()}
+	}
+	return value.FromMembers(members)
+}
+
+// PathAt returns the nodes from n down to the narrowest one whose key or value touches offset.
+func (n *Node) PathAt(offset int) []*Node {
+	path := []*Node{n}
+	for i := n.childAt(offset); i >= 0; i = n.childAt(offset) {
+		n = &n.Children[i]
+		path = append(path, n)
+	}
+	return path
+}
+
+// PathTo returns the nodes from n down to target, which is n or a descendant.
+func (n *Node) PathTo(target *Node) []*Node {
+	path := []*Node{n}
+	for n != target {
+		i := n.childAt(target.Extent().Start)
+		if i < 0 {
+			break
+		}
+		n = &n.Children[i]
+		path = append(path, n)
+	}
+	return path
+}
+
+// Pointer returns the RFC 6901 pointer from n to target, which is n or a descendant.
+func (n *Node) Pointer(target *Node) string {
+	var pointer strings.Builder
+	path := n.PathTo(target)
+	for depth, child := range path[1:] {
+		pointer.WriteByte('/')
+		if parent := path[depth]; parent.Kind == Array {
+			pointer.WriteString(strconv.Itoa(parent.childAt(child.Extent().Start)))
+		} else {
+			pointer.WriteString(strings.ReplaceAll(strings.ReplaceAll(child.Key, "~", "~0"), "/", "~1"))
+		}
+	}
+	return pointer.String()
+}
+
+// Find returns the node at an RFC 6901 pointer, or nil.
+func (n *Node) Find(pointer string) *Node {
+	tokens := strings.Split(pointer, "/")
+	if tokens[0] != "" {
+		return nil
+	}
+	for _, token := range tokens[1:] {
+		if i, err := strconv.Atoi(token); err == nil && i >= 0 && i < len(n.Items()) {
+			n = &n.Children[i]
+		} else {
+			n = n.Get(strings.ReplaceAll(strings.ReplaceAll(token, "~1", "/"), "~0", "~"))
+		}
+	}
+	return n
+}
+
+func (n *Node) childAt(offset int) int {
+	i := sort.Search(len(n.Children), func(i int) bool { return n.Children[i].Extent().Start > offset }) - 1
+	if i < 0 || offset > int(n.Children[i].end) {
+		return -1
+	}
+	return i
+}

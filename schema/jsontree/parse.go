@@ -1,0 +1,213 @@
+package jsontree
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Parse returns the tree of text, never nil, and its syntax errors in order of position.
+// Strings in the tree share memory with text, which must be under 2 GB.
+func Parse(text string) (*Node, []Error) {
+	p := parser{text: text}
+	if strings.HasPrefix(text, byteOrderMark) {
+		p.pos = len(byteOrderMark)
+	}
+	root := new(Node)
+	if p.skipSpace(); p.pos == len(text) {
+		p.lose(Span{p.pos, p.pos}, "the text is empty: expected a JSON value")
+	}
+	p.value(root)
+	if p.skipSpace(); p.pos < len(text) {
+		p.unexpected("the end of the text")
+		root.Broken = true
+	}
+	slices.SortStableFunc(p.errors, func(a, b Error) int { return a.Span.Start - b.Span.Start })
+	return root, p.errors
+}
+
+const byteOrderMark = "\uFEFF"
+
+type parser struct {
+	text string
+	pos  int
+
+	pending []Node // children of the containers that are still open
+	slab    []Node // room for the children of closed ones, to allocate rarely
+	open    []Kind
+	values  int
+
+	errors []Error
+	doubts int
+	lost   bool
+}
+
+// value parses the value at pos into n. Before a comma, a closing bracket
+// or the end it consumes nothing and leaves n Missing.
+func (p *parser) value(n *Node) {
+	doubts := p.doubts
+	n.start = int32(p.pos)
+	switch c := p.peek(); {
+	case c == '"':
+		n.Kind, n.Text = String, p.quoted()
+	case c == '{':
+		p.container(n, Object, '}')
+	case c == '[':
+		p.container(n, Array, ']')
+	case p.atDelimiter():
+		p.unexpected("a value")
+	default:
+		p.bareValue(n)
+	}
+	n.end = int32(p.pos)
+	n.Broken = p.doubts != doubts
+}
+
+func (p *parser) container(n *Node, kind Kind, closer byte) {
+	n.Kind = kind
+	opening := Span{p.pos, p.pos + 1}
+	if len(p.open) == MaxDepth {
+		p.abandon(opening, "nesting is deeper than the limit of 1,000 levels")
+		return
+	}
+	p.open = append(p.open, kind)
+	p.pos++
+	first := len(p.pending)
+	for p.seekChild(opening, closer, len(p.pending) == first) {
+		if p.values++; p.values > MaxValues {
+			p.abandon(Span{p.pos, p.pos + 1}, "the text holds more than the limit of 16 million values")
+			break
+		}
+		var child Node
+		if kind == Object {
+			p.member(&child)
+		} else {
+			p.value(&child)
+		}
+		p.pending = append(p.pending, child)
+	}
+	p.open = p.open[:len(p.open)-1]
+	n.Children = p.keep(p.pending[first:])
+	p.pending = p.pending[:first]
+}
+
+// seekChild moves to the next child of the open container. At the container's
+// end, written or evidently forgotten, it returns false.
+func (p *parser) seekChild(opening Span, closer byte, first bool) bool {
+	previousEnd := p.pos
+	p.skipSpace()
+	comma := -1
+	for p.peek() == ',' {
+		if first || comma >= 0 {
+			p.doubt(Span{p.pos, p.pos + 1}, Malformed, "unexpected comma: no value comes before it")
+		}
+		comma = p.pos
+		p.pos++
+		p.skipSpace()
+	}
+	if p.peek() == closer {
+		if comma >= 0 && !first {
+			p.note(Span{comma, comma + 1}, TrailingComma, "JSON allows no trailing comma: remove it")
+		}
+		p.pos++
+		return false
+	}
+	if p.closerForgotten(closer) {
+		p.unclosed(opening, closer)
+		if comma >= 0 && p.pos < len(p.text) && !p.atDelimiter() {
+			p.pos = comma // It belongs to the enclosing container.
+		}
+		return false
+	}
+	if !first && comma < 0 {
+		p.missingComma(previousEnd, closer)
+	}
+	return true
+}
+
+// closerForgotten reports whether what follows can only belong to an enclosing container.
+func (p *parser) closerForgotten(closer byte) bool {
+	if p.atDelimiter() {
+		return true
+	}
+	if len(p.open) < 2 {
+		return false
+	}
+	if parent := p.open[len(p.open)-2]; closer == '}' {
+		return parent == Array && p.peek() == '{'
+	} else if parent == Object {
+		return p.atKey()
+	}
+	return false
+}
+
+func (p *parser) unclosed(opening Span, closer byte) {
+	if p.lost {
+		p.doubts++
+	} else if what := p.open[len(p.open)-1]; p.pos == len(p.text) {
+		p.lose(opening, fmt.Sprintf(`this %s is never closed: the text ends before its "%c"`, what, closer))
+	} else {
+		line := NewLines(p.text[:opening.Start]).Count()
+		p.unexpected(fmt.Sprintf(`"%c" to close the %s that opens on line %d`, closer, what, line))
+	}
+	// A closer of the wrong sort that nothing else is waiting for stands for this one.
+	if c := p.peek(); c == '}' && !slices.Contains(p.open, Object) || c == ']' && !slices.Contains(p.open, Array) {
+		p.pos++
+	}
+}
+
+func (p *parser) missingComma(previousEnd int, closer byte) {
+	if c := p.peek(); closer == '}' && p.atKey() || closer == ']' && (c == '{' || c == '[' || c == '"') && !p.atKey() {
+		p.doubt(Span{previousEnd - 1, previousEnd}, MissingComma, "a comma is missing after this value")
+	} else {
+		p.unexpected(fmt.Sprintf(`"," or "%c"`, closer))
+	}
+}
+
+func (p *parser) member(n *Node) {
+	doubts := p.doubts
+	n.keyStart = int32(p.pos)
+	switch p.peek() {
+	case '"':
+		n.Key = p.quoted()
+	case '{', '[':
+		p.unexpected("a key in double quotes")
+		p.value(new(Node))
+	default:
+		n.Key = p.bareKey()
+	}
+	n.keyEnd = int32(p.pos)
+	afterKey := p.pos
+	p.skipSpace()
+	hasColon := p.peek() == ':'
+	if hasColon {
+		p.pos++
+		afterKey = p.pos
+		p.skipSpace()
+	} else if !p.lost {
+		p.lose(n.KeySpan(), `expected ":" and a value after this key`)
+	}
+	switch {
+	case p.atDelimiter() || p.atKey() && p.onNewLine(afterKey) || !hasColon && p.onNewLine(afterKey):
+		p.lose(Span{int(n.keyStart), afterKey}, "this key has no value")
+		n.start, n.end = int32(afterKey), int32(afterKey)
+		if hasColon {
+			n.end += int32(len(p.text[afterKey:]) - len(strings.TrimLeft(p.text[afterKey:], " \t")))
+		}
+		p.pos = int(n.end)
+	default:
+		p.value(n)
+	}
+	n.Broken = p.doubts != doubts
+}
+
+func (p *parser) keep(children []Node) []Node {
+	if len(children) > len(p.slab) {
+		const bytesPerValue, largestSlab = 48, 1024
+		p.slab = make([]Node, len(children)+min((len(p.text)-p.pos)/bytesPerValue, largestSlab))
+	}
+	kept := p.slab[:len(children):len(children)]
+	p.slab = p.slab[len(children):]
+	copy(kept, children)
+	return kept
+}
