@@ -1,0 +1,105 @@
+package script
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+	"testing"
+)
+
+// unmark removes the ‸ that marks the expected place of an error.
+func unmark(marked string) (code string, offset int) {
+	return strings.Replace(marked, "‸", "", 1), strings.Index(marked, "‸")
+}
+
+func expectFault(t *testing.T, marked string, check func(string) *SyntaxError) {
+	t.Helper()
+	code, want := unmark(marked)
+	got := -1
+	fault := check(code)
+	if fault != nil {
+		got = fault.Offset
+	}
+	if got != want {
+		t.Errorf("%q: got %+v, want offset %d", marked, fault, want)
+	}
+}
+
+func checkRun(code string) *SyntaxError { return CheckFunction(code, "run") }
+
+func TestCheckFunctionPointsIntoTheCodeAsWritten(t *testing.T) {
+	for _, marked := range []string{
+		"function (a) { return a }",
+		"async function(a) { await a }",
+		"a => b => a + b;",
+		"function run() { while (true) {} }; run()",
+		"function run() { undeclared = 010; with ({}) {} }",
+		"function (a) { return a + ‸; }",
+		"function (a) {\r\n  return 'é😀' + ‸* 2 }",
+		"  (a) => a + ‸)",
+		"```js\n(a) => {\n  a +‸* 1 }\n```",
+		"function run() {‸",
+		"const run = 1;\n‸return run",
+		"function run() { return ‸/(/ }",
+		"‸const main = () => 1",
+		"‸export const run = () => 1",
+	} {
+		expectFault(t, marked, checkRun)
+	}
+}
+
+func TestCheckModuleIgnoresWhatIsImported(t *testing.T) {
+	for _, marked := range []string{
+		"import a, {b} from './nowhere'; import f from '@fetch'; await f(); export default () => a + b",
+		"for (;;) {}",
+		"import a from 'a';\nexport default () => a +‸;",
+		"‸with ({}) {}",
+	} {
+		expectFault(t, marked, CheckModule)
+	}
+}
+
+func TestDeepNestingNamesTheLimit(t *testing.T) {
+	for _, opening := range []string{
+		"(", "[", "{", "!", "- ", "new ", "a=", "a=>", "a?b:", "a**", "if(a)", "if(a);else ", "`${", "x={a:", "f(",
+		"function f(){", "class a extends ", "typeof ", "do ", "for(;;)", "[...", "a&&(", "try{", "async()=>await ",
+	} {
+		fault := checkRun("run;" + strings.Repeat(opening, 200_000) + "a")
+		if fault == nil {
+			t.Errorf("%q: compiled", opening)
+		} else if !strings.Contains(fault.Message, "stack limit of 10000") {
+			t.Logf("%q: %s", opening, fault.Message)
+		}
+	}
+	for _, code := range []string{"run=/" + strings.Repeat("(?:", 200_000) + "/", "run=/" + strings.Repeat("[", 200_000) + "]/v", "let run," + strings.Repeat("[", 200_000)} {
+		if fault := checkRun(code); fault == nil {
+			t.Errorf("%.20q: compiled", code)
+		} else {
+			t.Log(fault.Message)
+		}
+	}
+}
+
+func TestChecksRunSideBySide(t *testing.T) {
+	padding := strings.Repeat(" ", compilerLifetime/10)
+	var group sync.WaitGroup
+	for worker := range 2 * idleCompilers {
+		group.Go(func() {
+			for i := range 20 {
+				expectFault(t, fmt.Sprintf("%sexport default %d%d", padding, worker+1, i), CheckModule)
+				expectFault(t, fmt.Sprintf("const run = %d%d +‸;", worker+1, i), checkRun)
+			}
+		})
+	}
+	group.Wait()
+}
+
+func BenchmarkCheckFunction(b *testing.B) {
+	i := 0
+	for b.Loop() {
+		i++
+		if fault := checkRun(fmt.Sprintf("function run({list}) { return list.filter((n) => n %% %d).map(String) }", i)); fault != nil {
+			b.Fatal(fault)
+		}
+	}
+}

@@ -1,0 +1,124 @@
+package script
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// anonymousName is the global that holds a leading function without a name.
+const anonymousName = "__entry"
+
+// program is a function's code, made into a valid script with the same lines.
+type program struct {
+	source string
+	// leading is the global that holds the function the code begins with, if any.
+	leading string
+	// arrow is the code from its first token, if that may open an arrow function.
+	// Only the engine can tell `(a) => a` from `(() => {})()`.
+	arrow string
+	// source is the code with insertedLength more bytes at insertedAt.
+	insertedAt, insertedLength int
+}
+
+func prepare(code string) program {
+	code = blankFence(code)
+	first := strings.TrimLeftFunc(code, isSpace)
+	word, rest := cutWord(first)
+	if word == "async" && !strings.HasPrefix(rest, "=>") {
+		word, rest = cutWord(rest)
+	}
+	switch {
+	case word == "function":
+		rest = strings.TrimPrefix(rest, "*")
+		if name, _ := cutWord(skipBlank(rest)); name != "" {
+			return program{source: code, leading: name}
+		}
+		return withName(code, rest, " "+anonymousName)
+	case word == "" && strings.HasPrefix(first, "async"), strings.HasPrefix(first, "("), word != "" && strings.HasPrefix(rest, "=>"):
+		p := withName(code, first, anonymousName+"=")
+		p.arrow = first
+		return p
+	}
+	return program{source: code}
+}
+
+// withName inserts text, which names the leading function, before the tail of code.
+func withName(code, tail, text string) program {
+	at := len(code) - len(tail)
+	return program{source: code[:at] + text + tail, leading: anonymousName, insertedAt: at, insertedLength: len(text)}
+}
+
+// codeOffset converts an offset in the source to one in the code as it was written.
+func (p program) codeOffset(offset int) int {
+	if offset <= p.insertedAt {
+		return offset
+	}
+	return max(p.insertedAt, offset-p.insertedLength)
+}
+
+func unboundMessage(name string) string {
+	return fmt.Sprintf("the code neither begins with a function nor declares one named %q", name)
+}
+
+// blankFence turns the marks of a Markdown fence into spaces, so that nothing else moves.
+func blankFence(code string) string {
+	const marks = "```"
+	closing := strings.LastIndex(code, "\n"+marks) + 1
+	for from := 0; ; {
+		found := strings.Index(code[from:closing], marks)
+		if found < 0 {
+			return code
+		}
+		opening := from + found
+		language, rest := splitWord(code[opening+len(marks):])
+		if (language == "" || language == "js" || language == "javascript") && (rest[0] == '\n' || strings.HasPrefix(rest, "\r\n")) {
+			body := len(code) - len(rest)
+			return code[:opening] + strings.Repeat(" ", body-opening) + code[body:closing] + "   " + code[closing+len(marks):]
+		}
+		from = opening + 1
+	}
+}
+
+// cutWord returns the identifier or keyword that text begins with, and the text from the next token.
+func cutWord(text string) (word, rest string) {
+	word, rest = splitWord(text)
+	return word, skipBlank(rest)
+}
+
+func splitWord(text string) (word, rest string) {
+	rest = strings.TrimLeftFunc(text, isWordPart)
+	return text[:len(text)-len(rest)], rest
+}
+
+// skipBlank drops leading white space and comments.
+func skipBlank(text string) string {
+	for {
+		text = strings.TrimLeftFunc(text, isSpace)
+		rest, closed := "", false
+		if strings.HasPrefix(text, "//") {
+			_, rest, closed = strings.Cut(text, "\n")
+		} else if strings.HasPrefix(text, "/*") {
+			_, rest, closed = strings.Cut(text[2:], "*/")
+		}
+		if !closed {
+			return text
+		}
+		text = rest
+	}
+}
+
+func isIdentifier(name string) bool {
+	word, rest := splitWord(name)
+	return word != "" && rest == "" && (word[0] < '0' || word[0] > '9')
+}
+
+func isSpace(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' }
+
+func isWordPart(r rune) bool {
+	if r >= utf8.RuneSelf {
+		return !isSpace(r)
+	}
+	return r == '_' || r == '$' || unicode.IsLetter(r) || unicode.IsDigit(r)
+}
