@@ -1,0 +1,115 @@
+// Package schema says what a BGL file is: its graphs, nodes, wires and start
+// tags, and the JSON Schemas that boards, kit manifests and the config follow.
+// It does no I/O, and builds a model from any text, however broken.
+package schema
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"bgltools/schema/jsontree"
+)
+
+// Document is one parsed file. It is never changed, so goroutines may share it.
+type Document struct {
+	// Location is the absolute path or the http(s) URL that references resolve against.
+	Location string
+	Text     string
+	Root     *jsontree.Node
+	Errors   []jsontree.Error
+
+	// IsKit is set for a kit manifest, which has Components and no Board.
+	IsKit bool
+	// Board is the top graph of any other file.
+	Board      *Graph
+	Components []*Graph
+	// Graphs lists every graph in the file, each before those within it.
+	Graphs []*Graph
+	// Derived is set when Text was printed from a value, so that its lines are no file's.
+	Derived bool
+
+	linesOnce sync.Once
+	lines     *jsontree.Lines
+}
+
+// Parse reads text as the file at location.
+func Parse(location, text string) *Document {
+	d := &Document{Location: location, Text: text}
+	d.Root, d.Errors = jsontree.Parse(text)
+	if d.IsKit = isKit(location, d.Root); d.IsKit {
+		d.Components = d.addGraphs(d.Root.Get("nodes"), Component, nil)
+	} else {
+		d.Board = d.addGraph(d.Root, Top, "", nil)
+	}
+	return d
+}
+
+// Derive reads the JSON of a board that a run holds as a value. Its references
+// resolve against location, and a "#name" that it lacks is looked up from outer.
+func Derive(location, text string, outer *Graph) *Document {
+	d := &Document{Location: location, Text: text, Derived: true}
+	d.Root, d.Errors = jsontree.Parse(text)
+	d.Board = d.addGraph(d.Root, Inline, "", outer)
+	return d
+}
+
+// Lines returns the index of the text's lines.
+func (d *Document) Lines() *jsontree.Lines {
+	d.linesOnce.Do(func() { d.lines = jsontree.NewLines(d.Text) })
+	return d.lines
+}
+
+// GraphAt returns the innermost graph that holds offset, or nil.
+func (d *Document) GraphAt(offset int) *Graph {
+	for _, g := range slices.Backward(d.Graphs) {
+		if g.Source.Span().Touches(offset) {
+			return g
+		}
+	}
+	return nil
+}
+
+// FindGraph returns the graph at an RFC 6901 pointer, or nil.
+func (d *Document) FindGraph(pointer string) *Graph {
+	source := d.Root.Find(pointer)
+	if i := slices.IndexFunc(d.Graphs, func(g *Graph) bool { return g.Source == source }); i >= 0 {
+		return d.Graphs[i]
+	}
+	return nil
+}
+
+// IsBoard reports whether a file met in a folder or an editor is a board or
+// a kit manifest, rather than other JSON or another tool's graph.
+func (d *Document) IsBoard() bool {
+	return HasBoardName(d.Location) ||
+		strings.Contains(strings.ToLower(d.Root.Get("$schema").Str()), "breadboard") ||
+		looksLikeBoard(d.Root)
+}
+
+// HasBoardName reports whether a file's name alone makes it a board or a kit manifest.
+func HasBoardName(path string) bool {
+	return strings.HasSuffix(path, ".bgl.json") || strings.HasSuffix(path, ".kit.json")
+}
+
+func isKit(location string, root *jsontree.Node) bool {
+	nodes := root.Get("nodes")
+	if strings.HasSuffix(location, ".kit.json") {
+		return !nodes.Is(jsontree.Array) && root.Get("exports") == nil
+	}
+	return !strings.HasSuffix(location, ".bgl.json") && nodes.Is(jsontree.Object) && root.Get("edges") == nil
+}
+
+func hasNodesAndEdges(n *jsontree.Node) bool {
+	return n.Get("nodes").Is(jsontree.Array) && n.Get("edges").Is(jsontree.Array)
+}
+
+func looksLikeBoard(n *jsontree.Node) bool {
+	isNode := func(node jsontree.Node) bool {
+		return node.Get("id").Is(jsontree.String) && node.Get("type").Is(jsontree.String)
+	}
+	isForeignWire := func(edge jsontree.Node) bool { return edge.Get("from") == nil && edge.Get("to") == nil }
+	return hasNodesAndEdges(n) &&
+		slices.ContainsFunc(n.Get("nodes").Items(), isNode) &&
+		!slices.ContainsFunc(n.Get("edges").Items(), isForeignWire)
+}

@@ -1,0 +1,74 @@
+// Package near finds the name that an author most likely meant.
+package near
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+)
+
+// Longer names are compared only for case, which keeps the search cheap.
+const longestName = 64
+
+// Name returns the candidate that is closest to word, if one is close enough
+// to be what was meant. Case costs nothing, and word itself is never returned.
+func Name(word string, candidates []string) (string, bool) {
+	best, least := "", allowance(word)+1
+	for _, candidate := range candidates {
+		if candidate == word || candidate == "" {
+			continue
+		}
+		if d := distance(word, candidate, least); d < least {
+			best, least = candidate, d
+		}
+	}
+	return best, best != ""
+}
+
+// Hint returns `; did you mean "name"?` for the nearest candidate, or "".
+func Hint(word string, candidates []string) string {
+	if name, ok := Name(word, candidates); ok {
+		return fmt.Sprintf("; did you mean %q?", name)
+	}
+	return ""
+}
+
+func allowance(word string) int {
+	switch length := utf8.RuneCountInString(word); {
+	case length < 2:
+		return 0
+	case length < 6:
+		return 1
+	default:
+		return 2
+	}
+}
+
+// distance counts insertions, deletions, replacements and swaps of neighbours, giving up at limit.
+func distance(a, b string, limit int) int {
+	if strings.EqualFold(a, b) {
+		return 0
+	}
+	gap := utf8.RuneCountInString(a) - utf8.RuneCountInString(b)
+	if max(gap, -gap) >= limit || max(len(a), len(b)) > longestName {
+		return limit
+	}
+	return edits([]rune(strings.ToLower(a)), []rune(strings.ToLower(b)), limit)
+}
+
+func edits(a, b []rune, limit int) int {
+	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	if len(a) == 0 || len(b) == 0 {
+		return min(len(a)+len(b), limit)
+	}
+	if limit <= 1 {
+		return limit
+	}
+	rest := min(edits(a[1:], b[1:], limit-1), edits(a[1:], b, limit-1), edits(a, b[1:], limit-1))
+	if len(a) > 1 && len(b) > 1 && a[0] == b[1] && a[1] == b[0] {
+		rest = min(rest, edits(a[2:], b[2:], limit-1))
+	}
+	return rest + 1
+}

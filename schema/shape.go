@@ -1,0 +1,161 @@
+package schema
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+	"sync"
+
+	"bgltools/schema/jsontree"
+)
+
+var (
+	//go:embed bgl.schema.json
+	bglSchemaText string
+	//go:embed config.schema.json
+	configSchemaText string
+)
+
+var (
+	bglSchema    = sync.OnceValue(func() *schemaFile { return newSchemaFile(bglSchemaText) })
+	configSchema = sync.OnceValue(func() *schemaFile { return newSchemaFile(configSchemaText) })
+)
+
+// Shape is what one of our JSON Schemas says about one value. It is read from
+// the schema's text, so that validation, completion and hover have one source.
+// A nil Shape says nothing.
+type Shape struct {
+	// Name is that of the schema's definition, such as "board", "node", "edge" or "tag", if it is one.
+	Name        string
+	Description string
+	// Kinds are the allowed types. With none, any is allowed.
+	Kinds []jsontree.Kind
+	// Properties are an object's known keys, in the order in which they are usually written.
+	Properties []Property
+	// Values are the usual or the only values of a scalar.
+	Values []jsontree.Node
+
+	closed     bool   // no other keys, and no other values
+	elements   *Shape // of an array's items, or of members with other keys
+	requiredIf string // the key whose absence makes the required ones so
+	source     *jsontree.Node
+	file       *schemaFile
+}
+
+// Property is a known key.
+type Property struct {
+	Key      string
+	Shape    *Shape
+	Required bool
+}
+
+// ShapeAt returns the shape of the last of the nodes in path, which leads down from the document's root.
+func (d *Document) ShapeAt(path []*jsontree.Node) *Shape {
+	shape := d.rootShape()
+	for _, node := range path[1:] {
+		if shape = shape.of(node); shape == nil && d.isGraph(node) {
+			shape = bglSchema().definition("board")
+		}
+	}
+	return shape
+}
+
+func (d *Document) isGraph(node *jsontree.Node) bool {
+	g := d.GraphAt(node.Span().Start)
+	return g != nil && g.Source == node
+}
+
+func (d *Document) rootShape() *Shape {
+	if d.IsKit {
+		return bglSchema().definition("kit")
+	}
+	return bglSchema().definition("board")
+}
+
+// Keys returns the keys of Properties.
+func (s *Shape) Keys() []string {
+	keys := make([]string, len(s.Properties))
+	for i, property := range s.Properties {
+		keys[i] = property.Key
+	}
+	return keys
+}
+
+// of returns the shape of a child.
+func (s *Shape) of(child *jsontree.Node) *Shape {
+	if s == nil {
+		return nil
+	}
+	for i := range s.Properties {
+		if s.Properties[i].Key == child.Key && child.IsMember() {
+			return s.Properties[i].Shape
+		}
+	}
+	return s.elements
+}
+
+// schemaFile is one of our JSON Schemas, with all of its shapes.
+type schemaFile struct {
+	root    *jsontree.Node
+	shapes  map[*jsontree.Node]*Shape
+	general generalValidator
+}
+
+func newSchemaFile(text string) *schemaFile {
+	root, _ := jsontree.Parse(text)
+	f := &schemaFile{root: root, shapes: map[*jsontree.Node]*Shape{}, general: generalValidator{text: text}}
+	f.read(root)
+	definitions := root.Get("definitions").Members()
+	for i := range definitions {
+		f.read(&definitions[i]).Name = definitions[i].Key
+	}
+	return f
+}
+
+func (f *schemaFile) definition(name string) *Shape {
+	return f.shapes[f.root.Get("definitions").Get(name)]
+}
+
+func (f *schemaFile) read(source *jsontree.Node) *Shape {
+	if reference := source.Get("$ref"); reference != nil {
+		source = f.root.Find(strings.TrimPrefix(reference.Text, "#"))
+	}
+	if !source.Is(jsontree.Object) || f.shapes[source] != nil {
+		return f.shapes[source]
+	}
+	s := &Shape{Description: source.Get("description").Str(), Kinds: kindsOf(source.Get("type")), source: source, file: f}
+	f.shapes[source] = s
+
+	required := source.Get("required").Items()
+	if otherwise := source.Get("else").Get("required"); otherwise != nil {
+		required, s.requiredIf = otherwise.Items(), source.Find("/if/required/0").Str()
+	}
+	properties := source.Get("properties").Members()
+	for i := range properties {
+		key := properties[i].Key
+		isRequired := slices.ContainsFunc(required, func(name jsontree.Node) bool { return name.Text == key })
+		s.Properties = append(s.Properties, Property{key, f.read(&properties[i]), isRequired})
+	}
+	others := source.Get("additionalProperties")
+	if s.elements = f.read(others); s.elements == nil {
+		s.elements = f.read(source.Get("items"))
+	}
+	s.Values, s.closed = source.Get("examples").Items(), others.Is(jsontree.Bool)
+	if only := source.Get("const"); only != nil {
+		s.Values, s.closed = []jsontree.Node{*only}, true
+	} else if choices := source.Get("enum"); choices != nil {
+		s.Values, s.closed = choices.Items(), true
+	}
+	return s
+}
+
+func kindsOf(declared *jsontree.Node) []jsontree.Kind {
+	var kinds []jsontree.Kind
+	for kind := jsontree.Null; kind <= jsontree.Object; kind++ {
+		isNamed := func(name jsontree.Node) bool { return name.Text == kind.String() }
+		if declared.Str() == kind.String() || slices.ContainsFunc(declared.Items(), isNamed) {
+			kinds = append(kinds, kind)
+		}
+	}
+	return kinds
+}

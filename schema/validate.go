@@ -1,0 +1,186 @@
+package schema
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"bgltools/schema/jsontree"
+	"bgltools/schema/near"
+	"bgltools/schema/value"
+)
+
+// FaultKind tells how a value departs from its JSON Schema.
+type FaultKind uint8
+
+const (
+	// WrongValue is a value of the wrong type, or not among those allowed.
+	WrongValue FaultKind = iota
+	// MissingKey is an object that lacks a required key.
+	MissingKey
+	// MisspeltKey is a member whose key is near a required one that is absent.
+	MisspeltKey
+	// UnknownKey is any other member whose key the format does not have.
+	UnknownKey
+)
+
+// Fault is one departure from a JSON Schema.
+type Fault struct {
+	Kind FaultKind
+	// Node is the value, the object that lacks a key, or the member.
+	Node *jsontree.Node
+	// Key is the absent key, or the known one that is near the member's, or "".
+	Key     string
+	Message string
+}
+
+// Span returns what to mark: a member's key, the opening brace of an object that lacks one, or the value.
+func (f Fault) Span() jsontree.Span {
+	switch span := f.Node.Span(); f.Kind {
+	case WrongValue:
+		return span
+	case MissingKey:
+		return jsontree.Span{Start: span.Start, End: span.Start + 1}
+	}
+	return f.Node.KeySpan()
+}
+
+// Validate holds the file and its inline boards against the JSON Schema of
+// BGL. What a syntax error leaves in doubt is passed over.
+func (d *Document) Validate() []Fault {
+	var v validation
+	v.check(d.Root, d.rootShape(), nil)
+	for _, g := range d.Graphs {
+		if g.Kind == Inline {
+			v.check(g.Source, bglSchema().definition("board"), nil)
+		}
+	}
+	return v.faults
+}
+
+// ValidateConfig holds a bgl.config.json against its JSON Schema.
+func ValidateConfig(root *jsontree.Node) []Fault {
+	var v validation
+	file := configSchema()
+	v.check(root, file.shapes[file.root], nil)
+	return v.faults
+}
+
+// A validation finds suspect values by their shapes, which is quick, and has the general validator judge those.
+type validation struct{ faults []Fault }
+
+func (v *validation) check(node *jsontree.Node, shape *Shape, parent *jsontree.Node) {
+	switch {
+	case shape == nil || node.Kind == jsontree.Missing:
+	case len(shape.Kinds) > 0 && !slices.Contains(shape.Kinds, node.Kind):
+		if !node.Broken && shape.rejects(node, "type") {
+			v.wrongValue(node, parent, fmt.Sprintf("%s, not %s", either(shape.Kinds, article), article(node.Kind)))
+		}
+	case node.Kind == jsontree.Object:
+		v.checkMembers(node, shape)
+	case node.Kind == jsontree.Array:
+		for i := range node.Children {
+			v.check(&node.Children[i], shape.elements, node)
+		}
+	case shape.closed && shape.Properties == nil:
+		isSame := func(allowed jsontree.Node) bool { return allowed.Text == node.Text }
+		if !slices.ContainsFunc(shape.Values, isSame) && !node.Broken && shape.rejects(node, "const", "enum") {
+			v.wrongValue(node, parent, either(shape.Values, func(n jsontree.Node) string { return value.JSON(n.Value()) }))
+		}
+	}
+}
+
+func (v *validation) wrongValue(node, parent *jsontree.Node, wanted string) {
+	subject := "the file"
+	if node.IsMember() {
+		subject = quote(node.Key)
+	} else if parent != nil {
+		subject = "each item of " + quote(parent.Key)
+	}
+	v.faults = append(v.faults, Fault{Kind: WrongValue, Node: node, Message: subject + " must be " + wanted})
+}
+
+func (v *validation) checkMembers(object *jsontree.Node, shape *Shape) {
+	missing := missingKeys(object, shape)
+	for i := range object.Children {
+		member := &object.Children[i]
+		if memberShape := shape.of(member); memberShape != nil || !shape.closed {
+			v.check(member, memberShape, object)
+		} else if key, ok := near.Name(member.Key, missing); ok {
+			missing = slices.DeleteFunc(missing, func(name string) bool { return name == key })
+			message := fmt.Sprintf("%s needs %q, and has %s instead; did you mean %[2]q?", noun(shape), key, quote(member.Key))
+			v.faults = append(v.faults, Fault{MisspeltKey, member, key, message})
+		} else if !member.Broken {
+			v.unknownKey(object, member, shape)
+		}
+	}
+	if len(missing) > 0 {
+		message := fmt.Sprintf(`%s needs "%s"`, noun(shape), strings.Join(missing, `" and "`))
+		v.faults = append(v.faults, Fault{MissingKey, object, missing[0], message})
+	}
+}
+
+func missingKeys(object *jsontree.Node, shape *Shape) []string {
+	var missing []string
+	for i := range shape.Properties {
+		if property := &shape.Properties[i]; property.Required && object.Get(property.Key) == nil {
+			missing = append(missing, property.Key)
+		}
+	}
+	waived := shape.requiredIf != "" && missing != nil && object.Get(shape.requiredIf) != nil
+	if missing == nil || waived || object.Broken || !shape.rejects(object, "required") {
+		return nil
+	}
+	return missing
+}
+
+func (v *validation) unknownKey(object, member *jsontree.Node, shape *Shape) {
+	fault := Fault{Kind: UnknownKey, Node: member, Message: fmt.Sprintf("%s is not a key of %s, so it has no effect", quote(member.Key), noun(shape))}
+	if key, ok := near.Name(member.Key, shape.Keys()); ok && object.Get(key) == nil {
+		fault.Key = key
+		fault.Message += fmt.Sprintf("; did you mean %q?", key)
+	}
+	v.faults = append(v.faults, fault)
+}
+
+func noun(shape *Shape) string {
+	switch shape.Name {
+	case "board", "node", "module", "tag":
+		return "a " + shape.Name
+	case "edge":
+		return "a wire"
+	case "kit":
+		return "a kit manifest"
+	case "nodeMetadata":
+		return "a node's metadata"
+	}
+	if shape.source == shape.file.root {
+		return "the config"
+	}
+	return "this object"
+}
+
+func article(kind jsontree.Kind) string {
+	switch kind {
+	case jsontree.Null:
+		return "null"
+	case jsontree.Bool:
+		return "true or false"
+	case jsontree.Array:
+		return "a list"
+	case jsontree.Object:
+		return "an object"
+	}
+	return "a " + kind.String()
+}
+
+func either[T any](options []T, words func(T) string) string {
+	texts := make([]string, len(options))
+	for i, option := range options {
+		texts[i] = words(option)
+	}
+	return strings.Join(texts, " or ")
+}
+
+// quote cuts a long key short, since it goes into a message.
+func quote(key string) string { return fmt.Sprintf("%.80q", key) }
