@@ -1,0 +1,60 @@
+package component
+
+import (
+	"context"
+
+	"bgltools/schema"
+	"bgltools/schema/value"
+)
+
+// Call is what a component may ask of the run during one visit. It must not be
+// used after Run has returned, nor from two goroutines at once.
+//
+// When something ends the whole run (the step limit, say, in a called board),
+// the method returns an error and the visit's context is cancelled.
+type Call interface {
+	// Graph returns the board that holds the visited node.
+	Graph() *schema.Graph
+	// Load returns the board that a reference string, a board object or a capability names.
+	Load(ctx context.Context, reference value.Value) (Board, error)
+	// Invoke runs a board in invoke mode, and returns its output's values, which are empty if it reaches none.
+	Invoke(ctx context.Context, board Board, inputs *value.Object) (*value.Object, error)
+	// BoardObject returns a board as a value, which Load takes back with its location intact.
+	BoardObject(board Board) *value.Object
+	// Use runs the built-in component of that name as part of this visit.
+	Use(ctx context.Context, name string, inputs *value.Object) (*value.Object, error)
+	// Receive returns what the run's mode supplies to an input node with these values.
+	Receive(ctx context.Context, values *value.Object) (*value.Object, error)
+	// Report hands over the values of an output node, as the run's mode has it.
+	Report(values *value.Object) error
+	// Output reports values at the top of the run, as a bubbled output of the node with that id.
+	// Their "schema" describes the rest.
+	Output(node string, values *value.Object) error
+	// Log shows the user a line under the visited node's name. The level is a method of JavaScript's console.
+	Log(level, text string)
+
+	// Fetch sends a request, under the run's permissions.
+	Fetch(ctx context.Context, request *Request) (*Response, error)
+	// Secret returns a secret, under the run's permissions.
+	Secret(ctx context.Context, name string) (string, error)
+	// Gemini returns the user's replacements for the model service's address and for retired models, or "".
+	Gemini() (baseURL, model string)
+	// Store returns what the run's boards share.
+	Store() *Store
+}
+
+// Board is a board that can be called.
+type Board struct {
+	Graph *schema.Graph
+	// Args win over the inputs that it is given.
+	Args *value.Object
+}
+
+// Failure is an error that carries its own "$error" value.
+type Failure struct {
+	// Message is for the user, should no wire catch the failure.
+	Message string
+	Value   value.Value
+}
+
+func (f *Failure) Error() string { return f.Message }

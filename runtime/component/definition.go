@@ -1,0 +1,66 @@
+// Package component says what a component is: one value with its
+// documentation, ports and behaviour, which the runtime, the checker and the editor all read.
+package component
+
+import (
+	"context"
+	"slices"
+
+	"bgltools/schema/jsontree"
+	"bgltools/schema/value"
+)
+
+// Definition is a built-in component.
+type Definition struct {
+	// Name is what a node's "type" says.
+	Name string
+	// Doc is Markdown whose first sentence can stand alone.
+	Doc        string
+	Deprecated bool
+	// Replaceable lets a loaded kit's component of this name win over the built-in one.
+	Replaceable bool
+
+	// Ports are those of a node about which nothing is known.
+	Ports Ports
+	// Refine, if set, adjusts a copy of Ports to one node. It never runs the board's code.
+	Refine func(site Site, ports *Ports)
+
+	// Run gives a visit's results. An error, or a result named "$error", fails the node.
+	// It must not change inputs, and returns soon after ctx is cancelled.
+	Run func(ctx context.Context, call Call, inputs *value.Object) (*value.Object, error)
+}
+
+// PortsAt returns the ports of one node of this type. The caller must not change them.
+func (d *Definition) PortsAt(site Site) Ports {
+	ports := d.Ports
+	if d.Refine != nil {
+		ports.Inputs, ports.Outputs = slices.Clone(ports.Inputs), slices.Clone(ports.Outputs)
+		d.Refine(site, &ports)
+	}
+	return ports
+}
+
+// Site is what can be known of one node without running its board.
+type Site interface {
+	// Configured returns the node's configured value for port, or nil.
+	Configured(port string) *jsontree.Node
+	// Wired reports whether a wire may deliver port, by name or over a "*" wire.
+	Wired(port string) bool
+	// Incoming returns the JSON Schema that is declared for the one wire into port, or nil.
+	Incoming(port string) *jsontree.Node
+	// Board returns the ports of the board that is configured in port, if no
+	// wire can replace it and it can be read here. The caller must not change them.
+	Board(port string) (Ports, bool)
+}
+
+// Fixed returns the value that port has on every visit: the configured one, unless a wire may replace it.
+// It is nil both for a wired port and for an absent one.
+func Fixed(site Site, port string) *jsontree.Node {
+	if configured := site.Configured(port); configured != nil && !configured.Broken && !site.Wired(port) {
+		return configured
+	}
+	return nil
+}
+
+// Absent reports whether port never has a value.
+func Absent(site Site, port string) bool { return site.Configured(port) == nil && !site.Wired(port) }

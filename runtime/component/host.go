@@ -1,0 +1,36 @@
+package component
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+)
+
+// Host is all that a run can reach outside itself. It decides what is allowed.
+type Host interface {
+	// Fetch sends a request, follows redirects, and returns the whole reply, whatever its status.
+	Fetch(ctx context.Context, request *Request) (*Response, error)
+	// Secret returns the value of a secret. remoteHosts are the hosts of the
+	// remote boards that are running, each of which would get to read it.
+	Secret(ctx context.Context, name string, remoteHosts []string) (string, error)
+	// GeminiBaseURL returns the user's replacement for the model service's address, or "".
+	GeminiBaseURL() string
+}
+
+// Request is an HTTP request.
+type Request struct {
+	Method string
+	URL    *url.URL
+	Header http.Header
+	Body   []byte
+}
+
+// Response is an HTTP reply, with its body decompressed.
+type Response struct {
+	Status     int
+	StatusText string
+	Header     http.Header
+	Body       []byte
+	// URL is where the reply came from, after redirects.
+	URL *url.URL
+}

@@ -1,0 +1,102 @@
+package component
+
+import (
+	"slices"
+
+	"bgltools/schema"
+	"bgltools/schema/jsontree"
+	"bgltools/schema/value"
+)
+
+// Ports are what a node takes and gives. Every node also gives "$error", which is not listed.
+type Ports struct {
+	Inputs []Port
+	// OpenInputs says, as a phrase for the docs, what inputs of other names are
+	// used for. It is "" where they are ignored.
+	OpenInputs string
+	// OneOf lists inputs of which the node fails without at least one.
+	OneOf []string
+
+	Outputs []Port
+	// OtherOutputs tells whether results of other names can occur.
+	OtherOutputs OtherOutputs
+}
+
+// OtherOutputs tells what a node may give besides its listed outputs.
+type OtherOutputs uint8
+
+const (
+	// NoOthers means that no other result is possible.
+	NoOthers OtherOutputs = iota
+	// AnyOthers means that nothing is known.
+	AnyOthers
+	// UndeclaredOthers means that the list is the author's schema, which proves nothing about a run.
+	UndeclaredOthers
+	// ForwardedInputs means that each input that is not listed is also a result of the same name.
+	ForwardedInputs
+)
+
+// Port is one input or output.
+type Port struct {
+	Name string
+	Doc  string
+	// Type is what is declared.
+	Type Types
+	// Accepts, on an input, holds the only types on which the node may not fail. Any means that it never fails by type.
+	Accepts Types
+	// Required is set on an input that the node fails without.
+	Required bool
+	// Default is what an absent input stands for, or nil.
+	Default value.Value
+	// Choices are the usual values of a string input.
+	Choices []string
+	// Holds tells what the tools can read in a configured value.
+	Holds Content
+
+	// Schema is the member of a schema's "properties" that declares the port, if one does.
+	Schema *jsontree.Node
+	// SchemaIn is the file that holds Schema, where that is not the node's own.
+	SchemaIn *schema.Document
+}
+
+// Content is a kind of configured value that means more than its JSON.
+type Content uint8
+
+// The kinds of content.
+const (
+	Data Content = iota
+	BoardReference
+	ModuleID
+	JavaScript
+	JSONata
+	Template
+	// PortSchema is a JSON Schema whose properties declare ports.
+	PortSchema
+)
+
+// Input returns the input of that name, or nil.
+func (p *Ports) Input(name string) *Port { return find(p.Inputs, name) }
+
+// Output returns the output of that name, or nil.
+func (p *Ports) Output(name string) *Port { return find(p.Outputs, name) }
+
+func find(ports []Port, name string) *Port {
+	if i := slices.IndexFunc(ports, func(p Port) bool { return p.Name == name }); i >= 0 {
+		return &ports[i]
+	}
+	return nil
+}
+
+// Declared returns a port for each property of a JSON Schema, which may be nil. None is Required.
+func Declared(portSchema *jsontree.Node) []Port {
+	properties := portSchema.Get("properties").Members()
+	ports := make([]Port, len(properties))
+	for i := range properties {
+		property := &properties[i]
+		ports[i] = Port{Name: property.Key, Type: TypesOf(property), Schema: property}
+		if ports[i].Doc = property.Get("description").Str(); ports[i].Doc == "" {
+			ports[i].Doc = property.Get("title").Str()
+		}
+	}
+	return ports
+}

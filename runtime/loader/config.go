@@ -1,0 +1,143 @@
+package loader
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"bgltools/schema"
+	"bgltools/schema/jsontree"
+)
+
+// ConfigName is the name of the file that FindConfig looks for.
+const ConfigName = "bgl.config.json"
+
+// Config is a bgl.config.json. The zero Config stands for having none.
+type Config struct {
+	// Doc is the file, or nil.
+	Doc *schema.Document
+	// Mistakes are what is wrong in the file. The other fields hold what could be read in spite of them.
+	Mistakes []Mistake
+
+	// Kits are absolute paths.
+	Kits        []string
+	Types       []string
+	GeminiModel string
+	// Rules holds "off", "info", "warning" or "error" by rule name. Only the checker can tell whether a name is known.
+	Rules  map[string]string
+	Ignore []Ignore
+
+	exclude []string
+}
+
+// Ignore silences the findings that match all of its fields that are set.
+type Ignore struct{ Files, Rule, Node string }
+
+// Mistake is something wrong at a place in the config.
+type Mistake struct {
+	Span    jsontree.Span
+	Message string
+}
+
+// FindConfig returns the nearest config in folder or above it, or the zero Config.
+func FindConfig(files Files, folder string) (*Config, error) {
+	for {
+		config, err := ReadConfig(files, filepath.Join(folder, ConfigName))
+		if !errors.Is(err, fs.ErrNotExist) {
+			return config, err
+		}
+		parent := filepath.Dir(folder)
+		if parent == folder {
+			return &Config{}, nil
+		}
+		folder = parent
+	}
+}
+
+// ReadConfig reads the config at an absolute path.
+func ReadConfig(files Files, path string) (*Config, error) {
+	doc, err := files.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the config: %w", err)
+	}
+	c := &Config{Doc: doc, GeminiModel: doc.Root.Get("geminiModel").Str(), Rules: map[string]string{}}
+	for _, syntax := range doc.Errors {
+		c.Mistakes = append(c.Mistakes, Mistake{syntax.Span, syntax.Message})
+	}
+	for _, fault := range schema.ValidateConfig(doc.Root) {
+		c.Mistakes = append(c.Mistakes, Mistake{fault.Span(), fault.Message})
+	}
+	for _, kit := range doc.Root.Get("kits").Items() {
+		c.addKit(&kit)
+	}
+	for _, name := range doc.Root.Get("types").Items() {
+		c.Types = append(c.Types, name.Str())
+	}
+	for _, pattern := range doc.Root.Get("exclude").Items() {
+		c.exclude = append(c.exclude, c.pattern(&pattern))
+	}
+	for _, rule := range doc.Root.Get("rules").Members() {
+		c.Rules[rule.Key] = rule.Str()
+	}
+	for _, item := range doc.Root.Get("ignore").Items() {
+		c.addIgnore(&item)
+	}
+	return c, nil
+}
+
+func (c *Config) addKit(kit *jsontree.Node) {
+	switch path := filepath.FromSlash(kit.Str()); {
+	case kit.Kind != jsontree.String:
+	case IsRemote(kit.Text):
+		c.Mistakes = append(c.Mistakes, Mistake{kit.Span(), "a kit cannot be a URL: download it, and give the path of the file"})
+	case filepath.IsAbs(path) && filepath.VolumeName(path) == filepath.VolumeName(c.Doc.Location):
+		c.Kits = append(c.Kits, path)
+	default:
+		c.Kits = append(c.Kits, filepath.Join(filepath.Dir(c.Doc.Location), path))
+	}
+}
+
+func (c *Config) addIgnore(item *jsontree.Node) {
+	ignore := Ignore{Files: c.pattern(item.Get("files")), Rule: item.Get("rule").Str(), Node: item.Get("node").Str()}
+	if ignore != (Ignore{}) {
+		c.Ignore = append(c.Ignore, ignore)
+	} else if item.Is(jsontree.Object) && len(item.Children) == 0 {
+		c.Mistakes = append(c.Mistakes, Mistake{item.Span(), `this would ignore every finding: give "files", "rule" or "node"`})
+	}
+}
+
+func (c *Config) pattern(glob *jsontree.Node) string {
+	if glob.Str() == "" {
+		return ""
+	}
+	if !doublestar.ValidatePattern(glob.Text) {
+		c.Mistakes = append(c.Mistakes, Mistake{glob.Span(), fmt.Sprintf("%q is not a valid file pattern", glob.Text)})
+	}
+	return filepath.ToSlash(filepath.Clean(glob.Text))
+}
+
+// Explain returns mistakes as one error, each on a line with its place, or nil for none.
+func (c *Config) Explain(mistakes []Mistake) error {
+	errs := make([]error, len(mistakes))
+	for i, mistake := range mistakes {
+		at := c.Doc.Lines().Position(mistake.Span.Start, jsontree.CodePoints)
+		errs[i] = fmt.Errorf("%s:%d:%d: %s", c.Doc.Location, at.Line+1, at.Column+1, mistake.Message)
+	}
+	return errors.Join(errs...)
+}
+
+// Excludes reports whether the file or folder at an absolute path is left out of checks.
+func (c *Config) Excludes(path string) bool {
+	return slices.ContainsFunc(c.exclude, func(pattern string) bool { return c.Matches(pattern, path) })
+}
+
+// Matches reports whether a pattern, relative to the config's folder, names an absolute path or a folder above it.
+func (c *Config) Matches(pattern, path string) bool {
+	relative, err := filepath.Rel(filepath.Dir(c.Doc.Location), path)
+	relative = filepath.ToSlash(relative)
+	return err == nil && (doublestar.MatchUnvalidated(pattern, relative) || doublestar.MatchUnvalidated(pattern+"/**", relative))
+}

@@ -1,0 +1,57 @@
+package loader
+
+import (
+	"fmt"
+	"strings"
+
+	"bgltools/schema"
+)
+
+// Kits are the component boards that kits offer, by type name.
+type Kits map[string]*schema.Graph
+
+// LoadKits reads the kit manifests at these absolute paths. Of two components with one name, the earlier kit's wins.
+func LoadKits(files Files, paths []string) (Kits, error) {
+	kits := Kits{}
+	for _, path := range paths {
+		components, err := readKit(files, path)
+		if err != nil {
+			return nil, err
+		}
+		for name, board := range components {
+			if kits[name] == nil {
+				kits[name] = board
+			}
+		}
+	}
+	return kits, nil
+}
+
+func readKit(files Files, path string) (Kits, error) {
+	if IsRemote(path) {
+		return nil, fmt.Errorf("the kit %s is a URL: download it, and give the path of the file", path)
+	}
+	doc, err := files.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the kit: %w", err)
+	}
+	if len(doc.Errors) > 0 {
+		return nil, fmt.Errorf("the kit %s is not valid JSON: %w", path, doc.Errors[0].Explain(doc.Text))
+	}
+	exports := doc.Root.Get("exports").Items()
+	if len(doc.Components) == 0 && len(exports) == 0 && (!doc.IsKit || doc.Root.Get("nodes") == nil) {
+		return nil, fmt.Errorf(`%s is not a kit: it needs "nodes", an object of boards by name, or "exports"`, path)
+	}
+	components := Kits{}
+	for _, board := range doc.Components {
+		components[board.Name] = board
+	}
+	for _, export := range exports {
+		if doc.Board != nil {
+			if board := doc.Board.OwnSubgraph(strings.TrimPrefix(export.Str(), "#")); board != nil {
+				components[board.Name] = board
+			}
+		}
+	}
+	return components, nil
+}

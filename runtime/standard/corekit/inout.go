@@ -1,0 +1,47 @@
+package corekit
+
+import (
+	"context"
+
+	"bgltools/runtime/component"
+	"bgltools/schema/value"
+)
+
+func input() *component.Definition {
+	return &component.Definition{
+		Name: "input",
+		Doc: "Brings values into the board. In run mode each visit asks for an answer; in invoke mode every input gets the caller's values. " +
+			"In a called board, a declared port that the caller left out fails the board if it is required, or else takes its default, or else is asked of the caller.",
+		Ports: component.Ports{
+			Inputs:       []component.Port{{Name: "schema", Type: component.Object, Holds: component.PortSchema, Doc: "Declares the ports that are asked for."}},
+			OpenInputs:   "only make the node wait",
+			OtherOutputs: component.AnyOthers,
+		},
+		Refine: func(site component.Site, ports *component.Ports) {
+			if ports.Outputs = component.Declared(component.Fixed(site, "schema")); len(ports.Outputs) > 0 {
+				ports.OtherOutputs = component.UndeclaredOthers
+			}
+		},
+		Run: func(ctx context.Context, call component.Call, inputs *value.Object) (*value.Object, error) {
+			return call.Receive(ctx, inputs)
+		},
+	}
+}
+
+func output() *component.Definition {
+	return &component.Definition{
+		Name: "output",
+		Doc: "Reports its values. In invoke mode the first output ends the board. " +
+			"In a called board, an output whose `schema.behavior` lists `\"bubble\"` is reported at the top of the run instead, and its board goes on.",
+		Ports: component.Ports{
+			Inputs:     []component.Port{{Name: "schema", Type: component.Object, Holds: component.PortSchema, Doc: "Declares the ports that are reported."}},
+			OpenInputs: "are reported",
+		},
+		Refine: func(site component.Site, ports *component.Ports) {
+			ports.Inputs = append(ports.Inputs, component.Declared(component.Fixed(site, "schema"))...)
+		},
+		Run: func(_ context.Context, call component.Call, inputs *value.Object) (*value.Object, error) {
+			return nil, call.Report(inputs)
+		},
+	}
+}

@@ -1,0 +1,95 @@
+package corekit
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"bgltools/runtime/component"
+	"bgltools/schema/jsontree"
+	"bgltools/schema/value"
+)
+
+func mapList() *component.Definition {
+	return &component.Definition{
+		Name: "map",
+		Doc: "Runs a board once for each item of a list, in order, with the inputs `item`, `index` and `list`. " +
+			"Every item runs even if one fails; the node then fails with the first failure.",
+		Ports: component.Ports{
+			Inputs: []component.Port{
+				{Name: "list", Type: component.Array, Accepts: component.Array | component.String, Required: true, Doc: "The list, or its JSON text."},
+				boardPort("board", "The board to run. Without one the list passes unchanged."),
+			},
+			Outputs: []component.Port{{Name: "list", Type: component.Array, Doc: "For each item, the object of the board's outputs."}},
+		},
+		Run: runMap,
+	}
+}
+
+func runMap(ctx context.Context, call component.Call, inputs *value.Object) (*value.Object, error) {
+	if text, ok := inputs.Get("list").(string); ok {
+		parsed, err := jsontree.Decode(text)
+		if err != nil {
+			return nil, fmt.Errorf(`"list" is text, and not the JSON of a list: %w`, err)
+		}
+		inputs = inputs.Overlay(value.ObjectOf("list", parsed))
+	}
+	list, board, err := listAndBoard(ctx, call, inputs)
+	if err != nil || board.Graph == nil {
+		return only(inputs, "list"), err
+	}
+	results := make([]value.Value, len(list))
+	var firstFailure error
+	for i, item := range list {
+		results[i], err = call.Invoke(ctx, board, value.ObjectOf("item", item, "index", float64(i), "list", inputs.Get("list")))
+		if firstFailure = cmp.Or(firstFailure, err); ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+	}
+	return value.ObjectOf("list", results), firstFailure
+}
+
+func reduce() *component.Definition {
+	return &component.Definition{
+		Name: "reduce",
+		Doc:  "Runs a board once for each item of a list, in order, with the inputs `item` and `accumulator`. The board's `accumulator` output goes to its next run.",
+		Ports: component.Ports{
+			Inputs: []component.Port{
+				{Name: "list", Type: component.Array, Accepts: component.Array, Required: true, Doc: "The list."},
+				boardPort("board", "The board to run. Without one the accumulator passes unchanged."),
+				{Name: "accumulator", Doc: "The first accumulator."},
+			},
+			Outputs: []component.Port{{Name: "accumulator", Doc: "The last accumulator."}},
+		},
+		Run: runReduce,
+	}
+}
+
+func runReduce(ctx context.Context, call component.Call, inputs *value.Object) (*value.Object, error) {
+	list, board, err := listAndBoard(ctx, call, inputs)
+	state := only(inputs, "accumulator")
+	if err != nil || board.Graph == nil {
+		return state, err
+	}
+	for _, item := range list {
+		outputs, err := call.Invoke(ctx, board, value.ObjectOf("item", item).Overlay(state))
+		if err != nil {
+			return nil, err
+		}
+		state = only(outputs, "accumulator")
+	}
+	return state, nil
+}
+
+// listAndBoard returns the zero Board where none is given.
+func listAndBoard(ctx context.Context, call component.Call, inputs *value.Object) ([]value.Value, component.Board, error) {
+	list, ok := inputs.Get("list").([]value.Value)
+	if !ok {
+		return nil, component.Board{}, wrongType(inputs, "list", "a list")
+	}
+	if value.Empty(inputs.Get("board")) {
+		return list, component.Board{}, nil
+	}
+	board, err := call.Load(ctx, inputs.Get("board"))
+	return list, board, err
+}
