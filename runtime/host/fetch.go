@@ -1,0 +1,159 @@
+package host
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/net/http/httpguts"
+
+	"bgltools/runtime/component"
+	"bgltools/runtime/host/har"
+	"bgltools/runtime/weburl"
+)
+
+// Limits of a request. Passing one is an error that names it.
+const (
+	// TimeLimit runs from dialling to the end of the reply, and starts anew after a redirect.
+	TimeLimit = 5 * time.Minute
+	// SizeLimit is for the body of a reply, in bytes after decompression.
+	SizeLimit = 64 << 20
+	// MaxRedirects is the number that browsers follow.
+	MaxRedirects = 20
+)
+
+// Fetch makes an HTTP request, or replays it, and follows redirects. A reply of any
+// status is no error. An error names the request.
+func (h *Host) Fetch(ctx context.Context, request *component.Request) (*component.Response, error) {
+	target, err := weburl.Target(request.URL.String(), "")
+	if err != nil {
+		return nil, err
+	}
+	method := cmp.Or(request.Method, http.MethodGet)
+	x := &har.Exchange{Method: method, URL: target, Body: request.Body}
+	if x.Header, err = sendableHeader(request.Header); err == nil {
+		err = h.follow(ctx, x)
+	}
+	if err != nil {
+		name := method + " " + weburl.Display(target)
+		if x.URL != target {
+			name += ", redirected to " + weburl.Display(x.URL)
+		}
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	// As in a browser, a board sees no cookies. A recording has none either, so its replay looks the same.
+	x.Reply.Header.Del("Set-Cookie")
+	return &component.Response{Status: x.Reply.Status, StatusText: x.Reply.StatusText, Header: x.Reply.Header, Body: x.Reply.Body, URL: x.URL}, nil
+}
+
+// follow carries x through its redirects, and leaves it as the last exchange.
+func (h *Host) follow(ctx context.Context, x *har.Exchange) error {
+	for redirects := 0; ; redirects++ {
+		if !isHTTP(x.URL) {
+			return errors.New("only http and https URLs can be requested")
+		}
+		if err := h.exchange(ctx, x); err != nil {
+			return err
+		}
+		switch {
+		case x.Reply.Failure != "":
+			return errors.New(x.Reply.Failure)
+		case !isRedirect(&x.Reply):
+			return nil
+		case redirects == MaxRedirects:
+			return fmt.Errorf("there are more redirects than the limit of %d", MaxRedirects)
+		}
+		if err := h.redirect(x); err != nil {
+			return err
+		}
+	}
+}
+
+func (h *Host) exchange(ctx context.Context, x *har.Exchange) error {
+	if h.player != nil {
+		return cmp.Or(ctx.Err(), h.player.Answer(x))
+	}
+	to := endpointOf(x.URL)
+	err := h.network.send(ctx, x, h.hosts.has(to))
+	if _, refused := errors.AsType[*refusal](err); refused {
+		granted, askErr := h.hosts.request(ctx, to)
+		if !granted {
+			return cmp.Or(askErr, err)
+		}
+		err = h.network.send(ctx, x, true)
+	}
+	if err != nil || h.recorder == nil {
+		return err
+	}
+	return h.recorder.Add(x)
+}
+
+func isHTTP(u *url.URL) bool { return u.Scheme == "http" || u.Scheme == "https" }
+
+func isRedirect(reply *har.Reply) bool {
+	return slices.Contains([]int{301, 302, 303, 307, 308}, reply.Status) && reply.Header.Get("Location") != ""
+}
+
+// redirect turns x into the request that its reply asks for, as the Fetch standard
+// does, but keeps every secret, not only Authorization, from another host.
+func (h *Host) redirect(x *har.Exchange) error {
+	from, status := x.URL, x.Reply.Status
+	to, err := weburl.Target(x.Reply.Header.Get("Location"), from.String())
+	if err != nil {
+		return fmt.Errorf("the reply redirects, but %w", err)
+	}
+	x.URL, x.Reply = to, har.Reply{}
+	if status == http.StatusSeeOther && x.Method != http.MethodHead || status <= http.StatusFound && x.Method == http.MethodPost {
+		x.Method, x.Body = http.MethodGet, nil
+		for _, name := range []string{"Content-Type", "Content-Encoding", "Content-Language", "Content-Location"} {
+			x.Header.Del(name)
+		}
+	}
+	if sameServer(from, to) {
+		return nil
+	}
+	for name, values := range x.Header {
+		if har.IsCredential(name) || slices.ContainsFunc(values, h.masker.Holds) {
+			delete(x.Header, name)
+		}
+	}
+	if h.masker.Holds(string(x.Body)) {
+		return errors.New("the body holds a secret, so it is not sent on to another host; if that host should have it, request it directly")
+	}
+	return nil
+}
+
+// sameServer reports whether two URLs have one origin, or the second is just the first one's move to https.
+func sameServer(from, to *url.URL) bool {
+	return from.Host == to.Host && (from.Scheme == to.Scheme || to.Scheme == "https")
+}
+
+// sendableHeader returns a copy of a request's header with a browser's defaults,
+// and without the fields that belong to the connection.
+func sendableHeader(given http.Header) (http.Header, error) {
+	header := http.Header{}
+	for name, values := range given {
+		if !httpguts.ValidHeaderFieldName(name) {
+			return nil, fmt.Errorf("%q is not a valid header name", name)
+		}
+		for _, text := range values {
+			if text = strings.Trim(text, " \t\r\n"); !httpguts.ValidHeaderFieldValue(text) {
+				return nil, fmt.Errorf("the header %s holds a line break or another control character", name)
+			}
+			header.Add(name, text)
+		}
+	}
+	for _, name := range []string{"Host", "Connection", "Keep-Alive", "Upgrade", "Te", "Trailer", "Transfer-Encoding", "Content-Length", "Expect", "Proxy-Authorization"} {
+		header.Del(name)
+	}
+	header.Set("Accept-Encoding", acceptedEncodings)
+	header.Set("Accept", cmp.Or(header.Get("Accept"), "*/*"))
+	header.Set("User-Agent", cmp.Or(header.Get("User-Agent"), "bglrun"))
+	return header, nil
+}

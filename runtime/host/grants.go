@@ -1,0 +1,105 @@
+package host
+
+import (
+	"context"
+	"fmt"
+	"net/netip"
+	"net/url"
+	"strings"
+	"sync"
+
+	"bgltools/runtime/weburl"
+)
+
+// endpoint is a host as a URL spells it, in normal form. In a grant, no port means every port.
+type endpoint struct{ name, port string }
+
+func endpointOf(u *url.URL) endpoint {
+	e := endpoint{strings.TrimSuffix(u.Hostname(), "."), u.Port()}
+	if e.port == "" {
+		e.port = "80"
+		if u.Scheme == "https" {
+			e.port = "443"
+		}
+	}
+	return e
+}
+
+// parseEndpoint reads a name or an address, with or without a port, or a URL that has nothing more.
+func parseEndpoint(text string) (endpoint, bool) {
+	if address, err := netip.ParseAddr(text); err == nil && address.Is6() {
+		text = "[" + text + "]"
+	}
+	bare := !strings.Contains(text, "://")
+	if bare {
+		text = "http://" + text
+	}
+	u, err := weburl.Target(text, "")
+	if err != nil || !isHTTP(u) || u.RequestURI() != "/" || u.User != nil || strings.ContainsAny(u.Host, "*,") {
+		return endpoint{}, false
+	}
+	e := endpointOf(u)
+	if bare && u.Port() == "" && !strings.HasSuffix(text, ":80") {
+		e.port = ""
+	}
+	return e, true
+}
+
+// splitEndpoint reads the host of a URL that was loaded.
+func splitEndpoint(host string) endpoint {
+	if e, ok := parseEndpoint(host); ok {
+		return e
+	}
+	return endpoint{name: host}
+}
+
+// grants holds the hosts that the user allowed. A grant is for a name, not for
+// what it resolves to: else any public name could be pointed at a granted address.
+type grants struct {
+	ask func(context.Context, string) (bool, error)
+
+	mutex   sync.Mutex
+	answers map[endpoint]bool
+}
+
+func newGrants(hosts []string, ask func(context.Context, string) (bool, error)) (*grants, error) {
+	g := &grants{ask: ask, answers: map[endpoint]bool{}}
+	for _, host := range hosts {
+		e, ok := parseEndpoint(host)
+		if !ok {
+			return nil, fmt.Errorf("--allow-host takes one host, such as localhost or 127.0.0.1:8080, not %q", host)
+		}
+		g.answers[e] = true
+	}
+	return g, nil
+}
+
+// has reports whether e is granted already.
+func (g *grants) has(e endpoint) bool {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	return g.covers(e)
+}
+
+func (g *grants) covers(e endpoint) bool {
+	if e.port == "" && (g.answers[endpoint{e.name, "80"}] || g.answers[endpoint{e.name, "443"}]) {
+		return true // A board's URL with no port has its scheme's.
+	}
+	return g.answers[e] || g.answers[endpoint{name: e.name}]
+}
+
+// request reports whether e is granted, and asks the user if that is still open.
+func (g *grants) request(ctx context.Context, e endpoint) (bool, error) {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	everyPort := endpoint{name: e.name}
+	if _, answered := g.answers[everyPort]; answered || g.ask == nil || g.covers(e) {
+		return g.covers(e), nil
+	}
+	granted, err := g.ask(ctx, e.name)
+	if err != nil {
+		return false, fmt.Errorf("asking about the host %s: %w", e.name, err)
+	}
+	g.answers[everyPort] = granted
+	return granted, nil
+}

@@ -1,0 +1,115 @@
+// Package har records HTTP exchanges as an HTTP Archive (HAR 1.2), and answers requests from one.
+package har
+
+import (
+	"encoding/base64"
+	"net/http"
+	"net/url"
+	"time"
+	"unicode/utf8"
+)
+
+// Exchange is one request with its reply. Each redirect is an exchange of its own.
+type Exchange struct {
+	Method string
+	URL    *url.URL
+	Header http.Header
+	Body   []byte
+
+	Reply Reply
+
+	Started time.Time
+	// Wait lasts until the reply's headers, and Receive from then to its end.
+	Wait, Receive time.Duration
+}
+
+// Reply is what a request got.
+type Reply struct {
+	// Failure says why no reply came. When it is set, nothing else is.
+	Failure    string
+	Protocol   string
+	Status     int
+	StatusText string
+	Header     http.Header
+	// Body is decompressed.
+	Body []byte
+}
+
+// The types below are the format's. It reserves names that begin with "_" for fields of a tool's own.
+
+type entry struct {
+	StartedDateTime string   `json:"startedDateTime"`
+	Time            float64  `json:"time"`
+	Request         request  `json:"request"`
+	Response        response `json:"response"`
+	Cache           struct{} `json:"cache"`
+	Timings         timings  `json:"timings"`
+}
+
+type request struct {
+	Method      string    `json:"method"`
+	URL         string    `json:"url"`
+	HTTPVersion string    `json:"httpVersion"`
+	Cookies     []pair    `json:"cookies"`
+	Headers     []pair    `json:"headers"`
+	QueryString []pair    `json:"queryString"`
+	PostData    *postData `json:"postData,omitempty"`
+	HeadersSize int       `json:"headersSize"`
+	BodySize    int       `json:"bodySize"`
+}
+
+type postData struct {
+	MimeType string `json:"mimeType"`
+	Text     string `json:"text"`
+	Params   []pair `json:"params,omitempty"`
+	Encoding string `json:"_encoding,omitempty"`
+}
+
+type response struct {
+	Status      int     `json:"status"`
+	StatusText  string  `json:"statusText"`
+	HTTPVersion string  `json:"httpVersion"`
+	Cookies     []pair  `json:"cookies"`
+	Headers     []pair  `json:"headers"`
+	Content     content `json:"content"`
+	RedirectURL string  `json:"redirectURL"`
+	HeadersSize int     `json:"headersSize"`
+	BodySize    int     `json:"bodySize"`
+	Failure     string  `json:"_failure,omitempty"`
+}
+
+type content struct {
+	Size     int    `json:"size"`
+	MimeType string `json:"mimeType"`
+	// Text is absent from recordings that were saved without the bodies.
+	Text     *string `json:"text"`
+	Encoding string  `json:"encoding,omitempty"`
+}
+
+type timings struct {
+	Send    float64 `json:"send"`
+	Wait    float64 `json:"wait"`
+	Receive float64 `json:"receive"`
+}
+
+type pair struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+// unknownSize is the format's mark for a size that was not measured.
+const unknownSize = -1
+
+func encodeBody(body string) (text, encoding string) {
+	if utf8.ValidString(body) {
+		return body, ""
+	}
+	return base64.StdEncoding.EncodeToString([]byte(body)), "base64"
+}
+
+func decodeBody(text, encoding string) ([]byte, error) {
+	if encoding == "base64" {
+		return base64.StdEncoding.DecodeString(text)
+	}
+	return []byte(text), nil
+}

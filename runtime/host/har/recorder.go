@@ -1,0 +1,169 @@
+package har
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"bgltools/runtime/host/mask"
+)
+
+const (
+	opening = `{
+  "log": {
+    "version": "1.2",
+    "creator": {"name": "bglrun", "version": "1"},
+    "entries": [`
+	closing = "\n    ]\n  }\n}\n"
+	indent  = "      "
+)
+
+// file is what a recorder needs of an *os.File.
+type file interface {
+	io.WriterAt
+	io.Closer
+	Name() string
+	Truncate(size int64) error
+	Sync() error
+}
+
+// Recorder writes exchanges to a file as they happen. Each entry is written over
+// the closing brackets, with new ones after it, so the file is whole between any
+// two entries and the cost of one does not grow with their number.
+type Recorder struct {
+	path    string
+	secrets *mask.Masker
+	// earlier is the real path of the file that was there before, if one was. Then
+	// the recording goes to a file beside it, which takes its place on Close.
+	earlier string
+
+	mutex   sync.Mutex
+	file    file // nil once closed
+	end     int64
+	entries int
+	replied bool
+	err     error
+}
+
+// NewRecorder starts a recording, so that a path that cannot be written is known before the run.
+func NewRecorder(path string, secrets *mask.Masker) (*Recorder, error) {
+	r := &Recorder{path: path, secrets: secrets}
+	if err := r.open(); err != nil {
+		return nil, r.explain(err)
+	}
+	if err := r.append([]byte(opening)); err != nil {
+		r.file.Close()
+		os.Remove(r.file.Name())
+		return nil, r.explain(err)
+	}
+	return r, nil
+}
+
+func (r *Recorder) open() error {
+	info, err := os.Stat(r.path)
+	if errors.Is(err, fs.ErrNotExist) {
+		r.file, err = os.OpenFile(r.path, os.O_WRONLY|os.O_CREATE, 0o666)
+		return err
+	}
+	if err != nil {
+		return err
+	}
+	if !info.Mode().IsRegular() {
+		return errors.New("it is not a regular file")
+	}
+	// Renaming would succeed over a file that its owner made read-only.
+	probe, err := os.OpenFile(r.path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	probe.Close()
+	if r.earlier, err = filepath.EvalSymlinks(r.path); err != nil {
+		return err
+	}
+	beside, err := os.CreateTemp(filepath.Dir(r.earlier), "."+filepath.Base(r.earlier)+".*")
+	if err != nil {
+		return err
+	}
+	_ = beside.Chmod(info.Mode().Perm()) // Not every file system has modes.
+	r.file = beside
+	return nil
+}
+
+// Add records an exchange. After one error, nothing more is recorded.
+func (r *Recorder) Add(x *Exchange) error {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.err != nil || r.file == nil {
+		return r.err
+	}
+	var text bytes.Buffer
+	if r.entries > 0 {
+		text.WriteByte(',')
+	}
+	text.WriteString("\n" + indent)
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent(indent, "  ")
+	err := encoder.Encode(newEntry(x, r.secrets))
+	if err == nil {
+		err = r.append(bytes.TrimSuffix(text.Bytes(), []byte("\n")))
+	}
+	r.entries++
+	r.replied = r.replied || x.Reply.Failure == ""
+	r.err = r.explain(err)
+	return r.err
+}
+
+func (r *Recorder) append(text []byte) error {
+	if _, err := r.file.WriteAt(append(text, closing...), r.end); err != nil {
+		// Going back to the last whole state takes no new space.
+		_ = r.file.Truncate(r.end + int64(len(closing)))
+		_, _ = r.file.WriteAt([]byte(closing), r.end)
+		return err
+	}
+	r.end += int64(len(text))
+	return nil
+}
+
+// Close ends the recording. An earlier file is replaced only by one that was
+// written without error and holds at least one reply.
+func (r *Recorder) Close() error {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.file == nil {
+		return r.err
+	}
+	written := r.file.Name()
+	r.err = cmp.Or(r.err, r.explain(r.file.Sync()), r.explain(r.file.Close()))
+	r.file = nil
+	if r.earlier == "" {
+		return r.err
+	}
+	if r.err != nil || !r.replied {
+		os.Remove(written)
+	} else if err := os.Rename(written, r.earlier); err != nil {
+		r.err = fmt.Errorf("%w; the new recording is in %s", r.explain(err), written)
+	}
+	return r.err
+}
+
+func (r *Recorder) explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("cannot write the recording %s: %w", r.path, withoutPath(err))
+}
+
+func withoutPath(err error) error {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathError.Err
+	}
+	return err
+}

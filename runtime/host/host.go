@@ -1,0 +1,101 @@
+// Package host is a run's one way to the network and the environment. It decides
+// which secrets and hosts a board may use, hides the secrets it gave out, and
+// records or replays the traffic.
+package host
+
+import (
+	"context"
+	"errors"
+	"os"
+	"sync"
+
+	"bgltools/runtime/host/har"
+	"bgltools/runtime/host/mask"
+	"bgltools/schema/value"
+)
+
+// Options are what the user granted and asked for.
+type Options struct {
+	// Secrets names the environment variables that boards may read.
+	Secrets []string
+	// AllowHosts lists the hosts, each with or without a port, that may be reached
+	// though they are not public, and whose boards may read secrets.
+	AllowHosts []string
+	// Record and Replay are paths of HAR files. At most one may be set.
+	Record, Replay string
+	// LookupEnv reads the environment. Nil means os.LookupEnv.
+	LookupEnv func(name string) (string, bool)
+	// AskSecret asks the user for a secret that was not granted or is not set. It is
+	// called once for a name, and never under replay. Nil means refusal.
+	AskSecret func(ctx context.Context, name string) (value string, granted bool, err error)
+	// AskHost asks the user to grant a host as AllowHosts does. It is called once for
+	// a name, which has no port, and never under replay. Nil means refusal.
+	AskHost func(ctx context.Context, host string) (granted bool, err error)
+}
+
+// Host serves one run. It is safe for concurrent use.
+type Host struct {
+	options  Options
+	masker   mask.Masker
+	hosts    *grants
+	network  *network
+	recorder *har.Recorder
+	player   *har.Player
+
+	secretsMutex sync.Mutex
+	// secrets holds what was granted or answered so far; a refusal is "".
+	secrets map[string]string
+}
+
+// New checks the options, and opens the recording or reads the one to replay. It opens no connection.
+func New(options Options) (*Host, error) {
+	if options.LookupEnv == nil {
+		options.LookupEnv = os.LookupEnv
+	}
+	if options.Replay != "" {
+		options.AskSecret, options.AskHost = nil, nil
+	}
+	hosts, err := newGrants(options.AllowHosts, options.AskHost)
+	if err != nil {
+		return nil, err
+	}
+	h := &Host{options: options, hosts: hosts, network: newNetwork(options.LookupEnv), secrets: map[string]string{}}
+	if err := h.readGrantedSecrets(); err != nil {
+		return nil, err
+	}
+	switch {
+	case options.Record != "" && options.Replay != "":
+		err = errors.New("--record and --replay cannot be used together")
+	case options.Record != "":
+		h.recorder, err = har.NewRecorder(options.Record, &h.masker)
+	case options.Replay != "":
+		h.player, err = har.NewPlayer(options.Replay, &h.masker)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return h, nil
+}
+
+// GeminiBaseURL returns the address that the environment gives for Gemini's service, or "".
+func (h *Host) GeminiBaseURL() string {
+	address, _ := h.options.LookupEnv("GOOGLE_GEMINI_BASE_URL")
+	return address
+}
+
+// Mask returns text with *** for every secret known so far, however it was escaped.
+// Mask a text before cutting it short, or mark the cut with "…".
+func (h *Host) Mask(text string) string { return h.masker.Text(text) }
+
+// MaskValue is Mask for every string, key and number of a value.
+func (h *Host) MaskValue(v value.Value) value.Value { return h.masker.Value(v) }
+
+// Close finishes the recording, and reports if any of it could not be written.
+// It may be called more than once, and while the run is still going.
+func (h *Host) Close() error {
+	h.network.close()
+	if h.recorder == nil {
+		return nil
+	}
+	return h.recorder.Close()
+}
