@@ -7,6 +7,8 @@ import (
 	"bgltools/runtime/component"
 	"bgltools/runtime/loader"
 	"bgltools/runtime/standard/corekit"
+	"bgltools/runtime/standard/gemini"
+	"bgltools/runtime/standard/netkit"
 	"bgltools/schema"
 )
 
@@ -20,6 +22,8 @@ type Group struct {
 var Groups = sync.OnceValue(func() []Group {
 	return []Group{
 		{"Core", corekit.Components()},
+		{"Network and secrets", netkit.Components()},
+		{"Models", gemini.Components()},
 	}
 })
 

@@ -1,0 +1,148 @@
+package netkit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"bgltools/runtime/component"
+	"bgltools/runtime/weburl"
+	"bgltools/schema/value"
+)
+
+func fetchDefinition() *component.Definition {
+	return &component.Definition{
+		Name: "fetch",
+		Doc: "Makes an HTTP request and gives the reply. " +
+			"Redirects are followed. A status outside 200 to 299 fails the node, and a JSON body is then the error value. " +
+			"A loopback or private host needs `--allow-host`.",
+		Ports: component.Ports{
+			Inputs: []component.Port{
+				{Name: "url", Type: component.String, Accepts: component.String, Required: true,
+					Doc: "An `http`, `https` or `data` URL, read as a browser reads it."},
+				{Name: "method", Type: component.String, Default: "GET", Choices: []string{"GET", "POST", "PUT", "DELETE"},
+					Doc: "The request's method."},
+				{Name: "headers", Type: component.Object, Default: value.ObjectOf(),
+					Doc: "The request's headers, by name. With `\"Content-Type\": \"multipart/form-data\"`, an object body is sent as a form."},
+				{Name: "body",
+					Doc: "What to send: a string as it is, and anything else as JSON with its stored parts inline. A GET must have none."},
+				{Name: "raw", Type: component.Boolean, Default: false,
+					Doc: "Gives a JSON reply as text, unparsed."},
+				{Name: "stream", Type: component.Boolean, Default: false,
+					Doc: "Reads the reply as server-sent events, and gives only `stream`."},
+			},
+			Outputs: []component.Port{
+				{Name: "response", Doc: "The reply's body: parsed if its type is JSON, a string if it is text or XML or has no type, and otherwise a stored part."},
+				{Name: "status", Type: component.Number, Doc: "The status code, from 200 to 299."},
+				{Name: "statusText", Type: component.String, Doc: "The words that go with the status code."},
+				{Name: "contentType", Type: component.String, Doc: "The whole `Content-Type` header, if the reply has one."},
+				{Name: "responseHeaders", Type: component.Object, Doc: "The reply's headers but for cookies, by lower-case name."},
+				{Name: "stream", Type: component.Array, Doc: "With `stream`, the data of each event, parsed where it is JSON, once the reply has ended."},
+			},
+		},
+		Refine: refineFetch,
+		Run:    Fetch,
+	}
+}
+
+// refineFetch keeps only the outputs of the one way of reading the reply, where that is known.
+func refineFetch(site component.Site, ports *component.Ports) {
+	if stream := component.Fixed(site, "stream"); stream != nil || component.Absent(site, "stream") {
+		ports.Outputs = slices.DeleteFunc(ports.Outputs, func(p component.Port) bool { return (p.Name == "stream") != stream.Truthy() })
+	}
+}
+
+// Fetch is the behaviour of the fetch component.
+func Fetch(ctx context.Context, call component.Call, inputs *value.Object) (*value.Object, error) {
+	address, err := addressIn(inputs, "url")
+	if err != nil {
+		return nil, err
+	}
+	request, err := newRequest(ctx, call, inputs)
+	if err != nil {
+		return nil, err
+	}
+	reply, err := send(ctx, call, request, address)
+	if err != nil {
+		return nil, err
+	}
+	if reply.Status/100 != 2 {
+		return nil, reply.failure()
+	}
+	if !value.Empty(inputs.Get("stream")) {
+		return value.ObjectOf("stream", events(reply.text())), nil
+	}
+	return reply.results(call.Store(), !value.Empty(inputs.Get("raw")))
+}
+
+func addressIn(inputs *value.Object, port string) (string, error) {
+	given := inputs.Get(port)
+	address, isText := given.(string)
+	switch {
+	case value.Empty(given):
+		return "", fmt.Errorf("the port %q is empty: it needs a URL", port)
+	case !isText:
+		return "", fmt.Errorf("the port %q needs a URL, and holds %s", port, described(given))
+	}
+	return address, nil
+}
+
+// newRequest returns all of a request but its URL.
+func newRequest(ctx context.Context, call component.Call, inputs *value.Object) (*component.Request, error) {
+	request := &component.Request{Method: http.MethodGet, Header: http.Header{}}
+	if method := inputs.Get("method"); !value.Empty(method) {
+		request.Method = strings.ToUpper(value.Text(method))
+	}
+	if request.Method == http.MethodConnect || request.Method == http.MethodTrace {
+		return nil, fmt.Errorf("the method %s is not allowed", request.Method)
+	}
+	headers := inputs.Object("headers")
+	if given := inputs.Get("headers"); headers == nil && !value.Empty(given) {
+		return nil, fmt.Errorf(`the port "headers" needs an object, and holds %s`, described(given))
+	}
+	for name, text := range headers.All() {
+		if text != nil {
+			request.Header.Add(name, value.Text(text))
+		}
+	}
+	body := inputs.Get("body")
+	takesBody := request.Method != http.MethodGet && request.Method != http.MethodHead
+	switch {
+	case !takesBody && !value.Empty(body):
+		return nil, fmt.Errorf(`a %s request cannot have a body: set "method" to POST or PUT`, request.Method)
+	case !takesBody || body == nil:
+		return request, nil
+	case headers.Get("Content-Type") == "multipart/form-data" && inputs.Object("body") != nil:
+		return request, setForm(ctx, call, request, inputs.Object("body"))
+	}
+	inflated, err := call.Store().Inflate(body)
+	if err != nil {
+		return nil, err
+	}
+	request.Body = []byte(value.Text(inflated))
+	if request.Header.Get("Content-Type") == "" {
+		request.Header.Set("Content-Type", "text/plain;charset=UTF-8")
+	}
+	return request, nil
+}
+
+// send completes a request with its URL, and gets the reply.
+func send(ctx context.Context, call component.Call, request *component.Request, address string) (*reply, error) {
+	if content, isData := cutDataScheme(address); isData {
+		response, err := readDataURL(content)
+		return &reply{response, "the data URL"}, err
+	}
+	target, err := weburl.Target(address, "")
+	if err != nil {
+		return nil, err
+	}
+	if target.Scheme != "http" && target.Scheme != "https" {
+		return nil, errors.New("only http, https and data URLs can be fetched, not " + Excerpt(address))
+	}
+	request.URL = target
+	response, err := call.Fetch(ctx, request)
+	return &reply{response, request.Method + " " + Excerpt(weburl.Display(target))}, err
+}

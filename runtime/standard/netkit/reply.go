@@ -1,0 +1,106 @@
+package netkit
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"bgltools/runtime/component"
+	"bgltools/schema/jsontree"
+	"bgltools/schema/value"
+)
+
+// reply is a response, with the name of its request for messages.
+type reply struct {
+	*component.Response
+	request string
+}
+
+// text reads the body as a browser does: as UTF-8, whatever its header says.
+func (r *reply) text() string {
+	text, _ := unicode.UTF8BOM.NewDecoder().Bytes(r.Body) // It replaces what is invalid, and never fails.
+	return string(text)
+}
+
+func (r *reply) parsed() (value.Value, error) {
+	text := r.text()
+	parsed, err := jsontree.Decode(text)
+	if err != nil {
+		return nil, fmt.Errorf("%s, but the body is not JSON (%w)%s", r.summary(), err, quoted(text))
+	}
+	return parsed, nil
+}
+
+func (r *reply) summary() string {
+	return strings.TrimSpace(fmt.Sprintf("%s gave HTTP %d %s", r.request, r.Status, r.StatusText))
+}
+
+func quoted(body string) string {
+	if body = strings.TrimSpace(body); body == "" {
+		return ""
+	}
+	return ": " + Excerpt(body)
+}
+
+// failure returns the error of a reply whose status is not a success.
+func (r *reply) failure() error {
+	text := r.text()
+	if parsed, err := jsontree.Decode(text); err == nil && !value.Empty(parsed) {
+		return &component.Failure{Message: r.summary() + quoted(value.JSON(parsed)), Value: parsed}
+	}
+	return errors.New(r.summary() + quoted(text))
+}
+
+func (r *reply) results(store *component.Store, raw bool) (*value.Object, error) {
+	headers := value.NewObject(len(r.Header))
+	for _, name := range slices.Sorted(maps.Keys(r.Header)) {
+		headers.Set(strings.ToLower(name), strings.ToValidUTF8(strings.Join(r.Header[name], ", "), "\uFFFD"))
+	}
+	contentType := headers.Text("content-type")
+	body, err := r.body(store, contentType, raw)
+	if err != nil {
+		return nil, err
+	}
+	results := value.ObjectOf("response", body, "status", float64(r.Status), "statusText", r.StatusText)
+	if contentType != "" {
+		results.Set("contentType", contentType)
+	}
+	results.Set("responseHeaders", headers)
+	return results, nil
+}
+
+func (r *reply) body(store *component.Store, contentType string, raw bool) (value.Value, error) {
+	whole := strings.ToLower(contentType)
+	kind, _, _ := strings.Cut(whole, ";")
+	kind = strings.TrimSpace(kind)
+	isJSON := strings.Contains(whole, "application/json") || strings.HasSuffix(kind, "+json")
+	isXML := kind == "application/xml" || strings.HasPrefix(kind, "application/") && strings.HasSuffix(kind, "+xml")
+	switch {
+	case isJSON && !raw:
+		return r.parsed()
+	case isJSON, isXML, kind == "", strings.HasPrefix(kind, "text/"):
+		return r.text(), nil
+	}
+	return store.Keep(r.Body, contentType), nil
+}
+
+// events returns the data of each server-sent event in a body.
+func events(body string) []value.Value {
+	chunks := []value.Value{}
+	for line := range strings.FieldsFuncSeq(body, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		data, isData := strings.CutPrefix(line, "data: ")
+		if !isData || data == "[DONE]" {
+			continue
+		}
+		chunk, err := jsontree.Decode(data)
+		if err != nil {
+			chunk = data
+		}
+		chunks = append(chunks, chunk)
+	}
+	return chunks
+}
