@@ -26,7 +26,7 @@ func prepare(code string) program {
 	code = blankFence(code)
 	first := strings.TrimLeftFunc(code, isSpace)
 	word, rest := cutWord(first)
-	if word == "async" && !strings.HasPrefix(rest, "=>") {
+	if word == "async" {
 		word, rest = cutWord(rest)
 	}
 	switch {
