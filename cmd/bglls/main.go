@@ -1,0 +1,46 @@
+// Bglls is the language server for BGL boards.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"bgltools/cmd/internal/cli"
+	"bgltools/lsp"
+)
+
+const usage = `Usage: bglls [flags]
+
+The language server for BGL boards. An editor starts it, and speaks LSP on its standard input and output.`
+
+const examples = `  bglls --stdio    the command to give your editor's LSP client, for JSON files
+  bglls --version  check which one is on PATH`
+
+func main() { os.Exit(run()) }
+
+func run() int {
+	flags := cli.NewFlags("bglls", usage, examples)
+	flags.Bool("stdio", false, "use standard input and output, as is done anyway")
+	if code, done := flags.Read(os.Args[1:], os.Stdout, os.Stderr); done {
+		return code
+	}
+	if flags.NArg() > 0 {
+		fmt.Fprintf(os.Stderr, "bglls: it takes no files; to check %s in a terminal, use bglcheck\n", flags.Arg(0))
+		return cli.ExitUsage
+	}
+	if cli.IsTerminal(os.Stdin) {
+		fmt.Fprintln(os.Stderr, "bglls: waiting for an editor on standard input; see bglls --help")
+	}
+
+	// A closed pipe would otherwise end the process without a word.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGPIPE)
+	defer stop()
+	if err := lsp.Serve(ctx, os.Stdin, os.Stdout, lsp.Options{Version: cli.Version(), Log: os.Stderr}); err != nil {
+		fmt.Fprintln(os.Stderr, "bglls:", err)
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,66 @@
+package lsp
+
+import (
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"bgltools/lsp/workspace"
+)
+
+const methodDocumentKind = "bgl/documentKind"
+
+type documentKind struct {
+	URI   uri.URI `json:"uri"`
+	Board bool    `json:"board"`
+}
+
+func documentSync() feature {
+	return feature{
+		routes: routes{
+			protocol.MethodTextDocumentDidOpen:                onNotice((*server).didOpen),
+			protocol.MethodTextDocumentDidChange:              onNotice((*server).didChange),
+			protocol.MethodTextDocumentDidClose:               onNotice((*server).didClose),
+			protocol.MethodWorkspaceDidChangeWorkspaceFolders: onNotice((*server).didChangeFolders),
+		},
+		advertise: func(_ *protocol.ClientCapabilities, server *protocol.ServerCapabilities) {
+			server.TextDocumentSync = &protocol.TextDocumentSyncOptions{
+				OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindIncremental), Save: protocol.Boolean(true),
+			}
+			server.Workspace.WorkspaceFolders = &protocol.WorkspaceFoldersServerCapabilities{
+				Supported: new(true), ChangeNotifications: protocol.Boolean(true),
+			}
+		},
+	}
+}
+
+func (s *server) didOpen(params *protocol.DidOpenTextDocumentParams) error {
+	s.tellKind(s.workspace.Open(params.TextDocument))
+	return nil
+}
+
+func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) error {
+	before, after, err := s.workspace.Change(params)
+	if err != nil {
+		return err
+	}
+	if after.IsBoard != before.IsBoard {
+		s.tellKind(after)
+	}
+	return nil
+}
+
+func (s *server) didClose(params *protocol.DidCloseTextDocumentParams) error {
+	s.workspace.Close(params.TextDocument.URI)
+	return nil
+}
+
+func (s *server) didChangeFolders(params *protocol.DidChangeWorkspaceFoldersParams) error {
+	s.workspace.ChangeFolders(params.Event)
+	return nil
+}
+
+func (s *server) tellKind(doc *workspace.Document) {
+	if s.client.hasPlugin {
+		s.peer.Notify(methodDocumentKind, documentKind{doc.URI, doc.IsBoard})
+	}
+}

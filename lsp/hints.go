@@ -1,0 +1,37 @@
+package lsp
+
+import (
+	"context"
+
+	"go.lsp.dev/protocol"
+)
+
+// inlayHints answers with the hints of all features.
+func inlayHints() feature {
+	return feature{
+		routes: routes{protocol.MethodTextDocumentInlayHint: onBoard(gatherHints)},
+		advertise: func(_ *protocol.ClientCapabilities, server *protocol.ServerCapabilities) {
+			server.InlayHintProvider = protocol.Boolean(true)
+		},
+	}
+}
+
+func gatherHints(ctx context.Context, v *view, params *protocol.InlayHintParams) ([]protocol.InlayHint, error) {
+	visible := v.Span(v.doc, params.Range)
+	var gathered []protocol.InlayHint
+	for _, f := range v.server.features {
+		if f.hints == nil {
+			continue
+		}
+		hints, err := f.hints(ctx, v, visible)
+		if err != nil {
+			return nil, err
+		}
+		for _, hint := range hints {
+			if visible.Touches(v.Offset(v.doc, hint.Position)) {
+				gathered = append(gathered, hint)
+			}
+		}
+	}
+	return gathered, nil
+}

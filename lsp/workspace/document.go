@@ -1,0 +1,90 @@
+package workspace
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"bgltools/runtime/loader"
+	"bgltools/schema"
+	"bgltools/schema/jsontree"
+)
+
+// boardLanguage is the language id with which a client says that a document is a board.
+const boardLanguage = "bgl"
+
+var lastSerial atomic.Int64
+
+// Document is one version of an open document. It is never changed.
+type Document struct {
+	URI     uri.URI
+	Path    string
+	Version int32
+	Text    string
+	// IsBoard is set if this version or an earlier one passed the test for a board.
+	IsBoard bool
+	// Parsed parses the text on first use, so that a version that nobody asks about costs little.
+	Parsed func() *schema.Document
+
+	serial int64
+}
+
+func newDocument(location uri.URI, path string, version int32, text string, isBoard bool) *Document {
+	doc := &Document{URI: location, Path: path, Version: version, Text: text, serial: lastSerial.Add(1)}
+	doc.Parsed = sync.OnceValue(func() *schema.Document { return schema.Parse(path, text) })
+	doc.IsBoard = !doc.IsConfig() && (isBoard || schema.HasBoardName(path) || mayBeBoard(text) && doc.Parsed().IsBoard())
+	return doc
+}
+
+// IsConfig reports whether the document is a bgl.config.json.
+func (d *Document) IsConfig() bool { return filepath.Base(d.Path) == loader.ConfigName }
+
+// mayBeBoard saves parsing other JSON at each keystroke.
+func mayBeBoard(text string) bool {
+	return strings.Contains(text, `"edges"`) || strings.Contains(text, `"$schema"`)
+}
+
+// applyChanges applies each change to the text that the one before it left.
+func applyChanges(text string, changes []protocol.TextDocumentContentChangeEvent, unit jsontree.Unit) string {
+	for len(changes) > 0 {
+		applied := 1
+		switch change := changes[0].(type) {
+		case *protocol.TextDocumentContentChangeWholeDocument:
+			text = change.Text
+		case *protocol.TextDocumentContentChangePartial:
+			text, applied = applyBackwardChanges(text, changes, unit)
+		}
+		changes = changes[applied:]
+	}
+	return text
+}
+
+// applyBackwardChanges applies changes for as long as each lies before the
+// last, so that one index of lines serves them all. Editors send the many
+// edits of a format or a rename in that order.
+func applyBackwardChanges(text string, changes []protocol.TextDocumentContentChangeEvent, unit jsontree.Unit) (string, int) {
+	lines := jsontree.NewLines(text)
+	var pieces []string
+	untouched, applied := len(text), 0
+	for _, event := range changes {
+		change, isPartial := event.(*protocol.TextDocumentContentChangePartial)
+		if !isPartial {
+			break
+		}
+		span := spanOf(lines, change.Range, unit)
+		if applied > 0 && span.End >= untouched {
+			break
+		}
+		pieces = append(pieces, text[span.End:untouched], change.Text)
+		untouched = span.Start
+		applied++
+	}
+	pieces = append(pieces, text[:untouched])
+	slices.Reverse(pieces)
+	return strings.Join(pieces, ""), applied
+}

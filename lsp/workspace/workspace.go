@@ -1,0 +1,115 @@
+// Package workspace holds the files as the editor sees them: its open
+// documents, laid over the disk.
+package workspace
+
+import (
+	"fmt"
+	"hash/crc32"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"bgltools/schema/jsontree"
+)
+
+// Workspace is the changing state of which Snapshots are taken. It is safe for concurrent use.
+type Workspace struct {
+	unit   jsontree.Unit
+	parsed *parsedFiles
+
+	mu sync.Mutex
+	// Snapshots share these, so a change makes a copy.
+	open    map[string]*Document
+	folders []string
+}
+
+// New returns an empty workspace whose positions count columns in unit.
+func New(unit jsontree.Unit) *Workspace {
+	return &Workspace{unit: unit, parsed: &parsedFiles{}, open: map[string]*Document{}}
+}
+
+// ChangeFolders adds and removes the folders in which boards are looked for.
+func (w *Workspace) ChangeFolders(change protocol.WorkspaceFoldersChangeEvent) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	folders := slices.Clone(w.folders)
+	for _, removed := range change.Removed {
+		folders = slices.DeleteFunc(folders, func(folder string) bool { return folder == locate(removed.URI, nil) })
+	}
+	for _, added := range change.Added {
+		if added.URI.IsFile() {
+			folders = append(folders, locate(added.URI, nil))
+		}
+	}
+	w.folders = folders
+}
+
+// Open lays a document over the disk.
+func (w *Workspace) Open(item protocol.TextDocumentItem) *Document {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	doc := newDocument(item.URI, pathOf(item.URI, w.open, w.folders), item.Version, item.Text, item.LanguageID == boardLanguage)
+	w.put(doc)
+	return doc
+}
+
+// Change applies edits to an open document, and returns it as it was and as it now is.
+func (w *Workspace) Change(params *protocol.DidChangeTextDocumentParams) (before, after *Document, err error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	before = w.open[pathOf(params.TextDocument.URI, w.open, w.folders)]
+	if before == nil {
+		return nil, nil, fmt.Errorf("%s is not open", params.TextDocument.URI)
+	}
+	text := applyChanges(before.Text, params.ContentChanges, w.unit)
+	after = newDocument(before.URI, before.Path, params.TextDocument.Version, text, before.IsBoard)
+	w.put(after)
+	return before, after, nil
+}
+
+// Close lets the file on disk show again. It returns the document, or nil if it was not open.
+func (w *Workspace) Close(location uri.URI) *Document {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	doc := w.open[pathOf(location, w.open, w.folders)]
+	if doc != nil {
+		w.open = maps.Clone(w.open)
+		delete(w.open, doc.Path)
+	}
+	return doc
+}
+
+func (w *Workspace) put(doc *Document) {
+	w.open = maps.Clone(w.open)
+	w.open[doc.Path] = doc
+}
+
+func pathOf(location uri.URI, open map[string]*Document, folders []string) string {
+	if !location.IsFile() {
+		for _, doc := range open {
+			if doc.URI == location {
+				return doc.Path
+			}
+		}
+	}
+	return locate(location, folders)
+}
+
+// locate gives a document that is no file, such as an untitled one or an old
+// revision, a made-up path in the workspace. Its references then resolve, and it hides no real file.
+func locate(location uri.URI, folders []string) string {
+	if location.IsFile() {
+		return filepath.Clean(location.FsPath())
+	}
+	folder, _ := os.Getwd()
+	if len(folders) > 0 {
+		folder = folders[0]
+	}
+	return filepath.Join(folder, fmt.Sprintf("%08x-%s", crc32.ChecksumIEEE([]byte(location)), path.Base(location.Path())))
+}
