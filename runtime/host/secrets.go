@@ -61,10 +61,15 @@ func (h *Host) Secret(ctx context.Context, name string, remoteHosts []string) (s
 	return "", fmt.Errorf("the secret %s is not granted; set the environment variable %[1]s and pass --secret %[1]s", name)
 }
 
-// placeholder stands in for a secret under replay. No encoding changes its characters.
+// placeholder stands in for a secret under replay. It fits in any part of a URL,
+// or is a URL itself if the secret's name says that it is one.
 func (h *Host) placeholder(name string) string {
 	digest := sha256.Sum256([]byte(name))
 	secret := fmt.Sprintf("x%x-placeholder", digest[:8])
+	switch strings.ToUpper(name[strings.LastIndexByte(name, '_')+1:]) {
+	case "URL", "URI", "ENDPOINT", "WEBHOOK":
+		secret = "https://" + secret
+	}
 	h.masker.Add(secret)
 	return secret
 }

@@ -16,7 +16,7 @@ import (
 
 // newEntry returns an exchange as it is recorded: with no secret, cookie or authorization.
 func newEntry(x *Exchange, secrets *mask.Masker) entry {
-	address := secrets.Text(weburl.Display(x.URL))
+	address := maskURL(weburl.Display(x.URL), secrets)
 	wait, receive := milliseconds(x.Wait), milliseconds(x.Receive)
 	e := entry{
 		StartedDateTime: x.Started.UTC().Format("2006-01-02T15:04:05.000Z"),
@@ -57,6 +57,15 @@ func newResponse(reply *Reply, secrets *mask.Masker) response {
 		BodySize:    unknownSize,
 		Failure:     secrets.Text(reply.Failure),
 	}
+}
+
+// maskURL hides the secrets in a URL, and keeps it absolute where a secret is its start, as with a webhook.
+func maskURL(address string, secrets *mask.Masker) string {
+	masked := secrets.Text(address)
+	if strings.HasPrefix(masked, mask.Hidden) {
+		return "https://" + masked
+	}
+	return masked
 }
 
 // maskBody hides the secrets in a body, and keeps it JSON if it was.

@@ -83,16 +83,14 @@ func (p *Player) add(sent *request, reply *response) error {
 	if sent.Method == "" || sent.URL == "" {
 		return errors.New("its request lacks a method or a URL")
 	}
-	target, err := weburl.Target(sent.URL, "")
-	// Browsers list what they blocked or cancelled with no status, and URLs that no board can ask for.
-	if err != nil || reply.Status <= 0 && reply.Failure == "" {
-		return nil
+	if reply.Status <= 0 && reply.Failure == "" {
+		return nil // Browsers list what they blocked or cancelled with no status.
 	}
 	body, err := sent.PostData.body()
 	if err != nil {
 		return fmt.Errorf("its request body: %w", err)
 	}
-	address, key := p.address(sent.Method, target), bodyKey(body, p.secrets)
+	address, key := p.address(sent.Method, sent.URL), bodyKey(body, p.secrets)
 	if p.replies[address] == nil {
 		p.replies[address] = map[string][]*response{}
 	}
@@ -100,14 +98,26 @@ func (p *Player) add(sent *request, reply *response) error {
 	return nil
 }
 
-func (p *Player) address(method string, target *url.URL) string {
-	return strings.ToUpper(method) + " " + p.secrets.Text(weburl.Display(target))
+// address returns a text that two requests share when their methods and URLs mean the same.
+func (p *Player) address(method, location string) string {
+	location = normalised(location)
+	if masked := maskURL(location, p.secrets); masked != location {
+		location = normalised(masked) // As it is when it was masked before it was saved.
+	}
+	return strings.ToUpper(method) + " " + location
+}
+
+func normalised(location string) string {
+	if target, err := weburl.Target(location, ""); err == nil {
+		return weburl.Display(target)
+	}
+	return location
 }
 
 // Answer fills in the reply to a request: that of the first unused entry with the
 // same method, URL and body, or else of the last such entry.
 func (p *Player) Answer(x *Exchange) error {
-	address, key := p.address(x.Method, x.URL), bodyKey(x.Body, p.secrets)
+	address, key := p.address(x.Method, x.URL.String()), bodyKey(x.Body, p.secrets)
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	byBody := p.replies[address]

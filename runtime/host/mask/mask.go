@@ -47,15 +47,17 @@ func (m *Masker) Add(secret string) {
 	}
 }
 
-// variants returns a secret and what a request makes of it: URLs and headers
-// lose the white space at its ends, and a host name is written in lower case.
+// variants returns a secret and what a request makes of it. Headers and URLs lose
+// the white space at its ends. A URL also loses line breaks and what follows a "#",
+// turns the backslashes of its path, and has its host in lower case.
 func variants(secret string) []string {
-	const shortestName = 8 // Below this, the lower-case form is too likely to be an ordinary word.
+	const shortest = 8 // A shorter one is too likely to be an ordinary word.
 	trimmed := strings.TrimSpace(secret)
-	if len(trimmed) < shortestName {
+	inURL, _, _ := strings.Cut(strings.NewReplacer("\t", "", "\n", "", "\r", "").Replace(trimmed), "#")
+	if len(inURL) < shortest {
 		return []string{secret, trimmed}
 	}
-	return []string{secret, trimmed, strings.ToLower(trimmed)}
+	return []string{secret, trimmed, inURL, strings.ReplaceAll(inURL, `\`, "/"), strings.ToLower(inURL)}
 }
 
 // Text returns text with every secret hidden. Where text was cut short with "…"

@@ -1,0 +1,119 @@
+package har
+
+import (
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"bgltools/runtime/host/mask"
+)
+
+func saved(t *testing.T, text string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "saved é.har")
+	if err := os.WriteFile(path, []byte(text), 0o640); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func archive(entries ...string) string {
+	return `{"log": {"entries": [` + strings.Join(entries, ",") + `]}}`
+}
+
+func playerOf(t *testing.T, path string, secrets *mask.Masker) *Player {
+	t.Helper()
+	p, err := NewPlayer(path, secrets)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+func newExchange(method, address, body string) *Exchange {
+	target, _ := url.Parse(address)
+	return &Exchange{Method: method, URL: target, Header: http.Header{}, Body: []byte(body)}
+}
+
+// answer returns the body of the reply, or the error's text.
+func answer(p *Player, method, address, body string) string {
+	x := newExchange(method, address, body)
+	if err := p.Answer(x); err != nil {
+		return err.Error()
+	}
+	return string(x.Reply.Body) + x.Reply.Failure
+}
+
+func TestEntriesAreUsedInTurnAndTheLastRepeats(t *testing.T) {
+	post := func(body, reply string) string {
+		return `{"request": {"method": "POST", "url": "https://A.example:443/x#f", "postData": {"text": ` + body + `}}, "response": {"status": 200, "content": {"text": "` + reply + `"}}}`
+	}
+	p := playerOf(t, saved(t, archive(post(`"{\"a\": 1.0, \"b\": [2]}"`, "one"), post(`"plain"`, "other"), post(`"{\"b\":[2],\"a\":1}"`, "two"))), &mask.Masker{})
+	for _, want := range []string{"one", "two", "two"} {
+		if got := answer(p, "POST", "https://a.example/x", `{"a":1,"b":[2]}`); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+	for _, c := range [][4]string{
+		{"POST", "https://a.example/x", "plain", "other"},
+		{"POST", "https://a.example/x", `"plain"`, "only with another body"},
+		{"PUT", "https://a.example/x", "plain", "no reply for this method and URL"},
+		{"POST", "https://a.example/x?", "plain", "no reply for this method and URL"},
+	} {
+		if got := answer(p, c[0], c[1], c[2]); !strings.Contains(got, c[3]) {
+			t.Errorf("%v: got %q", c, got)
+		}
+	}
+}
+
+func TestWhatBrowsersSave(t *testing.T) {
+	text := archive(
+		`{"request": {"method": "GET", "url": "https://a.example/logo"}, "response": {"status": 0, "_error": "net::ERR_ABORTED", "content": {"size": 0, "mimeType": "x-unknown"}}}`,
+		`{"startedDateTime": "", "time": 1.5, "timings": {"dns": -1}, "request": {"method": "GET", "url": "https://a.example/logo", "bodySize": null, "headers": [{"name": ":path", "value": "/logo"}]},
+		  "response": {"status": 304, "headers": [{"name": ":status", "value": "304"}], "cookies": [{"name": "a", "value": "b", "expires": null}], "content": {"mimeType": "image/gif", "encoding": "base64", "text": "R0lG"}}}`,
+		`{"request": {"method": "POST", "url": "https://a.example/form", "postData": {"params": [{"name": "q", "value": "a b"}]}}, "response": {"status": 200, "content": {"text": "found"}}}`,
+		`{"request": {"method": "POST", "url": "https://a.example/form", "postData": {"text": "--one\r\nContent-Disposition: form-data; name=\"q\"\r\n\r\nhi\r\n--one--\r\n"}}, "response": {"status": 200, "content": {"text": "uploaded"}}}`,
+		`{"request": {"method": "GET", "url": "https://a.example/big"}, "response": {"status": 200, "content": {"size": 900}}}`,
+		`{"request": {"method": "GET", "url": "chrome-extension://abc/x.js"}, "response": {"status": 200}}`,
+		`{"request": {"method": "GET", "url": "https://a.example/?key=real%20key"}, "response": {"status": 200, "content": {"text": "keyed"}}}`,
+	)
+	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
+	secrets := &mask.Masker{}
+	secrets.Add("real key")
+	for _, file := range []string{text, "\uFEFF" + text, wide} {
+		p := playerOf(t, saved(t, file), secrets)
+		x := newExchange("GET", "https://a.example/logo", "")
+		if err := p.Answer(x); err != nil || x.Reply.Status != 200 || string(x.Reply.Body) != "GIF" || len(x.Reply.Header) != 1 || x.Reply.Header.Get("Content-Type") != "image/gif" {
+			t.Errorf("got %+v, %v", x.Reply, err)
+		}
+		for _, c := range [][4]string{
+			{"POST", "https://a.example/form", "q=a+b", "found"},
+			{"POST", "https://a.example/form", "--two\r\nContent-Disposition: form-data; name=\"q\"\r\n\r\nhi\r\n--two--\r\n", "uploaded"},
+			{"GET", "https://a.example/big", "", "saved without its body"},
+			{"GET", "https://a.example/?key=real+key", "", "keyed"},
+		} {
+			if got := answer(p, c[0], c[1], c[2]); !strings.HasSuffix(got, c[3]) {
+				t.Errorf("%q: got %q", c, got)
+			}
+		}
+	}
+}
+
+func TestUnusableFilesAreExplained(t *testing.T) {
+	for text, want := range map[string]string{
+		"{\n  oops":                  "it is not JSON: line 2",
+		`{"nodes": []}`:              "it has no log.entries",
+		`[]`:                         "its top level has the wrong type",
+		`{"log": {"entries": "no"}}`: "log.entries has the wrong type",
+		archive(`{}`):                "entry 1: its request lacks a method or a URL",
+	} {
+		if _, err := NewPlayer(saved(t, text), &mask.Masker{}); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "saved é.har") {
+			t.Errorf("%s: got %v, want %q", text, err, want)
+		}
+	}
+}
