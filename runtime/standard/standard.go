@@ -9,6 +9,7 @@ import (
 	"bgltools/runtime/standard/corekit"
 	"bgltools/runtime/standard/gemini"
 	"bgltools/runtime/standard/netkit"
+	"bgltools/runtime/standard/scriptkit"
 	"bgltools/schema"
 )
 
@@ -22,6 +23,7 @@ type Group struct {
 var Groups = sync.OnceValue(func() []Group {
 	return []Group{
 		{"Core", corekit.Components()},
+		{"Scripts", scriptkit.Components()},
 		{"Network and secrets", netkit.Components()},
 		{"Models", gemini.Components()},
 	}

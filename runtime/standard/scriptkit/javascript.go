@@ -1,0 +1,85 @@
+package scriptkit
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"bgltools/runtime/component"
+	"bgltools/runtime/script"
+	"bgltools/schema/value"
+)
+
+const defaultFunction = "run"
+
+func runJavascript() *component.Definition {
+	return &component.Definition{
+		Name: "runJavascript",
+		Doc: "Calls a JavaScript function with one object of the node's other inputs. " +
+			"The function is the one that `name` names, or else the one that the code begins with. " +
+			"It runs in a fresh sandbox with no files or network, and its value is awaited and passed through JSON.",
+		Ports: component.Ports{
+			Inputs: []component.Port{
+				{Name: "code", Type: component.String, Accepts: component.String, Required: true, Holds: component.JavaScript, Doc: "The script, which may be in a Markdown fence."},
+				{Name: "name", Type: component.String, Default: defaultFunction, Doc: "The function to call."},
+				{Name: "raw", Type: component.Boolean, Default: false, Doc: "Makes each property of the returned object an output, in place of `result`."},
+				schemaPort("inputSchema", "Declares the inputs that the function takes."),
+				schemaPort("outputSchema", "Declares the outputs."),
+				schemaPort("schema", "An older name of `outputSchema`."),
+			},
+			OpenInputs:   "form the function's argument",
+			Outputs:      []component.Port{{Name: "result", Doc: "The function's value, unless `raw` is set."}},
+			OtherOutputs: component.AnyOthers,
+		},
+		Refine: refineJavascript,
+		Run:    callFunction,
+	}
+}
+
+func refineJavascript(site component.Site, ports *component.Ports) {
+	declareInputs(ports, component.Declared(component.Fixed(site, "inputSchema")))
+	outputSchema := "outputSchema"
+	if component.Absent(site, outputSchema) {
+		outputSchema = "schema"
+	}
+	declared := component.Ports{Outputs: component.Declared(component.Fixed(site, outputSchema))}
+	switch raw := component.Fixed(site, "raw"); {
+	case raw.Truthy():
+		if ports.Outputs = declared.Outputs; len(ports.Outputs) > 0 {
+			ports.OtherOutputs = component.UndeclaredOthers
+		}
+	case raw != nil || component.Absent(site, "raw"):
+		ports.OtherOutputs = component.NoOthers
+		if result := declared.Output("result"); result != nil {
+			ports.Outputs[0] = *result
+		}
+	}
+}
+
+// declareInputs adds the ports that a schema declares, but for those that are the component's own.
+func declareInputs(ports *component.Ports, declared []component.Port) {
+	own := *ports
+	for _, port := range declared {
+		if own.Input(port.Name) == nil {
+			ports.Inputs = append(ports.Inputs, port)
+		}
+	}
+}
+
+func callFunction(ctx context.Context, call component.Call, inputs *value.Object) (*value.Object, error) {
+	function := script.Function{Code: inputs.Text("code"), Name: defaultFunction, Log: call.Log}
+	if strings.TrimSpace(function.Code) == "" {
+		return nil, errors.New(`it was given no code: wire or configure "code", as text`)
+	}
+	if name := inputs.Get("name"); name != nil {
+		function.Name = value.Text(name)
+	}
+	returned, err := function.Call(ctx, inputs.Without("code", "name", "raw", "inputSchema", "outputSchema", "schema"))
+	if err != nil {
+		return nil, failure(err)
+	}
+	if value.Empty(inputs.Get("raw")) {
+		return value.ObjectOf("result", returned), nil
+	}
+	return spread(returned)
+}

@@ -1,0 +1,166 @@
+package scriptkit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"bgltools/runtime/component"
+	"bgltools/runtime/loader"
+	"bgltools/runtime/script"
+	"bgltools/schema"
+	"bgltools/schema/near"
+	"bgltools/schema/value"
+)
+
+func runModule() *component.Definition {
+	return &component.Definition{
+		Name: "runModule",
+		Doc: "Calls the default export of one of the board's `modules`, and gives the properties of its value. " +
+			"The module may import other modules, and the capabilities `@fetch`, `@secrets`, `@invoke`, `@output` and `@describe`.",
+		Ports: component.Ports{
+			Inputs: []component.Port{
+				{Name: "$module", Type: component.String, Accepts: component.String, Required: true, Holds: component.ModuleID, Doc: "The module's id."},
+				schemaPort("$inputSchema", "Declares the inputs that the module takes."),
+				schemaPort("$outputSchema", "Declares the outputs."),
+			},
+			OpenInputs: "form the function's argument",
+			// A module's "describe" export may declare other ports, and only running it would tell.
+			OtherOutputs: component.AnyOthers,
+		},
+		Refine: func(site component.Site, ports *component.Ports) {
+			declareInputs(ports, component.Declared(component.Fixed(site, "$inputSchema")))
+			ports.Outputs = component.Declared(component.Fixed(site, "$outputSchema"))
+		},
+		Run: func(ctx context.Context, call component.Call, inputs *value.Object) (*value.Object, error) {
+			id, ok := inputs.Get("$module").(string)
+			if !ok {
+				return nil, errors.New(`it was given no module: wire or configure "$module", as a module's id`)
+			}
+			argument, err := call.Store().Inflate(inputs.Without("$module"))
+			if err != nil {
+				return nil, err
+			}
+			returned, err := callModule(ctx, call, id, "default", argument)
+			if err != nil {
+				return nil, failure(err)
+			}
+			return spread(returned)
+		},
+	}
+}
+
+// callModule calls an export of a module of the call's board.
+func callModule(ctx context.Context, call component.Call, id, export string, argument value.Value) (value.Value, error) {
+	run := &moduleRun{ctx: ctx, call: call, homes: map[string]home{}, prefixes: map[*schema.Document]string{}}
+	source, err := run.source(home{graph: call.Graph()}, id)
+	if err != nil {
+		return nil, err
+	}
+	if strings.TrimSpace(source.Code) == "" {
+		return nil, fmt.Errorf("the module %q has no code", id)
+	}
+	run.prefixes[run.homes[id].graph.Doc] = ""
+	module := script.Module{Source: source, Import: run.importModule, Capability: run.useCapability, Log: call.Log}
+	return module.Call(ctx, export, argument)
+}
+
+// moduleRun serves one call of a module.
+type moduleRun struct {
+	ctx  context.Context
+	call component.Call
+	// homes has each module that was loaded, by its name in the sandbox.
+	homes map[string]home
+	// prefixes keeps the first prefix of each file, so that a module has one instance however it is reached.
+	prefixes map[*schema.Document]string
+}
+
+// home is where a module's imports are looked up.
+type home struct {
+	graph *schema.Graph
+	// prefix begins the names of its modules: the aliases that lead to it, each with a slash.
+	prefix string
+}
+
+func (r *moduleRun) source(in home, id string) (script.Source, error) {
+	module, _ := in.graph.FindModule(id)
+	if module == nil {
+		return script.Source{}, fmt.Errorf("the board has no module %q%s", id, near.Hint(id, in.graph.ModuleNames()))
+	}
+	r.homes[in.prefix+id] = in
+	return script.Source{Name: in.prefix + id, Code: module.Get("code").Str()}, nil
+}
+
+// importModule takes "id" and "alias/id", each with or without "./" and ".js".
+func (r *moduleRun) importModule(importer, specifier string) (script.Source, error) {
+	in, path := r.homes[importer], strings.TrimPrefix(specifier, "./")
+	if slash := strings.LastIndexByte(path, '/'); slash >= 0 && !in.has(in.moduleID(path)) {
+		var err error
+		if in, err = r.importBoard(in, path[:slash]); err != nil {
+			return script.Source{}, err
+		}
+		path = path[slash+1:]
+	}
+	return r.source(in, in.moduleID(path))
+}
+
+func (h home) has(id string) bool {
+	module, _ := h.graph.FindModule(id)
+	return module != nil
+}
+
+func (h home) moduleID(path string) string {
+	if h.has(path) {
+		return path
+	}
+	return strings.TrimSuffix(path, ".js")
+}
+
+func (r *moduleRun) importBoard(from home, alias string) (home, error) {
+	var known []string
+	for owner := from.graph; owner != nil; owner = owner.Outer {
+		imports := owner.Source.Get("imports")
+		if imported := imports.Get(alias); imported != nil {
+			return r.loadImport(owner, imported.Get("url").Str(), from.prefix+alias+"/")
+		}
+		for _, other := range imports.Members() {
+			known = append(known, other.Key)
+		}
+	}
+	return home{}, fmt.Errorf(`the board's "imports" has no alias %q%s`, alias, near.Hint(alias, known))
+}
+
+func (r *moduleRun) loadImport(owner *schema.Graph, url, prefix string) (home, error) {
+	board, err := within(r.call, owner).Load(r.ctx, url)
+	if err != nil {
+		return home{}, err
+	}
+	file := board.Graph.Doc
+	if _, seen := r.prefixes[file]; !seen {
+		r.prefixes[file] = prefix
+		if loader.IsRemote(file.Location) {
+			r.admitRemote(board.Graph)
+		}
+	}
+	return home{graph: board.Graph, prefix: r.prefixes[file]}, nil
+}
+
+// admitRemote holds the capabilities to what a remote board may do. Its code
+// shares the sandbox, so it can see and forge the calls of every other module.
+func (r *moduleRun) admitRemote(board *schema.Graph) {
+	own := r.call.Graph()
+	r.call = within(r.call, board)
+	if loader.IsRemote(own.Doc.Location) {
+		r.call = within(r.call, own)
+	}
+}
+
+func within(call component.Call, graph *schema.Graph) component.Call {
+	if scoped, ok := call.(interface {
+		Within(*schema.Graph) component.Call
+	}); ok {
+		return scoped.Within(graph)
+	}
+	return call
+}
