@@ -1,0 +1,112 @@
+package runtime
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+
+	"bgltools/runtime/component"
+	"bgltools/runtime/loader"
+	"bgltools/runtime/standard"
+	"bgltools/schema"
+	"bgltools/schema/value"
+)
+
+var errNoHost = errors.New("this run has no access to the network or to secrets")
+
+// Graph implements component.Call.
+func (f *frame) Graph() *schema.Graph { return f.program.graph }
+
+// Invoke implements component.Call.
+func (f *frame) Invoke(ctx context.Context, board component.Board, inputs *value.Object) (*value.Object, error) {
+	return f.call(ctx, board.Graph, board.Args, inputs)
+}
+
+// call runs a board below this one. With nil args the board's own apply.
+func (f *frame) call(ctx context.Context, graph *schema.Graph, args, inputs *value.Object) (*value.Object, error) {
+	if f.depth >= MaxCallDepth {
+		return nil, f.finish(Failed, "boards call boards more deeply than the limit of 1,000 levels")
+	}
+	callee := &frame{run: f.run, program: f.run.program(graph), caller: f, depth: f.depth + 1, invoked: true, supplied: inputs}
+	if args == nil {
+		args = callee.program.args
+	}
+	if args.Len() > 0 {
+		callee.supplied = inputs.Overlay(args)
+	}
+	err := callee.traverse(ctx, schema.DefaultLabel)
+	callee.count(-callee.queued)
+	if err != nil {
+		return nil, err
+	}
+	if callee.returned == nil {
+		return value.NewObject(0), nil
+	}
+	if err := ownError(callee.returned); err != nil {
+		return nil, err
+	}
+	return callee.returned, nil
+}
+
+// Use implements component.Call.
+func (f *frame) Use(ctx context.Context, name string, inputs *value.Object) (*value.Object, error) {
+	definition := standard.Lookup(name)
+	if definition == nil {
+		return nil, fmt.Errorf("there is no built-in component %q", name)
+	}
+	return definition.Run(ctx, f, f.tie(inputs))
+}
+
+// Log implements component.Call.
+func (f *frame) Log(level, text string) {
+	if f.run.OnLog != nil {
+		f.run.OnLog(f.place(), level, text)
+	}
+}
+
+// Fetch implements component.Call.
+func (f *frame) Fetch(ctx context.Context, request *component.Request) (*component.Response, error) {
+	if f.run.Host == nil {
+		return nil, errNoHost
+	}
+	return f.run.Host.Fetch(ctx, request)
+}
+
+// Secret implements component.Call.
+func (f *frame) Secret(ctx context.Context, name string) (string, error) {
+	if f.run.Host == nil {
+		return "", errNoHost
+	}
+	return f.run.Host.Secret(ctx, name, f.remoteHosts())
+}
+
+// remoteHosts lists the hosts of this board and its callers, where they are remote.
+// A remote board steers all that it calls, local kits included.
+func (f *frame) remoteHosts() []string {
+	var hosts []string
+	for ; f != nil; f = f.caller {
+		if location := f.program.graph.Doc.Location; loader.IsRemote(location) {
+			host := location
+			if parsed, err := url.Parse(location); err == nil {
+				host = parsed.Host
+			}
+			if !slices.Contains(hosts, host) {
+				hosts = append(hosts, host)
+			}
+		}
+	}
+	return hosts
+}
+
+// Gemini implements component.Call.
+func (f *frame) Gemini() (baseURL, model string) {
+	if f.run.Host != nil {
+		baseURL = f.run.Host.GeminiBaseURL()
+	}
+	return baseURL, f.run.GeminiModel
+}
+
+// Store implements component.Call.
+func (f *frame) Store() *component.Store { return &f.run.store }

@@ -1,0 +1,142 @@
+package runtime
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"bgltools/runtime/component"
+	"bgltools/runtime/loader"
+	"bgltools/schema"
+	"bgltools/schema/value"
+)
+
+// failure is a board's end in error. It passes up through callers until a "$error" wire catches it.
+type failure struct {
+	message string
+	trace   []Place
+	own     value.Value // the failed component's own "$error" value, or nil
+}
+
+func (e *failure) Error() string { return e.message }
+
+// boardError is a fault of a visit that the node's own "$error" wires do not catch.
+type boardError struct{ error }
+
+// fail returns the failure of the board at the node that it is visiting.
+func (f *frame) fail(message string) *failure { return &failure{message: message, trace: f.trace()} }
+
+// nodeFailure keeps the place of a failure that comes from a called board.
+func (f *frame) nodeFailure(err error) *failure {
+	var failed *failure
+	if errors.As(err, &failed) {
+		return failed
+	}
+	failed = f.fail(err.Error())
+	if own := (*component.Failure)(nil); errors.As(err, &own) {
+		failed.own = own.Value
+	}
+	return failed
+}
+
+// ownError returns the failure that a "$error" among results stands for, or nil.
+func ownError(results *value.Object) error {
+	own := results.Get(schema.ErrorPort)
+	if value.Empty(own) {
+		return nil
+	}
+	cause := shapeError(own).Get("error")
+	if object, ok := cause.(*value.Object); ok && object.Has("message") {
+		cause = object.Get("message")
+	}
+	if cause == nil {
+		cause = own
+	}
+	return &component.Failure{Message: value.Text(cause), Value: own}
+}
+
+// errorValue returns what a node's "$error" wires carry.
+func (e *failure) errorValue(node *schema.Node, inputs *value.Object) *value.Object {
+	own := e.own
+	if own == nil {
+		own = e.message
+	}
+	shaped := shapeError(own)
+	if !shaped.Has("descriptor") {
+		shaped.Set("descriptor", descriptor(node))
+	}
+	if !shaped.Has("inputs") {
+		shaped.Set("inputs", inputs)
+	}
+	return shaped
+}
+
+func descriptor(node *schema.Node) *value.Object {
+	if written := node.Source.ObjectValue(); written.Has("id") {
+		return written
+	}
+	return value.ObjectOf("id", node.ID, "type", node.Type)
+}
+
+// shapeError returns a new object with "kind" and, unless own has that kind already, "error".
+func shapeError(own value.Value) *value.Object {
+	object, _ := own.(*value.Object)
+	if object.Text("kind") == "error" {
+		return object.Clone()
+	}
+	if !object.Has("message") {
+		object = value.ObjectOf("message", value.Text(own))
+	}
+	return value.ObjectOf("kind", "error", "error", object)
+}
+
+// place returns the node being visited. Its Path is valid until the next visit.
+func (f *frame) place() Place {
+	written := f
+	for written.program.graph.Doc.Derived && written.caller != nil {
+		written = written.caller
+	}
+	return Place{f.run.path[: f.depth+1 : f.depth+1], written.program.graph, written.node}
+}
+
+// trace returns the node being visited, if there is one, and its callers.
+func (f *frame) trace() []Place {
+	var trace []Place
+	path := slices.Clone(f.run.path)
+	for ; f != nil; f = f.caller {
+		if f.node != nil {
+			at := f.place()
+			at.Path = path[:f.depth+1]
+			trace = append(trace, at)
+		}
+	}
+	return trace
+}
+
+func describe(graph *schema.Graph) string {
+	switch {
+	case graph.Kind == schema.Subgraph:
+		return fmt.Sprintf("the subgraph %q", graph.Name)
+	case graph.Kind == schema.Component:
+		return fmt.Sprintf("the component %q", graph.Name)
+	case graph.Kind == schema.Inline:
+		return "the inline board"
+	case loader.IsRemote(graph.Doc.Location):
+		return "the board " + graph.Doc.Location
+	}
+	return "the board " + filepath.Base(graph.Doc.Location)
+}
+
+func quotedList(names []string) string {
+	const most = 10
+	quoted := make([]string, min(len(names), most))
+	for i := range quoted {
+		quoted[i] = fmt.Sprintf("%q", names[i])
+	}
+	if len(names) > most {
+		quoted = append(quoted, fmt.Sprintf("and %d more", len(names)-most))
+	}
+	return strings.Join(quoted, ", ")
+}

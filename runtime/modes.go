@@ -1,0 +1,148 @@
+package runtime
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"bgltools/schema/jsontree"
+	"bgltools/schema/value"
+)
+
+// Receive implements component.Call.
+func (f *frame) Receive(ctx context.Context, values *value.Object) (*value.Object, error) {
+	schema, given := values.Object("schema"), f.supplied
+	if !f.invoked {
+		var err error
+		if given, err = f.request(ctx, schema); err != nil {
+			return nil, err
+		}
+	}
+	var added []value.Member
+	for name, declared := range schema.Object("properties").All() {
+		if given.Has(name) {
+			continue
+		}
+		property, _ := declared.(*value.Object)
+		v, found, err := f.complete(ctx, name, property, schema.Lists("required", name))
+		if err != nil {
+			return nil, boardError{err}
+		}
+		if found {
+			added = append(added, value.Member{Key: name, Value: v})
+		}
+	}
+	if added != nil {
+		given = given.Overlay(value.FromMembers(added))
+	}
+	return f.tie(given), nil
+}
+
+// complete finds the value of a declared port that an input was not given.
+func (f *frame) complete(ctx context.Context, name string, property *value.Object, required bool) (value.Value, bool, error) {
+	nested := f.caller != nil
+	switch {
+	case required && (nested || !property.Has("default")):
+		return nil, false, fmt.Errorf("the required input %q was not given", name)
+	case property.Has("default"):
+		v, err := DefaultValue(property, property.Get("default"))
+		if err != nil {
+			return nil, false, fmt.Errorf("the default of the input %q is not JSON text: %w", name, err)
+		}
+		return v, true, nil
+	case !nested:
+		return nil, false, nil
+	}
+	v, found, err := f.caller.answer(ctx, f, name, property)
+	if err == nil && !found {
+		err = fmt.Errorf("the input %q has no default, and no caller gave it", name)
+	}
+	return v, found, err
+}
+
+// DefaultValue reads a port's default or example. A string is JSON text, unless the port's type is absent or "string".
+func DefaultValue(property *value.Object, written value.Value) (value.Value, error) {
+	text, isText := written.(string)
+	if declared := property.Get("type"); !isText || declared == nil || declared == "string" {
+		return written, nil
+	}
+	return jsontree.Decode(text)
+}
+
+// answer gives a board below this one the value of one name.
+func (f *frame) answer(ctx context.Context, asker *frame, name string, property *value.Object) (v value.Value, found bool, err error) {
+	if v, found = f.answers.Lookup(name); found {
+		return v, true, nil
+	}
+	if !f.invoked {
+		var reply *value.Object
+		wanted := value.ObjectOf("type", "object", "properties", value.ObjectOf(name, property.Clone()), "required", []value.Value{name})
+		reply, err = asker.request(ctx, wanted)
+		v, found = reply.Lookup(name)
+	} else if v, found = f.supplied.Lookup(name); !found && f.caller != nil {
+		v, found, err = f.caller.answer(ctx, asker, name, property)
+	}
+	if found && !property.Lists("behavior", "transient") {
+		f.answers.Set(name, v)
+	}
+	return v, found, err
+}
+
+// request takes the user's next answer, for the input that f is visiting.
+func (f *frame) request(ctx context.Context, schema *value.Object) (*value.Object, error) {
+	if f.run.OnInput == nil {
+		return nil, f.finish(Waiting, "")
+	}
+	reply, err := f.run.OnInput(ctx, f.place(), schema)
+	switch {
+	case ctx.Err() != nil:
+		return nil, f.interrupted(ctx)
+	case errors.Is(err, ErrNoAnswer):
+		return nil, f.finish(Waiting, "")
+	case errors.Is(err, context.Canceled):
+		return nil, f.finish(Cancelled, "")
+	case err != nil:
+		return nil, f.finish(Failed, err.Error())
+	}
+	return reply, nil
+}
+
+// Report implements component.Call.
+func (f *frame) Report(values *value.Object) error {
+	if f.caller == nil || f.bubbles() {
+		return f.emit(f.place(), values)
+	}
+	f.returned = f.tie(values.Without("schema"))
+	return nil
+}
+
+func (f *frame) bubbles() bool {
+	behavior := f.node.Config.Get("schema").Get("behavior").Items()
+	return slices.ContainsFunc(behavior, func(item jsontree.Node) bool { return item.Str() == "bubble" })
+}
+
+// Output implements component.Call.
+func (f *frame) Output(node string, values *value.Object) error {
+	at := f.place()
+	at.Path = append(at.Path, node)
+	return f.emit(at, values)
+}
+
+// emit reports an output at the top of the run, which in invoke mode ends it.
+func (f *frame) emit(at Place, values *value.Object) error {
+	if f.run.end != nil {
+		return errEnded
+	}
+	if f.run.OnOutput != nil {
+		f.run.OnOutput(at, values.Without("schema"), values.Object("schema"))
+	}
+	top := f
+	for top.caller != nil {
+		top = top.caller
+	}
+	if top.invoked {
+		return f.finish(Done, "")
+	}
+	return nil
+}

@@ -1,0 +1,62 @@
+package runtime
+
+import (
+	"slices"
+
+	"bgltools/runtime/component"
+	"bgltools/runtime/standard"
+	"bgltools/schema"
+	"bgltools/schema/value"
+)
+
+// program is what a run has worked out about one graph, once for all of its calls.
+type program struct {
+	graph   *schema.Graph
+	entries Entries
+	args    *value.Object
+	steps   []step
+
+	object   *value.Object            // the board as a value, once that is needed
+	resolved map[string]*schema.Graph // by reference
+}
+
+// step is a node made ready to visit.
+type step struct {
+	ready   bool
+	catches bool // it has a "$error" wire
+	config  *value.Object
+	// awaited has a key for each required port that the configuration does not supply.
+	awaited value.Object
+
+	definition *component.Definition
+	kitBoard   *schema.Graph
+}
+
+func (r *run) program(graph *schema.Graph) *program {
+	p := r.programs[graph]
+	if p == nil {
+		p = &program{graph: graph, entries: EntryPoints(graph), args: graph.Source.Get("args").ObjectValue(), steps: make([]step, len(graph.Nodes))}
+		r.programs[graph] = p
+	}
+	return p
+}
+
+// step prepares a node when it is first reached, so that a short run of a large board stays short.
+func (f *frame) step(index int) *step {
+	s := &f.program.steps[index]
+	if s.ready {
+		return s
+	}
+	graph := f.program.graph
+	node := &graph.Nodes[index]
+	s.ready, s.config = true, node.Config.ObjectValue()
+	s.definition, s.kitBoard = standard.Provider(node.Type, f.run.Kits)
+	s.catches = slices.ContainsFunc(node.Out, func(edge int32) bool { return graph.Edges[edge].Out == schema.ErrorPort })
+	for _, index := range node.In {
+		if edge := &graph.Edges[index]; edge.Awaited() && !s.config.Has(edge.In) {
+			s.awaited.Set(edge.In, nil)
+		}
+	}
+	f.run.rememberInline(node, s.config)
+	return s
+}

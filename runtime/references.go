@@ -1,0 +1,166 @@
+package runtime
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"bgltools/runtime/component"
+	"bgltools/runtime/loader"
+	"bgltools/schema"
+	"bgltools/schema/jsontree"
+	"bgltools/schema/value"
+)
+
+// tiedReference is what the URL of a tied capability stands for.
+type tiedReference struct {
+	from      *schema.Graph
+	reference string
+}
+
+// Load implements component.Call.
+func (f *frame) Load(ctx context.Context, reference value.Value) (component.Board, error) {
+	if capability, _ := reference.(*value.Object); capability.Text("kind") == "board" {
+		key := capabilityKey(capability)
+		if key == "" {
+			return component.Board{}, errors.New(`the board capability has none of "board", "url" and "path"`)
+		}
+		reference = capability.Get(key)
+	}
+	switch reference := reference.(type) {
+	case string:
+		graph, err := f.resolve(ctx, reference)
+		return component.Board{Graph: graph}, err
+	case *value.Object:
+		return f.loadObject(reference)
+	}
+	return component.Board{}, fmt.Errorf("a board is given as a string or an object, not as a value of type %s", value.TypeName(reference))
+}
+
+func capabilityKey(capability *value.Object) string {
+	for _, key := range [...]string{"board", "url", "path"} {
+		if capability.Get(key) != nil {
+			return key
+		}
+	}
+	return ""
+}
+
+// resolve returns the board that a reference names, seen from this board.
+func (f *frame) resolve(ctx context.Context, reference string) (*schema.Graph, error) {
+	from := f.program
+	if tied, ok := f.run.tied[reference]; ok {
+		from, reference = f.run.program(tied.from), tied.reference
+	} else if f.remoteHosts() != nil && !f.isWritten(reference) && f.namesLocalFile(reference) {
+		return nil, fmt.Errorf("a remote board cannot name the local file %q", reference)
+	}
+	if graph := from.resolved[reference]; graph != nil {
+		return graph, nil
+	}
+	graph, err := loader.Resolve(func(location string) (*schema.Document, error) { return f.open(ctx, location) }, from.graph, reference)
+	if err != nil {
+		return nil, err
+	}
+	if from.resolved == nil {
+		from.resolved = map[string]*schema.Graph{}
+	}
+	from.resolved[reference] = graph
+	return graph, nil
+}
+
+func (f *frame) namesLocalFile(reference string) bool {
+	location, err := loader.Locate(f.program.graph.Doc.Location, reference)
+	return err == nil && !strings.HasPrefix(reference, "#") && !loader.IsRemote(location)
+}
+
+// isWritten reports whether the visited node itself holds the reference, in a
+// local file. Any other could have been made up by a remote board that called this one.
+func (f *frame) isWritten(reference string) bool {
+	doc := f.program.graph.Doc
+	holds := func(port jsontree.Node) bool {
+		return slices.Contains([]string{port.Str(), port.Get("path").Str(), port.Get("url").Str()}, reference)
+	}
+	return !doc.Derived && !loader.IsRemote(doc.Location) &&
+		(f.node.Type == reference || slices.ContainsFunc(f.node.Config.Members(), holds))
+}
+
+// open returns the document at a location, which a run loads once.
+func (f *frame) open(ctx context.Context, location string) (doc *schema.Document, err error) {
+	switch doc = f.run.documents[location]; {
+	case doc != nil:
+	case loader.IsRemote(location):
+		doc, err = f.download(ctx, location)
+	case f.run.Files == nil:
+		err = errors.New("this run has no access to files")
+	default:
+		doc, err = f.run.Files.Open(location)
+	}
+	if err == nil {
+		f.run.documents[location] = doc
+	}
+	return doc, err
+}
+
+func (f *frame) download(ctx context.Context, location string) (*schema.Document, error) {
+	address, err := url.Parse(location)
+	if err != nil {
+		return nil, err
+	}
+	reply, err := f.Fetch(ctx, &component.Request{Method: http.MethodGet, URL: address, Header: http.Header{}})
+	if err != nil {
+		return nil, err
+	}
+	if reply.Status/100 != 2 {
+		return nil, fmt.Errorf("the server answered %d %s", reply.Status, reply.StatusText)
+	}
+	if reply.URL != nil && loader.IsRemote(reply.URL.String()) {
+		location = reply.URL.String()
+	}
+	text, err := loader.Text(reply.Body)
+	return schema.Parse(location, text), err
+}
+
+// tie returns values with each path capability bound to this board, so that it means the same in any other.
+func (f *frame) tie(values *value.Object) *value.Object {
+	tied := values
+	for _, member := range values.Members() {
+		capability, ok := member.Value.(*value.Object)
+		if !ok || capability.Text("kind") != "board" || capabilityKey(capability) != "path" || capability.Text("path") == "" {
+			continue
+		}
+		if tied == values {
+			tied = values.Clone()
+		}
+		tied.Set(member.Key, f.tiePath(capability.Text("path")))
+	}
+	return tied
+}
+
+func (f *frame) tiePath(path string) *value.Object {
+	graph := f.program.graph
+	location, err := loader.Locate(graph.Doc.Location, path)
+	if err != nil {
+		return value.ObjectOf("kind", "board", "url", path)
+	}
+	file, fragment, _ := strings.Cut(path, "#")
+	if file == "" {
+		// The file's URL with "#name" would mean a subgraph of its top board only.
+		if target, err := loader.Resolve(nil, graph, path); err == nil && target.Doc.Derived {
+			return value.ObjectOf("kind", "board", "board", f.BoardObject(component.Board{Graph: target}))
+		} else if err == nil && (target.Outer.Kind != schema.Top || target.Doc != graph.Doc) {
+			location, fragment = target.Doc.Location, (&url.URL{Fragment: target.Pointer()}).EscapedFragment()
+		}
+	}
+	address := loader.URL(location)
+	if fragment != "" {
+		address += "#" + fragment
+	}
+	if _, known := f.run.tied[address]; !known && (f.remoteHosts() == nil || f.isWritten(path) || !f.namesLocalFile(path)) {
+		f.run.tied[address] = tiedReference{graph, path}
+	}
+	return value.ObjectOf("kind", "board", "url", address)
+}

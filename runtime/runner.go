@@ -1,0 +1,113 @@
+// Package runtime runs boards. It reaches files, the network and the user only
+// through what a Runner is given, so the zero Runner runs a board sealed off.
+package runtime
+
+import (
+	"context"
+	"errors"
+
+	"bgltools/runtime/component"
+	"bgltools/runtime/loader"
+	"bgltools/schema"
+	"bgltools/schema/value"
+)
+
+// Limits of a run. Passing one ends it with an error that no "$error" wire catches.
+const (
+	// MaxCallDepth is how deeply boards may call boards.
+	MaxCallDepth = 1_000
+	// MaxQueued is how many values and wakes may wait at once, in all boards together.
+	MaxQueued = 5_000_000
+	// MaxTextSize is the most bytes of a string on a wire.
+	MaxTextSize = 256 << 20
+)
+
+// Runner holds the settings and hooks of runs. Every field is optional. Hooks
+// are called one at a time, and the run waits for each.
+type Runner struct {
+	// Start is the label of the entry points. It is "default" if empty.
+	Start string
+	// MaxSteps, if set, is how many visits may be made, at any depth.
+	MaxSteps *int
+
+	// Files reads the boards that references name. Without it only those in the same file can be called.
+	Files loader.Files
+	// Kits provide node types beyond the built-in ones.
+	Kits loader.Kits
+	// Host gives the network and secrets. Without it, a node that needs them fails.
+	Host component.Host
+	// GeminiModel replaces an absent or retired model in Gemini's text component.
+	GeminiModel string
+
+	// OnInput answers a request for input, in run mode. schema describes what is wanted, and may be nil.
+	// Without the hook, or if it returns ErrNoAnswer, the run ends Waiting. Any other error ends it Failed.
+	OnInput func(ctx context.Context, at Place, schema *value.Object) (*value.Object, error)
+	// OnOutput gets each output that reaches the top of the run. schema describes values, and may be nil.
+	OnOutput func(at Place, values, schema *value.Object)
+	// OnVisit is told of each visit, at any depth, before the node runs.
+	OnVisit func(at Place)
+	// OnResult gets the results of each visit that completes. Those of a failure hold "$error".
+	OnResult func(at Place, results *value.Object)
+	// OnLog gets what scripts log. The level is a method of JavaScript's console.
+	OnLog func(at Place, level, text string)
+}
+
+// ErrNoAnswer is what OnInput returns when it has no answer left.
+var ErrNoAnswer = errors.New("no answer is left")
+
+// Run runs a board in run mode, until nothing is left to visit.
+func (r *Runner) Run(ctx context.Context, board *schema.Graph) End {
+	return r.start(ctx, board, &frame{})
+}
+
+// Invoke runs a board in invoke mode: every input gets inputs, and the first output ends the run.
+func (r *Runner) Invoke(ctx context.Context, board *schema.Graph, inputs *value.Object) End {
+	return r.start(ctx, board, &frame{invoked: true, supplied: inputs.Overlay(board.Source.Get("args").ObjectValue())})
+}
+
+// Place is a node in a run.
+type Place struct {
+	// Path lists node ids from the top board down to the node. A hook that keeps it must copy it.
+	Path []string
+	// Graph and Node are where the node is written. For a board that the run
+	// made from a value, they are those of the nearest caller that is in a file.
+	Graph *schema.Graph
+	Node  *schema.Node
+}
+
+// ID returns the node's id.
+func (p Place) ID() string { return p.Path[len(p.Path)-1] }
+
+// Line returns the line, from 1, on which the node begins.
+func (p Place) Line() int { return p.Graph.Doc.Lines().Line(p.Node.Source.Span().Start) + 1 }
+
+// Reason is why a run ended.
+type Reason string
+
+// The reasons.
+const (
+	Done      Reason = "done"
+	Waiting   Reason = "waiting"
+	Failed    Reason = "error"
+	StepLimit Reason = "step-limit"
+	TimedOut  Reason = "timeout"
+	Cancelled Reason = "cancelled"
+)
+
+// End is how a run ended.
+type End struct {
+	Reason Reason
+	// Message gives the cause of a failure in plain words.
+	Message string
+	// Trace holds the node that failed, waits or was running, and then each node that called its board.
+	// It is empty where no node is at fault.
+	Trace []Place
+	// Stalled lists the top board's nodes that were woken, never visited, and still lack a required port.
+	Stalled []Stall
+}
+
+// Stall is a node that waits.
+type Stall struct {
+	Place
+	WaitingFor []string
+}
