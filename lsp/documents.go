@@ -2,17 +2,10 @@ package lsp
 
 import (
 	"go.lsp.dev/protocol"
-	"go.lsp.dev/uri"
 
+	"bgltools/lsp/custom"
 	"bgltools/lsp/workspace"
 )
-
-const methodDocumentKind = "bgl/documentKind"
-
-type documentKind struct {
-	URI   uri.URI `json:"uri"`
-	Board bool    `json:"board"`
-}
 
 func documentSync() feature {
 	return feature{
@@ -61,6 +54,6 @@ func (s *server) didChangeFolders(params *protocol.DidChangeWorkspaceFoldersPara
 
 func (s *server) tellKind(doc *workspace.Document) {
 	if s.client.hasPlugin {
-		s.peer.Notify(methodDocumentKind, documentKind{doc.URI, doc.IsBoard})
+		s.peer.Notify(custom.MethodDocumentKind, custom.DocumentKind{URI: doc.URI, Board: doc.IsBoard})
 	}
 }

@@ -3,29 +3,24 @@ package lsp_test
 import (
 	"testing"
 
-	"go.lsp.dev/uri"
-
+	"bgltools/lsp/custom"
 	"bgltools/lsp/lsptest"
 )
 
 const withPlugin = `{"experimental": {"bgl": true}}`
 
 func TestPluginIsToldWhichDocumentsAreBoards(t *testing.T) {
-	type kind struct {
-		URI   uri.URI `json:"uri"`
-		Board bool    `json:"board"`
-	}
 	c := lsptest.Start(t, withPlugin, nil)
-	expect := func(want kind) {
+	expect := func(name string, isBoard bool) {
 		t.Helper()
-		if got := lsptest.Wait[kind](c, "bgl/documentKind", nil); *got != want {
-			t.Errorf("got %v, want %v", *got, want)
+		if got := lsptest.Wait[custom.DocumentKind](c, custom.MethodDocumentKind, nil); got.URI != c.URI(name) || got.Board != isBoard {
+			t.Errorf("got %v, want %s, %v", *got, name, isBoard)
 		}
 	}
 	c.OpenText("empty.bgl.json", "")
-	expect(kind{c.URI("empty.bgl.json"), true})
+	expect("empty.bgl.json", true)
 	c.OpenText("flow.json", `{"nodes": [{"id": "a", "type": "input"}], "edges": [{"source": "a"}]}`)
-	expect(kind{c.URI("flow.json"), false})
+	expect("flow.json", false)
 	c.Replace("flow.json", "source", "from")
-	expect(kind{c.URI("flow.json"), true})
+	expect("flow.json", true)
 }

@@ -15,6 +15,7 @@ import (
 func features() []feature {
 	return []feature{
 		documentSync(),
+		lenses(),
 
 		codeActions(),
 		inlayHints(),

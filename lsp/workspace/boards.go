@@ -2,11 +2,9 @@ package workspace
 
 import (
 	"context"
-	"io/fs"
-	"path/filepath"
 	"slices"
-	"strings"
 
+	"bgltools/analysis/discover"
 	"bgltools/schema"
 )
 
@@ -14,18 +12,13 @@ import (
 func (s *Snapshot) Candidates(ctx context.Context) ([]string, error) {
 	var paths []string
 	for _, folder := range s.folders {
-		err := filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
-			switch {
-			case err != nil:
-			case entry.IsDir() && path != folder && (entry.Name() == "node_modules" || strings.HasPrefix(entry.Name(), ".")):
-				return fs.SkipDir
-			case !entry.IsDir() && strings.HasSuffix(path, ".json"):
+		for path, unlisted := range (discover.Finder{Files: s}).Candidates(folder) {
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
+			if unlisted == nil {
 				paths = append(paths, path)
 			}
-			return ctx.Err()
-		})
-		if err != nil {
-			return nil, err
 		}
 	}
 	slices.Sort(paths)

@@ -10,6 +10,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"bgltools/analysis/discover"
 	"bgltools/runtime/loader"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
@@ -37,17 +38,12 @@ type Document struct {
 func newDocument(location uri.URI, path string, version int32, text string, isBoard bool) *Document {
 	doc := &Document{URI: location, Path: path, Version: version, Text: text, serial: lastSerial.Add(1)}
 	doc.Parsed = sync.OnceValue(func() *schema.Document { return schema.Parse(path, text) })
-	doc.IsBoard = !doc.IsConfig() && (isBoard || schema.HasBoardName(path) || mayBeBoard(text) && doc.Parsed().IsBoard())
+	doc.IsBoard = !doc.IsConfig() && (isBoard || schema.HasBoardName(path) || discover.MayBeBoard(path, text) && doc.Parsed().IsBoard())
 	return doc
 }
 
 // IsConfig reports whether the document is a bgl.config.json.
 func (d *Document) IsConfig() bool { return filepath.Base(d.Path) == loader.ConfigName }
-
-// mayBeBoard saves parsing other JSON at each keystroke.
-func mayBeBoard(text string) bool {
-	return strings.Contains(text, `"edges"`) || strings.Contains(text, `"$schema"`)
-}
 
 // applyChanges applies each change to the text that the one before it left.
 func applyChanges(text string, changes []protocol.TextDocumentContentChangeEvent, unit jsontree.Unit) string {

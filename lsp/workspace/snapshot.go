@@ -10,6 +10,7 @@ import (
 
 	"go.lsp.dev/uri"
 
+	"bgltools/analysis/discover"
 	"bgltools/runtime/host/disk"
 	"bgltools/runtime/loader"
 	"bgltools/schema"
@@ -53,7 +54,7 @@ func (s *Snapshot) URI(path string) uri.URI {
 // Board returns the board or kit manifest at a path, open or not, and nil for any other file.
 func (s *Snapshot) Board(path string) *schema.Document {
 	open := s.open[path]
-	if open != nil && !open.IsBoard {
+	if open != nil && !open.IsBoard || open == nil && !mayBeBoard(path) {
 		return nil
 	}
 	doc, err := s.Open(path)
@@ -61,6 +62,15 @@ func (s *Snapshot) Board(path string) *schema.Document {
 		return nil
 	}
 	return doc
+}
+
+// mayBeBoard saves parsing, and keeping, the data files of a workspace.
+func mayBeBoard(path string) bool {
+	if schema.HasBoardName(path) {
+		return true
+	}
+	text, err := disk.ReadText(path)
+	return err == nil && discover.MayBeBoard(path, text)
 }
 
 type overlay struct {

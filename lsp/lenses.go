@@ -1,0 +1,82 @@
+package lsp
+
+import (
+	"context"
+	"fmt"
+
+	"go.lsp.dev/protocol"
+
+	"bgltools/lsp/custom"
+	"bgltools/schema"
+	"bgltools/schema/jsontree"
+)
+
+// runActionKind keeps runs apart from the fixes and refactorings, which a client may apply unasked.
+// It is not under "source", since a client that is set to apply those on saving would start a run.
+const runActionKind protocol.CodeActionKind = "bgl.run"
+
+func lenses() feature {
+	return feature{
+		routes: routes{
+			protocol.MethodTextDocumentCodeLens: onBoard(listLenses),
+			custom.MethodTargets:                onWorkspace(listTargets),
+		},
+		advertise: func(_ *protocol.ClientCapabilities, server *protocol.ServerCapabilities) {
+			server.CodeLensProvider = &protocol.CodeLensOptions{}
+		},
+		actions:     runActions,
+		actionKinds: []protocol.CodeActionKind{runActionKind},
+	}
+}
+
+func listLenses(_ context.Context, v *view, _ *protocol.CodeLensParams) ([]protocol.CodeLens, error) {
+	var lenses []protocol.CodeLens
+	for _, graph := range v.doc.Graphs {
+		for _, t := range targetsOf(graph) {
+			for _, command := range v.commandsFor(t) {
+				lenses = append(lenses, protocol.CodeLens{Range: v.Range(v.doc, t.anchor()), Command: command})
+			}
+		}
+	}
+	return lenses, nil
+}
+
+// runActions offers the runs of the graph around the selection.
+func runActions(_ context.Context, v *view, selection jsontree.Span) ([]protocol.CodeAction, error) {
+	graph := v.doc.GraphAt(selection.Start)
+	if graph == nil {
+		return nil, nil
+	}
+	var actions []protocol.CodeAction
+	for _, t := range targetsOf(graph) {
+		for _, command := range v.commandsFor(t) {
+			actions = append(actions, protocol.CodeAction{Title: command.Title, Kind: new(runActionKind), Command: command})
+		}
+	}
+	return actions, nil
+}
+
+func (v *view) commandsFor(t target) []protocol.Command {
+	argument := custom.Argument{URI: v.URI(t.graph.Doc.Location), Start: t.label, Graph: t.graph.Pointer()}
+	label := ""
+	if t.label != schema.DefaultLabel {
+		label = fmt.Sprintf(" %q", t.label)
+	}
+	return []protocol.Command{
+		commandOf("Run"+label, custom.CommandRun, argument),
+		commandOf("Invoke"+label, custom.CommandInvoke, argument),
+	}
+}
+
+func commandOf(title, name string, argument custom.Argument) protocol.Command {
+	return protocol.Command{Title: title, Command: name, Arguments: []protocol.LSPAny{encoded(argument)}}
+}
+
+// encoded gives one of our own values where LSP takes any.
+func encoded(v any) protocol.LSPAny {
+	text, err := protocol.Marshal(v)
+	if err != nil {
+		panic(err)
+	}
+	return text
+}

@@ -1,0 +1,84 @@
+package lsp
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"bgltools/lsp/custom"
+	"bgltools/runtime"
+	"bgltools/schema"
+	"bgltools/schema/jsontree"
+	"bgltools/schema/printable"
+)
+
+// target is a graph and a label that can be run.
+type target struct {
+	graph *schema.Graph
+	label string
+	// entry is the first node of such a run.
+	entry *schema.Node
+}
+
+// targetsOf lists a graph's targets, the default label first.
+func targetsOf(graph *schema.Graph) []target {
+	if graph.Kind == schema.Subgraph && graph.Outer.OwnSubgraph(graph.Name) != graph {
+		return nil // A later subgraph has taken its key, and with that its pointer.
+	}
+	entries := runtime.EntryPoints(graph)
+	var targets []target
+	for _, label := range entries.Labels {
+		next := target{graph, label, &graph.Nodes[entries.For(label)[0]]}
+		if label == schema.DefaultLabel {
+			targets = slices.Insert(targets, 0, next)
+		} else {
+			targets = append(targets, next)
+		}
+	}
+	return targets
+}
+
+// anchor is where a target's lenses stand: at the start of its entry node.
+func (t target) anchor() jsontree.Span {
+	start := t.entry.Source.Span().Start
+	return jsontree.Span{Start: start, End: start + 1}
+}
+
+// graphTitle names a graph among those of its file.
+func graphTitle(graph *schema.Graph) string {
+	title := printable.Line(graph.Source.Get("title").Str())
+	name := printable.Line(graph.Name)
+	switch graph.Kind {
+	case schema.Top:
+		return cmp.Or(title, filepath.Base(graph.Doc.Location))
+	case schema.Subgraph:
+		name = "#" + name
+	case schema.Inline:
+		name = fmt.Sprintf("the board in %q", graph.Name)
+	}
+	if title == "" || title == name {
+		return name
+	}
+	return name + ": " + title
+}
+
+func listTargets(_ context.Context, v *view, params *custom.BoardParams) ([]custom.Target, error) {
+	doc := v.Board(v.Path(params.URI))
+	if doc == nil || len(doc.Graphs) == 0 {
+		return nil, nil
+	}
+	current := doc.Graphs[0]
+	if params.Position != nil {
+		current = cmp.Or(doc.GraphAt(v.Offset(doc, *params.Position)), current)
+	}
+	var listed []custom.Target
+	for _, graph := range doc.Graphs {
+		pointer, title := graph.Pointer(), graphTitle(graph)
+		for _, t := range targetsOf(graph) {
+			listed = append(listed, custom.Target{Graph: pointer, Title: title, Start: t.label, Range: v.Range(doc, t.anchor()), Current: graph == current})
+		}
+	}
+	return listed, nil
+}
