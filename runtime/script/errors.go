@@ -77,6 +77,7 @@ func (s *sandbox) explain(err error) error {
 	case thrown.Message == "":
 		fault = &Error{Message: fmt.Sprintf("the script threw %s with no message", thrown.Name)}
 	}
+	fault.Message = strings.ReplaceAll(fault.Message, "'"+moduleFile, "'") // Errors of linking quote the engine's file names.
 	fault.Module, fault.Line = s.locate(thrown.Stack)
 	return fault
 }

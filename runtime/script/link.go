@@ -18,6 +18,13 @@ const (
 // allCapabilities is the older spelling: one module with a named export for each capability.
 const allCapabilities = "breadboard:capabilities"
 
+// capabilitySource never rejects: an argument that JSON cannot hold is refused by the host like any other non-object.
+const capabilitySource = `export default async (argument = {}) => {
+  let json;
+  try { json = JSON.stringify(argument) } catch {}
+  return JSON.parse(` + hostFunction + `("capability", %s, json));
+};`
+
 // linker gives the engine the modules that one call imports.
 type linker struct {
 	Module
@@ -52,8 +59,7 @@ func (s *sandbox) resolve(importerFile, specifier string) (file, code string, er
 		return specifier, code, nil
 	}
 	if name, ok := strings.CutPrefix(specifier, "@"); ok && !strings.Contains(name, "/") {
-		const call = "export default async (argument = {}) => JSON.parse(%s('capability', %s, JSON.stringify(argument)));"
-		return specifier, fmt.Sprintf(call, hostFunction, value.JSON(name)), nil
+		return specifier, fmt.Sprintf(capabilitySource, value.JSON(name)), nil
 	}
 	if importerFile == scriptFile {
 		return moduleFile + l.Name, l.Code, nil

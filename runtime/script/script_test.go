@@ -259,6 +259,17 @@ func TestWebGlobals(t *testing.T) {
 	})
 }
 
+// This test is the last, since the engine that it leaves behind keeps a core busy.
+func TestCancellingLeavesANativeLoopBehind(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	f := Function{Code: "() => { console.log('begun'); return Array.prototype.copyWithin.call({length: 2 ** 53 - 1}, 1, 0) }"}
+	f.Log = func(string, string) { time.AfterFunc(100*time.Millisecond, cancel) }
+	if _, err := f.Call(ctx, nil); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func BenchmarkCall(b *testing.B) {
 	var library strings.Builder
 	for i := range 50 {
