@@ -3,7 +3,12 @@
 // Inside the package a fault unwinds by a panic, which Parse and Evaluate turn into their error.
 package jsonata
 
-import "fmt"
+import (
+	"context"
+	"fmt"
+
+	"bgltools/schema/value"
+)
 
 // Expression is a parsed expression. It is immutable, and safe for concurrent use.
 type Expression struct{ root node }
@@ -24,6 +29,30 @@ func Parse(text string) (expression *Expression, err error) {
 	}
 	p := parser{scanner: scanner{text: text}}
 	return &Expression{p.whole()}, nil
+}
+
+// EvaluationError is a failure of an expression, at the operator or function that failed.
+type EvaluationError struct {
+	Offset int // bytes
+	Cause  error
+}
+
+func (e *EvaluationError) Error() string { return e.Cause.Error() }
+func (e *EvaluationError) Unwrap() error { return e.Cause }
+
+// Evaluate returns the result for an input, which it never changes. Nothing is found
+// when the expression has no match. Any error is an *EvaluationError; when ctx ends, it wraps the cause.
+func (x *Expression) Evaluate(ctx context.Context, input value.Value) (result value.Value, found bool, err error) {
+	defer catch[*EvaluationError](&err)
+	e := &evaluator{ctx: ctx}
+	root := &scope{variables: &binding{name: "$", value: input}}
+	result = e.evaluate(x.root, documentFocus(input), root)
+	if result == undefined {
+		return nil, false, nil
+	}
+	e.at = span{}
+	result, _ = (&exporter{evaluator: e}).export(result, 0)
+	return result, true, nil
 }
 
 func reject(at span, format string, args ...any) {

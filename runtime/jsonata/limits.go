@@ -1,7 +1,91 @@
 package jsonata
 
+import (
+	"context"
+	"runtime"
+	"runtime/metrics"
+)
+
 const (
 	maxExpressionBytes = 16 << 20
 	maxNesting         = 1_000  // of an expression's brackets, and of a result
 	maxChain           = 10_000 // operators in a row
+	maxDepth           = 50_000 // of evaluation; a call that is not a tail call takes about three levels
+	maxItems           = 10_000_000
+	maxTextBytes       = 128 << 20
+	maxResultBytes     = 256 << 20
+	maxHeapGrowth      = 768 << 20
+	maxPictureBytes    = 10_000
 )
+
+// Work is counted in the bytes that it reads or allocates, roughly.
+const (
+	stepCost           = 64
+	itemCost           = 16
+	checkpointInterval = 1 << 20
+)
+
+// spend accounts for work. Whatever loops or allocates calls it, so that it can be stopped.
+func (e *evaluator) spend(cost int) {
+	if e.spent += cost; e.spent > checkpointInterval {
+		e.checkpoint()
+	}
+}
+
+func (e *evaluator) checkpoint() {
+	e.spent = 0
+	e.check(context.Cause(e.ctx))
+	// The heap is measured, since a sum of allocations cannot tell a long loop from a hoard.
+	heap := heapBytes()
+	if e.startHeap == 0 {
+		e.startHeap = heap
+	}
+	if heap > e.startHeap+maxHeapGrowth*3/2 {
+		runtime.GC()
+		if heapBytes() > e.startHeap+maxHeapGrowth {
+			e.fail("the expression needs more memory than the limit of %d MB", maxHeapGrowth>>20)
+		}
+	}
+}
+
+func heapBytes() uint64 {
+	sample := [1]metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	metrics.Read(sample[:])
+	return sample[0].Value.Uint64()
+}
+
+// descend begins a level of recursion, which ascend ends.
+func (e *evaluator) descend() {
+	if e.depth++; e.depth > maxDepth {
+		e.fail("the evaluation is nested deeper than the limit of %d levels: does a function call itself without end?", maxDepth)
+	}
+	e.spend(stepCost)
+}
+
+func (e *evaluator) ascend() { e.depth-- }
+
+// allowItems is called before an array that has that many items gains more.
+func (e *evaluator) allowItems(has, more int) {
+	if has+more > maxItems {
+		e.fail("an array would have more than the limit of %d items", maxItems)
+	}
+	e.spend(more * itemCost)
+}
+
+// allowText is called before a string that has that many bytes gains more.
+func (e *evaluator) allowText(has, more int) {
+	if has+more > maxTextBytes {
+		e.fail("a string would be longer than the limit of %d MB", maxTextBytes>>20)
+	}
+	e.spend(more)
+}
+
+func (e *evaluator) push(list []any, items ...any) []any {
+	e.allowItems(len(list), len(items))
+	return append(list, items...)
+}
+
+func (e *evaluator) write(out []byte, text string) []byte {
+	e.allowText(len(out), len(text))
+	return append(out, text...)
+}

@@ -262,7 +262,6 @@ func (p *parser) call(callee node, at span, open token) node {
 func pipe(at span, left, right node) node {
 	if c, ok := operandOf(right).(*call); ok && !c.partial {
 		c.arguments = append([]node{left}, c.arguments...)
-		c.piped = true
 		return right
 	}
 	return &chain{at, left, right}

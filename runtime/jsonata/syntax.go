@@ -63,7 +63,6 @@ type (
 		callee    node
 		arguments []node // nil stands for ?
 		partial   bool
-		piped     bool // the first argument is the left side of ~>
 		tail      bool
 	}
 	// chain is ~> with anything but a call on its right.

@@ -1,0 +1,119 @@
+package jsregex
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// translator rewrites what the library reads as .NET does, even in its ECMAScript mode.
+type translator struct {
+	rest    string
+	out     strings.Builder
+	inClass bool
+
+	// The library numbers named groups after all others, so names are replaced by numbers.
+	groups  int
+	numbers map[string]int
+
+	// repeats holds, for the pattern and each open group, the largest product of minimum counts so far.
+	repeats []int
+	atom    int // the same, for what a count here would repeat
+}
+
+func translate(pattern string) (string, error) {
+	numbers := map[string]int{}
+	var t *translator
+	for range 2 { // A reference may come before its group.
+		t = &translator{rest: pattern, numbers: numbers, repeats: []int{1}}
+		for t.rest != "" {
+			if t.step(); t.atom > maxRepeats {
+				return "", fmt.Errorf("it repeats more than the limit of %d times", maxRepeats)
+			}
+		}
+	}
+	return t.out.String(), nil
+}
+
+// replace consumes length bytes and writes text for them.
+func (t *translator) replace(length int, text string) {
+	t.out.WriteString(text)
+	t.rest = t.rest[length:]
+}
+
+func (t *translator) keep(length int) { t.replace(length, t.rest[:length]) }
+
+func (t *translator) step() {
+	repeated, innermost := t.atom, len(t.repeats)-1
+	t.atom = 1
+	switch c := t.rest[0]; {
+	case c == '\\' && len(t.rest) > 1:
+		t.escape()
+		return
+	case t.inClass && c == '[': // .NET would subtract a class.
+		t.replace(1, `\[`)
+		return
+	case t.inClass || c == '[':
+		t.inClass = c != ']'
+	case c == '(':
+		t.repeats = append(t.repeats, 1)
+		t.openGroup()
+		return
+	case c == ')' && innermost > 0:
+		t.atom, t.repeats = t.repeats[innermost], t.repeats[:innermost]
+	case c == '{':
+		digits := len(t.rest) - 1 - len(strings.TrimLeft(t.rest[1:], "0123456789"))
+		count, _ := strconv.Atoi(t.rest[1 : 1+digits]) // None is 0, and too many the largest int.
+		t.atom = repeated * min(max(count, 1), maxRepeats+1)
+	}
+	outer := &t.repeats[len(t.repeats)-1]
+	*outer = max(*outer, t.atom)
+	t.keep(1)
+}
+
+func (t *translator) openGroup() {
+	if name, ok := nameAfter(t.rest, "(?<"); ok {
+		t.groups++
+		t.numbers[name] = t.groups
+		t.replace(len("(?<>")+len(name), "(")
+		return
+	}
+	if !strings.HasPrefix(t.rest, "(?") {
+		t.groups++
+	}
+	t.keep(1)
+}
+
+func (t *translator) escape() {
+	if name, ok := nameAfter(t.rest, `\k<`); ok && t.numbers[name] > 0 && !t.inClass {
+		t.replace(len(`\k<>`)+len(name), fmt.Sprintf(`(?:\%d)`, t.numbers[name]))
+	} else if r := surrogatePair(t.rest); r != utf8.RuneError {
+		t.replace(len(`\uD83D\uDE00`), string(r))
+	} else if strings.IndexByte("AGZzae", t.rest[1]) >= 0 { // In JavaScript these stand for themselves.
+		t.replace(2, t.rest[1:2])
+	} else {
+		t.keep(2)
+	}
+}
+
+// nameAfter returns the name between a prefix of text and a closing angle bracket.
+func nameAfter(text, prefix string) (string, bool) {
+	rest, ok := strings.CutPrefix(text, prefix)
+	if !ok {
+		return "", false
+	}
+	end := strings.IndexAny(rest, `>=!()[]\`)
+	return rest[:max(end, 0)], end > 0 && rest[end] == '>'
+}
+
+// surrogatePair returns the code point of the two \u escapes that start text, or utf8.RuneError.
+func surrogatePair(text string) rune {
+	if len(text) < 12 || text[:2] != `\u` || text[6:8] != `\u` {
+		return utf8.RuneError
+	}
+	high, _ := strconv.ParseUint(text[2:6], 16, 16)
+	low, _ := strconv.ParseUint(text[8:12], 16, 16)
+	return utf16.DecodeRune(rune(high), rune(low))
+}
