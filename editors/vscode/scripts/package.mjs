@@ -1,0 +1,73 @@
+// Builds a .vsix for one platform. Everything is put together in a temporary folder, so several builds can run at once.
+import { createVSIX } from "@vscode/vsce";
+import { build } from "esbuild";
+import fs from "node:fs/promises";
+import os from "node:os";
+import path from "node:path";
+import { parseArgs } from "node:util";
+import manifest from "../package.json" with { type: "json" };
+
+const root = path.dirname(import.meta.dirname);
+const targets = ["linux", "darwin", "win32"].flatMap((system) => [`${system}-x64`, `${system}-arm64`]);
+const { values: flags } = parseArgs({
+  options: {
+    binary: { type: "string" },
+    target: { type: "string", default: `${process.platform}-${process.arch}` },
+    version: { type: "string", default: manifest.version },
+    out: { type: "string" },
+  },
+});
+if (!flags.binary || !targets.includes(flags.target)) {
+  console.error(`usage: npm run package -- --binary BGLLS [--target ${targets.join("|")}] [--version X.Y.Z] [--out FILE.vsix]`);
+  process.exit(2);
+}
+
+// npm starts scripts in the package's folder, but paths are meant from where it was called.
+const callerFolder = process.env.INIT_CWD ?? ".";
+const version = flags.version.replace(/^v/, "");
+const packagePath = path.resolve(callerFolder, flags.out ?? `bgl-${version}-${flags.target}.vsix`);
+const stage = await fs.mkdtemp(path.join(os.tmpdir(), "bgl-vsix-"));
+try {
+  const server = path.join(stage, "bin", flags.target.startsWith("win32") ? "bglls.exe" : "bglls");
+  await fs.cp(path.resolve(callerFolder, flags.binary), server, { dereference: true });
+  await fs.chmod(server, 0o755);
+  for (const name of ["README.md", "language-configuration.json", "syntaxes", "media"]) {
+    await fs.cp(path.join(root, name), path.join(stage, name), { recursive: true });
+  }
+  await fs.writeFile(path.join(stage, "ThirdPartyNotices.txt"), await licenses(await bundle()));
+  const shipped = { ...manifest, version, files: await fs.readdir(stage), scripts: undefined, devDependencies: undefined };
+  await fs.writeFile(path.join(stage, "package.json"), JSON.stringify(shipped, null, 2));
+  await createVSIX({ cwd: stage, packagePath, target: flags.target, dependencies: false, allowMissingRepository: true, skipLicense: true });
+} finally {
+  await fs.rm(stage, { recursive: true });
+}
+
+/** Bundles the extension and its two webviews, and returns the files that went in. */
+async function bundle() {
+  const common = { absWorkingDir: root, outdir: path.join(stage, "dist"), bundle: true, minify: true, metafile: true };
+  const results = await Promise.all([
+    build({ ...common, entryPoints: ["src/extension.ts"], platform: "node", target: "node20", external: ["vscode"] }),
+    build({
+      ...common,
+      entryPoints: ["run", "graph"].flatMap((name) => ["ts", "css"].map((kind) => ({ in: `src/webview/${name}/main.${kind}`, out: name }))),
+      target: "chrome122",
+    }),
+  ]);
+  return results.flatMap((result) => Object.keys(result.metafile?.inputs ?? {}));
+}
+
+/**
+ * The licenses of the packages that were bundled, which ask to travel with their code.
+ * @param {string[]} inputs
+ */
+async function licenses(inputs) {
+  const packages = new Set(inputs.flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []));
+  let text = "";
+  for (const folder of [...packages].sort()) {
+    const files = await fs.readdir(path.join(root, folder));
+    for (const file of files.filter((name) => /^licen[cs]e/i.test(name))) {
+      text += `${folder.replace(/.*node_modules\//, "")}\n\n${await fs.readFile(path.join(root, folder, file), "utf8")}\n\n`;
+    }
+  }
+  return text;
+}

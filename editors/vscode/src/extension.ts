@@ -1,0 +1,45 @@
+import * as vscode from "vscode";
+import { registerCommands } from "./commands";
+import { GraphPanel } from "./graphPanel";
+import type { HostRequest, InputRequest, RunEvents, RunStarted, SecretRequest } from "./protocol";
+import { RunPanel } from "./runPanel";
+import { Runs } from "./runs";
+import { Secrets } from "./secrets";
+import { Server } from "./server";
+
+let server: Server | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  const runs = new Runs();
+  const secrets = new Secrets(context, runs);
+  server = new Server(context, (client) => {
+    client.onNotification("bgl/runStarted", (started: RunStarted) => {
+      runs.start(started);
+      void runPanel.focus();
+    });
+    client.onNotification("bgl/runEvents", (batch: RunEvents) => runs.record(batch));
+    client.onRequest("bgl/input", (request: InputRequest, token: vscode.CancellationToken) => runs.ask({ kind: "input", request }, token));
+    client.onRequest("bgl/host", (request: HostRequest, token: vscode.CancellationToken) => runs.ask({ kind: "host", request }, token));
+    client.onRequest("bgl/secret", (request: SecretRequest, token: vscode.CancellationToken) => secrets.provide(request, token));
+    client.onDidChangeState(() => runs.abandon());
+  });
+  const runPanel = new RunPanel(context.extensionUri, server, runs);
+  const graphPanel = new GraphPanel(context.extensionUri, server, runs);
+
+  let running = false;
+  context.subscriptions.push(
+    vscode.window.registerWebviewViewProvider(RunPanel.viewId, runPanel, { webviewOptions: { retainContextWhenHidden: true } }),
+    vscode.window.registerWebviewPanelSerializer(GraphPanel.viewType, graphPanel),
+    ...registerCommands(server, runs, graphPanel, secrets),
+    runs.onDidChange(() => {
+      if (running === runs.live.length > 0) return;
+      running = !running;
+      void vscode.commands.executeCommand("setContext", "bgl.running", running);
+    }),
+  );
+  void server.restart();
+}
+
+export async function deactivate(): Promise<void> {
+  await server?.stop();
+}

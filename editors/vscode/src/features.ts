@@ -1,0 +1,39 @@
+// Where this client differs from a stock language client.
+import * as vscode from "vscode";
+import { TextDocumentSyncKind, type BaseLanguageClient, type StaticFeature } from "vscode-languageclient";
+
+export const schemes = ["file", "untitled"];
+
+const stateless: StaticFeature = {
+  fillClientCapabilities: () => undefined,
+  initialize: () => undefined,
+  getState: () => ({ kind: "static" }),
+  clear: () => undefined,
+};
+
+/** Asks for the custom messages, and for pushed diagnostics, which also reach closed boards and bgl.config.json. */
+export const capabilities: StaticFeature = {
+  ...stateless,
+  fillClientCapabilities(declared) {
+    declared.experimental = { bgl: { trusted: vscode.workspace.isTrusted } };
+    delete declared.textDocument?.diagnostic;
+    delete declared.workspace?.diagnostics;
+  },
+};
+
+/**
+ * Shows JSON files to the server, which knows the boards among them, without offering it as their formatter or completer:
+ * a second formatter alone would make VS Code ask which one to use.
+ */
+export function jsonSync(client: BaseLanguageClient): StaticFeature {
+  return {
+    ...stateless,
+    initialize() {
+      const documentSelector = schemes.map((scheme) => ({ scheme, language: "json" }));
+      const registration = { id: "json", registerOptions: { documentSelector, syncKind: TextDocumentSyncKind.Incremental as TextDocumentSyncKind } };
+      client.getFeature("textDocument/didOpen").register(registration);
+      client.getFeature("textDocument/didChange").register(registration);
+      client.getFeature("textDocument/didClose").register(registration);
+    },
+  };
+}

@@ -1,0 +1,21 @@
+import * as vscode from "vscode";
+import type { Range } from "vscode-languageclient";
+import { graphOf, type At } from "./protocol";
+import type { Server } from "./server";
+
+/** Puts the cursor at the start of a range, in the editor group that already has the file if there is one. */
+export async function revealRange(uri: vscode.Uri, { start }: Range): Promise<void> {
+  const hasFile = ({ input }: vscode.Tab) => input instanceof vscode.TabInputText && input.uri.toString() === uri.toString();
+  const groups = vscode.window.tabGroups.all;
+  const group = groups.find(({ activeTab }) => activeTab && hasFile(activeTab)) ?? groups.find(({ tabs }) => tabs.some(hasFile));
+  const cursor = new vscode.Position(start.line, start.character);
+  await vscode.window.showTextDocument(uri, { viewColumn: group?.viewColumn ?? vscode.ViewColumn.One, selection: new vscode.Range(cursor, cursor) });
+}
+
+/** Goes to a node of a run. It is looked up again, since the text may have changed since the run began. */
+export async function revealNode(server: Server, at: At): Promise<void> {
+  if (!at.location) return;
+  const uri = vscode.Uri.parse(at.location.uri);
+  const graph = (await server.graphs(uri)).find(({ pointer }) => pointer === graphOf(at));
+  await revealRange(uri, graph?.nodes.find(({ id }) => id === at.node)?.selection ?? at.location.range);
+}

@@ -1,0 +1,107 @@
+import { BoundedList } from "./boundedList";
+import type { Answer, Entry, Footprint, Question, RunSummary, Visit } from "./messages";
+import { graphOf, type At, type End, type RunEvent, type RunEvents, type RunStarted } from "./protocol";
+
+const maxEntries = 500;
+const maxEntryCharacters = 16_000_000;
+const maxVisits = 500;
+
+const statusOfEnd: Record<End["reason"], string> = {
+  done: "done",
+  waiting: "stopped",
+  error: "failed",
+  cancelled: "stopped",
+  "step-limit": "stopped",
+  timeout: "stopped",
+};
+
+/** What is remembered of one run, in bounded memory however long it goes on. */
+export class Run {
+  readonly entries = new BoundedList<Entry>(maxEntries, maxEntryCharacters);
+  readonly visits = new BoundedList<Visit>(maxVisits);
+  /** The open questions, oldest first. */
+  readonly questions = new Map<number, { question: Question; reply: (answer: Answer) => void }>();
+  end?: End;
+
+  private readonly footprintsByFile = new Map<string, Map<string, Footprint>>();
+  private current?: Footprint;
+  private visitCount = 0;
+
+  /** `id` is the extension's own, since the server's numbers start over when it restarts. */
+  constructor(
+    readonly id: number,
+    readonly started: RunStarted,
+  ) {}
+
+  get summary(): RunSummary {
+    const [open] = this.questions;
+    const status = this.end ? statusOfEnd[this.end.reason] : open ? "waiting" : "running";
+    return { id: this.id, title: this.started.title, status, ended: !!this.end, question: open && { ...open[1].question, id: open[0] } };
+  }
+
+  footprints(uri: string): Footprint[] {
+    return [...(this.footprintsByFile.get(uri)?.values() ?? [])];
+  }
+
+  record({ events, dropped = {} }: Omit<RunEvents, "run">): void {
+    this.visitCount += dropped.visits ?? 0;
+    const skipped = (["outputs", "logs"] as const).flatMap((kind) => (dropped[kind] ? [`${dropped[kind]} ${kind}`] : []));
+    if (skipped.length > 0) this.entries.add({ event: "gap", text: `${skipped.join(" and ")} came too fast to show` });
+    for (const event of events) this.recordEvent(event);
+  }
+
+  private recordEvent(event: RunEvent): void {
+    const at: At = { node: event.node, path: event.path, pointer: event.pointer, location: event.location };
+    switch (event.event) {
+      case "visit":
+        this.visits.add({ ...at, number: ++this.visitCount });
+        this.moveTo(at);
+        break;
+      case "input":
+      case "output": {
+        const characters = event.parts.reduce((sum, part) => sum + (part.kind === "image" ? part.data : part.text).length, 0);
+        this.entries.add({ ...at, event: event.event, parts: event.parts }, characters);
+        break;
+      }
+      case "log":
+        this.entries.add(event, event.text.length);
+        break;
+      case "end":
+        this.finish(event);
+    }
+  }
+
+  private moveTo(at: At): void {
+    const footprint = this.footprint(at);
+    if (!footprint) return;
+    if (this.current) this.current.state = undefined;
+    this.current = footprint;
+    footprint.state = "current";
+    footprint.first ||= this.visitCount;
+    footprint.last = this.visitCount;
+  }
+
+  private finish(end: End): void {
+    this.end = end;
+    this.entries.add(end);
+    if (this.current) this.current.state = undefined;
+    const mark = (at: At, state: Footprint["state"]) => {
+      const footprint = this.footprint(at);
+      if (footprint) footprint.state = state;
+    };
+    for (const stalled of end.stalled ?? []) mark(stalled, "stalled");
+    if (end.reason === "error") mark(end, "failed");
+    for (const { reply } of this.questions.values()) reply(null);
+  }
+
+  private footprint(at: At): Footprint | undefined {
+    const graph = graphOf(at);
+    if (graph === undefined || at.node === undefined || !at.location) return undefined;
+    const inFile = this.footprintsByFile.get(at.location.uri) ?? new Map<string, Footprint>();
+    this.footprintsByFile.set(at.location.uri, inFile);
+    const key = JSON.stringify([graph, at.node]);
+    const footprint = inFile.get(key) ?? { graph, node: at.node, first: 0, last: 0 };
+    inFile.set(key, footprint);
+    return footprint;
+  }
+}

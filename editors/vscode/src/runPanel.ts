@@ -1,0 +1,96 @@
+import * as vscode from "vscode";
+import type { Loaded, RunPanelAction, RunPanelUpdate } from "./messages";
+import { showError } from "./notify";
+import { loadPage } from "./page";
+import { revealNode } from "./reveal";
+import type { Runs } from "./runs";
+import type { Server } from "./server";
+
+/** The Board Run view. It is sent an update only when it has drawn the last one, so no run can flood it. */
+export class RunPanel implements vscode.WebviewViewProvider {
+  static readonly viewId = "bgl.runPanel";
+
+  private view?: vscode.WebviewView;
+  private shown?: { run: number; entries: number; visits: number };
+  private drawing = true;
+  private stale = false;
+
+  constructor(
+    private readonly extensionUri: vscode.Uri,
+    private readonly server: Server,
+    private readonly runs: Runs,
+  ) {
+    runs.onDidChange(() => {
+      this.stale = true;
+      this.update();
+    });
+    runs.onDidAsk(() => {
+      if (this.view) this.view.show(true);
+      else void this.focus();
+    });
+  }
+
+  async focus(): Promise<void> {
+    await vscode.commands.executeCommand("setContext", "bgl.hasRun", true);
+    await vscode.commands.executeCommand(`${RunPanel.viewId}.focus`);
+  }
+
+  resolveWebviewView(view: vscode.WebviewView): void {
+    this.view = view;
+    this.drawing = true;
+    view.onDidDispose(() => {
+      if (this.view === view) this.view = undefined;
+    });
+    view.webview.onDidReceiveMessage((action: RunPanelAction | Loaded) => this.act(action).catch(showError));
+    loadPage(view.webview, this.extensionUri, "run");
+  }
+
+  private async act(action: RunPanelAction | Loaded): Promise<void> {
+    switch (action.type) {
+      case "loaded":
+        this.shown = undefined;
+        this.stale = true;
+        return this.act({ type: "drawn" });
+      case "drawn":
+        this.drawing = false;
+        this.update();
+        break;
+      case "select":
+        this.runs.select(action.run);
+        break;
+      case "answer":
+        this.runs.answer(action.question, action.answer);
+        break;
+      case "stop":
+        if (this.runs.selected) await this.server.stopRun(this.runs.selected);
+        break;
+      case "again":
+        await vscode.commands.executeCommand("bgl.runAgain");
+        break;
+      case "reveal":
+        await revealNode(this.server, action.at);
+        break;
+      case "copy":
+        await vscode.env.clipboard.writeText(action.text);
+        break;
+      case "open":
+        await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content: action.text, language: action.language }));
+    }
+  }
+
+  private update(): void {
+    const run = this.runs.selected;
+    if (!this.view || !run || this.drawing || !this.stale) return;
+    const seen = this.shown?.run === run.id ? this.shown : undefined;
+    void this.view.webview.postMessage({
+      runs: this.runs.all.map(({ summary }) => summary),
+      selected: run.id,
+      fresh: !seen,
+      entries: run.entries.since(seen?.entries ?? 0),
+      visits: run.visits.since(seen?.visits ?? 0),
+    } satisfies RunPanelUpdate);
+    this.shown = { run: run.id, entries: run.entries.total, visits: run.visits.total };
+    this.drawing = true;
+    this.stale = false;
+  }
+}

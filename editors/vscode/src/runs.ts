@@ -1,0 +1,75 @@
+import * as vscode from "vscode";
+import type { Answer, Answers, Question } from "./messages";
+import type { RunEvents, RunStarted } from "./protocol";
+import { Run } from "./run";
+
+const maxEndedRuns = 10;
+
+/** The runs of this window, oldest first, and the one that the run panel and the graph show. */
+export class Runs {
+  all: Run[] = [];
+  selected?: Run;
+
+  private lastRunId = 0;
+  private lastQuestionId = 0;
+  private readonly changed = new vscode.EventEmitter<void>();
+  private readonly asked = new vscode.EventEmitter<void>();
+  readonly onDidChange = this.changed.event;
+  readonly onDidAsk = this.asked.event;
+
+  get live(): Run[] {
+    return this.all.filter((run) => !run.end);
+  }
+
+  start(started: RunStarted): void {
+    const oldest = this.all.filter((run) => run.end).slice(0, -maxEndedRuns);
+    this.selected = new Run(++this.lastRunId, started);
+    this.all = [...this.all.filter((run) => !oldest.includes(run)), this.selected];
+    this.changed.fire();
+  }
+
+  record(batch: RunEvents): void {
+    this.find(batch.run)?.record(batch);
+    this.changed.fire();
+  }
+
+  /** Ends the runs of a server that is gone. */
+  abandon(): void {
+    for (const run of this.live) run.record({ events: [{ event: "end", reason: "cancelled", summary: "The run ended with the server." }] });
+    this.changed.fire();
+  }
+
+  select(id: number): void {
+    this.selected = this.all.find((run) => run.id === id) ?? this.selected;
+    this.changed.fire();
+  }
+
+  /** Puts a question to the user. The answer is null if they refuse, or if the run ends first. */
+  ask<Q extends Question>(question: Q, token: vscode.CancellationToken): Promise<Answers[Q["kind"]] | null> {
+    const run = this.find(question.request.run);
+    if (!run) return Promise.resolve(null);
+    return new Promise((resolve) => {
+      const id = ++this.lastQuestionId;
+      const reply = (answer: Answer) => {
+        cancellation.dispose();
+        run.questions.delete(id);
+        this.changed.fire();
+        resolve(answer as Answers[Q["kind"]] | null);
+      };
+      const cancellation = token.onCancellationRequested(() => reply(null));
+      // A form that the user may be filling in is not taken away.
+      if (!this.selected?.questions.size) this.selected = run;
+      run.questions.set(id, { question, reply });
+      this.changed.fire();
+      this.asked.fire();
+    });
+  }
+
+  answer(question: number, answer: Answer): void {
+    for (const run of this.live) run.questions.get(question)?.reply(answer);
+  }
+
+  private find(serverRun: number): Run | undefined {
+    return this.live.find((run) => run.started.run === serverRun);
+  }
+}

@@ -1,0 +1,61 @@
+import { randomUUID } from "node:crypto";
+import * as vscode from "vscode";
+import { plain } from "./notify";
+import type { SecretReply, SecretRequest } from "./protocol";
+import type { Runs } from "./runs";
+
+/** A workspace's leave to read one secret. It is void once the secret is forgotten, since the stamps then differ. */
+interface Grant {
+  stamp: string;
+  fromEnvironment: boolean;
+}
+
+const prefix = "secret:";
+
+/** Values live in SecretStorage, shared by all workspaces; each workspace holds its own grants. */
+export class Secrets {
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    private readonly runs: Runs,
+  ) {}
+
+  async provide(request: SecretRequest, token: vscode.CancellationToken): Promise<SecretReply | null> {
+    const { secrets, globalState, workspaceState } = this.context;
+    const key = prefix + request.name;
+    const stored = await secrets.get(key);
+    const grant = workspaceState.get<Grant>(key);
+    if (grant && grant.stamp === globalState.get(key)) {
+      if (grant.fromEnvironment && request.inEnvironment) return { fromEnvironment: true };
+      if (!grant.fromEnvironment && stored) return { value: stored };
+    }
+
+    const answer = await this.runs.ask({ kind: "secret", request, stored: !!stored }, token);
+    if (!answer) return null;
+    if ("value" in answer) await secrets.store(key, answer.value);
+    const stamp = globalState.get<string>(key) ?? randomUUID();
+    await globalState.update(key, stamp);
+    await workspaceState.update(key, { stamp, fromEnvironment: "fromEnvironment" in answer } satisfies Grant);
+    if (!("useStored" in answer)) return answer;
+    return stored ? { value: stored } : null;
+  }
+
+  async forget(): Promise<void> {
+    const { secrets, globalState, workspaceState } = this.context;
+    const items = globalState
+      .keys()
+      .filter((key) => key.startsWith(prefix))
+      .map((key) => ({ key, label: key.slice(prefix.length), picked: true }));
+    if (items.length === 0) {
+      void vscode.window.showInformationMessage("No secrets are stored or granted.");
+      return;
+    }
+    const chosen = await vscode.window.showQuickPick(items, { canPickMany: true, title: "Forget these secrets, in every workspace" });
+    if (!chosen?.length) return;
+    for (const { key } of chosen) {
+      await secrets.delete(key);
+      await globalState.update(key, undefined);
+      await workspaceState.update(key, undefined);
+    }
+    void vscode.window.showInformationMessage(plain(`Forgot ${chosen.map(({ label }) => label).join(", ")}.`));
+  }
+}

@@ -1,0 +1,130 @@
+// The forms for what a run asks: an input, a secret or a host.
+import type { Answer, Question } from "../../messages";
+import type { Field, HostRequest, InputRequest, SecretRequest } from "../../protocol";
+import { button, html } from "../dom";
+
+type Reply = (answer: Answer) => void;
+type Control = HTMLTextAreaElement | HTMLInputElement | HTMLSelectElement;
+
+export function questionForm(question: Question, reply: Reply): HTMLFormElement {
+  switch (question.kind) {
+    case "input":
+      return inputForm(question.request, reply);
+    case "secret":
+      return secretForm(question.request, question.stored, reply);
+    case "host":
+      return hostForm(question.request, reply);
+  }
+}
+
+/** Focuses the first wrong field, or the first field. A short pre-filled answer is selected, so that typing replaces it. */
+export function focusForm(form: HTMLFormElement): void {
+  const target = form.querySelector<HTMLElement>("[aria-invalid]") ?? form.querySelector<HTMLElement>("textarea, input, select, [data-focus]");
+  target?.focus();
+  if ((target instanceof HTMLTextAreaElement || target instanceof HTMLInputElement) && !target.classList.contains("long")) target.select();
+}
+
+function form(kind: string, label: string, onSubmit: () => void, ...children: (Node | false)[]): HTMLFormElement {
+  const element = html("form", { class: kind, "aria-label": label }, ...children);
+  element.addEventListener("submit", (event) => {
+    event.preventDefault();
+    onSubmit();
+  });
+  return element;
+}
+
+function inputForm(request: InputRequest, reply: Reply): HTMLFormElement {
+  const rows = request.fields.map((field, i) => ({ field, control: control(field, `field-${i}`) }));
+  const submit = () => reply({ texts: Object.fromEntries(rows.map(({ field, control }) => [field.name, control.value])) });
+  const hint = rows.some(({ field }) => isLong(field)) ? "Ctrl+Enter sends" : "Enter sends";
+  const fields = html(
+    "div",
+    { class: "fields" },
+    rows.length !== 1 && html("strong", {}, request.title),
+    !!request.description && html("div", { class: "muted" }, request.description),
+    !!request.problem && html("div", { class: "problem", role: "alert" }, request.problem),
+    ...rows.map(({ field, control }) => fieldRow(field, control)),
+  );
+  const send = html("button", { class: "primary", title: hint, "data-focus": true }, "Send");
+  const element = form("input", request.title, submit, fields, send);
+  element.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    if (event.target instanceof HTMLTextAreaElement && event.target.classList.contains("long") && !event.ctrlKey && !event.metaKey) return;
+    event.preventDefault();
+    event.stopPropagation();
+    submit();
+  });
+  return element;
+}
+
+/** In a long field Enter starts a new line; in the others it sends, and Shift+Enter starts a line. */
+function isLong({ kind }: Field): boolean {
+  return kind === "multiline" || kind === "json";
+}
+
+function control(field: Field, id: string): Control {
+  const common = { id, "aria-required": String(field.required), "aria-invalid": field.problem && "true", "aria-describedby": `${id}-notes` };
+  let element: Control;
+  if (field.choices) {
+    const choices = new Set([...(field.required ? [] : [""]), ...field.choices, field.text]);
+    element = html("select", common, ...[...choices].map((value) => html("option", { value }, value)));
+  } else if (field.kind === "number") {
+    element = html("input", { ...common, inputmode: "decimal", placeholder: "A number", autocomplete: "off" });
+  } else if (isLong(field)) {
+    const placeholder = `${field.kind === "json" ? "JSON" : "Text"}, or @file. Ctrl+Enter sends`;
+    element = html("textarea", { ...common, class: `long ${field.kind}`, rows: 3, placeholder, spellcheck: "false" });
+  } else {
+    element = html("textarea", { ...common, rows: 1, placeholder: "Text, or @file. Enter sends, Shift+Enter adds a line" });
+  }
+  element.value = field.text;
+  return element;
+}
+
+function fieldRow(field: Field, control: Control): HTMLElement {
+  const label = html("label", { for: control.id }, field.title, field.required && html("span", { class: "muted", title: "Required", "aria-hidden": "true" }, " *"));
+  const notes = html(
+    "span",
+    { id: `${control.id}-notes` },
+    !!field.description && html("span", { class: "muted" }, field.description),
+    !!field.problem && html("span", { class: "problem", role: "alert" }, field.problem),
+  );
+  return html("div", { class: "field" }, html("div", { class: "caption" }, label, notes), control);
+}
+
+function secretForm(request: SecretRequest, stored: boolean, reply: Reply): HTMLFormElement {
+  const placeholder = stored ? "A new value, which replaces the stored one" : "Its value";
+  const value = html("input", { type: "password", required: true, autocomplete: "off", placeholder, "aria-label": `Value of ${request.name}` });
+  return form(
+    "grant",
+    "Secret",
+    () => reply({ value: value.value }),
+    html("div", {}, request.message),
+    html("div", { class: "muted" }, "A grant holds for every board in this workspace. BGL: Forget Secrets takes it back."),
+    html(
+      "div",
+      { class: "actions" },
+      value,
+      html("button", { class: "primary" }, "Store and grant"),
+      stored && button("Grant the stored value", () => reply({ useStored: true })),
+      request.inEnvironment && button("Grant from the environment", () => reply({ fromEnvironment: true })),
+      button("Refuse", () => reply(null)),
+    ),
+  );
+}
+
+function hostForm(request: HostRequest, reply: Reply): HTMLFormElement {
+  return form(
+    "grant",
+    "Host",
+    () => reply(null),
+    html("div", {}, request.message),
+    html(
+      "div",
+      { class: "actions" },
+      button("Allow for this run", () => reply({ allow: true }), { class: "primary" }),
+      button("Allow until the server restarts", () => reply({ allow: true, remember: true })),
+      // The focus goes here, so that a stray Enter allows nothing.
+      html("button", { "data-focus": true }, "Refuse"),
+    ),
+  );
+}

@@ -1,0 +1,97 @@
+// The boards that the tests open. Each node and wire has a line of its own, so that a whole board is on screen.
+
+interface Node {
+  id: string;
+  type: string;
+  configuration?: object;
+  metadata?: object;
+}
+
+function board(nodes: Node[], edges: object[], rest: object = {}): string {
+  const list = (items: object[]) => `[\n${items.map((item) => `    ${JSON.stringify(item)}`).join(",\n")}\n  ]`;
+  const more = Object.entries(rest).map(([key, value]) => `,\n  "${key}": ${JSON.stringify(value)}`);
+  return `{\n  "nodes": ${list(nodes)},\n  "edges": ${list(edges)}${more.join("")}\n}\n`;
+}
+
+const start = (label?: string) => ({ tags: [label ? { type: "start", label } : "start"] });
+const input = (id: string, properties: object, metadata?: object): Node => ({ id, type: "input", metadata, configuration: { schema: { type: "object", properties } } });
+const output = (id: string): Node => ({ id, type: "output" });
+const script = (id: string, code: string, metadata?: object): Node => ({ id, type: "runJavascript", metadata, configuration: { code } });
+const constants = (id: string, configuration: object, metadata?: object): Node => ({ id, type: "passthrough", metadata, configuration });
+const wire = (from: string, out: string, to: string, into?: string) => ({ from, out, to, in: into });
+
+const nameField = { name: { type: "string", title: "Name" } };
+
+export function greeting(tag = "start"): string {
+  return board(
+    [input("ask", nameField, { tags: [tag] }), script("greet", "function run({ name }) { console.log('greeting', name); return `Hello, ${name}!`; }"), output("say")],
+    [wire("ask", "name", "greet", "name"), wire("greet", "result", "say", "text")],
+  );
+}
+
+export const portless = board([input("ask", nameField), output("say")], [wire("ask", "", "say", "text")]);
+
+export const chat = board(
+  [
+    input("listen", { message: { type: "object", title: "Message", behavior: ["llm-content"] } }, start()),
+    script("think", "function run({ message }) { return { role: 'model', parts: [{ text: 'You said ' + message.parts[0].text }] }; }"),
+    { ...output("reply"), configuration: { schema: { type: "object", properties: { answer: { type: "object", behavior: ["llm-content"] } } } } },
+  ],
+  [wire("listen", "message", "think", "message"), wire("think", "result", "reply", "answer"), { from: "reply", to: "listen" }],
+);
+
+export const form = board(
+  [
+    input("order", {
+      count: { type: "number", title: "Count", default: "2" },
+      size: { type: "string", title: "Size", enum: ["small", "large"] },
+      note: { type: "string", title: "Note", format: "multiline" },
+      extras: { type: "array", title: "Extras" },
+    }),
+    script("total", "function run({ count, size, note, extras }) { return JSON.stringify([count + 1, size, note, extras]); }"),
+    output("receipt"),
+  ],
+  [wire("order", "*", "total"), wire("total", "result", "receipt", "text")],
+);
+
+export const labels = board(
+  [constants("morning", { text: "Good morning" }, start()), constants("evening", { text: "Good evening" }, start("late")), output("say")],
+  [wire("morning", "*", "say"), wire("evening", "*", "say")],
+);
+
+export function secret(name: string): string {
+  return board(
+    [
+      { id: "vault", type: "secrets", configuration: { keys: [name] } },
+      script("use", "function run({ key }) { console.log(key); return `${key} has ${key.length} characters`; }"),
+      output("say"),
+    ],
+    [wire("vault", name, "use", "key"), wire("use", "result", "say", "text")],
+  );
+}
+
+export function download(url: string): string {
+  return board([{ id: "get", type: "fetch", configuration: { url } }, output("say")], [wire("get", "response", "say", "text")]);
+}
+
+export const stuck = board([script("spin", "function run() { for (;;) {} }"), output("never")], [wire("spin", "result", "never", "text")]);
+
+export const endless = board([constants("tick", { text: "again" }, start()), output("tock")], [wire("tick", "text", "tock", "text"), { from: "tock", to: "tick" }]);
+
+export const failing = board([script("explode", "function run() { throw new Error('out of tea'); }"), output("never")], [wire("explode", "result", "never", "text")]);
+
+export const markupId = '<img src="http://outside.test/id.png">';
+export const markupText = '<b>bold</b><img src="http://outside.test/text.png"><script>document.body.remove()</script>';
+export const markup = board([constants("source", { text: markupText }), output(markupId)], [wire("source", "text", markupId, "text")]);
+
+const square = btoa('<svg xmlns="http://www.w3.org/2000/svg" width="24" height="24"><rect width="24" height="24"/></svg>');
+export const picture = board(
+  [constants("model", { content: { role: "model", parts: [{ text: "A square" }, { inlineData: { mimeType: "image/svg+xml", data: square } }] } }), output("show")],
+  [wire("model", "content", "show", "content")],
+);
+
+export const nested = board(
+  [input("ask", nameField, start()), { id: "call", type: "#inner" }, output("say")],
+  [wire("ask", "name", "call", "name"), wire("call", "name", "say", "text"), wire("call", "name", "ghost", "text")],
+  { graphs: { inner: { title: "Inner", nodes: [input("take", nameField), output("give")], edges: [wire("take", "name", "give", "name")] } } },
+);

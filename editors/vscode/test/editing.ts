@@ -1,0 +1,102 @@
+import assert from "node:assert/strict";
+import { it } from "node:test";
+import * as boards from "./boards";
+import { eventually, expectTexts } from "./wait";
+import { briefly, type Workbench } from "./workbench";
+
+export const editingFiles = {
+  "typo.bgl.json": boards.greeting("strat"),
+  "port.bgl.json": boards.portless,
+  "rename.bgl.json": boards.greeting(),
+  "plain-board.json": boards.greeting(),
+  "other.json": '{"nodes":[{"id":1}],"edges":[{"source":1,"target":1}]}',
+  "package.json": '{ "" }',
+};
+
+export function editingTests(window: () => Workbench): void {
+  it("shows a start-tag problem, mends it with the quick fix, and runs the unsaved text from the lens", async () => {
+    const vscode = window();
+    const { page, editor, runPanel } = vscode;
+    await vscode.openFile("typo.bgl.json");
+    await editor.locator(".squiggly-warning").waitFor({ state: "attached" });
+    await vscode.placeCursor("typo.bgl.json", '["str');
+    await eventually(async () => {
+      await page.keyboard.press("Control+.");
+      await page.locator(".action-widget .monaco-list-row.focused", { hasText: '"start"' }).waitFor(briefly);
+    });
+    await page.keyboard.press("Enter");
+    await editor.locator(".squiggly-warning").waitFor({ state: "detached" });
+
+    await vscode.run("typo.bgl.json");
+    await vscode.answer("Name", "Ada");
+    await expectTexts(runPanel.locator(".output .bubble"), ["Hello, Ada!"]);
+    await expectTexts(runPanel.locator(".log .text"), ["greeting Ada"]);
+    await expectTexts(runPanel.locator(".status"), ["done"]);
+    await editor.click({ position: { x: 600, y: 8 } });
+    await vscode.expectSaved("typo.bgl.json", (text) => assert.equal(text, boards.greeting()));
+  });
+
+  it("completes a port", async () => {
+    const vscode = window();
+    await vscode.openFile("port.bgl.json");
+    await vscode.placeCursor("port.bgl.json", '"out":"');
+    await eventually(async () => {
+      await vscode.page.keyboard.press("Control+Space");
+      await vscode.page.locator(".suggest-widget .monaco-list-row", { hasText: "name" }).first().click(briefly);
+    });
+    await vscode.expectSaved("port.bgl.json", (text) => assert.equal(text, boards.portless.replace('"out":""', '"out":"name"')));
+  });
+
+  it("renames a node", async () => {
+    const vscode = window();
+    await vscode.openFile("rename.bgl.json");
+    await vscode.placeCursor("rename.bgl.json", '"id":"gr');
+    await vscode.page.keyboard.press("F2");
+    const box = vscode.page.locator(".rename-box input");
+    await box.fill("welcome");
+    await box.press("Enter");
+    await vscode.expectSaved("rename.bgl.json", (text) => assert.equal(text, boards.greeting().replaceAll('"greet"', '"welcome"')));
+  });
+
+  it("shows a syntax error and an outline entry once, in a board named like any JSON file", async () => {
+    const vscode = window();
+    const { page } = vscode;
+    await vscode.openFile("plain-board.json");
+    await page.locator('[id="status.editor.mode"]', { hasText: "BGL" }).waitFor();
+    await vscode.command("Go to Symbol in Editor...");
+    await vscode.quickPickRow("greet").waitFor();
+    const symbols = await page.locator(".quick-input-list .label-name").allTextContents();
+    assert.deepEqual(symbols, [...new Set(symbols)]);
+    await page.keyboard.press("Escape");
+
+    await vscode.placeCursor("plain-board.json", '"in":"text"}');
+    await page.keyboard.type(",");
+    await vscode.command("Problems: Focus on Problems View");
+    await page.getByPlaceholder("Filter (e.g.").fill("**/plain-board.json");
+    const errors = page.locator('.markers-panel .monaco-list-row[aria-label^="Error"]');
+    await errors.filter({ hasText: "json-syntax" }).waitFor();
+    await eventually(async () => assert.equal(await errors.count(), 1));
+    await vscode.command("File: Revert File");
+    await vscode.command("Board Run: Focus on Board Run View");
+  });
+
+  it("leaves other JSON to VS Code, with no question about which formatter to use", async () => {
+    const vscode = window();
+    const { page } = vscode;
+    await vscode.openFile("other.json");
+    await vscode.command("Format Document");
+    const formatted = JSON.stringify(JSON.parse(editingFiles["other.json"]), null, 4);
+    await vscode.expectSaved("other.json", (text) => assert.equal(text, formatted));
+    await expectTexts(page.locator('[id="status.editor.mode"]'), ["JSON"]);
+    assert.equal(await vscode.lens("Run").count(), 0);
+
+    await vscode.openFile("package.json");
+    await vscode.placeCursor("package.json", '{ "');
+    await eventually(async () => {
+      await page.keyboard.press("Control+Space");
+      await page.locator(".suggest-widget .monaco-list-row").first().waitFor(briefly);
+    });
+    assert.equal(await page.locator(".suggest-widget .monaco-list-row", { hasText: /^(nodes|edges)/ }).count(), 0);
+    await page.keyboard.press("Escape");
+  });
+}

@@ -1,0 +1,131 @@
+// One code-server serves all the tests, and most share one window, since starting either takes longer than any test.
+import assert from "node:assert/strict";
+import fs from "node:fs/promises";
+import path from "node:path";
+import { after, afterEach, before, describe, it } from "node:test";
+import * as boards from "./boards";
+import { CodeServer, required } from "./codeServer";
+import { editingFiles, editingTests } from "./editing";
+import { graphFiles, graphTests } from "./graph";
+import { runningFiles, runningTests } from "./running";
+import { eventually, expectTexts } from "./wait";
+import type { Workbench } from "./workbench";
+
+const secretValue = "correct-horse-battery";
+const maskedOutput = `*** has ${secretValue.length} characters`;
+
+describe("VS Code", () => {
+  const codeServer = new CodeServer();
+  let vscode: Workbench;
+
+  before(async () => {
+    await codeServer.start({ "bgl.trace.server": "verbose" }, { BGL_TEST_TOKEN: "from-env" });
+    const secretFiles = { "secret.bgl.json": boards.secret("API_KEY"), "environment.bgl.json": boards.secret("BGL_TEST_TOKEN") };
+    vscode = await codeServer.open("boards à la carte", { ...editingFiles, ...runningFiles, ...graphFiles, ...secretFiles });
+  });
+  after(() => codeServer.stop());
+  afterEach(async (test) => {
+    if ("passed" in test && test.passed) return;
+    const file = path.join(import.meta.dirname, `${test.name.replace(/\W+/g, "-")}.png`);
+    await vscode.page.screenshot({ path: file });
+    console.error(`The window at the failure: ${file}`);
+  });
+
+  describe("editing", () => editingTests(() => vscode));
+  describe("the run panel", () => runningTests(() => vscode));
+  describe("the graph", () => graphTests(() => vscode));
+
+  describe("secrets", () => {
+    it("asks for one once, and masks it", async () => {
+      const { runPanel } = vscode;
+      await vscode.run("secret.bgl.json");
+      await runPanel.getByLabel("Value of API_KEY").fill(secretValue);
+      await runPanel.getByRole("button", { name: "Store and grant" }).click();
+      await expectTexts(runPanel.locator(".log .text, .output .bubble"), ["***", maskedOutput]);
+      await vscode.run("secret.bgl.json");
+      await expectTexts(runPanel.locator(".output .bubble"), [maskedOutput]);
+    });
+
+    it("keeps its value out of the trace", async () => {
+      const logs = path.join(codeServer.home, "data/logs");
+      const trace = await eventually(async () => {
+        const [file = ""] = (await fs.readdir(logs, { recursive: true })).filter((name) => name.endsWith("BGL.log"));
+        const text = await fs.readFile(path.join(logs, file), "utf8");
+        assert.ok(text.includes(maskedOutput), "the run is not in the trace");
+        return text;
+      });
+      assert.ok(!trace.includes(secretValue));
+    });
+
+    it("grants one from the environment, until it is forgotten", async () => {
+      const { runPanel, page } = vscode;
+      await vscode.run("environment.bgl.json");
+      await runPanel.getByRole("button", { name: "Grant from the environment" }).click();
+      await expectTexts(runPanel.locator(".output .bubble"), ["*** has 8 characters"]);
+      await vscode.command("BGL: Forget Secrets");
+      await vscode.quickPickRow("API_KEY").getByRole("checkbox").uncheck();
+      await page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
+      await vscode.notification("Forgot BGL_TEST_TOKEN.").waitFor();
+      await vscode.command("Notifications: Clear All Notifications");
+      await vscode.run("environment.bgl.json");
+      await runPanel.getByRole("button", { name: "Refuse" }).click();
+      await expectTexts(runPanel.locator(".status"), ["failed"]);
+    });
+  });
+
+  describe("a second workspace, which names a server of its own", () => {
+    let pidFile: string;
+    const serverPid = async () => Number(await fs.readFile(pidFile, "utf8"));
+
+    before(async () => {
+      const server = path.join(codeServer.home, "own-server");
+      pidFile = `${server}.pid`;
+      await fs.writeFile(server, `#!/bin/sh\necho $$ > "$0.tmp" && mv "$0.tmp" "$0.pid"\nexec "${required("BGLLS")}" "$@"\n`, { mode: 0o755 });
+      const files = {
+        ".vscode/settings.json": JSON.stringify({ "bgl.server.path": server }),
+        "typo.bgl.json": boards.greeting("strat"),
+        "secret.bgl.json": boards.secret("API_KEY"),
+      };
+      const first = vscode;
+      vscode = await codeServer.open("second", files, "untrusted");
+      await first.page.close();
+    });
+
+    it("is checked by the bundled server while untrusted, and does not run", async () => {
+      await vscode.openFile("typo.bgl.json");
+      await vscode.editor.locator(".squiggly-warning").waitFor({ state: "attached" });
+      await vscode.lens("Run").click();
+      await vscode.notification("Boards run only in a trusted workspace.").waitFor();
+      assert.equal(await vscode.page.locator("iframe.webview").count(), 0);
+      await assert.rejects(serverPid, { code: "ENOENT" });
+    });
+
+    it("gets its own server once trusted, and must grant a stored secret for itself", async () => {
+      const { page, runPanel } = vscode;
+      await vscode.notification("trusted workspace").getByRole("button", { name: "Manage Workspace Trust" }).click();
+      await page.locator(".workspace-trust-editor .monaco-button", { hasText: /^Trust(?! Parent)/ }).first().click();
+      await eventually(serverPid);
+      await vscode.command("View: Close All Editors");
+      await vscode.run("secret.bgl.json");
+      await runPanel.getByRole("button", { name: "Grant the stored value" }).click();
+      await expectTexts(runPanel.locator(".output .bubble"), [maskedOutput]);
+    });
+
+    it("ends the run of a server that crashed, and starts the server again", async () => {
+      const { runPanel } = vscode;
+      await vscode.run("typo.bgl.json");
+      await runPanel.getByLabel("Name").waitFor();
+      const crashed = await serverPid();
+      process.kill(crashed, "SIGKILL");
+      await runPanel.getByText("The run ended with the server.").waitFor();
+      await eventually(async () => assert.notEqual(await serverPid(), crashed));
+      await vscode.startingRun(() => vscode.command("BGL: Run Again"));
+      await vscode.answer("Name", "again");
+      await expectTexts(runPanel.locator(".output .bubble"), ["Hello, again!"]);
+    });
+  });
+
+  it("sent no request to another machine", () => {
+    assert.deepEqual(codeServer.outsideRequests, []);
+  });
+});

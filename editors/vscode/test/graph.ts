@@ -1,0 +1,72 @@
+import assert from "node:assert/strict";
+import { it } from "node:test";
+import * as boards from "./boards";
+import { expectTexts } from "./wait";
+import type { Workbench } from "./workbench";
+
+export const graphFiles = {
+  "nested.bgl.json": boards.nested,
+  "markup.bgl.json": boards.markup,
+  "lit.bgl.json": boards.greeting(),
+};
+
+export function graphTests(window: () => Workbench): void {
+  it("marks entry points and findings, and a click moves the cursor", async () => {
+    const vscode = window();
+    const { graph } = vscode;
+    await vscode.openFile("nested.bgl.json");
+    await vscode.command("BGL: Show Graph");
+    await expectTexts(graph.locator(".card .name"), ["ask", "call", "say", "ghost"]);
+    await expectTexts(graph.locator(".entry"), ["▶ default"]);
+    await expectTexts(graph.locator('.wire[data-severity="error"] text'), ["name → text"]);
+    await graph.locator(".findings", { hasText: "ghost" }).waitFor();
+    await graph.getByRole("button", { name: "say (output)" }).click();
+    await vscode.expectCursor("nested.bgl.json", '"#inner"},\n    {"id":"');
+  });
+
+  it("selects a subgraph, zooms and pans, and works from the keyboard", async () => {
+    const vscode = window();
+    const { graph } = vscode;
+    await vscode.openFile("nested.bgl.json");
+    await graph.getByRole("combobox").selectOption("/graphs/inner");
+    await expectTexts(graph.locator(".card .name"), ["take", "give"]);
+    const node = graph.getByRole("button", { name: "give (output)" });
+    const box = () => node.evaluate((element) => element.getBoundingClientRect().toJSON() as DOMRect);
+    const opened = await box();
+    await graph.locator(".canvas").press("ArrowLeft");
+    assert.ok((await box()).x > opened.x);
+    await graph.getByRole("button", { name: "Zoom in" }).click();
+    assert.ok((await box()).width > opened.width);
+    await node.press("Enter");
+    await vscode.expectCursor("nested.bgl.json", '"title":"Name"}}}}},{"id":"');
+  });
+
+  it("follows the editor and its edits, and lights the run's path as it goes", async () => {
+    const vscode = window();
+    const { graph } = vscode;
+    await vscode.run("lit.bgl.json");
+    await expectTexts(graph.locator('[data-run="current"] .name'), ["ask"]);
+    assert.equal(await graph.locator(".line.taken").count(), 0);
+    await vscode.answer("Name", "Ada");
+    await expectTexts(graph.locator('[data-run="visited"] .name'), ["ask", "greet", "say"]);
+    assert.equal(await graph.locator(".line.taken").count(), 2);
+
+    await vscode.placeCursor("lit.bgl.json", '"id":"say');
+    await vscode.page.keyboard.type("2");
+    await expectTexts(graph.locator(".card .name"), ["ask", "greet", "say2", "say"]);
+    await vscode.command("File: Revert File");
+  });
+
+  it("shows HTML in a node's id and in an output as text", async () => {
+    const vscode = window();
+    const { graph, runPanel } = vscode;
+    await vscode.run("markup.bgl.json");
+    await expectTexts(runPanel.locator(".output .bubble"), [boards.markupText]);
+    await expectTexts(runPanel.locator(".trace .node"), ["source", boards.markupId]);
+    await graph.locator(".name", { hasText: "<img src=" }).waitFor();
+    for (const frame of [graph, runPanel]) {
+      assert.equal(await frame.locator("img, image, b").count(), 0);
+      assert.match((await frame.locator('meta[http-equiv="Content-Security-Policy"]').getAttribute("content")) ?? "", /^default-src 'none'; script-src 'nonce-/);
+    }
+  });
+}
