@@ -84,8 +84,10 @@ export function bundlesOf({ wires }: Graph): Bundle[] {
 }
 
 function wireText({ out = "", in: into = "", optional, constant }: GraphWire): string {
-  const ports = out === into || (out === "*" && !into) ? shorten(out, 24) : `${shorten(out, 18)} → ${shorten(into, 18)}`.trim();
-  return `${ports || "(wakes)"}${optional ? " ?" : ""}${constant ? " (constant)" : ""}`;
+  let ports = `${shorten(out, 18)} → ${shorten(into, 18)}`.trim();
+  if (out === "*" && !into) ports = "* (all)";
+  else if (out === into && out !== "*") ports = shorten(out, 24) || "(wakes)";
+  return `${ports}${optional ? " (optional)" : ""}${constant ? " (constant)" : ""}`;
 }
 
 let last: { shape: string; layout: Layout } | undefined;
@@ -118,10 +120,21 @@ export function layOut(cards: Card[], bundles: Bundle[], direction: Direction): 
     width,
     height,
     cards: cards.map((_, i) => boxAround(dagre.node(`n${i}`))),
-    bundles: edges.map(({ v, w }) => ({ points: dagre.edge(v, w).points ?? [], label: boxAround(dagre.edge(v, w)) })),
+    bundles: edges.map(({ v, w }) => {
+      const edge = dagre.edge(v, w);
+      return { points: v === w ? selfLoop(dagre.node(v), edge, direction) : (edge.points ?? []), label: boxAround(edge) };
+    }),
   };
   last = { shape, layout };
   return layout;
+}
+
+/** A loop from a node through its label and back. Dagre leaves room for one, but its points do not touch the node. */
+function selfLoop({ x = 0, y = 0, width, height }: NodeLabel, label: Partial<Point>, direction: Direction): Point[] {
+  return [-10, -26, 26, 10].map((offset) => {
+    const atNode = Math.abs(offset) === 10;
+    return direction === "TB" ? { x: atNode ? x + width / 2 : (label.x ?? 0), y: y + offset } : { x: x + offset, y: atNode ? y + height / 2 : (label.y ?? 0) };
+  });
 }
 
 function boxAround({ x = 0, y = 0, width = 0, height = 0 }: Partial<Box>): Box {
