@@ -8,8 +8,10 @@ import (
 	"bgltools/runtime/loader"
 	"bgltools/runtime/standard/corekit"
 	"bgltools/runtime/standard/gemini"
+	"bgltools/runtime/standard/jsonkit"
 	"bgltools/runtime/standard/netkit"
 	"bgltools/runtime/standard/scriptkit"
+	"bgltools/runtime/standard/templatekit"
 	"bgltools/schema"
 )
 
@@ -25,6 +27,8 @@ var Groups = sync.OnceValue(func() []Group {
 		{"Core", corekit.Components()},
 		{"Scripts", scriptkit.Components()},
 		{"Network and secrets", netkit.Components()},
+		{"Templates", templatekit.Components()},
+		{"JSON", jsonkit.Components()},
 		{"Models", gemini.Components()},
 	}
 })

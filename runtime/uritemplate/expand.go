@@ -1,0 +1,145 @@
+package uritemplate
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"bgltools/schema/value"
+)
+
+const maxBytes = 128 << 20
+
+// Expand fills a template. A variable that is absent, null or an empty array or object is skipped.
+func Expand(template string, values *value.Object) (string, error) {
+	var out []byte
+	for literal, expression := range parts(template) {
+		if out = escape(out, literal, reserved+"{}"); expression == "" {
+			break
+		}
+		op, list := cutOperator(expression)
+		lead := op.first
+		for text := range strings.SplitSeq(list, ",") {
+			v := parseVariable(text)
+			if members := definedMembers(values.Get(v.name)); len(members) > 0 {
+				out, lead = op.expand(append(out, lead...), v, values.Get(v.name), members), op.separator
+			}
+			if len(out) > maxBytes {
+				return "", fmt.Errorf("the URL would be longer than the limit of %d MB", maxBytes>>20)
+			}
+		}
+	}
+	return string(out), nil
+}
+
+// definedMembers returns what a value holds, but for nulls. Only an object's members have keys.
+func definedMembers(v value.Value) (members []value.Member) {
+	add := func(key string, v value.Value) {
+		if v != nil {
+			members = append(members, value.Member{Key: key, Value: v})
+		}
+	}
+	switch v := v.(type) {
+	case *value.Object:
+		for key, member := range v.All() {
+			add(key, member)
+		}
+	case []value.Value:
+		for _, item := range v {
+			add("", item)
+		}
+	default:
+		add("", v)
+	}
+	return members
+}
+
+func (op operator) expand(out []byte, v variable, whole value.Value, members []value.Member) []byte {
+	_, isMap := whole.(*value.Object)
+	if _, isList := whole.([]value.Value); !isMap && !isList {
+		return op.pair(out, v.name, op.named, prefix(value.Text(whole), v.prefix))
+	}
+	separator := op.separator
+	if !v.explode {
+		if separator = ","; op.named {
+			out = append(op.escape(out, v.name), '=')
+		}
+	}
+	for i, m := range members {
+		if len(out) > maxBytes { // A long name is repeated for every item.
+			break
+		}
+		if i > 0 {
+			out = append(out, separator...)
+		}
+		switch text := value.Text(m.Value); {
+		case isMap && v.explode:
+			out = op.pair(out, m.Key, true, text)
+		case isMap:
+			out = op.escape(append(op.escape(out, m.Key), ','), text)
+		default:
+			out = op.pair(out, v.name, op.named && v.explode, text)
+		}
+	}
+	return out
+}
+
+func (op operator) pair(out []byte, name string, named bool, text string) []byte {
+	if named {
+		if out = op.escape(out, name); text == "" && op.named {
+			return append(out, op.ifEmpty...)
+		}
+		out = append(out, '=')
+	}
+	return op.escape(out, text)
+}
+
+// prefix keeps that many UTF-16 units, but never half of a character.
+func prefix(text string, units int) string {
+	if units < 0 {
+		return text
+	}
+	for end := 0; end < len(text); {
+		r, size := value.DecodeRune(text[end:])
+		if units -= max(utf16.RuneLen(r), 1); units < 0 {
+			return text[:end]
+		}
+		end += size
+	}
+	return text
+}
+
+const (
+	reserved  = ":/?#[]@!$&'()*+,;="
+	hexDigits = "0123456789ABCDEFabcdef"
+)
+
+func (op operator) escape(out []byte, text string) []byte {
+	if op.keepsReserved {
+		return escape(out, text, reserved)
+	}
+	return escape(out, text, "")
+}
+
+// escape keeps unreserved characters and the spared ones. If there are any of those, it keeps escapes too.
+func escape(out []byte, text, spared string) []byte {
+	for text != "" {
+		r, size := value.DecodeRune(text)
+		isEscape := r == '%' && spared != "" && len(text) > 2 && strings.Trim(text[1:3], hexDigits) == ""
+		if isUnreserved(r) || isEscape || strings.ContainsRune(spared, r) {
+			out = append(out, text[0])
+		} else {
+			var room [utf8.UTFMax]byte
+			for _, b := range utf8.AppendRune(room[:0], r) {
+				out = append(out, '%', hexDigits[b>>4], hexDigits[b&0xF])
+			}
+		}
+		text = text[size:]
+	}
+	return out
+}
+
+func isUnreserved(r rune) bool {
+	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || strings.ContainsRune("-._~", r)
+}
