@@ -19,6 +19,11 @@ var errNoHost = errors.New("this run has no access to the network or to secrets"
 // Graph implements component.Call.
 func (f *frame) Graph() *schema.Graph { return f.program.graph }
 
+// Within implements component.Call.
+func (f *frame) Within(graph *schema.Graph) component.Call {
+	return &frame{run: f.run, program: f.run.program(graph), caller: f, depth: f.depth, invoked: true, borrowed: true, node: f.node}
+}
+
 // Invoke implements component.Call.
 func (f *frame) Invoke(ctx context.Context, board component.Board, inputs *value.Object) (*value.Object, error) {
 	return f.call(ctx, board.Graph, board.Args, inputs)
@@ -109,4 +114,4 @@ func (f *frame) Gemini() (baseURL, model string) {
 }
 
 // Store implements component.Call.
-func (f *frame) Store() *component.Store { return &f.run.store }
+func (f *frame) Store() *component.Store { return f.run.store }

@@ -95,7 +95,7 @@ func shapeError(own value.Value) *value.Object {
 // place returns the node being visited. Its Path is valid until the next visit.
 func (f *frame) place() Place {
 	written := f
-	for written.program.graph.Doc.Derived && written.caller != nil {
+	for (written.borrowed || written.program.graph.Doc.Derived) && written.caller != nil {
 		written = written.caller
 	}
 	return Place{f.run.path[: f.depth+1 : f.depth+1], written.program.graph, written.node}
@@ -106,7 +106,7 @@ func (f *frame) trace() []Place {
 	var trace []Place
 	path := slices.Clone(f.run.path)
 	for ; f != nil; f = f.caller {
-		if f.node != nil {
+		if f.node != nil && !f.borrowed {
 			at := f.place()
 			at.Path = path[:f.depth+1]
 			trace = append(trace, at)
@@ -129,7 +129,8 @@ func describe(graph *schema.Graph) string {
 	return "the board " + filepath.Base(graph.Doc.Location)
 }
 
-func quotedList(names []string) string {
+// QuotedList returns names for a message, in quotes, and cut short if there are many.
+func QuotedList(names []string) string {
 	const most = 10
 	quoted := make([]string, min(len(names), most))
 	for i := range quoted {

@@ -84,7 +84,7 @@ func (f *frame) isWritten(reference string) bool {
 	holds := func(port jsontree.Node) bool {
 		return slices.Contains([]string{port.Str(), port.Get("path").Str(), port.Get("url").Str()}, reference)
 	}
-	return !doc.Derived && !loader.IsRemote(doc.Location) &&
+	return !f.borrowed && !doc.Derived && !loader.IsRemote(doc.Location) &&
 		(f.node.Type == reference || slices.ContainsFunc(f.node.Config.Members(), holds))
 }
 

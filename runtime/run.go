@@ -14,7 +14,7 @@ import (
 type run struct {
 	*Runner
 	library
-	store component.Store
+	store *component.Store
 
 	path   []string // ids of the nodes being visited, outermost first
 	steps  int
@@ -30,7 +30,7 @@ var errEnded = errors.New("the run has ended")
 func (r *Runner) start(ctx context.Context, board *schema.Graph, top *frame) End {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	state := &run{Runner: r, library: newLibrary(), cancel: cancel}
+	state := &run{Runner: r, library: newLibrary(), store: cmp.Or(r.Store, &component.Store{}), cancel: cancel}
 	top.run, top.program = state, state.program(board)
 
 	end := End{Reason: Done}
@@ -77,5 +77,5 @@ func noEntryMessage(entries Entries, graph *schema.Graph, start string) string {
 	case len(entries.Labels) == 0:
 		return fmt.Sprintf("no node has a start tag for %q", label)
 	}
-	return fmt.Sprintf("no node has a start tag for %q; its labels are %s", label, quotedList(entries.Labels))
+	return fmt.Sprintf("no node has a start tag for %q; its labels are %s", label, QuotedList(entries.Labels))
 }

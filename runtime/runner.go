@@ -36,6 +36,8 @@ type Runner struct {
 	Kits loader.Kits
 	// Host gives the network and secrets. Without it, a node that needs them fails.
 	Host component.Host
+	// Store, if set, is where runs keep stored data parts and values, for the hooks to read. Otherwise each run has its own.
+	Store *component.Store
 	// GeminiModel replaces an absent or retired model in Gemini's text component.
 	GeminiModel string
 

@@ -20,6 +20,8 @@ type frame struct {
 	program *program
 	caller  *frame // nil at the top
 	depth   int
+	// borrowed is set on a frame that runs no nodes, and lends its graph to the caller's visit.
+	borrowed bool
 
 	invoked  bool          // invoke mode
 	supplied *value.Object // what its inputs get in invoke mode

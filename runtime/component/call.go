@@ -15,6 +15,9 @@ import (
 type Call interface {
 	// Graph returns the board that holds the visited node.
 	Graph() *schema.Graph
+	// Within returns the same visit, acting for code that graph holds: references
+	// resolve against graph, and if it is remote it gets no more than a remote board does.
+	Within(graph *schema.Graph) Call
 	// Load returns the board that a reference string, a board object or a capability names.
 	Load(ctx context.Context, reference value.Value) (Board, error)
 	// Invoke runs a board in invoke mode, and returns its output's values, which are empty if it reaches none.

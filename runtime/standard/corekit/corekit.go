@@ -14,7 +14,7 @@ func Components() []*component.Definition {
 		input(), output(), passthrough(), cast(), unnest(),
 		invoke(), curry(), mapList(), reduce(),
 		inflate(), deflate(), storeData(), retrieveData(),
-		appendPorts(), batch(), importBoard(), include(), reflectBoard(), slot(),
+		appendPorts(), batch(), importBoard(), include(), reflectBoard(), resolve(), slot(),
 	}
 }
 

@@ -1,0 +1,94 @@
+// Command bglrun runs a board in a terminal.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+	"time"
+
+	"bgltools/cmd/internal/cli"
+	"bgltools/runtime"
+	"bgltools/runtime/session"
+	"bgltools/schema/printable"
+)
+
+func main() {
+	// Loading a board makes little garbage, so early collections would only cost time.
+	debug.SetGCPercent(400)
+	// A closed pipe becomes a write error, so that the recording is still finished.
+	signal.Ignore(syscall.SIGPIPE)
+	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// A reader that has stopped reading must not keep a stopped run alive.
+const lastWordsLimit = 3 * time.Second
+
+func run(args []string, stdin *os.File, stdout, stderr io.Writer) int {
+	command := newCommandLine()
+	if code, done := command.flags.Read(args, stdout, stderr); done {
+		return code
+	}
+	options, err := command.options(stdin)
+	if err != nil {
+		return refuse(stderr, err)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	if *command.timeout > 0 {
+		ctx, stop = context.WithTimeout(ctx, *command.timeout)
+		defer stop()
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+
+	screen := newScreen(stdout, stderr, cancel)
+	var format printer = textPrinter{screen}
+	if *command.format == "jsonl" {
+		format = jsonlPrinter{screen}
+	}
+	options.Emit = format.event
+	if cli.IsTerminal(stdin) && cli.IsTerminal(stderr) {
+		prompter := newPrompter(stdin, screen, cancel)
+		defer prompter.restore()
+		options.Ask, options.Host.AskSecret = prompter.askForm, prompter.askSecret
+	}
+	s, err := session.New(options)
+	if err != nil {
+		return refuse(stderr, err)
+	}
+
+	screen.showProgress(ctx)
+	result := s.Run(ctx)
+	if ctx.Err() != nil {
+		time.AfterFunc(lastWordsLimit, func() { os.Exit(exitCode(result.Reason)) })
+	}
+	format.end(result)
+	if err := screen.close(); err != nil {
+		fmt.Fprintf(stderr, "bglrun: the run was stopped, since its results cannot be written: %v\n", errors.Unwrap(err))
+		return exitCode(runtime.Failed)
+	}
+	return exitCode(result.Reason)
+}
+
+func refuse(stderr io.Writer, err error) int {
+	fmt.Fprintf(stderr, "bglrun: %s\n", printable.Line(err.Error()))
+	return cli.ExitUsage
+}
+
+func exitCode(reason runtime.Reason) int {
+	switch reason {
+	case runtime.Done:
+		return 0
+	case runtime.Failed:
+		return 1
+	case runtime.Cancelled:
+		return 130
+	}
+	return 3
+}

@@ -1,0 +1,191 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"golang.org/x/term"
+
+	"bgltools/runtime"
+	"bgltools/runtime/host/disk"
+	"bgltools/runtime/prompt"
+	"bgltools/runtime/session"
+	"bgltools/schema/printable"
+	"bgltools/schema/value"
+)
+
+// prompter asks on a terminal, with line editing and history.
+type prompter struct {
+	screen   *screen
+	keys     *keyboard
+	editor   *term.Terminal
+	cancel   func()
+	hasShown bool // the help on typing
+
+	mutex sync.Mutex
+	saved *term.State
+}
+
+// keyboard notes Ctrl-C, which the line editor reports just as it does the end of input.
+type keyboard struct {
+	*os.File
+	interrupted bool
+}
+
+func (k *keyboard) Read(buffer []byte) (int, error) {
+	n, err := k.File.Read(buffer)
+	k.interrupted = k.interrupted || strings.Contains(string(buffer[:n]), "\x03")
+	return n, err
+}
+
+func newPrompter(stdin *os.File, screen *screen, cancel func()) *prompter {
+	keys := &keyboard{File: stdin}
+	connection := struct {
+		io.Reader
+		io.Writer
+	}{keys, screen.stderr}
+	return &prompter{screen: screen, keys: keys, editor: term.NewTerminal(connection, ""), cancel: cancel}
+}
+
+const (
+	fence = `"""`
+	// The line editor drops what is typed past this many characters.
+	longestLine = 4096
+)
+
+func (p *prompter) askForm(_ context.Context, form session.Form) (*value.Object, error) {
+	p.screen.setQuiet(true)
+	defer p.screen.setQuiet(false)
+	if !p.hasShown {
+		p.hasShown = true
+		p.hint(`Enter takes the value in brackets. @FILE reads a file, ` + fence + ` opens and closes several lines, and Ctrl-D ends the run.`)
+	}
+	p.screen.note(paint(p.screen.stderr, bold, "input "+printable.Line(form.Title)))
+	answer := value.NewObject(len(form.Fields))
+	for _, field := range form.Fields {
+		if field.Description != "" {
+			p.hint("  " + field.Description)
+		}
+		if field.Kind == prompt.Choice {
+			p.hint("  One of: " + strings.Join(field.Choices, ", "))
+		}
+		for {
+			text, err := p.readText(field)
+			if err != nil {
+				return nil, err
+			}
+			if err = field.Fill(answer, text, disk.Read); err == nil {
+				break
+			}
+			p.screen.note(paint(p.screen.stderr, red, "  "+printable.Line(err.Error())))
+		}
+	}
+	return answer, nil
+}
+
+func (p *prompter) hint(text string) {
+	p.screen.note(paint(p.screen.stderr, dim, printable.Line(text)))
+}
+
+func (p *prompter) readText(field prompt.Field) (string, error) {
+	label := "  " + printable.Line(field.Title)
+	if field.Prefill != "" {
+		label += " [" + printable.Line(abridged(field.Prefill)) + "]"
+	}
+	if err := p.enterRawMode(); err != nil {
+		return "", err
+	}
+	defer p.restore()
+	text, err := p.readLine(label + ": ")
+	if text == fence {
+		var lines []string
+		for text, err = p.readLine("  | "); err == nil && text != fence; text, err = p.readLine("  | ") {
+			lines = append(lines, text)
+		}
+		return strings.Join(lines, "\n"), err
+	}
+	if text == "" {
+		text = field.Prefill
+	}
+	return text, err
+}
+
+// readLine takes pasted lines, up to the next Enter that is typed, as one.
+func (p *prompter) readLine(label string) (string, error) {
+	p.editor.SetPrompt(label)
+	var lines []string
+	for {
+		line, err := p.editor.ReadLine()
+		if utf8.RuneCountInString(line) >= longestLine {
+			return "", fmt.Errorf("a typed line is longer than the limit of %d characters: give long text as @FILE", longestLine-1)
+		}
+		if lines = append(lines, line); !errors.Is(err, term.ErrPasteIndicator) {
+			return strings.Join(lines, "\n"), p.translate(err)
+		}
+		p.editor.SetPrompt("  | ")
+	}
+}
+
+func (p *prompter) askSecret(_ context.Context, name string) (string, bool, error) {
+	p.screen.setQuiet(true)
+	defer p.screen.setQuiet(false)
+	if err := p.enterRawMode(); err != nil {
+		return "", false, err
+	}
+	defer p.restore()
+	secret, err := p.editor.ReadPassword(fmt.Sprintf("The board asks for the secret %q. Type it, or press Enter to refuse: ", name))
+	if err = p.translate(err); errors.Is(err, runtime.ErrNoAnswer) || errors.Is(err, term.ErrPasteIndicator) {
+		err = nil
+	}
+	return secret, secret != "", err
+}
+
+func (p *prompter) translate(err error) error {
+	if !errors.Is(err, io.EOF) {
+		return err
+	}
+	fmt.Fprint(p.screen.stderr, "\r\n")
+	if p.keys.interrupted {
+		p.cancel()
+		return context.Canceled
+	}
+	return runtime.ErrNoAnswer
+}
+
+func (p *prompter) enterRawMode() (err error) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if width, height, err := term.GetSize(int(os.Stderr.Fd())); err == nil && width > 0 {
+		_ = p.editor.SetSize(width, height)
+	}
+	if p.saved, err = term.MakeRaw(int(p.keys.Fd())); err == nil {
+		p.editor.SetBracketedPasteMode(true)
+	}
+	return err
+}
+
+// restore also runs when a timeout or a signal ends the run during a prompt.
+func (p *prompter) restore() {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.saved != nil {
+		p.editor.SetBracketedPasteMode(false)
+		_ = term.Restore(int(p.keys.Fd()), p.saved)
+		p.saved = nil
+	}
+}
+
+func abridged(text string) string {
+	const longest = 60
+	runes := []rune(strings.Join(strings.Fields(text), " "))
+	if len(runes) > longest {
+		return string(runes[:longest]) + "…"
+	}
+	return string(runes)
+}

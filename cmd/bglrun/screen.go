@@ -1,0 +1,89 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"sync"
+	"time"
+
+	"bgltools/cmd/internal/cli"
+)
+
+// screen writes results to standard output and the rest to standard error,
+// keeping a progress line on a terminal out of their way.
+type screen struct {
+	stdout, stderr io.Writer
+	stop           func() // stops the run
+
+	mutex     sync.Mutex
+	lastWrite time.Time
+	progress  bool // the progress line is showing
+	quiet     bool // a prompt is open, or the run has ended
+	err       error
+}
+
+func newScreen(stdout, stderr io.Writer, stop func()) *screen {
+	return &screen{stdout: stdout, stderr: stderr, stop: stop, lastWrite: time.Now()}
+}
+
+func (s *screen) result(text []byte) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.makeRoom()
+	if s.err == nil {
+		if _, s.err = s.stdout.Write(text); s.err != nil {
+			s.stop()
+		}
+	}
+}
+
+func (s *screen) note(line string) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.makeRoom()
+	fmt.Fprintln(s.stderr, line)
+}
+
+func (s *screen) setQuiet(quiet bool) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.makeRoom()
+	s.quiet = quiet
+}
+
+// close returns the error that kept a result from being written, if one did.
+func (s *screen) close() error {
+	s.setQuiet(true)
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.err
+}
+
+const clearLine = "\r\x1b[K"
+
+func (s *screen) makeRoom() {
+	if s.progress {
+		fmt.Fprint(s.stderr, clearLine)
+	}
+	s.progress, s.lastWrite = false, time.Now()
+}
+
+// showProgress keeps a line on a terminal while the run has been silent for a while.
+func (s *screen) showProgress(ctx context.Context) {
+	if !cli.IsTerminal(s.stderr) {
+		return
+	}
+	started, ticker := time.Now(), time.NewTicker(time.Second)
+	go func() {
+		defer ticker.Stop()
+		for ; ctx.Err() == nil; <-ticker.C {
+			s.mutex.Lock()
+			if !s.quiet && time.Since(s.lastWrite) > 1500*time.Millisecond {
+				fmt.Fprintf(s.stderr, "%sRunning for %s. Ctrl-C stops it.", clearLine, time.Since(started).Round(time.Second))
+				s.progress = true
+			}
+			s.mutex.Unlock()
+		}
+	}()
+}

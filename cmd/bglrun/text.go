@@ -1,0 +1,93 @@
+package main
+
+import (
+	"encoding/base64"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"bgltools/cmd/internal/cli"
+	"bgltools/runtime"
+	"bgltools/runtime/prompt"
+	"bgltools/runtime/session"
+	"bgltools/schema/printable"
+)
+
+// Styles of text on a terminal.
+const (
+	bold = "1"
+	dim  = "2"
+	red  = "31"
+)
+
+type textPrinter struct{ *screen }
+
+func (p textPrinter) event(e session.Event) {
+	place := printable.Line(strings.Join(e.Path, " > "))
+	switch e.Kind {
+	case session.Visit:
+		p.note(paint(p.stderr, dim, "visit "+place))
+	case session.Log:
+		p.note(paint(p.stderr, dim, e.Level+" "+place+":") + block(e.Text))
+	case session.Output:
+		var out strings.Builder
+		out.WriteString(paint(p.stdout, bold, "output "+place) + "\n")
+		for _, part := range e.Parts() {
+			if part.Kind == prompt.ImagePart {
+				size := base64.RawStdEncoding.DecodedLen(len(strings.TrimRight(part.Data, "=")))
+				part.Text = fmt.Sprintf("(%s, %d bytes)", part.MimeType, size)
+			}
+			out.WriteString("  " + printable.Line(part.Title) + ":" + block(part.Text) + "\n")
+		}
+		p.result([]byte(out.String()))
+	}
+}
+
+func (p textPrinter) end(result session.Result) {
+	if result.Reason == runtime.Done && result.Outputs > 0 {
+		return
+	}
+	summary := strings.ReplaceAll(printable.Text(result.Summary(shortPath)), "\n", "\n    ")
+	if result.Reason == runtime.Failed {
+		summary = paint(p.stderr, red, summary)
+	}
+	p.note(summary)
+	const mostCallers = 10
+	for i := 1; i < len(result.Trace); i++ {
+		if i > mostCallers {
+			p.note(fmt.Sprintf("  and %d more callers", len(result.Trace)-i))
+			break
+		}
+		p.note("  called from " + printable.Line(session.Describe(result.Trace[i], shortPath)))
+	}
+	if result.Reason == runtime.Waiting {
+		p.note("Give each answer with --input, or run on a terminal to be asked.")
+	}
+}
+
+// block returns text to follow a colon: on that line if it is one line, and otherwise indented below.
+func block(text string) string {
+	text = strings.TrimRight(printable.Text(text), "\n")
+	if !strings.Contains(text, "\n") {
+		return " " + text
+	}
+	return "\n    " + strings.ReplaceAll(text, "\n", "\n    ")
+}
+
+func paint(stream io.Writer, style, text string) string {
+	if !cli.UseColor(stream) {
+		return text
+	}
+	return "\x1b[" + style + "m" + text + "\x1b[0m"
+}
+
+// shortPath returns a location within the working folder relative to it.
+func shortPath(location string) string {
+	folder, _ := os.Getwd()
+	if relative, err := filepath.Rel(folder, location); err == nil && filepath.IsLocal(relative) {
+		return relative
+	}
+	return location
+}

@@ -1,0 +1,127 @@
+package prompt
+
+import (
+	"cmp"
+	"encoding/base64"
+	"slices"
+	"strings"
+
+	"bgltools/runtime/component"
+	"bgltools/schema/value"
+)
+
+// PartKind tells how a part is shown.
+type PartKind string
+
+// The kinds of parts.
+const (
+	TextPart  PartKind = "text"
+	JSONPart  PartKind = "json"
+	ImagePart PartKind = "image"
+)
+
+// Part is a piece of a port's value, ready to show.
+type Part struct {
+	Port string `json:"port"`
+	// Title is the port's title or name, with the speaker where the value is a conversation.
+	Title string   `json:"title"`
+	Kind  PartKind `json:"kind"`
+	Text  string   `json:"text"`
+	// MimeType and Data, in base64, are an image's.
+	MimeType string `json:"mimeType,omitempty"`
+	Data     string `json:"data,omitempty"`
+}
+
+// Parts returns how to show values: strings and a model's content as text,
+// images as images, and the rest as indented JSON. schema may be nil.
+func Parts(values, schema *value.Object, store *component.Store) []Part {
+	parts := make([]Part, 0, values.Len())
+	for name, v := range values.All() {
+		property := schema.Object("properties").Object(name)
+		title := cmp.Or(property.Text("title"), name)
+		turns, before := contents(v, holdsContent(property)), len(parts)
+		for _, turn := range turns {
+			heading := title
+			if role := turn.Text("role"); len(turns) > 1 && role != "" {
+				heading += " (" + role + ")"
+			}
+			for _, piece := range turn.List("parts") {
+				if object, _ := piece.(*value.Object); object.Has("text") {
+					piece = object.Get("text")
+				}
+				parts = append(parts, show(name, heading, piece, store))
+			}
+		}
+		if len(parts) == before {
+			parts = append(parts, show(name, title, v, store))
+		}
+	}
+	return parts
+}
+
+func show(port, title string, v value.Value, store *component.Store) Part {
+	if text, ok := v.(string); ok {
+		return Part{Port: port, Title: title, Kind: TextPart, Text: text}
+	}
+	if object, _ := v.(*value.Object); object.Len() == 1 {
+		inline, stored := object.Object("inlineData"), object.Object("storedData")
+		mimeType, data := cmp.Or(inline, stored).Text("mimeType"), inline.Text("data")
+		if strings.HasPrefix(mimeType, "image/") {
+			if content, err := store.Data(stored.Text("handle")); err == nil {
+				data = base64.StdEncoding.EncodeToString(content)
+			}
+			if data != "" {
+				return Part{Port: port, Title: title, Kind: ImagePart, MimeType: mimeType, Data: data}
+			}
+		}
+	}
+	return Part{Port: port, Title: title, Kind: JSONPart, Text: value.IndentedJSON(v)}
+}
+
+// contents returns the turns of v if it is a model's content or a list of such,
+// less the agent kit's bookkeeping. Where no schema says so, v must have no other shape or key.
+func contents(v value.Value, declared bool) []*value.Object {
+	items, isList := v.([]value.Value)
+	if !isList {
+		items = []value.Value{v}
+	}
+	var turns []*value.Object
+	for _, item := range items {
+		turn, _ := item.(*value.Object)
+		if turn.Text("role") == "$metadata" {
+			continue
+		}
+		parts, ok := turn.Get("parts").([]value.Value)
+		if !ok || !declared && (turn.Without("role").Len() > 1 || slices.ContainsFunc(parts, isForeignPart)) {
+			return nil
+		}
+		turns = append(turns, turn)
+	}
+	return turns
+}
+
+func isForeignPart(part value.Value) bool {
+	object, _ := part.(*value.Object)
+	known := []string{"text", "inlineData", "storedData", "fileData", "functionCall", "functionResponse"}
+	return !slices.ContainsFunc(known, object.Has) || object.Without("thought", "thoughtSignature").Len() > 1
+}
+
+// soleText returns the text of content that holds nothing but a user's one text, or nothing at all.
+func soleText(v value.Value) (string, bool) {
+	if list, ok := v.([]value.Value); ok && len(list) == 0 {
+		return "", true
+	} else if len(list) == 1 {
+		v = list[0]
+	}
+	turn, _ := v.(*value.Object)
+	parts, ok := turn.Get("parts").([]value.Value)
+	if !ok || len(parts) > 1 || cmp.Or(turn.Text("role"), "user") != "user" {
+		return "", false
+	}
+	if len(parts) == 0 {
+		return "", true
+	}
+	part, _ := parts[0].(*value.Object)
+	text, ok := part.Get("text").(string)
+	return text, ok
+}

@@ -1,0 +1,74 @@
+package session
+
+import (
+	"slices"
+
+	"bgltools/runtime"
+	"bgltools/runtime/component"
+	"bgltools/runtime/prompt"
+	"bgltools/schema/value"
+)
+
+// EventKind tells what happened.
+type EventKind string
+
+const (
+	// Visit comes before a node runs.
+	Visit EventKind = "visit"
+	// Input is a request for an answer, with its Schema.
+	Input EventKind = "input"
+	// Answer holds the Values that a request got.
+	Answer EventKind = "answer"
+	// Output holds Values, and their Schema if there is one.
+	Output EventKind = "output"
+	// Log holds the Level and Text of a script's line.
+	Log EventKind = "log"
+)
+
+// Event is something that happened at a node. Secrets are masked in it.
+type Event struct {
+	Kind EventKind
+	runtime.Place
+	Values, Schema *value.Object
+	Level, Text    string
+
+	store *component.Store
+}
+
+// Parts returns how to show Values. It may be called only while the event is being emitted.
+func (e Event) Parts() []prompt.Part { return prompt.Parts(e.Values, e.Schema, e.store) }
+
+func (s *Session) output(at runtime.Place, values, schema *value.Object) {
+	s.outputs.Add(1)
+	s.emit(Event{Kind: Output, Place: at, Values: values, Schema: schema})
+}
+
+func (s *Session) log(at runtime.Place, level, text string) {
+	s.emit(Event{Kind: Log, Place: at, Level: level, Text: text})
+}
+
+func (s *Session) emit(e Event) {
+	e.Place, e.Text, e.store = s.maskPlace(e.Place), s.host.Mask(e.Text), s.runner.Store
+	e.Values, e.Schema = s.maskObject(e.Values), s.maskObject(e.Schema)
+	if !s.ended.Load() {
+		s.options.Emit(e)
+	}
+}
+
+func (s *Session) maskObject(object *value.Object) *value.Object {
+	if object == nil {
+		return nil
+	}
+	return s.host.MaskValue(object).(*value.Object)
+}
+
+// maskPlace is for boards that a script made, whose ids could be anything.
+func (s *Session) maskPlace(at runtime.Place) runtime.Place {
+	for i, id := range at.Path {
+		if masked := s.host.Mask(id); masked != id {
+			at.Path = slices.Clone(at.Path)
+			at.Path[i] = masked
+		}
+	}
+	return at
+}

@@ -1,0 +1,94 @@
+package session
+
+import (
+	"fmt"
+	"strings"
+
+	"bgltools/runtime"
+)
+
+// Result is how a session ended. Secrets are masked in it.
+type Result struct {
+	runtime.End
+	Outputs int
+}
+
+const (
+	longestMessage = 4_000
+	mostStalls     = 10
+)
+
+// result fails a run whose recording could not be written, since the user counts on the file.
+func (s *Session) result(end runtime.End, recording error) Result {
+	if recording != nil && end.Reason == runtime.Failed {
+		end.Message += "; also, " + recording.Error()
+	} else if recording != nil {
+		end.Reason, end.Message, end.Trace = runtime.Failed, recording.Error(), nil
+	}
+	if end.Message = s.host.Mask(end.Message); len(end.Message) > longestMessage {
+		end.Message = strings.ToValidUTF8(end.Message[:longestMessage], "") + "…"
+	}
+	for i, at := range end.Trace {
+		end.Trace[i] = s.maskPlace(at)
+	}
+	return Result{end, int(s.outputs.Load())}
+}
+
+// Summary says how the run ended, in a sentence. fileName shortens a file's location.
+func (r Result) Summary(fileName func(location string) string) string {
+	node := ""
+	if len(r.Trace) > 0 {
+		node = Describe(r.Trace[0], fileName)
+	}
+	switch r.Reason {
+	case runtime.Failed:
+		if node == "" {
+			return "The run failed: " + r.Message
+		}
+		return fmt.Sprintf("The run failed at %s: %s", node, r.Message)
+	case runtime.Waiting:
+		return "The run is waiting for input" + prefixed(" at ", node) + "."
+	case runtime.StepLimit:
+		return "The run reached its step limit."
+	case runtime.TimedOut:
+		return "The run timed out" + prefixed(" at ", node) + "."
+	case runtime.Cancelled:
+		return "The run was cancelled."
+	}
+	switch {
+	case r.Outputs == 1:
+		return "Done, with 1 output."
+	case r.Outputs > 1:
+		return fmt.Sprintf("Done, with %d outputs.", r.Outputs)
+	case len(r.Stalled) == 0:
+		return "The run ended with no output: no output node was reached."
+	}
+	return "The run ended with no output: " + r.stalls(fileName) + "."
+}
+
+func (r Result) stalls(fileName func(string) string) string {
+	var phrases []string
+	for _, stall := range r.Stalled[:min(len(r.Stalled), mostStalls)] {
+		ports := "port"
+		if len(stall.WaitingFor) > 1 {
+			ports = "ports"
+		}
+		phrases = append(phrases, fmt.Sprintf("%s waited for %s %s", Describe(stall.Place, fileName), ports, runtime.QuotedList(stall.WaitingFor)))
+	}
+	if more := len(r.Stalled) - mostStalls; more > 0 {
+		phrases = append(phrases, fmt.Sprintf("%d more nodes waited", more))
+	}
+	return strings.Join(phrases, "; ")
+}
+
+// Describe names a node with its file and line.
+func Describe(at runtime.Place, fileName func(location string) string) string {
+	return fmt.Sprintf("node %q (%s:%d)", at.ID(), fileName(at.Graph.Doc.Location), at.Line())
+}
+
+func prefixed(prefix, text string) string {
+	if text == "" {
+		return ""
+	}
+	return prefix + text
+}

@@ -1,0 +1,165 @@
+// Package session runs a board from a file for a user: with the config and its
+// kits, a host that guards the network and secrets, and events in which secrets
+// are masked. bglrun and the editor's runs are both one session in a process.
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"bgltools/runtime"
+	"bgltools/runtime/component"
+	"bgltools/runtime/host"
+	"bgltools/runtime/loader"
+	"bgltools/schema"
+	"bgltools/schema/value"
+)
+
+// Options say what to run, and how. Paths are absolute. The functions are called one at a time.
+type Options struct {
+	Files loader.Files
+	Path  string
+	// Fragment picks a board within the file, as loader.Select reads it.
+	Fragment string
+	// Config is the config's path. If empty, the nearest one above Path is used.
+	Config string
+	// Kits come before those of the config.
+	Kits []string
+	Host host.Options
+
+	Invoke   bool
+	Start    string
+	MaxSteps *int
+	// Inputs answer requests in turn. In invoke mode there is at most one.
+	Inputs []*value.Object
+	// Ask, if set, answers when Inputs are used up, and in invoke mode collects the values if there are none.
+	// It returns context.Canceled to cancel the run, and runtime.ErrNoAnswer to leave it waiting.
+	Ask func(ctx context.Context, form Form) (*value.Object, error)
+
+	// Emit gets the events. It must copy a Path that it keeps.
+	Emit func(Event)
+	// Visits adds an event for each visit.
+	Visits bool
+	// OnResult, if set, gets the results of each visit. They are not masked: pass them through MaskValue before showing them.
+	OnResult func(at runtime.Place, results *value.Object)
+}
+
+// Session is one run.
+type Session struct {
+	options Options
+	board   *schema.Graph
+	runner  runtime.Runner
+	host    *host.Host
+
+	outputs atomic.Int64
+	ended   atomic.Bool
+}
+
+// New loads the board, the config and the kits. An error means that the run cannot start.
+func New(options Options) (*Session, error) {
+	if options.Invoke && len(options.Inputs) > 1 {
+		return nil, errors.New("invoke mode takes one set of values, not several inputs")
+	}
+	doc, err := options.Files.Open(options.Path)
+	if err != nil {
+		return nil, err
+	}
+	s := &Session{options: options}
+	if s.board, err = loader.Select(doc, options.Fragment, filepath.Base(options.Path)); err != nil {
+		return nil, err
+	}
+	config, err := readConfig(options)
+	if err != nil {
+		return nil, err
+	}
+	kits, err := loader.LoadKits(options.Files, slices.Concat(options.Kits, config.Kits))
+	if err != nil {
+		return nil, err
+	}
+	if s.host, err = host.New(options.Host); err != nil {
+		return nil, err
+	}
+	s.runner = runtime.Runner{
+		Start: options.Start, MaxSteps: options.MaxSteps,
+		Files: options.Files, Kits: kits, Host: s.host, Store: &component.Store{}, GeminiModel: config.GeminiModel,
+		OnInput: s.answer, OnOutput: s.output, OnLog: s.log, OnResult: options.OnResult,
+	}
+	if options.Visits {
+		s.runner.OnVisit = func(at runtime.Place) { s.emit(Event{Kind: Visit, Place: at}) }
+	}
+	return s, nil
+}
+
+func readConfig(options Options) (config *loader.Config, err error) {
+	if options.Config != "" {
+		config, err = loader.ReadConfig(options.Files, options.Config)
+	} else {
+		config, err = loader.FindConfig(options.Files, filepath.Dir(options.Path))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return config, config.Explain(config.Mistakes)
+}
+
+// MaskValue returns v with the secrets that the run has been given so far hidden.
+func (s *Session) MaskValue(v value.Value) value.Value { return s.host.MaskValue(v) }
+
+// How long a run gets to notice that it should stop, before it is left behind.
+const grace = 500 * time.Millisecond
+
+// Run runs the board, once. It returns soon after ctx is done even if the run is
+// stuck, so the process should exit afterwards. No event starts after it has returned.
+func (s *Session) Run(ctx context.Context) Result {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	go watchMemory(ctx, cancel)
+	ended := make(chan runtime.End, 1)
+	go func() { ended <- s.traverse(ctx) }()
+
+	var end runtime.End
+	select {
+	case end = <-ended:
+	case <-ctx.Done():
+		end.Reason = runtime.Cancelled
+		if !errors.Is(context.Cause(ctx), errMemory) {
+			select {
+			case end = <-ended:
+			case <-time.After(grace):
+			}
+		}
+	}
+	s.ended.Store(true)
+	if cause := context.Cause(ctx); end.Reason == runtime.Cancelled && errors.Is(cause, errMemory) {
+		end.Reason, end.Message = runtime.Failed, cause.Error()
+	} else if end.Reason == runtime.Cancelled && errors.Is(cause, context.DeadlineExceeded) {
+		end.Reason = runtime.TimedOut
+	}
+	return s.result(end, s.host.Close())
+}
+
+func (s *Session) traverse(ctx context.Context) (end runtime.End) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			end = runtime.End{Reason: runtime.Failed, Message: fmt.Sprintf("the runtime crashed, which is a fault of ours: %v", fault)}
+		}
+	}()
+	if !s.options.Invoke {
+		return s.runner.Run(ctx, s.board)
+	}
+	switch inputs, err := s.collect(ctx); {
+	case errors.Is(err, runtime.ErrNoAnswer):
+		return runtime.End{Reason: runtime.Waiting}
+	case ctx.Err() != nil || errors.Is(err, context.Canceled):
+		return runtime.End{Reason: runtime.Cancelled}
+	case err != nil:
+		return runtime.End{Reason: runtime.Failed, Message: err.Error()}
+	default:
+		return s.runner.Invoke(ctx, s.board, inputs)
+	}
+}
