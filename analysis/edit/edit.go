@@ -1,0 +1,112 @@
+// Package edit makes minimal changes to JSON text. Each takes its indentation
+// and line ends from its neighbours, and costs no more than the text it touches.
+package edit
+
+import (
+	"slices"
+	"strings"
+
+	"bgltools/schema/jsontree"
+	"bgltools/schema/value"
+)
+
+// Edit replaces a span of bytes with Text.
+type Edit struct {
+	Span jsontree.Span
+	Text string
+}
+
+// Apply returns text with the edits made. They may be in any order, and must not overlap.
+func Apply(text string, edits []Edit) string {
+	edits = slices.Clone(edits)
+	slices.SortStableFunc(edits, func(a, b Edit) int { return a.Span.Start - b.Span.Start })
+	var out strings.Builder
+	out.Grow(len(text))
+	done := 0
+	for _, e := range edits {
+		out.WriteString(text[done:e.Span.Start])
+		out.WriteString(e.Text)
+		done = e.Span.End
+	}
+	out.WriteString(text[done:])
+	return out.String()
+}
+
+// Replace puts v, on one line, in the place of a value.
+func Replace(node *jsontree.Node, v value.Value) Edit {
+	return Edit{node.Span(), layout{}.print(v)}
+}
+
+// ReplaceKey renames a member.
+func ReplaceKey(member *jsontree.Node, key string) Edit {
+	return Edit{member.KeySpan(), value.JSON(key)}
+}
+
+// Set gives an object's member that value, adding the member if there is none.
+func Set(text string, object *jsontree.Node, key string, v value.Value) Edit {
+	if member := object.Get(key); member != nil {
+		return Replace(member, v)
+	}
+	return InsertMember(text, object, len(object.Children), key, v)
+}
+
+// InsertMember adds a member to an object, so that it has that index.
+func InsertMember(text string, object *jsontree.Node, index int, key string, v value.Value) Edit {
+	l := layoutOf(text, object, index)
+	return insert(object, index, l, value.JSON(key)+": "+l.print(v))
+}
+
+// InsertItem adds an item to an array, so that it has that index.
+func InsertItem(text string, array *jsontree.Node, index int, v value.Value) Edit {
+	l := layoutOf(text, array, index)
+	return insert(array, index, l, l.print(v))
+}
+
+func insert(parent *jsontree.Node, index int, l layout, child string) Edit {
+	switch {
+	case len(parent.Children) == 0:
+		return insertion(parent.Span().Start+1, child)
+	case index == 0:
+		return insertion(parent.Children[0].Extent().Start, child+l.separator())
+	}
+	return insertion(parent.Children[index-1].Span().End, l.separator()+child)
+}
+
+func insertion(offset int, text string) Edit {
+	return Edit{jsontree.Span{Start: offset, End: offset}, text}
+}
+
+// Remove takes a member or an item out of its parent, with one comma. Comments
+// beside it stay. The removals of children other than the first never overlap.
+func Remove(text string, parent, child *jsontree.Node) Edit {
+	extent := child.Extent()
+	index, _ := slices.BinarySearchFunc(parent.Children, extent.Start, func(n jsontree.Node, start int) int { return n.Extent().Start - start })
+	span := extent
+	switch {
+	case index > 0:
+		span.Start = parent.Children[index-1].Span().End
+	case len(parent.Children) > 1:
+		span.End = parent.Children[1].Extent().Start
+	default:
+		span = jsontree.Span{Start: parent.Span().Start + 1, End: max(parent.Span().End-1, extent.End)}
+	}
+	return Edit{span, comments(text[span.Start:extent.Start]) + comments(text[extent.End:span.End])}
+}
+
+// comments returns the gap between two values without its comma, or "" if it holds no comment.
+func comments(gap string) string {
+	if !strings.Contains(gap, "/") {
+		return ""
+	}
+	for i := 0; i < len(gap); i++ {
+		switch {
+		case gap[i] == ',':
+			return gap[:i] + gap[i+1:]
+		case strings.HasPrefix(gap[i:], "//"):
+			i += max(strings.IndexAny(gap[i:], "\r\n"), 0)
+		case strings.HasPrefix(gap[i:], "/*"):
+			i += strings.Index(gap[i+2:], "*/") + 3
+		}
+	}
+	return gap
+}

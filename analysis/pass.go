@@ -1,0 +1,145 @@
+package analysis
+
+import (
+	"context"
+	"fmt"
+
+	"bgltools/analysis/edit"
+	"bgltools/analysis/facts"
+	"bgltools/schema"
+	"bgltools/schema/jsontree"
+	"bgltools/schema/printable"
+)
+
+// filePass is one check of one file: what its rules share, and what they have found.
+type filePass struct {
+	ctx      context.Context
+	doc      *schema.Document
+	setup    *Setup
+	resolver *facts.Resolver
+	starts   []string
+
+	rule     *Rule
+	findings []*Finding
+	graphs   []*graphPass
+	secrets  []secret
+}
+
+// graphPass is the part of a filePass that concerns one graph.
+type graphPass struct {
+	*filePass
+	*facts.Graph
+	// whole is set when the graph's nodes and wires are all there, and no syntax error leaves them in doubt.
+	whole bool
+}
+
+func (p *filePass) cancelled() bool { return p.ctx.Err() != nil }
+
+func (p *filePass) graphPasses() []*graphPass {
+	for _, source := range p.doc.Graphs[len(p.graphs):] {
+		if p.cancelled() {
+			break
+		}
+		p.graphs = append(p.graphs, &graphPass{filePass: p, Graph: p.resolver.Graph(source), whole: source.Runnable() && !source.Source.Broken})
+	}
+	return p.graphs
+}
+
+// report adds a finding of the current rule at a value.
+func (p *filePass) report(at *jsontree.Node, format string, args ...any) *Finding {
+	f := &Finding{Rule: p.rule.Name, Severity: p.rule.Severity, Message: fmt.Sprintf(format, args...), Span: at.Span(), Pointer: p.doc.Root.Pointer(at)}
+	p.findings = append(p.findings, f)
+	return f
+}
+
+// reportAt adds a finding about a node of the graph, at a value within that node.
+func (g *graphPass) reportAt(node *schema.Node, at *jsontree.Node, format string, args ...any) *Finding {
+	f := g.report(at, format, args...)
+	f.Graph, f.Node = g.Graph.Graph, node.ID
+	return f
+}
+
+// reportNode adds a finding about a node as a whole. It marks the id, since the node may fill the screen.
+func (g *graphPass) reportNode(node *schema.Node, format string, args ...any) *Finding {
+	return g.reportAt(node, node.Source, format, args...).marking(nameSpan(node))
+}
+
+// reportWire adds a finding at a member of a wire, or at the wire for the key "".
+func (g *graphPass) reportWire(edge *schema.Edge, key, format string, args ...any) *Finding {
+	at := edge.Source
+	if member := at.Get(key); member != nil && key != "" {
+		at = member
+	}
+	f := g.report(at, format, args...)
+	f.Graph, f.Node, f.otherEnd = g.Graph.Graph, edge.To, edge.From
+	if key == "from" || key == "out" {
+		f.Node, f.otherEnd = edge.From, edge.To
+	}
+	return f
+}
+
+// reportNodes adds a finding about all of the graph's nodes, at the key "nodes".
+func (g *graphPass) reportNodes(format string, args ...any) *Finding {
+	nodes := g.Source.Get("nodes")
+	f := g.report(nodes, format, args...).marking(nodes.KeySpan())
+	f.Graph = g.Graph.Graph
+	return f
+}
+
+func nameSpan(node *schema.Node) jsontree.Span {
+	if id := node.Source.Get("id"); id != nil {
+		return id.Span()
+	}
+	return node.Source.Span()
+}
+
+func valueAt(doc *schema.Document, offset int) *jsontree.Node {
+	path := doc.Root.PathAt(offset)
+	return path[len(path)-1]
+}
+
+func (f *Finding) marking(span jsontree.Span) *Finding {
+	f.Span = span
+	return f
+}
+
+func (f *Finding) relate(doc *schema.Document, span jsontree.Span, format string, args ...any) *Finding {
+	f.Related = append(f.Related, Related{doc, span, fmt.Sprintf(format, args...)})
+	return f
+}
+
+func (f *Finding) offer(title string, edits ...edit.Edit) *Finding {
+	f.Fixes = append(f.Fixes, Fix{Title: title, Edits: edits})
+	return f
+}
+
+func (f *Finding) offerSafe(title string, edits ...edit.Edit) {
+	f.Fixes = append(f.Fixes, Fix{Title: title, Safe: true, Edits: edits})
+}
+
+// finish applies the config, and makes each text fit to show.
+func (p *filePass) finish() []Finding {
+	clean := printable.Line
+	if len(p.secrets) > 0 {
+		clean = func(text string) string { return printable.Line(hideSecrets(text)) }
+	}
+	ignores := p.setup.ignoresFor(p.doc.Location)
+	findings := make([]Finding, 0, len(p.findings))
+	for _, f := range p.findings {
+		if !p.setup.keeps(f, ignores) {
+			continue
+		}
+		f.Message = clean(f.Message)
+		for i := range f.Related {
+			f.Related[i].Message = clean(f.Related[i].Message)
+		}
+		for i := range f.Fixes {
+			f.Fixes[i].Title = clean(f.Fixes[i].Title)
+		}
+		if len(p.secrets) > 0 {
+			f.Pointer, f.Node, f.Label = hideSecrets(f.Pointer), hideSecrets(f.Node), hideSecrets(f.Label)
+		}
+		findings = append(findings, *f)
+	}
+	return findings
+}

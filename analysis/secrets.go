@@ -1,0 +1,139 @@
+package analysis
+
+import (
+	"slices"
+	"strings"
+
+	"bgltools/schema/jsontree"
+)
+
+// secret is a stretch of text in the shape of a well-known key.
+type secret struct {
+	jsontree.Span
+	kind string
+}
+
+// keyShape is a prefix, then between least and most letters, digits and characters of extra.
+type keyShape struct {
+	kind, prefix string
+	least, most  int
+	extra        string
+}
+
+const unbounded = 1 << 30
+
+// Of two shapes that fit one key, the earlier names it.
+var keyShapes = [...]keyShape{
+	{"a Google API key", "AIza", 35, 35, "-_"},
+	{"a Google OAuth client secret", "GOCSPX-", 28, 28, "-_"},
+	{"a Google OAuth token", "ya29.", 40, unbounded, "-_."},
+	{"an Anthropic API key", "sk-ant-", 32, unbounded, "-_"},
+	{"an OpenAI API key", "sk-proj-", 32, unbounded, "-_"},
+	{"an OpenAI API key", "sk-svcacct-", 32, unbounded, "-_"},
+	{"an OpenAI API key", "sk-", 32, unbounded, ""},
+	{"a Stripe key", "sk_live_", 24, unbounded, ""},
+	{"a GitHub token", "ghp_", 36, unbounded, ""},
+	{"a GitHub token", "gho_", 36, unbounded, ""},
+	{"a GitHub token", "ghs_", 36, unbounded, ""},
+	{"a GitHub token", "ghu_", 36, unbounded, ""},
+	{"a GitHub token", "github_pat_", 60, unbounded, "_"},
+	{"a GitLab token", "glpat-", 20, unbounded, "-_"},
+	{"an AWS access key", "AKIA", 16, 16, ""},
+	{"a Slack token", "xoxb-", 24, unbounded, "-"},
+	{"a Slack token", "xoxp-", 24, unbounded, "-"},
+	{"a Hugging Face token", "hf_", 34, 40, ""},
+	{"a Groq API key", "gsk_", 48, unbounded, ""},
+}
+
+// SecretSpans returns where text holds what looks like an API key, in order and without overlaps.
+// Whatever quotes a file must hide them, even where the rule hardcoded-secret is off.
+func SecretSpans(text string) []jsontree.Span {
+	var spans []jsontree.Span
+	for _, found := range findSecrets(text) {
+		spans = append(spans, found.Span)
+	}
+	return spans
+}
+
+func hideSecrets(text string) string {
+	var shown strings.Builder
+	done := 0
+	for _, found := range findSecrets(text) {
+		shown.WriteString(text[done:found.Start] + "***")
+		done = found.End
+	}
+	return shown.String() + text[done:]
+}
+
+func findSecrets(text string) []secret {
+	const shortestKey = 20
+	var found []secret
+	for start := 0; start+shortestKey <= len(text); {
+		if !isAlphanumeric(text[start]) {
+			start++
+			continue
+		}
+		end := start
+		for end < len(text) && isAlphanumeric(text[end]) {
+			end++
+		}
+		key, ok := keyAt(text, start)
+		// A key may follow the letter of an escape such as \n, or the digits of %3D.
+		if !ok && start > 0 && text[start-1] == '\\' {
+			key, ok = keyAt(text, start+1)
+		} else if !ok && start > 0 && text[start-1] == '%' {
+			key, ok = keyAt(text, start+2)
+		}
+		if ok {
+			found, end = append(found, key), key.End
+		}
+		start = end
+	}
+	return found
+}
+
+func keyAt(text string, start int) (secret, bool) {
+	// Most words are ruled out by their first letters.
+	switch text[start : start+2] {
+	case "AI", "AK", "GO", "ya", "sk", "gh", "gi", "gl", "gs", "xo", "hf":
+	default:
+		return secret{}, false
+	}
+	for _, shape := range &keyShapes {
+		rest, hasPrefix := strings.CutPrefix(text[start:], shape.prefix)
+		if !hasPrefix {
+			continue
+		}
+		if length := shape.bodyLength(rest); length > 0 {
+			return secret{jsontree.Span{Start: start, End: start + len(shape.prefix) + length}, shape.kind}, true
+		}
+	}
+	return secret{}, false
+}
+
+// bodyLength returns the length of the key's body at the start of text, or 0 if there is none.
+func (s keyShape) bodyLength(text string) int {
+	const sample = 64
+	fits := func(i int) bool {
+		return i < len(text) && (isAlphanumeric(text[i]) || strings.IndexByte(s.extra, text[i]) >= 0)
+	}
+	length := 0
+	for length < sample && fits(length) {
+		length++
+	}
+	if length < s.least || length > s.most || isPlaceholder(text[:length]) {
+		return 0
+	}
+	for fits(length) {
+		length++
+	}
+	return length
+}
+
+// isPlaceholder knows stand-ins such as "XXXXXXXX" and the examples in vendors' manuals.
+func isPlaceholder(body string) bool {
+	upper := strings.ToUpper(body)
+	return slices.ContainsFunc([]string{"XXXXXXXX", "EXAMPLE", "YOUR_", "YOUR-"}, func(mark string) bool { return strings.Contains(upper, mark) })
+}
+
+func isAlphanumeric(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' }

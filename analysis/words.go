@@ -1,0 +1,73 @@
+package analysis
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"bgltools/schema"
+)
+
+// Messages stay short whatever the file holds.
+const (
+	longestQuote = 80
+	longestList  = 5
+)
+
+// quote returns one of the author's names as a message shows it.
+func quote(name string) string {
+	if len(name) <= longestQuote {
+		return strconv.Quote(name)
+	}
+	// A key is hidden before the cut, which could leave a part of it that is no longer known as one.
+	name = hideSecrets(name[:min(len(name), 4*longestQuote)])
+	if utf8.RuneCountInString(name) > longestQuote {
+		name = fmt.Sprintf("%.*s…", longestQuote, name)
+	}
+	return strconv.Quote(name)
+}
+
+// quoteAll returns names as in `"a", "b" and "c"`, with the given word before the last.
+func quoteAll(names []string, conjunction string) string {
+	shown := make([]string, 0, longestList+1)
+	for _, name := range names[:min(len(names), longestList)] {
+		shown = append(shown, quote(name))
+	}
+	if len(names) > longestList {
+		shown = append(shown, fmt.Sprintf("%d more", len(names)-longestList))
+	}
+	if len(shown) < 2 {
+		return strings.Join(shown, "")
+	}
+	return strings.Join(shown[:len(shown)-1], ", ") + " " + conjunction + " " + shown[len(shown)-1]
+}
+
+// counted returns names after their noun, as in `port "a"` or `ports "a" and "b"`.
+func counted(noun string, names []string) string {
+	return noun + plural(len(names), " ", "s ") + quoteAll(names, "and")
+}
+
+func plural(count int, one, many string) string {
+	if count == 1 {
+		return one
+	}
+	return many
+}
+
+func didYouMean(name string) string { return "; did you mean " + quote(name) + "?" }
+
+func changeTo(name string) string { return "Change to " + quote(name) }
+
+// describeGraph names a graph as the subject of a sentence.
+func describeGraph(g *schema.Graph) string {
+	switch g.Kind {
+	case schema.Subgraph:
+		return "subgraph " + quote(g.Name)
+	case schema.Component:
+		return "component " + quote(g.Name)
+	case schema.Inline:
+		return "the board inside " + quote(g.Name)
+	}
+	return "the board"
+}

@@ -1,0 +1,29 @@
+package near
+
+// A Budget bounds the work of many searches, which would otherwise grow with
+// the number of mistakes times the number of names. The zero Budget is unspent.
+type Budget struct{ compared int }
+
+const (
+	mostComparisons = 500_000
+	// A search among this few names is always made.
+	fewNames = 48
+)
+
+// Allows reports whether a search among that many names may still be made, and counts it.
+func (b *Budget) Allows(names int) bool {
+	if names <= fewNames {
+		return true
+	}
+	allowed := b.compared < mostComparisons
+	b.compared += names
+	return allowed
+}
+
+// Name is the package's Name, but finds nothing once the budget is spent.
+func (b *Budget) Name(word string, candidates []string) (string, bool) {
+	if !b.Allows(len(candidates)) {
+		return "", false
+	}
+	return Name(word, candidates)
+}
