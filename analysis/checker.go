@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync"
 
+	"bgltools/analysis/apikey"
 	"bgltools/runtime/loader"
 	"bgltools/schema"
 )
@@ -60,7 +61,7 @@ func (c *Checker) Check(ctx context.Context, doc *schema.Document) ([]Finding, e
 
 func (c *Checker) check(ctx context.Context, doc *schema.Document, rules []*Rule) ([]Finding, error) {
 	setup := c.Setup(doc.Location)
-	p := &filePass{ctx: ctx, doc: doc, setup: setup, resolver: setup.Resolver(), starts: c.options.Starts}
+	p := &filePass{ctx: ctx, doc: doc, setup: setup, resolver: setup.Resolver(), starts: c.options.Starts, secrets: apikey.Find(doc.Text)}
 	var crashes []error
 	for _, last := range [...]bool{false, true} {
 		for _, rule := range rules {

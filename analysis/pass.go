@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"bgltools/analysis/apikey"
 	"bgltools/analysis/edit"
 	"bgltools/analysis/facts"
 	"bgltools/schema"
@@ -22,7 +23,7 @@ type filePass struct {
 	rule     *Rule
 	findings []*Finding
 	graphs   []*graphPass
-	secrets  []secret
+	secrets  []apikey.Key
 }
 
 // graphPass is the part of a filePass that concerns one graph.
@@ -121,7 +122,7 @@ func (f *Finding) offerSafe(title string, edits ...edit.Edit) {
 func (p *filePass) finish() []Finding {
 	clean := printable.Line
 	if len(p.secrets) > 0 {
-		clean = func(text string) string { return printable.Line(hideSecrets(text)) }
+		clean = func(text string) string { return printable.Line(apikey.Hide(text)) }
 	}
 	ignores := p.setup.ignoresFor(p.doc.Location)
 	findings := make([]Finding, 0, len(p.findings))
@@ -137,7 +138,7 @@ func (p *filePass) finish() []Finding {
 			f.Fixes[i].Title = clean(f.Fixes[i].Title)
 		}
 		if len(p.secrets) > 0 {
-			f.Pointer, f.Node, f.Label = hideSecrets(f.Pointer), hideSecrets(f.Node), hideSecrets(f.Label)
+			f.Pointer, f.Node, f.Label = apikey.Hide(f.Pointer), apikey.Hide(f.Node), apikey.Hide(f.Label)
 		}
 		findings = append(findings, *f)
 	}

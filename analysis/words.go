@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"bgltools/analysis/apikey"
 	"bgltools/schema"
 )
 
@@ -21,7 +22,7 @@ func quote(name string) string {
 		return strconv.Quote(name)
 	}
 	// A key is hidden before the cut, which could leave a part of it that is no longer known as one.
-	name = hideSecrets(name[:min(len(name), 4*longestQuote)])
+	name = apikey.Hide(name[:min(len(name), 4*longestQuote)])
 	if utf8.RuneCountInString(name) > longestQuote {
 		name = fmt.Sprintf("%.*s…", longestQuote, name)
 	}

@@ -42,30 +42,41 @@ type Reference struct {
 // References lists the references written in the graph, but not in the graphs within it.
 func (g *Graph) References() []Reference {
 	if g.references == nil {
-		g.references = []Reference{}
-		g.addListed()
-		if g.Main == nil {
-			for i := range g.nodes {
-				g.addNodeReferences(i)
-			}
+		c := collector{Graph: g, found: []Reference{}}
+		c.addListed()
+		for i := range g.nodes {
+			c.addNodeReferences(i)
 		}
+		g.references = c.found
 	}
 	return g.references
 }
 
+// NodeReferences lists those of References that the node at index holds.
+func (g *Graph) NodeReferences(index int) []Reference {
+	c := collector{Graph: g}
+	c.addNodeReferences(index)
+	return c.found
+}
+
+type collector struct {
+	*Graph
+	found []Reference
+}
+
 // addReference takes a Reference with its place and use, and the text that turns source into a target.
-func (g *Graph) addReference(r Reference, source *jsontree.Node, prefix string) {
+func (g *collector) addReference(r Reference, source *jsontree.Node, prefix string) {
 	if source.Str() == "" || source.Broken {
 		return
 	}
 	r.Source, r.Target = source, prefix+source.Text
-	r.Board, r.Err = g.resolver.Resolve(g.Graph, r.Target)
-	g.references = append(g.references, r)
+	r.Board, r.Err = g.resolver.Resolve(g.Graph.Graph, r.Target)
+	g.found = append(g.found, r)
 }
 
 const moduleByID = "#" + schema.ModulePrefix
 
-func (g *Graph) addListed() {
+func (g *collector) addListed() {
 	listed := Reference{Use: Listed, Node: -1}
 	g.addReference(listed, g.Main, moduleByID)
 	for _, describer := range [...]*jsontree.Node{g.Source.Get("describer"), g.Source.Get("metadata").Get("describer")} {
@@ -88,7 +99,10 @@ func (g *Graph) addListed() {
 	}
 }
 
-func (g *Graph) addNodeReferences(index int) {
+func (g *collector) addNodeReferences(index int) {
+	if g.Main != nil {
+		return
+	}
 	node := g.Node(index)
 	if node.Provider == URL {
 		g.addReference(Reference{Use: Loaded, Node: index}, node.Source.Get("type"), "")
@@ -123,7 +137,7 @@ func isJSONText(text string) bool {
 
 // addWithin finds the references in a value: any capability, any "#name" of a
 // subgraph, and any string at all where the value is known to give boards.
-func (g *Graph) addWithin(r Reference, v *jsontree.Node, givesBoards bool) {
+func (g *collector) addWithin(r Reference, v *jsontree.Node, givesBoards bool) {
 	switch {
 	case v.Is(jsontree.String):
 		if name, isFragment := strings.CutPrefix(v.Text, "#"); givesBoards || isFragment && g.FindSubgraph(name) != nil {

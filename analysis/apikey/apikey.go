@@ -1,4 +1,6 @@
-package analysis
+// Package apikey finds text in the shape of a well-known API key. Whatever quotes
+// a board must hide such text, even where the rule hardcoded-secret is off.
+package apikey
 
 import (
 	"slices"
@@ -7,10 +9,11 @@ import (
 	"bgltools/schema/jsontree"
 )
 
-// secret is a stretch of text in the shape of a well-known key.
-type secret struct {
+// Key is a stretch of text in the shape of a well-known key.
+type Key struct {
 	jsontree.Span
-	kind string
+	// Kind names it with its article, as in "a GitHub token".
+	Kind string
 }
 
 // keyShape is a prefix, then between least and most letters, digits and characters of extra.
@@ -45,29 +48,21 @@ var keyShapes = [...]keyShape{
 	{"a Groq API key", "gsk_", 48, unbounded, ""},
 }
 
-// SecretSpans returns where text holds what looks like an API key, in order and without overlaps.
-// Whatever quotes a file must hide them, even where the rule hardcoded-secret is off.
-func SecretSpans(text string) []jsontree.Span {
-	var spans []jsontree.Span
-	for _, found := range findSecrets(text) {
-		spans = append(spans, found.Span)
-	}
-	return spans
-}
-
-func hideSecrets(text string) string {
+// Hide returns text with *** in place of each key.
+func Hide(text string) string {
 	var shown strings.Builder
 	done := 0
-	for _, found := range findSecrets(text) {
+	for _, found := range Find(text) {
 		shown.WriteString(text[done:found.Start] + "***")
 		done = found.End
 	}
 	return shown.String() + text[done:]
 }
 
-func findSecrets(text string) []secret {
+// Find returns the keys in any text, in order and without overlaps.
+func Find(text string) []Key {
 	const shortestKey = 20
-	var found []secret
+	var found []Key
 	for start := 0; start+shortestKey <= len(text); {
 		if !isAlphanumeric(text[start]) {
 			start++
@@ -92,12 +87,12 @@ func findSecrets(text string) []secret {
 	return found
 }
 
-func keyAt(text string, start int) (secret, bool) {
+func keyAt(text string, start int) (Key, bool) {
 	// Most words are ruled out by their first letters.
 	switch text[start : start+2] {
 	case "AI", "AK", "GO", "ya", "sk", "gh", "gi", "gl", "gs", "xo", "hf":
 	default:
-		return secret{}, false
+		return Key{}, false
 	}
 	for _, shape := range &keyShapes {
 		rest, hasPrefix := strings.CutPrefix(text[start:], shape.prefix)
@@ -105,10 +100,10 @@ func keyAt(text string, start int) (secret, bool) {
 			continue
 		}
 		if length := shape.bodyLength(rest); length > 0 {
-			return secret{jsontree.Span{Start: start, End: start + len(shape.prefix) + length}, shape.kind}, true
+			return Key{jsontree.Span{Start: start, End: start + len(shape.prefix) + length}, shape.kind}, true
 		}
 	}
-	return secret{}, false
+	return Key{}, false
 }
 
 // bodyLength returns the length of the key's body at the start of text, or 0 if there is none.
