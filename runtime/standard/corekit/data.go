@@ -102,8 +102,8 @@ func storeSchemaPort(name, doc string) component.Port {
 
 func storeProperties(inputs *value.Object, port string) (*value.Object, error) {
 	properties := inputs.Object(port).Object("properties")
-	if properties == nil {
-		return nil, fmt.Errorf(`%q must be a schema with "properties"`, port)
+	if properties.Len() == 0 {
+		return nil, fmt.Errorf(`%q must be a schema whose "properties" name at least one value`, port)
 	}
 	return properties, nil
 }
