@@ -2,6 +2,7 @@ package script
 
 import (
 	"fmt"
+	"strings"
 
 	"modernc.org/quickjs"
 )
@@ -34,7 +35,7 @@ func newVM() (*quickjs.VM, error) {
 // outOfMemory allows for an error that had no room for its own message.
 func outOfMemory(thrown *quickjs.Error) bool {
 	return thrown.Name == "InternalError" &&
-		(thrown.Message == "out of memory" || thrown.Message == "string too long" || thrown.Message == "")
+		(strings.HasPrefix(thrown.Message, "out of memory") || thrown.Message == "string too long" || thrown.Message == "")
 }
 
 func memoryMessage() string {

@@ -139,6 +139,10 @@ func TestEachCallHasAFreshScopeAndNoWayOut(t *testing.T) {
 func TestStackLimit(t *testing.T) {
 	expectResults(t, map[string]string{"function f({n}, depth = 9000) { return depth ? f({n}, depth - 1) : n }": "3"})
 	const limit = "stack limit of 10000 frames"
+	for _, step := range []string{"it.map((n) => n)", "Iterator.concat(it)"} {
+		expectErrors(t, map[string]string{"() => { let it = [1].values(); for (let i = 0; i < 1e5; i++) it = " + step + "; return it.next() }": limit})
+	}
+	expectResults(t, map[string]string{"() => Iterator.concat([1, 2, 3].values().drop(1), [4]).map((n) => n * 2).toArray()": "[4,6,8]"})
 	const deep = "let a = []; for (let i = 0; i < 1e5; i++) a = [a];"
 	expectErrors(t, map[string]string{
 		"function f() { return f() + 1 }":                                                      limit,
@@ -158,6 +162,7 @@ func TestStackLimit(t *testing.T) {
 func TestMemoryLimit(t *testing.T) {
 	const limit = "memory limit of 512 MB"
 	expectErrors(t, map[string]string{
+		"() => /(a|b)*c/.test('a'.repeat(5e7))":                                                         limit,
 		"() => new Uint8Array(2e9).length":                                                              limit,
 		"() => { let s = 'x'; for (;;) s += s }":                                                        limit,
 		"() => { const all = []; for (;;) all.push(new ArrayBuffer(1e7)) }":                             limit,

@@ -16,6 +16,13 @@
   global.__name = (named) => named;
   global.queueMicrotask = (task) => void Promise.resolve().then(() => task());
 
+  // The engine checks its stack when it calls a proxy, but not when one
+  // built-in iterator steps another, so a long chain would end the process.
+  for (const iterator of [[].values().drop(0), Iterator.from({}), Iterator.concat()]) {
+    const shared = Object.getPrototypeOf(iterator);
+    shared.next = new Proxy(shared.next, {});
+  }
+
   const argument = Promise.resolve(JSON.parse(argumentJSON));
   const builtIn = global[name];
 
