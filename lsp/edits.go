@@ -6,7 +6,19 @@ import (
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
+
+	"bgltools/analysis/edit"
+	"bgltools/schema"
 )
+
+// textEdits converts the edits of any file for the client.
+func (v *view) textEdits(doc *schema.Document, edits []edit.Edit) []protocol.TextEdit {
+	converted := make([]protocol.TextEdit, len(edits))
+	for i, e := range edits {
+		converted[i] = protocol.TextEdit{Range: v.Range(doc, e.Span), NewText: e.Text}
+	}
+	return converted
+}
 
 // workspaceEdit packs edits, by path, in the best form that the client takes.
 // With versions, a client refuses edits of a text that has changed since.

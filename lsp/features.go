@@ -16,6 +16,9 @@ func features() []feature {
 	return []feature{
 		documentSync(),
 		lenses(),
+		symbols(),
+		entryHints(),
+		formatting(),
 
 		codeActions(),
 		inlayHints(),
