@@ -132,7 +132,7 @@ func (r *moduleRun) importBoard(from home, alias string) (home, error) {
 }
 
 func (r *moduleRun) loadImport(owner *schema.Graph, url, prefix string) (home, error) {
-	board, err := within(r.call, owner).Load(r.ctx, url)
+	board, err := r.call.Within(owner).Load(r.ctx, url)
 	if err != nil {
 		return home{}, err
 	}
@@ -150,17 +150,8 @@ func (r *moduleRun) loadImport(owner *schema.Graph, url, prefix string) (home, e
 // shares the sandbox, so it can see and forge the calls of every other module.
 func (r *moduleRun) admitRemote(board *schema.Graph) {
 	own := r.call.Graph()
-	r.call = within(r.call, board)
+	r.call = r.call.Within(board)
 	if loader.IsRemote(own.Doc.Location) {
-		r.call = within(r.call, own)
+		r.call = r.call.Within(own)
 	}
-}
-
-func within(call component.Call, graph *schema.Graph) component.Call {
-	if scoped, ok := call.(interface {
-		Within(*schema.Graph) component.Call
-	}); ok {
-		return scoped.Within(graph)
-	}
-	return call
 }
