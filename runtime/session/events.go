@@ -5,7 +5,9 @@ import (
 
 	"bgltools/runtime"
 	"bgltools/runtime/component"
+	"bgltools/runtime/loader"
 	"bgltools/runtime/prompt"
+	"bgltools/schema"
 	"bgltools/schema/value"
 )
 
@@ -62,8 +64,15 @@ func (s *Session) maskObject(object *value.Object) *value.Object {
 	return s.host.MaskValue(object).(*value.Object)
 }
 
-// maskPlace is for boards that a script made, whose ids could be anything.
+// maskPlace is for remote boards, whose URL may hold a key, and for boards that a script made, whose ids could be anything.
 func (s *Session) maskPlace(at runtime.Place) runtime.Place {
+	if doc := at.Graph.Doc; loader.IsRemote(doc.Location) {
+		if masked := s.host.Mask(doc.Location); masked != doc.Location {
+			graph := *at.Graph
+			graph.Doc = &schema.Document{Location: masked, Text: doc.Text, Root: doc.Root}
+			at.Graph = &graph
+		}
+	}
 	for i, id := range at.Path {
 		if masked := s.host.Mask(id); masked != id {
 			at.Path = slices.Clone(at.Path)

@@ -2,6 +2,7 @@
 package mask
 
 import (
+	"encoding/base64"
 	"slices"
 	"strings"
 	"sync"
@@ -57,7 +58,18 @@ func variants(secret string) []string {
 	if len(inURL) < shortest {
 		return []string{secret, trimmed}
 	}
-	return []string{secret, trimmed, inURL, strings.ReplaceAll(inURL, `\`, "/"), strings.ToLower(inURL)}
+	return append(inBase64(trimmed), secret, trimmed, inURL, strings.ReplaceAll(inURL, `\`, "/"), strings.ToLower(inURL))
+}
+
+// inBase64 returns how a secret reads within base64, as in Basic authorization or
+// an inline part: at each of three alignments, the digits that it alone decides.
+func inBase64(secret string) []string {
+	spellings := make([]string, 3)
+	for before := range spellings {
+		digits := base64.StdEncoding.EncodeToString(append(make([]byte, before), secret...))
+		spellings[before] = digits[(before*8+5)/6 : (before+len(secret))*8/6]
+	}
+	return spellings
 }
 
 // Text returns text with every secret hidden. Where text was cut short with "…"

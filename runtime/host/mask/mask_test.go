@@ -1,7 +1,9 @@
 package mask
 
 import (
+	"encoding/base64"
 	"encoding/json"
+	"fmt"
 	"net/url"
 	"strings"
 	"testing"
@@ -22,25 +24,26 @@ func knowing(secrets ...string) *Masker {
 }
 
 func TestText(t *testing.T) {
-	m := knowing("k/é +1", "abcdef", "defghi", "abcdef-long", "Tenant-Name\r\n", "two\\\nlines#end", "")
+	m := knowing("k/é +1", "abcdef", "defghi", "abcdef-long", "Tenant-Name\r\n", "two\\\nlines#end", "€😀", "")
 	for text, want := range map[string]string{
-		"nothing 100% \\ +":            "nothing 100% \\ +",
-		"<k/é +1>":                     "<***>",
-		"k%2F%C3%A9%20%2B1":            "***",
-		"k%2f%c3%a9+%2b1":              "***",
-		"k/%C3%A9%20+1":                "***",
-		"k%252F%25C3%25A9%2520%252B1":  "***",
-		`k\/\u00E9 \u002b1`:            "***",
-		"abcdefabcdef":                 "******",
-		"abcdefghi":                    "***",
-		"abcdef-long":                  "***",
-		"abcde and bcdef":              "abcde and bcdef",
-		"cut abcde…":                   "cut ***…",
-		"cut k%2F%C3%A9%20%2…":         "cut ***…",
-		"/two/lines":                   "/***",
-		"a…":                           "a…",
-		"Bearer Tenant-Name":           "Bearer ***",
-		"https://tenant-name.example/": "https://***.example/",
+		"nothing 100% \\ +":             "nothing 100% \\ +",
+		"<k/é +1>":                      "<***>",
+		"k%2F%C3%A9%20%2B1":             "***",
+		"k%2f%c3%a9+%2b1":               "***",
+		"k/%C3%A9%20+1":                 "***",
+		"k%252F%25C3%25A9%2520%252B1":   "***",
+		`k\/\u00E9 \u002b1`:             "***",
+		"abcdefabcdef":                  "******",
+		"abcdefghi":                     "***",
+		"abcdef-long":                   "***",
+		"abcde and bcdef":               "abcde and bcdef",
+		"cut abcde…":                    "cut ***…",
+		"cut k%2F%C3%A9%20%2…":          "cut ***…",
+		"/two/lines":                    "/***",
+		"k/%E9%20+1 %u20AC%uD83D%uDE00": "*** ***",
+		"a…":                            "a…",
+		"Bearer Tenant-Name":            "Bearer ***",
+		"https://tenant-name.example/":  "https://***.example/",
 	} {
 		if got := m.Text(text); got != want {
 			t.Errorf("Text(%q) = %q, want %q", text, got, want)
@@ -72,6 +75,16 @@ func TestEveryEncodingIsHidden(t *testing.T) {
 			t.Fatalf("%s gives %s", text, got)
 		}
 	})
+}
+
+func TestBase64IsHidden(t *testing.T) {
+	m := knowing("open sesame?")
+	for _, around := range []string{"%s", "a%sbc", "ab%sc", "me:%s", "user:%s"} {
+		encoded := base64.StdEncoding.EncodeToString(fmt.Appendf(nil, around, "open sesame?"))
+		if got := m.Text(encoded); !strings.Contains(got, Hidden) || len(got) > len(encoded)-12 {
+			t.Errorf("%s gives %s", encoded, got)
+		}
+	}
 }
 
 func TestValue(t *testing.T) {

@@ -81,6 +81,12 @@ func appendSpellings(ends []int, text string, at int, character string) []int {
 		}
 	}
 	r, _ := utf8.DecodeRuneInString(character)
+	// JavaScript's escape() writes %E9 and %u20AC.
+	if afterPercent := skipByte(text, at, '%'); r > 0xFF {
+		keep(skipUnicodeEscape(text, afterPercent, r, '%'))
+	} else if r >= utf8.RuneSelf {
+		keep(skipHex(text, afterPercent, r, 2))
+	}
 	for range maxBackslashes {
 		if at = skipByte(text, at, '\\'); at < 0 {
 			break
@@ -88,7 +94,7 @@ func appendSpellings(ends []int, text string, at int, character string) []int {
 		if i := strings.IndexRune("\"\\/'\b\f\n\r\t", r); i >= 0 {
 			keep(skipByte(text, at, `"\/'bfnrt`[i]))
 		}
-		keep(skipUnicodeEscape(text, at, r))
+		keep(skipUnicodeEscape(text, at, r, '\\'))
 	}
 	return ends
 }
@@ -112,13 +118,13 @@ func skipByte(text string, at int, c byte) int {
 	return skipHex(text, at, rune(c), 2)
 }
 
-// skipUnicodeEscape expects what follows the backslash in the \u escape of r.
-func skipUnicodeEscape(text string, at int, r rune) int {
+// skipUnicodeEscape expects what follows the first mark in the \u or %u escape of r.
+func skipUnicodeEscape(text string, at int, r rune, mark byte) int {
 	if utf16.RuneLen(r) == 2 {
 		high, low := utf16.EncodeRune(r)
-		at, r = skipByte(text, skipUnicodeEscape(text, at, high), '\\'), low
-		for n := 1; n < maxBackslashes && skipByte(text, at, '\\') >= 0; n++ {
-			at = skipByte(text, at, '\\')
+		at, r = skipByte(text, skipUnicodeEscape(text, at, high, mark), mark), low
+		for n := 1; n < maxBackslashes && skipByte(text, at, mark) >= 0; n++ {
+			at = skipByte(text, at, mark)
 		}
 	}
 	return skipHex(text, skipByte(text, at, 'u'), r, 4)
