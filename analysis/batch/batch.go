@@ -1,0 +1,210 @@
+// Package batch checks and mends many files at once: it is bglcheck without its flags and its terminal.
+package batch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"bgltools/analysis"
+	"bgltools/analysis/report"
+)
+
+const (
+	// A checker keeps the called boards that it has read, so it is replaced after this many files.
+	filesPerChecker = 500
+	// Files of more bytes than this are parsed and checked one at a time.
+	largeFile = 8 << 20
+)
+
+// Mode says what is done with safe fixes.
+type Mode uint8
+
+const (
+	// Check leaves them.
+	Check Mode = iota
+	// Fix applies them, and then checks what remains. Standard input is copied to Output with its fixes.
+	Fix
+	// Diff writes them to Output as a patch, and checks the files as they are.
+	Diff
+)
+
+// Job is one run of the checker.
+type Job struct {
+	// Paths are files, folders and Stdin, as the user gave them. Folder is the one that they are relative to.
+	Paths  []string
+	Folder string
+	// OnlyBoards treats named files as if they were found in Folder.
+	OnlyBoards bool
+	Mode       Mode
+	Options    analysis.Options
+
+	Disk  Disk
+	Stdin io.Reader
+	// StdinName is the path that standard input is checked as, or "".
+	StdinName string
+
+	Report *report.Report
+	Output io.Writer
+	// Notify is told of each failure and each mended file, in one line that may hold any character.
+	Notify func(message string)
+	// Progress is told how far the work is. The verb is "fixing" or "checking".
+	Progress func(verb string, done, total int)
+}
+
+// run is a Job under way.
+type run struct {
+	*Job
+	// input is standard input, once it was read.
+	input *[]byte
+	told  map[string]bool
+	large sync.Mutex
+}
+
+// Run does the job. What could not be done goes to Notify and marks the report's totals as
+// incomplete, and the rest is still done. The error is that of ctx, or of writing the results.
+func (j *Job) Run(ctx context.Context) error {
+	r := &run{Job: j, told: map[string]bool{}}
+	targets := r.findTargets()
+	// Every file is mended before any is checked, since one may call another.
+	if j.Mode != Check {
+		if err := r.each(ctx, "fixing", targets, r.fix); err != nil {
+			return err
+		}
+	}
+	if j.Mode == Fix && r.input != nil {
+		if _, err := j.Output.Write(*r.input); err != nil {
+			return err
+		}
+	}
+	if err := r.each(ctx, "checking", targets, r.check); err != nil {
+		return err
+	}
+	totals := &j.Report.Totals
+	if totals.Boards == 0 && !totals.Incomplete && !j.OnlyBoards {
+		r.fail(fmt.Errorf("no board found in %s (hidden folders, node_modules and the config's \"exclude\" are skipped)", strings.Join(j.Paths, ", ")))
+	}
+	if totals.Boards == 0 && totals.Incomplete {
+		return nil // An empty report would read as a clean one.
+	}
+	return j.Report.Close()
+}
+
+// outcome is what the work on one file leaves to be told. Any of it may be absent.
+type outcome struct {
+	section *report.Section
+	patch   string
+	notice  string
+	err     error
+}
+
+type work func(context.Context, *analysis.Checker, *board) outcome
+
+// each works on the targets in parallel, and tells the outcomes in order.
+func (r *run) each(ctx context.Context, verb string, targets []target, do work) error {
+	done := 0
+	r.Progress(verb, done, len(targets))
+	for part := range slices.Chunk(targets, filesPerChecker) {
+		checker := analysis.NewChecker(r.Disk, r.Options)
+		for result := range inOrder(len(part), runtime.GOMAXPROCS(0), func(i int) outcome { return r.attempt(ctx, checker, part[i], do) }) {
+			if ctx.Err() != nil {
+				return ctx.Err()
+			}
+			if err := r.tell(result); err != nil {
+				return err
+			}
+			done++
+			r.Progress(verb, done, len(targets))
+		}
+	}
+	return nil
+}
+
+func (r *run) attempt(ctx context.Context, checker *analysis.Checker, t target, do work) (result outcome) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			result.err = fmt.Errorf("%s: the checker crashed, which is a fault in it: %v", t.name, cause)
+		}
+	}()
+	content, err := r.read(t)
+	if err != nil {
+		if t.mayPassOver(err) {
+			return outcome{}
+		}
+		return outcome{err: err}
+	}
+	if len(content) > largeFile {
+		r.large.Lock()
+		defer r.large.Unlock()
+	}
+	b, err := t.parse(content)
+	if b == nil {
+		return outcome{err: err}
+	}
+	// Without its config or its kits, a board would get findings that are not true.
+	if err := checker.Setup(t.path).Err; err != nil {
+		return outcome{err: err}
+	}
+	return do(ctx, checker, b)
+}
+
+func (r *run) check(ctx context.Context, checker *analysis.Checker, b *board) outcome {
+	findings, err := checker.Check(ctx, b.doc)
+	return outcome{section: r.Report.Render(report.File{Name: b.name, Doc: b.doc, Findings: findings}), err: b.blame(err)}
+}
+
+// blame puts the file's name before each of the errors that err joins.
+func (t target) blame(err error) error {
+	var named []error
+	for _, cause := range causes(err) {
+		named = append(named, fmt.Errorf("%s: %w", t.name, cause))
+	}
+	return errors.Join(named...)
+}
+
+func causes(err error) (all []error) {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		for _, cause := range joined.Unwrap() {
+			all = append(all, causes(cause)...)
+		}
+	} else if err != nil {
+		all = []error{err}
+	}
+	return all
+}
+
+func (r *run) tell(result outcome) (err error) {
+	if result.patch != "" {
+		_, err = io.WriteString(r.Output, result.patch)
+	}
+	if result.section != nil {
+		err = r.Report.Add(result.section)
+	}
+	if result.notice != "" {
+		r.Notify(result.notice)
+	}
+	r.fail(result.err)
+	return err
+}
+
+// fail tells each failure once, however many files meet it.
+func (r *run) fail(err error) {
+	for _, cause := range causes(err) {
+		r.Report.Totals.Incomplete = true
+		if message := cause.Error(); !r.told[message] {
+			r.told[message] = true
+			r.Notify(r.shorten(message))
+		}
+	}
+}
+
+// shorten makes the first absolute path in a message relative to the job's folder.
+func (r *run) shorten(message string) string {
+	return strings.TrimPrefix(strings.Replace(" "+message, " "+r.Folder+string(filepath.Separator), " ", 1), " ")
+}

@@ -1,0 +1,150 @@
+package batch
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"bgltools/analysis/discover"
+	"bgltools/runtime/host/disk"
+	"bgltools/runtime/loader"
+	"bgltools/schema"
+)
+
+// Stdin is the path that stands for standard input.
+const Stdin = "-"
+
+// target is a file that may be a board.
+type target struct {
+	// name is what reports call it, and path is absolute.
+	name, path string
+	// named is set for a file that counts as a board whatever it holds.
+	named bool
+	// input holds standard input, and is nil for a file on disk.
+	input *[]byte
+}
+
+// findTargets returns the files that the job's paths stand for, each once and in order of name.
+func (r *run) findTargets() []target {
+	finder := discover.Finder{Files: loader.Cached(r.Disk)}
+	if r.Options.Config != "" {
+		var err error
+		if finder.Config, err = loader.ReadConfig(finder.Files, r.Options.Config); err != nil {
+			r.fail(err)
+			return nil
+		}
+	}
+	var targets []target
+	for _, name := range r.Paths {
+		path := r.absolute(name)
+		switch {
+		case name == Stdin:
+			targets = append(targets, r.standardInput(finder)...)
+		case loader.IsRemote(name):
+			r.fail(fmt.Errorf("%s is a URL: download it, and give the path of the file", name))
+		case r.Disk.IsFolder(path):
+			targets = append(targets, r.search(finder, name, path)...)
+		case !r.OnlyBoards || finder.Reaches(r.Folder, path):
+			targets = append(targets, target{name: name, path: path, named: !r.OnlyBoards})
+		}
+	}
+	return distinct(targets)
+}
+
+func (r *run) absolute(name string) string {
+	if filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	// On Windows such a path is not absolute, yet does not start in the current folder.
+	if filepath.VolumeName(name) != "" || strings.HasPrefix(filepath.ToSlash(name), "/") {
+		if path, err := filepath.Abs(name); err == nil {
+			return path
+		}
+	}
+	return filepath.Join(r.Folder, name)
+}
+
+func (r *run) search(finder discover.Finder, name, folder string) (targets []target) {
+	for path, err := range finder.Candidates(folder) {
+		shown := filepath.Join(name, strings.TrimPrefix(path, folder))
+		if err != nil {
+			r.fail(fmt.Errorf("cannot list the folder %s: %w", shown, cmp.Or(errors.Unwrap(err), err)))
+		} else {
+			targets = append(targets, target{name: shown, path: path})
+		}
+	}
+	return targets
+}
+
+func (r *run) standardInput(finder discover.Finder) []target {
+	if r.input != nil {
+		return nil
+	}
+	content, err := disk.ReadStream("standard input", r.Stdin)
+	if err != nil {
+		r.fail(err)
+		return nil
+	}
+	r.input = &content
+	name := cmp.Or(r.StdinName, "<stdin>")
+	path := r.absolute(name)
+	if r.OnlyBoards && r.StdinName != "" && !finder.Reaches(r.Folder, path) {
+		return nil
+	}
+	return []target{{name: name, path: path, named: !r.OnlyBoards, input: r.input}}
+}
+
+// distinct keeps one target for a path: standard input before a named file, and that before one found in a folder.
+func distinct(targets []target) []target {
+	seen := make(map[string]int, len(targets))
+	kept := targets[:0]
+	for _, t := range targets {
+		if i, repeated := seen[t.path]; !repeated {
+			seen[t.path] = len(kept)
+			kept = append(kept, t)
+		} else if t.input != nil || t.named && !kept[i].named && kept[i].input == nil {
+			kept[i] = t
+		}
+	}
+	slices.SortFunc(kept, func(a, b target) int { return strings.Compare(a.name, b.name) })
+	return kept
+}
+
+// board is a target that was read.
+type board struct {
+	target
+	content []byte
+	doc     *schema.Document
+}
+
+func (r *run) read(t target) ([]byte, error) {
+	if t.input != nil {
+		return *t.input, nil
+	}
+	return r.Disk.Read(t.path)
+}
+
+// mayPassOver reports whether a file that could not be read is one that nothing marks as a board:
+// a dangling link, a pipe or a huge data file that was met in a folder.
+func (t target) mayPassOver(err error) bool {
+	return !t.named && !schema.HasBoardName(t.path) && !errors.Is(err, fs.ErrPermission)
+}
+
+// parse returns nil for a file that is not a board.
+func (t target) parse(content []byte) (*board, error) {
+	text, err := loader.Text(content)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", t.name, err)
+	}
+	if !t.named && !discover.MayBeBoard(t.path, text) {
+		return nil, nil
+	}
+	if doc := schema.Parse(t.path, text); t.named || doc.IsBoard() {
+		return &board{t, content, doc}, nil
+	}
+	return nil, nil
+}

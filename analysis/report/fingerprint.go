@@ -1,0 +1,67 @@
+package report
+
+import (
+	"fmt"
+	"unicode/utf16"
+
+	"bgltools/schema"
+)
+
+// fingerprints name lines so that GitHub code scanning can follow an alert as
+// its line moves. They equal those of GitHub's upload action, which warns of any that differ.
+type fingerprints struct {
+	doc *schema.Document
+	// lines holds the lines hashed so far.
+	lines []fingerprint
+	seen  map[uint64]int
+}
+
+type fingerprint struct {
+	hash       uint64
+	occurrence int
+}
+
+func newFingerprints(doc *schema.Document) *fingerprints {
+	return &fingerprints{doc: doc, seen: map[uint64]int{}}
+}
+
+// of returns the fingerprint of a line, counted from 0.
+func (f *fingerprints) of(line int) string {
+	for len(f.lines) <= line {
+		hash := hashAhead(f.doc.Text[f.doc.Lines().Span(len(f.lines)).Start:])
+		f.seen[hash]++
+		f.lines = append(f.lines, fingerprint{hash, f.seen[hash]})
+	}
+	return fmt.Sprintf("%x:%d", f.lines[line].hash, f.lines[line].occurrence)
+}
+
+// hashAhead hashes the first 100 UTF-16 units of text that are not spaces or tabs, with LF for
+// every line end. Past the end of text come 0xFFFF and then zeros.
+func hashAhead(text string) (hash uint64) {
+	const base = 37
+	left := 100
+	add := func(unit rune) {
+		if left > 0 {
+			hash, left = hash*base+uint64(unit), left-1
+		}
+	}
+	for i, r := range text {
+		switch {
+		case left == 0:
+			return hash
+		case r == ' ', r == '\t', r == '\n' && i > 0 && text[i-1] == '\r':
+		case r == '\r':
+			add('\n')
+		case utf16.RuneLen(r) == 2:
+			high, low := utf16.EncodeRune(r)
+			add(high)
+			add(low)
+		default:
+			add(r)
+		}
+	}
+	for add(0xFFFF); left > 0; {
+		add(0)
+	}
+	return hash
+}

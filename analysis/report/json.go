@@ -1,0 +1,86 @@
+package report
+
+import "bgltools/analysis"
+
+// mostRelated is how many related places a finding keeps in JSON.
+const mostRelated = 100
+
+type jsonFinding struct {
+	File     string `json:"file"`
+	Rule     string `json:"rule"`
+	Severity string `json:"severity"`
+	Message  string `json:"message"`
+	Pointer  string `json:"pointer"`
+	region
+	// A label or an id may be "".
+	Label   *string       `json:"label,omitempty"`
+	Node    *string       `json:"node,omitempty"`
+	Order   int           `json:"order,omitempty"`
+	Related []jsonRelated `json:"related,omitempty"`
+	Fixes   []jsonFix     `json:"fixes,omitempty"`
+}
+
+type jsonRelated struct {
+	File    string `json:"file"`
+	Message string `json:"message"`
+	region
+}
+
+type jsonFix struct {
+	Title string     `json:"title"`
+	Safe  bool       `json:"safe"`
+	Edits []jsonEdit `json:"edits"`
+}
+
+type jsonEdit struct {
+	region
+	Text string `json:"text"`
+}
+
+type jsonFormat struct {
+	Options
+	// held is the latest item, which waits to learn whether a comma follows it.
+	held []byte
+}
+
+func (j *jsonFormat) renderer(file *File) func(*analysis.Finding) []byte {
+	return func(f *analysis.Finding) []byte {
+		item := jsonFinding{
+			File: file.Name, Rule: f.Rule, Severity: f.Severity.String(), Message: f.Message,
+			Pointer: f.Pointer, region: regionOf(file.Doc, f.Span),
+		}
+		if f.Order > 0 {
+			item.Label, item.Node, item.Order = &f.Label, &f.Node, f.Order
+		}
+		for _, related := range f.Related[:min(len(f.Related), mostRelated)] {
+			item.Related = append(item.Related, jsonRelated{j.nameOf(file, related.Doc), related.Message, regionOf(related.Doc, related.Span)})
+		}
+		for _, fix := range showableFixes(f) {
+			edits := make([]jsonEdit, len(fix.Edits))
+			for i, e := range fix.Edits {
+				edits[i] = jsonEdit{regionOf(file.Doc, e.Span), e.Text}
+			}
+			item.Fixes = append(item.Fixes, jsonFix{fix.Title, fix.Safe, edits})
+		}
+		return inertJSON(&item)
+	}
+}
+
+func (j *jsonFormat) add(entries []entry) (text []byte) {
+	for _, e := range entries {
+		if j.held == nil {
+			text = append(text, "[\n"...)
+		} else {
+			text = append(append(text, j.held...), ",\n"...)
+		}
+		j.held = e.text
+	}
+	return text
+}
+
+func (j *jsonFormat) end(Totals) ([]byte, string) {
+	if j.held == nil {
+		return []byte("[]\n"), ""
+	}
+	return append(j.held, "\n]\n"...), ""
+}

@@ -1,0 +1,86 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"bgltools/analysis"
+)
+
+// Totals counts files and findings.
+type Totals struct {
+	// Boards is the number of files that were checked.
+	Boards int
+	// Incomplete is set by the caller when something could not be checked.
+	Incomplete bool
+
+	bySeverity [analysis.Error + 1]int
+	faulty     int
+	fixable    int
+}
+
+func totalsOf(findings []analysis.Finding) Totals {
+	t := Totals{Boards: 1}
+	for i := range findings {
+		t.bySeverity[findings[i].Severity]++
+		if slices.ContainsFunc(findings[i].Fixes, func(fix analysis.Fix) bool { return fix.Safe }) {
+			t.fixable++
+		}
+	}
+	if t.Reaches(analysis.Warning) {
+		t.faulty = 1
+	}
+	return t
+}
+
+func (t *Totals) add(other Totals) {
+	t.Boards += other.Boards
+	t.faulty += other.faulty
+	t.fixable += other.fixable
+	for severity, count := range other.bySeverity {
+		t.bySeverity[severity] += count
+	}
+}
+
+// Reaches reports whether any finding has this severity or a graver one.
+func (t Totals) Reaches(severity analysis.Severity) bool {
+	return slices.Max(t.bySeverity[severity:]) > 0
+}
+
+// summary counts warnings even where they are not shown, since they can decide the exit code.
+func (t Totals) summary() string {
+	var counts []string
+	for _, severity := range [...]analysis.Severity{analysis.Error, analysis.Warning} {
+		if count := t.bySeverity[severity]; count > 0 {
+			counts = append(counts, plural(count, severity.String()))
+		}
+	}
+	boards := plural(t.Boards, "file")
+	if 0 < t.faulty && t.faulty < t.Boards {
+		boards = fmt.Sprintf("%d of %s", t.faulty, boards)
+	}
+	if len(counts) == 0 {
+		counts = []string{"No problems"}
+	}
+	summary := fmt.Sprintf("%s in %s.", strings.Join(counts, " and "), boards)
+	if t.fixable > 0 {
+		summary += fmt.Sprintf(" --fix mends %d.", t.fixable)
+	}
+	if t.Incomplete {
+		summary += " The check is incomplete."
+	}
+	return summary
+}
+
+// Fixed returns a sentence on the safe fixes that were applied to a file.
+func Fixed(name string, fixes int) string {
+	return fmt.Sprintf("%s: fixed %s", name, plural(fixes, "finding"))
+}
+
+func plural(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
+}
