@@ -28,7 +28,7 @@ func (p textPrinter) event(e session.Event) {
 	place := printable.Line(strings.Join(e.Path, " > "))
 	switch e.Kind {
 	case session.Visit:
-		p.note(paint(p.stderr, dim, "visit "+place))
+		p.result([]byte(paint(p.stdout, dim, "visit "+place) + "\n"))
 	case session.Log:
 		p.note(paint(p.stderr, dim, e.Level+" "+place+":") + block(e.Text))
 	case session.Output:

@@ -61,7 +61,9 @@ func (f *Flags) Read(args []string, stdout, stderr io.Writer) (code int, done bo
 		fmt.Fprintf(stderr, "%s: %v%s\nSee %[1]s --help.\n", f.Name(), err, f.hint(err))
 		return ExitUsage, true
 	case *help:
-		fmt.Fprintf(stdout, "%s\n\nFlags:\n%s\nExamples:\n%s\n", f.usage, f.FlagUsagesWrapped(100), f.examples)
+		const switchValues = "[=true|false]"
+		flags := strings.ReplaceAll(f.FlagUsagesWrapped(120), switchValues, strings.Repeat(" ", len(switchValues)))
+		fmt.Fprintf(stdout, "%s\n\nFlags:\n%s\nExamples:\n%s\n", f.usage, flags, f.examples)
 	case *showVersion:
 		fmt.Fprintln(stdout, f.Name(), Version())
 	}
