@@ -136,14 +136,12 @@ func syntaxError(source string, err error) *SyntaxError {
 	if !errors.As(err, &thrown) {
 		return &SyntaxError{Message: err.Error()}
 	}
-	fault := &SyntaxError{Offset: offsetAt(source, thrown.LineNumber, thrown.ColumnNumber), Message: thrown.Message}
+	fault := &SyntaxError{Offset: offsetAt(source, thrown.LineNumber, thrown.ColumnNumber), Message: plainly(thrown.Message)}
 	switch {
 	case outOfMemory(thrown):
 		fault.Message = memoryMessage()
 	case strings.HasSuffix(thrown.Message, stackOverflow):
 		fault.Message = fmt.Sprintf("the code is nested too deeply for the stack limit of %d frames", MaxStack)
-	case thrown.Message == "unexpected token in expression: ''":
-		fault.Message = "unexpected end of the code"
 	}
 	return fault
 }

@@ -64,7 +64,7 @@ func (s *sandbox) explain(err error) error {
 	if !errors.As(err, &thrown) {
 		return err
 	}
-	fault := &Error{Name: thrown.Name, Message: thrown.Message}
+	fault := &Error{Name: thrown.Name, Message: plainly(thrown.Message)}
 	switch {
 	case outOfMemory(thrown):
 		fault = &Error{Message: memoryMessage()}
@@ -77,9 +77,16 @@ func (s *sandbox) explain(err error) error {
 	case thrown.Message == "":
 		fault = &Error{Message: fmt.Sprintf("the script threw %s with no message", thrown.Name)}
 	}
-	fault.Message = strings.ReplaceAll(fault.Message, "'"+moduleFile, "'") // Errors of linking quote the engine's file names.
 	fault.Module, fault.Line = s.locate(thrown.Stack)
 	return fault
+}
+
+// plainly mends those of the engine's own messages that would puzzle an author.
+func plainly(message string) string {
+	if message == "unexpected token in expression: ''" {
+		return "unexpected end of the code"
+	}
+	return strings.ReplaceAll(message, "'"+moduleFile, "'")
 }
 
 func notAnError(thrown string) error {

@@ -80,7 +80,8 @@ func (s *sandbox) callCapability(name, argumentJSON string) (string, error) {
 		return value.JSON(value.ObjectOf("$error", fmt.Sprintf("the capability @%s takes one JSON object", name))), nil
 	}
 	var result *value.Object
-	if err := s.onCaller(func() { result = s.modules.Capability(name, argument) }); err != nil {
+	ctx := s.nestedContext()
+	if err := s.onCaller(func() { result = s.modules.Capability(ctx, name, argument) }); err != nil {
 		return "", err
 	}
 	return value.JSON(result), nil

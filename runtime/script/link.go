@@ -70,7 +70,7 @@ func (s *sandbox) resolve(importerFile, specifier string) (file, code string, er
 	}
 	var imported Source
 	var refusal error
-	if err := s.onCaller(func() { imported, refusal = l.Import(importer, specifier) }); err != nil {
+	if err := s.onCaller(func() { imported, refusal = l.Import(s.ctx, importer, specifier) }); err != nil {
 		return "", "", err
 	}
 	switch {

@@ -13,13 +13,15 @@ import (
 func moduleOf(modules map[string]string) Module {
 	return Module{
 		Source: Source{Name: "main", Code: modules["main"]},
-		Import: func(_, specifier string) (Source, error) {
+		Import: func(_ context.Context, _, specifier string) (Source, error) {
 			if code, ok := modules[specifier]; ok {
 				return Source{Name: specifier, Code: code}, nil
 			}
 			return Source{}, errors.New("absent " + strings.Repeat("x", 300) + "!")
 		},
-		Capability: func(name string, argument *value.Object) *value.Object { return value.ObjectOf(name, argument) },
+		Capability: func(_ context.Context, name string, argument *value.Object) *value.Object {
+			return value.ObjectOf(name, argument)
+		},
 	}
 }
 
@@ -68,12 +70,33 @@ func TestModuleErrors(t *testing.T) {
 	}
 }
 
+func TestNestedCallsShareTheMemoryLimit(t *testing.T) {
+	module := moduleOf(map[string]string{"main": `import again from '@again';
+		export default async () => { const held = new ArrayBuffer(6e7); return {...await again(), held} }`})
+	depth := 0
+	var innermost error
+	module.Capability = func(ctx context.Context, _ string, _ *value.Object) *value.Object {
+		if depth++; depth < 16 {
+			if _, err := module.Call(ctx, "default", nil); innermost == nil {
+				innermost = err
+			}
+		}
+		return nil
+	}
+	if _, err := module.Call(t.Context(), "default", nil); err != nil {
+		t.Fatal(err)
+	}
+	if depth < 4 || innermost == nil || !strings.Contains(innermost.Error(), "memory limit of 512 MB") {
+		t.Errorf("got %v at depth %d", innermost, depth)
+	}
+}
+
 func TestACapabilityThatCancelsIsTheLast(t *testing.T) {
 	ctx, cancel := context.WithCancelCause(t.Context())
 	defer cancel(nil)
 	module := moduleOf(map[string]string{"main": "import f from '@f'; export default async () => { for (;;) try { await f() } catch {} }"})
 	calls, ended := 0, errors.New("the run has ended")
-	module.Capability = func(string, *value.Object) *value.Object {
+	module.Capability = func(context.Context, string, *value.Object) *value.Object {
 		calls++
 		cancel(ended)
 		return nil

@@ -66,6 +66,7 @@ func (s *sandbox) live(work func(*sandbox) (value.Value, error), done chan<- out
 		done <- ended
 		return
 	}
+	s.vm.SetMemoryLimit(memoryLeft(s.ctx))
 	stop := s.interruptOnCancel()
 	defer stop()
 	ended.result, ended.err = work(s)
@@ -124,7 +125,7 @@ func (s *sandbox) hold(v quickjs.Value, err error) (quickjs.Value, error) {
 // boot installs the globals, and returns the function that prelude.js describes.
 func (s *sandbox) boot(argument value.Value, name string) (start quickjs.Value, err error) {
 	if err := s.vm.RegisterHostFunc(hostFunction, s.answer); err != nil {
-		return start, err
+		return start, s.explain(err)
 	}
 	prelude, err := s.hold(s.vm.EvalBytecodeValue(compile(preludeSource, quickjs.EvalGlobal).bytecode))
 	if err != nil {

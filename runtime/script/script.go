@@ -61,9 +61,10 @@ type Source struct {
 type Module struct {
 	Source
 	// Import returns the module that specifier means to the module named importer.
-	Import func(importer, specifier string) (Source, error)
+	Import func(ctx context.Context, importer, specifier string) (Source, error)
 	// Capability answers a call of the module "@name". It gives a failure as an object with "$error".
-	Capability func(name string, argument *value.Object) *value.Object
+	// Any script that it runs must be given ctx.
+	Capability func(ctx context.Context, name string, argument *value.Object) *value.Object
 	// Log may be nil.
 	Log Logger
 }

@@ -1,6 +1,7 @@
 package scriptkit
 
 import (
+	"context"
 	"fmt"
 
 	"bgltools/schema/value"
@@ -9,22 +10,22 @@ import (
 // outputNode is the id under which "@output" reports.
 const outputNode = "output-from-run-module"
 
-func (r *moduleRun) useCapability(name string, argument *value.Object) *value.Object {
-	results, err := r.capability(name, argument.Without("$metadata"))
+func (r *moduleRun) useCapability(ctx context.Context, name string, argument *value.Object) *value.Object {
+	results, err := r.capability(ctx, name, argument.Without("$metadata"))
 	if err != nil {
 		return value.ObjectOf("$error", err.Error())
 	}
 	return results
 }
 
-func (r *moduleRun) capability(name string, argument *value.Object) (*value.Object, error) {
+func (r *moduleRun) capability(ctx context.Context, name string, argument *value.Object) (*value.Object, error) {
 	switch name {
 	case "fetch", "secrets", "invoke":
-		return r.call.Use(r.ctx, name, argument)
+		return r.call.Use(ctx, name, argument)
 	case "output":
 		return value.ObjectOf("delivered", true), r.call.Output(outputNode, argument)
 	case "describe":
-		return describe(r.ctx, r.call, argument)
+		return describe(ctx, r.call, argument)
 	}
 	return nil, fmt.Errorf("the capability @%s is not available; there are @fetch, @secrets, @invoke, @output and @describe", name)
 }

@@ -53,7 +53,7 @@ func runModule() *component.Definition {
 
 // callModule calls an export of a module of the call's board.
 func callModule(ctx context.Context, call component.Call, id, export string, argument value.Value) (value.Value, error) {
-	run := &moduleRun{ctx: ctx, call: call, homes: map[string]home{}, prefixes: map[*schema.Document]string{}}
+	run := &moduleRun{call: call, homes: map[string]home{}, prefixes: map[*schema.Document]string{}}
 	source, err := run.source(home{graph: call.Graph()}, id)
 	if err != nil {
 		return nil, err
@@ -68,7 +68,6 @@ func callModule(ctx context.Context, call component.Call, id, export string, arg
 
 // moduleRun serves one call of a module.
 type moduleRun struct {
-	ctx  context.Context
 	call component.Call
 	// homes has each module that was loaded, by its name in the sandbox.
 	homes map[string]home
@@ -93,11 +92,11 @@ func (r *moduleRun) source(in home, id string) (script.Source, error) {
 }
 
 // importModule takes "id" and "alias/id", each with or without "./" and ".js".
-func (r *moduleRun) importModule(importer, specifier string) (script.Source, error) {
+func (r *moduleRun) importModule(ctx context.Context, importer, specifier string) (script.Source, error) {
 	in, path := r.homes[importer], strings.TrimPrefix(specifier, "./")
 	if slash := strings.LastIndexByte(path, '/'); slash >= 0 && !in.has(in.moduleID(path)) {
 		var err error
-		if in, err = r.importBoard(in, path[:slash]); err != nil {
+		if in, err = r.importBoard(ctx, in, path[:slash]); err != nil {
 			return script.Source{}, err
 		}
 		path = path[slash+1:]
@@ -117,12 +116,12 @@ func (h home) moduleID(path string) string {
 	return strings.TrimSuffix(path, ".js")
 }
 
-func (r *moduleRun) importBoard(from home, alias string) (home, error) {
+func (r *moduleRun) importBoard(ctx context.Context, from home, alias string) (home, error) {
 	var known []string
 	for owner := from.graph; owner != nil; owner = owner.Outer {
 		imports := owner.Source.Get("imports")
 		if imported := imports.Get(alias); imported != nil {
-			return r.loadImport(owner, imported.Get("url").Str(), from.prefix+alias+"/")
+			return r.loadImport(ctx, owner, imported.Get("url").Str(), from.prefix+alias+"/")
 		}
 		for _, other := range imports.Members() {
 			known = append(known, other.Key)
@@ -131,8 +130,8 @@ func (r *moduleRun) importBoard(from home, alias string) (home, error) {
 	return home{}, fmt.Errorf(`the board's "imports" has no alias %q%s`, alias, near.Hint(alias, known))
 }
 
-func (r *moduleRun) loadImport(owner *schema.Graph, url, prefix string) (home, error) {
-	board, err := r.call.Within(owner).Load(r.ctx, url)
+func (r *moduleRun) loadImport(ctx context.Context, owner *schema.Graph, url, prefix string) (home, error) {
+	board, err := r.call.Within(owner).Load(ctx, url)
 	if err != nil {
 		return home{}, err
 	}
