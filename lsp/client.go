@@ -14,6 +14,7 @@ type client struct {
 	*protocol.ClientCapabilities
 	// hasPlugin is set for a client that speaks the custom messages.
 	hasPlugin bool
+	untrusted bool
 }
 
 func readClient(declared *protocol.ClientCapabilities) client {
@@ -23,11 +24,13 @@ func readClient(declared *protocol.ClientCapabilities) client {
 	declared.General = cmp.Or(declared.General, &protocol.GeneralClientCapabilities{})
 	experimental, _ := jsontree.Parse(string(declared.Experimental))
 	plugin := experimental.Get("bgl")
-	return client{ClientCapabilities: declared, hasPlugin: plugin.Truthy()}
+	return client{ClientCapabilities: declared, hasPlugin: plugin.Truthy(), untrusted: plugin.Get("trusted").Value() == false}
 }
 
 // isSet reads an optional capability.
 func isSet(flag *bool) bool { return flag != nil && *flag }
+
+func (c client) pulls() bool { return c.TextDocument.Diagnostic != nil }
 
 func (c client) encoding() protocol.PositionEncodingKind {
 	if slices.Contains(c.General.PositionEncodings, protocol.PositionEncodingKindUTF8) {

@@ -27,7 +27,9 @@ func documentSync() feature {
 }
 
 func (s *server) didOpen(params *protocol.DidOpenTextDocumentParams) error {
-	s.tellKind(s.workspace.Open(params.TextDocument))
+	doc := s.workspace.Open(params.TextDocument)
+	s.tellKind(doc)
+	s.documentChanged(doc)
 	return nil
 }
 
@@ -39,17 +41,30 @@ func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) error {
 	if after.IsBoard != before.IsBoard {
 		s.tellKind(after)
 	}
+	s.documentChanged(after)
 	return nil
 }
 
 func (s *server) didClose(params *protocol.DidCloseTextDocumentParams) error {
-	s.workspace.Close(params.TextDocument.URI)
+	if doc := s.workspace.Close(params.TextDocument.URI); doc != nil {
+		s.documentChanged(doc)
+	}
 	return nil
 }
 
 func (s *server) didChangeFolders(params *protocol.DidChangeWorkspaceFoldersParams) error {
 	s.workspace.ChangeFolders(params.Event)
+	s.closed.searchSoon()
+	s.reporter.changed()
 	return nil
+}
+
+func (s *server) documentChanged(doc *workspace.Document) {
+	s.checks.forget(doc.Path)
+	if doc.IsConfig() {
+		s.closed.searchSoon() // It says what is excluded.
+	}
+	s.reporter.changed()
 }
 
 func (s *server) tellKind(doc *workspace.Document) {

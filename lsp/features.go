@@ -15,10 +15,17 @@ import (
 func features() []feature {
 	return []feature{
 		documentSync(),
-		lenses(),
+		diagnostics(),
+		quickFixes(),
+		fixAll(),
+		running(),
+		progressCancelling(),
+		graphPreview(),
 		symbols(),
 		entryHints(),
 		formatting(),
+		lenses(),
+		runHints(),
 
 		codeActions(),
 		inlayHints(),

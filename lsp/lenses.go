@@ -58,13 +58,34 @@ func runActions(_ context.Context, v *view, selection jsontree.Span) ([]protocol
 
 func (v *view) commandsFor(t target) []protocol.Command {
 	argument := custom.Argument{URI: v.URI(t.graph.Doc.Location), Start: t.label, Graph: t.graph.Pointer()}
-	label := ""
-	if t.label != schema.DefaultLabel {
-		label = fmt.Sprintf(" %q", t.label)
+	commands := []protocol.Command{
+		commandOf(commandTitle(custom.CommandRun, t.label), custom.CommandRun, argument),
+		commandOf(commandTitle(custom.CommandInvoke, t.label), custom.CommandInvoke, argument),
 	}
-	return []protocol.Command{
-		commandOf("Run"+label, custom.CommandRun, argument),
-		commandOf("Invoke"+label, custom.CommandInvoke, argument),
+	isOfTarget := func(r *run) bool {
+		return r.path == t.graph.Doc.Location && r.argument.Graph == argument.Graph && r.label() == t.label
+	}
+	// A plug-in has a Stop of its own.
+	if !v.server.client.hasPlugin && len(v.server.runs.matching(isOfTarget)) > 0 {
+		commands = append(commands, commandOf("Stop", custom.CommandStop, custom.Argument{URI: argument.URI}))
+	}
+	return commands
+}
+
+func commandTitle(command, label string) string {
+	title := "Run"
+	if command == custom.CommandInvoke {
+		title = "Invoke"
+	}
+	if label == schema.DefaultLabel {
+		return title
+	}
+	return fmt.Sprintf("%s %q", title, label)
+}
+
+func (s *server) refreshLenses() {
+	if support := s.client.Workspace.CodeLens; !s.client.hasPlugin && support != nil && isSet(support.RefreshSupport) {
+		s.prod(protocol.MethodWorkspaceCodeLensRefresh, nil)
 	}
 }
 

@@ -8,12 +8,16 @@ import (
 	"io"
 	"log"
 	"maps"
+	"strings"
+	"sync"
+	"time"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
 	"bgltools/lsp/rpc"
 	"bgltools/lsp/workspace"
+	"bgltools/schema/printable"
 )
 
 // Options are what a server needs from the program around it.
@@ -24,6 +28,9 @@ type Options struct {
 	Log io.Writer
 }
 
+// clientPatience is how long a reply that needs no user is waited for.
+const clientPatience = 5 * time.Second
+
 var (
 	errExit       = errors.New("the editor said exit without shutdown")
 	errClientGone = errors.New("the editor closed the connection without shutdown")
@@ -31,7 +38,6 @@ var (
 
 type server struct {
 	options  Options
-	log      *log.Logger
 	peer     *rpc.Peer
 	features []feature
 	routes   routes
@@ -40,19 +46,36 @@ type server struct {
 	client    client
 	workspace *workspace.Workspace
 
+	checks      checks
+	reporter    reporter
+	shown       published
+	closed      closedFiles
+	progresses  progresses
+	runs        runs
+	marks       lastRuns
+	grants      grants
+	lastAnswers sync.Map // answerKey to string
+
 	shutDown chan struct{}
 }
 
 // Serve speaks LSP until the client exits or vanishes, or ctx ends. No run
 // outlives it. The error is nil only if the client asked for shutdown first.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
-	s := &server{options: options, log: log.New(options.Log, "bglls: ", 0), features: features(), routes: routes{}, shutDown: make(chan struct{})}
+	s := &server{
+		options: options, features: features(), routes: routes{}, shutDown: make(chan struct{}),
+		reporter: reporter{wake: make(chan struct{}, 1), told: map[string]told{}},
+		shown:    published{},
+		closed:   closedFiles{reports: map[string]*closedReport{}},
+		grants:   grants{secrets: map[string]string{}},
+	}
 	for _, f := range s.features {
 		maps.Copy(s.routes, f.routes)
 	}
-	s.peer = rpc.NewPeer(ctx, in, out, s.log)
+	s.peer = rpc.NewPeer(ctx, in, out, log.New(options.Log, "bglls: ", 0))
 	s.peer.Listen(s.handle)
 	<-s.peer.Context().Done()
+	s.runs.stop(everyRun)()
 
 	switch cause := context.Cause(s.peer.Context()); {
 	case s.isShutDown():
@@ -80,6 +103,7 @@ func (s *server) handle(method string, params []byte) (any, error) {
 		return nil, jsonrpc2.NewError(jsonrpc2.ServerNotInitialized, "the first request must be initialize")
 	case method == protocol.MethodShutdown:
 		close(s.shutDown)
+		s.runs.stop(everyRun)
 		return nil, nil
 	case s.routes[method] == nil:
 		return nil, rpc.Unknown(method)
@@ -121,9 +145,23 @@ func (s *server) initialize(body []byte) (any, error) {
 			f.advertise(s.client.ClientCapabilities, &result.Capabilities)
 		}
 	}
+	s.runs.trust(!s.client.untrusted)
+	go s.report()
 	return result, nil
 }
 
 func (s *server) show(kind protocol.MessageType, message string) {
-	s.peer.Notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: kind, Message: message})
+	s.peer.Notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: kind, Message: inert(message)})
+}
+
+// inert keeps a board's text from acting in a message. VS Code would make "[text](command:...)" a link.
+func inert(message string) string { return strings.ReplaceAll(printable.Line(message), "](", "] (") }
+
+// prod sends a request whose reply does not matter, without waiting for it.
+func (s *server) prod(method string, params any) {
+	go func() {
+		ctx, cancel := context.WithTimeout(s.peer.Context(), clientPatience)
+		defer cancel()
+		_ = s.peer.Call(ctx, method, params, nil)
+	}()
 }

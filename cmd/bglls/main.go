@@ -10,6 +10,7 @@ import (
 
 	"bgltools/cmd/internal/cli"
 	"bgltools/lsp"
+	"bgltools/lsp/runner"
 )
 
 const usage = `Usage: bglls [flags]
@@ -22,6 +23,10 @@ const examples = `  bglls --stdio    the command to give your editor's LSP clien
 func main() { os.Exit(run()) }
 
 func run() int {
+	if len(os.Args) == 2 && os.Args[1] == runner.ChildFlag {
+		runner.ServeChild(os.Stdin, os.Stdout)
+		return 0
+	}
 	flags := cli.NewFlags("bglls", usage, examples)
 	flags.Bool("stdio", false, "use standard input and output, as is done anyway")
 	if code, done := flags.Read(os.Args[1:], os.Stdout, os.Stderr); done {

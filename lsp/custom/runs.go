@@ -5,6 +5,8 @@ import (
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
+
+	"bgltools/runtime/prompt"
 )
 
 // The commands, which any client can execute.
@@ -101,7 +103,7 @@ type Event struct {
 	At
 
 	Values json.RawMessage `json:"values,omitzero"`
-	Parts  []Part          `json:"parts,omitzero"`
+	Parts  []prompt.Part   `json:"parts,omitzero"`
 
 	Level string  `json:"level,omitzero"`
 	Text  *string `json:"text,omitzero"`
@@ -116,23 +118,6 @@ type Event struct {
 type Stalled struct {
 	At
 	WaitingFor []string `json:"waitingFor"`
-}
-
-// The kinds of Part.
-const (
-	PartText  = "text"
-	PartJSON  = "json"
-	PartImage = "image"
-)
-
-// Part is a piece of a value, ready to be shown.
-type Part struct {
-	Port     string `json:"port"`
-	Title    string `json:"title"`
-	Kind     string `json:"kind"`
-	Text     string `json:"text"`
-	MimeType string `json:"mimeType,omitzero"`
-	Data     string `json:"data,omitzero"`
 }
 
 // InputRequest asks for a form to be filled in.

@@ -31,12 +31,12 @@ type Document struct {
 	IsBoard bool
 	// Parsed parses the text on first use, so that a version that nobody asks about costs little.
 	Parsed func() *schema.Document
-
-	serial int64
+	// Serial is greater for each newer version of any document.
+	Serial int64
 }
 
 func newDocument(location uri.URI, path string, version int32, text string, isBoard bool) *Document {
-	doc := &Document{URI: location, Path: path, Version: version, Text: text, serial: lastSerial.Add(1)}
+	doc := &Document{URI: location, Path: path, Version: version, Text: text, Serial: lastSerial.Add(1)}
 	doc.Parsed = sync.OnceValue(func() *schema.Document { return schema.Parse(path, text) })
 	doc.IsBoard = !doc.IsConfig() && (isBoard || schema.HasBoardName(path) || discover.MayBeBoard(path, text) && doc.Parsed().IsBoard())
 	return doc

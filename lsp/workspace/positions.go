@@ -19,18 +19,27 @@ func (s *Snapshot) Span(doc *schema.Document, within protocol.Range) jsontree.Sp
 
 // Position converts an offset in any file for the client.
 func (s *Snapshot) Position(doc *schema.Document, offset int) protocol.Position {
-	at := doc.Lines().Position(offset, s.unit)
-	return protocol.Position{Line: uint32(at.Line), Character: uint32(at.Column)}
+	return positionOf(doc, offset, s.unit)
 }
 
 // Range converts a span in any file for the client.
 func (s *Snapshot) Range(doc *schema.Document, span jsontree.Span) protocol.Range {
-	return protocol.Range{Start: s.Position(doc, span.Start), End: s.Position(doc, span.End)}
+	return RangeOf(doc, span, s.unit)
 }
 
 // Location converts a span in any file for the client.
 func (s *Snapshot) Location(doc *schema.Document, span jsontree.Span) protocol.Location {
 	return protocol.Location{URI: s.URI(doc.Location), Range: s.Range(doc, span)}
+}
+
+// RangeOf converts a span for a client that counts columns in unit.
+func RangeOf(doc *schema.Document, span jsontree.Span, unit jsontree.Unit) protocol.Range {
+	return protocol.Range{Start: positionOf(doc, span.Start, unit), End: positionOf(doc, span.End, unit)}
+}
+
+func positionOf(doc *schema.Document, offset int, unit jsontree.Unit) protocol.Position {
+	at := doc.Lines().Position(offset, unit)
+	return protocol.Position{Line: uint32(at.Line), Character: uint32(at.Column)}
 }
 
 func offsetOf(lines *jsontree.Lines, at protocol.Position, unit jsontree.Unit) int {

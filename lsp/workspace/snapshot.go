@@ -22,6 +22,7 @@ import (
 // document each time that it is asked for a path. It is safe for concurrent use.
 type Snapshot struct {
 	loader.Files
+	overlay *overlay
 	open    map[string]*Document
 	unit    jsontree.Unit
 	folders []string
@@ -31,7 +32,8 @@ type Snapshot struct {
 func (w *Workspace) Snapshot() *Snapshot {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return &Snapshot{Files: loader.Cached(overlay{w.open, w.parsed}), open: w.open, unit: w.unit, folders: w.folders}
+	files := &overlay{open: w.open, parsed: w.parsed}
+	return &Snapshot{Files: loader.Cached(files), overlay: files, open: w.open, unit: w.unit, folders: w.folders}
 }
 
 // Document returns the open document at a path, or nil.
@@ -76,11 +78,13 @@ func mayBeBoard(path string) bool {
 type overlay struct {
 	open   map[string]*Document
 	parsed *parsedFiles
+	stamps sync.Map // path to stamp
 }
 
-func (o overlay) Open(path string) (*schema.Document, error) {
+func (o *overlay) Open(path string) (*schema.Document, error) {
 	switch doc := o.open[path]; {
 	case doc == nil:
+		o.stamp(path)
 		return o.parsed.open(path)
 	case len(doc.Text) > loader.MaxFileSize:
 		return nil, fmt.Errorf("%s is %w", path, loader.ErrTooLarge)
@@ -89,7 +93,7 @@ func (o overlay) Open(path string) (*schema.Document, error) {
 	}
 }
 
-func (overlay) List(folder string) ([]fs.DirEntry, error) { return os.ReadDir(folder) }
+func (*overlay) List(folder string) ([]fs.DirEntry, error) { return os.ReadDir(folder) }
 
 // parsedBudget bounds the text of the files on disk whose trees are kept between snapshots.
 const parsedBudget = 4 << 20

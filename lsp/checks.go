@@ -1,0 +1,119 @@
+package lsp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"sync"
+
+	"go.lsp.dev/protocol"
+
+	"bgltools/analysis"
+	"bgltools/lsp/workspace"
+	"bgltools/runtime/loader"
+	"bgltools/schema"
+)
+
+// checked is what the analysis says about one file.
+type checked struct {
+	// doc is nil for a file that is neither a board nor a config.
+	doc      *schema.Document
+	findings []analysis.Finding
+	// fault is why findings may be missing.
+	fault error
+	reads *workspace.Reads
+}
+
+// checks keeps the last check of each open document, which diagnostics, quick fixes and the preview share.
+type checks struct{ byPath sync.Map }
+
+type checkSlot struct {
+	sync.Mutex
+	last *checked
+}
+
+// check returns a file's findings. The error is that of ctx.
+func (v *view) check(ctx context.Context, path string) (*checked, error) {
+	if v.Document(path) == nil {
+		return v.checkAnew(ctx, path)
+	}
+	stored, _ := v.server.checks.byPath.LoadOrStore(path, &checkSlot{})
+	slot := stored.(*checkSlot)
+	slot.Lock()
+	defer slot.Unlock()
+	if slot.last != nil && v.Unchanged(slot.last.reads) {
+		return slot.last, nil
+	}
+	var err error
+	slot.last, err = v.checkAnew(ctx, path)
+	return slot.last, err
+}
+
+// forget frees the last check of a document that has changed or closed.
+func (c *checks) forget(path string) { c.byPath.Delete(path) }
+
+func (v *view) checkAnew(ctx context.Context, path string) (result *checked, err error) {
+	files, reads := v.Track(path)
+	result = &checked{reads: reads}
+	defer func() {
+		// Outside a request, nothing else would keep a fault in one file from ending the server.
+		if fault := recover(); fault != nil {
+			result.fault = fmt.Errorf("the check crashed, which is a fault in the checker: %v", fault)
+		}
+	}()
+	checker := analysis.NewChecker(files, analysis.Options{})
+	if filepath.Base(path) == loader.ConfigName {
+		if setup := checker.Setup(path); setup.Config.Doc == nil {
+			result.fault = setup.Err
+		} else if setup.Config.Doc.Location == path {
+			result.doc, result.findings = setup.Config.Doc, setup.Findings
+		}
+		return result, nil
+	}
+	if result.doc = v.Board(path); result.doc == nil {
+		if open := v.Document(path); schema.HasBoardName(path) || open != nil && open.IsBoard {
+			if _, err := v.Open(path); errors.Is(err, loader.ErrTooLarge) {
+				result.fault = err
+			}
+		}
+	} else if config := checker.Setup(path).Config; !config.Excludes(path) {
+		result.findings, result.fault = checker.Check(ctx, result.doc)
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return result, nil
+}
+
+// diagnostics converts a check's findings of at least that severity.
+func (v *view) diagnostics(c *checked, least analysis.Severity) []protocol.Diagnostic {
+	var diagnostics []protocol.Diagnostic
+	if c.fault != nil {
+		diagnostics = append(diagnostics, newDiagnostic(protocol.Range{}, protocol.DiagnosticSeverityError, "not-checked", c.fault.Error()))
+	}
+	for i := range c.findings {
+		if c.findings[i].Severity >= least {
+			diagnostics = append(diagnostics, v.diagnostic(c.doc, &c.findings[i]))
+		}
+	}
+	return diagnostics
+}
+
+func (v *view) diagnostic(doc *schema.Document, finding *analysis.Finding) protocol.Diagnostic {
+	severity := [...]protocol.DiagnosticSeverity{
+		analysis.Info:    protocol.DiagnosticSeverityInformation,
+		analysis.Warning: protocol.DiagnosticSeverityWarning,
+		analysis.Error:   protocol.DiagnosticSeverityError,
+	}[finding.Severity]
+	diagnostic := newDiagnostic(v.Range(doc, finding.Span), severity, finding.Rule, finding.Message)
+	for _, related := range finding.Related {
+		diagnostic.RelatedInformation = append(diagnostic.RelatedInformation,
+			protocol.DiagnosticRelatedInformation{Location: v.Location(related.Doc, related.Span), Message: related.Message})
+	}
+	return diagnostic
+}
+
+func newDiagnostic(at protocol.Range, severity protocol.DiagnosticSeverity, code, message string) protocol.Diagnostic {
+	return protocol.Diagnostic{Range: at, Severity: severity, Code: protocol.String(code), Source: protocol.NewOptional("bgl"), Message: protocol.String(message)}
+}

@@ -1,0 +1,184 @@
+package lsp
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"go.lsp.dev/protocol"
+
+	"bgltools/analysis"
+	"bgltools/lsp/workspace"
+	"bgltools/runtime/loader"
+)
+
+const (
+	// idleFactor is how many times as long as a search took the next one waits, so that a huge folder keeps no core busy.
+	idleFactor = 100
+	// progressFrom is how many files to check are worth showing progress for.
+	progressFrom = 20
+)
+
+// closedFiles holds the errors and warnings of the workspace's files that are not open.
+type closedFiles struct {
+	// searchAfter is when the folders are next searched, in Unix nanoseconds.
+	searchAfter atomic.Int64
+
+	mu         sync.Mutex
+	candidates []string
+	reports    map[string]*closedReport
+}
+
+type closedReport struct {
+	reads       *workspace.Reads
+	diagnostics []protocol.Diagnostic
+	// id is equal for equal diagnostics.
+	id string
+}
+
+func (c *closedFiles) searchSoon() { c.searchAfter.Store(0) }
+
+func (c *closedFiles) searchIsDue() bool { return time.Now().UnixNano() >= c.searchAfter.Load() }
+
+// update checks the files that have changed, or whose dependencies have, and
+// tells each of every file that has diagnostics. What it has done is kept if ctx ends.
+func (c *closedFiles) update(ctx context.Context, s *server, token protocol.ProgressToken, each func(string, *closedReport)) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	configs := s.reporter.configsRead()
+	kept := make(map[string]*closedReport, len(c.reports))
+	keep := func(path string, report *closedReport) {
+		kept[path] = report
+		addConfigs(configs, report.reads)
+		if len(report.diagnostics) > 0 {
+			each(path, report)
+		}
+	}
+	stale, err := c.survey(ctx, s, keep)
+	if err != nil {
+		return err
+	}
+	if err := c.check(ctx, s, stale, token, keep); err != nil {
+		return err
+	}
+	if err := c.check(ctx, s, c.sift(ctx, s.view(), slices.Collect(maps.Keys(configs)), keep), nil, keep); err != nil {
+		return err
+	}
+	c.reports = kept
+	return ctx.Err()
+}
+
+// survey searches the folders if that is due, and sifts their files.
+func (c *closedFiles) survey(ctx context.Context, s *server, keep func(string, *closedReport)) ([]string, error) {
+	began, due, v := time.Now(), c.searchAfter.Load(), s.view()
+	if c.searchIsDue() {
+		candidates, err := v.Candidates(ctx)
+		if err != nil {
+			return nil, err
+		}
+		c.candidates = candidates
+		defer func() { c.searchAfter.CompareAndSwap(due, time.Now().Add(idleFactor*time.Since(began)).UnixNano()) }()
+	}
+	return c.sift(ctx, v, c.candidates, keep), ctx.Err()
+}
+
+// sift keeps the reports that still hold, and returns the other paths that are not open.
+func (c *closedFiles) sift(ctx context.Context, v *view, paths []string, keep func(string, *closedReport)) (stale []string) {
+	for _, path := range paths {
+		switch report := c.reports[path]; {
+		case v.Document(path) != nil:
+		case report != nil && ctx.Err() == nil && v.Unchanged(report.reads):
+			keep(path, report)
+		default:
+			stale = append(stale, path)
+		}
+	}
+	return stale
+}
+
+func (c *closedFiles) check(ctx context.Context, s *server, stale []string, token protocol.ProgressToken, keep func(string, *closedReport)) error {
+	shown := &progress{server: s}
+	if len(stale) >= progressFrom {
+		shown = s.beginProgress(ctx, token, "Checking boards", nil)
+		defer shown.end()
+	}
+	for i, path := range stale {
+		shown.count(i, len(stale))
+		// A view holds every file that it has read, so each gets its own.
+		report, err := s.view().reportClosed(ctx, path)
+		if err != nil {
+			return err
+		}
+		c.reports[path] = report
+		keep(path, report)
+	}
+	return nil
+}
+
+func (v *view) reportClosed(ctx context.Context, path string) (*closedReport, error) {
+	result, err := v.checkAnew(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	report := &closedReport{reads: result.reads, diagnostics: v.diagnostics(result, analysis.Warning)}
+	if len(report.diagnostics) > 0 {
+		report.id = fmt.Sprintf("%.12x", sha256.Sum256(encoded(report.diagnostics)))
+	}
+	return report, nil
+}
+
+// configsRead returns the configs that apply to open boards.
+func (r *reporter) configsRead() map[string]bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	configs := map[string]bool{}
+	for _, then := range r.told {
+		addConfigs(configs, then.reads)
+	}
+	return configs
+}
+
+func addConfigs(configs map[string]bool, reads *workspace.Reads) {
+	for path := range reads.Present() {
+		if filepath.Base(path) == loader.ConfigName {
+			configs[path] = true
+		}
+	}
+}
+
+// pullWorkspace leaves out open documents, which the client pulls one by one.
+func pullWorkspace(ctx context.Context, v *view, params *protocol.WorkspaceDiagnosticParams) (*protocol.WorkspaceDiagnosticReport, error) {
+	known := map[string]string{}
+	for _, previous := range params.PreviousResultIds {
+		known[v.Path(previous.URI)] = previous.Value
+	}
+	answer := &protocol.WorkspaceDiagnosticReport{}
+	add := func(path string, report *closedReport) {
+		var item protocol.WorkspaceDocumentDiagnosticReport = &protocol.WorkspaceFullDocumentDiagnosticReport{
+			URI: v.URI(path), FullDocumentDiagnosticReport: protocol.FullDocumentDiagnosticReport{Kind: "full", ResultID: &report.id, Items: report.diagnostics},
+		}
+		if known[path] == report.id {
+			item = &protocol.WorkspaceUnchangedDocumentDiagnosticReport{
+				URI: v.URI(path), UnchangedDocumentDiagnosticReport: protocol.UnchangedDocumentDiagnosticReport{Kind: "unchanged", ResultID: report.id},
+			}
+		}
+		answer.Items = append(answer.Items, item)
+		delete(known, path)
+	}
+	v.server.closed.searchSoon()
+	if err := v.server.closed.update(ctx, v.server, params.WorkDoneToken, add); err != nil {
+		return nil, err
+	}
+	for path := range known {
+		if v.Document(path) == nil {
+			add(path, &closedReport{id: "clean"})
+		}
+	}
+	return answer, nil
+}

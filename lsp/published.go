@@ -1,0 +1,60 @@
+package lsp
+
+import (
+	"context"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"bgltools/lsp/workspace"
+)
+
+// published holds, by path, what a client that does not pull is showing. Only the reporter uses it.
+type published map[string]publication
+
+type publication struct {
+	uri uri.URI
+	// id is that of a closed file's report, and "" for an open document.
+	id string
+}
+
+func (p published) has(path string) bool { return p[path] != publication{} }
+
+func (p published) publishOpen(v *view, doc *workspace.Document, diagnostics []protocol.Diagnostic) {
+	p[doc.Path] = publication{uri: doc.URI}
+	v.server.publish(&protocol.PublishDiagnosticsParams{URI: doc.URI, Version: protocol.NewOptional(doc.Version), Diagnostics: diagnostics})
+}
+
+// clearClosed withdraws the diagnostics of documents that were open, since the file on disk may differ.
+func (p published) clearClosed(v *view) {
+	for path, shown := range p {
+		if shown.id == "" && v.Document(path) == nil {
+			p.withdraw(v.server, path)
+		}
+	}
+}
+
+func (p published) withdraw(s *server, path string) {
+	s.publish(&protocol.PublishDiagnosticsParams{URI: p[path].uri})
+	delete(p, path)
+}
+
+// pushClosed publishes what has changed in the files that are not open, each as soon as it is known.
+func (s *server) pushClosed(ctx context.Context) {
+	reported := map[string]bool{}
+	err := s.closed.update(ctx, s, nil, func(path string, report *closedReport) {
+		if reported[path] = true; s.shown[path].id != report.id {
+			s.shown[path] = publication{uri.File(path), report.id}
+			s.publish(&protocol.PublishDiagnosticsParams{URI: uri.File(path), Diagnostics: report.diagnostics})
+		}
+	})
+	for path, shown := range s.shown {
+		if err == nil && shown.id != "" && !reported[path] {
+			s.shown.withdraw(s, path)
+		}
+	}
+}
+
+func (s *server) publish(params *protocol.PublishDiagnosticsParams) {
+	s.peer.Notify(protocol.MethodTextDocumentPublishDiagnostics, params)
+}

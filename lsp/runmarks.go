@@ -1,0 +1,151 @@
+package lsp
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"slices"
+	"sync"
+
+	"go.lsp.dev/protocol"
+
+	"bgltools/analysis/apikey"
+	"bgltools/lsp/runner"
+	"bgltools/lsp/workspace"
+	"bgltools/schema"
+	"bgltools/schema/jsontree"
+	"bgltools/schema/printable"
+)
+
+// lastRuns holds the marks of the last run of each open board, oldest first.
+type lastRuns struct {
+	mu   sync.Mutex
+	runs []*runMarks
+}
+
+// runMarks is what a run did at each node. It holds for as long as the files that it read mean the same.
+type runMarks struct {
+	path  string
+	files map[string]*runner.File
+	// same has, by path, the serial of the last document that was found to mean the same.
+	same map[string]int64
+}
+
+func runHints() feature { return feature{hints: listRunHints} }
+
+// replace sets the marks of a board's last run, or takes them away if files is nil.
+func (l *lastRuns) replace(s *server, path string, files map[string]*runner.File) {
+	l.mu.Lock()
+	before := len(l.runs)
+	l.runs = slices.DeleteFunc(l.runs, func(run *runMarks) bool { return run.path == path })
+	changed := files != nil || len(l.runs) < before
+	if files != nil {
+		l.runs = append(l.runs, &runMarks{path, files, map[string]int64{}})
+	}
+	l.mu.Unlock()
+	if changed {
+		s.reporter.changed()
+		s.refreshHints()
+	}
+}
+
+// dropOutdated forgets the runs that an edit has outdated, and those of boards that were closed.
+func (l *lastRuns) dropOutdated(s *server) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	before := len(l.runs)
+	now := s.view() // Taken under the lock, so that it is no older than any run.
+	l.runs = slices.DeleteFunc(l.runs, func(run *runMarks) bool { return !run.holds(now) })
+	if len(l.runs) < before {
+		s.refreshHints()
+	}
+}
+
+// of returns the last run that still holds and that visited a file, or nil.
+func (l *lastRuns) of(v *view, path string) *runMarks {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, run := range slices.Backward(l.runs) {
+		if file := run.files[path]; file != nil && len(file.Marks) > 0 && run.holds(v) {
+			return run
+		}
+	}
+	return nil
+}
+
+func (r *runMarks) holds(v *view) bool {
+	for doc := range v.Documents() {
+		if file := r.files[doc.Path]; file != nil && r.same[doc.Path] != doc.Serial {
+			if parsed := doc.Parsed(); len(parsed.Errors) > 0 || runner.Fingerprint(parsed) != file.Fingerprint {
+				return false
+			}
+			r.same[doc.Path] = doc.Serial
+		}
+	}
+	return v.Document(r.path) != nil
+}
+
+// in yields each mark in a file with the span of its node's id.
+func (r *runMarks) in(doc *schema.Document) iter.Seq2[runner.Mark, jsontree.Span] {
+	return func(yield func(runner.Mark, jsontree.Span) bool) {
+		byPointer := map[string]runner.Mark{}
+		for _, mark := range r.files[doc.Location].Marks {
+			// The three nodes that a module runs as share a place.
+			if other := byPointer[mark.Pointer]; other.Failure == "" {
+				byPointer[mark.Pointer] = mark
+			}
+		}
+		for _, graph := range doc.Graphs {
+			for _, node := range graph.Nodes {
+				pointer := doc.Root.Pointer(node.Source)
+				if mark, ok := byPointer[pointer]; ok && !yield(mark, runner.NameOf(node.Source)) {
+					return
+				}
+				delete(byPointer, pointer)
+			}
+		}
+	}
+}
+
+func (r *runMarks) diagnostics(v *view, open *workspace.Document) []protocol.Diagnostic {
+	if r == nil {
+		return nil
+	}
+	var diagnostics []protocol.Diagnostic
+	doc := open.Parsed()
+	for mark, span := range r.in(doc) {
+		if mark.Failure != "" {
+			diagnostics = append(diagnostics, newDiagnostic(v.Range(doc, span), protocol.DiagnosticSeverityError, "run-failed", quotable(mark.Failure)))
+		} else if mark.Stall != "" {
+			diagnostics = append(diagnostics, newDiagnostic(v.Range(doc, span), protocol.DiagnosticSeverityWarning, "run-stalled", quotable(mark.Stall)))
+		}
+	}
+	return diagnostics
+}
+
+func listRunHints(_ context.Context, v *view, _ jsontree.Span) ([]protocol.InlayHint, error) {
+	run := v.server.marks.of(v, v.doc.Location)
+	if run == nil || v.Document(v.doc.Location) == nil {
+		return nil, nil
+	}
+	var hints []protocol.InlayHint
+	for mark, span := range run.in(v.doc) {
+		label := fmt.Sprintf("%d×", mark.Visits)
+		if mark.Results != "" {
+			label += " → " + quotable(mark.Results)
+		}
+		if mark.Visits > 0 {
+			hints = append(hints, protocol.InlayHint{Position: v.Position(v.doc, span.End), Label: protocol.String(label), PaddingLeft: new(true)})
+		}
+	}
+	return hints, nil
+}
+
+// quotable makes a run's text fit to stand in a line of the editor.
+func quotable(text string) string { return printable.Line(apikey.Hide(text)) }
+
+func (s *server) refreshHints() {
+	if support := s.client.Workspace.InlayHint; support != nil && isSet(support.RefreshSupport) {
+		s.prod(protocol.MethodWorkspaceInlayHintRefresh, nil)
+	}
+}

@@ -1,0 +1,141 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"bgltools/lsp/custom"
+)
+
+// What a run may send, so that a board that prints without end does not flood the editor.
+const (
+	batchInterval = 100 * time.Millisecond
+	// burst is how many events of one kind can pass at once, and refill how many more after each interval.
+	burst  = 1_000
+	refill = 20
+	// bytesPerInterval stretches the pause after a large batch.
+	bytesPerInterval = 256 << 10
+	// maxWaitingBytes makes the run wait for the editor.
+	maxWaitingBytes = 16 << 20
+)
+
+type queued struct {
+	custom.Event
+	order, size int
+}
+
+// lane queues the events of one kind, and drops the oldest beyond its credit.
+type lane struct {
+	events         []queued
+	spent, dropped int
+}
+
+// batcher passes events on in batches of bounded size. It is safe for concurrent use.
+type batcher struct {
+	send    func(*custom.RunEvents)
+	sending sync.Mutex
+
+	mu                    sync.Mutex
+	room                  sync.Cond
+	visits, outputs, logs lane
+	certain               []queued
+	count, size           int
+}
+
+func newBatcher(send func(*custom.RunEvents)) *batcher {
+	b := &batcher{send: send}
+	b.room.L = &b.mu
+	return b
+}
+
+// add queues an event. A certain one is never dropped.
+func (b *batcher) add(event custom.Event, certain bool) {
+	size := sizeOf(&event)
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for b.size > maxWaitingBytes {
+		b.room.Wait()
+	}
+	b.count++
+	b.size += size
+	next, l := queued{event, b.count, size}, &b.visits
+	switch {
+	case certain:
+		b.certain = append(b.certain, next)
+		return
+	case event.Kind == custom.EventOutput:
+		l = &b.outputs
+	case event.Kind == custom.EventLog:
+		l = &b.logs
+	}
+	if l.events = append(l.events, next); len(l.events) > max(burst-l.spent, refill) {
+		b.size -= l.events[0].size
+		l.events[0] = queued{}
+		l.events = l.events[1:]
+		l.dropped++
+	}
+}
+
+func sizeOf(event *custom.Event) int {
+	size := len(event.Values)
+	for _, id := range event.Path {
+		size += len(id)
+	}
+	for _, part := range event.Parts {
+		size += len(part.Text) + len(part.Data)
+	}
+	if event.Text != nil {
+		size += len(*event.Text)
+	}
+	return size
+}
+
+// pace sends batches until ctx ends.
+func (b *batcher) pace(ctx context.Context) {
+	for intervals := 1; ; intervals = 1 + b.flush()/bytesPerInterval {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(time.Duration(intervals) * batchInterval):
+		}
+		b.mu.Lock()
+		for _, l := range b.lanes() {
+			l.spent = max(0, l.spent-refill)
+		}
+		b.mu.Unlock()
+	}
+}
+
+// flush sends what is queued now, and returns its size.
+func (b *batcher) flush() int {
+	b.sending.Lock()
+	defer b.sending.Unlock()
+	batch, size := b.take()
+	if len(batch.Events) > 0 {
+		b.send(batch)
+	}
+	return size
+}
+
+func (b *batcher) take() (*custom.RunEvents, int) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	batch := &custom.RunEvents{Dropped: custom.Dropped{Visits: b.visits.dropped, Outputs: b.outputs.dropped, Logs: b.logs.dropped}}
+	all, size := b.certain, b.size
+	for _, l := range b.lanes() {
+		all = append(all, l.events...)
+		*l = lane{spent: min(burst, l.spent+len(l.events))}
+	}
+	b.certain, b.size = nil, 0
+	b.room.Broadcast()
+	slices.SortFunc(all, func(a, b queued) int { return cmp.Compare(a.order, b.order) })
+	for _, next := range all {
+		batch.Events = append(batch.Events, next.Event)
+	}
+	return batch, size
+}
+
+func (b *batcher) lanes() [3]*lane { return [...]*lane{&b.visits, &b.outputs, &b.logs} }

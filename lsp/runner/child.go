@@ -1,0 +1,198 @@
+package runner
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"bgltools/lsp/custom"
+	"bgltools/lsp/rpc"
+	"bgltools/runtime"
+	"bgltools/runtime/host"
+	"bgltools/runtime/host/disk"
+	"bgltools/runtime/loader"
+	"bgltools/runtime/prompt"
+	"bgltools/runtime/session"
+	"bgltools/schema"
+	"bgltools/schema/jsontree"
+	"bgltools/schema/value"
+)
+
+// maxEventSize is the most bytes of values or text that one event carries.
+const maxEventSize = 8 << 20
+
+// ServeChild does one run for the server. It returns as soon as in closes,
+// even if the run is stuck, and the process must then exit.
+func ServeChild(in io.Reader, out io.Writer) {
+	peer := rpc.NewPeer(context.Background(), in, out, log.New(io.Discard, "", 0))
+	running, stop := context.WithCancel(peer.Context())
+	defer stop()
+	peer.Listen(func(method string, params []byte) (any, error) {
+		if method == methodStop {
+			stop()
+			return nil, nil
+		}
+		request, err := rpc.Decode[Request](params)
+		return rpc.Work(func(context.Context) (any, error) { return newChild(peer, request).run(running), nil }), err
+	})
+	<-peer.Context().Done()
+}
+
+type child struct {
+	peer    *rpc.Peer
+	request *Request
+	batches *batcher
+
+	// A run that is left behind, stuck, may wake while its outcome is being made.
+	mu      sync.Mutex
+	read    []*schema.Document
+	nodes   map[nodeKey]*nodeRecord
+	current custom.At
+	outputs lastOutputs
+	refused map[string]error
+}
+
+func newChild(peer *rpc.Peer, request *Request) *child {
+	send := func(batch *custom.RunEvents) { peer.Notify(custom.MethodRunEvents, batch) }
+	return &child{peer: peer, request: request, batches: newBatcher(send), nodes: map[nodeKey]*nodeRecord{}, refused: map[string]error{}}
+}
+
+func (c *child) run(ctx context.Context) *Outcome {
+	run, err := session.New(c.options())
+	if err != nil {
+		return &Outcome{End: endOf(runtime.End{Reason: runtime.Failed, Message: err.Error()})}
+	}
+	go c.batches.pace(ctx)
+	result := run.Run(ctx)
+	c.batches.flush()
+
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	end := eventOf(result)
+	if result.Reason == runtime.Failed && len(result.Trace) > 0 {
+		end.At = c.at(result.Trace[0])
+	}
+	for _, stall := range result.Stalled[:min(len(result.Stalled), burst)] {
+		end.Stalled = append(end.Stalled, custom.Stalled{At: c.at(stall.Place), WaitingFor: stall.WaitingFor})
+	}
+	return &Outcome{End: end, Outputs: slices.Clone(c.outputs.kept), Files: c.marks(result, run.MaskValue)}
+}
+
+func (c *child) options() session.Options {
+	request := c.request
+	options := session.Options{
+		Files: loader.Cached(editorFiles{child: c}), Path: request.Path, Fragment: strings.ReplaceAll(request.Graph, "%", "%25"),
+		Invoke: request.Invoke, Start: request.Start,
+		Emit: c.emit, Visits: true, OnResult: c.keepResults,
+		Host: host.Options{
+			Secrets: slices.Collect(maps.Keys(request.Secrets)), AskSecret: c.askSecret, AskHost: c.askHost,
+			LookupEnv: func(name string) (string, bool) {
+				if secret, granted := request.Secrets[name]; granted {
+					return secret, true
+				}
+				return os.LookupEnv(name)
+			},
+		},
+	}
+	for _, text := range request.Inputs {
+		root, _ := jsontree.Parse(string(text))
+		options.Inputs = append(options.Inputs, root.ObjectValue())
+	}
+	if request.Inputs == nil {
+		options.Ask = c.ask
+	}
+	return options
+}
+
+func endOf(end runtime.End) custom.Event { return eventOf(session.Result{End: end}) }
+
+func eventOf(result session.Result) custom.Event {
+	return custom.Event{Kind: custom.EventEnd, Reason: string(result.Reason), Message: result.Message, Summary: result.Summary(filepath.Base)}
+}
+
+func (c *child) emit(e session.Event) {
+	if event, certain := c.convert(e); event.Kind != "" {
+		c.batches.add(event, certain)
+	}
+}
+
+// convert notes an event, and returns it for the editor, unless the editor has no use for it.
+func (c *child) convert(e session.Event) (event custom.Event, certain bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	event.At = c.at(e.Place)
+	switch e.Kind {
+	case session.Visit:
+		c.current, certain = event.At, c.countVisit(e.Place)
+		if c.request.Visits {
+			event.Kind = custom.EventVisit
+		}
+	case session.Answer:
+		event.Kind, certain = custom.EventInput, true
+		present(&event, e)
+	case session.Output:
+		event.Kind = custom.EventOutput
+		c.outputs.add(custom.Output{Node: e.ID(), Values: present(&event, e)})
+	case session.Log:
+		event.Kind, event.Level, event.Text = custom.EventLog, e.Level, new(Shorten(e.Text, maxEventSize))
+	}
+	return event, certain
+}
+
+// present gives an event its values and parts, or says why not. It returns the values for a reply, which has room for more.
+func present(event *custom.Event, e session.Event) []byte {
+	values, refusal := []byte("{}"), ""
+	if nestsDeeper(e.Values, maxDepth) {
+		refusal = fmt.Sprintf("nested deeper than the limit of %d", maxDepth)
+	} else if e.Values != nil {
+		values = value.AppendJSON(nil, e.Values)
+	}
+	if event.Values = values; refusal == "" && len(values) <= maxEventSize {
+		event.Parts = e.Parts()
+	}
+	if len(values) > maxEventSize || sizeOf(event) > maxOutputsSize {
+		refusal = fmt.Sprintf("larger than the limit of %d MB", maxEventSize>>20)
+	}
+	if refusal != "" {
+		text := "These values are " + refusal + " for the editor; bglrun prints them."
+		event.Values, event.Parts = []byte("{}"), []prompt.Part{{Title: "Not shown", Kind: prompt.TextPart, Text: text}}
+	}
+	if len(values) > maxOutputsSize {
+		return event.Values
+	}
+	return values
+}
+
+// editorFiles reads open files from the editor, and the rest from disk.
+type editorFiles struct {
+	disk.Files
+	child *child
+}
+
+func (f editorFiles) Open(path string) (*schema.Document, error) {
+	doc, err := f.parse(path)
+	if err == nil {
+		f.child.mu.Lock()
+		defer f.child.mu.Unlock()
+		f.child.read = append(f.child.read, doc)
+	}
+	return doc, err
+}
+
+func (f editorFiles) parse(path string) (*schema.Document, error) {
+	if _, isOpen := f.child.request.Open[path]; !isOpen {
+		return f.Files.Open(path)
+	}
+	var text string
+	if err := f.child.peer.Call(f.child.peer.Context(), methodText, textRequest{path}, &text); err != nil {
+		return nil, err
+	}
+	return schema.Parse(path, text), nil
+}

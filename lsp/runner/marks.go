@@ -1,0 +1,160 @@
+package runner
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"bgltools/lsp/custom"
+	"bgltools/lsp/workspace"
+	"bgltools/runtime"
+	"bgltools/runtime/loader"
+	"bgltools/runtime/session"
+	"bgltools/schema"
+	"bgltools/schema/jsontree"
+	"bgltools/schema/value"
+)
+
+const (
+	// certainVisits is for how many nodes the first visit is never dropped.
+	certainVisits = 10_000
+	shortResults  = 60
+)
+
+// nodeKey is a node as it is written. The three nodes of a module share one source.
+type nodeKey struct {
+	source *jsontree.Node
+	id     string
+}
+
+type nodeRecord struct {
+	doc      *schema.Document
+	location *protocol.Location
+	mark     Mark
+	results  *value.Object
+}
+
+// NameOf returns what stands for a node in a file: its id.
+func NameOf(node *jsontree.Node) jsontree.Span { return cmp.Or(node.Get("id"), node).Span() }
+
+func (c *child) record(at runtime.Place) *nodeRecord {
+	key := nodeKey{at.Node.Source, at.Node.ID}
+	record := c.nodes[key]
+	if record == nil {
+		doc := at.Graph.Doc
+		record = &nodeRecord{doc: doc, mark: Mark{Pointer: doc.Root.Pointer(key.source)}}
+		if !loader.IsRemote(doc.Location) {
+			record.location = &protocol.Location{
+				URI:   cmp.Or(c.request.Open[doc.Location], uri.File(doc.Location)),
+				Range: workspace.RangeOf(doc, NameOf(key.source), c.request.Unit),
+			}
+		}
+		c.nodes[key] = record
+	}
+	return record
+}
+
+func (c *child) at(place runtime.Place) custom.At {
+	record := c.record(place)
+	return custom.At{Node: place.ID(), Path: slices.Clone(place.Path), Pointer: record.mark.Pointer, Location: record.location}
+}
+
+// isWritten is false within a computed board, whose nodes borrow the place of its caller.
+func isWritten(at runtime.Place) bool { return at.Node.ID == at.ID() }
+
+// countVisit reports whether the visit must reach the editor.
+func (c *child) countVisit(at runtime.Place) bool {
+	if !isWritten(at) {
+		return false
+	}
+	mark := &c.record(at).mark
+	mark.Visits++
+	return mark.Visits == 1 && len(c.nodes) <= certainVisits
+}
+
+func (c *child) keepResults(at runtime.Place, results *value.Object) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if isWritten(at) && results.Len() > 0 {
+		c.record(at).results = results
+	}
+}
+
+func (c *child) marks(result session.Result, mask func(value.Value) value.Value) map[string]*File {
+	if result.Reason == runtime.Failed {
+		for _, at := range slices.Backward(result.Trace) {
+			c.record(at).mark.Failure = failureAt(at, result)
+		}
+	}
+	// In a run that was cut short, a node that waits might yet have run.
+	if result.Reason == runtime.Done && (!c.request.Invoke || result.Outputs == 0) {
+		for _, stall := range result.Stalled {
+			c.record(stall.Place).mark.Stall = fmt.Sprintf("in the last run, node %q was woken but never ran: it waited for %s", stall.ID(), runtime.QuotedList(stall.WaitingFor))
+		}
+	}
+	files := map[string]*File{}
+	for _, doc := range c.read {
+		files[doc.Location] = &File{Fingerprint: Fingerprint(doc)}
+	}
+	for _, record := range c.nodes {
+		if file := files[record.doc.Location]; file != nil {
+			record.mark.Results = shortForm(record.results, mask)
+			file.Marks = append(file.Marks, record.mark)
+		}
+	}
+	return files
+}
+
+func failureAt(at runtime.Place, result session.Result) string {
+	if cause := result.Trace[0]; len(cause.Path) != len(at.Path) {
+		return fmt.Sprintf("in the last run, node %q failed, since %q failed within it: %s", at.ID(), cause.ID(), result.Message)
+	}
+	return fmt.Sprintf("in the last run, node %q failed: %s", at.ID(), result.Message)
+}
+
+func shortForm(results *value.Object, mask func(value.Value) value.Value) string {
+	if results.Len() == 0 {
+		return ""
+	}
+	budget := shortResults
+	var ports []string
+	for name, v := range mask(abridge(results, &budget)).(*value.Object).All() {
+		ports = append(ports, name+": "+value.JSON(v))
+	}
+	return Shorten(strings.Join(ports, ", "), shortResults)
+}
+
+// abridge copies no more values than could be shown, so that a large result
+// costs little. It keeps far more of a text, so that a secret is still whole when it is masked.
+func abridge(v value.Value, budget *int) value.Value {
+	*budget--
+	switch v := v.(type) {
+	case string:
+		return Shorten(v, 16<<10)
+	case []value.Value:
+		items := []value.Value{}
+		for i := 0; i < len(v) && *budget > 0; i++ {
+			items = append(items, abridge(v[i], budget))
+		}
+		return items
+	case *value.Object:
+		object, members := value.NewObject(0), v.Members()
+		for i := 0; i < len(members) && *budget > 0; i++ {
+			object.Set(members[i].Key, abridge(members[i].Value, budget))
+		}
+		return object
+	}
+	return v
+}
+
+// Shorten cuts a text to about that many bytes, and marks the cut.
+func Shorten(text string, most int) string {
+	if len(text) <= most {
+		return text
+	}
+	return strings.ToValidUTF8(text[:most], "") + "…"
+}

@@ -1,0 +1,96 @@
+// Package runner runs a board in a child process, so that nothing a board does
+// can hang or kill the server. Run is the server's side and ServeChild the child's.
+package runner
+
+import (
+	"encoding/json"
+	"fmt"
+	"hash/crc64"
+
+	"go.lsp.dev/uri"
+
+	"bgltools/lsp/custom"
+	"bgltools/schema"
+	"bgltools/schema/jsontree"
+)
+
+// ChildFlag is the one argument with which the server's own program is started as a child.
+const ChildFlag = "--run-child"
+
+// What the two say to each other, besides the custom messages for events, inputs, secrets and hosts.
+const (
+	methodRun        = "run"
+	methodStop       = "stop"
+	methodText       = "text"
+	methodInputsFile = "inputsFile"
+)
+
+// Request says what to run.
+type Request struct {
+	Path string
+	// Graph is a JSON pointer.
+	Graph  string
+	Start  string
+	Invoke bool
+	// Inputs are JSON objects. If it is not nil, the run never asks.
+	Inputs []json.RawMessage `json:",omitzero"`
+	// Secrets were granted before. They are masked from the first event on.
+	Secrets map[string]string
+
+	// Open holds the paths whose text is the editor's, with their URIs.
+	Open map[string]uri.URI
+	Unit jsontree.Unit
+	// InputsFolder, if set, is where inputs are asked for by file rather than by form.
+	InputsFolder string
+	// Visits adds an event for each visit.
+	Visits bool
+}
+
+type textRequest struct{ Path string }
+
+// InputsFile asks for a file to be shown, filled in and saved.
+type InputsFile struct {
+	Path   string
+	Title  string
+	Fields []custom.Field
+	// Problem is what was wrong when it was last saved.
+	Problem string
+}
+
+// Outcome is how a run ended.
+type Outcome struct {
+	End     custom.Event
+	Outputs []custom.Output
+	// Files are those that the run read, by path.
+	Files map[string]*File
+}
+
+// File is what a run did in one file.
+type File struct {
+	Fingerprint uint64
+	Marks       []Mark
+}
+
+// Mark is what a run did at one node.
+type Mark struct {
+	Pointer string
+	Visits  int
+	// Results is a short form of its last results.
+	Results string `json:",omitzero"`
+	Failure string `json:",omitzero"`
+	Stall   string `json:",omitzero"`
+}
+
+// Fingerprint is the same for two texts that differ only in layout.
+func Fingerprint(doc *schema.Document) uint64 {
+	sum := crc64.New(crc64.MakeTable(crc64.ECMA))
+	var add func(*jsontree.Node)
+	add = func(n *jsontree.Node) {
+		fmt.Fprint(sum, int(n.Kind), len(n.Children), len(n.Key), len(n.Text), ":", n.Key, n.Text)
+		for i := range n.Children {
+			add(&n.Children[i])
+		}
+	}
+	add(doc.Root)
+	return sum.Sum64()
+}

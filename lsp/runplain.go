@@ -1,0 +1,226 @@
+package lsp
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"bgltools/lsp/custom"
+	"bgltools/lsp/runner"
+	"bgltools/lsp/transcript"
+	"bgltools/runtime"
+	"bgltools/runtime/prompt"
+)
+
+const (
+	// messagesInARow is how many outputs between two inputs get a message, besides the last.
+	messagesInARow = 5
+	longestMessage = 500
+	// rewriteInterval is the least time between two versions of the result document, while the run needs nothing.
+	rewriteInterval = time.Second
+	allow           = "Allow"
+)
+
+// plainAudience follows a run in plain LSP: with messages, an inputs file and a result document.
+type plainAudience struct {
+	*run
+	progress *progress
+
+	mu         sync.Mutex
+	transcript *transcript.Transcript
+	rewrite    *time.Timer // set while the result document lags behind
+	opened     bool
+	failed     bool
+	messages   int
+	unshown    *custom.Event // the last output, if it has had no message
+	outputs    int
+}
+
+func (a *plainAudience) begin(ctx context.Context, request *runner.Request, token protocol.ProgressToken) {
+	// One save would answer both runs, and the user has moved on from the earlier one.
+	a.server.runs.stop(func(other *run) bool { return other.path == a.path && other.awaitsFile.Load() })()
+
+	folder, err := os.UserCacheDir()
+	if err != nil {
+		folder = os.TempDir()
+	}
+	name, _, _ := strings.Cut(filepath.Base(a.path), ".")
+	request.InputsFolder = filepath.Join(folder, "bglls", fmt.Sprintf("%.40s-%.6x", name, sha256.Sum256([]byte(a.path))))
+	result := "result.txt"
+	if a.slot > 0 {
+		result = fmt.Sprintf("result-%d.txt", a.slot+1)
+	}
+	a.transcript = transcript.New(filepath.Join(request.InputsFolder, result), a.title()+", at "+time.Now().Format(time.TimeOnly))
+	a.progress = a.server.beginProgress(ctx, token, inert(a.title()), a.stop)
+	a.server.refreshLenses()
+}
+
+func (a *plainAudience) end(outcome *runner.Outcome) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.progress.end()
+	end := outcome.End
+	a.transcript.End(end.Summary)
+	a.catchUp(a.outputs > 0 || end.Reason != string(runtime.Cancelled))
+	switch {
+	case end.Reason == string(runtime.Failed):
+		a.server.show(protocol.MessageTypeError, end.Summary)
+	case end.Reason == string(runtime.Done) && a.outputs == 0:
+		a.server.show(protocol.MessageTypeWarning, end.Summary)
+	case end.Reason != string(runtime.Done) || a.outputs > messagesInARow:
+		a.server.show(protocol.MessageTypeInfo, end.Summary)
+	}
+}
+
+func (a *plainAudience) Events(batch *custom.RunEvents) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.transcript.Add(batch)
+	for i, event := range batch.Events {
+		switch event.Kind {
+		case custom.EventInput:
+			a.messages = 0
+			a.awaitsFile.Store(false)
+			a.progress.say("running")
+		case custom.EventOutput:
+			a.outputs++
+			if a.unshown = &batch.Events[i]; a.messages < messagesInARow {
+				a.showOutput()
+			}
+		}
+	}
+	if a.rewrite == nil {
+		a.rewrite = time.AfterFunc(rewriteInterval, func() {
+			a.mu.Lock()
+			defer a.mu.Unlock()
+			if a.rewrite != nil && a.writeResult() && !a.opened {
+				a.showResult()
+			}
+		})
+	}
+}
+
+func (a *plainAudience) showOutput() {
+	var pieces []string
+	for _, part := range a.unshown.Parts {
+		text := part.Text
+		if part.Kind == prompt.ImagePart {
+			text = "(an image)"
+		}
+		pieces = append(pieces, part.Title+": "+strings.Join(strings.Fields(runner.Shorten(text, 4*longestMessage)), " "))
+	}
+	if len(pieces) == 0 {
+		pieces = []string{"no values"}
+	}
+	a.server.show(protocol.MessageTypeInfo, runner.Shorten(a.unshown.Node+" → "+strings.Join(pieces, "; "), longestMessage))
+	a.unshown = nil
+	a.messages++
+}
+
+// catchUp gives the user all that the run has to show, before it waits or ends.
+func (a *plainAudience) catchUp(reveal bool) {
+	if a.unshown != nil {
+		a.showOutput()
+	}
+	if a.writeResult() && reveal {
+		a.showResult()
+	}
+}
+
+func (a *plainAudience) writeResult() bool {
+	if a.rewrite != nil {
+		a.rewrite.Stop()
+		a.rewrite = nil
+	}
+	err := a.transcript.Write()
+	if err != nil && !a.failed {
+		a.failed = true
+		a.server.show(protocol.MessageTypeWarning, "The result document cannot be written: "+err.Error())
+	}
+	return err == nil
+}
+
+func (a *plainAudience) showResult() {
+	if !a.showFile(a.server.peer.Context(), a.transcript.Path, false) && !a.opened {
+		a.server.show(protocol.MessageTypeInfo, "The outputs are in "+a.transcript.Path)
+	}
+	a.opened = true
+}
+
+// showFile tries also where the client has not declared that it can, since the user is told the path otherwise.
+func (a *plainAudience) showFile(ctx context.Context, path string, focus bool) bool {
+	ctx, cancel := context.WithTimeout(ctx, clientPatience)
+	defer cancel()
+	var result protocol.ShowDocumentResult
+	err := a.server.peer.Call(ctx, protocol.MethodWindowShowDocument, &protocol.ShowDocumentParams{URI: uri.File(path), TakeFocus: &focus}, &result)
+	return err == nil && result.Success
+}
+
+func (a *plainAudience) ShowInputsFile(ctx context.Context, file *runner.InputsFile) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if file.Problem != "" {
+		a.server.show(protocol.MessageTypeWarning, fmt.Sprintf("Mend %s and save it again: %s", filepath.Base(file.Path), file.Problem))
+		return
+	}
+	a.awaitsFile.Store(true)
+	a.progress.say("waiting for the inputs file to be saved")
+	a.catchUp(a.outputs > 0)
+	name := file.Path
+	if a.showFile(ctx, file.Path, true) {
+		name = filepath.Base(name)
+	}
+	a.server.show(protocol.MessageTypeInfo, fmt.Sprintf("%s: fill in %s and save it to go on. %s", file.Title, name, runner.Shorten(describeFields(file.Fields), longestMessage)))
+}
+
+// describeFields says what JSON has no place for.
+func describeFields(fields []custom.Field) string {
+	var notes []string
+	for _, field := range fields {
+		note := field.Description
+		if len(field.Choices) > 0 {
+			note = strings.TrimSpace(note + " One of " + strings.Join(field.Choices, ", ") + ".")
+		}
+		if note != "" {
+			notes = append(notes, strings.TrimPrefix(field.Name+": "+note, ": "))
+		}
+	}
+	return strings.Join(notes, " ")
+}
+
+func (*plainAudience) Input(context.Context, *custom.InputRequest) (*custom.InputAnswer, error) {
+	return nil, nil
+}
+
+func (a *plainAudience) Secret(ctx context.Context, question *custom.SecretRequest) (string, error) {
+	return a.grantSecret(ctx, question, func(ctx context.Context, question *custom.SecretRequest) (custom.SecretAnswer, error) {
+		if !question.InEnvironment {
+			return custom.SecretAnswer{}, fmt.Errorf("it is not in the server's environment: set the variable %s, and start the editor again", question.Name)
+		}
+		allowed, err := a.confirm(ctx, question.Message+" Let boards read that environment variable, until the server ends?")
+		return custom.SecretAnswer{FromEnvironment: allowed, Remember: true}, err
+	})
+}
+
+func (a *plainAudience) Host(ctx context.Context, question *custom.HostRequest) error {
+	return a.grantHost(ctx, question, func(ctx context.Context, question *custom.HostRequest) (custom.HostAnswer, error) {
+		allowed, err := a.confirm(ctx, question.Message+" Trust it until the server ends?")
+		return custom.HostAnswer{Allow: allowed, Remember: true}, err
+	})
+}
+
+func (a *plainAudience) confirm(ctx context.Context, question string) (bool, error) {
+	var chosen protocol.MessageActionItem
+	err := a.server.peer.Call(ctx, protocol.MethodWindowShowMessageRequest, &protocol.ShowMessageRequestParams{
+		Type: protocol.MessageTypeWarning, Message: inert(question), Actions: []protocol.MessageActionItem{{Title: allow}, {Title: "Refuse"}},
+	}, &chosen)
+	return chosen.Title == allow, err
+}

@@ -1,0 +1,78 @@
+package lsp
+
+import (
+	"context"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"bgltools/lsp/custom"
+	"bgltools/lsp/runner"
+)
+
+// pluginAudience follows a run with the custom messages.
+type pluginAudience struct {
+	*run
+	progress *progress
+}
+
+// answerKey names a field of an input, whose last typed text pre-fills the next form.
+type answerKey struct{ path, graph, node, field string }
+
+func (a *pluginAudience) begin(ctx context.Context, request *runner.Request, token protocol.ProgressToken) {
+	request.Visits = true
+	a.server.peer.Notify(custom.MethodRunStarted, &custom.RunStarted{
+		Run: a.id, URI: a.argument.URI, Mode: a.mode(), Start: a.label(), Graph: a.argument.Graph, Title: a.title(),
+		Again: commandOf("Run again", a.command, *a.argument),
+	})
+	if token != nil {
+		a.progress = a.server.beginProgress(ctx, token, a.title(), a.stop)
+	}
+}
+
+func (a *pluginAudience) end(outcome *runner.Outcome) {
+	a.Events(&custom.RunEvents{Events: []custom.Event{outcome.End}})
+	if a.progress != nil {
+		a.progress.end()
+	}
+}
+
+func (a *pluginAudience) Events(batch *custom.RunEvents) {
+	batch.Run = a.id
+	a.server.peer.Notify(custom.MethodRunEvents, batch)
+}
+
+func (a *pluginAudience) Input(ctx context.Context, form *custom.InputRequest) (answer *custom.InputAnswer, err error) {
+	key := func(field custom.Field) answerKey {
+		return answerKey{a.path, a.argument.Graph, strings.Join(form.Path, "\x00"), field.Name}
+	}
+	for i, field := range form.Fields {
+		if last, ok := a.server.lastAnswers.Load(key(field)); ok {
+			form.Fields[i].Text = last.(string)
+		}
+	}
+	form.Run = a.id
+	if err := a.server.peer.Call(ctx, custom.MethodInput, form, &answer); err != nil || answer == nil {
+		return nil, err
+	}
+	for _, field := range form.Fields {
+		a.server.lastAnswers.Store(key(field), answer.Texts[field.Name])
+	}
+	return answer, nil
+}
+
+func (*pluginAudience) ShowInputsFile(context.Context, *runner.InputsFile) {}
+
+func (a *pluginAudience) Secret(ctx context.Context, question *custom.SecretRequest) (string, error) {
+	return a.grantSecret(ctx, question, func(ctx context.Context, question *custom.SecretRequest) (answer custom.SecretAnswer, err error) {
+		err = a.server.peer.Call(ctx, custom.MethodSecret, question, &answer)
+		return answer, err
+	})
+}
+
+func (a *pluginAudience) Host(ctx context.Context, question *custom.HostRequest) error {
+	return a.grantHost(ctx, question, func(ctx context.Context, question *custom.HostRequest) (answer custom.HostAnswer, err error) {
+		err = a.server.peer.Call(ctx, custom.MethodHost, question, &answer)
+		return answer, err
+	})
+}

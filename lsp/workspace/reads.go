@@ -1,0 +1,96 @@
+package workspace
+
+import (
+	"io/fs"
+	"iter"
+	"os"
+	"sync"
+	"time"
+
+	"bgltools/runtime/loader"
+	"bgltools/schema"
+)
+
+// settling is how long after a write a second one might leave the file's time as it is.
+const settling = 50 * time.Millisecond
+
+// stamp tells the states of a file apart without reading it. That of an absent file is zero.
+type stamp struct {
+	serial         int64
+	modified, size int64
+	unsettled      bool
+}
+
+// stamp returns the same for a path each time. It is taken before the file is
+// read, so that a change in between makes the work look older, never newer.
+func (o *overlay) stamp(path string) stamp {
+	if doc := o.open[path]; doc != nil {
+		return stamp{serial: doc.Serial}
+	}
+	known, ok := o.stamps.Load(path)
+	if !ok {
+		var taken stamp
+		if info, err := os.Stat(path); err == nil {
+			taken = stamp{modified: info.ModTime().UnixNano(), size: info.Size(), unsettled: time.Since(info.ModTime()).Abs() < settling}
+		}
+		known, _ = o.stamps.LoadOrStore(path, taken)
+	}
+	return known.(stamp)
+}
+
+// Reads are the files, present or absent, that some work looked at, as they were then.
+type Reads struct {
+	mu     sync.Mutex
+	stamps map[string]stamp
+}
+
+// Track returns Files that read as the snapshot does, and note each path in reads. They start with those given.
+func (s *Snapshot) Track(paths ...string) (loader.Files, *Reads) {
+	files := tracked{s, &Reads{stamps: map[string]stamp{}}}
+	for _, path := range paths {
+		files.note(path)
+	}
+	return files, files.reads
+}
+
+// Unchanged reports whether work that made those reads would give the same in this snapshot.
+func (s *Snapshot) Unchanged(reads *Reads) bool {
+	for path, then := range reads.stamps {
+		if then.unsettled || then != s.overlay.stamp(path) {
+			return false
+		}
+	}
+	return true
+}
+
+// Present yields the paths at which there was something.
+func (r *Reads) Present() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for path, then := range r.stamps {
+			if then != (stamp{}) && !yield(path) {
+				return
+			}
+		}
+	}
+}
+
+type tracked struct {
+	snapshot *Snapshot
+	reads    *Reads
+}
+
+func (t tracked) Open(path string) (*schema.Document, error) {
+	t.note(path)
+	return t.snapshot.Open(path)
+}
+
+func (t tracked) List(folder string) ([]fs.DirEntry, error) {
+	t.note(folder)
+	return t.snapshot.List(folder)
+}
+
+func (t tracked) note(path string) {
+	t.reads.mu.Lock()
+	defer t.reads.mu.Unlock()
+	t.reads.stamps[path] = t.snapshot.overlay.stamp(path)
+}
