@@ -22,11 +22,12 @@ import (
 
 // prompter asks on a terminal, with line editing and history.
 type prompter struct {
-	screen   *screen
-	keys     *keyboard
-	editor   *term.Terminal
-	cancel   func()
-	hasShown bool // the help on typing
+	screen     *screen
+	keys       *keyboard
+	editor     *term.Terminal
+	cancel     func()
+	hasShown   bool // the help on typing
+	overflowed bool // the editor has cut a line of this text
 
 	mutex sync.Mutex
 	saved *term.State
@@ -59,6 +60,8 @@ const (
 	longestLine = 4096
 )
 
+var errLongLine = errors.New("a typed line is longer than the limit of 4,095 characters: give long text as @FILE")
+
 func (p *prompter) askForm(_ context.Context, form session.Form) (*value.Object, error) {
 	p.screen.setQuiet(true)
 	defer p.screen.setQuiet(false)
@@ -77,10 +80,12 @@ func (p *prompter) askForm(_ context.Context, form session.Form) (*value.Object,
 		}
 		for {
 			text, err := p.readText(field)
-			if err != nil {
+			if err == nil {
+				err = field.Fill(answer, text, disk.Read)
+			} else if !errors.Is(err, errLongLine) {
 				return nil, err
 			}
-			if err = field.Fill(answer, text, disk.Read); err == nil {
+			if err == nil {
 				break
 			}
 			p.screen.note(paint(p.screen.stderr, red, "  "+printable.Line(err.Error())))
@@ -102,16 +107,19 @@ func (p *prompter) readText(field prompt.Field) (string, error) {
 		return "", err
 	}
 	defer p.restore()
+	p.overflowed = false
 	text, err := p.readLine(label + ": ")
 	if text == fence {
 		var lines []string
 		for text, err = p.readLine("  | "); err == nil && text != fence; text, err = p.readLine("  | ") {
 			lines = append(lines, text)
 		}
-		return strings.Join(lines, "\n"), err
-	}
-	if text == "" {
+		text = strings.Join(lines, "\n")
+	} else if text == "" {
 		text = field.Prefill
+	}
+	if err == nil && p.overflowed {
+		err = errLongLine
 	}
 	return text, err
 }
@@ -122,9 +130,7 @@ func (p *prompter) readLine(label string) (string, error) {
 	var lines []string
 	for {
 		line, err := p.editor.ReadLine()
-		if utf8.RuneCountInString(line) >= longestLine {
-			return "", fmt.Errorf("a typed line is longer than the limit of %d characters: give long text as @FILE", longestLine-1)
-		}
+		p.overflowed = p.overflowed || utf8.RuneCountInString(line) >= longestLine
 		if lines = append(lines, line); !errors.Is(err, term.ErrPasteIndicator) {
 			return strings.Join(lines, "\n"), p.translate(err)
 		}

@@ -39,7 +39,7 @@ func (p textPrinter) event(e session.Event) {
 				size := base64.RawStdEncoding.DecodedLen(len(strings.TrimRight(part.Data, "=")))
 				part.Text = fmt.Sprintf("(%s, %d bytes)", part.MimeType, size)
 			}
-			out.WriteString("  " + printable.Line(part.Title) + ":" + block(part.Text) + "\n")
+			out.WriteString("  " + printable.Text(printable.Line(part.Title)+":"+block(part.Text)) + "\n")
 		}
 		p.result([]byte(out.String()))
 	}
