@@ -79,6 +79,9 @@ func (h *Host) exchange(ctx context.Context, x *har.Exchange) error {
 	if h.player != nil {
 		return cmp.Or(ctx.Err(), h.player.Answer(x))
 	}
+	if h.recorder != nil && h.recorder.Err() != nil {
+		return h.recorder.Err() // A board that retries must not pay for replies that nothing keeps.
+	}
 	to := endpointOf(x.URL)
 	err := h.network.send(ctx, x, h.hosts.has(to))
 	if _, refused := errors.AsType[*refusal](err); refused {

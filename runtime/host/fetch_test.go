@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log"
 	"net/http"
 	"net/http/httptest"
 	"net/netip"
@@ -248,6 +249,24 @@ func TestProxy(t *testing.T) {
 	if chosen, err := h.network.transportFor(t.Context(), requestTo("http://near.test/").URL, false); chosen != h.network.guarded || err != nil {
 		t.Errorf("a host in NO_PROXY is not dialled under the guard: %v", err)
 	}
+}
+
+func TestSecureConnections(t *testing.T) {
+	secure := httptest.NewUnstartedServer(http.HandlerFunc(echo))
+	secure.EnableHTTP2, secure.Config.ErrorLog = true, log.New(io.Discard, "", 0)
+	secure.StartTLS()
+	defer secure.Close()
+	proxy := serve(t, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusProxyAuthRequired) })
+	options := Options{AllowHosts: []string{"127.0.0.1", "far.test"}}
+
+	h := newHost(t, options, "HTTPS_PROXY", proxy.URL)
+	wantEnding(t, outcome(h, requestTo("https://far.test/")), "the proxy answered HTTP 407 Proxy Authentication Required")
+	if got := outcome(h, requestTo(secure.URL)); !strings.Contains(got, "failed to verify certificate") {
+		t.Errorf("an unknown certificate gives %q", got)
+	}
+	h = newHost(t, options)
+	h.network.trusting.TLSClientConfig = secure.Client().Transport.(*http.Transport).TLSClientConfig
+	wantEnding(t, outcome(h, requestTo(secure.URL)), "GET / []")
 }
 
 func TestRecordThenReplayWithNoServerAndNoKey(t *testing.T) {

@@ -3,6 +3,7 @@ package host
 import (
 	"cmp"
 	"context"
+	"errors"
 	"net"
 	"net/http"
 	"net/netip"
@@ -47,6 +48,12 @@ func newNetwork(lookupEnv func(string) (string, bool)) *network {
 		trusting:  newTransport((&net.Dialer{Timeout: connectTimeLimit}).DialContext),
 	}
 	n.trusting.Proxy = func(r *http.Request) (*url.URL, error) { return n.proxyFor(r.URL) }
+	n.trusting.OnProxyConnectResponse = func(_ context.Context, _ *url.URL, _ *http.Request, reply *http.Response) error {
+		if reply.StatusCode != http.StatusOK {
+			return errors.New("the proxy answered HTTP " + reply.Status)
+		}
+		return nil
+	}
 	return n
 }
 

@@ -21,7 +21,9 @@ const (
 // result fails a run whose recording could not be written, since the user counts on the file.
 func (s *Session) result(end runtime.End, recording error) Result {
 	if recording != nil && end.Reason == runtime.Failed {
-		end.Message += "; also, " + recording.Error()
+		if !strings.HasSuffix(end.Message, recording.Error()) {
+			end.Message += "; also, " + recording.Error()
+		}
 	} else if recording != nil {
 		end.Reason, end.Message, end.Trace = runtime.Failed, recording.Error(), nil
 	}

@@ -121,6 +121,13 @@ func (r *Recorder) Add(x *Exchange) error {
 	return r.err
 }
 
+// Err returns the error that stopped the recording, if one did.
+func (r *Recorder) Err() error {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	return r.err
+}
+
 func (r *Recorder) append(text []byte) error {
 	if _, err := r.file.WriteAt(append(text, closing...), r.end); err != nil {
 		// Going back to the last whole state takes no new space.

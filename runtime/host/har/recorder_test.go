@@ -146,7 +146,7 @@ func TestFullDisk(t *testing.T) {
 		r := recorderOf(t, path, &mask.Masker{})
 		r.file = &metered{file: r.file, room: 4000}
 		must(t, r.Add(replied("https://a.example/", "small")))
-		for _, err := range []error{r.Add(replied("https://a.example/", strings.Repeat("x", 5000))), r.Close()} {
+		for _, err := range []error{r.Add(replied("https://a.example/", strings.Repeat("x", 5000))), r.Err(), r.Close()} {
 			if err == nil || err.Error() != "cannot write the recording "+path+": no space left on device" {
 				t.Errorf("got %v", err)
 			}
