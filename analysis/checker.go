@@ -61,11 +61,11 @@ func (c *Checker) Check(ctx context.Context, doc *schema.Document) ([]Finding, e
 
 func (c *Checker) check(ctx context.Context, doc *schema.Document, rules []*Rule) ([]Finding, error) {
 	setup := c.Setup(doc.Location)
-	p := &filePass{ctx: ctx, doc: doc, setup: setup, resolver: setup.Resolver(), starts: c.options.Starts, secrets: apikey.Find(doc.Text)}
+	p := &filePass{ctx: ctx, doc: doc, setup: setup, resolver: setup.Resolver(), starts: c.options.Starts, secrets: apikey.Find(doc.Text), noStart: map[*schema.Graph]*Finding{}}
 	var crashes []error
-	for _, last := range [...]bool{false, true} {
+	for stage := range lastStage + 1 {
 		for _, rule := range rules {
-			if rule.last == last {
+			if rule.stage == stage {
 				crashes = append(crashes, p.run(rule))
 			}
 		}

@@ -3,10 +3,12 @@ package analysis
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"bgltools/analysis/apikey"
 	"bgltools/analysis/edit"
 	"bgltools/analysis/facts"
+	"bgltools/analysis/flow"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/printable"
@@ -24,6 +26,18 @@ type filePass struct {
 	findings []*Finding
 	graphs   []*graphPass
 	secrets  []apikey.Key
+
+	// These are filled in when first needed.
+	faults        []fault
+	tagMistakes   map[*jsontree.Node]bool
+	graphBySource map[*jsontree.Node]*schema.Graph
+	typeNames     []string
+	nearTypes     map[string]string
+	folders       map[string][]string
+	// flaws holds a finding for each node or wire, by its source, that is not written as it was meant.
+	flaws map[*jsontree.Node]*Finding
+	// noStart holds the finding that says why a graph has no entry point for "default".
+	noStart map[*schema.Graph]*Finding
 }
 
 // graphPass is the part of a filePass that concerns one graph.
@@ -32,6 +46,19 @@ type graphPass struct {
 	*facts.Graph
 	// whole is set when the graph's nodes and wires are all there, and no syntax error leaves them in doubt.
 	whole bool
+
+	knownFlow *flow.Flow
+	causes    []cause
+	// tags are the mistakes in the nodes' tags, once tagsRead is set.
+	tags     []tagMistake
+	tagsRead bool
+	// misnamed holds the unused ports that a missing-port finding accounts for.
+	misnamed map[nodePort]bool
+}
+
+type nodePort struct {
+	node int
+	port string
 }
 
 func (p *filePass) cancelled() bool { return p.ctx.Err() != nil }
@@ -87,6 +114,29 @@ func (g *graphPass) reportNodes(format string, args ...any) *Finding {
 	return f
 }
 
+// place says of a finding from a rule on the whole file which graph, and which node or wire, holds its value.
+func (p *filePass) place(f *Finding, at *jsontree.Node) *Finding {
+	if p.graphBySource == nil {
+		p.graphBySource = make(map[*jsontree.Node]*schema.Graph, len(p.doc.Graphs))
+		for _, g := range p.doc.Graphs {
+			p.graphBySource[g.Source] = g
+		}
+	}
+	path := p.doc.Root.PathTo(at)
+	for depth, step := range slices.Backward(path) {
+		if f.Graph = p.graphBySource[step]; f.Graph == nil {
+			continue
+		}
+		if within := path[depth+1:]; len(within) >= 2 && within[0].Key == "nodes" {
+			f.Node = within[1].Get("id").Str()
+		} else if len(within) >= 2 && within[0].Key == "edges" {
+			f.Node, f.otherEnd = within[1].Get("to").Str(), within[1].Get("from").Str()
+		}
+		break
+	}
+	return f
+}
+
 func nameSpan(node *schema.Node) jsontree.Span {
 	if id := node.Source.Get("id"); id != nil {
 		return id.Span()
@@ -112,6 +162,12 @@ func (f *Finding) relate(doc *schema.Document, span jsontree.Span, format string
 func (f *Finding) offer(title string, edits ...edit.Edit) *Finding {
 	f.Fixes = append(f.Fixes, Fix{Title: title, Edits: edits})
 	return f
+}
+
+// suggest ends the message with the name that was most likely meant, and offers the edits that put it in.
+func (f *Finding) suggest(name string, edits ...edit.Edit) *Finding {
+	f.Message += "; did you mean " + quote(name) + "?"
+	return f.offer(changeTo(name), edits...)
 }
 
 func (f *Finding) offerSafe(title string, edits ...edit.Edit) {

@@ -28,15 +28,20 @@ type Rule struct {
 	checkFile  func(*filePass)
 	checkParts func(*graphPass)
 	checkGraph func(*graphPass)
-	// last makes a rule wait for the others, whose findings it builds on.
-	last bool
+	// stage orders the checks: one that builds on the findings of others has a later stage than theirs.
+	stage int
 }
+
+const lastStage = 2
 
 // Rules returns every rule, in the order of the reference. The caller must not change them.
 var Rules = sync.OnceValue(func() []*Rule {
 	return slices.Concat(
-		family("The file", fileRules()),
-		family("Entry points", entryRules()),
+		family("The file", fileRules(), wireRules()),
+		family("Entry points", entryRules(), tagRules()),
+		family("Flow", flowRules()),
+		family("Ports", typeRules(), portRules(), portSchemaRules()),
+		family("References and code", referenceRules(), codeRules()),
 	)
 })
 

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -56,8 +57,6 @@ func plural(count int, one, many string) string {
 	return many
 }
 
-func didYouMean(name string) string { return "; did you mean " + quote(name) + "?" }
-
 func changeTo(name string) string { return "Change to " + quote(name) }
 
 // describeGraph names a graph as the subject of a sentence.
@@ -71,4 +70,14 @@ func describeGraph(g *schema.Graph) string {
 		return "the board inside " + quote(g.Name)
 	}
 	return "the board"
+}
+
+// distinct keeps the first of each name, in place.
+func distinct(names []string) []string {
+	seen := make(map[string]bool, len(names))
+	return slices.DeleteFunc(names, func(name string) bool {
+		repeated := seen[name]
+		seen[name] = true
+		return repeated
+	})
 }

@@ -93,6 +93,21 @@ func Remove(text string, parent, child *jsontree.Node) Edit {
 	return Edit{span, comments(text[span.Start:extent.Start]) + comments(text[extent.End:span.End])}
 }
 
+// RemoveText takes out a span, such as a comment, with the blanks before it and any line that it leaves empty.
+func RemoveText(text string, span jsontree.Span) Edit {
+	rest := strings.TrimLeft(text[span.End:], " \t")
+	if rest != "" && rest[0] != '\r' && rest[0] != '\n' {
+		return Edit{Span: jsontree.Span{Start: span.Start, End: len(text) - len(rest)}}
+	}
+	start := len(strings.TrimRight(text[:span.Start], " \t"))
+	if lineStart := lineStartBefore(text, span.Start); lineStart != "" {
+		start = span.Start - len(lineStart)
+	} else if start == 0 {
+		rest = strings.TrimPrefix(strings.TrimPrefix(rest, "\r"), "\n")
+	}
+	return Edit{Span: jsontree.Span{Start: start, End: len(text) - len(rest)}}
+}
+
 // comments returns the gap between two values without its comma, or "" if it holds no comment.
 func comments(gap string) string {
 	if !strings.Contains(gap, "/") {

@@ -1,5 +1,7 @@
 package facts
 
+import "slices"
+
 // Foreign describes a node type of Breadboard's that is not built in here.
 type Foreign struct {
 	// Origin says where the type comes from and how to get it, as the rest of a sentence about it. It is "" for any other type.
@@ -21,8 +23,6 @@ func ForeignType(name string) Foreign {
 		return Foreign{agentKit, []string{"tools"}}
 	case "repeater":
 		return Foreign{agentKit, []string{"worker"}}
-	case "content", "joiner", "human", "looper", "worker", "structuredWorker":
-		return Foreign{Origin: agentKit}
 	case "getFileContent", "listFiles", "exportFile", "getBreadboardFolder", "saveContextToDrive", "loadContextFromDrive",
 		"appendToDoc", "readFromDoc", "contextToSlides":
 		return Foreign{Origin: driveKit}
@@ -31,5 +31,13 @@ func ForeignType(name string) Foreign {
 	case "palm-generateText", "palm-embedText", "transformStream", "listToStream", "runPython":
 		return Foreign{Origin: "is native code of Breadboard's" + onlyThere}
 	}
+	if slices.Contains(AgentTypes(), name) {
+		return Foreign{Origin: agentKit}
+	}
 	return Foreign{}
+}
+
+// AgentTypes lists the components of Breadboard's agent kit.
+func AgentTypes() []string {
+	return []string{"specialist", "looper", "human", "joiner", "content", "repeater", "worker", "structuredWorker"}
 }

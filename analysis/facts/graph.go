@@ -124,7 +124,7 @@ func (n *Node) findProvider() {
 func (n *Node) portsAt(s site) component.Ports {
 	switch {
 	case n.Definition == nil:
-		ports, _ := n.graph.resolver.boardPortsIn(n.graph.Doc, n.Callee)
+		ports, _ := n.graph.resolver.BoardPortsIn(n.graph.Doc, n.Callee)
 		return ports
 	case n.Definition.Refine == nil:
 		return n.Definition.Ports

@@ -20,10 +20,13 @@ type PortSet struct {
 // Has reports whether port may be in the set.
 func (s *PortSet) Has(port string) bool { return s.Open || slices.Contains(s.Names, port) }
 
+// Full reports whether Names has no room left, so that it may lack some known names.
+func (s *PortSet) Full() bool { return len(s.Names) == mostStarredPorts }
+
 func (s *PortSet) add(name string) {
 	switch {
 	case slices.Contains(s.Names, name):
-	case len(s.Names) < mostStarredPorts:
+	case !s.Full():
 		s.Names = append(s.Names, name)
 	default:
 		s.Open = true
@@ -36,7 +39,7 @@ func (s *PortSet) merge(other PortSet) bool {
 	s.Open = s.Open || other.Open
 	if count == 0 {
 		s.Names = slices.Clip(other.Names)
-	} else if count < mostStarredPorts || !s.Open {
+	} else if !s.Full() || !s.Open {
 		for _, name := range other.Names {
 			s.add(name)
 		}

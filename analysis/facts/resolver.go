@@ -29,6 +29,7 @@ type Resolver struct {
 
 	open       loader.Opener
 	graphs     map[*schema.Graph]*Graph
+	entries    map[*schema.Graph]runtime.Entries
 	boards     map[*schema.Graph]*boardPorts
 	references map[written]resolved
 	depth      int
@@ -48,7 +49,8 @@ type resolved struct {
 func NewResolver(files loader.Files, kits loader.Kits, types []string) *Resolver {
 	return &Resolver{
 		Kits: kits, Types: types, open: loader.Local(loader.Cached(files)),
-		graphs: map[*schema.Graph]*Graph{}, boards: map[*schema.Graph]*boardPorts{}, references: map[written]resolved{},
+		graphs: map[*schema.Graph]*Graph{}, entries: map[*schema.Graph]runtime.Entries{},
+		boards: map[*schema.Graph]*boardPorts{}, references: map[written]resolved{},
 	}
 }
 
@@ -57,12 +59,22 @@ func (r *Resolver) Graph(source *schema.Graph) *Graph {
 	if g := r.graphs[source]; g != nil {
 		return g
 	}
-	g := &Graph{Graph: source, Entries: runtime.EntryPoints(source), resolver: r}
+	g := &Graph{Graph: source, Entries: r.Entries(source), resolver: r}
 	r.graphs[source] = g
 	r.depth++
 	defer func() { r.depth-- }()
 	g.resolveNodes()
 	return g
+}
+
+// Entries returns a graph's entry points, without working out the rest of it.
+func (r *Resolver) Entries(source *schema.Graph) runtime.Entries {
+	entries, known := r.entries[source]
+	if !known {
+		entries = runtime.EntryPoints(source)
+		r.entries[source] = entries
+	}
+	return entries
 }
 
 // Resolve returns the board that a reference string names, seen from a graph, or why there is none.
@@ -103,8 +115,8 @@ func (r *Resolver) BoardPorts(board *schema.Graph) (component.Ports, bool) {
 	return ports.Ports, ports.known
 }
 
-// boardPortsIn is BoardPorts for a caller in doc, which says where each port is declared if that is elsewhere.
-func (r *Resolver) boardPortsIn(doc *schema.Document, board *schema.Graph) (component.Ports, bool) {
+// BoardPortsIn is BoardPorts for a caller in doc, which says where each port is declared if that is elsewhere.
+func (r *Resolver) BoardPortsIn(doc *schema.Document, board *schema.Graph) (component.Ports, bool) {
 	ports, known := r.BoardPorts(board)
 	if known && board.Doc != doc {
 		ports.Inputs, ports.Outputs = declaredIn(board.Doc, ports.Inputs), declaredIn(board.Doc, ports.Outputs)

@@ -44,5 +44,5 @@ func (s *site) Board(port string) (component.Ports, bool) {
 	if s.Wired(port) {
 		return openPorts(), false
 	}
-	return s.graph.resolver.boardPortsIn(s.graph.Doc, s.BoardIn(port))
+	return s.graph.resolver.BoardPortsIn(s.graph.Doc, s.BoardIn(port))
 }

@@ -46,6 +46,10 @@ type Port struct {
 	Accepts Types
 	// Required is set on an input that the node fails without.
 	Required bool
+	// Always is set on an output that has a value on every visit that does not fail.
+	Always bool
+	// CallsWith, on an input that takes a board, lists the only ports that the board is given, where those are fixed.
+	CallsWith []string
 	// Default is what an absent input stands for, or nil.
 	Default value.Value
 	// Choices are the usual values of a string input.

@@ -33,6 +33,9 @@ func Hint(word string, candidates []string) string {
 	return ""
 }
 
+// IsSlip reports whether word is name but for case and at most one slip of the hand.
+func IsSlip(word, name string) bool { return distance(word, name, 2) < 2 }
+
 func allowance(word string) int {
 	switch length := utf8.RuneCountInString(word); {
 	case length < 2:

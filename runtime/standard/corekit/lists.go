@@ -10,6 +10,13 @@ import (
 	"bgltools/schema/value"
 )
 
+// itemBoard is the port of a board that is called for each item, with just these ports.
+func itemBoard(doc string, given ...string) component.Port {
+	port := boardPort("board", doc)
+	port.CallsWith = given
+	return port
+}
+
 func mapList() *component.Definition {
 	return &component.Definition{
 		Name: "map",
@@ -18,7 +25,7 @@ func mapList() *component.Definition {
 		Ports: component.Ports{
 			Inputs: []component.Port{
 				{Name: "list", Type: component.Array, Accepts: component.Array | component.String, Required: true, Doc: "The list, or its JSON text."},
-				boardPort("board", "The board to run. Without one the list passes unchanged."),
+				itemBoard("The board to run. Without one the list passes unchanged.", "item", "index", "list"),
 			},
 			Outputs: []component.Port{{Name: "list", Type: component.Array, Doc: "For each item, the object of the board's outputs."}},
 		},
@@ -56,7 +63,7 @@ func reduce() *component.Definition {
 		Ports: component.Ports{
 			Inputs: []component.Port{
 				{Name: "list", Type: component.Array, Accepts: component.Array, Required: true, Doc: "The list."},
-				boardPort("board", "The board to run. Without one the accumulator passes unchanged."),
+				itemBoard("The board to run. Without one the accumulator passes unchanged.", "item", "accumulator"),
 				{Name: "accumulator", Doc: "The first accumulator."},
 			},
 			Outputs: []component.Port{{Name: "accumulator", Doc: "The last accumulator."}},

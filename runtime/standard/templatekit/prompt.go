@@ -22,8 +22,8 @@ func promptTemplate() *component.Definition {
 			Inputs:     []component.Port{templatePort("The text, with its placeholders.")},
 			OpenInputs: "fill the placeholders of their names",
 			Outputs: []component.Port{
-				{Name: "prompt", Type: component.String, Doc: "The filled text."},
-				{Name: "text", Type: component.String, Doc: "The same as `prompt`."},
+				{Name: "prompt", Type: component.String, Always: true, Doc: "The filled text."},
+				{Name: "text", Type: component.String, Always: true, Doc: "The same as `prompt`."},
 			},
 		},
 		Refine: portsOfTemplate(placeholders, component.Port{Doc: "A placeholder of the template.", Required: true}),

@@ -27,7 +27,7 @@ func urlTemplate() *component.Definition {
 		Ports: component.Ports{
 			Inputs:     []component.Port{templatePort("The template, such as `https://example.com/search{?q,page}`.")},
 			OpenInputs: "fill the variables of their names",
-			Outputs:    []component.Port{{Name: "url", Type: component.String, Doc: "The expanded template."}},
+			Outputs:    []component.Port{{Name: "url", Type: component.String, Always: true, Doc: "The expanded template."}},
 		},
 		Refine: portsOfTemplate(uritemplate.Variables, component.Port{Doc: "A variable of the template."}),
 		Run: func(_ context.Context, _ component.Call, inputs *value.Object) (*value.Object, error) {

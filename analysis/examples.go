@@ -1,0 +1,55 @@
+package analysis
+
+import "strings"
+
+// The parts from which the rules' examples are put together.
+const (
+	ask      = `{"id": "ask", "type": "input"},` + "\n"
+	say      = `{"id": "say", "type": "output"}`
+	askToSay = `{"from": "ask", "out": "text", "to": "say", "in": "text"}`
+)
+
+// example returns a board of these nodes and wires, one on each line, with any further members.
+func example(nodes, edges string, members ...string) string {
+	list := func(key, lines string) string {
+		if lines == "" {
+			return `"` + key + `": []`
+		}
+		return `"` + key + `": [` + "\n  " + strings.ReplaceAll(lines, "\n", "\n  ") + "\n]"
+	}
+	body := strings.Join(append([]string{list("nodes", nodes), list("edges", edges)}, members...), ",\n")
+	return "{\n  " + strings.ReplaceAll(body, "\n", "\n  ") + "\n}\n"
+}
+
+// tagged returns a node of an example that has these tags.
+func tagged(id, nodeType, tags string) string {
+	return `{"id": "` + id + `", "type": "` + nodeType + `", "metadata": {"tags": ` + tags + "}},\n"
+}
+
+// wires returns the wires of an example, each written as "from.out > to.in", where the ports may be left out.
+func wires(written ...string) string {
+	lines := make([]string, len(written))
+	for i, wire := range written {
+		source, target, _ := strings.Cut(wire, " > ")
+		target, flag, _ := strings.Cut(target, " ")
+		lines[i] = "{" + wireEnd("from", "out", source) + ", " + wireEnd("to", "in", target)
+		if flag != "" {
+			lines[i] += `, "` + flag + `": true`
+		}
+		lines[i] += "}"
+	}
+	return strings.Join(lines, ",\n")
+}
+
+func wireEnd(nodeKey, portKey, end string) string {
+	node, port, hasPort := strings.Cut(end, ".")
+	if hasPort {
+		return `"` + nodeKey + `": "` + node + `", "` + portKey + `": "` + port + `"`
+	}
+	return `"` + nodeKey + `": "` + node + `"`
+}
+
+// through returns a board in which "ask" feeds one port of the node "work", and one port of that feeds "say".
+func through(work, in, out string, members ...string) string {
+	return example(ask+`{"id": "work", `+work+"},\n"+say, wires("ask.text > work."+in, "work."+out+" > say.text"), members...)
+}

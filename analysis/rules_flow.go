@@ -1,0 +1,225 @@
+package analysis
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"bgltools/analysis/digraph"
+	"bgltools/analysis/edit"
+	"bgltools/schema"
+)
+
+func flowRules() []*Rule {
+	const pair = `{"id": "draft", "type": "passthrough"},` + "\n" + `{"id": "review", "type": "passthrough"},` + "\n"
+	waiting := func(flag string) string {
+		return example(ask+pair+say, wires("ask.text > draft.text", "draft.text > review.text", "review.text > draft.notes"+flag, "review.text > say.text"))
+	}
+	counting := func(flag string) string {
+		const step = `{"id": "step", "type": "runJavascript", "configuration": {"raw": true, "code": "({n, limit}) => n < limit ? {next: n + 1} : {last: n}"}},` + "\n"
+		return example(ask+step+say, wires("ask.n > step.n", "ask.limit > step.limit"+flag, "step.next > step.n", "step.last > say.n"))
+	}
+	const late = ",\n" + `{"id": "late", "type": "output"}`
+	return []*Rule{
+		{
+			Name: "never-runs", Severity: Error, checkGraph: checkNeverRuns, stage: lastStage,
+			Summary: "Under no label is this node ever woken with all the ports that it waits for.",
+			Explanation: "A node waits for the `in` of each of its wires that is not optional, unless that port is configured. " +
+				"This is reported only where no other finding is the cause, and of nodes that wait for each other, only at the first that is woken. " +
+				"The nodes that starve after it are its related places.",
+			Wrong: waiting(""),
+			Right: example(ask+pair+say, wires("ask.text > draft.text", "draft.text > review.text", "review.text > say.text")),
+		},
+		{
+			Name: "needs-constant", Severity: Warning, checkGraph: checkStarvedLoops,
+			Summary: "A node on a loop needs a port that is fed only once, so the second round starves.",
+			Explanation: "A visit uses up the values that wires brought. A value that comes once, from outside the loop, " +
+				"must be on a `constant` wire to be there in each round.",
+			Fix:   "Makes the wire constant.",
+			Wrong: counting(""),
+			Right: counting(" constant"),
+		},
+		{
+			Name: "endless-loop", Severity: Warning, checkGraph: checkEndlessLoops,
+			Summary: "A cycle never stops in run mode, and never waits for input.",
+			Explanation: "Each node on the cycle is sure to run after the one before it, so only a failure or a limit ends the run. " +
+				"A wire wakes its target even when it carries nothing: to leave a loop, some node must wait for a port that a script can withhold. " +
+				"A chat loop, which passes through an `input` or a called board, is fine.",
+			Wrong: example(tagged("tick", "passthrough", `["start"]`)+say, wires("tick > say", "say > tick")),
+			Right: example(tagged("ask", "input", `["start"]`)+say, wires("ask.text > say.text", "say > ask")),
+		},
+		{
+			Name: "output-shadowed", Severity: Info, checkGraph: checkShadowedOutputs,
+			Summary:     "An output can only come after another, so invoke mode never reports it.",
+			Explanation: "In invoke mode, and so in any use as a component, the first output ends the board. Run mode reports them all.",
+			Wrong:       example(ask+say+late, wires("ask.text > say.text", "say > late")),
+			Right:       example(ask+say, askToSay),
+		},
+		{
+			Name: "no-output", Severity: Info, checkGraph: checkNoOutput,
+			Summary:     "The graph has no output node, so invoking it gives nothing.",
+			Explanation: "That is fine for a board that is run for its effects, or that speaks through outputs that bubble up from the boards it calls.",
+			Wrong:       example(`{"id": "ask", "type": "input"}`, ""),
+			Right:       example(ask+say, askToSay),
+		},
+	}
+}
+
+func checkNeverRuns(g *graphPass) {
+	flow := g.flow()
+	isDead := func(index int) bool { return !flow.Fate(index).Runs && !g.Nodes[index].Shadowed }
+	hasDead := false
+	for i := range g.Nodes {
+		hasDead = hasDead || isDead(i)
+	}
+	if !hasDead || g.cancelled() {
+		return
+	}
+	g.blameFlaws()
+	explained := make([]bool, len(g.Nodes))
+	for _, c := range g.causes {
+		g.explain(c, explained)
+	}
+	if len(g.Entries.Labels) == 0 {
+		return
+	}
+	// Of the rest, causes come before what depends on them, and nodes that wait for each other come together.
+	dependence := g.dependence()
+	for rest := dependence.Order; len(rest) > 0; {
+		first := -1
+		for group := dependence.Component[rest[0]]; len(rest) > 0 && dependence.Component[rest[0]] == group; rest = rest[1:] {
+			if index := int(rest[0]); isDead(index) && !explained[index] && (first < 0 || g.wokenBefore(index, first)) {
+				first = index
+			}
+		}
+		if first >= 0 {
+			g.explain(cause{first, g.reportNeverRuns(first, dependence)}, explained)
+		}
+	}
+}
+
+func (g *graphPass) dependence() *digraph.Graph {
+	var arcs []digraph.Arc
+	for i := range g.Edges {
+		if edge := &g.Edges[i]; edge.FromNode >= 0 && g.flow().Matters(int32(i)) {
+			arcs = append(arcs, digraph.Arc{From: int32(edge.FromNode), To: int32(edge.ToNode), ID: int32(i)})
+		}
+	}
+	return digraph.New(len(g.Nodes), arcs)
+}
+
+// wokenBefore orders nodes by their first wake, and then those that are never woken by their place in the file.
+func (g *graphPass) wokenBefore(a, b int) bool {
+	rankA, rankB := g.flow().Fate(a).Rank, g.flow().Fate(b).Rank
+	if rankA == rankB {
+		return a < b
+	}
+	return rankB == 0 || rankA != 0 && rankA < rankB
+}
+
+// reportNeverRuns returns nil where a wire that ends at no node may be the cause.
+func (g *graphPass) reportNeverRuns(index int, dependence *digraph.Graph) *Finding {
+	node := &g.Nodes[index]
+	if g.flow().Fate(index).Rank == 0 {
+		if g.HasStrayWire() {
+			return nil
+		}
+		return g.reportNode(node, "node %s never runs: no entry point leads to it, only the cycle %s; wire it in, or give it a start tag",
+			quote(node.ID), g.showCycle(wiresOf(dependence.Cycle(int32(index)))))
+	}
+	var lacked []*schema.Edge
+	for _, wire := range node.In {
+		if g.flow().Lacks(wire) {
+			lacked = append(lacked, &g.Edges[wire])
+		}
+	}
+	// The wire that best shows the cause is one from a node that waits in turn.
+	edge := lacked[max(slices.IndexFunc(lacked, func(e *schema.Edge) bool { return e.FromNode >= 0 && !g.flow().Fate(e.FromNode).Runs }), 0)]
+	if g.StrayWireCarries(edge.In) {
+		return nil
+	}
+	f := g.reportNode(node, "node %s never runs: it waits for port %s, %s", quote(node.ID), quote(edge.In), g.whyLacked(edge, dependence))
+	for _, edge := range lacked[:min(len(lacked), longestList)] {
+		f.relate(g.doc, edge.Source.Span(), "%s waits for this wire, into %s", quote(node.ID), quote(edge.In))
+	}
+	return f
+}
+
+func (g *graphPass) whyLacked(edge *schema.Edge, dependence *digraph.Graph) string {
+	const breakCycle = "; make that wire optional, or configure a first value for the port"
+	flow, source := g.flow(), quote(edge.From)
+	switch {
+	case edge.FromNode == edge.ToNode:
+		return "which only it gives itself" + breakCycle
+	case edge.FromNode < 0 || !flow.Fate(edge.FromNode).Runs:
+		return fmt.Sprintf("and %s, which gives it, waits in turn: %s%s", source, g.showCycle(wiresOf(dependence.Cycle(int32(edge.ToNode)))), breakCycle)
+	case flow.FirstLabel(edge.FromNode) != flow.FirstLabel(edge.ToNode):
+		return fmt.Sprintf("and %s gives that under the label %s, while its other ports come under %s; start them under one label, or make a wire optional",
+			source, quote(flow.FirstLabel(edge.FromNode)), quote(flow.FirstLabel(edge.ToNode)))
+	case edge.CarriesAll():
+		return fmt.Sprintf(`which %s does not give: a "*" wire brings each port under its own name, so remove its "in"`, source)
+	}
+	return fmt.Sprintf("and %s passes on %s only if it gets it, which never happens first; wire that port in, or make this wire optional", source, quote(edge.Out))
+}
+
+func wiresOf(arcs []digraph.Arc) []int32 {
+	wires := make([]int32, len(arcs))
+	for i, arc := range arcs {
+		wires[i] = arc.ID
+	}
+	return wires
+}
+
+// showCycle returns a cycle of wires as in `"a" → "b" → "a"`, without the middle of a long one.
+func (g *graphPass) showCycle(wires []int32) string {
+	const longest = 8
+	var names []string
+	for _, wire := range wires[:min(len(wires), longest)] {
+		names = append(names, quote(g.Edges[wire].From))
+	}
+	if len(wires) > longest {
+		names = append(names, fmt.Sprintf("%d more", len(wires)-longest))
+	}
+	return strings.Join(append(names, names[:min(len(names), 1)]...), " → ")
+}
+
+func checkStarvedLoops(g *graphPass) {
+	for _, wire := range g.flow().Starved {
+		edge := &g.Edges[wire]
+		if g.flawed(edge.Source) || g.flawed(g.Nodes[edge.ToNode].Source) || g.Node(edge.ToNode).Doubtful || g.StrayWireCarries(edge.In) {
+			continue
+		}
+		g.reportWire(edge, "", `%s is on a loop, but gets port %s only once, from %s, so the second round starves: make this wire "constant"`,
+			quote(edge.To), quote(edge.In), quote(edge.From)).
+			relate(g.doc, nameSpan(&g.Nodes[edge.ToNode]), "%s runs only once", quote(edge.To)).
+			offer("Make the wire constant", edit.Set(g.doc.Text, edge.Source, "constant", true))
+	}
+}
+
+func checkEndlessLoops(g *graphPass) {
+	for _, cycle := range g.flow().Endless {
+		// A faulty wire may have been meant to bring the port that would stop the loop.
+		if slices.ContainsFunc(cycle, func(wire int32) bool {
+			edge := &g.Edges[wire]
+			return g.flawed(edge.Source) || g.flawed(g.Nodes[edge.ToNode].Source) || g.Node(edge.ToNode).Doubtful
+		}) {
+			continue
+		}
+		g.reportWire(&g.Edges[cycle[len(cycle)-1]], "", "the loop %s never stops in run mode: each node always runs after the one before it; "+
+			"make one of them wait for a port that can be withheld, or put an input on the loop", g.showCycle(cycle))
+	}
+}
+
+func checkShadowedOutputs(g *graphPass) {
+	for _, shadow := range g.flow().ShadowedOutputs() {
+		node, before := &g.Nodes[shadow.Output], &g.Nodes[shadow.After]
+		g.reportNode(node, "output %s can only come after another, such as %s, so invoke mode never reports it", quote(node.ID), quote(before.ID)).
+			relate(g.doc, nameSpan(before), "invoke mode ends here")
+	}
+}
+
+func checkNoOutput(g *graphPass) {
+	if !slices.ContainsFunc(g.Nodes, func(node schema.Node) bool { return node.Type == "output" }) && len(g.Source.Get("exports").Items()) == 0 {
+		g.reportNodes("%s has no output node, so invoking it gives nothing", describeGraph(g.Graph.Graph))
+	}
+}

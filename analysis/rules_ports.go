@@ -1,0 +1,389 @@
+package analysis
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"bgltools/analysis/edit"
+	"bgltools/analysis/facts"
+	"bgltools/runtime/component"
+	"bgltools/schema"
+	"bgltools/schema/jsontree"
+	"bgltools/schema/value"
+)
+
+func portRules() []*Rule {
+	const fetch = `"type": "fetch"`
+	declaring := func(port, kind string) string {
+		return `{"id": "ask", "type": "input", "configuration": {"schema": {"properties": {"` + port + `": {"type": "` + kind + `"}}}}},` + "\n"
+	}
+	batching := func(kind string) string {
+		return example(declaring("items", kind)+`{"id": "work", "type": "batch", "configuration": {"size": 10}},`+"\n"+say, wires("ask.items > work.list", "work.list > say.batches"))
+	}
+	const greet = `"type": "promptTemplate", "configuration": {"template": "Hello, {{name}}!"}`
+	return []*Rule{
+		{
+			Name: "unknown-port", Severity: Error, checkGraph: checkUnknownPorts,
+			Summary: "A wire's source can never give that port.",
+			Explanation: "The wire carries nothing, so a target that waits for it never runs. Where the target does not wait for this wire, it is a warning. " +
+				"A called board gives what is wired or configured into its outputs, whatever their schemas say. A script gives only `result`, unless it is `raw`.",
+			Fix:   "Changes `out` to a port that the source gives, or makes a script `raw`.",
+			Wrong: through(fetch, "url", "reponse"),
+			Right: through(fetch, "url", "response"),
+		},
+		{
+			Name: "undeclared-port", Severity: Warning, checkGraph: checkUndeclaredPorts,
+			Summary: "A wire reads a port that its source's schema does not list.",
+			Explanation: "An `input` or a `raw` script may give any port, whatever its schema says. But prompts ask only for the declared ones, and callers go by them. " +
+				"Most often the port was renamed in one place.",
+			Fix:   "Changes `out` to a declared port, or declares this one.",
+			Wrong: example(declaring("question", "string")+say, askToSay),
+			Right: example(declaring("question", "string")+say, wires("ask.question > say.text")),
+		},
+		{
+			Name: "unused-port", Severity: Warning, checkGraph: checkUnusedPorts, stage: 1,
+			Summary: "A node ignores a wired or configured port.",
+			Explanation: "A closed component, or a template, uses only the ports that it names. This is a warning where the name is near one of those. " +
+				"Otherwise it is an info, since such a wire still makes the node wait, which may be its purpose.",
+			Fix:   "Renames the port to the near one, or removes the configured value.",
+			Wrong: through(fetch+`, "configuration": {"methd": "DELETE"}`, "url", "response"),
+			Right: through(fetch+`, "configuration": {"method": "DELETE"}`, "url", "response"),
+		},
+		{
+			Name: "missing-port", Severity: Error, checkGraph: checkMissingPorts,
+			Summary: "A port that the node fails without is neither wired nor configured.",
+			Explanation: "Such a port is a component's own, a placeholder of a `promptTemplate`, or one that is required by the input at which a called board starts. " +
+				"A `*` wire from an open node is taken to bring it.",
+			Fix:   "Renames a port whose name is near the missing one.",
+			Wrong: through(greet, "nmae", "text"),
+			Right: through(greet, "name", "text"),
+		},
+		{
+			Name: "type-mismatch", Severity: Warning, checkGraph: checkWireTypes,
+			Summary: "The two ends of a wire declare types that have no value in common.",
+			Explanation: "Nothing is validated or converted on a wire. This is a warning where the target would fail on every value of the source's type, " +
+				"and an info where the target only declares another type.",
+			Wrong: batching("number"),
+			Right: batching("array"),
+		},
+	}
+}
+
+// describeNode names a node with what it runs, as in `"get" (fetch)`.
+func describeNode(node *facts.Node) string {
+	return quote(node.ID) + " (" + strings.Trim(quote(node.Type), `"`) + ")"
+}
+
+func portNames(ports []component.Port) []string {
+	names := make([]string, 0, len(ports))
+	for i := range ports {
+		if ports[i].Name != "" {
+			names = append(names, ports[i].Name)
+		}
+	}
+	return names
+}
+
+// readsPort reports whether a wire is sound enough for its "out" to be held against its source.
+func (g *graphPass) readsPort(edge *schema.Edge) bool {
+	return edge.CarriesOne() && edge.FromNode >= 0 && !g.flawed(edge.Source) && !g.flawed(g.Nodes[edge.FromNode].Source)
+}
+
+func checkUnknownPorts(g *graphPass) {
+	for from := range g.Nodes {
+		source := g.Node(from)
+		var given []string
+		for _, wire := range source.Out {
+			edge := &g.Edges[wire]
+			if !edge.CarriesOne() || source.Gives(edge.Out) {
+				continue
+			}
+			if !g.readsPort(edge) || source.Forwards(edge.Out) && g.StrayWireCarries(edge.Out) {
+				g.blameWire(nil, int(wire))
+				continue
+			}
+			if given == nil {
+				given = givenBy(source)
+			}
+			g.blameWire(g.reportUnknownPort(wire, given), int(wire))
+		}
+	}
+}
+
+func givenBy(node *facts.Node) []string {
+	given := portNames(node.Ports.Outputs)
+	if node.Ports.OtherOutputs == component.ForwardedInputs {
+		given = append(given, slices.DeleteFunc(node.Supplied(), func(name string) bool { return !node.Forwards(name) })...)
+	}
+	return distinct(given)
+}
+
+func (g *graphPass) reportUnknownPort(wire int32, given []string) *Finding {
+	edge := &g.Edges[wire]
+	source, out := g.Node(edge.FromNode), edge.Source.Get("out")
+	f := g.reportWire(edge, "out", "%s never gives port %s, so ", describeNode(source), quote(edge.Out))
+	if g.flow().Blocks(wire) {
+		f.Message += quote(edge.To) + " waits for ever"
+	} else {
+		f.Message += "this wire carries nothing"
+		f.Severity = Warning
+	}
+	meant, isNear := g.resolver.Near.Name(edge.Out, given)
+	switch {
+	case isNear:
+		return f.suggest(meant, edit.Replace(out, meant))
+	case edge.Out == "error" || resembles(edge.Out, schema.ErrorPort):
+		return f.suggest(schema.ErrorPort, edit.Replace(out, schema.ErrorPort))
+	case len(given) == 0:
+		f.Message += ": it gives no ports at all; remove the wire's ports, if it should only wake its target"
+	case source.Forwards(edge.Out):
+		f.Message += ": it passes on only what it gets, which is " + quoteAll(given, "and")
+	default:
+		f.Message += ": it gives only " + quoteAll(given, "and")
+	}
+	if raw := source.Input(rawPort); raw != nil && raw.Schema == nil && slices.Equal(given, []string{"result"}) && source.Config != nil {
+		f.Message += `; set "raw": true to make each property of that a port`
+		f.offer(`Set "raw": true on `+quote(source.ID), edit.Set(g.doc.Text, source.Config, rawPort, true))
+	}
+	for _, name := range given[:min(len(given), longestList)] {
+		f.offer(changeTo(name), edit.Replace(out, name))
+	}
+	return f.offer("Remove the wire", g.removeWire(edge))
+}
+
+// rawPort is the input by which scripts and expressions spread their result into ports.
+const rawPort = "raw"
+
+func checkUndeclaredPorts(g *graphPass) {
+	for from := range g.Nodes {
+		source := g.Node(from)
+		if source.Ports.OtherOutputs != component.UndeclaredOthers {
+			continue
+		}
+		var unread []string
+		for _, wire := range source.Out {
+			edge := &g.Edges[wire]
+			if !g.readsPort(edge) || edge.Out == schema.ErrorPort || source.Output(edge.Out) != nil {
+				continue
+			}
+			if unread == nil {
+				unread = g.unreadFirst(source)
+			}
+			g.reportUndeclared(edge, source, unread)
+		}
+	}
+}
+
+// unreadFirst lists a node's outputs, beginning with those that no wire reads, one of which a stale wire most likely means.
+func (g *graphPass) unreadFirst(node *facts.Node) []string {
+	read := map[string]int{}
+	for _, wire := range node.Out {
+		read[g.Edges[wire].Out] = 1
+	}
+	names := portNames(node.Ports.Outputs)
+	slices.SortStableFunc(names, func(a, b string) int { return read[a] - read[b] })
+	return names
+}
+
+func (g *graphPass) reportUndeclared(edge *schema.Edge, source *facts.Node, declared []string) {
+	out := edge.Source.Get("out")
+	f := g.reportWire(edge, "out", "the schema of %s does not list port %s, so this wire most likely carries nothing", describeNode(source), quote(edge.Out))
+	if meant, isNear := g.resolver.Near.Name(edge.Out, declared); isNear {
+		f.suggest(meant, edit.Replace(out, meant))
+	} else if len(declared) > 0 {
+		f.Message += ": use " + quoteAll(declared, "or") + ", or declare it"
+		for _, name := range declared[:min(len(declared), longestList)] {
+			f.offer(changeTo(name), edit.Replace(out, name))
+		}
+	}
+	path := g.doc.Root.PathTo(source.Ports.Outputs[0].Schema)
+	properties := path[len(path)-2]
+	f.relate(g.doc, properties.KeySpan(), "the declared ports").
+		offer("Declare "+quote(edge.Out), edit.InsertMember(g.doc.Text, properties, len(properties.Children), edge.Out, value.NewObject(0)))
+}
+
+// supply is one place where a node is given a port: a key of its configuration, or the "in" of a wire.
+type supply struct {
+	port string
+	at   *jsontree.Node
+	// edge is nil for a configured port.
+	edge *schema.Edge
+}
+
+func (s supply) rename(port string) edit.Edit {
+	if s.edge == nil {
+		return edit.ReplaceKey(s.at, port)
+	}
+	return edit.Replace(s.at, port)
+}
+
+func (s supply) span() jsontree.Span {
+	if s.edge == nil {
+		return s.at.KeySpan()
+	}
+	return s.at.Span()
+}
+
+// unlisted returns the places where a node is given a port that is not among its inputs.
+func (g *graphPass) unlisted(node *facts.Node) []supply {
+	var supplies []supply
+	members := node.Config.Members()
+	for i := range members {
+		if node.Input(members[i].Key) == nil {
+			supplies = append(supplies, supply{members[i].Key, &members[i], nil})
+		}
+	}
+	for _, wire := range node.In {
+		if edge := &g.Edges[wire]; edge.CarriesOne() && node.Input(edge.In) == nil && !g.flawed(edge.Source) {
+			supplies = append(supplies, supply{edge.In, edge.Source.Get("in"), edge})
+		}
+	}
+	return supplies
+}
+
+func checkUnusedPorts(g *graphPass) {
+	for i := range g.Nodes {
+		node := g.Node(i)
+		if node.Ports.OpenInputs != "" || node.Shadowed || g.flawed(node.Source) {
+			continue
+		}
+		var taken []string
+		for _, s := range g.unlisted(node) {
+			if taken == nil {
+				taken = portNames(node.Ports.Inputs)
+			}
+			if !g.misnamed[nodePort{i, s.port}] {
+				g.reportUnused(node, s, taken)
+			}
+		}
+	}
+}
+
+func (g *graphPass) reportUnused(node *facts.Node, s supply, taken []string) {
+	const format = "%s has no port %s, so this value is ignored"
+	var f *Finding
+	if s.edge != nil {
+		f = g.reportWire(s.edge, "in", format, describeNode(node), quote(s.port))
+	} else {
+		f = g.reportAt(node.Node, s.at, format, describeNode(node), quote(s.port)).marking(s.span())
+	}
+	if meant, isNear := g.resolver.Near.Name(s.port, taken); isNear && (s.edge != nil || node.Configured(meant) == nil) {
+		f.suggest(meant, s.rename(meant))
+	} else if isNear {
+		f.Message += ", and " + quote(meant) + " is configured already: remove one of them"
+	} else if f.Severity = Info; len(taken) > 0 {
+		f.Message += ": it takes " + quoteAll(taken, "and")
+	}
+	if s.edge == nil {
+		f.offer("Remove "+quote(s.port), edit.Remove(g.doc.Text, node.Config, s.at))
+	} else {
+		f.offer("Remove the wire", g.removeWire(s.edge))
+	}
+}
+
+func checkMissingPorts(g *graphPass) {
+	for i := range g.Nodes {
+		node := g.Node(i)
+		if len(node.Ports.Inputs) == 0 || node.Shadowed || g.flawed(node.Source) {
+			continue
+		}
+		isAbsent := func(port string) bool {
+			return node.Configured(port) == nil && !node.Wired(port) && !g.StrayWireCarries(port)
+		}
+		var missing []string
+		for k := range node.Ports.Inputs {
+			if port := &node.Ports.Inputs[k]; port.Required && isAbsent(port.Name) {
+				missing = append(missing, port.Name)
+			}
+		}
+		oneOf := node.Ports.OneOf
+		switch {
+		case len(missing) > 0:
+			them := plural(len(missing), "it", "them")
+			g.explainMissing(g.reportNode(node.Node, "%s fails without %s: wire or configure %s", describeNode(node), counted("port", missing), them), i, missing)
+		case len(oneOf) > 0 && !slices.ContainsFunc(oneOf, func(port string) bool { return !isAbsent(port) }):
+			g.explainMissing(g.reportNode(node.Node, "%s fails without port %s: wire or configure one", describeNode(node), quoteAll(oneOf, "or")), i, oneOf)
+		default:
+			g.checkCallsWith(node)
+		}
+	}
+}
+
+// explainMissing points to where the ports are declared, and to any port that was most likely meant as one of them.
+func (g *graphPass) explainMissing(f *Finding, index int, missing []string) {
+	node := g.Node(index)
+	for _, name := range missing[:min(len(missing), longestList)] {
+		g.relateDeclaration(f, node.Input(name))
+	}
+	for _, s := range g.unlisted(node) {
+		meant, isNear := g.resolver.Near.Name(s.port, missing)
+		if !isNear {
+			continue
+		}
+		if g.misnamed == nil {
+			g.misnamed = map[nodePort]bool{}
+		}
+		if g.misnamed[nodePort{index, s.port}] = true; len(f.Fixes) == 0 {
+			f.Message += fmt.Sprintf("; it is given %s, did you mean %s?", quote(s.port), quote(meant))
+		}
+		if len(f.Fixes) < longestList {
+			f.relate(g.doc, s.span(), "%s is given here", quote(s.port)).offer("Change "+quote(s.port)+" to "+quote(meant), s.rename(meant))
+		}
+	}
+}
+
+func (g *graphPass) relateDeclaration(f *Finding, port *component.Port) {
+	if port == nil || port.Schema == nil {
+		return
+	}
+	doc := port.SchemaIn
+	if doc == nil {
+		doc = g.doc
+	}
+	f.relate(doc, port.Schema.KeySpan(), "%s is declared here", quote(port.Name))
+}
+
+// checkCallsWith reports a node, such as a map, that calls a board with fewer ports than the board requires.
+func (g *graphPass) checkCallsWith(node *facts.Node) {
+	for k := range node.Ports.Inputs {
+		port := &node.Ports.Inputs[k]
+		if port.CallsWith == nil || node.Wired(port.Name) {
+			continue
+		}
+		callee, _ := g.resolver.BoardPortsIn(g.doc, node.BoardIn(port.Name))
+		unmet := slices.DeleteFunc(slices.Clone(callee.Inputs), func(input component.Port) bool {
+			return !input.Required || slices.Contains(port.CallsWith, input.Name)
+		})
+		if len(unmet) > 0 {
+			f := g.reportNode(node.Node, `%s fails on any item: its board requires %s, and is given only %s; rename the port there, or fix its value with "curry"`,
+				describeNode(node), counted("port", portNames(unmet)), quoteAll(port.CallsWith, "and"))
+			g.relateDeclaration(f, &unmet[0])
+		}
+	}
+}
+
+func checkWireTypes(g *graphPass) {
+	for i := range g.Edges {
+		edge := &g.Edges[i]
+		if edge.ToNode < 0 || len(g.Node(edge.ToNode).Ports.Inputs) == 0 || !g.readsPort(edge) || g.flawed(g.Nodes[edge.ToNode].Source) {
+			continue
+		}
+		target := g.Node(edge.ToNode)
+		out, in := g.Node(edge.FromNode).Output(edge.Out), target.Input(edge.In)
+		if out == nil || in == nil || out.Type == component.Null {
+			continue
+		}
+		var f *Finding
+		if given := fmt.Sprintf("port %s of %s has the type %s", quote(edge.Out), quote(edge.From), out.Type); !out.Type.Overlaps(in.Accepts) {
+			f = g.reportWire(edge, "", "%s, and %s fails unless its %s has the type %s: convert the value, or correct the schema", given, describeNode(target), quote(edge.In), in.Accepts)
+		} else if in.Accepts == component.Any && !out.Type.Overlaps(in.Type) {
+			f = g.reportWire(edge, "", "%s, but %s declares the type %s for %s", given, describeNode(target), in.Type, quote(edge.In))
+			f.Severity = Info
+		} else {
+			continue
+		}
+		g.relateDeclaration(f, out)
+		g.relateDeclaration(f, in)
+	}
+}

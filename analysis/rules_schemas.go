@@ -1,0 +1,156 @@
+package analysis
+
+import (
+	"slices"
+
+	"bgltools/analysis/edit"
+	"bgltools/analysis/facts"
+	"bgltools/runtime/component"
+	"bgltools/schema/jsontree"
+	"bgltools/schema/near"
+)
+
+func portSchemaRules() []*Rule {
+	withPort := func(port string) string {
+		return example(`{"id": "ask", "type": "input", "configuration": {"schema": {"properties": {"text": `+port+"}}}},\n"+say, askToSay)
+	}
+	return []*Rule{{
+		Name: "port-schema", Severity: Warning, checkParts: checkPortSchemas,
+		Summary: "A port's schema is not JSON Schema, or its default does not parse.",
+		Explanation: "Each keyword must have the form that JSON Schema gives it. Breadboard's habits are accepted: the type `board`, keywords of its own such as `behavior`, " +
+			"and defaults that do not match their type. A `default` is JSON text where its port has a `type` other than `string`, and a run fails on one that does not parse.",
+		Fix:   "Changes a misspelt type to the near one.",
+		Wrong: withPort(`{"type": "strng"}`),
+		Right: withPort(`{"type": "string"}`),
+	}}
+}
+
+func checkPortSchemas(g *graphPass) {
+	for i := range g.Nodes {
+		node := g.Node(i)
+		members := node.Config.Members()
+		for k := range members {
+			member := &members[k]
+			if node.Source.Broken || member.Kind == jsontree.Null || node.Holds(member.Key) != component.PortSchema {
+				continue
+			}
+			reader := schemaReader{g, node}
+			reader.read(member)
+			ports := member.Get("properties").Members()
+			for p := range ports {
+				reader.readDefault(&ports[p])
+			}
+		}
+	}
+}
+
+// schemaReader holds the schemas of one node against the forms of JSON Schema's keywords, from draft 4 to 2020-12.
+type schemaReader struct {
+	*graphPass
+	node *facts.Node
+}
+
+func (r schemaReader) read(v *jsontree.Node) {
+	switch v.Kind {
+	case jsontree.Bool:
+	case jsontree.Object:
+		for i := range v.Children {
+			r.readKeyword(&v.Children[i])
+		}
+	default:
+		f := r.reportAt(r.node.Node, v, `a schema must be an object, such as {"type": "string"}`)
+		if slices.Contains(schemaTypes(), v.Str()) {
+			f.Message = `a schema must be an object; did you mean {"type": ` + quote(v.Text) + "}?"
+		}
+	}
+}
+
+func (r schemaReader) readAll(schemas *jsontree.Node) {
+	for i := range schemas.Children {
+		r.read(&schemas.Children[i])
+	}
+}
+
+func (r schemaReader) readKeyword(keyword *jsontree.Node) {
+	switch keyword.Key {
+	case "type":
+		r.readType(keyword)
+	case "properties", "patternProperties", "definitions", "$defs":
+		if r.expect(keyword, jsontree.Object, "an object of schemas by name") {
+			r.readAll(keyword)
+		}
+	case "allOf", "anyOf", "oneOf", "prefixItems":
+		if r.expect(keyword, jsontree.Array, "a list of schemas") {
+			r.readAll(keyword)
+		}
+	case "items":
+		if keyword.Kind == jsontree.Array {
+			r.readAll(keyword)
+		} else {
+			r.read(keyword)
+		}
+	case "additionalProperties", "additionalItems", "contains", "propertyNames", "not", "if", "then", "else":
+		r.read(keyword)
+	case "required":
+		const form = `a list of names, beside "properties"`
+		if r.expect(keyword, jsontree.Array, form) && slices.ContainsFunc(keyword.Children, func(name jsontree.Node) bool { return name.Kind != jsontree.String }) {
+			r.expect(keyword, jsontree.Missing, form)
+		}
+	case "enum", "examples", "behavior":
+		r.expect(keyword, jsontree.Array, "a list")
+	case "title", "description", "format", "pattern", "$ref":
+		r.expect(keyword, jsontree.String, "a string")
+	case "minimum", "maximum", "multipleOf", "minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties":
+		r.expect(keyword, jsontree.Number, "a number")
+	case "uniqueItems", "readOnly", "writeOnly":
+		r.expect(keyword, jsontree.Bool, "true or false")
+	}
+}
+
+func (r schemaReader) expect(keyword *jsontree.Node, kind jsontree.Kind, form string) bool {
+	if keyword.Kind != kind {
+		r.reportAt(r.node.Node, keyword, "in a schema, %s must be %s", quote(keyword.Key), form)
+	}
+	return keyword.Kind == kind
+}
+
+func schemaTypes() []string {
+	return []string{"string", "number", "integer", "boolean", "object", "array", "null"}
+}
+
+func (r schemaReader) readType(keyword *jsontree.Node) {
+	if keyword.Kind != jsontree.Array {
+		r.readTypeName(keyword)
+	}
+	items := keyword.Items()
+	for i := range items {
+		r.readTypeName(&items[i])
+	}
+}
+
+func (r schemaReader) readTypeName(name *jsontree.Node) {
+	if name.Str() == "board" || slices.Contains(schemaTypes(), name.Str()) {
+		return
+	}
+	const choices = `use "string", "number", "integer", "boolean", "object", "array" or "null"`
+	if name.Kind != jsontree.String {
+		r.reportAt(r.node.Node, name, "a type must be a string: "+choices)
+		return
+	}
+	f := r.reportAt(r.node.Node, name, "%s is not a type of JSON Schema", quote(name.Text))
+	if meant, isNear := near.Name(name.Text, schemaTypes()); isNear {
+		f.suggest(meant, edit.Replace(name, meant))
+	} else {
+		f.Message += ": " + choices
+	}
+}
+
+func (r schemaReader) readDefault(port *jsontree.Node) {
+	written, kind := port.Get("default"), port.Get("type")
+	if !written.Is(jsontree.String) || kind == nil || kind.Str() == "string" || component.TypesOf(port) == component.Any {
+		return
+	}
+	if _, errs := jsontree.Parse(written.Text); len(errs) > 0 {
+		r.reportAt(r.node.Node, written, `the default of port %s must be JSON text, since its type is not "string", and a run that needs it fails: %s`, quote(port.Key), errs[0].Message)
+	}
+}

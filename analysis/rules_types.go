@@ -1,0 +1,99 @@
+package analysis
+
+import (
+	"maps"
+	"slices"
+
+	"bgltools/analysis/edit"
+	"bgltools/analysis/facts"
+	"bgltools/runtime/loader"
+	"bgltools/runtime/standard"
+	"bgltools/schema/jsontree"
+)
+
+func typeRules() []*Rule {
+	return []*Rule{
+		{
+			Name: "unknown-type", Severity: Warning, checkParts: checkUnknownTypes,
+			Summary: "Nothing provides the node's type.",
+			Explanation: "A run that visits the node ends in an error, which no `$error` wire catches. If the type comes from a kit, load that with `kits` in " +
+				"`bgl.config.json` or with `--kit`. If another host provides it, list it under `types` there, and it is accepted with any ports.",
+			Fix:   "Changes the type to a near one.",
+			Wrong: through(`"type": "pasthrough"`, "text", "text"),
+			Right: through(`"type": "passthrough"`, "text", "text"),
+		},
+		{
+			Name: "needs-kit", Severity: Info, checkParts: checkForeignTypes,
+			Summary: "The type belongs to a Breadboard kit that is not loaded, or only to Breadboard's own host.",
+			Explanation: "The node is accepted with any ports, but a run here fails at it. The agent kit (`specialist`, `looper`, `human`, `joiner`, `content`) is the file " +
+				"`packages/agent-kit/agent.kit.json` in breadboard-ai/breadboard at commit 8027b83bbed7. Download it, and list it under `kits` in `bgl.config.json`. " +
+				"A board that is named by a URL that only Breadboard's editor knows, such as `file://bgl/…` or `embed://…`, is also reported here.",
+			Wrong: through(`"type": "specialist"`, "in", "out"),
+			Right: through(`"type": "text"`, "text", "text"),
+		},
+	}
+}
+
+// unprovidedType returns the node's "type" if nothing provides it, and otherwise nil.
+func unprovidedType(node *facts.Node) *jsontree.Node {
+	if node.Provider != facts.Unknown || node.Source.Broken || !node.Source.Get("type").Is(jsontree.String) {
+		return nil
+	}
+	return node.Source.Get("type")
+}
+
+func checkUnknownTypes(g *graphPass) {
+	for i := range g.Nodes {
+		node := g.Node(i)
+		written := unprovidedType(node)
+		if written == nil || facts.ForeignType(node.Type).Origin != "" {
+			continue
+		}
+		f := g.reportAt(node.Node, written, "nothing provides the type %s, so a run that reaches %s ends in an error", quote(node.Type), quote(node.ID))
+		if meant := g.meantType(node.Type); meant != "" {
+			f.suggest(meant, edit.Replace(written, meant))
+		} else if board, _ := g.resolver.Resolve(g.Graph.Graph, node.Type); board != nil {
+			f.Message += `: a type cannot be a relative path; use "invoke", with the path as its "$board"`
+		} else {
+			f.Message += `: load its kit, or list it under "types" in ` + loader.ConfigName
+		}
+	}
+}
+
+func (g *graphPass) meantType(written string) string {
+	if g.FindSubgraph(written) != nil {
+		return "#" + written
+	}
+	meant, known := g.nearTypes[written]
+	if known {
+		return meant
+	}
+	if g.nearTypes == nil {
+		g.nearTypes = map[string]string{}
+		for _, group := range standard.Groups() {
+			for _, definition := range group.Components {
+				g.typeNames = append(g.typeNames, definition.Name)
+			}
+		}
+		g.typeNames = slices.Concat(g.typeNames, slices.Sorted(maps.Keys(g.setup.Kits)), g.setup.Config.Types, facts.AgentTypes())
+	}
+	meant, _ = g.resolver.Near.Name(written, g.typeNames)
+	g.nearTypes[written] = meant
+	return meant
+}
+
+func checkForeignTypes(g *graphPass) {
+	for i := range g.Nodes {
+		node := g.Node(i)
+		if written := unprovidedType(node); written != nil {
+			if origin := facts.ForeignType(node.Type).Origin; origin != "" {
+				g.reportAt(node.Node, written, "the type %s %s", quote(node.Type), origin)
+			}
+		}
+	}
+	for _, reference := range g.References() {
+		if isEditorOnly(reference) {
+			g.reportReference(reference, "%s is an address that only Breadboard's editor knows, so it cannot be loaded here: save that board as a file, and name it by its path", quote(reference.Target))
+		}
+	}
+}

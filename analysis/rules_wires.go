@@ -1,0 +1,257 @@
+package analysis
+
+import (
+	"slices"
+
+	"bgltools/analysis/edit"
+	"bgltools/schema"
+	"bgltools/schema/jsontree"
+	"bgltools/schema/value"
+)
+
+func wireRules() []*Rule {
+	return []*Rule{
+		{
+			Name: "duplicate-id", Severity: Error, checkGraph: checkDuplicateIDs,
+			Summary:     "Two nodes of one graph have the same id.",
+			Explanation: "Only the last of them runs, and it gets the wires of both. Where the two nodes are identical this is a warning.",
+			Wrong:       example(ask+`{"id": "ask", "type": "output"}`, ""),
+			Right:       example(ask+say, askToSay),
+		},
+		{
+			Name: "unknown-node", Severity: Error, checkGraph: checkWireEnds,
+			Summary:     "A wire names a node that its graph does not have.",
+			Explanation: "A run that follows a wire to such an id ends in an error. A wire from one never fires, though its target still waits for it.",
+			Fix:         "Changes the id to a near one, or removes the wire.",
+			Wrong:       example(ask+say, wires("ask.text > sya.text")),
+			Right:       example(ask+say, askToSay),
+		},
+		{
+			Name: "duplicate-wire", Severity: Warning, checkGraph: checkDuplicateWires,
+			Summary:     "Two wires have the same ends, ports and flags.",
+			Explanation: "Each of them wakes the target and queues the value, so the target can run twice on one result.",
+			Fix:         "Removes the later wire.",
+			Wrong:       example(ask+say, askToSay+",\n"+askToSay),
+			Right:       example(ask+say, askToSay),
+		},
+		{
+			Name: "half-wire", Severity: Warning, checkGraph: checkHalfWires,
+			Summary: "A wire names a port at only one end, so it carries nothing.",
+			Explanation: "A value travels only where both `out` and `in` are named, or where `out` is `\"*\"`. " +
+				"A wire with neither is fine: it only wakes its target. One with only `in` also makes its target wait for a port that it never brings.",
+			Fix:   "Names the other port, or takes the one name away.",
+			Wrong: example(ask+say, wires("ask.text > say")),
+			Right: example(ask+say, askToSay),
+		},
+		{
+			Name: "star-wire", Severity: Error, checkGraph: checkStarWires,
+			Summary: `A wire with "*" at both ends starves its target.`,
+			Explanation: "`\"out\": \"*\"` carries every port under its own name. As `in`, `\"*\"` is an ordinary name, " +
+				"so the target waits for a port called `*`. An optional wire, or a target with a start tag, does not wait.",
+			Fix:   "Removes `in`.",
+			Wrong: example(ask+say, wires("ask.* > say.*")),
+			Right: example(ask+say, wires("ask.* > say")),
+		},
+	}
+}
+
+func checkDuplicateIDs(g *graphPass) {
+	previous := map[string]*schema.Node{}
+	for i := range g.Nodes {
+		node := &g.Nodes[i]
+		id := node.Source.Get("id")
+		if earlier := previous[node.ID]; earlier != nil && id.Is(jsontree.String) {
+			g.reportDuplicateID(earlier, node)
+		}
+		if node.Shadowed && id.Is(jsontree.String) {
+			previous[node.ID] = node
+		}
+	}
+}
+
+func (g *graphPass) reportDuplicateID(earlier, node *schema.Node) {
+	var f *Finding
+	if id := node.Source.Get("id"); value.Equal(earlier.Source.Value(), node.Source.Value()) {
+		f = g.reportAt(node, id, "node %s is written twice, identically: remove one of them", quote(node.ID))
+		f.Severity = Warning
+	} else {
+		f = g.reportAt(node, id, "two nodes have the id %s: only the last one runs, and it gets the wires of both; rename one of them", quote(node.ID))
+		g.noteFlaw(g.Nodes[g.NodeIndex(node.ID)].Source, f)
+	}
+	f.relate(g.doc, nameSpan(earlier), "the earlier node with this id")
+}
+
+func checkWireEnds(g *graphPass) {
+	// A node whose id is faulty may well be the one that a wire means.
+	hasNameless := len(g.flaws) > 0 && g.Main == nil && (len(g.Nodes) < len(g.Source.Get("nodes").Items()) ||
+		slices.ContainsFunc(g.Nodes, func(node schema.Node) bool { return node.ID == "" && g.flawed(node.Source) }))
+	for i := range g.Edges {
+		edge := &g.Edges[i]
+		if edge.FromNode < 0 {
+			g.blameWire(g.reportUnknownEnd(edge, "from", hasNameless), i)
+		}
+		if edge.ToNode < 0 {
+			g.blame(g.reportUnknownEnd(edge, "to", hasNameless), g.NearNode(edge.To))
+		}
+	}
+}
+
+// reportUnknownEnd returns nil where the fault is the schema's.
+func (g *graphPass) reportUnknownEnd(edge *schema.Edge, key string, hasNameless bool) *Finding {
+	end := edge.Source.Get(key)
+	if !end.Is(jsontree.String) || hasNameless {
+		return nil
+	}
+	consequence := "this wire never fires"
+	if key == "to" {
+		consequence = "a run that follows this wire ends in an error"
+	}
+	f := g.reportWire(edge, key, "no node has the id %s, so %s", quote(end.Text), consequence)
+	if meant := g.NearNode(end.Text); meant >= 0 {
+		f.suggest(g.Nodes[meant].ID, edit.Replace(end, g.Nodes[meant].ID))
+	} else {
+		f.Message += ": correct the id, or remove the wire"
+	}
+	return f.offer("Remove the wire", g.removeWire(edge))
+}
+
+func (g *graphPass) removeWire(edge *schema.Edge) edit.Edit {
+	return edit.Remove(g.doc.Text, g.Source.Get("edges"), edge.Source)
+}
+
+func checkDuplicateWires(g *graphPass) {
+	type identity struct {
+		to                 int
+		out, in            string
+		optional, constant bool
+	}
+	// Only wires between one pair of nodes can be alike, and most pairs have just one.
+	type pair struct{ from, wires int32 }
+	var pairs []pair
+	for from := range g.Nodes {
+		out := g.Nodes[from].Out
+		if len(out) < 2 {
+			continue
+		}
+		if pairs == nil {
+			pairs = make([]pair, len(g.Nodes)+1)
+		}
+		for _, wire := range out {
+			if p := &pairs[g.Edges[wire].ToNode+1]; p.from == int32(from) {
+				p.wires++
+			} else {
+				*p = pair{int32(from), 1}
+			}
+		}
+		first := map[identity]*schema.Edge{}
+		for _, wire := range out {
+			edge := &g.Edges[wire]
+			if edge.ToNode < 0 || pairs[edge.ToNode+1].wires < 2 || g.flawed(edge.Source) {
+				continue
+			}
+			key := identity{edge.ToNode, edge.Out, edge.In, edge.Optional, edge.Constant}
+			if first[key] == nil {
+				first[key] = edge
+				continue
+			}
+			g.reportWire(edge, "", "this wire from %s to %s repeats an earlier one, so %[2]s is woken twice for each result: remove it", quote(edge.From), quote(edge.To)).
+				relate(g.doc, first[key].Source.Span(), "the earlier wire").
+				offer("Remove the repeated wire", g.removeWire(edge))
+		}
+	}
+}
+
+func checkHalfWires(g *graphPass) {
+	for i := range g.Edges {
+		edge := &g.Edges[i]
+		if edge.CarriesAll() || (edge.Out == "") == (edge.In == "") || g.flawed(edge.Source) {
+			continue
+		}
+		if edge.Out != "" {
+			g.blame(g.reportNoIn(edge), edge.ToNode)
+		} else {
+			g.blameWire(g.reportNoOut(i), i)
+		}
+	}
+}
+
+func (g *graphPass) reportNoIn(edge *schema.Edge) *Finding {
+	f := g.reportWire(edge, "", `this wire takes %s from %s but has no "in", so the value never reaches %s: name the port that it goes to`,
+		quote(edge.Out), quote(edge.From), quote(edge.To))
+	in := edge.Out
+	if edge.ToNode >= 0 && g.Node(edge.ToNode).Input(in) == nil {
+		if unfed := g.unfedInputs(edge.ToNode); len(unfed) == 1 {
+			in = unfed[0]
+		}
+	}
+	if in == schema.ErrorPort {
+		in = "error" // A port named "$error" would fail a node that forwards it.
+	}
+	f.offer(`Set "in" to `+quote(in), g.setPort(edge, "in", in))
+	if edge.Out != schema.ErrorPort {
+		f.offer(`Remove "out", so that the wire only wakes its target`, edit.Remove(g.doc.Text, edge.Source, edge.Source.Get("out")))
+	}
+	return f
+}
+
+// unfedInputs lists the required inputs of a node that no named wire and no configuration supplies.
+func (g *graphPass) unfedInputs(index int) []string {
+	node := g.Node(index)
+	if !g.resolver.Near.Allows(len(node.In) + len(node.Config.Members()) + len(node.Ports.Inputs)) {
+		return nil
+	}
+	var unfed []string
+	for _, port := range node.Intended().Inputs {
+		if port.Required && node.WireInto(port.Name) == nil && node.Configured(port.Name) == nil {
+			unfed = append(unfed, port.Name)
+		}
+	}
+	return unfed
+}
+
+func (g *graphPass) reportNoOut(wire int) *Finding {
+	edge := &g.Edges[wire]
+	consequence := "it carries nothing"
+	if g.flow().Blocks(int32(wire)) {
+		consequence += ", and " + quote(edge.To) + " waits for ever"
+	}
+	f := g.reportWire(edge, "", `this wire goes to port %s of %s but has no "out", so %s: name the port of %s that it comes from`,
+		quote(edge.In), quote(edge.To), consequence, quote(edge.From))
+	removeIn := edit.Remove(g.doc.Text, edge.Source, edge.Source.Get("in"))
+	if edge.In == schema.AllPorts {
+		in := edge.Source.Get("in")
+		if edge.Source.Get("out") == nil {
+			return f.offer(`Carry every port, with "out": "*"`, edit.ReplaceKey(in, "out"))
+		}
+		return f.offer(`Carry every port, with "out": "*"`, edit.Replace(in, ""), g.setPort(edge, "out", schema.AllPorts))
+	}
+	out := edge.In
+	if edge.FromNode >= 0 && !g.Node(edge.FromNode).Gives(out) && len(g.Node(edge.FromNode).Ports.Outputs) > 0 {
+		out = g.Node(edge.FromNode).Ports.Outputs[0].Name
+	}
+	return f.offer(`Set "out" to `+quote(out), g.setPort(edge, "out", out)).offer(`Remove "in", so that the wire only wakes its target`, removeIn)
+}
+
+// setPort names one end of a wire, next to the name of the other.
+func (g *graphPass) setPort(edge *schema.Edge, key, port string) edit.Edit {
+	members := edge.Source.Members()
+	if edge.Source.Get(key) != nil {
+		return edit.Set(g.doc.Text, edge.Source, key, port)
+	}
+	index := len(members)
+	if key == "out" {
+		index = slices.IndexFunc(members, func(member jsontree.Node) bool { return member.Key == "in" })
+	}
+	return edit.InsertMember(g.doc.Text, edge.Source, index, key, port)
+}
+
+func checkStarWires(g *graphPass) {
+	for i := range g.Edges {
+		edge := &g.Edges[i]
+		if !edge.CarriesAll() || edge.In != schema.AllPorts || edge.Optional || g.flawed(edge.Source) || !g.flow().Blocks(int32(i)) {
+			continue
+		}
+		f := g.reportWire(edge, "in", `%s never runs: "in": "*" makes it wait for a port that is named "*"; remove "in", since "out": "*" already carries every port`, quote(edge.To))
+		g.blameWire(f.offer(`Remove "in"`, edit.Remove(g.doc.Text, edge.Source, edge.Source.Get("in"))), i)
+	}
+}
