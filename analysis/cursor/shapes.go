@@ -1,0 +1,73 @@
+package cursor
+
+import (
+	"path/filepath"
+
+	"bgltools/runtime/component"
+	"bgltools/runtime/loader"
+	"bgltools/schema"
+	"bgltools/schema/jsontree"
+)
+
+// InConfigFile reports whether the file is a bgl.config.json, and no board.
+func (p *Place) InConfigFile() bool { return filepath.Base(p.Doc.Location) == loader.ConfigName }
+
+// Shape returns what our schemas say of Value, or nil.
+func (p *Place) Shape() *schema.Shape { return p.shapeAbove(0) }
+
+// ParentShape returns what they say of the object or array that holds Value, or nil.
+func (p *Place) ParentShape() *schema.Shape { return p.shapeAbove(1) }
+
+func (p *Place) shapeAbove(levels int) *schema.Shape {
+	path := p.Path[:len(p.Path)-levels]
+	switch {
+	case len(path) == 0:
+		return nil
+	case p.InConfigFile():
+		return schema.ConfigShape().Within(path[1:])
+	case len(p.Configured) <= levels:
+		return p.Doc.ShapeAt(path)
+	}
+	configured := p.Configured[:len(p.Configured)-levels]
+	if p.Holds == component.PortSchema {
+		return schema.PortsShape().Within(configured[1:])
+	}
+	for i := len(configured) - 1; i >= 0; i-- {
+		switch object := configured[i]; {
+		case p.takesBoard(i) && (object.Get("nodes") != nil || object.Get("edges") != nil || i > 0 && configured[i-1].Kind == jsontree.Object):
+			return schema.BoardShape().Within(configured[i+1:])
+		case p.takesBoard(i) && object.Kind == jsontree.Object, isCapability(object):
+			return schema.CapabilityShape().Within(configured[i+1:])
+		}
+	}
+	return nil
+}
+
+// HalfBoard returns the object around the cursor that stands where a board
+// goes, but is not yet a graph, since it has only one of a board's two lists.
+func (p *Place) HalfBoard() *jsontree.Node {
+	for i, object := range p.Configured {
+		if p.takesBoard(i) && (object.Get("nodes") == nil) != (object.Get("edges") == nil) {
+			return object
+		}
+	}
+	return nil
+}
+
+// takesBoard reports whether a board may be written at that index of Configured.
+func (p *Place) takesBoard(index int) bool {
+	if index > 0 && p.Configured[index].Key == "board" && isCapability(p.Configured[index-1]) {
+		return true
+	}
+	return p.Holds == component.BoardReference && (index == 0 || index == 1 && p.Configured[0].Kind == jsontree.Array)
+}
+
+func isCapability(object *jsontree.Node) bool { return object.Get("kind").Str() == "board" }
+
+// NamesRule reports whether the cursor is where a bgl.config.json takes the name of a rule.
+func (p *Place) NamesRule() bool {
+	if p.OnKey {
+		return Leads(p.Path[1:], "rules", AnyKey)
+	}
+	return Leads(p.Path[1:], "ignore", AnyItem, "rule")
+}

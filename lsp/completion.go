@@ -1,0 +1,104 @@
+package lsp
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"bgltools/analysis/complete"
+)
+
+// completion offers what can be typed at the cursor.
+func completion() feature {
+	return feature{
+		routes: routes{protocol.MethodTextDocumentCompletion: onWorkspace(completeAt)},
+		advertise: func(_ *protocol.ClientCapabilities, server *protocol.ServerCapabilities) {
+			server.CompletionProvider = &protocol.CompletionOptions{TriggerCharacters: []string{`"`, "#", "/", "$"}}
+		},
+	}
+}
+
+func completeAt(_ context.Context, v *view, params *protocol.CompletionParams) (*protocol.CompletionList, error) {
+	if !v.takeBoardOrConfig(params.TextDocument) {
+		return nil, nil
+	}
+	takes := &protocol.ClientCompletionItemOptions{}
+	if wants := v.server.client.TextDocument.Completion; wants != nil && wants.CompletionItem != nil {
+		takes = wants.CompletionItem
+	}
+	found := complete.At(v.resolver(), v.Snapshot, v.doc, v.Offset(v.doc, params.Position))
+	list := &protocol.CompletionList{IsIncomplete: found.Incomplete, Items: make([]protocol.CompletionItem, len(found.Items))}
+	for i := range found.Items {
+		list.Items[i] = v.completionItem(&found.Items[i], takes)
+		list.Items[i].SortText = protocol.NewOptional(fmt.Sprintf("%04d", i))
+		if found.Comma != nil {
+			list.Items[i].AdditionalTextEdits = v.textEdits(v.doc, found.Comma)
+		}
+	}
+	return list, nil
+}
+
+func (v *view) completionItem(item *complete.Item, takes *protocol.ClientCompletionItemOptions) protocol.CompletionItem {
+	replacement := &protocol.TextEdit{Range: v.Range(v.doc, item.Edit.Span)}
+	converted := protocol.CompletionItem{
+		Label: item.Label, Kind: completionKind(item.Kind), FilterText: protocol.NewOptional(item.Filter), TextEdit: replacement,
+	}
+	if isSet(takes.SnippetSupport) && needsSnippet(item) {
+		converted.InsertTextFormat, replacement.NewText = protocol.InsertTextFormatSnippet, snippetOf(item)
+	} else {
+		converted.InsertTextFormat, replacement.NewText = protocol.InsertTextFormatPlainText, strings.ReplaceAll(item.Edit.Text, "\t", "  ")
+	}
+	if item.Detail != "" {
+		converted.Detail = protocol.NewOptional(item.Detail)
+	}
+	if !item.Doc.IsEmpty() {
+		converted.Documentation = markupContent(&item.Doc, takes.DocumentationFormat)
+	}
+	if item.Deprecated && slices.Contains(takes.TagSupport.ValueSet, protocol.CompletionItemTagDeprecated) {
+		converted.Tags = []protocol.CompletionItemTag{protocol.CompletionItemTagDeprecated}
+	} else if item.Deprecated {
+		converted.Deprecated = protocol.NewOptional(true) //nolint:staticcheck // It is all that a client without tags knows.
+	}
+	return converted
+}
+
+// needsSnippet also holds for plain text that Neovim would cut at its first space, or filter by its quote.
+func needsSnippet(item *complete.Item) bool {
+	return len(item.Stops) > 0 || strings.Contains(item.Edit.Text, " ") || !strings.HasPrefix(item.Edit.Text, item.Filter)
+}
+
+func snippetOf(item *complete.Item) string {
+	escape := func(text string) string { return strings.ReplaceAll(strings.ReplaceAll(text, `\`, `\\`), `$`, `\$`) }
+	var snippet strings.Builder
+	text, done := item.Edit.Text, 0
+	for i, stop := range item.Stops {
+		snippet.WriteString(escape(text[done:stop.Start]))
+		switch done = stop.End; {
+		case stop.Start < stop.End:
+			fmt.Fprintf(&snippet, "${%d:%s}", i+1, strings.ReplaceAll(escape(text[stop.Start:stop.End]), "}", `\}`))
+		case len(item.Stops) == 1:
+			snippet.WriteString("$0")
+		default:
+			fmt.Fprintf(&snippet, "$%d", i+1)
+		}
+	}
+	return snippet.String() + escape(text[done:])
+}
+
+func completionKind(kind complete.Kind) protocol.CompletionItemKind {
+	return [...]protocol.CompletionItemKind{
+		complete.Key:       protocol.CompletionItemKindProperty,
+		complete.Value:     protocol.CompletionItemKindValue,
+		complete.Node:      protocol.CompletionItemKindVariable,
+		complete.Port:      protocol.CompletionItemKindField,
+		complete.Component: protocol.CompletionItemKindClass,
+		complete.Subgraph:  protocol.CompletionItemKindReference,
+		complete.Module:    protocol.CompletionItemKindModule,
+		complete.File:      protocol.CompletionItemKindFile,
+		complete.Folder:    protocol.CompletionItemKindFolder,
+		complete.Snippet:   protocol.CompletionItemKindSnippet,
+	}[kind]
+}

@@ -1,0 +1,54 @@
+package lsp
+
+import (
+	"context"
+	"slices"
+
+	"go.lsp.dev/protocol"
+
+	"bgltools/analysis/hover"
+	"bgltools/analysis/markup"
+)
+
+// hovers describes what is under the pointer.
+func hovers() feature {
+	return feature{
+		routes: routes{protocol.MethodTextDocumentHover: onWorkspace(hoverAt)},
+		advertise: func(_ *protocol.ClientCapabilities, server *protocol.ServerCapabilities) {
+			server.HoverProvider = protocol.Boolean(true)
+		},
+	}
+}
+
+func hoverAt(_ context.Context, v *view, params *protocol.HoverParams) (*protocol.Hover, error) {
+	if !v.takeBoardOrConfig(params.TextDocument) {
+		return nil, nil
+	}
+	page, span := hover.At(v.resolver(), v.doc, v.Offset(v.doc, params.Position))
+	if page.IsEmpty() {
+		return nil, nil
+	}
+	var formats []protocol.MarkupKind
+	if wants := v.server.client.TextDocument.Hover; wants != nil {
+		formats = wants.ContentFormat
+	}
+	return &protocol.Hover{Contents: markupContent(&page, formats), Range: new(v.Range(v.doc, span))}, nil
+}
+
+func markupContent(page *markup.Page, formats []protocol.MarkupKind) *protocol.MarkupContent {
+	if slices.Contains(formats, protocol.MarkupKindMarkdown) {
+		return &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: page.Markdown()}
+	}
+	return &protocol.MarkupContent{Kind: protocol.MarkupKindPlainText, Value: page.Plain()}
+}
+
+// takeBoardOrConfig sets the view's doc, and reports whether the file is a board or an open config.
+func (v *view) takeBoardOrConfig(file protocol.TextDocumentIdentifier) bool {
+	path := v.Path(file.URI)
+	if open := v.Document(path); open != nil && open.IsConfig() {
+		v.doc, _ = v.Open(path)
+	} else {
+		v.doc = v.Board(path)
+	}
+	return v.doc != nil
+}
