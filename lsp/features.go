@@ -21,7 +21,6 @@ func features() []feature {
 		running(),
 		progressCancelling(),
 		graphPreview(),
-		lenses(),
 		completion(),
 		hovers(),
 		symbols(),
