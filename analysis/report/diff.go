@@ -6,6 +6,9 @@ import (
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
+
+	"bgltools/analysis/apikey"
+	"bgltools/schema/printable"
 )
 
 // Diff returns a patch in git's form that turns before into after.
@@ -42,15 +45,7 @@ func inertPatch(patch string) string {
 	var out strings.Builder
 	for line := range strings.Lines(patch) {
 		content := strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
-		fields := strings.Split(content, "\t")
-		for i, field := range fields {
-			fields[i] = Inert(field)
-		}
-		shown := strings.Join(fields, "\t")
-		if strings.HasPrefix(strings.TrimSpace(shown), "::") {
-			shown = strings.Replace(shown, ":", `\u003a`, 1)
-		}
-		out.WriteString(shown + line[len(content):])
+		out.WriteString(printable.Text(apikey.Hide(content)) + line[len(content):])
 	}
 	return out.String()
 }

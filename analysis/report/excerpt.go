@@ -11,6 +11,7 @@ import (
 	"bgltools/analysis/apikey"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
+	"bgltools/schema/printable"
 )
 
 const (
@@ -47,8 +48,8 @@ func (s source) excerptOf(line int, span jsontree.Span) excerpt {
 		e.after += ellipsis
 	}
 	// A workflow command may straddle two parts.
-	if strings.Contains(e.before+e.marked+e.after, commandPrefix) {
-		escape := func(part string) string { return strings.ReplaceAll(part, "#", `\u0023`) }
+	if row := "|" + e.before + e.marked + e.after; printable.Line(row) != row {
+		escape := func(part string) string { return strings.ReplaceAll(part, "#", `\x23`) }
 		e = excerpt{escape(e.before), escape(e.marked), escape(e.after)}
 	}
 	return e

@@ -1,11 +1,8 @@
 package report
 
 import (
-	"bytes"
 	"encoding/json"
-	"fmt"
 	"strings"
-	"unicode"
 
 	"bgltools/analysis/apikey"
 	"bgltools/analysis/edit"
@@ -13,20 +10,10 @@ import (
 	"bgltools/schema/printable"
 )
 
-// GitHub's runner takes this for the start of a command anywhere in a line of
-// a log. It takes "::" for one only at the start of a line, after any space.
-const (
-	commandPrefix        = "##["
-	escapedCommandPrefix = `#\u0023[`
-)
+// Inert returns s as one line that holds no secret, and cannot act on a terminal or a CI log.
+func Inert(s string) string { return printable.Line(apikey.Hide(s)) }
 
-// Inert returns s as one line that holds no secret, and cannot act on a
-// terminal or a CI log as long as something stands before it.
-func Inert(s string) string {
-	return strings.ReplaceAll(printable.Line(apikey.Hide(s)), commandPrefix, escapedCommandPrefix)
-}
-
-// inertName is Inert for a path that starts a line.
+// inertName is Inert for a path that starts a line, where "::" would open a command that the message could close.
 func inertName(name string) string {
 	if strings.HasPrefix(strings.TrimSpace(name), "::") {
 		name = "./" + name
@@ -52,30 +39,11 @@ func holdsSecret(e edit.Edit) bool { return len(apikey.Find(e.Text)) > 0 }
 // inertJSON encodes v on one line. What could act on a terminal or a log is
 // written as JSON escapes, so a program still reads the same values.
 func inertJSON(v any) []byte {
-	var buffer bytes.Buffer
+	var buffer strings.Builder
 	encoder := json.NewEncoder(&buffer)
 	encoder.SetEscapeHTML(false)
 	if err := encoder.Encode(v); err != nil {
 		panic(err) // The formats hold only strings, integers and booleans.
 	}
-	text := bytes.TrimSuffix(buffer.Bytes(), []byte("\n"))
-	if bytes.Contains(text, []byte(commandPrefix)) {
-		text = bytes.ReplaceAll(text, []byte(commandPrefix), []byte(escapedCommandPrefix))
-	}
-	if !bytes.ContainsFunc(text, leftRawByJSON) {
-		return text
-	}
-	var escaped []byte
-	for _, r := range string(text) {
-		if leftRawByJSON(r) {
-			escaped = fmt.Appendf(escaped, `\u%04x`, r)
-		} else {
-			escaped = append(escaped, string(r)...)
-		}
-	}
-	return escaped
-}
-
-func leftRawByJSON(r rune) bool {
-	return r > '~' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r))
+	return []byte(printable.JSON(strings.TrimSuffix(buffer.String(), "\n")))
 }
