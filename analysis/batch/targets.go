@@ -33,10 +33,8 @@ func (r *run) findTargets() []target {
 	finder := discover.Finder{Files: loader.Cached(r.Disk)}
 	if r.Options.Config != "" {
 		var err error
-		if finder.Config, err = loader.ReadConfig(finder.Files, r.Options.Config); err != nil {
-			r.fail(err)
-			return nil
-		}
+		finder.Config, err = loader.ReadConfig(finder.Files, r.Options.Config)
+		r.fail(err)
 	}
 	var targets []target
 	for _, name := range r.Paths {
