@@ -7,8 +7,6 @@ import (
 	"bgltools/lsp/lsptest"
 )
 
-const withPlugin = `{"experimental": {"bgl": true}}`
-
 func TestPluginIsToldWhichDocumentsAreBoards(t *testing.T) {
 	c := lsptest.Start(t, withPlugin, nil)
 	expect := func(name string, isBoard bool) {

@@ -29,6 +29,7 @@ func run() int {
 	}
 	flags := cli.NewFlags("bglls", usage, examples)
 	flags.Bool("stdio", false, "use standard input and output, as is done anyway")
+	flags.Int("clientProcessId", 0, "accepted, since some editors pass it; the server ends when its input closes")
 	if code, done := flags.Read(os.Args[1:], os.Stdout, os.Stderr); done {
 		return code
 	}
