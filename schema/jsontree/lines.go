@@ -88,8 +88,8 @@ func (l *Lines) Offset(at Position, unit Unit) int {
 		return len(l.text)
 	}
 	line := l.Span(max(at.Line, 0))
-	offset := line.Start
-	for column := 0; offset < line.End; {
+	offset, column := l.approach(line, at.Column, unit)
+	for offset < line.End {
 		_, size := utf8.DecodeRuneInString(l.text[offset:])
 		if column += width(l.text[offset:offset+size], unit); column > at.Column {
 			break
@@ -97,6 +97,20 @@ func (l *Lines) Offset(at Position, unit Unit) int {
 		offset += size
 	}
 	return offset
+}
+
+// approach returns the start of a character that is at most a block before a column, and its own column.
+func (l *Lines) approach(line Span, column int, unit Unit) (int, int) {
+	if column <= blockSize {
+		return line.Start, 0
+	}
+	before := l.widthBefore(line.Start, unit)
+	block := sort.Search(line.End/blockSize+1, func(i int) bool { return l.totals[i][unit]-before > column }) - 1
+	offset := max(line.Start, block*blockSize)
+	for offset > line.Start && offset < line.End && !utf8.RuneStart(l.text[offset]) {
+		offset--
+	}
+	return offset, l.widthBefore(offset, unit) - before
 }
 
 func (l *Lines) widthBefore(offset int, unit Unit) int {
