@@ -16,7 +16,7 @@ type evaluator struct {
 	at        span // what a failure is blamed on
 	depth     int
 	spent     int // since the last checkpoint
-	startHeap uint64
+	leastHeap uint64
 	clock     time.Time
 	// inEval is set within $eval, whose offsets mean nothing in the expression's own text.
 	inEval bool

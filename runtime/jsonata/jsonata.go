@@ -43,10 +43,15 @@ func (e *EvaluationError) Unwrap() error { return e.Cause }
 // Evaluate returns the result for an input, which it never changes. Nothing is found
 // when the expression has no match. Any error is an *EvaluationError; when ctx ends, it wraps the cause.
 func (x *Expression) Evaluate(ctx context.Context, input value.Value) (result value.Value, found bool, err error) {
-	defer catch[*EvaluationError](&err)
 	e := &evaluator{ctx: ctx}
+	defer e.release()
+	return e.result(x.root, input)
+}
+
+func (e *evaluator) result(n node, input any) (result any, found bool, err error) {
+	defer catch[*EvaluationError](&err)
 	root := &scope{variables: &binding{name: "$", value: input}}
-	result = e.evaluate(x.root, documentFocus(input), root)
+	result = e.evaluate(n, documentFocus(input), root)
 	if result == undefined {
 		return nil, false, nil
 	}

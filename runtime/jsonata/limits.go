@@ -14,7 +14,7 @@ const (
 	maxItems           = 10_000_000
 	maxTextBytes       = 128 << 20
 	maxResultBytes     = 256 << 20
-	maxHeapGrowth      = 768 << 20
+	maxHeapGrowth      = 512 << 20
 	maxPictureBytes    = 10_000
 )
 
@@ -36,22 +36,29 @@ func (e *evaluator) checkpoint() {
 	e.spent = 0
 	e.check(context.Cause(e.ctx))
 	// The heap is measured, since a sum of allocations cannot tell a long loop from a hoard.
-	heap := heapBytes()
-	if e.startHeap == 0 {
-		e.startHeap = heap
-	}
-	if heap > e.startHeap+maxHeapGrowth*3/2 {
-		runtime.GC()
-		if heapBytes() > e.startHeap+maxHeapGrowth {
+	if e.heapGrowth() > maxHeapGrowth*3/2 {
+		if runtime.GC(); e.heapGrowth() > maxHeapGrowth {
 			e.fail("the expression needs more memory than the limit of %d MB", maxHeapGrowth>>20)
 		}
 	}
 }
 
-func heapBytes() uint64 {
+// heapGrowth returns how far the heap is above the least that this evaluation has seen.
+func (e *evaluator) heapGrowth() uint64 {
 	sample := [1]metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
 	metrics.Read(sample[:])
-	return sample[0].Value.Uint64()
+	heap := sample[0].Value.Uint64()
+	if e.leastHeap == 0 || heap < e.leastHeap {
+		e.leastHeap = heap
+	}
+	return heap - e.leastHeap
+}
+
+// release collects the garbage of a large evaluation, which the next would otherwise count as its starting point.
+func (e *evaluator) release() {
+	if e.leastHeap > 0 && e.heapGrowth() > maxHeapGrowth/2 {
+		runtime.GC()
+	}
 }
 
 // descend begins a level of recursion, which ascend ends.

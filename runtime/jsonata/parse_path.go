@@ -117,6 +117,9 @@ func isInvariant(n node, depth int) bool {
 		return !slices.ContainsFunc(n.body, varies)
 	case *arrayConstructor:
 		return !slices.ContainsFunc(n.items, varies)
+	case *path:
+		return n.group == nil && is[*variable](n.steps[0].expression) && !varies(n.steps[0].expression) &&
+			!slices.ContainsFunc(n.steps[1:], func(s *step) bool { return !is[*field](s.expression) })
 	}
 	return false
 }

@@ -79,7 +79,7 @@ func (e *evaluator) walk(p *path, focus any, s *scope) (reached stream, whole an
 			reached.items, whole = e.plainStep(step, i > 0, i == len(p.steps)-1, reached.items, s)
 		}
 		if len(reached.items) == 0 {
-			if i == 0 && is[*arrayConstructor](step.expression) && len(p.steps) > 1 && p.steps[1].order == nil {
+			if i == 0 && !step.binds && is[*arrayConstructor](step.expression) && len(p.steps) > 1 && p.steps[1].order == nil {
 				whole = []any{} // [none].name stays an array.
 			}
 			break
@@ -295,15 +295,24 @@ func (e *evaluator) lookup(v any, name string) any {
 	return sequence(found)
 }
 
+// children returns what * matches. It stays an array, however short, if it came from one.
 func (e *evaluator) children(v any) any {
 	var found []any
-	collect := func(child any) { found = e.push(found, child) }
-	object, isObject := v.(*value.Object)
-	if !isObject && kindOf(v) == arrayKind {
-		e.eachLeaf(v, collect)
+	hasArray := false
+	collect := func(child any) {
+		hasArray = hasArray || kindOf(child) == arrayKind
+		e.eachLeaf(child, func(leaf any) { found = e.push(found, leaf) })
 	}
+	items, _ := arrayOf(v)
+	for _, item := range items {
+		collect(item)
+	}
+	object, _ := v.(*value.Object)
 	for _, m := range object.Members() {
-		e.eachLeaf(m.Value, collect)
+		collect(m.Value)
+	}
+	if hasArray {
+		return found
 	}
 	return sequence(found)
 }

@@ -20,7 +20,9 @@ const (
 	maxPatternBytes = 100_000
 	maxRepeats      = 1_000_000 // the product of nested minimum counts, each of which takes memory
 	maxTextBytes    = 32 << 20
-	maxMatchTime    = 10 * time.Second
+	// Each round of a repeated group leaves about a hundred bytes for backtracking.
+	maxGroupTextBytes = 4 << 20
+	maxMatchTime      = 10 * time.Second
 
 	// A match cannot be interrupted, so one that takes longer than this starts over where it can be abandoned.
 	inlineMatchTime = 100 * time.Millisecond
@@ -28,8 +30,9 @@ const (
 
 // Regex is a compiled regular expression. It is safe for concurrent use.
 type Regex struct {
-	quick   *regexp2.Regexp
-	patient func() *regexp2.Regexp
+	textLimit int
+	quick     *regexp2.Regexp
+	patient   func() *regexp2.Regexp
 }
 
 // Compile compiles a pattern, with any of the flags i, m and u.
@@ -37,9 +40,13 @@ func Compile(pattern, flags string) (*Regex, error) {
 	if len(pattern) > maxPatternBytes {
 		return nil, fmt.Errorf("it is longer than the limit of %d bytes", maxPatternBytes)
 	}
-	translated, err := translate(pattern)
+	t, err := translate(pattern)
 	if err != nil {
 		return nil, err
+	}
+	translated, textLimit := t.out.String(), maxTextBytes
+	if t.repeatsGroup {
+		textLimit = maxGroupTextBytes
 	}
 	options := regexp2.RegexOptions(regexp2.ECMAScript)
 	for i, option := range [...]regexp2.RegexOptions{regexp2.IgnoreCase, regexp2.Multiline, regexp2.Unicode} {
@@ -54,7 +61,7 @@ func Compile(pattern, flags string) (*Regex, error) {
 		return nil, err
 	}
 	quick.MatchTimeout = inlineMatchTime
-	return &Regex{quick, sync.OnceValue(func() *regexp2.Regexp {
+	return &Regex{textLimit, quick, sync.OnceValue(func() *regexp2.Regexp {
 		patient := regexp2.MustCompile(translated, options)
 		patient.MatchTimeout = maxMatchTime
 		return patient
@@ -84,8 +91,8 @@ func (r *Regex) Search(text string) Search { return Search{regex: r, text: text}
 
 // Next returns the first match at or after the end of the last one, or nil.
 func (s *Search) Next(ctx context.Context) (*Match, error) {
-	if len(s.text) > maxTextBytes {
-		return nil, fmt.Errorf("the text is longer than the limit of %d MB for a regular expression", maxTextBytes>>20)
+	if len(s.text) > s.regex.textLimit {
+		return nil, fmt.Errorf("the text is longer than the limit of %d MB for this regular expression", s.regex.textLimit>>20)
 	}
 	if s.runes == nil {
 		s.runes = value.Runes(s.text)

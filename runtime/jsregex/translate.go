@@ -21,20 +21,22 @@ type translator struct {
 	// repeats holds, for the pattern and each open group, the largest product of minimum counts so far.
 	repeats []int
 	atom    int // the same, for what a count here would repeat
+
+	repeatsGroup bool
 }
 
-func translate(pattern string) (string, error) {
+func translate(pattern string) (*translator, error) {
 	numbers := map[string]int{}
 	var t *translator
 	for range 2 { // A reference may come before its group.
 		t = &translator{rest: pattern, numbers: numbers, repeats: []int{1}}
 		for t.rest != "" {
 			if t.step(); t.atom > maxRepeats {
-				return "", fmt.Errorf("it repeats more than the limit of %d times", maxRepeats)
+				return nil, fmt.Errorf("it repeats more than the limit of %d times", maxRepeats)
 			}
 		}
 	}
-	return t.out.String(), nil
+	return t, nil
 }
 
 // replace consumes length bytes and writes text for them.
@@ -63,6 +65,7 @@ func (t *translator) step() {
 		return
 	case c == ')' && innermost > 0:
 		t.atom, t.repeats = t.repeats[innermost], t.repeats[:innermost]
+		t.repeatsGroup = t.repeatsGroup || len(t.rest) > 1 && strings.IndexByte("*+{", t.rest[1]) >= 0
 	case c == '{':
 		digits := len(t.rest) - 1 - len(strings.TrimLeft(t.rest[1:], "0123456789"))
 		count, _ := strconv.Atoi(t.rest[1 : 1+digits]) // None is 0, and too many the largest int.
