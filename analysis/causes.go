@@ -69,11 +69,27 @@ func (p *filePass) noteFlaw(source *jsontree.Node, f *Finding) {
 	}
 }
 
+// explainCauses returns the nodes that the findings so far account for.
+func (g *graphPass) explainCauses() []bool {
+	explained := make([]bool, len(g.Nodes))
+	// Each node goes to its own first cause, before any that is further upstream.
+	var own []cause
+	for _, reported := range [...]bool{true, false} {
+		for _, c := range g.causes {
+			if (c.finding != nil) == reported && !explained[c.node] {
+				explained[c.node] = true
+				own = append(own, c)
+			}
+		}
+	}
+	for _, c := range own {
+		g.explain(c, explained)
+	}
+	return explained
+}
+
 // explain marks the nodes that a cause accounts for, and relates to its finding those that never run.
 func (g *graphPass) explain(c cause, explained []bool) {
-	if explained[c.node] {
-		return
-	}
 	explained[c.node] = true
 	var starved []*schema.Node
 	for queue := []int{c.node}; len(queue) > 0; queue = queue[1:] {
@@ -88,7 +104,7 @@ func (g *graphPass) explain(c cause, explained []bool) {
 			}
 		}
 	}
-	if len(starved) > 0 {
+	if len(starved) > 0 && len(c.finding.Related) < mostRelated {
 		g.relateStarved(c.finding, starved)
 	}
 }

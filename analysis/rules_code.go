@@ -83,7 +83,7 @@ func (p *filePass) spanWithin(text *jsontree.Node, start, end int) jsontree.Span
 func checkScripts(g *graphPass) {
 	g.eachCode(component.JavaScript, func(node *facts.Node, code *jsontree.Node) {
 		if fault := script.CheckFunction(code.Text, functionName(node)); fault != nil {
-			g.reportAt(node.Node, code, "the script of %s cannot run%s: %.300s", quote(node.ID), lineWithin(code.Text, fault.Offset), fault.Message).
+			g.reportAt(node.Node, code, "the script of %s cannot run%s: %s", quote(node.ID), lineWithin(code.Text, fault.Offset), shorten(fault.Message, longestCause)).
 				marking(g.spanWithin(code, fault.Offset, fault.Offset))
 		}
 	})
@@ -93,7 +93,7 @@ func checkScripts(g *graphPass) {
 			continue
 		}
 		if fault := script.CheckModule(code.Text); fault != nil {
-			f := g.report(code, "module %s does not compile%s: %.300s", quote(module.Key), lineWithin(code.Text, fault.Offset), fault.Message)
+			f := g.report(code, "module %s does not compile%s: %s", quote(module.Key), lineWithin(code.Text, fault.Offset), shorten(fault.Message, longestCause))
 			f.marking(g.spanWithin(code, fault.Offset, fault.Offset)).Graph = g.Graph.Graph
 		}
 	}
@@ -124,7 +124,7 @@ func checkExpressions(g *graphPass) {
 	g.eachCode(component.JSONata, func(node *facts.Node, code *jsontree.Node) {
 		_, err := jsonata.Parse(code.Text)
 		if fault, ok := errors.AsType[*jsonata.SyntaxError](err); ok {
-			g.reportAt(node.Node, code, "the expression of %s does not parse%s: %.300s", quote(node.ID), lineWithin(code.Text, fault.Offset), fault.Message).
+			g.reportAt(node.Node, code, "the expression of %s does not parse%s: %s", quote(node.ID), lineWithin(code.Text, fault.Offset), shorten(fault.Message, longestCause)).
 				marking(g.spanWithin(code, fault.Offset, fault.End))
 		}
 	})

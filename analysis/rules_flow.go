@@ -76,10 +76,7 @@ func checkNeverRuns(g *graphPass) {
 		return
 	}
 	g.blameFlaws()
-	explained := make([]bool, len(g.Nodes))
-	for _, c := range g.causes {
-		g.explain(c, explained)
-	}
+	explained := g.explainCauses()
 	if len(g.Entries.Labels) == 0 {
 		return
 	}
@@ -183,10 +180,17 @@ func (g *graphPass) showCycle(wires []int32) string {
 	return strings.Join(append(names, names[:min(len(names), 1)]...), " → ")
 }
 
+// isNearMistake reports whether a wire, or a node at either end, is not as it was meant.
+func (g *graphPass) isNearMistake(wire int32) bool {
+	edge := &g.Edges[wire]
+	from, to := g.Node(edge.FromNode), g.Node(edge.ToNode)
+	return g.flawed(edge.Source) || g.flawed(from.Source) || g.flawed(to.Source) || from.Doubtful || to.Doubtful
+}
+
 func checkStarvedLoops(g *graphPass) {
 	for _, wire := range g.flow().Starved {
 		edge := &g.Edges[wire]
-		if g.flawed(edge.Source) || g.flawed(g.Nodes[edge.ToNode].Source) || g.Node(edge.ToNode).Doubtful || g.StrayWireCarries(edge.In) {
+		if g.isNearMistake(wire) || g.StrayWireCarries(edge.In) {
 			continue
 		}
 		g.reportWire(edge, "", `%s is on a loop, but gets port %s only once, from %s, so the second round starves: make this wire "constant"`,
@@ -199,10 +203,7 @@ func checkStarvedLoops(g *graphPass) {
 func checkEndlessLoops(g *graphPass) {
 	for _, cycle := range g.flow().Endless {
 		// A faulty wire may have been meant to bring the port that would stop the loop.
-		if slices.ContainsFunc(cycle, func(wire int32) bool {
-			edge := &g.Edges[wire]
-			return g.flawed(edge.Source) || g.flawed(g.Nodes[edge.ToNode].Source) || g.Node(edge.ToNode).Doubtful
-		}) {
+		if slices.ContainsFunc(cycle, g.isNearMistake) {
 			continue
 		}
 		g.reportWire(&g.Edges[cycle[len(cycle)-1]], "", "the loop %s never stops in run mode: each node always runs after the one before it; "+

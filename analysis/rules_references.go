@@ -1,14 +1,12 @@
 package analysis
 
 import (
-	"io/fs"
 	"net/url"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"bgltools/analysis/edit"
 	"bgltools/analysis/facts"
+	"bgltools/runtime/component"
 	"bgltools/runtime/loader"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
@@ -73,9 +71,7 @@ func checkMissingBoards(g *graphPass) {
 		if reference.Err == nil || reference.Err.Problem == loader.Remote || isEditorOnly(reference) || g.isReplaced(reference) || g.isInDoubt(reference) {
 			continue
 		}
-		// The loader's message ends with any near name, which here comes after the consequence.
-		cause, _, _ := strings.Cut(reference.Err.Message, "; did you mean ")
-		f := g.reportReference(reference, "%.300s", cause)
+		f := g.reportReference(reference, "%s", shorten(reference.Err.Message, longestCause))
 		switch {
 		case reference.Use == facts.Passed:
 			f.Message += ", so whatever loads this reference fails"
@@ -83,11 +79,25 @@ func checkMissingBoards(g *graphPass) {
 		case reference.Use == facts.Loaded:
 			f.Message += ", so " + quote(f.Node) + " fails"
 		}
-		if meant := g.meantReference(reference); meant != "" {
-			meant = strings.TrimPrefix(meant, strings.TrimSuffix(reference.Target, reference.Source.Text))
-			f.suggest(meant, edit.Replace(reference.Source, meant))
-		} else if known := reference.Err.Known; len(known) > 0 {
-			f.Message += ": it has " + quoteAll(known, "and")
+		g.adviseOn(f, reference)
+	}
+	g.eachBoardObject(func(node *facts.Node, port *jsontree.Node) {
+		if board := facts.BoardValue(port); !board.Is(jsontree.String) && (board.Get("nodes") == nil || board.Get("edges") == nil) && board.Get("main") == nil {
+			g.reportAt(node.Node, port, `this is not a board, so %s fails: give a path, a "#subgraph", an object with "nodes" and "edges", or {"kind": "board", "path": ...}`, quote(node.ID))
+		}
+	})
+}
+
+// eachBoardObject visits the configured objects that their nodes load as boards.
+func (g *graphPass) eachBoardObject(visit func(node *facts.Node, port *jsontree.Node)) {
+	for i := range g.Nodes {
+		node := g.Node(i)
+		members := node.Config.Members()
+		for k := range members {
+			port := &members[k]
+			if port.Kind == jsontree.Object && !node.Source.Broken && node.Holds(port.Key) == component.BoardReference && node.Loads(port.Key) && node.WireInto(port.Key) == nil {
+				visit(node, port)
+			}
 		}
 	}
 }
@@ -114,97 +124,35 @@ func (g *graphPass) isInDoubt(reference facts.Reference) bool {
 	})
 }
 
-// meantReference returns a reference that is near one that does not resolve, or "".
-func (g *graphPass) meantReference(reference facts.Reference) string {
-	file, fragment, hasFragment := strings.Cut(reference.Target, "#")
-	switch reference.Err.Problem {
-	case loader.NoSubgraph:
-		if name, ok := g.resolver.Near.Name(fragment, reference.Err.Known); ok {
-			return file + "#" + name
-		}
-		if module, _ := g.FindModule(fragment); module != nil && file == "" {
-			return "#" + schema.ModulePrefix + fragment
-		}
-	case loader.NoModule:
-		if id, ok := g.resolver.Near.Name(strings.TrimPrefix(fragment, schema.ModulePrefix), reference.Err.Known); ok {
-			return file + "#" + schema.ModulePrefix + id
-		}
-	case loader.NoFile:
-		if !hasFragment && g.FindSubgraph(file) != nil {
-			return "#" + file
-		}
-		if name := g.nearFile(file); name != "" {
-			return file[:strings.LastIndexAny(file, `/\`)+1] + strings.NewReplacer("%", "%25", "#", "%23", "?", "%3F").Replace(name) + reference.Target[len(file):]
-		}
-	}
-	return ""
-}
-
-// nearFile returns the name of a JSON file that is in the folder where an absent one was looked for, and is named much like it.
-func (g *graphPass) nearFile(file string) string {
-	location, err := loader.Locate(g.doc.Location, file)
-	if err != nil {
-		return ""
-	}
-	folder, absent := filepath.Split(location)
-	names, listed := g.folders[folder]
-	if !listed {
-		entries, _ := g.setup.files.List(filepath.Clean(folder)) // A folder that cannot be listed has no near name.
-		for _, entry := range slices.DeleteFunc(slices.Clone(entries), fs.DirEntry.IsDir) {
-			if strings.HasSuffix(entry.Name(), ".json") {
-				names = append(names, entry.Name())
-			}
-		}
-		if g.folders == nil {
-			g.folders = map[string][]string{}
-		}
-		g.folders[folder] = names
-	}
-	if !g.resolver.Near.Allows(len(names)) {
-		return ""
-	}
-	stems := make([]string, len(names))
-	for i, name := range names {
-		if stems[i] = stemOf(name); stems[i] == stemOf(absent) && name != absent {
-			return name
-		}
-	}
-	if stem, ok := g.resolver.Near.Name(stemOf(absent), stems); ok && names[slices.Index(stems, stem)] != filepath.Base(g.doc.Location) {
-		return names[slices.Index(stems, stem)]
-	}
-	return ""
-}
-
-func stemOf(name string) string { return strings.TrimSuffix(strings.TrimSuffix(name, ".json"), ".bgl") }
-
 func checkCalleeEntries(g *graphPass) {
 	for _, reference := range g.References() {
 		if reference.Use == facts.Loaded && reference.Board != nil && !g.isReplaced(reference) {
-			if f := g.reportNoEntry(reference.Board, reference.Source, g.Node(reference.Node)); f != nil {
-				f.Message = "the board " + quote(reference.Target) + f.Message
-			}
+			g.checkEntry(g.Node(reference.Node), reference.Source, reference.Board)
 		}
 	}
+	g.eachBoardObject(func(node *facts.Node, port *jsontree.Node) {
+		if board := node.BoardIn(port.Key); board != nil && board.Source == facts.BoardValue(port) {
+			g.checkEntry(node, port, board)
+		}
+	})
 	for i := range g.Nodes {
 		if node := g.Node(i); node.Provider == facts.Kit && !node.Source.Broken {
-			if f := g.reportNoEntry(node.Callee, node.Source.Get("type"), node); f != nil {
-				f.Message = "the kit's component " + quote(node.Type) + f.Message
-			}
+			g.checkEntry(node, node.Source.Get("type"), node.Callee)
 		}
 	}
 }
 
-// reportNoEntry reports a call of a board that cannot start, with a message that still lacks its subject, or returns nil.
-func (g *graphPass) reportNoEntry(callee *schema.Graph, at *jsontree.Node, caller *facts.Node) *Finding {
+// checkEntry reports a call, written at a value, of a board that cannot start.
+func (g *graphPass) checkEntry(caller *facts.Node, at *jsontree.Node, callee *schema.Graph) {
 	entries := g.resolver.Entries(callee)
 	if callee.Source.Broken || len(entries.For(schema.DefaultLabel)) > 0 {
-		return nil
+		return
 	}
 	if cause := g.noStart[callee]; cause != nil {
 		if len(cause.Related) < mostRelated {
 			cause.relate(g.doc, at.Span(), "this call, by %s, fails", quote(caller.ID))
 		}
-		return nil
+		return
 	}
 	why := "each of its nodes has an incoming wire"
 	if len(callee.Nodes) == 0 {
@@ -214,11 +162,10 @@ func (g *graphPass) reportNoEntry(callee *schema.Graph, at *jsontree.Node, calle
 	} else if entries.Tagged {
 		why = "its start tags are faulty"
 	}
-	f := g.reportAt(caller.Node, at, ` has no entry point for "default", so %s fails: %s; add the tag "start" to the node where calls should begin`, quote(caller.ID), why)
+	f := g.reportAt(caller.Node, at, `%s fails, since the board that it calls has no entry point for "default": %s; add the tag "start" to the node where calls should begin`, quote(caller.ID), why)
 	if nodes := callee.Source.Get("nodes"); nodes != nil {
 		f.relate(callee.Doc, nodes.KeySpan(), "the nodes of the called board")
 	}
-	return f
 }
 
 func checkUnusedSubgraphs(p *filePass) {

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"slices"
+	"strings"
 
 	"bgltools/analysis/edit"
 	"bgltools/schema"
@@ -85,23 +86,57 @@ func checkWireEnds(g *graphPass) {
 	// A node whose id is faulty may well be the one that a wire means.
 	hasNameless := len(g.flaws) > 0 && g.Main == nil && (len(g.Nodes) < len(g.Source.Get("nodes").Items()) ||
 		slices.ContainsFunc(g.Nodes, func(node schema.Node) bool { return node.ID == "" && g.flawed(node.Source) }))
+	duplicate := g.duplicateBehindUnknownID()
+	report := func(edge *schema.Edge, key string) *Finding {
+		switch end := edge.Source.Get(key); {
+		case !end.Is(jsontree.String) || hasNameless:
+			return nil
+		case duplicate == nil:
+			return g.reportUnknownEnd(edge, key)
+		case len(duplicate.Related) < mostRelated:
+			duplicate.relate(g.doc, end.Span(), "this wire names %s, which no node has", quote(end.Text))
+		}
+		return duplicate
+	}
 	for i := range g.Edges {
 		edge := &g.Edges[i]
 		if edge.FromNode < 0 {
-			g.blameWire(g.reportUnknownEnd(edge, "from", hasNameless), i)
+			g.blameWire(report(edge, "from"), i)
 		}
 		if edge.ToNode < 0 {
-			g.blame(g.reportUnknownEnd(edge, "to", hasNameless), g.NearNode(edge.To))
+			g.blame(report(edge, "to"), g.NearNode(edge.To))
 		}
 	}
 }
 
-// reportUnknownEnd returns nil where the fault is the schema's.
-func (g *graphPass) reportUnknownEnd(edge *schema.Edge, key string, hasNameless bool) *Finding {
-	end := edge.Source.Get(key)
-	if !end.Is(jsontree.String) || hasNameless {
+// duplicateBehindUnknownID returns the finding on two nodes with one id, if one of them evidently
+// was to have the only id that wires name in vain. It adds that id to the message.
+func (g *graphPass) duplicateBehindUnknownID() *Finding {
+	duplicate := g.duplicateID()
+	if duplicate == nil || duplicate.Rule != "duplicate-id" {
 		return nil
 	}
+	var unknown []string
+	for i := range g.Edges {
+		for _, id := range [...]string{g.Edges[i].From, g.Edges[i].To} {
+			if g.NodeIndex(id) < 0 {
+				unknown = append(unknown, id)
+			}
+		}
+	}
+	if unknown = distinct(unknown); len(unknown) != 1 || unknown[0] == "" {
+		return nil
+	}
+	later := &g.Nodes[g.NodeIndex(duplicate.Node)]
+	if g.NearNode(unknown[0]) >= 0 && !strings.HasPrefix(unknown[0], later.Type+"-") {
+		return nil
+	}
+	duplicate.Message += ", perhaps to " + quote(unknown[0]) + ", which wires name and no node has"
+	return duplicate
+}
+
+func (g *graphPass) reportUnknownEnd(edge *schema.Edge, key string) *Finding {
+	end := edge.Source.Get(key)
 	consequence := "this wire never fires"
 	if key == "to" {
 		consequence = "a run that follows this wire ends in an error"
@@ -168,14 +203,14 @@ func checkHalfWires(g *graphPass) {
 			continue
 		}
 		if edge.Out != "" {
-			g.blame(g.reportNoIn(edge), edge.ToNode)
+			g.reportNoIn(edge)
 		} else {
 			g.blameWire(g.reportNoOut(i), i)
 		}
 	}
 }
 
-func (g *graphPass) reportNoIn(edge *schema.Edge) *Finding {
+func (g *graphPass) reportNoIn(edge *schema.Edge) {
 	f := g.reportWire(edge, "", `this wire takes %s from %s but has no "in", so the value never reaches %s: name the port that it goes to`,
 		quote(edge.Out), quote(edge.From), quote(edge.To))
 	in := edge.Out
@@ -191,7 +226,6 @@ func (g *graphPass) reportNoIn(edge *schema.Edge) *Finding {
 	if edge.Out != schema.ErrorPort {
 		f.offer(`Remove "out", so that the wire only wakes its target`, edit.Remove(g.doc.Text, edge.Source, edge.Source.Get("out")))
 	}
-	return f
 }
 
 // unfedInputs lists the required inputs of a node that no named wire and no configuration supplies.

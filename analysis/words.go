@@ -14,20 +14,23 @@ import (
 // Messages stay short whatever the file holds.
 const (
 	longestQuote = 80
+	longestCause = 300
 	longestList  = 5
 )
 
 // quote returns one of the author's names as a message shows it.
-func quote(name string) string {
-	if len(name) <= longestQuote {
-		return strconv.Quote(name)
+func quote(name string) string { return strconv.Quote(shorten(name, longestQuote)) }
+
+func shorten(text string, longest int) string {
+	if len(text) <= longest {
+		return text
 	}
-	// A key is hidden before the cut, which could leave a part of it that is no longer known as one.
-	name = apikey.Hide(name[:min(len(name), 4*longestQuote)])
-	if utf8.RuneCountInString(name) > longestQuote {
-		name = fmt.Sprintf("%.*s…", longestQuote, name)
+	// Keys are hidden before the cut, which could leave a part of one that is no longer known as such.
+	text = apikey.Hide(text[:min(len(text), (utf8.UTFMax+1)*longest)])
+	if utf8.RuneCountInString(text) > longest {
+		text = fmt.Sprintf("%.*s…", longest, text)
 	}
-	return strconv.Quote(name)
+	return text
 }
 
 // quoteAll returns names as in `"a", "b" and "c"`, with the given word before the last.

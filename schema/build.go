@@ -24,6 +24,7 @@ func (d *Document) addGraph(source *jsontree.Node, kind GraphKind, name string, 
 		g.readEdges(source.Get("edges").Items())
 		g.link()
 	}
+	g.readModules(source.Get("modules").Members())
 	if g.Subgraphs = d.addGraphs(source.Get("graphs"), Subgraph, g); len(g.Subgraphs) > 0 {
 		g.subgraphByName = make(map[string]*Graph, len(g.Subgraphs))
 		for _, sub := range g.Subgraphs {

@@ -35,6 +35,7 @@ type Graph struct {
 
 	nodeByID       map[string]int32
 	subgraphByName map[string]*Graph
+	moduleByID     map[string]*jsontree.Node
 }
 
 // Node is one use of a component.

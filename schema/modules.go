@@ -9,11 +9,20 @@ const ModulePrefix = "module:"
 // the nearest enclosing one that has it, together with that graph. Both are nil where none does.
 func (g *Graph) FindModule(id string) (*jsontree.Node, *Graph) {
 	for ; g != nil; g = g.Outer {
-		if module := g.Source.Get("modules").Get(id); module != nil {
+		if module := g.moduleByID[id]; module != nil {
 			return module, g
 		}
 	}
 	return nil, nil
+}
+
+func (g *Graph) readModules(modules []jsontree.Node) {
+	if len(modules) > 0 {
+		g.moduleByID = make(map[string]*jsontree.Node, len(modules))
+	}
+	for i := range modules {
+		g.moduleByID[modules[i].Key] = &modules[i]
+	}
 }
 
 // ModuleNames lists the ids that FindModule knows, innermost first.

@@ -3,7 +3,6 @@
 package apikey
 
 import (
-	"slices"
 	"strings"
 
 	"bgltools/schema/jsontree"
@@ -27,7 +26,7 @@ const unbounded = 1 << 30
 
 // Of two shapes that fit one key, the earlier names it.
 var keyShapes = [...]keyShape{
-	{"a Google API key", "AIza", 35, 35, "-_"},
+	{"a Google API key", "AIza", 35, 39, "-_"},
 	{"a Google OAuth client secret", "GOCSPX-", 28, 28, "-_"},
 	{"a Google OAuth token", "ya29.", 40, unbounded, "-_."},
 	{"an Anthropic API key", "sk-ant-", 32, unbounded, "-_"},
@@ -125,10 +124,10 @@ func (s keyShape) bodyLength(text string) int {
 	return length
 }
 
-// isPlaceholder knows stand-ins such as "XXXXXXXX" and the examples in vendors' manuals.
+// isPlaceholder knows stand-ins such as "sk-proj-your-key-goes-here-before-you-run".
 func isPlaceholder(body string) bool {
-	upper := strings.ToUpper(body)
-	return slices.ContainsFunc([]string{"XXXXXXXX", "EXAMPLE", "YOUR_", "YOUR-"}, func(mark string) bool { return strings.Contains(upper, mark) })
+	lower := strings.ToLower(body)
+	return strings.HasPrefix(lower, "your-") || strings.HasPrefix(lower, "your_")
 }
 
 func isAlphanumeric(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' }

@@ -118,6 +118,8 @@ func (n *Node) findProvider() {
 	} else if loader.IsURLLike(n.Type) {
 		n.Provider = URL
 		n.Callee, _ = r.Resolve(n.graph.Graph, n.Type)
+	} else if n.Callee = r.ownComponents(n.graph.Doc)[n.Type]; n.Callee != nil {
+		n.Provider = Kit
 	}
 }
 

@@ -138,10 +138,7 @@ func (n *Node) Supplied() []string {
 
 // BoardIn returns the board that is configured in port, written in place or by a reference that resolves, or nil.
 func (n *Node) BoardIn(port string) *schema.Graph {
-	given := n.Configured(port)
-	if given.Get("kind").Str() == "board" && given.Get("nodes") == nil {
-		given = capabilityTarget(given)
-	}
+	given := BoardValue(n.Configured(port))
 	if given.Is(jsontree.String) {
 		board, _ := n.graph.resolver.Resolve(n.graph.Graph, given.Text)
 		return board
@@ -150,6 +147,14 @@ func (n *Node) BoardIn(port string) *schema.Graph {
 		return n.Inline[i]
 	}
 	return nil
+}
+
+// BoardValue returns the part of a value that gives a board: a capability's target, or else the value itself.
+func BoardValue(v *jsontree.Node) *jsontree.Node {
+	if v.Get("kind").Str() == "board" && v.Get("nodes") == nil {
+		return capabilityTarget(v)
+	}
+	return v
 }
 
 // capabilityTarget returns the member of a capability that gives its board, or nil.

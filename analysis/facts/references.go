@@ -112,7 +112,7 @@ func (g *collector) addNodeReferences(index int) {
 		member := &members[i]
 		r := Reference{Use: Passed, Node: index, Port: member.Key}
 		holds := node.Holds(member.Key)
-		if node.loads(member.Key) {
+		if node.Loads(member.Key) {
 			r.Use = Loaded
 		}
 		switch holds {
@@ -165,8 +165,8 @@ func (n *Node) Holds(port string) component.Content {
 	return component.Data
 }
 
-// loads reports whether the node's own component loads what is configured in port.
-func (n *Node) loads(port string) bool {
+// Loads reports whether the node's own component loads what is configured in port.
+func (n *Node) Loads(port string) bool {
 	input := n.Input(port)
 	if n.Definition == nil || input == nil || input.Schema != nil || input.Holds != component.BoardReference && input.Holds != component.ModuleID {
 		return false

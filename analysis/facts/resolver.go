@@ -6,6 +6,7 @@ package facts
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"bgltools/runtime"
 	"bgltools/runtime/component"
@@ -32,6 +33,7 @@ type Resolver struct {
 	entries    map[*schema.Graph]runtime.Entries
 	boards     map[*schema.Graph]*boardPorts
 	references map[written]resolved
+	manifests  map[*schema.Document]loader.Kits
 	depth      int
 }
 
@@ -49,7 +51,7 @@ type resolved struct {
 func NewResolver(files loader.Files, kits loader.Kits, types []string) *Resolver {
 	return &Resolver{
 		Kits: kits, Types: types, open: loader.Local(loader.Cached(files)),
-		graphs: map[*schema.Graph]*Graph{}, entries: map[*schema.Graph]runtime.Entries{},
+		graphs: map[*schema.Graph]*Graph{}, entries: map[*schema.Graph]runtime.Entries{}, manifests: map[*schema.Document]loader.Kits{},
 		boards: map[*schema.Graph]*boardPorts{}, references: map[written]resolved{},
 	}
 }
@@ -65,6 +67,14 @@ func (r *Resolver) Graph(source *schema.Graph) *Graph {
 	defer func() { r.depth-- }()
 	g.resolveNodes()
 	return g
+}
+
+// ownComponents returns the types that a kit manifest's boards can count on, since they only run where it is loaded.
+func (r *Resolver) ownComponents(doc *schema.Document) loader.Kits {
+	if r.manifests[doc] == nil && (doc.IsKit || strings.HasSuffix(doc.Location, ".kit.json")) {
+		r.manifests[doc] = loader.ComponentsOf(doc)
+	}
+	return r.manifests[doc]
 }
 
 // Entries returns a graph's entry points, without working out the rest of it.

@@ -86,7 +86,7 @@ func reference(resolver *facts.Resolver, r *facts.Reference) (page markup.Page) 
 	if r.Board != nil {
 		return Board(resolver, r.Board)
 	}
-	page.Paragraph(markup.Own("No board can be shown: "), markup.Text(r.Err.Message))
+	page.Paragraph(markup.Own("No board can be shown: "), markup.Text(r.Err.Error()))
 	return page
 }
 

@@ -42,6 +42,9 @@ func TypesOf(jsonSchema *jsontree.Node) Types {
 	return types
 }
 
+// TypeOf returns the type of a value.
+func TypeOf(v *jsontree.Node) Types { return typeNamed(v.Kind.String()) }
+
 func typeNamed(name string) Types {
 	if name == "integer" {
 		return Number

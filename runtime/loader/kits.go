@@ -38,20 +38,24 @@ func readKit(files Files, path string) (Kits, error) {
 	if len(doc.Errors) > 0 {
 		return nil, fmt.Errorf("the kit %s is not valid JSON: %w", path, doc.Errors[0].Explain(doc.Text))
 	}
-	exports := doc.Root.Get("exports").Items()
-	if len(doc.Components) == 0 && len(exports) == 0 && (!doc.IsKit || doc.Root.Get("nodes") == nil) {
+	if len(doc.Components) == 0 && len(doc.Root.Get("exports").Items()) == 0 && (!doc.IsKit || doc.Root.Get("nodes") == nil) {
 		return nil, fmt.Errorf(`%s is not a kit: it needs "nodes", an object of boards by name, or "exports"`, path)
 	}
+	return ComponentsOf(doc), nil
+}
+
+// ComponentsOf returns what a file offers when it is loaded as a kit.
+func ComponentsOf(doc *schema.Document) Kits {
 	components := Kits{}
 	for _, board := range doc.Components {
 		components[board.Name] = board
 	}
-	for _, export := range exports {
+	for _, export := range doc.Root.Get("exports").Items() {
 		if doc.Board != nil {
 			if board := doc.Board.OwnSubgraph(strings.TrimPrefix(export.Str(), "#")); board != nil {
 				components[board.Name] = board
 			}
 		}
 	}
-	return components, nil
+	return components
 }

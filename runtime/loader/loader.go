@@ -46,12 +46,25 @@ const (
 // ReferenceError says why a reference gives no board.
 type ReferenceError struct {
 	Problem Problem
+	// Message lacks the near name that Error adds, which takes a search.
 	Message string
-	// Known lists the subgraphs or modules that the fragment could have named.
-	Known []string
+	// Fragment is set for NoSubgraph and NoModule.
+	Fragment *Fragment
 }
 
-func (e *ReferenceError) Error() string { return e.Message }
+// Fragment is a name that is not among the subgraphs or modules in scope.
+type Fragment struct {
+	Name string
+	// Known lists those that are.
+	Known func() []string
+}
+
+func (e *ReferenceError) Error() string {
+	if e.Fragment == nil {
+		return e.Message
+	}
+	return e.Message + near.Hint(e.Fragment.Name, e.Fragment.Known())
+}
 
 // Local returns an opener that reads files, and refuses remote locations.
 func Local(files Files) Opener {
@@ -69,7 +82,7 @@ func Resolve(open Opener, from *schema.Graph, reference string) (*schema.Graph, 
 	file, fragment, _ := strings.Cut(reference, "#")
 	if file == "" {
 		if fragment == "" {
-			return nil, &ReferenceError{NoSubgraph, fmt.Sprintf("the reference %q names no board", reference), from.SubgraphNames()}
+			return nil, &ReferenceError{NoSubgraph, fmt.Sprintf("the reference %q names no board", reference), &Fragment{"", from.SubgraphNames}}
 		}
 		return within(from, fragment, "this file")
 	}
@@ -119,11 +132,9 @@ func within(scope *schema.Graph, fragment, where string) (*schema.Graph, error) 
 		if board := scope.ModuleBoard(id); board != nil {
 			return board, nil
 		}
-		known := scope.ModuleNames()
-		return nil, &ReferenceError{NoModule, fmt.Sprintf("%s has no module %q%s", where, id, near.Hint(id, known)), known}
+		return nil, &ReferenceError{NoModule, fmt.Sprintf("%s has no module %q", where, id), &Fragment{id, scope.ModuleNames}}
 	}
-	known := scope.SubgraphNames()
-	return nil, &ReferenceError{NoSubgraph, fmt.Sprintf("%s has no subgraph %q%s", where, name, near.Hint(name, known)), known}
+	return nil, &ReferenceError{NoSubgraph, fmt.Sprintf("%s has no subgraph %q", where, name), &Fragment{name, scope.SubgraphNames}}
 }
 
 func runnable(graph *schema.Graph, name string) (*schema.Graph, error) {

@@ -15,10 +15,13 @@ func (b *Budget) Allows(names int) bool {
 	if names <= fewNames {
 		return true
 	}
-	allowed := b.compared < mostComparisons
+	allowed := !b.Spent()
 	b.compared += names
 	return allowed
 }
+
+// Spent reports whether no further large search is allowed.
+func (b *Budget) Spent() bool { return b.compared >= mostComparisons }
 
 // Name is the package's Name, but finds nothing once the budget is spent.
 func (b *Budget) Name(word string, candidates []string) (string, bool) {

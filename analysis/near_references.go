@@ -1,0 +1,110 @@
+package analysis
+
+import (
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"bgltools/analysis/edit"
+	"bgltools/analysis/facts"
+	"bgltools/runtime/loader"
+	"bgltools/schema"
+	"bgltools/schema/near"
+)
+
+// adviseOn ends the message on a reference that does not resolve with what it could be instead.
+func (g *graphPass) adviseOn(f *Finding, reference facts.Reference) {
+	asWritten := func(target string) string {
+		return strings.TrimPrefix(target, strings.TrimSuffix(reference.Target, reference.Source.Text))
+	}
+	if meant := asWritten(g.meantReference(reference)); meant != "" {
+		f.suggest(meant, edit.Replace(reference.Source, meant))
+	} else if choices := g.choicesFor(reference); len(choices) > 0 {
+		f.Message += ": there " + plural(len(choices), "is ", "are ") + "only " + quoteAll(choices, "and")
+		for _, name := range choices[:min(len(choices), longestList)] {
+			target := asWritten(withFragment(reference, name))
+			f.offer(changeTo(target), edit.Replace(reference.Source, target))
+		}
+	} else if reference.Err.Problem == loader.NoFile {
+		f.Message += ": correct the path, which is relative to this file"
+	}
+}
+
+// choicesFor lists the subgraphs or modules that a reference could have named.
+func (g *graphPass) choicesFor(reference facts.Reference) []string {
+	if reference.Err.Fragment == nil || g.resolver.Near.Spent() {
+		return nil
+	}
+	choices := reference.Err.Fragment.Known()
+	g.resolver.Near.Allows(len(choices))
+	return choices
+}
+
+// withFragment returns a reference to another subgraph or module of the same file.
+func withFragment(reference facts.Reference, name string) string {
+	file, _, _ := strings.Cut(reference.Target, "#")
+	if reference.Err.Problem == loader.NoModule {
+		name = schema.ModulePrefix + name
+	}
+	return file + "#" + name
+}
+
+// meantReference returns a reference that is near one that does not resolve, or "".
+func (g *graphPass) meantReference(reference facts.Reference) string {
+	file, fragment, hasFragment := strings.Cut(reference.Target, "#")
+	switch reference.Err.Problem {
+	case loader.NoSubgraph, loader.NoModule:
+		if name, ok := near.Name(reference.Err.Fragment.Name, g.choicesFor(reference)); ok {
+			return withFragment(reference, name)
+		}
+		if module, _ := g.FindModule(fragment); module != nil && file == "" {
+			return "#" + schema.ModulePrefix + fragment
+		}
+	case loader.NoFile:
+		if !hasFragment && g.FindSubgraph(file) != nil {
+			return "#" + file
+		}
+		if name := g.nearFile(file); name != "" {
+			return file[:strings.LastIndexAny(file, `/\`)+1] + strings.NewReplacer("%", "%25", "#", "%23", "?", "%3F").Replace(name) + reference.Target[len(file):]
+		}
+	}
+	return ""
+}
+
+// nearFile returns the name of a JSON file that is in the folder where an absent one was looked for, and is named much like it.
+func (g *graphPass) nearFile(file string) string {
+	location, err := loader.Locate(g.doc.Location, file)
+	if err != nil {
+		return ""
+	}
+	folder, absent := filepath.Split(location)
+	names, listed := g.folders[folder]
+	if !listed {
+		entries, _ := g.setup.files.List(filepath.Clean(folder)) // A folder that cannot be listed has no near name.
+		for _, entry := range slices.DeleteFunc(slices.Clone(entries), fs.DirEntry.IsDir) {
+			if strings.HasSuffix(entry.Name(), ".json") {
+				names = append(names, entry.Name())
+			}
+		}
+		if g.folders == nil {
+			g.folders = map[string][]string{}
+		}
+		g.folders[folder] = names
+	}
+	if !g.resolver.Near.Allows(len(names)) {
+		return ""
+	}
+	stems := make([]string, len(names))
+	for i, name := range names {
+		if stems[i] = stemOf(name); stems[i] == stemOf(absent) && name != absent {
+			return name
+		}
+	}
+	if stem, ok := g.resolver.Near.Name(stemOf(absent), stems); ok && names[slices.Index(stems, stem)] != filepath.Base(g.doc.Location) {
+		return names[slices.Index(stems, stem)]
+	}
+	return ""
+}
+
+func stemOf(name string) string { return strings.TrimSuffix(strings.TrimSuffix(name, ".json"), ".bgl") }

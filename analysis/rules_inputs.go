@@ -1,0 +1,216 @@
+package analysis
+
+import (
+	"fmt"
+	"slices"
+
+	"bgltools/analysis/edit"
+	"bgltools/analysis/facts"
+	"bgltools/runtime/component"
+	"bgltools/schema"
+	"bgltools/schema/jsontree"
+)
+
+// supply is one place where a node is given a port: a key of its configuration, or the "in" of a wire.
+type supply struct {
+	port string
+	at   *jsontree.Node
+	// edge is nil for a configured port.
+	edge *schema.Edge
+}
+
+func (s supply) rename(port string) edit.Edit {
+	if s.edge == nil {
+		return edit.ReplaceKey(s.at, port)
+	}
+	return edit.Replace(s.at, port)
+}
+
+func (s supply) span() jsontree.Span {
+	if s.edge == nil {
+		return s.at.KeySpan()
+	}
+	return s.at.Span()
+}
+
+// unlisted returns the places where a node is given a port that is not among its inputs.
+func (g *graphPass) unlisted(node *facts.Node) []supply {
+	var supplies []supply
+	members := node.Config.Members()
+	for i := range members {
+		if node.Input(members[i].Key) == nil {
+			supplies = append(supplies, supply{members[i].Key, &members[i], nil})
+		}
+	}
+	for _, wire := range node.In {
+		if edge := &g.Edges[wire]; edge.CarriesOne() && node.Input(edge.In) == nil && !g.flawed(edge.Source) {
+			supplies = append(supplies, supply{edge.In, edge.Source.Get("in"), edge})
+		}
+	}
+	return supplies
+}
+
+func checkUnusedPorts(g *graphPass) {
+	for i := range g.Nodes {
+		node := g.Node(i)
+		if node.Ports.OpenInputs != "" || node.Shadowed || g.flawed(node.Source) {
+			continue
+		}
+		var taken []string
+		for _, s := range g.unlisted(node) {
+			if taken == nil {
+				taken = portNames(node.Ports.Inputs)
+			}
+			if !g.misnamed[nodePort{i, s.port}] {
+				g.reportUnused(node, s, taken)
+			}
+		}
+	}
+}
+
+func (g *graphPass) reportUnused(node *facts.Node, s supply, taken []string) {
+	const format = "%s has no port %s, so this value is ignored"
+	var f *Finding
+	if s.edge != nil {
+		f = g.reportWire(s.edge, "in", format, describeNode(node), quote(s.port))
+	} else {
+		f = g.reportAt(node.Node, s.at, format, describeNode(node), quote(s.port)).marking(s.span())
+	}
+	if meant, isNear := g.resolver.Near.Name(s.port, taken); isNear && (s.edge != nil || node.Configured(meant) == nil) {
+		f.suggest(meant, s.rename(meant))
+	} else if isNear {
+		f.Message += ", and " + quote(meant) + " is configured already: remove one of them"
+	} else if f.Severity = Info; len(taken) > 0 {
+		f.Message += ": it takes " + quoteAll(taken, "and")
+	}
+	if s.edge == nil {
+		f.offer("Remove "+quote(s.port), edit.Remove(g.doc.Text, node.Config, s.at))
+	} else {
+		f.offer("Remove the wire", g.removeWire(s.edge))
+	}
+}
+
+func checkMissingPorts(g *graphPass) {
+	for i := range g.Nodes {
+		node := g.Node(i)
+		if len(node.Ports.Inputs) == 0 || node.Shadowed || g.flawed(node.Source) {
+			continue
+		}
+		mayArrive := func(port string) bool { return node.Wired(port) || g.StrayWireCarries(port) }
+		var missing []string
+		for k := range node.Ports.Inputs {
+			if port := &node.Ports.Inputs[k]; port.Required && node.Configured(port.Name) == nil && !mayArrive(port.Name) {
+				missing = append(missing, port.Name)
+			}
+		}
+		oneOf := node.Ports.OneOf
+		switch {
+		case len(missing) > 0:
+			g.reportMissing(i, missing, counted("port", missing), plural(len(missing), "it", "them"))
+		case len(oneOf) > 0 && !slices.ContainsFunc(oneOf, func(port string) bool { return node.Configured(port).Truthy() || mayArrive(port) }):
+			g.reportMissing(i, oneOf, "port "+quoteAll(oneOf, "or"), "one")
+		default:
+			g.checkCallsWith(node)
+		}
+	}
+}
+
+// reportMissing also points to where the ports are declared, and to any port that was most likely meant as one of them.
+func (g *graphPass) reportMissing(index int, missing []string, ports, pronoun string) {
+	node := g.Node(index)
+	f := g.reportNode(node.Node, "%s fails without %s", describeNode(node), ports)
+	for _, name := range missing[:min(len(missing), longestList)] {
+		g.relateDeclaration(f, node.Input(name))
+	}
+	for _, s := range g.unlisted(node) {
+		meant, isNear := g.resolver.Near.Name(s.port, missing)
+		if !isNear {
+			continue
+		}
+		if g.misnamed == nil {
+			g.misnamed = map[nodePort]bool{}
+		}
+		if g.misnamed[nodePort{index, s.port}] = true; len(f.Fixes) == 0 {
+			f.Message += fmt.Sprintf(", and is given %s instead; did you mean %s?", quote(s.port), quote(meant))
+		}
+		if len(f.Fixes) < longestList {
+			f.relate(g.doc, s.span(), "%s is given here", quote(s.port)).offer("Change "+quote(s.port)+" to "+quote(meant), s.rename(meant))
+		}
+	}
+	if len(f.Fixes) == 0 {
+		f.Message += ": wire or configure " + pronoun
+	}
+}
+
+func (g *graphPass) relateDeclaration(f *Finding, port *component.Port) {
+	if port == nil || port.Schema == nil {
+		return
+	}
+	doc := port.SchemaIn
+	if doc == nil {
+		doc = g.doc
+	}
+	f.relate(doc, port.Schema.KeySpan(), "%s is declared here", quote(port.Name))
+}
+
+// checkCallsWith reports a node, such as a map, that calls a board with fewer ports than the board requires.
+func (g *graphPass) checkCallsWith(node *facts.Node) {
+	for k := range node.Ports.Inputs {
+		port := &node.Ports.Inputs[k]
+		if port.CallsWith == nil || node.Wired(port.Name) {
+			continue
+		}
+		callee, _ := g.resolver.BoardPortsIn(g.doc, node.BoardIn(port.Name))
+		unmet := slices.DeleteFunc(slices.Clone(callee.Inputs), func(input component.Port) bool {
+			return !input.Required || slices.Contains(port.CallsWith, input.Name)
+		})
+		if len(unmet) > 0 {
+			f := g.reportNode(node.Node, `%s fails on any item: its board requires %s, and is given only %s; rename the port there, or fix its value with "curry"`,
+				describeNode(node), counted("port", portNames(unmet)), quoteAll(port.CallsWith, "and"))
+			g.relateDeclaration(f, &unmet[0])
+		}
+	}
+}
+
+func checkTypes(g *graphPass) {
+	g.checkWireTypes()
+	for i := range g.Nodes {
+		node := g.Node(i)
+		members := node.Config.Members()
+		for k := range members {
+			member := &members[k]
+			in := node.Input(member.Key)
+			if in == nil || in.Accepts.Overlaps(component.TypeOf(member)) || node.Wired(in.Name) || node.Shadowed || node.Configured(in.Name) != member {
+				continue
+			}
+			if in.Required || member.Truthy() && (in.Holds != component.BoardReference || node.Loads(in.Name)) {
+				g.reportAt(node.Node, member, "%s fails unless its %s has the type %s, and this value has the type %s", describeNode(node), quote(in.Name), in.Accepts, member.Kind)
+			}
+		}
+	}
+}
+
+func (g *graphPass) checkWireTypes() {
+	for i := range g.Edges {
+		edge := &g.Edges[i]
+		if edge.ToNode < 0 || len(g.Node(edge.ToNode).Ports.Inputs) == 0 || !g.readsPort(edge) || g.flawed(g.Nodes[edge.ToNode].Source) {
+			continue
+		}
+		target := g.Node(edge.ToNode)
+		out, in := g.Node(edge.FromNode).Output(edge.Out), target.Input(edge.In)
+		if out == nil || in == nil || out.Type == component.Null {
+			continue
+		}
+		var f *Finding
+		if given := fmt.Sprintf("port %s of %s has the type %s", quote(edge.Out), quote(edge.From), out.Type); !out.Type.Overlaps(in.Accepts) {
+			f = g.reportWire(edge, "", "%s, and %s fails unless its %s has the type %s: convert the value, or correct the schema", given, describeNode(target), quote(edge.In), in.Accepts)
+		} else if !out.Type.Overlaps(in.Type) {
+			f = g.reportWire(edge, "", "%s, but %s declares the type %s for %s", given, describeNode(target), in.Type, quote(edge.In))
+			f.Severity = Info
+		} else {
+			continue
+		}
+		g.relateDeclaration(f, out)
+		g.relateDeclaration(f, in)
+	}
+}
