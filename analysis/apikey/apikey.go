@@ -22,7 +22,10 @@ type keyShape struct {
 	extra        string
 }
 
-const unbounded = 1 << 30
+const (
+	shortestKey = 20
+	unbounded   = 1 << 30
+)
 
 // Of two shapes that fit one key, the earlier names it.
 var keyShapes = [...]keyShape{
@@ -60,9 +63,12 @@ func Hide(text string) string {
 
 // Find returns the keys in any text, in order and without overlaps.
 func Find(text string) []Key {
-	const shortestKey = 20
 	var found []Key
 	for start := 0; start+shortestKey <= len(text); {
+		if skip := tooShort(text[start : start+shortestKey]); skip > 0 {
+			start += skip
+			continue
+		}
 		if !isAlphanumeric(text[start]) {
 			start++
 			continue
@@ -84,6 +90,16 @@ func Find(text string) []Key {
 		start = end
 	}
 	return found
+}
+
+// tooShort returns how much of window can start no key, since a character that no key has comes too soon.
+func tooShort(window string) int {
+	for i := len(window) - 1; i >= 0; i-- {
+		if c := window[i]; !isAlphanumeric(c) && c != '-' && c != '_' && c != '.' {
+			return i + 1
+		}
+	}
+	return 0
 }
 
 func keyAt(text string, start int) (Key, bool) {

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -28,7 +29,16 @@ const (
 func main() {
 	// A closed pipe then fails a write, rather than ending the program without a word.
 	signal.Ignore(syscall.SIGPIPE)
+	tuneCollector()
 	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// tuneCollector spends memory to save time while the heap is small, since nearly all of it dies with each file.
+func tuneCollector() {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(250)
+		debug.SetMemoryLimit(2 << 30)
+	}
 }
 
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {

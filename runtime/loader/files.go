@@ -3,6 +3,7 @@ package loader
 import (
 	"fmt"
 	"sync"
+	"unsafe"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -20,7 +21,7 @@ var ErrTooLarge = fmt.Errorf("larger than the limit of %d MB for a file", MaxFil
 // as they are, so that the parser reports what is not UTF-8 at its place.
 func Text(content []byte) (string, error) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
-	return string(text), err
+	return unsafe.String(unsafe.SliceData(text), len(text)), err // Nothing else holds text, so it need not be copied again.
 }
 
 // Cached returns Files that open each path once. They are safe for concurrent use.

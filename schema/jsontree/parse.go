@@ -73,13 +73,13 @@ func (p *parser) container(n *Node, kind Kind, closer byte) {
 	p.open = append(p.open, kind)
 	p.pos++
 	first := len(p.pending)
+	var child Node // Declared in the loop, it would be allocated for each value.
 	for p.seekChild(opening, closer, len(p.pending) == first) {
 		if p.values++; p.values > MaxValues {
 			p.abandon(Span{p.pos, p.pos + 1}, "the text holds more than the limit of 16 million values")
 			break
 		}
-		var child Node
-		if kind == Object {
+		if child = (Node{}); kind == Object {
 			p.member(&child)
 		} else {
 			p.value(&child)
