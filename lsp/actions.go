@@ -25,6 +25,10 @@ func codeActions() feature {
 
 func gatherActions(ctx context.Context, v *view, params *protocol.CodeActionParams) ([]protocol.CodeAction, error) {
 	isWanted := func(kind protocol.CodeActionKind) bool {
+		// Runs are offered everywhere in a board, so they would keep the editor's light bulb on.
+		if kind == runActionKind && params.Context.TriggerKind == protocol.CodeActionTriggerKindAutomatic {
+			return false
+		}
 		return len(params.Context.Only) == 0 || slices.ContainsFunc(params.Context.Only, func(only protocol.CodeActionKind) bool {
 			return strings.HasPrefix(string(kind)+".", string(only)+".")
 		})

@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"context"
+	"crypto/rand"
 	"crypto/sha256"
 	"fmt"
 	"os"
@@ -50,7 +51,7 @@ func (a *plainAudience) begin(ctx context.Context, request *runner.Request, toke
 
 	folder, err := os.UserCacheDir()
 	if err != nil {
-		folder = os.TempDir()
+		folder = filepath.Join(os.TempDir(), rand.Text()) // A name that no other user could have prepared.
 	}
 	name, _, _ := strings.Cut(filepath.Base(a.path), ".")
 	request.InputsFolder = filepath.Join(folder, "bglls", fmt.Sprintf("%.40s-%.6x", name, sha256.Sum256([]byte(a.path))))
@@ -108,14 +109,20 @@ func (a *plainAudience) Events(batch *custom.RunEvents) {
 	}
 }
 
+// showOutput leaves out a conversation's earlier turns, which would crowd out the reply.
 func (a *plainAudience) showOutput() {
 	var pieces []string
+	port, portStart, title := "", 0, ""
 	for _, part := range a.unshown.Parts {
-		text := part.Text
-		if part.Kind == prompt.ImagePart {
-			text = "(an image)"
+		if part.Port != port {
+			port, portStart = part.Port, len(pieces)
+		} else if part.Title != title {
+			pieces = pieces[:portStart]
 		}
-		pieces = append(pieces, part.Title+": "+strings.Join(strings.Fields(runner.Shorten(text, 4*longestMessage)), " "))
+		if title = part.Title; part.Kind == prompt.ImagePart {
+			part.Text = "(an image)"
+		}
+		pieces = append(pieces, title+": "+strings.Join(strings.Fields(runner.Shorten(part.Text, 4*longestMessage)), " "))
 	}
 	if len(pieces) == 0 {
 		pieces = []string{"no values"}
@@ -178,7 +185,8 @@ func (a *plainAudience) ShowInputsFile(ctx context.Context, file *runner.InputsF
 	if a.showFile(ctx, file.Path, true) {
 		name = filepath.Base(name)
 	}
-	a.server.show(protocol.MessageTypeInfo, fmt.Sprintf("%s: fill in %s and save it to go on. %s", file.Title, name, runner.Shorten(describeFields(file.Fields), longestMessage)))
+	message := fmt.Sprintf("%s: fill in %s and save it to go on. %s", file.Title, name, runner.Shorten(describeFields(file.Fields), longestMessage))
+	a.server.show(protocol.MessageTypeInfo, strings.TrimSpace(message))
 }
 
 // describeFields says what JSON has no place for.

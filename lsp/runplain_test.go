@@ -130,3 +130,13 @@ func TestEndWithoutOutputIsExplained(t *testing.T) {
 		t.Errorf("got %v", message)
 	}
 }
+
+func TestMessageAndHintGiveAConversationsLastTurn(t *testing.T) {
+	turns := `"chat": [{"role": "user", "parts": [{"text": "Hi"}]}, {"role": "model", "parts": [{"text": "Hello"}]}]`
+	c := editing(t, lsptest.Plain, boardOf([]string{nodeOf("talk", "passthrough", turns), nodeOf("say", "output", `"n": 1`)}, "talk.chat>say.chat"))
+	execute(t, c, custom.CommandRun)
+	if got, want := awaitMessage(c, "say →").Message, "say → n: 1; chat (model): Hello"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	expectText(t, runHintsOf(c, board)[0], `1× → chat: "Hello"`)
+}

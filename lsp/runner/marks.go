@@ -120,12 +120,30 @@ func shortForm(results *value.Object, mask func(value.Value) value.Value) string
 	if results.Len() == 0 {
 		return ""
 	}
-	budget := shortResults
+	budget, shown := shortResults, value.NewObject(0)
+	for _, port := range results.Members()[:min(results.Len(), shortResults)] {
+		shown.Set(port.Key, abridge(lastSaid(port.Value), &budget))
+	}
 	var ports []string
-	for name, v := range mask(abridge(results, &budget)).(*value.Object).All() {
+	for name, v := range mask(shown).(*value.Object).All() {
 		ports = append(ports, name+": "+value.JSON(v))
 	}
 	return Shorten(strings.Join(ports, ", "), shortResults)
+}
+
+// lastSaid returns the last text of a model's content, whose JSON would fill a hint before it got there, or else v.
+func lastSaid(v value.Value) value.Value {
+	last := v
+	if turns, _ := v.([]value.Value); len(turns) > 0 {
+		last = turns[len(turns)-1]
+	}
+	turn, _ := last.(*value.Object)
+	for _, part := range slices.Backward(turn.List("parts")) {
+		if object, _ := part.(*value.Object); turn.Has("role") && object.Text("text") != "" {
+			return object.Text("text")
+		}
+	}
+	return v
 }
 
 // abridge copies no more values than could be shown, so that a large result

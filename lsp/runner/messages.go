@@ -3,9 +3,9 @@
 package runner
 
 import (
+	"encoding/binary"
 	"encoding/json"
-	"fmt"
-	"hash/crc64"
+	"hash/fnv"
 
 	"go.lsp.dev/uri"
 
@@ -83,10 +83,16 @@ type Mark struct {
 
 // Fingerprint is the same for two texts that differ only in layout.
 func Fingerprint(doc *schema.Document) uint64 {
-	sum := crc64.New(crc64.MakeTable(crc64.ECMA))
+	sum := fnv.New64a()
+	var record []byte
 	var add func(*jsontree.Node)
 	add = func(n *jsontree.Node) {
-		fmt.Fprint(sum, int(n.Kind), len(n.Children), len(n.Key), len(n.Text), ":", n.Key, n.Text)
+		record = record[:0]
+		for _, number := range [...]int{int(n.Kind), len(n.Children), len(n.Key), len(n.Text)} {
+			record = binary.AppendUvarint(record, uint64(number))
+		}
+		record = append(append(record, n.Key...), n.Text...)
+		_, _ = sum.Write(record)
 		for i := range n.Children {
 			add(&n.Children[i])
 		}

@@ -38,7 +38,8 @@ type Document struct {
 func newDocument(location uri.URI, path string, version int32, text string, isBoard bool) *Document {
 	doc := &Document{URI: location, Path: path, Version: version, Text: text, Serial: lastSerial.Add(1)}
 	doc.Parsed = sync.OnceValue(func() *schema.Document { return schema.Parse(path, text) })
-	doc.IsBoard = !doc.IsConfig() && (isBoard || schema.HasBoardName(path) || discover.MayBeBoard(path, text) && doc.Parsed().IsBoard())
+	doc.IsBoard = !doc.IsConfig() && (isBoard || schema.HasBoardName(path) ||
+		len(text) <= loader.MaxFileSize && discover.MayBeBoard(path, text) && doc.Parsed().IsBoard())
 	return doc
 }
 
