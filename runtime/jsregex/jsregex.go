@@ -40,7 +40,7 @@ func Compile(pattern, flags string) (*Regex, error) {
 	if len(pattern) > maxPatternBytes {
 		return nil, fmt.Errorf("it is longer than the limit of %d bytes", maxPatternBytes)
 	}
-	t, err := translate(pattern)
+	t, err := translate(pattern, strings.Contains(flags, "m"))
 	if err != nil {
 		return nil, err
 	}
@@ -49,10 +49,11 @@ func Compile(pattern, flags string) (*Regex, error) {
 		textLimit = maxGroupTextBytes
 	}
 	options := regexp2.RegexOptions(regexp2.ECMAScript)
-	for i, option := range [...]regexp2.RegexOptions{regexp2.IgnoreCase, regexp2.Multiline, regexp2.Unicode} {
-		if strings.IndexByte(flags, "imu"[i]) >= 0 {
-			options |= option
-		}
+	if strings.Contains(flags, "i") {
+		options |= regexp2.IgnoreCase
+	}
+	if strings.Contains(flags, "u") {
+		options |= regexp2.Unicode
 	}
 	quick, err := regexp2.Compile(translated, options)
 	if fault, ok := errors.AsType[*syntax.Error](err); ok {

@@ -10,9 +10,10 @@ import (
 
 // translator rewrites what the library reads as .NET does, even in its ECMAScript mode.
 type translator struct {
-	rest    string
-	out     strings.Builder
-	inClass bool
+	rest      string
+	out       strings.Builder
+	inClass   bool
+	multiline bool
 
 	// The library numbers named groups after all others, so names are replaced by numbers.
 	groups  int
@@ -25,11 +26,17 @@ type translator struct {
 	repeatsGroup bool
 }
 
-func translate(pattern string) (*translator, error) {
+const (
+	notLineEnd = `[^\n\r\u2028\u2029]`
+	// The library's own word boundary counts letters beyond ASCII.
+	boundary = `(?:(?<=\w)(?!\w)|(?<!\w)(?=\w))`
+)
+
+func translate(pattern string, multiline bool) (*translator, error) {
 	numbers := map[string]int{}
 	var t *translator
 	for range 2 { // A reference may come before its group.
-		t = &translator{rest: pattern, numbers: numbers, repeats: []int{1}}
+		t = &translator{rest: pattern, multiline: multiline, numbers: numbers, repeats: []int{1}}
 		for t.rest != "" {
 			if t.step(); t.atom > maxRepeats {
 				return nil, fmt.Errorf("it repeats more than the limit of %d times", maxRepeats)
@@ -59,6 +66,15 @@ func (t *translator) step() {
 		return
 	case t.inClass || c == '[':
 		t.inClass = c != ']'
+	case c == '.':
+		t.replace(1, notLineEnd)
+		return
+	case c == '^' && t.multiline:
+		t.replace(1, "(?<!"+notLineEnd+")")
+		return
+	case c == '$' && t.multiline:
+		t.replace(1, "(?!"+notLineEnd+")")
+		return
 	case c == '(':
 		t.repeats = append(t.repeats, 1)
 		t.openGroup()
@@ -94,6 +110,10 @@ func (t *translator) escape() {
 		t.replace(len(`\k<>`)+len(name), fmt.Sprintf(`(?:\%d)`, t.numbers[name]))
 	} else if r := surrogatePair(t.rest); r != utf8.RuneError {
 		t.replace(len(`\uD83D\uDE00`), string(r))
+	} else if t.rest[1] == 'b' && !t.inClass {
+		t.replace(2, boundary)
+	} else if t.rest[1] == 'B' && !t.inClass {
+		t.replace(2, "(?!"+boundary+")")
 	} else if strings.IndexByte("AGZzae", t.rest[1]) >= 0 { // In JavaScript these stand for themselves.
 		t.replace(2, t.rest[1:2])
 	} else {
