@@ -124,6 +124,11 @@ func TestCompletionChoices(t *testing.T) {
 		"called board inputs":  {boardWithWire(`"to": "call" "in": "‸`), "name|tone|$board"},
 		"kit inputs":           {boardWithWire(`"to": "kit", "in": ‸`), "name|tone"},
 		"open inputs":          {boardWithWire(`"from": "ask", "out": "count", "to": "say", "in": "‸"`), "count|schema"},
+		"undeclared inputs": {`{"nodes": [{"id": "n", "type": "#g", "configuration": {‸}}], "edges": [], "graphs": {"g": {
+			"nodes": [{"id": "i", "type": "input"}, {"id": "t", "type": "promptTemplate", "configuration": {"template": "{{a}} {{b}}"}}],
+			"edges": [{"from": "i", "to": "t", "out": "*"}, {"from": "i", "to": "t", "out": "c", "in": "b"}]}}}`, "a|c"},
+		"kit not loaded": {`{"nodes": [{"id": "a", "type": "specialist", "configuration": {"persona": ""}}, {"id": "b", "type": "specialist"}],
+			"edges": [{"to": "b", "in": "‸"}]}`, "persona"},
 		"unknown node":         {boardWithWire(`"to": "nobody", "in": "‸"`), ""},
 		"flag":                 {boardWithWire(`"constant": ‸`), "true|false"},
 		"configuration keys":   {boardWithNode(`"type": "fetch", "configuration": {"raw": true, "‸}`), "url|method|headers|body|stream"},

@@ -63,7 +63,7 @@ func (c *choice) item(s *slot) Item {
 	if template == "" {
 		template = quotedName
 	}
-	if c.keyValue != "" && !s.hasColon {
+	if s.isKey && !s.hasColon && c.keyValue != "" {
 		template += ": " + c.keyValue
 	}
 	if s.hugged && !s.quoted && strings.Contains(template, "\n") {

@@ -16,7 +16,7 @@ func (r *request) keys() []choice {
 	var choices []choice
 	switch {
 	case r.InConfigFile() && r.NamesRule():
-		choices = ruleNames(preset("off"))
+		choices = ruleNames()
 	case r.Role == cursor.ConfigKey:
 		choices = r.configKeys()
 	case r.Role == cursor.DeclaredPort:
@@ -58,10 +58,10 @@ func (r *request) keysOfShape(shape *schema.Shape) []choice {
 	return choices
 }
 
-func ruleNames(keyValue string) []choice {
+func ruleNames() []choice {
 	var choices []choice
 	for _, rule := range analysis.Rules() {
-		choices = append(choices, choice{name: rule.Name, kind: Value, keyValue: keyValue, doc: func() markup.Page { return hover.Rule(rule) }})
+		choices = append(choices, choice{name: rule.Name, kind: Value, keyValue: preset("off"), doc: func() markup.Page { return hover.Rule(rule) }})
 	}
 	return choices
 }

@@ -3,6 +3,7 @@ package complete
 import (
 	"slices"
 
+	"bgltools/analysis/facts"
 	"bgltools/analysis/hover"
 	"bgltools/analysis/markup"
 	"bgltools/runtime/component"
@@ -18,7 +19,7 @@ func (r *request) wirePorts() []choice {
 	case r.AtSource():
 		return r.outputs()
 	}
-	ports := r.Node.Intended()
+	ports := r.Node.Shown()
 	choices := r.inputs(ports)
 	if ports.OpenInputs == "" {
 		return choices
@@ -46,7 +47,7 @@ func (r *request) inputs(ports component.Ports) []choice {
 	choices := make([]choice, len(ports.Inputs))
 	for i := range ports.Inputs {
 		port := &ports.Inputs[i]
-		c := choice{name: port.Name, detail: hover.Type(port), kind: Port, doc: func() markup.Page { return hover.Port(port) }}
+		c := choice{name: port.Name, detail: hover.Type(port), kind: Port, keyValue: templateOfPort(port), doc: func() markup.Page { return hover.Port(port) }}
 		switch {
 		case supplied[port.Name] != "":
 			c.rank, c.detail = last, c.detail+", "+supplied[port.Name]
@@ -55,12 +56,29 @@ func (r *request) inputs(ports component.Ports) []choice {
 		case port.Schema != nil:
 			c.rank = likely
 		}
-		if r.OnKey {
-			c.keyValue = templateOfPort(port)
-		}
 		choices[i] = c
 	}
+	for _, peer := range r.peers() {
+		for _, name := range peer.Supplied() {
+			if supplied[name] == "" {
+				choices = append(choices, choice{name: name, detail: likePeer, kind: Port, rank: unlikely, keyValue: stringTemplate})
+			}
+		}
+	}
 	return choices
+}
+
+const likePeer = "as on another node of this type"
+
+// peers returns the graph's other nodes of the same type, unless that is built in. For a kit that is not loaded they are all that is known.
+func (r *request) peers() []*facts.Node {
+	var peers []*facts.Node
+	for i := range r.Graph.Nodes {
+		if peer := r.Graph.Node(i); r.Node.Definition == nil && peer.Type == r.Node.Type && peer != r.Node {
+			peers = append(peers, peer)
+		}
+	}
+	return peers
 }
 
 func (r *request) outputs() []choice {
@@ -86,13 +104,18 @@ func (r *request) outputs() []choice {
 		for _, name := range wired {
 			choices = append(choices, output(name, "wired", usual))
 		}
+		for _, peer := range r.peers() {
+			for _, name := range r.portsOn(peer.Out, true) {
+				choices = append(choices, output(name, likePeer, usual))
+			}
+		}
 		choices = append(choices, output(r.Edge.In, `as in "in"`, usual))
 	}
 	return choices
 }
 
 func (r *request) configKeys() []choice {
-	choices := r.inputs(r.Node.Intended())
+	choices := r.inputs(r.Node.Shown())
 	for _, name := range r.portsOn(r.Node.Out, true) {
 		if r.Node.Forwards(name) && r.Node.WireInto(name) == nil {
 			choices = append(choices, choice{name: name, detail: "a wire takes it from here", kind: Port, keyValue: stringTemplate})

@@ -18,7 +18,7 @@ import (
 func (r *request) values() []choice {
 	switch {
 	case r.InConfigFile() && r.NamesRule():
-		return ruleNames("")
+		return ruleNames()
 	case r.InConfigFile():
 		return r.valuesOfShape(r.Shape())
 	case r.Role == cursor.WireEnd:
@@ -36,7 +36,7 @@ func (r *request) values() []choice {
 	case r.Configured != nil && r.Holds == component.Data && strings.HasPrefix(r.typed, "#"):
 		return r.fragments("", r.Graph.Graph)
 	case len(r.Configured) == 1 && r.Holds != component.PortSchema:
-		ports := r.Node.Intended()
+		ports := r.Node.Shown()
 		return valuesOfPort(ports.Input(r.Value.Key))
 	}
 	return r.valuesOfShape(r.Shape())

@@ -97,7 +97,7 @@ func wirePort(at *cursor.Place) markup.Page {
 }
 
 func input(node *facts.Node, name string) markup.Page {
-	ports, owner := node.Intended(), markup.Join(" ", markup.Own("input of"), markup.Name(node.ID))
+	ports, owner := node.Shown(), markup.Join(" ", markup.Own("input of"), markup.Name(node.ID))
 	if port := ports.Input(name); port != nil {
 		return portPage(port, owner)
 	}

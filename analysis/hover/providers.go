@@ -8,6 +8,7 @@ import (
 	"bgltools/analysis/facts"
 	"bgltools/analysis/markup"
 	"bgltools/runtime/component"
+	"bgltools/runtime/loader"
 	"bgltools/schema"
 )
 
@@ -30,7 +31,7 @@ func Board(resolver *facts.Resolver, board *schema.Graph) markup.Page {
 	}
 	page := boardHeading(board)
 	if ports, known := resolver.BoardPorts(board); known {
-		addPorts(&page, ports)
+		addPorts(&page, resolver.WithUsedInputs(ports, board))
 	} else if board.Runnable() && len(resolver.Graph(board).Entries.For("")) == 0 {
 		page.Paragraph(markup.Own("It has no entry point for the label `default`, so a call fails."))
 	}
@@ -86,17 +87,21 @@ func reference(resolver *facts.Resolver, r *facts.Reference) (page markup.Page) 
 	if r.Board != nil {
 		return Board(resolver, r.Board)
 	}
-	page.Paragraph(markup.Own("No board can be shown: "), markup.Text(r.Err.Error()))
+	if r.Err.Problem == loader.Remote {
+		page.Paragraph(markup.Own("A remote board. Only a run fetches it, so its ports are not known here."))
+	} else {
+		page.Paragraph(markup.Own("No board can be shown: "), markup.Text(r.Err.Error()))
+	}
 	return page
 }
 
 func nodeType(node *facts.Node) (page markup.Page) {
 	switch {
 	case node.Definition != nil:
-		return Component(node.Definition, node.Intended())
+		return Component(node.Definition, node.Shown())
 	case node.Callee != nil:
 		page = boardHeading(node.Callee)
-		addPorts(&page, node.Intended())
+		addPorts(&page, node.Shown())
 	case node.Provider == facts.OtherHost:
 		page.Paragraph(markup.Name(node.Type), markup.Own(" is listed under `types` in `bgl.config.json`: another host provides it, and it may have any ports."))
 	default:
