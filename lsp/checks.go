@@ -10,10 +10,14 @@ import (
 	"go.lsp.dev/protocol"
 
 	"bgltools/analysis"
+	"bgltools/analysis/report"
 	"bgltools/lsp/workspace"
 	"bgltools/runtime/loader"
 	"bgltools/schema"
 )
+
+// mostRelated is how many related places a diagnostic keeps.
+const mostRelated = 100
 
 // checked is what the analysis says about one file.
 type checked struct {
@@ -92,10 +96,19 @@ func (v *view) diagnostics(c *checked, least analysis.Severity) []protocol.Diagn
 	if c.fault != nil {
 		diagnostics = append(diagnostics, newDiagnostic(protocol.Range{}, protocol.DiagnosticSeverityError, "not-checked", c.fault.Error()))
 	}
+	var shown []*analysis.Finding
 	for i := range c.findings {
 		if c.findings[i].Severity >= least {
-			diagnostics = append(diagnostics, v.diagnostic(c.doc, &c.findings[i]))
+			shown = append(shown, &c.findings[i])
 		}
+	}
+	shown, leftOut := report.Gravest(shown, report.MaxFindings, func(f *analysis.Finding) analysis.Severity { return f.Severity })
+	if leftOut > 0 {
+		message := fmt.Sprintf("%d more findings are left out, past the limit of %d for one file", leftOut, report.MaxFindings)
+		diagnostics = append(diagnostics, newDiagnostic(protocol.Range{}, protocol.DiagnosticSeverityInformation, "left-out", message))
+	}
+	for _, finding := range shown {
+		diagnostics = append(diagnostics, v.diagnostic(c.doc, finding))
 	}
 	return diagnostics
 }
@@ -107,7 +120,7 @@ func (v *view) diagnostic(doc *schema.Document, finding *analysis.Finding) proto
 		analysis.Error:   protocol.DiagnosticSeverityError,
 	}[finding.Severity]
 	diagnostic := newDiagnostic(v.Range(doc, finding.Span), severity, finding.Rule, finding.Message)
-	for _, related := range finding.Related {
+	for _, related := range finding.Related[:min(len(finding.Related), mostRelated)] {
 		diagnostic.RelatedInformation = append(diagnostic.RelatedInformation,
 			protocol.DiagnosticRelatedInformation{Location: v.Location(related.Doc, related.Span), Message: related.Message})
 	}

@@ -217,3 +217,22 @@ func TestMemoryIsFlatOverManyEdits(t *testing.T) {
 		t.Errorf("the heap grew from %d to %d bytes", before, after)
 	}
 }
+
+func TestLimitsOfAFileAreNamed(t *testing.T) {
+	var nodes []string
+	for i := range 10_005 {
+		nodes = append(nodes, fmt.Sprintf(`{"id": "n%d", "type": "output"}`, i))
+	}
+	c := editing(t, lsptest.Pulling, boardOf(nodes, "n0>absent"))
+	diagnostics := pull(c, board)
+	if len(diagnostics) != 10_001 || codesOf(diagnostics) != "unknown-node" {
+		t.Errorf("got %d diagnostics, with %q", len(diagnostics), codesOf(diagnostics))
+	}
+	expectText(t, fmt.Sprint(diagnostics[0].Message), "limit of 10000")
+
+	c.Write("huge.bgl.json", "")
+	if err := os.Truncate(c.Path("huge.bgl.json"), 129<<20); err != nil {
+		t.Fatal(err)
+	}
+	expectText(t, fmt.Sprint(pull(c, "huge.bgl.json")), "not-checked", "limit of 128 MB")
+}

@@ -100,7 +100,7 @@ func (r *Report) Render(file File) *Section {
 	if len(shown) == 0 {
 		return section
 	}
-	shown, section.leftOut = gravest(shown, MaxFindings, func(f *analysis.Finding) analysis.Severity { return f.Severity })
+	shown, section.leftOut = Gravest(shown, MaxFindings, func(f *analysis.Finding) analysis.Severity { return f.Severity })
 	render := r.format.renderer(&file)
 	section.entries = make([]entry, len(shown))
 	for i, finding := range shown {
@@ -132,8 +132,8 @@ func (r *Report) Close() error {
 	return err
 }
 
-// gravest keeps up to limit items in their order, dropping the mildest and then the latest.
-func gravest[T any](items []T, limit int, severity func(T) analysis.Severity) (kept []T, dropped int) {
+// Gravest keeps up to limit items in their order, dropping the mildest and then the latest. It reuses items.
+func Gravest[T any](items []T, limit int, severity func(T) analysis.Severity) (kept []T, dropped int) {
 	if len(items) <= limit {
 		return items, 0
 	}
