@@ -166,7 +166,7 @@ func TestMemoryLimit(t *testing.T) {
 		"() => new Uint8Array(2e9).length":                                                              limit,
 		"() => { let s = 'x'; for (;;) s += s }":                                                        limit,
 		"() => { const all = []; for (;;) all.push(new ArrayBuffer(1e7)) }":                             limit,
-		"let all; for (;;) all = [all, new ArrayBuffer(400)]; function run() {}":                        limit,
+		"let all; for (;;) all = [all, new ArrayBuffer(4000)]; function run() {}":                       limit,
 		"async () => { for (;;) { await 0; all = [self.all, new ArrayBuffer(400), 'x'.repeat(450)] } }": limit,
 	})
 }

@@ -1,10 +1,6 @@
 package jsontree
 
-import (
-	"fmt"
-
-	"bgltools/schema/value"
-)
+import "fmt"
 
 // Limits of the parser. Passing one is an error that names it.
 const (
@@ -40,15 +36,6 @@ type Error struct {
 func (e Error) Explain(text string) error {
 	at := NewLines(text).Position(e.Span.Start, CodePoints)
 	return fmt.Errorf("line %d, column %d: %s", at.Line+1, at.Column+1, e.Message)
-}
-
-// Decode parses text strictly, as JSON.parse does. The error gives the place of the first fault.
-func Decode(text string) (value.Value, error) {
-	root, errs := Parse(text)
-	if len(errs) > 0 {
-		return nil, errs[0].Explain(text)
-	}
-	return root.Value(), nil
 }
 
 // note records an error that leaves the meaning of the text clear.

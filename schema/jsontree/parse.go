@@ -10,6 +10,11 @@ import (
 // Strings in the tree share memory with text, which must be under 2 GB.
 func Parse(text string) (*Node, []Error) {
 	p := parser{text: text}
+	return p.parse()
+}
+
+func (p *parser) parse() (*Node, []Error) {
+	text := p.text
 	if strings.HasPrefix(text, byteOrderMark) {
 		p.pos = len(byteOrderMark)
 	}
@@ -36,6 +41,7 @@ type parser struct {
 	slab    []Node // room for the children of closed ones, to allocate rarely
 	open    []Kind
 	values  int
+	decoder *decoder // if set, takes the children in place of the tree
 
 	errors []Error
 	doubts int
@@ -72,9 +78,9 @@ func (p *parser) container(n *Node, kind Kind, closer byte) {
 	}
 	p.open = append(p.open, kind)
 	p.pos++
-	first := len(p.pending)
+	first, children := len(p.pending), 0
 	var child Node // Declared in the loop, it would be allocated for each value.
-	for p.seekChild(opening, closer, len(p.pending) == first) {
+	for ; p.seekChild(opening, closer, children == 0); children++ {
 		if p.values++; p.values > MaxValues {
 			p.abandon(Span{p.pos, p.pos + 1}, "the text holds more than the limit of 16 million values")
 			break
@@ -84,9 +90,17 @@ func (p *parser) container(n *Node, kind Kind, closer byte) {
 		} else {
 			p.value(&child)
 		}
-		p.pending = append(p.pending, child)
+		if p.decoder != nil {
+			p.decoder.add(kind, &child)
+		} else {
+			p.pending = append(p.pending, child)
+		}
 	}
 	p.open = p.open[:len(p.open)-1]
+	if p.decoder != nil {
+		p.decoder.close(kind, children)
+		return
+	}
 	n.Children = p.keep(p.pending[first:])
 	p.pending = p.pending[:first]
 }
