@@ -282,3 +282,13 @@ func TestInterruptedFixLeavesWholeFiles(t *testing.T) {
 		}
 	}
 }
+
+func TestFixMendsMoreCommasThanOneParseShows(t *testing.T) {
+	items := strings.Repeat(`{"a long enough key": "and a long enough value",},`, 110_000)
+	x := newTrial(t, map[string]string{"a.bgl.json": `{"nodes": [], "edges": [], "metadata": {"x": [` + items + `0]}}`})
+	x.Mode = batch.Fix
+	x.run()
+	if want := []string{"a.bgl.json: fixed 110000 findings"}; !slices.Equal(x.notices, want) {
+		t.Errorf("the notices are %q", x.notices)
+	}
+}

@@ -40,7 +40,12 @@ func (e Error) Explain(text string) error {
 
 // note records an error that leaves the meaning of the text clear.
 func (p *parser) note(span Span, fault Fault, message string) {
-	if !p.lost && len(p.errors) < maxErrors {
+	most := maxErrors
+	if fault == TrailingComma {
+		// These are mended a parse at a time, so a longer text shows more, and the parses stay few.
+		most += len(p.text) / 256
+	}
+	if !p.lost && len(p.errors) < most {
 		p.errors = append(p.errors, Error{span, fault, message})
 	}
 }
