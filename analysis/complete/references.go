@@ -13,10 +13,11 @@ import (
 	"bgltools/schema/value"
 )
 
-// Only so many files of a folder, of up to that size, are read to tell whether they are boards. The rest are offered unread.
+// A folder is listed at each keystroke, so only this much of it is read to tell
+// which files are boards. The rest are offered unread.
 const (
 	maxFilesRead = 200
-	maxReadSize  = 1 << 20
+	maxBytesRead = 2 << 20
 )
 
 func (r *request) references() []choice {
@@ -76,18 +77,18 @@ func (r *request) entries() []choice {
 	}
 	entries, _ := r.files.List(folder) // A folder that is half typed does not exist.
 	var choices []choice
-	unread := maxFilesRead
+	filesLeft, bytesLeft := maxFilesRead, int64(maxBytesRead)
 	for _, entry := range entries {
 		name, path := typedFolder+escapeName(entry.Name()), filepath.Join(folder, entry.Name())
 		switch {
 		case strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules":
 		case r.isFolder(path, entry):
 			choices = append(choices, folderChoice(name+"/"))
-		case filepath.Ext(path) != ".json" || strings.HasSuffix(path, ".kit.json") || path == r.Doc.Location:
-		case unread == 0 || isLarge(entry):
+		case filepath.Ext(path) != ".json" || strings.HasSuffix(path, ".kit.json") || path == r.Doc.Location || entry.Name() == loader.ConfigName:
+		case filesLeft == 0 || sizeOf(entry) > bytesLeft:
 			choices = append(choices, choice{name: name, kind: File})
 		default:
-			unread--
+			filesLeft, bytesLeft = filesLeft-1, bytesLeft-sizeOf(entry)
 			if doc, err := r.files.Open(path); err == nil && doc.IsBoard() && !doc.IsKit {
 				choices = append(choices, r.board(name, File, doc.Board))
 			}
@@ -114,9 +115,12 @@ func (r *request) isFolder(path string, entry fs.DirEntry) bool {
 	return err == nil
 }
 
-func isLarge(entry fs.DirEntry) bool {
+func sizeOf(entry fs.DirEntry) int64 {
 	info, err := entry.Info()
-	return err == nil && info.Size() > maxReadSize
+	if err != nil {
+		return 0
+	}
+	return info.Size()
 }
 
 // escapeName escapes what a reference, being a URL, would read otherwise.
