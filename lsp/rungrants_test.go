@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
@@ -69,9 +70,10 @@ func TestPlainClientGrantsASecretUntilTheServerEnds(t *testing.T) {
 	if asked := questions(c); asked != 1 {
 		t.Errorf("asked %d times, want once", asked)
 	}
-	result := awaitShown(c, "result.txt")
-	expectText(t, contentOf(t, result), "log tell (log): ***")
-	_ = filepath.WalkDir(filepath.Dir(result), func(path string, entry fs.DirEntry, _ error) error {
+	shown := lsptest.Unread[protocol.ShowDocumentParams](c, protocol.MethodWindowShowDocument)
+	expectText(t, contentOf(t, shown[len(shown)-1].URI.FsPath()), "log tell (log): ***")
+	cache, _ := os.UserCacheDir()
+	_ = filepath.WalkDir(cache, func(path string, entry fs.DirEntry, _ error) error {
 		if !entry.IsDir() && strings.Contains(contentOf(t, path), "horse") {
 			t.Errorf("the secret is in %s", path)
 		}

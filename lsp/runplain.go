@@ -55,11 +55,7 @@ func (a *plainAudience) begin(ctx context.Context, request *runner.Request, toke
 	}
 	name, _, _ := strings.Cut(filepath.Base(a.path), ".")
 	request.InputsFolder = filepath.Join(folder, "bglls", fmt.Sprintf("%.40s-%.6x", name, sha256.Sum256([]byte(a.path))))
-	result := "result.txt"
-	if a.slot > 0 {
-		result = fmt.Sprintf("result-%d.txt", a.slot+1)
-	}
-	a.transcript = transcript.New(filepath.Join(request.InputsFolder, result), a.title()+", at "+time.Now().Format(time.TimeOnly))
+	a.transcript = transcript.New(filepath.Join(request.InputsFolder, "results"), a.title())
 	a.progress = a.server.beginProgress(ctx, token, inert(a.title()), a.stop)
 	a.server.refreshLenses()
 }
@@ -102,7 +98,7 @@ func (a *plainAudience) Events(batch *custom.RunEvents) {
 		a.rewrite = time.AfterFunc(rewriteInterval, func() {
 			a.mu.Lock()
 			defer a.mu.Unlock()
-			if a.rewrite != nil && a.writeResult() && !a.opened {
+			if a.rewrite != nil && a.writeResult() && !a.opened && a.outputs > 0 {
 				a.showResult()
 			}
 		})

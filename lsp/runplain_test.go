@@ -104,7 +104,7 @@ func TestResultDocumentReadsAsText(t *testing.T) {
 	c := editing(t, lsptest.Plain, boardOf([]string{nodeOf("say", "output", modelReply+`, "trap": "[x](command:quit)\u001b[2J"`)}))
 	execute(t, c, custom.CommandRun)
 	path := awaitShown(c, "result.txt")
-	image := filepath.Join(filepath.Dir(path), "result-images", "1.png")
+	image := filepath.Join(filepath.Dir(path), "image-1.png")
 	expectText(t, contentOf(t, path), "  reply:\n    Hello\n    there\n", image, `\x1b[2J`, "Done, with 1 output.")
 	expectText(t, contentOf(t, image), "pixels")
 	expectText(t, awaitMessage(c, "say →").Message, `reply: Hello there; reply: (an image); trap: [x] (command:quit)\x1b[2J`)

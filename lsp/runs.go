@@ -42,8 +42,6 @@ type run struct {
 	command  string
 	argument *custom.Argument
 	path     string
-	// slot tells it from the other runs of its file that are going on, and is as low as can be.
-	slot int
 
 	stopped context.Context
 	stop    context.CancelFunc
@@ -190,9 +188,6 @@ func (rs *runs) admit(r *run) error {
 		return errUntrusted
 	case len(rs.active) >= maxRuns:
 		return fmt.Errorf("the limit of %d runs at once is reached: stop one first", maxRuns)
-	}
-	for slices.ContainsFunc(rs.active, func(other *run) bool { return other.path == r.path && other.slot == r.slot && !other.awaitsFile.Load() }) {
-		r.slot++
 	}
 	rs.lastID++
 	r.id = rs.lastID

@@ -3,10 +3,12 @@
 package transcript
 
 import (
+	"crypto/rand"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"bgltools/lsp/custom"
 	"bgltools/runtime/component"
@@ -20,6 +22,9 @@ const (
 	maxEntries = 2_000
 	maxSize    = 32 << 20
 )
+
+// maxDocuments is how many runs of one board keep their documents.
+const maxDocuments = 20
 
 // Transcript is a result document in the making.
 type Transcript struct {
@@ -38,11 +43,16 @@ type entry struct {
 	size   int
 }
 
-// New begins the document that Write puts at path, and deletes the images of the last one there.
-func New(path, title string) *Transcript {
-	t := &Transcript{Path: path, title: title}
-	_ = os.RemoveAll(t.imageFolder())
-	return t
+// New begins a document below folder, and deletes the oldest ones there. Each run
+// has its own path, since many editors would go on showing an open file's old content.
+func New(folder, title string) *Transcript {
+	earlier, _ := os.ReadDir(folder)
+	for _, run := range earlier[:max(0, len(earlier)+1-maxDocuments)] {
+		_ = os.RemoveAll(filepath.Join(folder, run.Name()))
+	}
+	now := time.Now()
+	name := now.UTC().Format("20060102-150405.000-") + rand.Text()[:4]
+	return &Transcript{Path: filepath.Join(folder, name, "result.txt"), title: title + ", at " + now.Format(time.TimeOnly)}
 }
 
 // Add takes the inputs, outputs and logs of a batch.
@@ -121,10 +131,6 @@ func (t *Transcript) add(e entry) {
 	}
 }
 
-func (t *Transcript) imageFolder() string {
-	return strings.TrimSuffix(t.Path, filepath.Ext(t.Path)) + "-images"
-}
-
 func (t *Transcript) saveImage(part prompt.Part) (string, error) {
 	format := strings.TrimPrefix(part.MimeType, "image/")
 	switch format {
@@ -136,10 +142,10 @@ func (t *Transcript) saveImage(part prompt.Part) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if err := os.MkdirAll(t.imageFolder(), 0o700); err != nil {
+	if err := os.MkdirAll(filepath.Dir(t.Path), 0o700); err != nil {
 		return "", err
 	}
 	t.images++
-	path := filepath.Join(t.imageFolder(), fmt.Sprintf("%d.%s", t.images, format))
+	path := filepath.Join(filepath.Dir(t.Path), fmt.Sprintf("image-%d.%s", t.images, format))
 	return path, os.WriteFile(path, content, 0o600)
 }
