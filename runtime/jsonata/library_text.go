@@ -14,7 +14,7 @@ import (
 func substring(a arguments) any {
 	text, start := a.str(0), optional(a, 1, 0.0)
 	if start < 0 {
-		start = max(start+float64(length(text)), 0)
+		start = float64(max(toInt(start)+length(text), 0))
 	}
 	text = text[offsetOf(text, toInt(start)):]
 	if a.has(2) {

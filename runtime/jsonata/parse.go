@@ -227,7 +227,8 @@ func (p *parser) array(open token) node {
 func (p *parser) object(open token) *objectConstructor {
 	o := &objectConstructor{}
 	p.list(open, "}", func() {
-		at, key := p.next.span, p.expression(loosest)
+		at := p.next.span
+		key := p.expression(loosest)
 		p.expect(":")
 		o.pairs = append(o.pairs, pair{at, key, p.expression(loosest)})
 	})
