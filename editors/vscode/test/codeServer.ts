@@ -80,6 +80,13 @@ export class CodeServer {
     return new Workbench(page, folder);
   }
 
+  /** What every window has written to the BGL output channel. */
+  async extensionLog(): Promise<string> {
+    const logs = path.join(this.home, "data/logs");
+    const files = (await fs.readdir(logs, { recursive: true })).filter((name) => name.endsWith("BGL.log"));
+    return (await Promise.all(files.map((name) => fs.readFile(path.join(logs, name), "utf8")))).join("");
+  }
+
   async stop(): Promise<void> {
     await this.browser?.close();
     if (this.process?.pid && this.process.exitCode === null) {

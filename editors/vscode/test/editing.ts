@@ -77,7 +77,6 @@ export function editingTests(window: () => Workbench): void {
     await errors.filter({ hasText: "json-syntax" }).waitFor();
     await eventually(async () => assert.equal(await errors.count(), 1));
     await vscode.command("File: Revert File");
-    await vscode.command("Board Run: Focus on Board Run View");
   });
 
   it("leaves other JSON to VS Code, with no question about which formatter to use", async () => {

@@ -26,9 +26,10 @@ describe("VS Code", () => {
   after(() => codeServer.stop());
   afterEach(async (test) => {
     if ("passed" in test && test.passed) return;
-    const file = path.join(import.meta.dirname, `${test.name.replace(/\W+/g, "-")}.png`);
-    await vscode.page.screenshot({ path: file });
-    console.error(`The window at the failure: ${file}`);
+    const file = path.join(import.meta.dirname, test.name.replace(/\W+/g, "-"));
+    await vscode.page.screenshot({ path: `${file}.png` });
+    await fs.writeFile(`${file}.log`, await codeServer.extensionLog());
+    console.error(`The window and the log at the failure: ${file}.{png,log}`);
   });
 
   describe("editing", () => editingTests(() => vscode));
@@ -47,10 +48,8 @@ describe("VS Code", () => {
     });
 
     it("keeps its value out of the trace", async () => {
-      const logs = path.join(codeServer.home, "data/logs");
       const trace = await eventually(async () => {
-        const [file = ""] = (await fs.readdir(logs, { recursive: true })).filter((name) => name.endsWith("BGL.log"));
-        const text = await fs.readFile(path.join(logs, file), "utf8");
+        const text = await codeServer.extensionLog();
         assert.ok(text.includes(maskedOutput), "the run is not in the trace");
         return text;
       });
@@ -71,6 +70,10 @@ describe("VS Code", () => {
       await runPanel.getByRole("button", { name: "Refuse" }).click();
       await expectTexts(runPanel.locator(".status"), ["failed"]);
     });
+  });
+
+  it("logged no error and no crash in all of that", async () => {
+    assert.deepEqual((await codeServer.extensionLog()).split("\n").filter((line) => /^\S+ \S+ \[error\]/.test(line)), []);
   });
 
   describe("a second workspace, which names a server of its own", () => {

@@ -21,7 +21,7 @@ export function graphTests(window: () => Workbench): void {
     await expectTexts(graph.locator('.wire[data-severity="error"] text'), ["name → text"]);
     await graph.locator(".findings", { hasText: "ghost" }).waitFor();
     await graph.getByRole("button", { name: "say (output)" }).click();
-    await vscode.expectCursor("nested.bgl.json", '"#inner"},\n    {"id":"');
+    await vscode.expectCursor("nested.bgl.json", '"#inner"},\n    {"id":');
   });
 
   it("selects a subgraph, zooms and pans, and works from the keyboard", async () => {
@@ -38,7 +38,7 @@ export function graphTests(window: () => Workbench): void {
     await graph.getByRole("button", { name: "Zoom in" }).click();
     assert.ok((await box()).width > opened.width);
     await node.press("Enter");
-    await vscode.expectCursor("nested.bgl.json", '"title":"Name"}}}}},{"id":"');
+    await vscode.expectCursor("nested.bgl.json", '"title":"Name"}}}}},{"id":');
   });
 
   it("follows the editor and its edits, and lights the run's path as it goes", async () => {

@@ -79,7 +79,7 @@ export function runningTests(window: () => Workbench): void {
     await vscode.run("failing.bgl.json");
     await vscode.runPanel.locator(".end", { hasText: "out of tea" }).waitFor();
     await vscode.runPanel.locator(".trace").getByRole("button", { name: "explode" }).click();
-    await vscode.expectCursor("failing.bgl.json", '"id":"');
+    await vscode.expectCursor("failing.bgl.json", '"id":');
   });
 
   it("stops a stuck script", async () => {

@@ -108,8 +108,9 @@ export class Workbench {
   }
 
   private async quickInput(text: string): Promise<void> {
-    await this.page.locator(".command-center-center").click(briefly);
-    await this.page.locator(".quick-input-widget input.input").fill(text, briefly);
+    const box = this.page.locator(".quick-input-widget input.input");
+    if (!(await box.isVisible())) await this.page.locator(".command-center-center").click(briefly);
+    await box.fill(text, briefly);
   }
 
   private cursorAt(line: number, column: number): Locator {
