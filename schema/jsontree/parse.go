@@ -85,6 +85,10 @@ func (p *parser) container(n *Node, kind Kind, closer byte) {
 			p.abandon(Span{p.pos, p.pos + 1}, "the text holds more than the limit of 16 million values")
 			break
 		}
+		if len(p.pending) >= MaxItems {
+			p.abandon(Span{p.pos, p.pos + 1}, "this passes the limit of 4 million items in one array or object")
+			break
+		}
 		if child = (Node{}); kind == Object {
 			p.member(&child)
 		} else {

@@ -154,3 +154,10 @@ func BenchmarkParse(b *testing.B) {
 		Parse(text)
 	}
 }
+
+func TestItemLimit(t *testing.T) {
+	p := parser{text: "[1,2,3]", pending: make([]Node, MaxItems-2, MaxItems)}
+	if p.value(new(Node)); len(p.errors) != 1 || !strings.Contains(p.errors[0].Message, "4 million") || p.errors[0].Span.Start != 5 {
+		t.Errorf("errors: %v", p.errors)
+	}
+}
