@@ -50,6 +50,9 @@ func (t Totals) Reaches(severity analysis.Severity) bool {
 
 // summary counts warnings even where they are not shown, since they can decide the exit code.
 func (t Totals) summary() string {
+	if t.Boards == 0 {
+		return "No board to check."
+	}
 	var counts []string
 	for _, severity := range [...]analysis.Severity{analysis.Error, analysis.Warning} {
 		if count := t.bySeverity[severity]; count > 0 {
