@@ -144,9 +144,14 @@ func nameSpan(node *schema.Node) jsontree.Span {
 	return node.Source.Span()
 }
 
-func valueAt(doc *schema.Document, offset int) *jsontree.Node {
-	path := doc.Root.PathAt(offset)
-	return path[len(path)-1]
+// valueAround returns the narrowest value that, with its key, covers a span.
+func valueAround(doc *schema.Document, span jsontree.Span) *jsontree.Node {
+	for _, v := range slices.Backward(doc.Root.PathAt(span.Start)) {
+		if span.End <= v.Extent().End {
+			return v
+		}
+	}
+	return doc.Root
 }
 
 func (f *Finding) marking(span jsontree.Span) *Finding {

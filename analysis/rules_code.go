@@ -132,7 +132,7 @@ func checkExpressions(g *graphPass) {
 
 func checkSecrets(p *filePass) {
 	for _, key := range p.secrets {
-		at := valueAt(p.doc, key.Start)
+		at := valueAround(p.doc, key.Span)
 		f := p.report(at, `this looks like %s, which anyone who can read the board can use: revoke it, and read the new one with a "secrets" node`, key.Kind)
 		p.place(f, at).marking(key.Span)
 	}

@@ -49,7 +49,7 @@ func fileRules() []*Rule {
 func checkSyntax(p *filePass) {
 	text := p.doc.Text
 	for _, e := range p.doc.Errors {
-		f := p.report(valueAt(p.doc, e.Span.Start), "%s", e.Message).marking(e.Span)
+		f := p.report(valueAround(p.doc, e.Span), "%s", e.Message).marking(e.Span)
 		switch e.Fault {
 		case jsontree.TrailingComma:
 			f.offerSafe("Remove the trailing comma", edit.Edit{Span: e.Span})
@@ -58,7 +58,7 @@ func checkSyntax(p *filePass) {
 		case jsontree.MissingComma:
 			f.offer("Add the comma", edit.Edit{Span: jsontree.Span{Start: e.Span.End, End: e.Span.End}, Text: ","})
 		case jsontree.Unquoted:
-			offerQuotes(f, valueAt(p.doc, e.Span.Start))
+			offerQuotes(f, valueAround(p.doc, e.Span))
 		}
 	}
 }

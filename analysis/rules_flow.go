@@ -42,7 +42,7 @@ func flowRules() []*Rule {
 		{
 			Name: "endless-loop", Severity: Warning, checkGraph: checkEndlessLoops,
 			Summary: "A cycle never stops in run mode, and never waits for input.",
-			Explanation: "Each node on the cycle is sure to run after the one before it, so only a failure or a limit ends the run. " +
+			Explanation: "Each node on the cycle is sure to run after the one before it, under every label that reaches it, so only a failure or a limit ends the run. " +
 				"A wire wakes its target even when it carries nothing: to leave a loop, some node must wait for a port that a script can withhold. " +
 				"A chat loop, which passes through an `input` or a called board, is fine.",
 			Wrong: example(tagged("tick", "passthrough", `["start"]`)+say, wires("tick > say", "say > tick")),
@@ -82,14 +82,10 @@ func checkNeverRuns(g *graphPass) {
 	}
 	// Of the rest, causes come before what depends on them, and nodes that wait for each other come together.
 	dependence := g.dependence()
-	for rest := dependence.Order; len(rest) > 0; {
-		first := -1
-		for group := dependence.Component[rest[0]]; len(rest) > 0 && dependence.Component[rest[0]] == group; rest = rest[1:] {
-			if index := int(rest[0]); isDead(index) && !explained[index] && (first < 0 || g.wokenBefore(index, first)) {
-				first = index
-			}
-		}
-		if first >= 0 {
+	for group := range dependence.Groups() {
+		suspects := slices.DeleteFunc(slices.Clone(group), func(index int32) bool { return !isDead(int(index)) || explained[index] })
+		if len(suspects) > 0 {
+			first := int(flow.FirstWoken(suspects))
 			g.explain(cause{first, g.reportNeverRuns(first, dependence)}, explained)
 		}
 	}
@@ -105,15 +101,6 @@ func (g *graphPass) dependence() *digraph.Graph {
 	return digraph.New(len(g.Nodes), arcs)
 }
 
-// wokenBefore orders nodes by their first wake, and then those that are never woken by their place in the file.
-func (g *graphPass) wokenBefore(a, b int) bool {
-	rankA, rankB := g.flow().Fate(a).Rank, g.flow().Fate(b).Rank
-	if rankA == rankB {
-		return a < b
-	}
-	return rankB == 0 || rankA != 0 && rankA < rankB
-}
-
 // reportNeverRuns returns nil where a wire that ends at no node may be the cause.
 func (g *graphPass) reportNeverRuns(index int, dependence *digraph.Graph) *Finding {
 	node := &g.Nodes[index]
@@ -122,7 +109,7 @@ func (g *graphPass) reportNeverRuns(index int, dependence *digraph.Graph) *Findi
 			return nil
 		}
 		return g.reportNode(node, "node %s never runs: no entry point leads to it, only the cycle %s; wire it in, or give it a start tag",
-			quote(node.ID), g.showCycle(wiresOf(dependence.Cycle(int32(index)))))
+			quote(node.ID), g.showCycle(dependence.Cycle(int32(index))))
 	}
 	var lacked []*schema.Edge
 	for _, wire := range node.In {
@@ -149,7 +136,7 @@ func (g *graphPass) whyLacked(edge *schema.Edge, dependence *digraph.Graph) stri
 	case edge.FromNode == edge.ToNode:
 		return "which only it gives itself" + breakCycle
 	case edge.FromNode < 0 || !flow.Fate(edge.FromNode).Runs:
-		return fmt.Sprintf("and %s, which gives it, waits in turn: %s%s", source, g.showCycle(wiresOf(dependence.Cycle(int32(edge.ToNode)))), breakCycle)
+		return fmt.Sprintf("and %s, which gives it, waits in turn: %s%s", source, g.showCycle(dependence.Cycle(int32(edge.ToNode))), breakCycle)
 	case flow.FirstLabel(edge.FromNode) != flow.FirstLabel(edge.ToNode):
 		return fmt.Sprintf("and %s gives that under the label %s, while its other ports come under %s; start them under one label, or make a wire optional",
 			source, quote(flow.FirstLabel(edge.FromNode)), quote(flow.FirstLabel(edge.ToNode)))
@@ -157,14 +144,6 @@ func (g *graphPass) whyLacked(edge *schema.Edge, dependence *digraph.Graph) stri
 		return fmt.Sprintf(`which %s does not give: a "*" wire brings each port under its own name, so remove its "in"`, source)
 	}
 	return fmt.Sprintf("and %s passes on %s only if it gets it, which never happens first; wire that port in, or make this wire optional", source, quote(edge.Out))
-}
-
-func wiresOf(arcs []digraph.Arc) []int32 {
-	wires := make([]int32, len(arcs))
-	for i, arc := range arcs {
-		wires[i] = arc.ID
-	}
-	return wires
 }
 
 // showCycle returns a cycle of wires as in `"a" → "b" → "a"`, without the middle of a long one.

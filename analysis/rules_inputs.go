@@ -122,9 +122,14 @@ func (g *graphPass) reportMissing(index int, missing []string, ports, pronoun st
 	for _, name := range missing[:min(len(missing), longestList)] {
 		g.relateDeclaration(f, node.Input(name))
 	}
-	for _, s := range g.unlisted(node) {
+	unlisted := g.unlisted(node)
+	// Where ports have no other use, one too many and one too few are most likely a port that was renamed.
+	renamed := len(missing) == 1 && len(unlisted) == 1 && (node.Ports.OpenInputs == "" || node.Input(missing[0]).Schema != nil)
+	for _, s := range unlisted {
 		meant, isNear := g.resolver.Near.Name(s.port, missing)
-		if !isNear {
+		if renamed {
+			meant = missing[0]
+		} else if !isNear {
 			continue
 		}
 		if g.misnamed == nil {
@@ -168,6 +173,32 @@ func (g *graphPass) checkCallsWith(node *facts.Node) {
 			f := g.reportNode(node.Node, `%s fails on any item: its board requires %s, and is given only %s; rename the port there, or fix its value with "curry"`,
 				describeNode(node), counted("port", portNames(unmet)), quoteAll(port.CallsWith, "and"))
 			g.relateDeclaration(f, &unmet[0])
+		}
+	}
+}
+
+func checkOutputSchemas(g *graphPass) {
+	for i := range g.Nodes {
+		node := g.Node(i)
+		if !node.IsOutput() || node.Shadowed {
+			continue
+		}
+		unfilled := slices.DeleteFunc(portNames(node.Ports.Inputs), func(name string) bool {
+			return node.Input(name).Schema == nil || node.Wired(name) || node.Configured(name) != nil
+		})
+		if len(unfilled) == 0 {
+			continue
+		}
+		for _, s := range g.unlisted(node) {
+			if s.edge == nil {
+				continue
+			}
+			f := g.reportWire(s.edge, "in", "output %s declares %s but reports %s instead, so a caller that goes by its schema gets nothing",
+				quote(node.ID), quoteAll(unfilled, "and"), quote(s.port))
+			g.relateDeclaration(f, node.Input(unfilled[0]))
+			for _, name := range unfilled[:min(len(unfilled), longestList)] {
+				f.offer(changeTo(name), s.rename(name))
+			}
 		}
 	}
 }

@@ -19,6 +19,7 @@ func portRules() []*Rule {
 	batching := func(kind string) string {
 		return example(declaring("items", kind)+`{"id": "work", "type": "batch", "configuration": {"size": 10}},`+"\n"+say, wires("ask.items > work.list", "work.list > say.batches"))
 	}
+	const replying = `{"id": "say", "type": "output", "configuration": {"schema": {"properties": {"reply": {"type": "string"}}}}}`
 	const greet = `"type": "promptTemplate", "configuration": {"template": "Hello, {{name}}!"}`
 	return []*Rule{
 		{
@@ -56,6 +57,14 @@ func portRules() []*Rule {
 			Fix:   "Renames a port whose name is near the missing one.",
 			Wrong: through(greet, "nmae", "text"),
 			Right: through(greet, "name", "text"),
+		},
+		{
+			Name: "output-mismatch", Severity: Info, checkGraph: checkOutputSchemas,
+			Summary:     "An output is wired on a port that its schema does not declare, while a declared port gets nothing.",
+			Explanation: "An output reports what reaches it, whatever its schema says, so the board runs. But editors and callers that go by the schema look for the other name.",
+			Fix:         "Changes `in` to a declared port.",
+			Wrong:       example(ask+replying, askToSay),
+			Right:       example(ask+replying, wires("ask.text > say.reply")),
 		},
 		{
 			Name: "type-mismatch", Severity: Warning, checkGraph: checkTypes,

@@ -74,10 +74,10 @@ func checkMissingBoards(g *graphPass) {
 		f := g.reportReference(reference, "%s", shorten(reference.Err.Message, longestCause))
 		switch {
 		case reference.Use == facts.Passed:
-			f.Message += ", so whatever loads this reference fails"
+			f.Message = "whatever loads this reference fails, since " + f.Message
 			f.Severity = Warning
 		case reference.Use == facts.Loaded:
-			f.Message += ", so " + quote(f.Node) + " fails"
+			f.Message = quote(f.Node) + " fails, since " + f.Message
 		}
 		g.adviseOn(f, reference)
 	}

@@ -203,14 +203,14 @@ func checkHalfWires(g *graphPass) {
 			continue
 		}
 		if edge.Out != "" {
-			g.reportNoIn(edge)
+			g.blame(g.reportNoIn(edge), edge.ToNode)
 		} else {
 			g.blameWire(g.reportNoOut(i), i)
 		}
 	}
 }
 
-func (g *graphPass) reportNoIn(edge *schema.Edge) {
+func (g *graphPass) reportNoIn(edge *schema.Edge) *Finding {
 	f := g.reportWire(edge, "", `this wire takes %s from %s but has no "in", so the value never reaches %s: name the port that it goes to`,
 		quote(edge.Out), quote(edge.From), quote(edge.To))
 	in := edge.Out
@@ -226,6 +226,7 @@ func (g *graphPass) reportNoIn(edge *schema.Edge) {
 	if edge.Out != schema.ErrorPort {
 		f.offer(`Remove "out", so that the wire only wakes its target`, edit.Remove(g.doc.Text, edge.Source, edge.Source.Get("out")))
 	}
+	return f
 }
 
 // unfedInputs lists the required inputs of a node that no named wire and no configuration supplies.

@@ -75,7 +75,7 @@ func (c *Checker) newSetup(config *loader.Config, err error) *Setup {
 	for _, mistake := range mistakes {
 		s.Findings = append(s.Findings, Finding{
 			Rule: ConfigRule, Severity: Error, Message: mistake.Message, Span: mistake.Span,
-			Pointer: config.Doc.Root.Pointer(valueAt(config.Doc, mistake.Span.Start)),
+			Pointer: config.Doc.Root.Pointer(valueAround(config.Doc, mistake.Span)),
 		})
 	}
 	s.Err = errors.Join(s.Err, config.Explain(mistakes))

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"strings"
 
 	"bgltools/analysis/edit"
@@ -165,12 +166,15 @@ func (r tagReader) readObjectTag(tags, tag *jsontree.Node) {
 	case kind == nil && misspeltType != nil && meant != "":
 		r.add(tagTypo, tag, misspeltType, meant, "this tag has "+quote(misspeltType.Key)+` and no "type"`+r.noEntry()+`; did you mean "type"?`).
 			offer(changeTo("type"), edit.ReplaceKey(misspeltType, "type")).onKey = true
-	case kind == nil && label != nil:
-		r.add(malformedTag, tag, tag, meant, `this tag has a "label" but no "type"`+r.noEntry()+`: add "type": "start"`).
+	case kind == nil && (label != nil || misspeltLabel != nil):
+		meant = cmp.Or(meant, schema.DefaultLabel)
+		r.add(malformedTag, tag, tag, meant, `this tag has a label but no "type"`+r.noEntry()+`: add "type": "start"`).
 			offer(`Add "type": "start"`, edit.InsertMember(r.doc.Text, tag, 0, "type", "start"))
 	case kind.Str() != "start":
 		if named := labelMeantBy(kind.Str()); named != "" {
 			r.readMisspeltType(tag, named, meant)
+		} else if label != nil && label.Kind != jsontree.String {
+			r.add(malformedTag, label, label, "", "a label must be a string").offer("Remove the label", edit.Remove(r.doc.Text, tag, label))
 		}
 	case label == nil && misspeltLabel != nil:
 		r.add(tagTypo, tag, misspeltLabel, schema.DefaultLabel,
@@ -268,7 +272,7 @@ func labelMeantBy(text string) string {
 		return "" // Words in their own right, which make likely tags.
 	}
 	switch {
-	case word != "start" && !resembles(word, "start"):
+	case !near.IsSlip(word, "start"):
 		return ""
 	case label == "" || isMisspeltDefault(label):
 		return schema.DefaultLabel

@@ -36,11 +36,11 @@ func shorten(text string, longest int) string {
 // quoteAll returns names as in `"a", "b" and "c"`, with the given word before the last.
 func quoteAll(names []string, conjunction string) string {
 	shown := make([]string, 0, longestList+1)
-	for _, name := range names[:min(len(names), longestList)] {
+	for _, name := range names[:min(len(names), longestList+1)] {
 		shown = append(shown, quote(name))
 	}
-	if len(names) > longestList {
-		shown = append(shown, fmt.Sprintf("%d more", len(names)-longestList))
+	if len(names) > len(shown) {
+		shown[longestList] = fmt.Sprintf("%d more", len(names)-longestList)
 	}
 	if len(shown) < 2 {
 		return strings.Join(shown, "")

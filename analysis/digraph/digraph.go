@@ -1,7 +1,10 @@
 // Package digraph finds the cycles of a directed graph, in linear time and without recursion.
 package digraph
 
-import "slices"
+import (
+	"iter"
+	"slices"
+)
 
 // Arc leads from one vertex to another. ID is the caller's own.
 type Arc struct{ From, To, ID int32 }
@@ -10,12 +13,12 @@ type Arc struct{ From, To, ID int32 }
 type Graph struct {
 	// Order lists the vertices by component. No arc leads to an earlier component.
 	Order []int32
-	// Component holds, for each vertex, one vertex that stands for its component.
-	Component []int32
 
-	arcs   []Arc
-	starts []int32
-	cyclic []bool
+	// component holds, for each vertex, one vertex that stands for its component.
+	component []int32
+	arcs      []Arc
+	starts    []int32
+	cyclic    []bool
 }
 
 // New returns the graph of these arcs on the vertices below count.
@@ -33,7 +36,7 @@ func New(count int, arcs []Arc) *Graph {
 	}
 	g.findComponents(count)
 	for _, arc := range arcs {
-		if g.Inside(arc) {
+		if g.inside(arc) {
 			g.cyclic[arc.From] = true
 		}
 	}
@@ -43,8 +46,8 @@ func New(count int, arcs []Arc) *Graph {
 // From returns the arcs that leave a vertex, in the order given.
 func (g *Graph) From(v int32) []Arc { return g.arcs[g.starts[v]:g.starts[v+1]] }
 
-// Inside reports whether an arc lies on a cycle.
-func (g *Graph) Inside(arc Arc) bool { return g.Component[arc.From] == g.Component[arc.To] }
+// inside reports whether an arc lies on a cycle.
+func (g *Graph) inside(arc Arc) bool { return g.component[arc.From] == g.component[arc.To] }
 
 // OnCycle reports whether a vertex lies on a cycle.
 func (g *Graph) OnCycle(v int32) bool { return g.cyclic[v] }
@@ -52,20 +55,36 @@ func (g *Graph) OnCycle(v int32) bool { return g.cyclic[v] }
 // HasCycle reports whether any vertex does.
 func (g *Graph) HasCycle() bool { return slices.Contains(g.cyclic, true) }
 
-// Cycle returns the arcs of a shortest cycle from v back to it, or nil. It looks only at v's component.
-func (g *Graph) Cycle(v int32) []Arc {
+// Groups yields the vertices of each component, as parts of Order.
+func (g *Graph) Groups() iter.Seq[[]int32] {
+	return func(yield func([]int32) bool) {
+		for rest := g.Order; len(rest) > 0; {
+			size := 1
+			for size < len(rest) && g.component[rest[size]] == g.component[rest[0]] {
+				size++
+			}
+			if !yield(rest[:size:size]) {
+				return
+			}
+			rest = rest[size:]
+		}
+	}
+}
+
+// Cycle returns the IDs of the arcs of a shortest cycle from v back to it, or nil. It looks only at v's component.
+func (g *Graph) Cycle(v int32) []int32 {
 	reachedBy := map[int32]Arc{}
 	for queue := []int32{v}; len(queue) > 0; queue = queue[1:] {
 		for _, arc := range g.From(queue[0]) {
 			if arc.To == v {
-				cycle := []Arc{arc}
-				for ; arc.From != v; cycle = append(cycle, arc) {
+				cycle := []int32{arc.ID}
+				for ; arc.From != v; cycle = append(cycle, arc.ID) {
 					arc = reachedBy[arc.From]
 				}
 				slices.Reverse(cycle)
 				return cycle
 			}
-			if _, seen := reachedBy[arc.To]; !seen && g.Inside(arc) {
+			if _, seen := reachedBy[arc.To]; !seen && g.inside(arc) {
 				reachedBy[arc.To] = arc
 				queue = append(queue, arc.To)
 			}
@@ -79,7 +98,7 @@ func (g *Graph) findComponents(count int) {
 	const finished = -1
 	type state struct{ number, low, followed int32 }
 	states := make([]state, count)
-	g.Order, g.Component = make([]int32, count), make([]int32, count)
+	g.Order, g.component = make([]int32, count), make([]int32, count)
 	path, open := make([]int32, 0, count), make([]int32, 0, count)
 	numbered, unplaced := int32(0), count
 	enter := func(v int32) {
@@ -110,7 +129,7 @@ func (g *Graph) findComponents(count int) {
 				member := open[len(open)-1]
 				open = open[:len(open)-1]
 				unplaced--
-				g.Order[unplaced], g.Component[member], states[member].number = member, v, finished
+				g.Order[unplaced], g.component[member], states[member].number = member, v, finished
 			}
 		}
 	}

@@ -4,7 +4,10 @@
 package flow
 
 import (
+	"cmp"
 	"context"
+	"math"
+	"slices"
 
 	"bgltools/analysis/facts"
 	"bgltools/schema"
@@ -21,7 +24,8 @@ const (
 type Flow struct {
 	// Starved lists the wires whose one value leaves a node on a loop without its port in the second round.
 	Starved []int32
-	// Endless lists the cycles that cannot stop by themselves once they have gone round, each as its wires.
+	// Endless lists the cycles that cannot stop by themselves once they have gone round, under any label that reaches them.
+	// Each is a list of wires.
 	Endless [][]int32
 
 	*network
@@ -62,8 +66,8 @@ func Analyze(ctx context.Context, g *facts.Graph) *Flow {
 		growth.stopAtOutputs = false
 		growth.grow(entries)
 		f.record(growth, int32(label))
-		if loops != nil && !merged {
-			loops.search()
+		if loops != nil {
+			loops.search(merged)
 		}
 		if growth.stopAtOutputs = outputsFire; outputsFire {
 			growth.grow(entries)
@@ -71,6 +75,9 @@ func Analyze(ctx context.Context, g *facts.Graph) *Flow {
 		for _, index := range growth.ran {
 			f.fates[index].Invoked = true
 		}
+	}
+	if loops != nil {
+		f.Endless = loops.endless()
 	}
 	return f
 }
@@ -111,6 +118,13 @@ func (f *Flow) record(g *growth, label int32) {
 
 // Fate returns what becomes of a node.
 func (f *Flow) Fate(node int) Fate { return f.fates[node] }
+
+// FirstWoken returns the first of some nodes to be woken or, if none ever is, the first in the file.
+func (f *Flow) FirstWoken(nodes []int32) int32 {
+	return slices.MinFunc(nodes, func(a, b int32) int {
+		return cmp.Or(cmp.Compare(cmp.Or(f.fates[a].Rank, math.MaxInt32), cmp.Or(f.fates[b].Rank, math.MaxInt32)), cmp.Compare(a, b))
+	})
+}
 
 // FirstLabel returns the first label under which a node runs or, if it never does, is woken.
 func (f *Flow) FirstLabel(node int) string { return f.Entries.Labels[f.fates[node].label] }

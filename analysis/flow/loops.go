@@ -2,9 +2,6 @@ package flow
 
 import (
 	"bgltools/analysis/digraph"
-	"bgltools/runtime/component"
-	"bgltools/schema"
-	"bgltools/schema/jsontree"
 )
 
 // many stands for any count above one.
@@ -17,8 +14,10 @@ type loopFinder struct {
 	flow *Flow
 
 	feeds []feed
-	// starved marks the wires, and looping the nodes, that an earlier label's findings hold.
-	starved, looping []bool
+	// starved marks the wires that an earlier label has found to be so.
+	starved []bool
+	// liveRounds counts the rounds in which each node ran, and sureRounds those in which each wire was sure.
+	liveRounds, sureRounds []int32
 }
 
 // feed is how a slot is filled in one round.
@@ -33,10 +32,20 @@ type feed struct {
 }
 
 func newLoopFinder(f *Flow, g *growth) *loopFinder {
-	return &loopFinder{growth: g, flow: f, feeds: make([]feed, len(g.slots)), starved: make([]bool, len(g.wires)), looping: make([]bool, len(g.nodes))}
+	return &loopFinder{
+		growth: g, flow: f, feeds: make([]feed, len(g.slots)), starved: make([]bool, len(g.wires)),
+		liveRounds: make([]int32, len(g.nodes)), sureRounds: make([]int32, len(g.wires)),
+	}
 }
 
-func (l *loopFinder) search() {
+// search looks at the last round. One of several labels together proves no loop, and casts doubt on those that it reaches.
+func (l *loopFinder) search(merged bool) {
+	for _, index := range l.ran {
+		l.liveRounds[index]++
+	}
+	if merged {
+		return
+	}
 	var arcs []digraph.Arc
 	for position, index := range l.ran {
 		for _, w := range l.Nodes[index].Out {
@@ -48,7 +57,7 @@ func (l *loopFinder) search() {
 	if live := digraph.New(len(l.ran), arcs); live.HasCycle() {
 		tallies := l.countVisits(live)
 		l.findStarved(live, tallies)
-		l.findEndless(live, tallies)
+		l.trustSureWires(live, tallies)
 	}
 }
 
@@ -136,99 +145,4 @@ func (l *loopFinder) findStarved(live *digraph.Graph, tallies []tally) {
 			}
 		}
 	}
-}
-
-// findEndless looks for cycles of sure wires: those after whose source's visit the target is always visited.
-func (l *loopFinder) findEndless(live *digraph.Graph, tallies []tally) {
-	// needs counts the ports that each node must be brought afresh for every visit.
-	needs, brought := make([]int32, len(l.ran)), make([]int32, len(l.ran))
-	for position, index := range l.ran {
-		for s, end := l.slotsOf(index); s < end; s++ {
-			if l.usesUp(s, tallies[position]) {
-				needs[position]++
-			}
-		}
-	}
-	var arcs []digraph.Arc
-	for position, index := range l.ran {
-		if !live.OnCycle(int32(position)) || l.mayAsk(index) {
-			continue
-		}
-		out := live.From(int32(position))
-		for _, arc := range out {
-			if s := l.wires[arc.ID].into; l.alwaysCarries(arc.ID) && l.usesUp(s, tallies[arc.To]) && l.feed(s).sureFrom != index+1 {
-				l.feed(s).sureFrom = index + 1
-				brought[arc.To]++
-			}
-		}
-		for _, arc := range out {
-			if brought[arc.To] == needs[arc.To] && (!l.nodes[index].catches || l.Edges[arc.ID].Out == schema.ErrorPort && needs[arc.To] == 0) {
-				arcs = append(arcs, arc)
-			}
-		}
-		for _, arc := range out {
-			brought[arc.To] = 0
-		}
-	}
-	l.addEndless(digraph.New(len(l.ran), arcs))
-}
-
-// addEndless reports one cycle of each component, from its first node to run, unless an earlier label has.
-func (l *loopFinder) addEndless(sure *digraph.Graph) {
-	reported := make([]bool, len(l.ran))
-	for position, index := range l.ran {
-		if sure.OnCycle(int32(position)) && l.looping[index] {
-			reported[sure.Component[position]] = true
-		}
-	}
-	for position, index := range l.ran {
-		if !sure.OnCycle(int32(position)) {
-			continue
-		}
-		if l.looping[index] = true; !reported[sure.Component[position]] {
-			reported[sure.Component[position]] = true
-			var wires []int32
-			for _, arc := range sure.Cycle(int32(position)) {
-				wires = append(wires, arc.ID)
-			}
-			l.flow.Endless = append(l.flow.Endless, wires)
-		}
-	}
-}
-
-// usesUp reports whether a node waits for a slot that its last visit may have emptied.
-func (l *loopFinder) usesUp(s int32, t tally) bool {
-	return l.slots[s].required && !l.isEntry(l.slots[s].node) && (l.feed(s).queued || t.anyPort > 0)
-}
-
-// mayAsk reports whether a node may stop for the user: an input, or anything that could hold one.
-func (l *loopFinder) mayAsk(index int32) bool {
-	known := l.Node(int(index))
-	if known.Definition == nil || known.IsInput() {
-		return true
-	}
-	for _, input := range known.Definition.Ports.Inputs {
-		if input.Holds == component.BoardReference || input.Holds == component.ModuleID {
-			return true
-		}
-	}
-	return false
-}
-
-// alwaysCarries reports whether a wire queues a value on each visit of its source that does not fail.
-func (l *loopFinder) alwaysCarries(w int32) bool {
-	edge := &l.Edges[w]
-	if !edge.CarriesOne() || edge.Constant {
-		return false
-	}
-	source := l.Node(edge.FromNode)
-	if !source.Forwards(edge.Out) {
-		output := source.Output(edge.Out)
-		return output != nil && output.Always
-	}
-	if configured := source.Configured(edge.Out); configured != nil {
-		return !configured.Is(jsontree.Null)
-	}
-	from := l.wires[w].from
-	return from != none && l.slots[from].required && !l.isEntry(int32(edge.FromNode))
 }

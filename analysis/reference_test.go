@@ -1,0 +1,131 @@
+package analysis
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"bgltools/analysis/apikey"
+	"bgltools/analysis/edit"
+)
+
+const referenceIntro = `# Rules
+
+What ` + "`bglcheck` and `bglls`" + ` report. This page is generated from the rules by ` + "`go test ./analysis -update`" + `, and the tests check every example.
+
+| Severity | Meaning |
+|---|---|
+| error | Proved: the file is malformed, or a run that gets there fails or starves. |
+| warning | Very likely a mistake. |
+| info | Worth knowing, and fails nothing. |
+
+- The rules apply to every graph in a file: the top board, subgraphs, inline boards and a manifest's components. Called files and kits are read, but not reported on. No board's code is run.
+- What cannot be known is taken to be fine: a wired ` + "`$board`, a remote board, an unknown type, a `*`" + ` wire from an open node.
+- One mistake gives one finding, at its cause. The nodes that starve because of it are that finding's related places.
+- A fix is **safe** when every run that did not end in an error keeps its visits and outputs, and none of the author's text is lost. ` + "`bglcheck --fix`" + ` and the editor's fix-all apply only those. The others are quick fixes in the editor.
+- [The config](config.md) changes a rule's severity, turns it off, or ignores it for some files or nodes. ` + "`bglcheck --explain RULE`" + ` prints one rule.
+
+`
+
+const referenceLimits = `
+## Limits
+
+These keep a check linear in the size of the file. Past one, the checker says less, and never more.
+
+| What | Limit | Past it |
+|---|---|---|
+| Known names on the ` + "`*`" + ` wires into one node | 32 | any port may arrive |
+| Inputs, or outputs, of a called board | 256 | its ports are unknown |
+| Depth of calls through which ports are followed | 64 | the deeper board's ports are unknown |
+| Wires followed for one label at a time | 16 times the graph's size, plus 262,144 | the remaining labels are followed together, without the loop rules |
+| Names compared in search of near ones, in one file | 500,000 | long lists are no longer searched |
+| Starved nodes listed for one finding | 100 | the last one counts the rest |
+`
+
+func TestReferenceIsCurrent(t *testing.T) {
+	var page strings.Builder
+	page.WriteString(referenceIntro + "| Rule | Severity | Fix | When |\n|---|---|---|---|\n")
+	for _, rule := range Rules() {
+		fix := ""
+		if rule.SafeFix != "" {
+			fix = "safe for " + rule.SafeFix
+		} else if rule.Fix != "" {
+			fix = "not safe"
+		}
+		fmt.Fprintf(&page, "| [`%s`](#%[1]s) | %s | %s | %s |\n", rule.Name, rule.Severity, fix, asMarkdown(rule.Summary))
+	}
+	family := ""
+	for _, rule := range Rules() {
+		if rule.Family != family {
+			family = rule.Family
+			fmt.Fprintf(&page, "\n## %s\n", family)
+		}
+		fmt.Fprintf(&page, "\n### %s\n\n**%s.** %s\n\n%s\n", rule.Name, rule.Severity, asMarkdown(rule.Summary), rule.Explanation)
+		if rule.SafeFix != "" {
+			fmt.Fprintf(&page, "\n**Fix.** %s Only %s is safe.\n", rule.Fix, rule.SafeFix)
+		} else if rule.Fix != "" {
+			fmt.Fprintf(&page, "\n**Fix** (not safe). %s\n", rule.Fix)
+		}
+		findings := findingsIn(t, rule.Wrong)
+		if i := slices.IndexFunc(findings, func(f Finding) bool {
+			return f.Rule == rule.Name && !slices.Contains(messagesIn(t, rule.Right), f.Message)
+		}); i >= 0 {
+			fmt.Fprintf(&page, "\nWrong:\n\n```json\n%s```\n\n```text\n%s\n```\n\nRight:\n\n```json\n%s```\n", hideKeys(rule.Wrong), findings[i].Message, rule.Right)
+		}
+	}
+	matchGolden(t, "../docs/rules.md", page.String()+referenceLimits)
+}
+
+func asMarkdown(text string) string { return strings.ReplaceAll(text, "*", `\*`) }
+
+// hideKeys keeps secret scanners from taking the page for a leak.
+func hideKeys(text string) string { return strings.ReplaceAll(apikey.Hide(text), "***", "AIza…") }
+
+func messagesIn(t *testing.T, text string) []string {
+	var messages []string
+	for _, f := range findingsIn(t, text) {
+		messages = append(messages, f.Message)
+	}
+	return messages
+}
+
+func TestExamples(t *testing.T) {
+	for _, rule := range Rules() {
+		t.Run(rule.Name, func(t *testing.T) {
+			wrong, right := findingsIn(t, rule.Wrong), findingsIn(t, rule.Right)
+			if countOf(rule.Name, wrong) <= countOf(rule.Name, right) {
+				t.Fatalf("the wrong example gives %v, and the right one %v", wrong, right)
+			}
+			for _, f := range right {
+				if f.Rule != "entry-point" {
+					t.Errorf("the right example gives %s: %s", f.Rule, f.Message)
+				}
+			}
+			for _, f := range wrong {
+				if f.Rule == rule.Name {
+					checkExampleFinding(t, rule, f)
+				} else if f.Severity != Info {
+					t.Errorf("the wrong example also gives %s: %s", f.Rule, f.Message)
+				}
+			}
+		})
+	}
+}
+
+func checkExampleFinding(t *testing.T, rule *Rule, f Finding) {
+	if f.Severity != rule.Severity || (len(f.Fixes) > 0) != (rule.Fix != "") {
+		t.Fatalf("the rule's description does not fit %+v", f)
+	}
+	if len(f.Fixes) == 0 {
+		return
+	}
+	if f.Fixes[0].Safe != (rule.SafeFix != "") {
+		t.Errorf("the rule's description does not fit the fix %+v", f.Fixes[0])
+	}
+	for _, left := range findingsIn(t, edit.Apply(rule.Wrong, f.Fixes[0].Edits)) {
+		if left.Rule != "entry-point" {
+			t.Errorf("the fix leaves %s: %s", left.Rule, left.Message)
+		}
+	}
+}
