@@ -16,7 +16,11 @@ import (
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"bglcheck": main}) }
 
 func TestScripts(t *testing.T) {
-	testscript.Run(t, testscript.Params{Dir: "testdata", Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits}})
+	testscript.Run(t, testscript.Params{
+		Dir:       "testdata",
+		Cmds:      map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Condition: func(name string) (bool, error) { return name == "root" && os.Getuid() == 0, nil },
+	})
 }
 
 // exits is the script command "exits CODE PROGRAM ARG...".

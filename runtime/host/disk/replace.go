@@ -43,6 +43,7 @@ func replace(path string, content []byte, confirm func() error) error {
 	}
 	defer os.Remove(temporary)
 	if existing != nil {
+		keepOwner(file, existing)
 		err = file.Chmod(existing.Mode().Perm())
 	}
 	if err == nil {
