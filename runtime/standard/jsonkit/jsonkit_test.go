@@ -47,6 +47,7 @@ func TestQuery(t *testing.T) {
 		`{"expression": "b", "a": 2}`:                                     `{}`,
 		`{"expression": "{'y': a, 'x': a + 1}", "raw": true, "a": 2}`:     `{"y":2,"x":3}`,
 		`{"expression": "[a]", "raw": true, "a": 2}`:                      `with "raw" the result must be an object, but its type is array`,
+		`{"expression": "b", "raw": true}`:                                `with "raw" the result must be an object, but nothing matches`,
 		`{"expression": ""}`:                                              `the port "expression" is empty`,
 		`{"expression": "(\r\n'é' & ]"}`:                                  `line 2, column 7 of the expression: expected a value, but found "]"`,
 		`{"expression": "a + 1", "a": "x"}`:                               `line 1, column 3 of the expression: the left side of "+" must be a number, not a string`,

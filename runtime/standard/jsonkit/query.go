@@ -61,12 +61,15 @@ func runQuery(ctx context.Context, _ component.Call, inputs *value.Object) (*val
 		document = inputs.Without("expression", "raw", "json")
 	}
 	result, found, err := expression.Evaluate(ctx, document)
+	raw := !value.Empty(inputs.Get("raw"))
 	switch object, isObject := result.(*value.Object); {
 	case err != nil:
 		return nil, placed(text, err)
+	case !found && raw:
+		return nil, errors.New(`with "raw" the result must be an object, but nothing matches`)
 	case !found:
 		return nil, nil
-	case value.Empty(inputs.Get("raw")):
+	case !raw:
 		return value.ObjectOf("result", result), nil
 	case !isObject:
 		return nil, fmt.Errorf(`with "raw" the result must be an object, but its type is %s`, value.TypeName(result))
