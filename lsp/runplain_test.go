@@ -53,7 +53,7 @@ func TestPlainClientAnswersBySavingAFile(t *testing.T) {
 	awaitShown(c, "inputs.json")
 	for text, problem := range map[string]string{
 		`{"x": `: "not JSON", `[]`: "must be a JSON object", `{"x": "many"}`: "A number: it must be a number",
-		`{}`: "required", `{"x": 1, "y": 1}`: `no port "y"`,
+		`{}`: "required", `{"x": 1, "X": 1}`: `no port "X"`,
 	} {
 		saveFile(t, inputs, text)
 		awaitMessage(c, problem)
@@ -85,8 +85,8 @@ func TestInputsFileTakesPlainTextForAModel(t *testing.T) {
 	if got, want := strings.Join(strings.Fields(contentOf(t, inputs)), " "), `{ "context": "Hi", "handle": "@@secrets.txt", "code": "007", "note": "", "count": null, "size": null }`; got != want {
 		t.Errorf("got %s\nwant %s", got, want)
 	}
-	saveFile(t, inputs, strings.NewReplacer(`""`, `"@note.txt"`, "007", "7").Replace(contentOf(t, inputs)))
-	expectReply(t, reply(), `done {"context":{"role":"user","parts":[{"text":"Hi"}]},"handle":"@secrets.txt","code":"7","note":"two\nlines"}`)
+	saveFile(t, inputs, strings.NewReplacer(`""`, `"@note.txt"`, "007", "7", `"count"`, `"extra": 1, "count"`).Replace(contentOf(t, inputs)))
+	expectReply(t, reply(), `done {"context":{"role":"user","parts":[{"text":"Hi"}]},"handle":"@secrets.txt","code":"7","note":"two\nlines","extra":1}`)
 }
 
 func TestClientThatShowsNoDocumentIsToldThePaths(t *testing.T) {

@@ -132,10 +132,12 @@ func (c *child) readAnswer(path string, form session.Form) (*value.Object, error
 	if len(problems) > 0 {
 		return nil, errors.New(firstProblem(form, problems))
 	}
-	for _, name := range saved.Keys() {
-		if !slices.Contains(names, name) {
-			return nil, fmt.Errorf("this input has no port %q%s", name, near.Hint(name, names))
+	// An input gives whatever it is supplied, declared or not, so only what looks like a slip is refused.
+	for name, v := range saved.Without(names...).All() {
+		if hint := near.Hint(name, names); hint != "" {
+			return nil, fmt.Errorf("this input has no port %q%s", name, hint)
 		}
+		answer.Set(name, v)
 	}
 	return answer, nil
 }
