@@ -96,7 +96,7 @@ func zip(a arguments) any {
 	rows := []any{}
 	for i := 0; ; i++ {
 		var tuple []any
-		for column := range a.invocation.arguments {
+		for column := range a.arguments {
 			items := a.list(column)
 			if i == len(items) {
 				return rows
