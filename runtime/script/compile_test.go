@@ -60,6 +60,7 @@ func TestCheckModuleIgnoresWhatIsImported(t *testing.T) {
 }
 
 func TestDeepNestingNamesTheLimit(t *testing.T) {
+	skipUnderRace(t)
 	const depth = 200_000
 	codes := []string{"run = /" + strings.Repeat("(?:", depth) + "/", "run = /" + strings.Repeat("[", depth) + "]/v"}
 	for _, opening := range []string{

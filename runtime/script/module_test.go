@@ -71,6 +71,7 @@ func TestModuleErrors(t *testing.T) {
 }
 
 func TestNestedCallsShareTheMemoryLimit(t *testing.T) {
+	skipUnderRace(t)
 	module := moduleOf(map[string]string{"main": `import again from '@again';
 		export default async () => { const held = new ArrayBuffer(6e7); return {...await again(), held} }`})
 	depth := 0

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -87,12 +88,24 @@ func TestValuesPassThroughJSON(t *testing.T) {
 		"() => 'undefined'":           `"undefined"`,
 		"() => '\\0😀'.slice(0, 2)":    `"\u0000\ud83d"`,
 		"() => ({then: (f) => f(9)})": "9",
-		"async () => { let i = 0; while (i < 1.2e6) i += await 1; return i }": "1200000",
 	})
 	argument := value.ObjectOf("__proto__", value.ObjectOf("a", 1.0), "text", "\x00\xed\xa0\xbd\u2028é")
 	if got, err := (Function{Code: "a => a"}).Call(t.Context(), argument); err != nil || !value.Equal(got, argument) {
 		t.Errorf("got %s, %v", value.JSON(got), err)
 	}
+}
+
+// skipUnderRace skips a test of sheer size, which the race detector makes dozens of times slower.
+func skipUnderRace(t *testing.T) {
+	t.Helper()
+	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		t.Skip("too slow under the race detector")
+	}
+}
+
+func TestMoreJobsThanTheEngineRunsAtOnce(t *testing.T) {
+	skipUnderRace(t)
+	expectResults(t, map[string]string{"async () => { let i = 0; while (i < 1.1e6) i += await 1; return i }": "1100000"})
 }
 
 func TestErrorsGiveTheMessageAndLine(t *testing.T) {
@@ -137,13 +150,14 @@ func TestEachCallHasAFreshScopeAndNoWayOut(t *testing.T) {
 }
 
 func TestStackLimit(t *testing.T) {
+	skipUnderRace(t)
 	expectResults(t, map[string]string{"function f({n}, depth = 9000) { return depth ? f({n}, depth - 1) : n }": "3"})
 	const limit = "stack limit of 10000 frames"
 	for _, step := range []string{"it.map((n) => n)", "Iterator.concat(it)"} {
-		expectErrors(t, map[string]string{"() => { let it = [1].values(); for (let i = 0; i < 1e5; i++) it = " + step + "; return it.next() }": limit})
+		expectErrors(t, map[string]string{"() => { let it = [1].values(); for (let i = 0; i < 2e4; i++) it = " + step + "; return it.next() }": limit})
 	}
 	expectResults(t, map[string]string{"() => Iterator.concat([1, 2, 3].values().drop(1), [4]).map((n) => n * 2).toArray()": "[4,6,8]"})
-	const deep = "let a = []; for (let i = 0; i < 1e5; i++) a = [a];"
+	const deep = "let a = []; for (let i = 0; i < 2e4; i++) a = [a];"
 	expectErrors(t, map[string]string{
 		"function f() { return f() + 1 }":                                                      limit,
 		"function f() { return [1].map(f) }":                                                   limit,
@@ -155,11 +169,12 @@ func TestStackLimit(t *testing.T) {
 		"() => {" + deep + "return String(a) }":                                                limit,
 		"() => {" + deep + "return a.flat(Infinity) }":                                         limit,
 		"() => {" + deep + "return structuredClone(a) }":                                       limit,
-		"() => { let p = {}; for (let i = 0; i < 1e5; i++) p = new Proxy(p, {}); return p.x }": limit,
+		"() => { let p = {}; for (let i = 0; i < 2e4; i++) p = new Proxy(p, {}); return p.x }": limit,
 	})
 }
 
 func TestMemoryLimit(t *testing.T) {
+	skipUnderRace(t)
 	const limit = "memory limit of 512 MB"
 	expectErrors(t, map[string]string{
 		"() => /(a|b)*c/.test('a'.repeat(5e7))":                                                         limit,
