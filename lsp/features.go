@@ -24,6 +24,8 @@ func features() []feature {
 		completion(),
 		hovers(),
 		symbols(),
+		navigation(),
+		renaming(),
 		entryHints(),
 		formatting(),
 		lenses(),

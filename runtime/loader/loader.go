@@ -79,12 +79,23 @@ func Local(files Files) Opener {
 // Resolve returns the board that a reference string names, seen from a graph.
 // The error is a *ReferenceError.
 func Resolve(open Opener, from *schema.Graph, reference string) (*schema.Graph, error) {
+	return lookup{}.resolve(open, from, reference)
+}
+
+// Find is Resolve for an editor: it also gives a board that is half typed, and so could not run.
+func Find(open Opener, from *schema.Graph, reference string) (*schema.Graph, error) {
+	return lookup{halfTyped: true}.resolve(open, from, reference)
+}
+
+type lookup struct{ halfTyped bool }
+
+func (l lookup) resolve(open Opener, from *schema.Graph, reference string) (*schema.Graph, error) {
 	file, fragment, _ := strings.Cut(reference, "#")
 	if file == "" {
 		if fragment == "" {
 			return nil, &ReferenceError{NoSubgraph, fmt.Sprintf("the reference %q names no board", reference), &Fragment{"", from.SubgraphNames}}
 		}
-		return within(from, fragment, "this file")
+		return l.within(from, fragment, "this file")
 	}
 	location, err := Locate(from.Doc.Location, file)
 	if err != nil {
@@ -98,33 +109,37 @@ func Resolve(open Opener, from *schema.Graph, reference string) (*schema.Graph, 
 	} else if err != nil {
 		return nil, &ReferenceError{NoFile, fmt.Sprintf("%q cannot be loaded: %v", file, err), nil}
 	}
-	return Select(doc, fragment, fmt.Sprintf("%q", file))
+	return l.inFile(doc, fragment, fmt.Sprintf("%q", file))
 }
 
 // Select returns the board that a fragment names in a file: its top board for
 // none, a subgraph, a "module:id", or the graph at a JSON pointer. Errors call the file by name.
 func Select(doc *schema.Document, fragment, name string) (*schema.Graph, error) {
-	if len(doc.Errors) > 0 {
+	return lookup{}.inFile(doc, fragment, name)
+}
+
+func (l lookup) inFile(doc *schema.Document, fragment, name string) (*schema.Graph, error) {
+	if len(doc.Errors) > 0 && !l.halfTyped {
 		return nil, &ReferenceError{BrokenFile, fmt.Sprintf("%s is not valid JSON: %v", name, doc.Errors[0].Explain(doc.Text)), nil}
 	}
 	if pointer := unescape(fragment); strings.HasPrefix(pointer, "/") {
 		if graph := doc.FindGraph(pointer); graph != nil {
-			return runnable(graph, fmt.Sprintf("%s in %s", pointer, name))
+			return l.runnable(graph, fmt.Sprintf("%s in %s", pointer, name))
 		}
 	}
 	switch {
 	case doc.IsKit:
 		return nil, &ReferenceError{NotABoard, name + " is a kit manifest, not a board", nil}
 	case fragment == "":
-		return runnable(doc.Board, name)
+		return l.runnable(doc.Board, name)
 	}
-	return within(doc.Board, fragment, name)
+	return l.within(doc.Board, fragment, name)
 }
 
-func within(scope *schema.Graph, fragment, where string) (*schema.Graph, error) {
+func (l lookup) within(scope *schema.Graph, fragment, where string) (*schema.Graph, error) {
 	for _, name := range [...]string{fragment, unescape(fragment)} {
 		if sub := scope.FindSubgraph(name); sub != nil {
-			return runnable(sub, fmt.Sprintf("the subgraph %q", name))
+			return l.runnable(sub, fmt.Sprintf("the subgraph %q", name))
 		}
 	}
 	name := unescape(fragment)
@@ -137,8 +152,8 @@ func within(scope *schema.Graph, fragment, where string) (*schema.Graph, error) 
 	return nil, &ReferenceError{NoSubgraph, fmt.Sprintf("%s has no subgraph %q", where, name), &Fragment{name, scope.SubgraphNames}}
 }
 
-func runnable(graph *schema.Graph, name string) (*schema.Graph, error) {
-	if !graph.Runnable() {
+func (l lookup) runnable(graph *schema.Graph, name string) (*schema.Graph, error) {
+	if !graph.Runnable() && !l.halfTyped {
 		return nil, &ReferenceError{NotABoard, name + ` is not a board: it needs the lists "nodes" and "edges"`, nil}
 	}
 	return graph, nil
