@@ -13,6 +13,13 @@ import (
 	"bgltools/analysis/apikey"
 	"bgltools/runtime/loader"
 	"bgltools/schema"
+	"bgltools/schema/jsontree"
+)
+
+// Limits that bound the memory of a check. Passing one is a finding that names it.
+const (
+	mostParts    = 2_000_000
+	mostFindings = 100_000
 )
 
 // Options apply to every board that a Checker checks. Paths are absolute.
@@ -60,6 +67,13 @@ func (c *Checker) Check(ctx context.Context, doc *schema.Document) ([]Finding, e
 }
 
 func (c *Checker) check(ctx context.Context, doc *schema.Document, rules []*Rule) ([]Finding, error) {
+	if isTooLarge(doc) {
+		start := doc.Root.Span().Start
+		return []Finding{{
+			Rule: syntaxRule, Severity: Error, Span: jsontree.Span{Start: start, End: start + 1},
+			Message: "the file has more than the limit of 2 million nodes and wires, so it is not checked: split it into several boards",
+		}}, nil
+	}
 	setup := c.Setup(doc.Location)
 	p := &filePass{ctx: ctx, doc: doc, setup: setup, resolver: setup.Resolver(), starts: c.options.Starts, secrets: apikey.Find(doc.Text), noStart: map[*schema.Graph]*Finding{}}
 	var crashes []error
@@ -78,13 +92,21 @@ func (c *Checker) check(ctx context.Context, doc *schema.Document, rules []*Rule
 	return findings, errors.Join(crashes...)
 }
 
+func isTooLarge(doc *schema.Document) bool {
+	parts := 0
+	for _, g := range doc.Graphs {
+		parts += len(g.Nodes) + len(g.Edges)
+	}
+	return parts > mostParts
+}
+
 func (p *filePass) run(rule *Rule) (crash error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			crash = &Crash{rule.Name, cause, debug.Stack()}
 		}
 	}()
-	p.rule = rule
+	p.rule, p.reported = rule, 0
 	if rule.checkFile != nil {
 		if !p.cancelled() {
 			rule.checkFile(p)

@@ -22,7 +22,9 @@ type filePass struct {
 	resolver *facts.Resolver
 	starts   []string
 
+	// rule is the one that is running, and reported counts its findings.
 	rule     *Rule
+	reported int
 	findings []*Finding
 	graphs   []*graphPass
 	secrets  []apikey.Key
@@ -48,6 +50,7 @@ type graphPass struct {
 	whole bool
 
 	knownFlow *flow.Flow
+	wireList  *jsontree.Node
 	causes    []cause
 	// tags are the mistakes in the nodes' tags, once tagsRead is set.
 	tags     []tagMistake
@@ -73,10 +76,19 @@ func (p *filePass) graphPasses() []*graphPass {
 	return p.graphs
 }
 
-// report adds a finding of the current rule at a value.
+// report adds a finding of the current rule at a value. Past the limit it returns one that goes nowhere.
 func (p *filePass) report(at *jsontree.Node, format string, args ...any) *Finding {
-	f := &Finding{Rule: p.rule.Name, Severity: p.rule.Severity, Message: fmt.Sprintf(format, args...), Span: at.Span(), Pointer: p.doc.Root.Pointer(at)}
-	p.findings = append(p.findings, f)
+	f := &Finding{Rule: p.rule.Name, Severity: p.rule.Severity, Span: at.Span()}
+	switch p.reported++; {
+	case p.reported <= mostFindings:
+		f.Message, f.Pointer = fmt.Sprintf(format, args...), p.doc.Root.Pointer(at)
+		p.findings = append(p.findings, f)
+	case p.reported == mostFindings+1:
+		p.findings = append(p.findings, &Finding{
+			Rule: f.Rule, Severity: f.Severity, Span: f.Span, Pointer: p.doc.Root.Pointer(at),
+			Message: "this rule has more findings than the limit of 100,000 for a file; from here on they are left out",
+		})
+	}
 	return f
 }
 

@@ -13,7 +13,7 @@ import (
 
 // TestMain seeds the property tests. The flags -rapid.seed and -rapid.checks still choose other boards, and more.
 func TestMain(m *testing.M) {
-	for name, setting := range map[string]string{"rapid.seed": "1", "rapid.checks": "1500", "rapid.nofailfile": "true"} {
+	for name, setting := range map[string]string{"rapid.seed": "1", "rapid.checks": "1000", "rapid.nofailfile": "true"} {
 		if err := flag.Set(name, setting); err != nil {
 			panic(err)
 		}

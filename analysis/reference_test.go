@@ -31,7 +31,7 @@ What ` + "`bglcheck` and `bglls`" + ` report. This page is generated from the ru
 const referenceLimits = `
 ## Limits
 
-These keep a check linear in the size of the file. Past one, the checker says less, and never more.
+These keep time and memory linear in the size of the file. None of them leads to a false alarm.
 
 | What | Limit | Past it |
 |---|---|---|
@@ -40,6 +40,8 @@ These keep a check linear in the size of the file. Past one, the checker says le
 | Depth of calls through which ports are followed | 64 | the deeper board's ports are unknown |
 | Wires followed for one label at a time | 16 times the graph's size, plus 262,144 | the remaining labels are followed together, without the loop rules |
 | Names compared in search of near ones, in one file | 500,000 | long lists are no longer searched |
+| Findings of one rule in a file | 100,000 | one more finding says so |
+| Nodes and wires in a file | 2 million | one error says so, and nothing is checked |
 | Starved nodes listed for one finding | 100 | the last one counts the rest |
 `
 

@@ -3,6 +3,7 @@ package analysis
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -29,6 +30,14 @@ func codeRules() []*Rule {
 				"Code that neither begins with a function nor mentions the one to call is reported too.",
 			Wrong: javascript("({text}) => text.toUpperCase("),
 			Right: javascript("({text}) => text.toUpperCase()"),
+		},
+		{
+			Name: "reserved-port", Severity: Warning, checkParts: checkReservedPorts,
+			Summary: "A script reads a port that runJavascript keeps for itself.",
+			Explanation: "`code`, `name`, `raw`, `inputSchema`, `outputSchema` and `schema` steer the component, and are never in the function's argument. " +
+				"This is reported where a wire goes to one of them and the function's parameter unpacks it. Give the port another name.",
+			Wrong: through(`"type": "runJavascript", "configuration": {"code": "({name}) => 'Hello, ' + name"}`, "name", "result"),
+			Right: through(`"type": "runJavascript", "configuration": {"code": "({person}) => 'Hello, ' + person"}`, "person", "result"),
 		},
 		{
 			Name: "jsonata-syntax", Severity: Error, checkParts: checkExpressions,
@@ -97,6 +106,32 @@ func checkScripts(g *graphPass) {
 			f.marking(g.spanWithin(code, fault.Offset, fault.Offset)).Graph = g.Graph.Graph
 		}
 	}
+}
+
+func checkReservedPorts(g *graphPass) {
+	g.eachCode(component.JavaScript, func(node *facts.Node, code *jsontree.Node) {
+		for _, own := range node.Definition.Ports.Inputs {
+			if edge := node.WireInto(own.Name); edge != nil && slices.Contains(unpackedNames(code.Text), own.Name) {
+				g.reportWire(edge, "in", "the script of %s reads %s, but never gets it, since %s takes that port for itself: give the port another name, here and in the script",
+					quote(node.ID), quote(own.Name), node.Type)
+			}
+		}
+	})
+}
+
+// unpackedNames returns the properties that a script unpacks if its first parenthesis opens a pattern, as in "({a, b: c = 1})".
+func unpackedNames(code string) []string {
+	_, parameters, _ := strings.Cut(code, "(")
+	pattern, isPattern := strings.CutPrefix(strings.TrimSpace(parameters), "{")
+	end := strings.IndexAny(pattern, "{}[")
+	if !isPattern || end < 0 {
+		return nil
+	}
+	names := strings.Split(pattern[:end], ",")
+	for i, name := range names {
+		names[i] = strings.TrimSpace(name[:strings.IndexAny(name+":", ":=")])
+	}
+	return names
 }
 
 // functionName returns the function that a script node calls, or "" where that cannot be known.

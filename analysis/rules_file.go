@@ -8,13 +8,15 @@ import (
 	"bgltools/schema/jsontree"
 )
 
+const syntaxRule = "json-syntax"
+
 func fileRules() []*Rule {
 	return []*Rule{
 		{
-			Name: "json-syntax", Severity: Error, checkFile: checkSyntax,
+			Name: syntaxRule, Severity: Error, checkFile: checkSyntax,
 			Summary: "The file is not JSON.",
 			Explanation: "A board is strict JSON, so it has no comments and no trailing commas. A byte-order mark is fine. " +
-				"Nesting may be 1,000 levels deep. While there is a syntax error, other findings are kept only where they are still certain.",
+				"Nesting may be 1,000 levels deep, and a file may have 2 million nodes and wires. While there is a syntax error, other findings are kept only where they are still certain.",
 			Fix:     "Removes a trailing comma or a comment, adds a missing comma, or puts a name in double quotes.",
 			SafeFix: "removing a trailing comma",
 			Wrong:   example(`{"id": "say", "type": "output"},`, ""),

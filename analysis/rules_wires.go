@@ -151,7 +151,10 @@ func (g *graphPass) reportUnknownEnd(edge *schema.Edge, key string) *Finding {
 }
 
 func (g *graphPass) removeWire(edge *schema.Edge) edit.Edit {
-	return edit.Remove(g.doc.Text, g.Source.Get("edges"), edge.Source)
+	if g.wireList == nil {
+		g.wireList = g.Source.Get("edges")
+	}
+	return edit.Remove(g.doc.Text, g.wireList, edge.Source)
 }
 
 func checkDuplicateWires(g *graphPass) {

@@ -66,12 +66,15 @@ func ValidateConfig(root *jsontree.Node) []Fault {
 	return v.faults
 }
 
+// Validation gives up after this many faults, which is more than anything lists.
+const mostFaults = 200_000
+
 // A validation finds suspect values by their shapes, which is quick, and has the general validator judge those.
 type validation struct{ faults []Fault }
 
 func (v *validation) check(node *jsontree.Node, shape *Shape, parent *jsontree.Node) {
 	switch {
-	case shape == nil || node.Kind == jsontree.Missing:
+	case shape == nil || node.Kind == jsontree.Missing || len(v.faults) > mostFaults:
 	case len(shape.Kinds) > 0 && !slices.Contains(shape.Kinds, node.Kind):
 		if !node.Broken && shape.rejects(node, "type") {
 			v.wrongValue(node, parent, fmt.Sprintf("%s, not %s", either(shape.Kinds, article), article(node.Kind)))

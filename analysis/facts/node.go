@@ -108,12 +108,17 @@ func (n *Node) Gives(port string) bool {
 // Given returns the ports that a "*" wire from the node may carry.
 func (n *Node) Given() PortSet {
 	given := PortSet{Open: n.GivesAny()}
+	forwards := n.Ports.OtherOutputs == component.ForwardedInputs
+	if forwards && len(n.Ports.Inputs) == 0 {
+		given.merge(n.Starred) // A chain of passthroughs then shares one list.
+	} else if forwards {
+		given.merge(PortSet{slices.DeleteFunc(slices.Clone(n.Starred.Names), func(name string) bool { return !n.Forwards(name) }), n.Starred.Open})
+	}
 	for i := range n.Ports.Outputs {
 		given.add(n.Ports.Outputs[i].Name)
 	}
-	if n.Ports.OtherOutputs == component.ForwardedInputs {
-		given.Open = given.Open || n.Starred.Open
-		for _, name := range n.Supplied() {
+	if forwards {
+		for _, name := range n.named() {
 			if n.Input(name) == nil {
 				given.add(name)
 			}
@@ -123,8 +128,10 @@ func (n *Node) Given() PortSet {
 }
 
 // Supplied lists the ports that are configured, or wired under a known name. A name may come twice.
-func (n *Node) Supplied() []string {
-	names := make([]string, 0, len(n.Config.Members())+len(n.In)+len(n.Starred.Names))
+func (n *Node) Supplied() []string { return append(n.named(), n.Starred.Names...) }
+
+func (n *Node) named() []string {
+	var names []string
 	for _, member := range n.Config.Members() {
 		names = append(names, member.Key)
 	}
@@ -133,7 +140,7 @@ func (n *Node) Supplied() []string {
 			names = append(names, edge.In)
 		}
 	}
-	return append(names, n.Starred.Names...)
+	return names
 }
 
 // BoardIn returns the board that is configured in port, written in place or by a reference that resolves, or nil.

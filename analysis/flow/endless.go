@@ -16,7 +16,7 @@ func (l *loopFinder) trustSureWires(live *digraph.Graph, tallies []tally) {
 	needs, brought := make([]int32, len(l.ran)), make([]int32, len(l.ran))
 	for position, index := range l.ran {
 		for s, end := l.slotsOf(index); s < end; s++ {
-			if l.usesUp(s, tallies[position]) {
+			if l.work++; l.usesUp(s, tallies[position]) {
 				needs[position]++
 			}
 		}

@@ -15,7 +15,7 @@ type growth struct {
 	// woken and ran list the round's nodes, in the order in which a run would first meet them.
 	woken, ran []int32
 	tasks      []task
-	// work counts the wires followed in all rounds.
+	// work counts the wires and slots looked at in all rounds.
 	work int
 }
 
@@ -113,7 +113,7 @@ func (g *growth) fireStars(index int32, stars *stars) {
 	}
 	if len(stars.own.Names) < len(stars.given.Names) {
 		for s, end := g.slotsOf(index); s < end; s++ {
-			if g.filled[s] == g.round {
+			if g.work++; g.filled[s] == g.round {
 				g.forwardOverStars(index, s)
 			}
 		}

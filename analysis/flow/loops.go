@@ -98,7 +98,7 @@ func (l *loopFinder) mostVisits(index int32, t tally) int32 {
 	}
 	visits := t.wakes
 	for s, end := l.slotsOf(index); s < end && visits > 1; s++ {
-		if l.work++; l.slots[s].required {
+		if l.slots[s].required {
 			visits = min(visits, l.feed(s).count+t.anyPort)
 		}
 	}
@@ -138,7 +138,6 @@ func (l *loopFinder) findStarved(live *digraph.Graph, tallies []tally) {
 			continue
 		}
 		for s, end := l.slotsOf(index); s < end; s++ {
-			l.work++
 			if f := l.feed(s); l.slots[s].required && !l.slots[s].impossible && f.count == 1 && !l.starved[f.wire] && l.Edges[f.wire].CarriesOne() {
 				l.starved[f.wire] = true
 				l.flow.Starved = append(l.flow.Starved, f.wire)

@@ -96,7 +96,7 @@ func (n *network) addSlots(index int32) {
 			compiled.required++
 		}
 	}
-	if compiled.forwards {
+	if compiled.forwards && !known.Starred.Full() {
 		for _, name := range known.Starred.Names {
 			n.addSlot(index, name)
 		}
