@@ -36,7 +36,7 @@ func main() {
 // tuneCollector spends memory to save time while the heap is small, since nearly all of it dies with each file.
 func tuneCollector() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(250)
+		debug.SetGCPercent(400)
 		debug.SetMemoryLimit(2 << 30)
 	}
 }

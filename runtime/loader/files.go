@@ -3,6 +3,7 @@ package loader
 import (
 	"fmt"
 	"sync"
+	"unicode/utf8"
 	"unsafe"
 
 	"golang.org/x/text/encoding/unicode"
@@ -19,9 +20,12 @@ var ErrTooLarge = fmt.Errorf("larger than the limit of %d MB for a file", MaxFil
 
 // Text decodes a file's bytes by their byte-order mark. With none they are kept
 // as they are, so that the parser reports what is not UTF-8 at its place.
-func Text(content []byte) (string, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
-	return unsafe.String(unsafe.SliceData(text), len(text)), err // Nothing else holds text, so it need not be copied again.
+// The text may share memory with content, which must not be changed afterwards.
+func Text(content []byte) (text string, err error) {
+	if len(content) > 0 && content[0] >= utf8.RuneSelf {
+		content, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
+	}
+	return unsafe.String(unsafe.SliceData(content), len(content)), err
 }
 
 // Cached returns Files that open each path once. They are safe for concurrent use.

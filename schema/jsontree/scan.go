@@ -44,7 +44,10 @@ func (p *parser) skipSpace() {
 	text, i := p.text, p.pos
 	for i < len(text) {
 		if c := text[i]; c == ' ' || c == '\n' || c == '\t' || c == '\r' {
-			i++
+			// Indentation is about half of a board's bytes.
+			for i++; strings.HasPrefix(text[i:], "    "); {
+				i += 4
+			}
 		} else if c == '/' && p.skipComment(i) {
 			i = p.pos
 		} else {

@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"syscall"
 
 	"bgltools/runtime/loader"
 	"bgltools/schema"
@@ -51,7 +52,8 @@ func Read(path string) ([]byte, error) {
 	case info.Size() > loader.MaxFileSize:
 		return nil, fmt.Errorf("%s is %w", path, loader.ErrTooLarge)
 	}
-	file, err := os.Open(path)
+	// Without this flag Go sets and clears it again, in four more system calls.
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, plain(path, err)
 	}
