@@ -1,6 +1,7 @@
 // Where this client differs from a stock language client.
 import * as vscode from "vscode";
-import { TextDocumentSyncKind, type BaseLanguageClient, type StaticFeature } from "vscode-languageclient";
+import { TextDocumentSyncKind, type BaseLanguageClient, type Middleware, type StaticFeature } from "vscode-languageclient";
+import { messageOf } from "./notify";
 
 export const schemes = ["file", "untitled"];
 
@@ -23,17 +24,42 @@ export const capabilities: StaticFeature = {
 
 /**
  * Shows JSON files to the server, which knows the boards among them, without offering it as their formatter or completer:
- * a second formatter alone would make VS Code ask which one to use.
+ * a second formatter alone would make VS Code ask which one to use. Only bgl.config.json gets its completions and hovers.
  */
 export function jsonSync(client: BaseLanguageClient): StaticFeature {
   return {
     ...stateless,
-    initialize() {
+    initialize({ completionProvider }) {
       const documentSelector = schemes.map((scheme) => ({ scheme, language: "json" }));
       const registration = { id: "json", registerOptions: { documentSelector, syncKind: TextDocumentSyncKind.Incremental as TextDocumentSyncKind } };
       client.getFeature("textDocument/didOpen").register(registration);
       client.getFeature("textDocument/didChange").register(registration);
       client.getFeature("textDocument/didClose").register(registration);
+
+      const config = [{ scheme: "file", language: "json", pattern: "**/bgl.config.json" }];
+      client.getFeature("textDocument/completion").register({ id: "config", registerOptions: { ...completionProvider, documentSelector: config } });
+      client.getFeature("textDocument/hover").register({ id: "config", registerOptions: { documentSelector: config } });
     },
   };
 }
+
+export const editingMiddleware: Middleware = {
+  /** An item that leaves the cursor in an empty string, or after a folder, goes straight on to the next suggestions. */
+  async provideCompletionItem(document, position, context, token, next) {
+    const result = await next(document, position, context, token);
+    for (const item of (Array.isArray(result) ? result : result?.items) ?? []) {
+      const leavesEmptyString = item.insertText instanceof vscode.SnippetString && /"\$[01]"/.test(item.insertText.value);
+      if (leavesEmptyString || item.kind === vscode.CompletionItemKind.Folder) item.command = { title: "Suggest", command: "editor.action.triggerSuggest" };
+    }
+    return result;
+  },
+
+  /** A refusal quotes the board, and VS Code shows it as a notification. */
+  async provideRenameEdits(document, position, name, token, next) {
+    try {
+      return await next(document, position, name, token);
+    } catch (error) {
+      throw error instanceof vscode.CancellationError ? error : new Error(messageOf(error), { cause: error });
+    }
+  },
+};

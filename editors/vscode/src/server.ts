@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { ErrorCodes, ExecuteCommandRequest, LanguageClient, ResponseError } from "vscode-languageclient/node";
-import { capabilities, jsonSync, schemes } from "./features";
-import { explainTrust, messageOf, plain, showError } from "./notify";
+import { capabilities, editingMiddleware, jsonSync, schemes } from "./features";
+import { explainTrust, plain, showError } from "./notify";
 import type { Graph, Target } from "./protocol";
 import type { Run } from "./run";
 import { traceChannel } from "./trace";
@@ -94,13 +94,7 @@ export class Server {
         documentSelector: schemes.map((scheme) => ({ scheme, language: boardLanguage })),
         outputChannel: this.log,
         traceOutputChannel: traceChannel(this.log),
-        middleware: {
-          executeCommand: (name, args) => this.execute(name, args),
-          provideRenameEdits: (document, position, name, token, next) =>
-            Promise.resolve(next(document, position, name, token)).catch((error: unknown) => {
-              throw new Error(messageOf(error));
-            }),
-        },
+        middleware: { ...editingMiddleware, executeCommand: (name, args) => this.execute(name, args) },
       },
     );
     client.registerFeature(capabilities);

@@ -24,8 +24,8 @@ const nameField = { name: { type: "string", title: "Name" } };
 
 export function greeting(tag = "start"): string {
   return board(
-    [input("ask", nameField, { tags: [tag] }), script("greet", "function run({ name }) { console.log('greeting', name); return `Hello, ${name}!`; }"), output("say")],
-    [wire("ask", "name", "greet", "name"), wire("greet", "result", "say", "text")],
+    [input("ask", nameField, { tags: [tag] }), script("greet", "function run({ who }) { console.log('greeting', who); return `Hello, ${who}!`; }"), output("say")],
+    [wire("ask", "name", "greet", "who"), wire("greet", "result", "say", "text")],
   );
 }
 

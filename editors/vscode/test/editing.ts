@@ -10,7 +10,9 @@ export const editingFiles = {
   "rename.bgl.json": boards.greeting(),
   "plain-board.json": boards.greeting(),
   "other.json": '{"nodes":[{"id":1}],"edges":[{"source":1,"target":1}]}',
-  "package.json": '{ "" }',
+  "pet.json": '{ "$schema": "./pet.schema.json", "" }',
+  "pet.schema.json": '{ "properties": { "species": { "type": "string" } } }',
+  "bgl.config.json": "{ }",
 };
 
 export function editingTests(window: () => Workbench): void {
@@ -40,10 +42,7 @@ export function editingTests(window: () => Workbench): void {
     const vscode = window();
     await vscode.openFile("port.bgl.json");
     await vscode.placeCursor("port.bgl.json", '"out":"');
-    await eventually(async () => {
-      await vscode.page.keyboard.press("Control+Space");
-      await vscode.page.locator(".suggest-widget .monaco-list-row", { hasText: "name" }).first().click(briefly);
-    });
+    await (await vscode.suggestion("name")).click();
     await vscode.expectSaved("port.bgl.json", (text) => assert.equal(text, boards.portless.replace('"out":""', '"out":"name"')));
   });
 
@@ -79,6 +78,14 @@ export function editingTests(window: () => Workbench): void {
     await vscode.command("File: Revert File");
   });
 
+  it("completes a key of bgl.config.json", async () => {
+    const vscode = window();
+    await vscode.openFile("bgl.config.json");
+    await vscode.placeCursor("bgl.config.json", "{ ");
+    await vscode.suggestion("geminiModel");
+    await vscode.page.keyboard.press("Escape");
+  });
+
   it("leaves other JSON to VS Code, with no question about which formatter to use", async () => {
     const vscode = window();
     const { page } = vscode;
@@ -89,13 +96,9 @@ export function editingTests(window: () => Workbench): void {
     await expectTexts(page.locator('[id="status.editor.mode"]'), ["JSON"]);
     assert.equal(await vscode.lens("Run").count(), 0);
 
-    await vscode.openFile("package.json");
-    await vscode.placeCursor("package.json", '{ "');
-    await eventually(async () => {
-      await page.keyboard.press("Control+Space");
-      await page.locator(".suggest-widget .monaco-list-row").first().waitFor(briefly);
-    });
-    assert.equal(await page.locator(".suggest-widget .monaco-list-row", { hasText: /^(nodes|edges)/ }).count(), 0);
+    await vscode.openFile("pet.json");
+    await vscode.placeCursor("pet.json", ', "');
+    await vscode.suggestion("species");
     await page.keyboard.press("Escape");
   });
 }

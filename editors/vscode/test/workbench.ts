@@ -45,6 +45,17 @@ export class Workbench {
     return this.page.locator(".quick-input-list .monaco-list-row").filter({ has: this.page.getByText(label, { exact: true }) }).first();
   }
 
+  /** Asks for completions at the cursor until this one is offered. */
+  suggestion(label: string): Promise<Locator> {
+    const row = this.page.locator(".suggest-widget.visible .monaco-list-row", { hasText: label }).first();
+    return eventually(async () => {
+      await this.page.keyboard.press("Escape");
+      await this.page.keyboard.press("Control+Space");
+      await row.waitFor(briefly);
+      return row;
+    });
+  }
+
   lens(title: string | RegExp): Locator {
     return this.editor.locator(".codelens-decoration a", { hasText: title });
   }
