@@ -1,0 +1,157 @@
+-- The runs that are going on, and the last few that ended.
+local Output = require("bgl.output")
+local text = require("bgl.text")
+local transcript = require("bgl.transcript")
+
+local M = {}
+
+local max_ended = 10
+
+---@class bgl.Run
+---@field client vim.lsp.Client
+---@field started bgl.RunStarted
+---@field output bgl.Output
+---@field ended boolean
+---@field state string
+---@field withdraw? fun() closes the question that is open for it
+local Run = {}
+Run.__index = Run
+
+---@type bgl.Run[] oldest first
+local runs = {}
+
+---@return string
+function Run:describe()
+  return text.line(("%s: %s"):format(self.started.title, self.state))
+end
+
+---@param state string
+function Run:set_state(state)
+  self.state = state
+  self.output:set_title(self:describe())
+end
+
+---Puts a remark of the plug-in's own among the outputs.
+---@param message string
+---@param group string
+function Run:remark(message, group)
+  self.output:append({ { lines = { "· " .. text.line(message) }, group = group } })
+end
+
+---@param reason string
+function Run:finish(reason)
+  self.ended = true
+  self:set_state(reason)
+  if self.withdraw then
+    self.withdraw()
+  end
+end
+
+function Run:stop()
+  if not self.ended then
+    local argument = { uri = self.started.uri, run = self.started.run }
+    self.client:exec_cmd({ title = "Stop", command = "bgl.stop", arguments = { argument } })
+  end
+end
+
+function Run:again()
+  self:stop()
+  require("bgl.commands").execute(vim.uri_to_bufnr(self.started.uri), self.started.again)
+end
+
+---@param run bgl.Run
+local function map_keys(run)
+  local function map(key, desc, action)
+    vim.keymap.set("n", key, action, { buffer = run.output.buf, nowait = true, desc = desc })
+  end
+  map("<CR>", "Go to the node, or open the value", function()
+    run.output:open(vim.fn.line("."))
+  end)
+  map("r", "Run again", function()
+    run:again()
+  end)
+  map("s", "Stop the run", function()
+    run:stop()
+  end)
+  map("q", "Close the split", "<Cmd>close<CR>")
+end
+
+local function forget_old_runs()
+  local ended = 0
+  for index = #runs, 1, -1 do
+    local run = runs[index]
+    ended = ended + (run.ended and 1 or 0)
+    if run.ended and ended > max_ended and #vim.fn.win_findbuf(run.output.buf) == 0 then
+      table.remove(runs, index)
+      if vim.api.nvim_buf_is_valid(run.output.buf) then
+        vim.api.nvim_buf_delete(run.output.buf, { force = true })
+      end
+    end
+  end
+end
+
+---@param matches fun(run: bgl.Run): boolean
+---@return bgl.Run[] newest first
+function M.filter(matches)
+  return vim.iter(runs):rev():filter(matches):totable()
+end
+
+---@param client_id integer
+---@param id integer
+---@return bgl.Run?
+function M.get(client_id, id)
+  return M.filter(function(run)
+    return run.client.id == client_id and run.started.run == id
+  end)[1]
+end
+
+---@param buf integer
+---@return bgl.Run?
+function M.shown_in(buf)
+  return M.filter(function(run)
+    return run.output.buf == buf
+  end)[1]
+end
+
+---@param client vim.lsp.Client
+---@param started bgl.RunStarted
+function M.on_started(client, started)
+  local output = Output.new(text.line(started.title))
+  local run = setmetatable({ client = client, started = started, output = output, ended = false }, Run)
+  table.insert(runs, run)
+  run:set_state("running")
+  map_keys(run)
+  vim.bo[output.buf].filetype = "bglrun"
+  output:show()
+  forget_old_runs()
+end
+
+---@param client vim.lsp.Client
+---@param batch bgl.RunEvents
+function M.on_events(client, batch)
+  local run = M.get(client.id, batch.run)
+  if not run then
+    return
+  end
+  run.output:append(transcript.entries(batch, client.offset_encoding))
+  local last = batch.events[#batch.events]
+  if last and last.event == "end" then
+    run:finish(last.reason)
+    if vim.fn.bufwinid(run.output.buf) == -1 and last.reason ~= "cancelled" then
+      local level = last.reason == "done" and vim.log.levels.INFO or vim.log.levels.WARN
+      text.notify(run:describe() .. " (:BglOutput shows it)", level)
+    end
+  end
+end
+
+---@param client_id integer
+function M.on_server_exit(client_id)
+  for _, run in ipairs(runs) do
+    if run.client.id == client_id and not run.ended then
+      run:remark("The run ended with its server.", "BglWarning")
+      run:finish("cancelled")
+    end
+  end
+end
+
+return M

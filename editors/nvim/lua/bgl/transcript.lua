@@ -1,0 +1,168 @@
+-- Turns a run's events into the entries of its output.
+local text = require("bgl.text")
+local window = require("bgl.window")
+
+local M = {}
+
+-- A longer text would push all else out, and a huge line makes every redraw slow.
+local max_text_lines, max_text_bytes = 1000, 50000
+
+local highlights = {
+  BglTitle = "Title",
+  BglInput = "Question",
+  BglOutput = "String",
+  BglNote = "Comment",
+  BglWarning = "DiagnosticWarn",
+  BglError = "DiagnosticError",
+}
+for group, link in pairs(highlights) do
+  vim.api.nvim_set_hl(0, group, { link = link, default = true })
+end
+
+local log_groups = { warn = "BglWarning", error = "BglError" }
+local end_groups = { done = "BglNote", cancelled = "BglNote", error = "BglError" }
+
+-- Only formats that cannot hold a script are handed to the system's viewer.
+local image_suffixes = { ["image/png"] = ".png", ["image/jpeg"] = ".jpg", ["image/gif"] = ".gif", ["image/webp"] = ".webp" }
+
+---@param whole string
+local function open_whole(whole)
+  local buf = window.scratch("text")
+  vim.api.nvim_buf_set_lines(buf, 0, -1, true, text.lines(whole))
+  vim.bo[buf].bufhidden = "wipe"
+  window.split(buf, true)
+end
+
+---@param image bgl.Part
+local function open_image(image)
+  local suffix = image_suffixes[image.mimeType]
+  local decoded, bytes = pcall(vim.base64.decode, image.data)
+  if not (suffix and decoded) then
+    return text.notify("only whole PNG, JPEG, GIF and WebP images are opened")
+  end
+  local path = vim.fn.tempname() .. suffix
+  local file = assert(io.open(path, "wb"))
+  file:write(bytes)
+  file:close()
+  local _, problem = vim.ui.open(path)
+  if problem then
+    text.notify(("the image is in %s (%s)"):format(path, problem))
+  end
+end
+
+---@class bgl.Transcript
+---@field entries bgl.Entry[]
+---@field private encoding "utf-8"|"utf-16"|"utf-32"
+local Transcript = {}
+Transcript.__index = Transcript
+
+---Adds a text after its label. Later lines are indented, so that none passes for another entry.
+---@param label string
+---@param body string
+---@param group string
+---@param at? bgl.At
+---@return bgl.Entry
+function Transcript:add(label, body, group, at)
+  local shown = body
+  if #body > max_text_bytes then
+    shown = body:sub(1, max_text_bytes + vim.str_utf_start(body, max_text_bytes + 1))
+  end
+  local lines = text.lines((shown:gsub("\r?\n$", "")))
+  local is_cut = #shown < #body or #lines > max_text_lines
+  lines = vim.list_slice(lines, 1, max_text_lines)
+  for index, line in ipairs(lines) do
+    lines[index] = (index == 1 and label or "  ") .. line
+  end
+
+  ---@type bgl.Entry
+  local entry = { lines = lines, group = group }
+  local location, encoding = at and at.location, self.encoding
+  entry.open = location and function()
+    window.reveal(location, encoding)
+  end
+  table.insert(self.entries, entry)
+  if is_cut then
+    table.insert(self.entries, {
+      lines = { ("  … <CR> here opens all %d bytes"):format(#body) },
+      group = "BglNote",
+      held = #body,
+      open = function()
+        open_whole(body)
+      end,
+    })
+  end
+  return entry
+end
+
+---@param at bgl.At
+---@return string?
+local function node_name(at)
+  return at.node and text.line(table.concat(at.path or { at.node }, " › "), 100)
+end
+
+---@param event bgl.Event
+---@param mark string
+---@param group string
+function Transcript:add_parts(event, mark, group)
+  local first = #self.entries + 1
+  for _, part in ipairs(event.parts) do
+    local label = ("%s %s: "):format(mark, text.line(part.title, 100))
+    local is_image = part.kind == "image"
+    local body = is_image and ("[%s, <CR> here opens it]"):format(part.mimeType) or part.text
+    local entry = self:add(label, body, group, event)
+    entry.width = #label
+    if is_image then
+      entry.held = #part.data
+      entry.open = function()
+        open_image(part)
+      end
+    end
+  end
+  if #event.parts == 0 then
+    self:add(mark .. " ", "(no values)", group, event)
+  end
+  self.entries[first].note = node_name(event)
+end
+
+function Transcript:add_gap()
+  self:add("", "", "BglNote")
+end
+
+---@param event bgl.Event
+function Transcript:add_event(event)
+  if event.event == "input" then
+    self:add_gap()
+    self:add_parts(event, ">", "BglInput")
+  elseif event.event == "output" then
+    self:add_parts(event, "<", "BglOutput")
+  elseif event.event == "log" then
+    local label = ("· %s: "):format(text.line(event.level))
+    self:add(label, event.text, log_groups[event.level] or "BglNote", event).note = node_name(event)
+  elseif event.event == "end" then
+    self:add_gap()
+    self:add("", event.summary, end_groups[event.reason] or "BglWarning", event)
+    for _, node in ipairs(event.stalled or {}) do
+      local waiting = ("%s waits for %s"):format(node_name(node), table.concat(node.waitingFor, ", "))
+      self:add("· ", waiting, "BglWarning", node)
+    end
+  end
+end
+
+---@param batch bgl.RunEvents
+---@param encoding "utf-8"|"utf-16"|"utf-32"
+---@return bgl.Entry[]
+function M.entries(batch, encoding)
+  local transcript = setmetatable({ entries = {}, encoding = encoding }, Transcript)
+  for _, kind in ipairs({ "outputs", "logs" }) do
+    local count = (batch.dropped or {})[kind]
+    if count then
+      transcript:add("· ", ("%s left out: %d"):format(kind, count), "BglWarning")
+    end
+  end
+  for _, event in ipairs(batch.events) do
+    transcript:add_event(event)
+  end
+  return transcript.entries
+end
+
+return M

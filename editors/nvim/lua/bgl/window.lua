@@ -1,0 +1,59 @@
+-- The plug-in's own buffers and windows.
+local M = {}
+
+local created = 0
+
+---Makes a buffer for a board's text, in which a modeline is only text.
+---@param kind string
+---@return integer
+function M.scratch(kind)
+  local buf = vim.api.nvim_create_buf(false, true)
+  vim.bo[buf].modeline = false
+  created = created + 1
+  vim.api.nvim_buf_set_name(buf, ("bgl://%s/%d"):format(kind, created))
+  return buf
+end
+
+---Opens a split at the bottom of the screen.
+---@param buf integer
+---@param enter boolean
+---@return integer
+function M.split(buf, enter)
+  local height = math.max(5, math.floor(vim.o.lines / 3))
+  return vim.api.nvim_open_win(buf, enter, { split = "below", win = -1, height = height })
+end
+
+---Fits a window to prose, under a bar that shows `b:bgl_title` and some keys.
+---@param win integer
+---@param keys string
+function M.dress(win, keys)
+  local options = vim.wo[win][0]
+  -- What %{} gives is not read as status-line items, so the title may come from a board.
+  options.winbar = "%<%{get(b:, 'bgl_title', '')}%= %#Comment#" .. keys
+  options.wrap, options.linebreak, options.breakindent = true, true, true
+  options.number, options.relativenumber, options.spell, options.foldenable = false, false, false, false
+  options.signcolumn = "no"
+end
+
+---Moves the cursor to a place in a board, in a window that holds a file.
+---@param location lsp.Location
+---@param encoding "utf-8"|"utf-16"|"utf-32"
+function M.reveal(location, encoding)
+  local win = vim.fn.win_findbuf(vim.uri_to_bufnr(location.uri))[1]
+    or vim.iter(vim.api.nvim_tabpage_list_wins(0)):find(function(candidate)
+      return vim.bo[vim.api.nvim_win_get_buf(candidate)].buftype == ""
+    end)
+  if win then
+    vim.api.nvim_set_current_win(win)
+  else
+    vim.cmd("aboveleft new")
+  end
+  -- The board may have lost lines since it ran.
+  local buf = vim.uri_to_bufnr(location.uri)
+  vim.fn.bufload(buf)
+  local start = location.range.start
+  start = start.line < vim.api.nvim_buf_line_count(buf) and start or { line = 0, character = 0 }
+  vim.lsp.util.show_document({ uri = location.uri, range = { start = start, ["end"] = start } }, encoding, { focus = true })
+end
+
+return M

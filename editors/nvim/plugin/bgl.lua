@@ -1,0 +1,51 @@
+if vim.g.loaded_bgl or vim.fn.has("nvim-0.11") == 0 then
+  return
+end
+vim.g.loaded_bgl = true
+
+---@param buf integer
+local function consider(buf)
+  if vim.bo[buf].filetype == "json" or vim.bo[buf].filetype == "jsonc" then
+    require("bgl.server").consider(buf)
+  end
+end
+
+-- A write may have turned other JSON into a board.
+vim.api.nvim_create_autocmd({ "FileType", "BufWritePost" }, {
+  group = vim.api.nvim_create_augroup("bgl", {}),
+  desc = "Attach bglls to boards",
+  callback = function(event)
+    consider(event.buf)
+  end,
+})
+
+---@param typed string
+---@return string[]
+local function labels(typed)
+  return require("bgl.commands").labels(typed)
+end
+
+vim.api.nvim_create_user_command("BglRun", function(command)
+  require("bgl.commands").start("bgl.run", command.args)
+end, { nargs = "?", complete = labels, desc = "Run the board, from a start label if one is given" })
+
+vim.api.nvim_create_user_command("BglInvoke", function(command)
+  require("bgl.commands").start("bgl.invoke", command.args)
+end, { nargs = "?", complete = labels, desc = "Invoke the board, from a start label if one is given" })
+
+vim.api.nvim_create_user_command("BglStop", function()
+  require("bgl.commands").stop()
+end, { desc = "Stop this board's runs, or all runs if it has none" })
+
+vim.api.nvim_create_user_command("BglOutput", function()
+  require("bgl.commands").output()
+end, { desc = "Show the output of a run" })
+
+vim.api.nvim_create_user_command("BglRestart", function()
+  require("bgl.server").restart()
+end, { desc = "Restart bglls, which ends its runs and forgets its grants" })
+
+-- A plug-in manager may load this after the first files.
+for _, buf in ipairs(vim.api.nvim_list_bufs()) do
+  consider(buf)
+end

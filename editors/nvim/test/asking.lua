@@ -1,0 +1,146 @@
+-- Inputs and grants, through vim.ui.
+local boards = require("boards")
+local editor = require("editor")
+
+local tests = {}
+
+---@param board string
+local function run(board)
+  editor.open_board(board)
+  vim.cmd.BglRun()
+end
+
+local function wait_for_split()
+  editor.wait("the split for several lines", function()
+    return vim.bo.buftype == "acwrite"
+  end)
+end
+
+tests["a chat of two turns reads as a conversation"] = function()
+  run(boards.chat)
+  editor.prompt().answer("hello")
+  local second = editor.prompt()
+  editor.equal(second.default, "hello")
+  second.answer("again")
+  editor.prompt().answer(nil)
+  editor.equal(vim.api.nvim_buf_get_lines(editor.wait_for_end("cancelled"), 2, 7, true), {
+    "> You: hello",
+    "< Bot: I heard hello",
+    "",
+    "> You: again",
+    "< Bot: I heard again",
+  })
+end
+
+tests["only a wrong field is asked for again"] = function()
+  run((boards.greeting:gsub('"properties": {', '%0 "age": { "type": "number", "title": "Age" },')))
+  editor.prompt().answer("old")
+  editor.prompt().answer("Ada")
+  local again = editor.prompt()
+  editor.equal({ again.prompt, again.default }, { "Age: ", "old" })
+  editor.wait_for_output("· Age: ")
+  again.answer("36")
+  editor.wait_for_output("Hello, Ada!")
+end
+
+tests["choices come as a menu, the default first"] = function()
+  run(boards.asking({ type = "string", enum = { "green", "black" }, default = "black" }))
+  local menu = editor.prompt()
+  editor.equal(menu.labels, { "black", "green", "(no value)" })
+  menu.answer("green")
+  editor.wait_for_output("< value: green")
+end
+
+tests["an answer comes from a file"] = function()
+  editor.write("notes.txt", "from\nthe file")
+  run(boards.asking({ type = "string" }))
+  editor.prompt().answer("@notes.txt")
+  editor.wait_for_output("< value: from\n  the file")
+end
+
+tests["a pre-fill that holds keys never reaches the command line"] = function()
+  run(boards.asking({ type = "string", default = "\18=1+1" }))
+  wait_for_split()
+  editor.equal({ editor.text(0), vim.bo.modeline }, { "\18=1+1", false })
+  vim.cmd.write()
+  editor.wait_for_output("< value: \\u0012=1+1")
+end
+
+tests["closing the split cancels, and stopping closes it"] = function()
+  run(boards.asking({ type = "string", default = "two\nlines" }))
+  wait_for_split()
+  vim.cmd.quit()
+  editor.wait_for_end("cancelled")
+  vim.cmd.BglRun()
+  wait_for_split()
+  vim.cmd.BglStop()
+  editor.wait_for_end("cancelled")
+  editor.equal(#vim.api.nvim_list_wins(), 2)
+end
+
+tests["two runs ask in turn"] = function()
+  run(boards.greeting)
+  local first = editor.prompt()
+  local first_output = editor.wait_for_output("Run")
+  vim.cmd.BglInvoke()
+  editor.wait_for_output("Invoke")
+  first.answer("Ada")
+  editor.prompt().answer("Grace")
+  editor.wait_for_output("Hello, Grace!")
+  editor.wait("the first run's output", function()
+    return editor.text(first_output):find("Hello, Ada!")
+  end)
+end
+
+tests["a stopped run's prompt holds up no other"] = function()
+  run(boards.greeting)
+  local stale = editor.prompt()
+  vim.cmd.BglStop()
+  editor.wait_for_end("cancelled")
+  vim.cmd.BglRun()
+  local fresh = editor.prompt()
+  stale.answer("nobody")
+  fresh.answer("Ada")
+  editor.wait_for_output("Hello, Ada!")
+end
+
+tests["a secret is refused, then granted from the environment and remembered"] = function()
+  vim.env.TEA_KEY = "oolong-1234"
+  run(boards.secret)
+  vim.env.TEA_KEY = nil
+  editor.prompt().answer("Refuse")
+  editor.wait_for_end("error")
+  vim.cmd.BglRun()
+  editor.prompt().answer("Take it from the environment, for every board")
+  local second = editor.wait_for_output("*** has 11 characters")
+  vim.cmd.BglRun()
+  editor.wait("a run that does not ask", function()
+    return editor.output() ~= second and editor.text(assert(editor.output())):find("has 11")
+  end)
+end
+
+tests["a local host is reached only once it is allowed"] = function()
+  local listener, requests = assert(vim.uv.new_tcp()), 0
+  listener:bind("127.0.0.1", 0)
+  listener:listen(1, function()
+    local connection = assert(vim.uv.new_tcp())
+    listener:accept(connection)
+    connection:read_start(function()
+      connection:read_stop()
+      requests = requests + 1
+      connection:write("HTTP/1.1 200 OK\r\nContent-Type: text/plain\r\nContent-Length: 6\r\n\r\nbrewed", function()
+        connection:close()
+      end)
+    end)
+  end)
+  run(boards.showing("fetch", { url = ("http://127.0.0.1:%d/"):format(assert(listener:getsockname()).port) }))
+  editor.prompt().answer("Refuse")
+  editor.wait_for_end("error")
+  editor.equal(requests, 0)
+  vim.cmd.BglRun()
+  editor.prompt().answer("Allow for this run")
+  editor.wait_for_output("brewed")
+  listener:close()
+end
+
+return tests

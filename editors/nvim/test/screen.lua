@@ -1,0 +1,78 @@
+-- A second Neovim in a terminal, with its real prompts, keys and screen.
+local boards = require("boards")
+local editor = require("editor")
+
+local tests = {}
+
+---@class test.Terminal
+---@field buf integer
+---@field job integer
+local Terminal = {}
+Terminal.__index = Terminal
+
+---@param board string
+---@return test.Terminal
+function Terminal.open(board)
+  local init = ("lua vim.opt.runtimepath:prepend(%q); vim.g.bglls_path = %q"):format(editor.plugin, editor.server)
+  local path = editor.write("board.bgl.json", board)
+  local job = vim.fn.jobstart({ vim.v.progpath, "--clean", "-n", "--cmd", init, path }, { term = true })
+  return setmetatable({ buf = vim.api.nvim_get_current_buf(), job = job }, Terminal)
+end
+
+---@param keys string
+function Terminal:type(keys)
+  vim.fn.chansend(self.job, keys)
+end
+
+---@param text string
+---@return string screen
+function Terminal:see(text)
+  local seen, screen = pcall(editor.wait, text, function()
+    return editor.text(self.buf):find(text, 1, true) and editor.text(self.buf)
+  end)
+  assert(seen, ("%q is not on the screen:\n%s"):format(text, editor.text(self.buf)))
+  return screen
+end
+
+tests["a lens runs, and a chat takes one line and then several"] = function()
+  local terminal = Terminal.open(boards.chat)
+  terminal:see("Invoke")
+  terminal:type("3Ggrx")
+  terminal:see("1: ")
+  terminal:type("1\r")
+  terminal:see("You (\\ adds lines):")
+  terminal:type("hello\r")
+  terminal:see("< Bot: I heard hello")
+  terminal:see("lines): hello")
+  terminal:type("\21one\\\r")
+  terminal:see("-- INSERT --")
+  terminal:type("two\28\14\r")
+  terminal:see("< Bot: I heard one")
+  terminal:see("  two")
+end
+
+tests["a typed secret is never shown or kept"] = function()
+  local terminal = Terminal.open(boards.secret)
+  terminal:see("Invoke")
+  terminal:type(":BglRun\r")
+  terminal:see("2: Type it")
+  terminal:type("2\r")
+  terminal:see("TEA_KEY:")
+  terminal:type("oolong-1234")
+  terminal:see("TEA_KEY: ***********")
+  terminal:type("\r")
+  assert(not terminal:see("*** has 11 characters"):find("oolong"))
+  terminal:type(":echo 'kept:' execute('history all | registers | messages') =~ 'oo' .. 'long'\r")
+  terminal:see("kept: 0")
+end
+
+tests["a port is completed, in place of a half-typed one"] = function()
+  local terminal = Terminal.open((boards.greeting:gsub('"out": "result"', '"out": "rexx"')))
+  terminal:see("Invoke")
+  terminal:type(":set completeopt=menuone,noinsert\r/xx\ri\24\15")
+  terminal:see("result")
+  terminal:type("\25")
+  terminal:see('"out": "result", "to": "say"')
+end
+
+return tests
