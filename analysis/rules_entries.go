@@ -151,7 +151,7 @@ func (g *graphPass) offerTag(f *Finding, label string, nodes ...int) {
 	var edits []edit.Edit
 	var ids []string
 	for _, index := range nodes {
-		if e, ok := addTag(g.doc.Text, g.Nodes[index].Source, startTag(label)); ok {
+		if e, ok := AddStartTag(g.doc.Text, g.Nodes[index].Source, label); ok {
 			edits, ids = append(edits, e), append(ids, g.Nodes[index].ID)
 		}
 	}
@@ -160,9 +160,9 @@ func (g *graphPass) offerTag(f *Finding, label string, nodes ...int) {
 	}
 }
 
-// addTag is false where the node's "metadata" or "tags" is malformed.
-func addTag(text string, node *jsontree.Node, tag value.Value) (edit.Edit, bool) {
-	metadata := node.Get("metadata")
+// AddStartTag gives a node a start tag. It is false where the node's "metadata" or "tags" is malformed.
+func AddStartTag(text string, node *jsontree.Node, label string) (edit.Edit, bool) {
+	metadata, tag := node.Get("metadata"), startTag(label)
 	switch tags := metadata.Get("tags"); {
 	case metadata == nil:
 		return edit.Set(text, node, "metadata", value.ObjectOf("tags", []value.Value{tag})), true

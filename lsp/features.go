@@ -18,6 +18,7 @@ func features() []feature {
 		diagnostics(),
 		quickFixes(),
 		fixAll(),
+		refactorings(),
 		running(),
 		progressCancelling(),
 		graphPreview(),
