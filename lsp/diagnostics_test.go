@@ -15,7 +15,7 @@ import (
 
 const (
 	config = "bgl.config.json"
-	typo   = `{"title": "🍞é", "nodes": [{"id": "a", "type": "output", "metadata": {"tags": [«"strat"»]}}], "edges": []}`
+	typo   = `{"title": "🍞é", "nodes": [{"id": "a", "type": "output", "metadata": {"tags": [«"Start"»]}}], "edges": []}`
 )
 
 func caller() string {
@@ -31,7 +31,7 @@ func TestPositionsCountInTheClientsUnits(t *testing.T) {
 		if got := diagnostics[len(diagnostics)-1].Range; got != c.Marks(board)[0] || got.Start.Character != column {
 			t.Errorf("%s: got %v, want column %d", encodings, got, column)
 		}
-		c.Replace(board, "strat", "start")
+		c.Replace(board, "Start", "start")
 		if got := awaitCodes(c, board, ""); len(got) != 1 || got[0].Code != protocol.String("entry-point") || got[0].Severity != protocol.DiagnosticSeverityInformation {
 			t.Errorf("%s: got %v", encodings, got)
 		}
@@ -135,7 +135,7 @@ func TestBoardsThatAreNotOpenArePushed(t *testing.T) {
 	c.Close("b.bgl.json")
 	awaitCodes(c, board, "")
 
-	c.Replace("é x/typo.json", "strat", "start")
+	c.Replace("é x/typo.json", "Start", "start")
 	awaitCodes(c, "é x/typo.json", "")
 	lsptest.Unread[struct{}](c, protocol.MethodTextDocumentPublishDiagnostics)
 	c.Close("é x/typo.json")

@@ -12,12 +12,10 @@ import (
 	"bgltools/schema/jsontree"
 )
 
-const (
-	fixAllKind  protocol.CodeActionKind = "source.fixAll.bgl"
-	fixAllTitle                         = "Apply all safe fixes"
-	// mostQuickFixes keeps a menu short when a whole file is selected.
-	mostQuickFixes = 100
-)
+const fixAllKind protocol.CodeActionKind = "source.fixAll.bgl"
+
+// mostQuickFixes keeps a menu short when a whole file is selected.
+const mostQuickFixes = 100
 
 func quickFixes() feature {
 	return feature{actions: listQuickFixes, actionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix}}
@@ -73,7 +71,7 @@ func offerFixAll(ctx context.Context, v *view, _ jsontree.Span) ([]protocol.Code
 	for _, change := range udiff.Lines(v.doc.Text, fixed.Text) {
 		edits = append(edits, edit.Edit{Span: jsontree.Span{Start: change.Start, End: change.End}, Text: change.New})
 	}
-	return []protocol.CodeAction{{Title: fixAllTitle, Kind: new(fixAllKind), Edit: v.editOfBoard(edits)}}, nil
+	return []protocol.CodeAction{{Title: "Apply all safe fixes", Kind: new(fixAllKind), Edit: v.editOfBoard(edits)}}, nil
 }
 
 func hasSafeFix(finding analysis.Finding) bool {
