@@ -65,7 +65,7 @@ func largeBoards(n int) map[string]string {
 		"misspelt calls":      board(repeat(n/4, caller+`-baord"}}`), "", subgraphs),
 		"misspelt ids":        board(steps, repeat(n, `{"from":"m%[1]d","to":"m%[2]d"}`)),
 		"one id":              board(repeat(n, `{"id":"same","type":"t%[1]d","k":1,"k":2}`), repeat(n, `{"from":"same","to":"same"}`)),
-		"many tags":           board(`{"id":"a","type":"input","metadata":{"tags":[`+repeat(n, `"start","strat",{"type":"start","label":""}`)+"]}}", ""),
+		"many tags":           board(`{"id":"a","type":"input","metadata":{"tags":[`+repeat(n, `"start","satrt",{"type":"start","label":""}`)+"]}}", ""),
 		"many keys":           board(ask+say, repeat(n, askToSay), repeat(n, `"key%[1]d":1`)),
 	}
 }

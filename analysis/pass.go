@@ -187,8 +187,9 @@ func (f *Finding) suggest(name string, edits ...edit.Edit) *Finding {
 	return f.offer(changeTo(name), edits...)
 }
 
-func (f *Finding) offerSafe(title string, edits ...edit.Edit) {
-	f.Fixes = append(f.Fixes, Fix{Title: title, Safe: true, Edits: edits})
+// offerSafeIf offers a fix in any case, and calls it safe on that condition.
+func (f *Finding) offerSafeIf(safe bool, title string, edits ...edit.Edit) {
+	f.Fixes = append(f.Fixes, Fix{Title: title, Safe: safe, Edits: edits})
 }
 
 // finish applies the config, and makes each text fit to show.

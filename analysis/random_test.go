@@ -95,7 +95,7 @@ func (m boardMaker) tags() []any {
 	for range rapid.IntRange(1, 3).Draw(m.T, "tags") {
 		tag := pick[any](m, "start", object{"type": "start", "label": "nightly"}, object{"type": "start"})
 		if m.slips() {
-			tag = pick[any](m, "strat", "start:nightly", 7, object{"label": "nightly"}, object{"type": "Start"}, object{"tpye": "start"},
+			tag = pick[any](m, "satrt", "start:nightly", 7, object{"label": "nightly"}, object{"type": "Start"}, object{"tpye": "start"},
 				object{"type": "start", "lable": "nightly"}, object{"type": "start", "label": pick[any](m, "", "Default", 7, nil)})
 		}
 		tags = append(tags, tag)

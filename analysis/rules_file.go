@@ -18,7 +18,7 @@ func fileRules() []*Rule {
 			Explanation: "A board is strict JSON, so it has no comments and no trailing commas. A byte-order mark is fine. " +
 				"Nesting may be 1,000 levels deep, and a file may have 2 million nodes and wires. While there is a syntax error, other findings are kept only where they are still certain.",
 			Fix:     "Removes a trailing comma or a comment, adds a missing comma, or puts a name in double quotes.",
-			SafeFix: "removing a trailing comma",
+			SafeFix: "removing a trailing comma from a file whose structure is clear",
 			Wrong:   example(`{"id": "say", "type": "output"},`, ""),
 			Right:   example(`{"id": "say", "type": "output"}`, ""),
 		},
@@ -49,12 +49,13 @@ func fileRules() []*Rule {
 }
 
 func checkSyntax(p *filePass) {
-	text := p.doc.Text
+	text, guessing := p.doc.Text, p.parserGuessed()
 	for _, e := range p.doc.Errors {
 		f := p.report(valueAround(p.doc, e.Span), "%s", e.Message).marking(e.Span)
 		switch e.Fault {
 		case jsontree.TrailingComma:
-			f.offerSafe("Remove the trailing comma", edit.Edit{Span: e.Span})
+			// Where a quote is astray, the comma may be part of a string.
+			f.offerSafeIf(!guessing, "Remove the trailing comma", edit.Edit{Span: e.Span})
 		case jsontree.Comment:
 			f.offer("Remove the comment", edit.RemoveText(text, e.Span))
 		case jsontree.MissingComma:
@@ -63,6 +64,11 @@ func checkSyntax(p *filePass) {
 			offerQuotes(f, valueAround(p.doc, e.Span))
 		}
 	}
+}
+
+// parserGuessed reports whether some syntax error has no evident repair.
+func (p *filePass) parserGuessed() bool {
+	return slices.ContainsFunc(p.doc.Errors, func(e jsontree.Error) bool { return e.Fault == jsontree.Malformed })
 }
 
 func offerQuotes(f *Finding, at *jsontree.Node) {
@@ -116,7 +122,7 @@ func (p *filePass) schemaFaults() []fault {
 		return p.faults
 	}
 	p.faults = []fault{}
-	guessing := slices.ContainsFunc(p.doc.Errors, func(e jsontree.Error) bool { return e.Fault == jsontree.Malformed })
+	guessing := p.parserGuessed()
 	for _, found := range p.doc.Validate() {
 		path := p.doc.Root.PathTo(found.Node)
 		parent := path[max(len(path)-2, 0)]

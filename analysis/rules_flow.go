@@ -103,13 +103,13 @@ func (g *graphPass) dependence() *digraph.Graph {
 
 // reportNeverRuns returns nil where a wire that ends at no node may be the cause.
 func (g *graphPass) reportNeverRuns(index int, dependence *digraph.Graph) *Finding {
-	node := &g.Nodes[index]
+	node, cycle := &g.Nodes[index], dependence.Cycle(int32(index))
 	if g.flow().Fate(index).Rank == 0 {
 		if g.HasStrayWire() {
 			return nil
 		}
 		return g.reportNode(node, "node %s never runs: no entry point leads to it, only the cycle %s; wire it in, or give it a start tag",
-			quote(node.ID), g.showCycle(dependence.Cycle(int32(index))))
+			quote(node.ID), g.showCycle(cycle))
 	}
 	var lacked []*schema.Edge
 	for _, wire := range node.In {
@@ -117,26 +117,29 @@ func (g *graphPass) reportNeverRuns(index int, dependence *digraph.Graph) *Findi
 			lacked = append(lacked, &g.Edges[wire])
 		}
 	}
-	// The wire that best shows the cause is one from a node that waits in turn.
-	edge := lacked[max(slices.IndexFunc(lacked, func(e *schema.Edge) bool { return e.FromNode >= 0 && !g.flow().Fate(e.FromNode).Runs }), 0)]
+	// The wire that best shows the cause is the one that closes a cycle of waiting.
+	edge, shownCycle := lacked[0], ""
+	if len(cycle) > 0 && g.flow().Lacks(cycle[len(cycle)-1]) {
+		edge, shownCycle = &g.Edges[cycle[len(cycle)-1]], ": "+g.showCycle(cycle)
+	}
 	if g.StrayWireCarries(edge.In) {
 		return nil
 	}
-	f := g.reportNode(node, "node %s never runs: it waits for port %s, %s", quote(node.ID), quote(edge.In), g.whyLacked(edge, dependence))
+	f := g.reportNode(node, "node %s never runs: it waits for port %s, %s", quote(node.ID), quote(edge.In), g.whyLacked(edge, shownCycle))
 	for _, edge := range lacked[:min(len(lacked), longestList)] {
 		f.relate(g.doc, edge.Source.Span(), "%s waits for this wire, into %s", quote(node.ID), quote(edge.In))
 	}
 	return f
 }
 
-func (g *graphPass) whyLacked(edge *schema.Edge, dependence *digraph.Graph) string {
+func (g *graphPass) whyLacked(edge *schema.Edge, shownCycle string) string {
 	const breakCycle = "; make that wire optional, or configure a first value for the port"
 	flow, source := g.flow(), quote(edge.From)
 	switch {
 	case edge.FromNode == edge.ToNode:
 		return "which only it gives itself" + breakCycle
 	case edge.FromNode < 0 || !flow.Fate(edge.FromNode).Runs:
-		return fmt.Sprintf("and %s, which gives it, waits in turn: %s%s", source, g.showCycle(dependence.Cycle(int32(edge.ToNode))), breakCycle)
+		return "and " + source + ", which gives it, waits in turn" + shownCycle + breakCycle
 	case flow.FirstLabel(edge.FromNode) != flow.FirstLabel(edge.ToNode):
 		return fmt.Sprintf("and %s gives that under the label %s, while its other ports come under %s; start them under one label, or make a wire optional",
 			source, quote(flow.FirstLabel(edge.FromNode)), quote(flow.FirstLabel(edge.ToNode)))

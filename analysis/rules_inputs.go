@@ -97,18 +97,27 @@ func checkMissingPorts(g *graphPass) {
 			continue
 		}
 		mayArrive := func(port string) bool { return node.Wired(port) || g.StrayWireCarries(port) }
-		var missing []string
+		var missing, idle []string
 		for k := range node.Ports.Inputs {
-			if port := &node.Ports.Inputs[k]; port.Required && node.Configured(port.Name) == nil && !mayArrive(port.Name) {
+			switch port := &node.Ports.Inputs[k]; {
+			case !port.Required && !port.Idle, node.Configured(port.Name) != nil, mayArrive(port.Name):
+			case port.Required:
 				missing = append(missing, port.Name)
+			default:
+				idle = append(idle, port.Name)
 			}
 		}
 		oneOf := node.Ports.OneOf
 		switch {
 		case len(missing) > 0:
-			g.reportMissing(i, missing, counted("port", missing), plural(len(missing), "it", "them"))
+			g.reportMissing(i, missing, "fails without "+counted("port", missing), plural(len(missing), "it", "them"))
 		case len(oneOf) > 0 && !slices.ContainsFunc(oneOf, func(port string) bool { return node.Configured(port).Truthy() || mayArrive(port) }):
-			g.reportMissing(i, oneOf, "port "+quoteAll(oneOf, "or"), "one")
+			g.reportMissing(i, oneOf, "fails without port "+quoteAll(oneOf, "or"), "one")
+		case len(idle) > 0 && node.Output(idle[0]) != nil:
+			// The output of the same name is then never given.
+			g.reportMissing(i, idle, "gives nothing without "+counted("port", idle), "it")
+		case len(idle) > 0:
+			g.reportNode(node.Node, "%s only passes its input on without %s: wire or configure it", describeNode(node), counted("port", idle)).Severity = Info
 		default:
 			g.checkCallsWith(node)
 		}
@@ -116,9 +125,9 @@ func checkMissingPorts(g *graphPass) {
 }
 
 // reportMissing also points to where the ports are declared, and to any port that was most likely meant as one of them.
-func (g *graphPass) reportMissing(index int, missing []string, ports, pronoun string) {
+func (g *graphPass) reportMissing(index int, missing []string, consequence, pronoun string) {
 	node := g.Node(index)
-	f := g.reportNode(node.Node, "%s fails without %s", describeNode(node), ports)
+	f := g.reportNode(node.Node, "%s %s", describeNode(node), consequence)
 	for _, name := range missing[:min(len(missing), longestList)] {
 		g.relateDeclaration(f, node.Input(name))
 	}

@@ -28,7 +28,7 @@ func portRules() []*Rule {
 			Explanation: "The wire carries nothing, so a target that waits for it never runs. Where the target does not wait for this wire, it is a warning. " +
 				"A called board gives what is wired or configured into its outputs, whatever their schemas say. A script gives only `result`, unless it is `raw`.",
 			Fix:   "Changes `out` to a port that the source gives, or makes a script `raw`.",
-			Wrong: through(fetch, "url", "reponse"),
+			Wrong: through(fetch, "url", "responsse"),
 			Right: through(fetch, "url", "response"),
 		},
 		{
@@ -53,9 +53,10 @@ func portRules() []*Rule {
 			Name: "missing-port", Severity: Error, checkGraph: checkMissingPorts,
 			Summary: "A port that the node fails without is neither wired nor configured.",
 			Explanation: "Such a port is a component's own, a placeholder of a `promptTemplate`, or one that is required by the input at which a called board starts. " +
-				"A `*` wire from an open node is taken to bring it.",
+				"A `*` wire from an open node is taken to bring it. A `cast`, `inflate` or `deflate` without its input does not fail, but gives nothing, and is reported too. " +
+				"A `map` or `reduce` without a board passes its input on, which is an info.",
 			Fix:   "Renames a port whose name is near the missing one.",
-			Wrong: through(greet, "nmae", "text"),
+			Wrong: through(greet, "naem", "text"),
 			Right: through(greet, "name", "text"),
 		},
 		{

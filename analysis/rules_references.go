@@ -72,11 +72,11 @@ func checkMissingBoards(g *graphPass) {
 			continue
 		}
 		f := g.reportReference(reference, "%s", shorten(reference.Err.Message, longestCause))
-		switch {
-		case reference.Use == facts.Passed:
+		switch reference.Use {
+		case facts.Passed:
 			f.Message = "whatever loads this reference fails, since " + f.Message
 			f.Severity = Warning
-		case reference.Use == facts.Loaded:
+		case facts.Loaded:
 			f.Message = quote(f.Node) + " fails, since " + f.Message
 		}
 		g.adviseOn(f, reference)
@@ -102,10 +102,13 @@ func (g *graphPass) eachBoardObject(visit func(node *facts.Node, port *jsontree.
 	}
 }
 
-// isInDoubt reports whether a reference that does not resolve here may still be sound.
+// isInDoubt reports whether a reference that does not resolve here may still be sound in itself.
 func (g *graphPass) isInDoubt(reference facts.Reference) bool {
 	if g.doc.Root.Broken && (strings.HasPrefix(reference.Target, "#") || reference.Node < 0 || g.Nodes[reference.Node].Source.Broken) {
 		return true
+	}
+	if reference.Err.Problem == loader.NotABoard && strings.HasPrefix(reference.Target, "#") {
+		return true // The subgraph has a schema finding of its own.
 	}
 	if reference.Use != facts.Passed {
 		return false

@@ -26,9 +26,9 @@ func tagRules() []*Rule {
 			Name: tagTypo, Severity: Warning, checkParts: reportTagMistakes,
 			Summary: "Something was meant as a start tag, but is none, or is not the one meant.",
 			Explanation: "Tags and labels compare exactly, and any other tag means nothing, so the run starts elsewhere without a word. " +
-				"This finds `\"Start\"`, `\"strat\"`, `\"start:nightly\"`, `{\"type\": \"Start\"}`, the key `lable`, the labels `Default` and `defualt`, and `tags` outside `metadata`.",
+				"This finds `\"Start\"`, `\"satrt\"`, `\"start:nightly\"`, `{\"type\": \"Start\"}`, the key `labl`, the labels `Default` and `defalut`, and `tags` outside `metadata`.",
 			Fix:   "Writes the tag that was meant.",
-			Wrong: withTags(`["strat"]`),
+			Wrong: withTags(`["satrt"]`),
 			Right: withTags(`["start"]`),
 		},
 		{
@@ -102,12 +102,7 @@ func checkDuplicateTags(g *graphPass) {
 			}
 			f := g.reportAt(node, tag.Source, "%s already has a start tag for the label %s, so this one adds nothing: remove it", quote(node.ID), quote(tag.Label)).
 				relate(g.doc, first[tag.Label].Span(), "the earlier tag")
-			const title = "Remove the repeated tag"
-			if removal := edit.Remove(g.doc.Text, tags, tag.Source); g.isPlainTag(tag.Source) {
-				f.offerSafe(title, removal)
-			} else {
-				f.offer(title, removal)
-			}
+			f.offerSafeIf(g.isPlainTag(tag.Source), "Remove the repeated tag", edit.Remove(g.doc.Text, tags, tag.Source))
 		}
 	}
 }

@@ -261,7 +261,7 @@ func labelMeantIn(v *jsontree.Node) string {
 	return ""
 }
 
-// labelMeantBy returns the label that a string such as "Start", "strat" or "start:nightly" was meant to have, or "".
+// labelMeantBy returns the label that a string such as "Start", "satrt" or "start:nightly" was meant to have, or "".
 func labelMeantBy(text string) string {
 	word, label := text, ""
 	if i := strings.IndexAny(text, ":="); i >= 0 {

@@ -24,7 +24,7 @@ func TestAgreesWithTheTransitiveClosure(t *testing.T) {
 		var earlier []int32
 		for group := range g.Groups() {
 			for _, v := range group {
-				if slices.ContainsFunc(earlier, func(u int32) bool { return reaches[v][u] }) || len(group) > 1 && !(reaches[v][group[0]] && reaches[group[0]][v]) {
+				if slices.ContainsFunc(earlier, func(u int32) bool { return reaches[v][u] }) || len(group) > 1 && (!reaches[v][group[0]] || !reaches[group[0]][v]) {
 					t.Fatalf("%d is misplaced in %v", v, g.Order)
 				}
 				at := v

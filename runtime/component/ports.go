@@ -46,6 +46,8 @@ type Port struct {
 	Accepts Types
 	// Required is set on an input that the node fails without.
 	Required bool
+	// Idle is set on an input without which the node does not fail, but does none of its work.
+	Idle bool
 	// Always is set on an output that has a value on every visit that does not fail.
 	Always bool
 	// CallsWith, on an input that takes a board, lists the only ports that the board is given, where those are fixed.

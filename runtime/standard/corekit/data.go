@@ -23,7 +23,7 @@ func partConverter(name, doc string, convert func(*component.Store, value.Value)
 		Name: name,
 		Doc:  doc,
 		Ports: component.Ports{
-			Inputs:  []component.Port{{Name: "data", Doc: "A value that holds data parts."}},
+			Inputs:  []component.Port{{Name: "data", Idle: true, Doc: "A value that holds data parts."}},
 			Outputs: []component.Port{{Name: "data", Doc: "The value with its parts replaced."}},
 		},
 		Run: func(_ context.Context, call component.Call, inputs *value.Object) (*value.Object, error) {

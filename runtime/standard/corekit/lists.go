@@ -13,7 +13,7 @@ import (
 // itemBoard is the port of a board that is called for each item, with just these ports.
 func itemBoard(doc string, given ...string) component.Port {
 	port := boardPort("board", doc)
-	port.CallsWith = given
+	port.CallsWith, port.Idle = given, true
 	return port
 }
 

@@ -25,7 +25,7 @@ func cast() *component.Definition {
 		Doc:  "Declares the type of a value, and passes the value on unchanged and unchecked.",
 		Ports: component.Ports{
 			Inputs: []component.Port{
-				{Name: "value", Doc: "The value."},
+				{Name: "value", Idle: true, Doc: "The value."},
 				{Name: "type", Type: component.Object, Doc: "A JSON Schema, for the checker."},
 			},
 			Outputs: []component.Port{{Name: "value", Doc: "The same value."}},
