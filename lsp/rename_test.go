@@ -215,7 +215,13 @@ func TestRenameIsRefused(t *testing.T) {
 		"reduce's output":   {calledBy(echo("item", "‸accumulator"), "", nodeOf("sum", "reduce", `"board": "here.bgl.json"`)), `the reduce node "sum" calls this board, and fixes the name "accumulator"`},
 		"a tool":            {calledBy(echo("‸p", "q"), "", nodeOf("agent", "specialist", `"tools": ["here.bgl.json"]`)), `the node "agent" gets the board`},
 		"called by code":    {calledBy(echo("‸p", "q"), "", scriptNode("code", "return './here.bgl.json'")), "may call it (caller.json:2)"},
-		"wired schema":      {alone(graphOf("make.result>ask.schema", ask, scriptNode("make", "return {}"))), "comes over a wire"},
+		"asked by a tool": {
+			calledBy(graphOf("ask.tool>call.$board", declaring("ask", "input", "tool", "‸p"), nodeOf("call", "invoke", "")), "",
+				nodeOf("run", "invoke", `"$board": "here.bgl.json", "p": 1, "tool": `+echo("p", "q"))),
+			`"run" is handed a board that may ask for the port`,
+		},
+		"asked by a remote board": {calledBy(graphOf("", ask, calling("call", "https://boards.test/a.json")), ""), "a remote board, which is not read here"},
+		"wired schema":            {alone(graphOf("make.result>ask.schema", ask, scriptNode("make", "return {}"))), "comes over a wire"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			client, file := startAt(t, lsptest.Plain, c.files)

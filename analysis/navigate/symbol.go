@@ -127,9 +127,8 @@ func (s Symbol) Occurrences(w *xref.Workspace) []xref.Place {
 	switch s.Kind {
 	case Node:
 		for i := range s.Graph.Edges {
-			edge := &s.Graph.Edges[i]
-			for key, id := range map[string]string{"from": edge.From, "to": edge.To} {
-				if end := edge.Source.Get(key); id == s.Name && end != nil && end.Text == id {
+			for _, key := range [...]string{"from", "to"} {
+				if end := s.Graph.Edges[i].Source.Get(key); end != nil && s.Name != "" && end.Text == s.Name {
 					found = append(found, xref.Value(s.Graph.Doc, end))
 				}
 			}

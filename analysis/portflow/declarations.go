@@ -17,7 +17,10 @@ func Declarations(w *xref.Workspace, port Port) []xref.Place {
 	if port.Side == Inputs {
 		s.ofInput(port.Graph, port.Node)
 	} else {
-		s.ofOutput(port.Graph, port.Node)
+		s.sources = append(s.sources, scope{port.Graph, port.Node, Outputs})
+	}
+	for i := 0; i < len(s.sources); i++ {
+		s.ofOutput(s.sources[i].graph, s.sources[i].node)
 	}
 	return s.found
 }
@@ -36,6 +39,8 @@ type declarationSearch struct {
 	name  string
 	seen  map[*facts.Node]bool
 	found []xref.Place
+	// sources are the nodes whose results may have the port.
+	sources []scope
 }
 
 func (s *declarationSearch) ofInput(g *facts.Graph, node *facts.Node) {
@@ -102,7 +107,7 @@ func (s *declarationSearch) addSuppliers(g *facts.Graph, node *facts.Node) {
 		if edge := &g.Edges[index]; edge.CarriesOne() && edge.In == s.name {
 			s.found = append(s.found, xref.Value(g.Doc, edge.Source.Get("in")))
 		} else if edge.CarriesAll() && edge.FromNode >= 0 {
-			s.ofOutput(g, g.Node(edge.FromNode))
+			s.sources = append(s.sources, scope{g, g.Node(edge.FromNode), Outputs})
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"bgltools/analysis/facts"
 	"bgltools/analysis/xref"
 	"bgltools/runtime/component"
+	"bgltools/runtime/loader"
 	"bgltools/schema"
 )
 
@@ -15,16 +16,20 @@ type question struct {
 	name string
 }
 
+// A question that takes more steps than this is answered "yes", which is safe and bounds the stack.
+const deepestProof = 10_000
+
 // may answers a question whose proof can lead back to itself, as wires and calls do.
 func (t *tracer) may(q question, prove func() bool) bool {
 	if answer, known := t.proofs[q]; known || q.name == "" {
 		return answer
 	}
-	isOutermost := len(t.open) == 0
 	t.proofs[q], t.open = false, append(t.open, q)
-	answer := prove()
+	t.depth++
+	answer := t.depth > deepestProof || prove()
+	t.depth--
 	t.proofs[q] = answer
-	if isOutermost {
+	if t.depth == 0 {
 		for _, inner := range t.open {
 			if answer && !t.proofs[inner] {
 				delete(t.proofs, inner)
@@ -113,7 +118,8 @@ func (t *tracer) asks(g *facts.Graph, name string) bool {
 				return true
 			}
 		}
-		return slices.ContainsFunc(t.callsBelow(g), func(call xref.Call) bool { return t.passesUp(call, name) })
+		_, callsRemote := t.remoteCall(g)
+		return callsRemote || slices.ContainsFunc(t.callsBelow(g), func(call xref.Call) bool { return t.passesUp(call, name) })
 	})
 }
 
@@ -148,4 +154,42 @@ func (t *tracer) callsBelow(g *facts.Graph) []xref.Call {
 		calls = append(calls, xref.Call{Graph: g, Node: handover.Node, Board: handover.Board})
 	}
 	return calls
+}
+
+// remoteCall finds a reference by which a node of g loads a remote board.
+func (t *tracer) remoteCall(g *facts.Graph) (xref.Place, bool) {
+	for _, r := range t.References(g.Graph) {
+		if r.Use == facts.Loaded && r.Board == nil && loader.IsRemote(r.Text) {
+			return r.Place, true
+		}
+	}
+	return xref.Place{}, false
+}
+
+// callsAnyBoard reports whether g, or a board below it, calls one that only a run would tell.
+func (t *tracer) callsAnyBoard(g *facts.Graph) (found bool) {
+	reach(g, func(g *facts.Graph) (below []*facts.Graph) {
+		for node := range nodesOf(g) {
+			if call := t.Call(g, node); call.Board != nil {
+				below = append(below, t.Graph(call.Board))
+			} else if call.Manner != xref.NoCall {
+				found = true
+			}
+		}
+		return below
+	})
+	return found
+}
+
+// reach lists start, and then the graphs that next leads to in any number of steps.
+func reach(start *facts.Graph, next func(*facts.Graph) []*facts.Graph) []*facts.Graph {
+	graphs, seen := []*facts.Graph{start}, map[*facts.Graph]bool{start: true}
+	for i := 0; i < len(graphs); i++ {
+		for _, g := range next(graphs[i]) {
+			if !seen[g] {
+				seen[g], graphs = true, append(graphs, g)
+			}
+		}
+	}
+	return graphs
 }

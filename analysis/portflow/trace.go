@@ -12,7 +12,6 @@ import (
 	"bgltools/analysis/facts"
 	"bgltools/analysis/xref"
 	"bgltools/runtime/component"
-	"bgltools/runtime/loader"
 	"bgltools/schema/jsontree"
 )
 
@@ -70,7 +69,8 @@ type tracer struct {
 
 	proofs map[question]bool
 	// open lists the questions that count as false only until the outermost one is answered.
-	open []question
+	open  []question
+	depth int
 }
 
 func (t *tracer) join(s scope) {
@@ -242,9 +242,27 @@ func (t *tracer) joinAskers(g *facts.Graph) {
 			t.refuse(xref.NodeID(g.Doc, call.Node.Node), "the name %q is taken: the board that %s calls may ask for it", t.newName, describe(call.Node))
 		}
 	}
-	for _, r := range t.References(g.Graph) {
-		if r.Use == facts.Loaded && r.Board == nil && loader.IsRemote(r.Text) {
-			t.refuse(r.Place, "a remote board, which is not read here, may ask its caller for %q", t.name)
+	if at, found := t.remoteCall(g); found {
+		t.refuse(at, "a remote board, which is not read here, may ask its caller for %q", t.name)
+	}
+	if t.obstacle == nil && t.callsAnyBoard(g) {
+		t.refuseHandedDown(g)
+	}
+}
+
+// refuseHandedDown looks for a board that may reach g as a value from a board above, and then ask g for the port.
+func (t *tracer) refuseHandedDown(g *facts.Graph) {
+	callers := func(g *facts.Graph) (above []*facts.Graph) {
+		for _, call := range t.Callers(g.Graph) {
+			above = append(above, call.Graph)
+		}
+		return above
+	}
+	for _, above := range reach(g, callers)[1:] {
+		for _, handover := range t.Handovers(above) {
+			if handed := t.Graph(handover.Board); t.asks(handed, t.name) || t.asks(handed, t.newName) {
+				t.refuse(xref.NodeID(above.Doc, handover.Node.Node), "%s is handed a board that may ask for the port by its old or its new name", describe(handover.Node))
+			}
 		}
 	}
 }

@@ -23,7 +23,11 @@ const (
 	PerItem
 )
 
-const boundPort = "board"
+const (
+	boundPort = "board"
+	// A board that is bound more often than this in a row counts as unknown, which bounds the stack.
+	mostBindings = 1_000
+)
 
 // Call is a node's use of a board.
 type Call struct {
@@ -51,9 +55,11 @@ func (w *Workspace) Call(g *facts.Graph, node *facts.Node) Call {
 	} else if node.Definition != nil {
 		call.readDefinition()
 	}
-	if call.Port != "" {
+	if call.Port != "" && w.bindings < mostBindings {
 		w.calls[node] = call // A loop of wires that brings the board back here finds none.
+		w.bindings++
 		call.Board = w.boardAt(g, node, call.Port)
+		w.bindings--
 	}
 	w.calls[node] = call
 	return call

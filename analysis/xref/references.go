@@ -75,22 +75,24 @@ func (w *Workspace) appendWithin(found []Reference, r Reference, text *jsontree.
 	if !strings.Contains(text.Text, "#") && !strings.Contains(text.Text, ".json") || text.Broken {
 		return found
 	}
-	add := func(at Place, written string) {
+	add := func(written string, at func() Place) {
 		file, _, _ := strings.Cut(written, "#")
 		if file != "" && !strings.HasSuffix(file, ".json") {
 			return
 		}
 		if r.Board = w.Find(r.Graph.Graph, written); r.Board != nil && (file == "" || r.Board.Doc.IsBoard()) {
-			r.Place, r.Text = at, written
+			r.Place, r.Text = at(), written
 			found = append(found, r)
 		}
 	}
-	add(Value(r.Graph.Doc, text), text.Text)
+	add(text.Text, func() Place { return Value(r.Graph.Doc, text) })
 	if parsed, errs := jsontree.Parse(text.Text); len(errs) == 0 {
 		eachText(parsed, func(*jsontree.Node) bool { return false }, func(inner *jsontree.Node) bool {
-			at := Part(r.Graph.Doc, text, jsontree.Span{Start: inner.Span().Start + 1, End: inner.Span().End - 1})
-			at.quotings++
-			add(at, inner.Text)
+			add(inner.Text, func() Place {
+				at := Part(r.Graph.Doc, text, jsontree.Span{Start: inner.Span().Start + 1, End: inner.Span().End - 1})
+				at.quotings++
+				return at
+			})
 			return true
 		})
 	}

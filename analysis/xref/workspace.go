@@ -27,6 +27,7 @@ type Workspace struct {
 	kits       map[*analysis.Setup]loader.Kits
 	references map[*schema.Graph][]Reference
 	calls      map[*facts.Node]Call
+	bindings   int
 	index      *index
 }
 
