@@ -11,7 +11,7 @@ tests["a start-tag problem is mended, and the board runs from its lens"] = funct
   end)
   vim.fn.cursor(problem.lnum + 1, problem.col + 1)
   vim.lsp.buf.code_action({
-    context = { only = { "quickfix" } } --[[@as lsp.CodeActionContext]],
+    context = { only = { "quickfix" }, diagnostics = { problem.user_data.lsp } },
     apply = true,
   })
   editor.wait("the problem to go", function()
@@ -40,18 +40,18 @@ end
 
 tests["diagnostics are pushed, and follow an edit to a called board"] = function()
   local called = editor.open_board(boards.greeting, "called.bgl.json")
-  local caller = editor.open_board(boards.showing("called.bgl.json", { who = "Ada" }), "caller.bgl.json")
+  local caller = editor.open_board(boards.showing("invoke", { ["$board"] = "called.bgl.json", who = "Ada" }), "caller.bgl.json")
   editor.equal(vim.lsp.get_clients()[1].capabilities.textDocument.diagnostic, nil)
   local function problems()
-    return #vim.diagnostic.get(caller, { severity = { min = vim.diagnostic.severity.WARN } })
+    return vim.diagnostic.get(caller, { severity = { min = vim.diagnostic.severity.WARN } })
   end
   editor.wait("the first diagnostics", function()
     return #vim.diagnostic.get(caller) > 0
   end)
-  editor.equal(problems(), 0)
+  editor.equal(problems(), {})
   vim.api.nvim_buf_set_lines(called, 0, -1, true, { "[" })
   editor.wait("a problem in the caller", function()
-    return problems() > 0
+    return #problems() > 0
   end)
 end
 

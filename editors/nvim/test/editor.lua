@@ -24,10 +24,9 @@ function M.equal(got, want)
   assert(vim.deep_equal(got, want), ("got %s\nwant %s"):format(vim.inspect(got), vim.inspect(want)))
 end
 
----@generic T
 ---@param what string
----@param condition fun(): T?
----@return T
+---@param condition fun(): any
+---@return any result what the condition gave
 function M.wait(what, condition)
   local result
   vim.wait(patience, function()

@@ -62,7 +62,7 @@ tests["a typed secret is never shown or kept"] = function()
   terminal:see("TEA_KEY: ***********")
   terminal:type("\r")
   assert(not terminal:see("*** has 11 characters"):find("oolong"))
-  terminal:type(":echo 'kept:' execute('history all | registers | messages') =~ 'oo' .. 'long'\r")
+  terminal:type(":call setline(1, 'kept: ' .. count(execute(['history all', 'registers', 'messages']), 'oo' .. 'long'))\r")
   terminal:see("kept: 0")
 end
 

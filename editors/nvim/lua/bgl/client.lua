@@ -63,7 +63,7 @@ end
 ---@param on_init fun(client: vim.lsp.Client)
 ---@return vim.lsp.ClientConfig
 function M.config(program, buf, on_init)
-  local given = vim.lsp.config.bglls or vim.lsp.config["*"]
+  local given = vim.lsp.config.bglls or vim.lsp.config["*"] or {}
   local function after_given(name, callback)
     return vim.iter({ given[name] or {}, callback }):flatten():totable()
   end
@@ -98,7 +98,7 @@ function M.config(program, buf, on_init)
     },
   })
   config.root_dir = vim.fs.root(buf, "bgl.config.json") or vim.fs.root(buf, ".git")
-  return config
+  return config --[[@as vim.lsp.ClientConfig]]
 end
 
 return M

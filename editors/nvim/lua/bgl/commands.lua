@@ -8,6 +8,9 @@ local M = {}
 -- In milliseconds.
 local completion_patience = 5000
 
+---@type any Neovim's types know only the standard methods
+local targets_method = "bgl/targets"
+
 ---The current buffer, or in an output split the board that ran, with the parameters of bgl/targets.
 ---@param encoding? "utf-8"|"utf-16"|"utf-32"
 ---@return integer buf
@@ -94,8 +97,7 @@ function M.start(name, label)
       M.execute(buf, { title = name, command = name, arguments = { argument } })
     end
   end
-  ---@diagnostic disable-next-line: param-type-mismatch
-  client:request("bgl/targets", params, function(problem, targets)
+  client:request(targets_method, params, function(problem, targets)
     if problem then
       return report(problem)
     end
@@ -121,7 +123,7 @@ end
 function M.labels(typed)
   local buf, params = current_board()
   local client = server.attached(buf)
-  local reply = client and client:request_sync("bgl/targets", params, completion_patience, buf)
+  local reply = client and client:request_sync(targets_method, params, completion_patience, buf)
   return vim.tbl_filter(function(label)
     return vim.startswith(label, typed)
   end, labels_of(reply and reply.result or {}))

@@ -34,6 +34,8 @@ function Dialog.hold(run, talk)
   if not run.ended then
     run:set_state("running")
   end
+  -- An answered prompt would stay on the command line, as if it still waited.
+  vim.cmd("redraw | echo ''")
   table.remove(queue, 1)
   if queue[1] then
     resume(queue[1], nil)
@@ -79,7 +81,7 @@ function Dialog:await(open, close)
     if not opened then
       answer(nil)
       if not tostring(problem):find("Keyboard interrupt", 1, true) then
-        text.notify(tostring(problem), vim.log.levels.ERROR)
+        run:remark(tostring(problem), "BglError")
       end
     end
   end)
@@ -113,10 +115,9 @@ function Dialog:secret(prompt)
   end, leave_command_line)
 end
 
----@generic T
 ---@param prompt string
----@param options { [1]: string, [2]: T }[] each a label and its value
----@return T?
+---@param options [string, any][] each a label and its value
+---@return any
 function Dialog:select(prompt, options)
   local labels = vim.tbl_map(function(option)
     return text.line(option[1], 200)

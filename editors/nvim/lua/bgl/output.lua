@@ -72,6 +72,7 @@ function Output:write(entry)
     end_row = entry.width and row or row + height - 1,
     end_col = entry.width or #entry.lines[height],
     virt_text = entry.note and { { " " .. entry.note, "BglNote" } },
+    virt_text_pos = "eol_right_align",
   })
   for _, line in ipairs(entry.lines) do
     bytes = bytes + #line

@@ -143,7 +143,7 @@ function Transcript:add_event(event)
     self:add("", event.summary, end_groups[event.reason] or "BglWarning", event)
     for _, node in ipairs(event.stalled or {}) do
       local waiting = ("%s waits for %s"):format(node_name(node), table.concat(node.waitingFor, ", "))
-      self:add("· ", waiting, "BglWarning", node)
+      self:add("· ", waiting, "BglNote", node)
     end
   end
 end

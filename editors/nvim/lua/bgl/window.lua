@@ -29,7 +29,9 @@ end
 function M.dress(win, keys)
   local options = vim.wo[win][0]
   -- What %{} gives is not read as status-line items, so the title may come from a board.
-  options.winbar = "%<%{get(b:, 'bgl_title', '')}%= %#Comment#" .. keys
+  local title = "get(b:, 'bgl_title', '')"
+  local keys_if_room = ("strdisplaywidth(%s) + %d < winwidth(0) ? '%s' : ''"):format(title, #keys, keys)
+  options.winbar = "%{" .. title .. "}%<%=%#BglNote#%{" .. keys_if_room .. "}"
   options.wrap, options.linebreak, options.breakindent = true, true, true
   options.number, options.relativenumber, options.spell, options.foldenable = false, false, false, false
   options.signcolumn = "no"
