@@ -6,6 +6,7 @@ import { RunPanel } from "./runPanel";
 import { Runs } from "./runs";
 import { Secrets } from "./secrets";
 import { Server } from "./server";
+import { suggestAtBlank } from "./suggest";
 
 let server: Server | undefined;
 
@@ -30,6 +31,7 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     vscode.window.registerWebviewViewProvider(RunPanel.viewId, runPanel, { webviewOptions: { retainContextWhenHidden: true } }),
     vscode.window.registerWebviewPanelSerializer(GraphPanel.viewType, graphPanel),
+    vscode.window.onDidChangeTextEditorSelection(suggestAtBlank),
     ...registerCommands(server, runs, graphPanel, secrets),
     runs.onDidChange(() => {
       if (running === runs.live.length > 0) return;

@@ -43,23 +43,11 @@ export function jsonSync(client: BaseLanguageClient): StaticFeature {
   };
 }
 
-export const editingMiddleware: Middleware = {
-  /** An item that leaves the cursor in an empty string, or after a folder, goes straight on to the next suggestions. */
-  async provideCompletionItem(document, position, context, token, next) {
-    const result = await next(document, position, context, token);
-    for (const item of (Array.isArray(result) ? result : result?.items) ?? []) {
-      const leavesEmptyString = item.insertText instanceof vscode.SnippetString && /"\$[01]"/.test(item.insertText.value);
-      if (leavesEmptyString || item.kind === vscode.CompletionItemKind.Folder) item.command = { title: "Suggest", command: "editor.action.triggerSuggest" };
-    }
-    return result;
-  },
-
-  /** A refusal quotes the board, and VS Code shows it as a notification. */
-  async provideRenameEdits(document, position, name, token, next) {
-    try {
-      return await next(document, position, name, token);
-    } catch (error) {
-      throw error instanceof vscode.CancellationError ? error : new Error(messageOf(error), { cause: error });
-    }
-  },
+/** A refused rename quotes the board, and VS Code shows the refusal as a notification. */
+export const provideRenameEdits: Middleware["provideRenameEdits"] = async (document, position, name, token, next) => {
+  try {
+    return await next(document, position, name, token);
+  } catch (error) {
+    throw error instanceof vscode.CancellationError ? error : new Error(messageOf(error), { cause: error });
+  }
 };

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { ErrorCodes, ExecuteCommandRequest, LanguageClient, ResponseError } from "vscode-languageclient/node";
-import { capabilities, editingMiddleware, jsonSync, schemes } from "./features";
+import { capabilities, jsonSync, provideRenameEdits, schemes } from "./features";
 import { explainTrust, plain, showError } from "./notify";
 import type { Graph, Target } from "./protocol";
 import type { Run } from "./run";
@@ -94,7 +94,7 @@ export class Server {
         documentSelector: schemes.map((scheme) => ({ scheme, language: boardLanguage })),
         outputChannel: this.log,
         traceOutputChannel: traceChannel(this.log),
-        middleware: { ...editingMiddleware, executeCommand: (name, args) => this.execute(name, args) },
+        middleware: { provideRenameEdits, executeCommand: (name, args) => this.execute(name, args) },
       },
     );
     client.registerFeature(capabilities);

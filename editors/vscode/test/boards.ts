@@ -29,6 +29,7 @@ export function greeting(tag = "start"): string {
   );
 }
 
+export const wireless = board([input("ask", nameField), output("say")], []);
 export const portless = board([input("ask", nameField), output("say")], [wire("ask", "", "say", "text")]);
 
 export const chat = board(

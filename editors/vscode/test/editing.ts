@@ -7,6 +7,7 @@ import { briefly, type Workbench } from "./workbench";
 export const editingFiles = {
   "typo.bgl.json": boards.greeting("strat"),
   "port.bgl.json": boards.portless,
+  "wireless.bgl.json": boards.wireless,
   "rename.bgl.json": boards.greeting(),
   "plain-board.json": boards.greeting(),
   "other.json": '{"nodes":[{"id":1}],"edges":[{"source":1,"target":1}]}',
@@ -44,6 +45,21 @@ export function editingTests(window: () => Workbench): void {
     await vscode.placeCursor("port.bgl.json", '"out":"');
     await (await vscode.suggestion("name")).click();
     await vscode.expectSaved("port.bgl.json", (text) => assert.equal(text, boards.portless.replace('"out":""', '"out":"name"')));
+  });
+
+  it("suggests at each blank of a wire's snippet without being asked", async () => {
+    const vscode = window();
+    const { page } = vscode;
+    const accept = (label: string) => page.locator(".suggest-widget.visible .monaco-list-row").filter({ has: page.getByText(label, { exact: true }) }).first().click();
+    await vscode.openFile("wireless.bgl.json");
+    await vscode.placeCursor("wireless.bgl.json", '"edges": [\n');
+    await (await vscode.suggestion("one port")).click();
+    await accept("ask");
+    await page.keyboard.press("Tab");
+    await accept("say");
+    await page.keyboard.press("Tab");
+    await accept("name");
+    await vscode.expectSaved("wireless.bgl.json", (text) => assert.match(text, /"from": "ask", "to": "say", "out": "name"/));
   });
 
   it("renames a node", async () => {

@@ -42,7 +42,7 @@ function draw(startOver: boolean): void {
   const isAnotherGraph = startOver || graph?.pointer !== state.pointer;
   state.pointer = graph?.pointer;
   vscode.setState(state);
-  setOptions(graphMenu, graphs.map(({ pointer, title }) => ({ value: pointer, text: title })), state.pointer ?? "");
+  setOptions(graphMenu, graphs.map(menuOption), state.pointer ?? "");
   graphMenu.hidden = !graph;
   listFindings(graph);
 
@@ -55,6 +55,12 @@ function draw(startOver: boolean): void {
   viewport.show(drawing.element, drawing.size, isAnotherGraph);
   if (cursor) drawing.showCursor(cursor);
   showPath();
+}
+
+/** A graph that lies deeper in the file than the first is indented. */
+function menuOption({ pointer, title }: Graph): { value: string; text: string } {
+  const isNested = pointer.split("/").length > (graphs[0]?.pointer ?? "").split("/").length;
+  return { value: pointer, text: isNested ? `\u2003${title}` : title };
 }
 
 function whyNotDrawn(graph?: Graph): string {
