@@ -45,7 +45,7 @@ func TestRefactorings(t *testing.T) {
 			`{"nodes": [{"id": "‸a"}], "edges": [{"to": "a"}, /* keep */ {"to": "a"},]}`, `Remove "a" and its 2 wires`, `{"nodes": [], "edges": [ /* keep */ ]}`,
 		},
 		"removal, half typed": {
-			`{"nodes": [{"id": "a"}, {"id": "‸b" "type": }], "edges": [{"from": "a"}, {"to": "b"`, `Remove "b" and its wire`, `{"nodes": [{"id": "a"}], "edges": [{"from": "a"}`,
+			`{"nodes": [{"id": "a"}, {"id": "‸b"}], "edges": [{"to": "b"}, {"from": `, `Remove "b" and its wire`, `{"nodes": [{"id": "a"}], "edges": [{"from": `,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

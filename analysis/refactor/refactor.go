@@ -30,7 +30,10 @@ func At(resolver *facts.Resolver, doc *schema.Document, offset int) []analysis.F
 			offers = append(offers, offer)
 		}
 	}
-	return append(offers, removeNode(p.Graph, p.Node))
+	if !endIsInDoubt(p.Graph, p.Node) {
+		offers = append(offers, removeNode(p.Graph, p.Node))
+	}
+	return offers
 }
 
 // makeEntry also tags the entry points of an untagged graph, which would stop being such at its first tag.
@@ -56,6 +59,11 @@ func makeEntry(g *facts.Graph, index int, label string) (analysis.Fix, bool) {
 		offer.Edits = append(offer.Edits, tag)
 	}
 	return offer, true
+}
+
+// endIsInDoubt reports whether a node or one of its wires has a syntax error, so that removing it could take its neighbours too.
+func endIsInDoubt(g *facts.Graph, node *facts.Node) bool {
+	return node.Source.Broken || slices.ContainsFunc(slices.Concat(node.In, node.Out), func(wire int32) bool { return g.Edges[wire].Source.Broken })
 }
 
 // removeNode leaves the wires to another node of the same id, if there is one.

@@ -44,15 +44,17 @@ func (m maker) graph(callees ...string) *value.Object {
 		if i+2 < len(ids) {
 			node = m.middleNode(id, callees)
 		}
-		nodes, edges = append(nodes, node), append(edges, m.wire(ids[i], id))
-		if before := nodes[i].(*value.Object); before.Text("type") == "curry" {
-			edges = append(edges, value.ObjectOf("from", ids[i], "out", "board", "to", id, "in", "$board"))
-			node.Set("type", "invoke")
-			node.Set("configuration", m.values())
+		wire := m.wire(ids[i], id)
+		if isCurry(nodes[i]) {
+			wire, node = value.ObjectOf("from", ids[i], "out", "board", "to", id, "in", "$board"), nodeOf(id, "invoke", m.values())
 		}
+		nodes, edges = append(nodes, node), append(edges, wire)
 	}
 	for m.oneIn(4) {
-		edges = append(edges, m.wire(pick(m, ids...), pick(m, ids[1:]...)))
+		// A curried board that reached an output would show its own text, new name and all.
+		if from := pick(m, nodes...); !isCurry(from) {
+			edges = append(edges, m.wire(from.(*value.Object).Text("id"), pick(m, ids[1:]...)))
+		}
 	}
 	if m.oneIn(4) {
 		nodes[0].(*value.Object).Set("metadata", startTags("default", pick(m, labels...)))
@@ -64,6 +66,8 @@ func (m maker) graph(callees ...string) *value.Object {
 	}
 	return graph
 }
+
+func isCurry(node value.Value) bool { return node.(*value.Object).Text("type") == "curry" }
 
 func startTags(labels ...string) *value.Object {
 	var tags []value.Value
