@@ -19,7 +19,7 @@ const (
 	// MaxQueued is how many values and wakes may wait at once, in all boards together.
 	MaxQueued = 5_000_000
 	// MaxTextSize is the most bytes of a string on a wire.
-	MaxTextSize = 256 << 20
+	MaxTextSize = 128 << 20
 )
 
 // Runner holds the settings and hooks of runs. Every field is optional. Hooks

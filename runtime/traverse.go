@@ -35,7 +35,16 @@ type frame struct {
 }
 
 // traverse runs the board to its end. The error is errEnded or a *failure.
-func (f *frame) traverse(ctx context.Context, start string) error {
+func (f *frame) traverse(ctx context.Context, start string) (err error) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case value.Unprintable:
+			err = f.finish(Failed, cause.Error())
+		default:
+			panic(cause)
+		}
+	}()
 	graph, entries := f.program.graph, f.program.entries
 	if len(entries.For(start)) == 0 {
 		return f.fail(fmt.Sprintf("%s has no entry point: %s", describe(graph), noEntryMessage(entries, graph, start)))

@@ -50,7 +50,7 @@ func (p jsonlPrinter) end(result session.Result) {
 }
 
 func (p jsonlPrinter) print(line *value.Object) {
-	p.result([]byte(printable.JSON(value.JSON(line)) + "\n"))
+	p.result(printable.JSON(string(append(value.AppendJSON(nil, line), '\n'))))
 }
 
 func list(names []string) []value.Value {

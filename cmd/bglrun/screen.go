@@ -27,12 +27,12 @@ func newScreen(stdout, stderr io.Writer, stop func()) *screen {
 	return &screen{stdout: stdout, stderr: stderr, stop: stop, lastWrite: time.Now()}
 }
 
-func (s *screen) result(text []byte) {
+func (s *screen) result(text string) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.makeRoom()
 	if s.err == nil {
-		if _, s.err = s.stdout.Write(text); s.err != nil {
+		if _, s.err = io.WriteString(s.stdout, text); s.err != nil {
 			s.stop()
 		}
 	}

@@ -28,7 +28,7 @@ func (p textPrinter) event(e session.Event) {
 	place := printable.Line(strings.Join(e.Path, " > "))
 	switch e.Kind {
 	case session.Visit:
-		p.result([]byte(paint(p.stdout, dim, "visit "+place) + "\n"))
+		p.result(paint(p.stdout, dim, "visit "+place) + "\n")
 	case session.Log:
 		p.note(paint(p.stderr, dim, e.Level+" "+place+":") + block(e.Text))
 	case session.Output:
@@ -41,7 +41,7 @@ func (p textPrinter) event(e session.Event) {
 			}
 			out.WriteString("  " + printable.Text(printable.Line(part.Title)+":"+block(part.Text)) + "\n")
 		}
-		p.result([]byte(out.String()))
+		p.result(out.String())
 	}
 }
 

@@ -8,24 +8,31 @@ import (
 	"time"
 )
 
-// MaxMemory is the most bytes that a run's process may hold, scripts aside.
-const MaxMemory = 2 << 30
+const (
+	// maxMemory is the most bytes of values and boards that a run may hold.
+	maxMemory = 1500 << 20
+	// slack is the room for garbage above that. The sum stays within a process that is capped at 4 GB.
+	slack = 300 << 20
+)
 
-var errMemory = errors.New("the run needs more than the limit of 2 GB of memory")
+var errMemory = errors.New("the run needs more than the limit of 1,500 MB of memory")
+
+// spareMemory makes the collector work harder near the limit.
+func spareMemory() { debug.SetMemoryLimit(maxMemory + slack/2) }
 
 // watchMemory stops a run that outgrows the limit, with a message, before the system kills it without one.
 func watchMemory(ctx context.Context, cancel context.CancelCauseFunc) {
-	// Near the limit the collector works harder, so that garbage does not count.
-	debug.SetMemoryLimit(MaxMemory / 4 * 3)
 	ticker := time.NewTicker(20 * time.Millisecond)
 	defer ticker.Stop()
-	samples := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
+	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/objects:bytes"}}
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-ticker.C:
-			if metrics.Read(samples); samples[0].Value.Uint64()+samples[1].Value.Uint64() > MaxMemory {
+			// What is live is known only after a collection, which a fast run may outpace.
+			metrics.Read(samples)
+			if live, held := samples[0].Value.Uint64(), samples[1].Value.Uint64(); live > maxMemory || held > maxMemory+slack {
 				cancel(errMemory)
 			}
 		}

@@ -65,6 +65,7 @@ func New(options Options) (*Session, error) {
 	if options.Invoke && len(options.Inputs) > 1 {
 		return nil, errors.New("invoke mode takes one set of values, not several inputs")
 	}
+	spareMemory()
 	doc, err := options.Files.Open(options.Path)
 	if err != nil {
 		return nil, err

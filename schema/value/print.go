@@ -7,6 +7,18 @@ import (
 	"unicode/utf8"
 )
 
+// Values share their parts, so a loop can build a small one whose text would fill any memory.
+const (
+	maxPrintedSize  = 256 << 20
+	maxPrintedDepth = 10_000
+)
+
+// Unprintable is what the printing functions panic with on a value past a limit, as bytes.Buffer
+// does when it cannot grow. Only a run can build such a value, and the runtime ends it with this error.
+type Unprintable string
+
+func (u Unprintable) Error() string { return string(u) }
+
 // JSON returns v as JSON.stringify prints it.
 func JSON(v Value) string { return string(AppendJSON(nil, v)) }
 
@@ -28,6 +40,11 @@ func Text(v Value) string {
 func FormatNumber(n float64) string { return string(appendNumber(nil, n)) }
 
 func appendValue(out []byte, v Value, indented bool, depth int) []byte {
+	if len(out) > maxPrintedSize {
+		panic(Unprintable("a value is larger than the limit of 256 MB as JSON"))
+	} else if depth > maxPrintedDepth {
+		panic(Unprintable("a value is nested deeper than the limit of 10,000 levels"))
+	}
 	switch v := v.(type) {
 	case nil:
 		return append(out, "null"...)
