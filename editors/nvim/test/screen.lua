@@ -47,6 +47,7 @@ tests["a lens runs, and a chat takes one line and then several"] = function()
   terminal:type("\21one\\\r")
   terminal:see("-- INSERT --")
   terminal:type("two\28\14\r")
+  terminal:see("bgl://input/3")
   terminal:see("< Bot: I heard one")
   terminal:see("  two")
 end

@@ -20,7 +20,16 @@ end
 ---@return integer
 function M.split(buf, enter)
   local height = math.max(5, math.floor(vim.o.lines / 3))
-  return vim.api.nvim_open_win(buf, enter, { split = "below", win = -1, height = height })
+  local above = vim.fn.win_getid(vim.fn.winnr("999j"))
+  local view = vim.api.nvim_win_call(above, vim.fn.winsaveview)
+  local win = vim.api.nvim_open_win(buf, enter, { split = "below", win = -1, height = height })
+  -- Neovim squeezes the window above for a moment, which scrolls it even if it gets its height back.
+  vim.api.nvim_win_call(above, function()
+    vim.fn.winrestview(view)
+  end)
+  -- A later split then takes its room from the board, and a conversation stays in view.
+  vim.wo[win].winfixheight = true
+  return win
 end
 
 ---Fits a window to prose, under a bar that shows `b:bgl_title` and some keys.
