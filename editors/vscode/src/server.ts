@@ -12,6 +12,8 @@ export const boardLanguage = "bgl";
 export class Server {
   private client?: LanguageClient;
   private restarting = Promise.resolve();
+  /** Whether the client came up. A restart does not wait for this, so that a program that never answers can be replaced. */
+  private started = Promise.resolve(false);
   private readonly log = vscode.window.createOutputChannel("BGL", { log: true });
   /** Documents that were given the board language. A user who changes it back is not overruled. */
   private readonly claimed = new WeakSet<vscode.TextDocument>();
@@ -77,11 +79,11 @@ export class Server {
 
   private async connected(): Promise<LanguageClient> {
     await this.restarting;
-    if (!this.client) throw new Error("The BGL server is not running. See the BGL output, then use BGL: Restart Server.");
+    if (!(await this.started) || !this.client) throw new Error("The BGL server is not running. See the BGL output, then use BGL: Restart Server.");
     return this.client;
   }
 
-  private async start(): Promise<void> {
+  private start(): void {
     // VS Code leaves out an untrusted workspace's value, since the manifest lists this setting as restricted.
     const configured = vscode.workspace.getConfiguration("bgl").get<string>("server.path");
     const command = configured || this.context.asAbsolutePath(process.platform === "win32" ? "bin/bglls.exe" : "bin/bglls");
@@ -103,12 +105,14 @@ export class Server {
       if (board) this.claim(uri);
     });
     this.listen(client);
-    try {
-      await client.start();
-      this.client = client;
-    } catch {
-      void offerSettings(command);
-    }
+    this.client = client;
+    this.started = client.start().then(
+      () => true,
+      () => {
+        if (this.client === client) void offerSettings(command);
+        return false;
+      },
+    );
   }
 
   /** Moves a board that is named like any JSON file to the board language, where VS Code's JSON server lets go of it. */

@@ -79,6 +79,10 @@ export const stuck = board([script("spin", "function run() { for (;;) {} }"), ou
 
 export const endless = board([constants("tick", { text: "again" }, start()), output("tock")], [wire("tick", "text", "tock", "text"), { from: "tock", to: "tick" }]);
 
+export const wordy = board([script("write", "function run() { return 'a'.repeat(10000) + 'tail'; }"), output("say")], [wire("write", "result", "say", "text")]);
+
+export const crowded = board(Array.from({ length: 301 }, (_, i) => output(`node-${i}`)), []);
+
 export const failing = board([script("explode", "function run() { throw new Error('out of tea'); }"), output("never")], [wire("explode", "result", "never", "text")]);
 
 export const markupId = '<img src="http://outside.test/id.png">';

@@ -22,7 +22,6 @@ const userSettings = {
   "security.workspace.trust.startupPrompt": "always",
   "telemetry.telemetryLevel": "off",
   "update.mode": "none",
-  "workbench.editor.useModal": "off",
   "workbench.enableExperiments": false,
   "workbench.reduceMotion": "on",
   "workbench.secondarySideBar.defaultVisibility": "hidden",

@@ -66,9 +66,11 @@ export function editingTests(window: () => Workbench): void {
     const vscode = window();
     await vscode.openFile("rename.bgl.json");
     await vscode.placeCursor("rename.bgl.json", '"id":"gr');
-    await vscode.page.keyboard.press("F2");
     const box = vscode.page.locator(".rename-box input");
-    await box.fill("welcome");
+    await eventually(async () => {
+      await vscode.page.keyboard.press("F2");
+      await box.fill("welcome", briefly);
+    });
     await box.press("Enter");
     await vscode.expectSaved("rename.bgl.json", (text) => assert.equal(text, boards.greeting().replaceAll('"greet"', '"welcome"')));
   });

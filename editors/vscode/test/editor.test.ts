@@ -8,8 +8,9 @@ import { CodeServer, required } from "./codeServer";
 import { editingFiles, editingTests } from "./editing";
 import { graphFiles, graphTests } from "./graph";
 import { runningFiles, runningTests } from "./running";
+import "./runMemory";
 import { eventually, expectTexts } from "./wait";
-import type { Workbench } from "./workbench";
+import { briefly, type Workbench } from "./workbench";
 
 const secretValue = "correct-horse-battery";
 const maskedOutput = `*** has ${secretValue.length} characters`;
@@ -72,6 +73,10 @@ describe("VS Code", () => {
     });
   });
 
+  it("lists only the latest run and the ten that ended before it", async () => {
+    assert.equal(await vscode.runPanel.locator(".toolbar option").count(), 11);
+  });
+
   it("logged no error and no crash in all of that", async () => {
     assert.deepEqual((await codeServer.extensionLog()).split("\n").filter((line) => /^\S+ \S+ \[error\]/.test(line)), []);
   });
@@ -97,8 +102,10 @@ describe("VS Code", () => {
     it("is checked by the bundled server while untrusted, and does not run", async () => {
       await vscode.openFile("typo.bgl.json");
       await vscode.editor.locator(".squiggly-warning").waitFor({ state: "attached" });
-      await vscode.lens("Run").click();
-      await vscode.notification("Boards run only in a trusted workspace.").waitFor();
+      await eventually(async () => {
+        await vscode.lens("Run").click();
+        await vscode.notification("Boards run only in a trusted workspace.").waitFor(briefly);
+      });
       assert.equal(await vscode.page.locator("iframe.webview").count(), 0);
       await assert.rejects(serverPid, { code: "ENOENT" });
     });
@@ -108,7 +115,7 @@ describe("VS Code", () => {
       await vscode.notification("trusted workspace").getByRole("button", { name: "Manage Workspace Trust" }).click();
       await page.locator(".workspace-trust-editor .monaco-button", { hasText: /^Trust(?! Parent)/ }).first().click();
       await eventually(serverPid);
-      await vscode.command("View: Close All Editors");
+      await page.locator(".monaco-modal-editor-block").getByRole("button", { name: /^Close/ }).first().click();
       await vscode.run("secret.bgl.json");
       await runPanel.getByRole("button", { name: "Grant the stored value" }).click();
       await expectTexts(runPanel.locator(".output .bubble"), [maskedOutput]);
@@ -125,6 +132,17 @@ describe("VS Code", () => {
       await vscode.startingRun(() => vscode.command("BGL: Run Again"));
       await vscode.answer("Name", "again");
       await expectTexts(runPanel.locator(".output .bubble"), ["Hello, again!"]);
+    });
+
+    it("says so when the named server is missing, and recovers when the setting is cleared", async () => {
+      const setPath = (server: string) => fs.writeFile(path.join(vscode.folder, ".vscode/settings.json"), JSON.stringify({ "bgl.server.path": server }));
+      await setPath(path.join(codeServer.home, "absent"));
+      await vscode.notification("absent did not start.").waitFor();
+      await vscode.command("Notifications: Clear All Notifications");
+      await setPath("");
+      await vscode.editor.locator(".squiggly-warning").waitFor({ state: "attached" });
+      await vscode.run("secret.bgl.json");
+      await expectTexts(vscode.runPanel.locator(".output .bubble"), [maskedOutput]);
     });
   });
 

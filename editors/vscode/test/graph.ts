@@ -7,6 +7,7 @@ import type { Workbench } from "./workbench";
 export const graphFiles = {
   "nested.bgl.json": boards.nested,
   "markup.bgl.json": boards.markup,
+  "crowded.bgl.json": boards.crowded,
   "lit.bgl.json": boards.greeting(),
 };
 
@@ -55,6 +56,12 @@ export function graphTests(window: () => Workbench): void {
     await vscode.page.keyboard.type("2");
     await expectTexts(graph.locator(".card .name"), ["ask", "greet", "say2", "say"]);
     await vscode.command("File: Revert File");
+  });
+
+  it("names its limit in place of drawing a graph beyond it", async () => {
+    const vscode = window();
+    await vscode.openFile("crowded.bgl.json");
+    await vscode.graph.getByText("This graph has 301 nodes and 0 wires. The preview draws up to 300 nodes").waitFor();
   });
 
   it("shows HTML in a node's id and in an output as text", async () => {

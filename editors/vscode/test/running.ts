@@ -15,6 +15,7 @@ export const runningFiles = {
   "labels.bgl.json": boards.labels,
   "picture.bgl.json": boards.picture,
   "failing.bgl.json": boards.failing,
+  "wordy.bgl.json": boards.wordy,
   "stuck.bgl.json": boards.stuck,
   "endless.bgl.json": boards.endless,
   "download.bgl.json": boards.download(""),
@@ -100,6 +101,14 @@ export function runningTests(window: () => Workbench): void {
     await expectTexts(runPanel.locator(".status"), ["stopped"]);
     assert.equal(await runPanel.locator(".conversation li").count(), 500);
     assert.equal(await runPanel.locator(".trace li").count(), 500);
+  });
+
+  it("shows the start of a long text, and opens all of it in an editor", async () => {
+    const vscode = window();
+    await vscode.run("wordy.bgl.json");
+    await vscode.runPanel.getByRole("button", { name: "4 more characters" }).click();
+    await vscode.page.locator('.monaco-editor[data-uri^="untitled"] .view-line', { hasText: "aaaa" }).first().waitFor();
+    await vscode.command("View: Revert and Close Editor");
   });
 
   it("reaches a private host only once it is allowed", async (test) => {

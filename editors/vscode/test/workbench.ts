@@ -2,13 +2,15 @@ import assert from "node:assert/strict";
 import fs from "node:fs/promises";
 import path from "node:path";
 import type { FrameLocator, Locator, Page } from "playwright-core";
-import { eventually } from "./wait";
+import { eventually, patience } from "./wait";
 
 /** For a step that is tried again if it does not take: VS Code drops keys and clicks while it redraws or loads. */
 export const briefly = { timeout: 5_000 };
 
 /** One VS Code window, driven as a user would. */
 export class Workbench {
+  private lastRun = "";
+
   constructor(
     readonly page: Page,
     readonly folder: string,
@@ -63,15 +65,15 @@ export class Workbench {
   /** Opens a board and clicks a lens, then waits until the run panel shows the new run. */
   async run(name: string, lens: string | RegExp = "Run"): Promise<void> {
     await this.openFile(name);
-    await this.startingRun(() => this.lens(lens).first().click());
+    // A lens that is redrawn under the pointer loses the click.
+    await eventually(() => this.startingRun(() => this.lens(lens).first().click(), patience / 3));
   }
 
-  async startingRun(start: () => Promise<void>): Promise<void> {
-    const menu = this.runPanel.getByLabel("Run", { exact: true });
-    const before = this.hasRun ? await menu.inputValue() : "";
+  async startingRun(start: () => Promise<void>, timeout = patience): Promise<void> {
     await start();
-    this.hasRun = true;
-    await eventually(async () => assert.ok(Number(await menu.inputValue()) > Number(before), "no new run is shown"));
+    // The menu lists the newest run first.
+    const newest = this.runPanel.locator(`.toolbar option:first-child:checked:not([value="${this.lastRun}"])`);
+    this.lastRun = (await newest.getAttribute("value", { timeout })) ?? "";
   }
 
   /** Types into the run panel's field with this label, and sends the form. */
@@ -111,8 +113,6 @@ export class Workbench {
   notification(text: string): Locator {
     return this.page.locator(".notification-toast", { hasText: text });
   }
-
-  private hasRun = false;
 
   private webview(which: string): FrameLocator {
     return this.page.frameLocator(`iframe.webview.ready${which}`).frameLocator("#active-frame");

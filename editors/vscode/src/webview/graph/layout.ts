@@ -39,7 +39,6 @@ export const entryHeight = 18;
 export const rowHeight = 15;
 const fonts = { name: "600 13px", detail: "11px", entry: "600 11px", wire: "11px" };
 
-const maxRowsInBundle = 40;
 const ruler = new OffscreenCanvas(1, 1).getContext("2d");
 
 function textWidth(text: string, font: string): number {
@@ -78,7 +77,7 @@ export function bundlesOf({ wires }: Graph): Bundle[] {
     const key = JSON.stringify([wire.from, wire.to]);
     const bundle = bundles.get(key) ?? { from: wire.from, to: wire.to, rows: [] };
     bundles.set(key, bundle);
-    if (bundle.rows.length < maxRowsInBundle || wire.findings.length > 0) bundle.rows.push({ wire, text: wireText(wire) });
+    bundle.rows.push({ wire, text: wireText(wire) });
   }
   return [...bundles.values()];
 }

@@ -1,0 +1,31 @@
+// What is kept of a run needs no editor to test.
+import assert from "node:assert/strict";
+import { describe, it } from "node:test";
+import type { RunEvent } from "../src/protocol";
+import { Run } from "../src/run";
+
+describe("a run's memory", () => {
+  const newRun = () => new Run(1, { run: 1, uri: "file:///a.bgl.json", title: "Run", again: { command: "bgl.run", arguments: [] } });
+  const output = (text: string): RunEvent => ({ event: "output", parts: [{ port: "text", title: "text", kind: "text", text }] });
+
+  it("lets the oldest outputs go beyond 16 million characters", () => {
+    const run = newRun();
+    run.record({ events: ["a", "b", "c"].map((letter) => output(letter.repeat(6_000_000))) });
+    const { kept, forgotten } = run.entries.since(0);
+    assert.deepEqual({ kept, forgotten }, { kept: 2, forgotten: 1 });
+  });
+
+  it("gives a reader only what it has not seen", () => {
+    const run = newRun();
+    run.record({ events: Array.from({ length: 600 }, (_, i) => ({ event: "visit", node: `n${i + 1}` })) });
+    assert.deepEqual(run.visits.since(598).added.map(({ node }) => node), ["n599", "n600"]);
+    assert.equal(run.visits.since(50).added[0]?.node, "n101");
+  });
+
+  it("counts what the server left out", () => {
+    const run = newRun();
+    run.record({ events: [{ event: "visit" }], dropped: { visits: 9, logs: 3 } });
+    assert.equal(run.visits.since(0).added[0]?.number, 10);
+    assert.deepEqual(run.entries.since(0).added, [{ event: "gap", text: "3 logs came too fast to show" }]);
+  });
+});
