@@ -100,7 +100,7 @@ func TestSafeFixesKeepWorkingRuns(t *testing.T) {
 		}
 		label, invoke, answer := pick(m, randomLabels...), m.oneIn(2), m.answer()
 		before := observe(parse(sound).Board, label, invoke, answer)
-		if applied == 0 || before.reason == runtime.Failed {
+		if applied == 0 || before.reason == runtime.Failed || before.reason == runtime.Cancelled {
 			return
 		}
 		compared++

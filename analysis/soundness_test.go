@@ -24,6 +24,8 @@ type observed struct {
 
 func observe(board *schema.Graph, label string, invoke bool, answer *value.Object) observed {
 	o, steps := observed{given: map[string]bool{}}, 60
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
 	runner := runtime.Runner{
 		Start: label, MaxSteps: &steps,
 		OnInput: func(context.Context, runtime.Place, *value.Object) (*value.Object, error) { return answer, nil },
@@ -36,6 +38,10 @@ func observe(board *schema.Graph, label string, invoke bool, answer *value.Objec
 			}
 		},
 		OnResult: func(at runtime.Place, results *value.Object) {
+			// A loop can double a value in each round.
+			if len(value.JSON(results)) > 10_000 {
+				cancel()
+			}
 			for port, v := range results.All() {
 				if len(at.Path) == 1 && v != nil {
 					o.given[at.ID()+"."+port] = true
@@ -44,9 +50,9 @@ func observe(board *schema.Graph, label string, invoke bool, answer *value.Objec
 		},
 	}
 	if invoke {
-		o.reason = runner.Invoke(context.Background(), board, answer).Reason
+		o.reason = runner.Invoke(ctx, board, answer).Reason
 	} else {
-		o.reason = runner.Run(context.Background(), board).Reason
+		o.reason = runner.Run(ctx, board).Reason
 	}
 	return o
 }
