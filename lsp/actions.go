@@ -12,18 +12,28 @@ import (
 func codeActions() feature {
 	return feature{
 		routes: routes{protocol.MethodTextDocumentCodeAction: onBoard(gatherActions)},
-		advertise: func(_ *protocol.ClientCapabilities, server *protocol.ServerCapabilities) {
+		advertise: func(_ client, server *protocol.ServerCapabilities) {
 			var kinds []protocol.CodeActionKind
 			for _, f := range features() {
-				kinds = append(kinds, f.actionKinds...)
+				if f.actions != nil {
+					kinds = append(kinds, f.actionKind)
+				}
 			}
-			slices.Sort(kinds)
-			server.CodeActionProvider = &protocol.CodeActionOptions{CodeActionKinds: slices.Compact(kinds)}
+			server.CodeActionProvider = &protocol.CodeActionOptions{CodeActionKinds: kinds}
 		},
 	}
 }
 
-func gatherActions(ctx context.Context, v *view, params *protocol.CodeActionParams) ([]protocol.CodeAction, error) {
+// actionParams leaves out the diagnostics that a client hands back: they may be any server's, in any shape.
+type actionParams struct {
+	Range   protocol.Range `json:"range"`
+	Context struct {
+		Only        []protocol.CodeActionKind      `json:"only"`
+		TriggerKind protocol.CodeActionTriggerKind `json:"triggerKind"`
+	} `json:"context"`
+}
+
+func gatherActions(ctx context.Context, v *view, params *actionParams) ([]protocol.CodeAction, error) {
 	isWanted := func(kind protocol.CodeActionKind) bool {
 		// Runs are offered everywhere in a board, so they would keep the editor's light bulb on.
 		if kind == runActionKind && params.Context.TriggerKind == protocol.CodeActionTriggerKindAutomatic {
@@ -35,7 +45,7 @@ func gatherActions(ctx context.Context, v *view, params *protocol.CodeActionPara
 	}
 	var gathered []protocol.CodeAction
 	for _, f := range v.server.features {
-		if !slices.ContainsFunc(f.actionKinds, isWanted) {
+		if f.actions == nil || !isWanted(f.actionKind) {
 			continue
 		}
 		actions, err := f.actions(ctx, v, v.Span(v.doc, params.Range))
@@ -43,9 +53,8 @@ func gatherActions(ctx context.Context, v *view, params *protocol.CodeActionPara
 			return nil, err
 		}
 		for _, action := range actions {
-			if action.Kind == nil || isWanted(*action.Kind) {
-				gathered = append(gathered, action)
-			}
+			action.Kind = &f.actionKind
+			gathered = append(gathered, action)
 		}
 	}
 	return gathered, nil

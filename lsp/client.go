@@ -1,47 +1,71 @@
 package lsp
 
 import (
-	"cmp"
 	"slices"
+	"strings"
 
 	"go.lsp.dev/protocol"
 
 	"bgltools/schema/jsontree"
+	"bgltools/schema/value"
 )
 
-// client is what the editor said that it can do. Its Workspace, TextDocument, Window and General are never nil.
+// client is what the editor said that it can do.
 type client struct {
-	*protocol.ClientCapabilities
 	// hasPlugin is set for a client that speaks the custom messages.
 	hasPlugin bool
 	untrusted bool
+
+	encoding protocol.PositionEncodingKind
+	unit     jsontree.Unit
+
+	pulls, watchesFiles, showsProgress                    bool
+	refreshesDiagnostics, refreshesLenses, refreshesHints bool
+
+	takesSnippets, takesDeprecatedTag, takesMarkdownInCompletion, takesMarkdownInHover bool
+	takesLinks, takesSymbolTree, takesVersionedEdits, preparesRename                   bool
 }
 
-func readClient(declared *protocol.ClientCapabilities) client {
-	declared.Workspace = cmp.Or(declared.Workspace, &protocol.WorkspaceClientCapabilities{})
-	declared.TextDocument = cmp.Or(declared.TextDocument, &protocol.TextDocumentClientCapabilities{})
-	declared.Window = cmp.Or(declared.Window, &protocol.WindowClientCapabilities{})
-	declared.General = cmp.Or(declared.General, &protocol.GeneralClientCapabilities{})
-	experimental, _ := jsontree.Parse(string(declared.Experimental))
-	plugin := experimental.Get("bgl")
-	return client{ClientCapabilities: declared, hasPlugin: plugin.Truthy(), untrusted: plugin.Get("trusted").Value() == false}
-}
-
-// isSet reads an optional capability.
-func isSet(flag *bool) bool { return flag != nil && *flag }
-
-func (c client) pulls() bool { return c.TextDocument.Diagnostic != nil }
-
-func (c client) encoding() protocol.PositionEncodingKind {
-	if slices.Contains(c.General.PositionEncodings, protocol.PositionEncodingKindUTF8) {
-		return protocol.PositionEncodingKindUTF8
+// readClient looks only at the capabilities that the server uses. Editors write others
+// in older or looser shapes, and decoding them all would refuse such an editor outright.
+func readClient(capabilities []byte) client {
+	root, _ := jsontree.Parse(string(capabilities))
+	at := func(path string) *jsontree.Node {
+		node := root
+		for key := range strings.SplitSeq(path, ".") {
+			node = node.Get(key)
+		}
+		return node
 	}
-	return protocol.PositionEncodingKindUTF16
-}
-
-func (c client) unit() jsontree.Unit {
-	if c.encoding() == protocol.PositionEncodingKindUTF8 {
-		return jsontree.Bytes
+	has := func(path string) bool { return at(path).Truthy() }
+	lists := func(path string, wanted value.Value) bool {
+		return slices.ContainsFunc(at(path).Items(), func(item jsontree.Node) bool { return value.Equal(item.Value(), wanted) })
 	}
-	return jsontree.UTF16
+	c := client{
+		hasPlugin: has("experimental.bgl"),
+		untrusted: at("experimental.bgl.trusted").Value() == false,
+
+		encoding: protocol.PositionEncodingKindUTF16,
+		unit:     jsontree.UTF16,
+
+		pulls:                has("textDocument.diagnostic"),
+		watchesFiles:         has("workspace.didChangeWatchedFiles.dynamicRegistration"),
+		showsProgress:        has("window.workDoneProgress"),
+		refreshesDiagnostics: has("workspace.diagnostics.refreshSupport"),
+		refreshesLenses:      has("workspace.codeLens.refreshSupport"),
+		refreshesHints:       has("workspace.inlayHint.refreshSupport"),
+
+		takesSnippets:             has("textDocument.completion.completionItem.snippetSupport"),
+		takesDeprecatedTag:        lists("textDocument.completion.completionItem.tagSupport.valueSet", float64(protocol.CompletionItemTagDeprecated)),
+		takesMarkdownInCompletion: lists("textDocument.completion.completionItem.documentationFormat", "markdown"),
+		takesMarkdownInHover:      lists("textDocument.hover.contentFormat", "markdown"),
+		takesLinks:                has("textDocument.definition.linkSupport"),
+		takesSymbolTree:           has("textDocument.documentSymbol.hierarchicalDocumentSymbolSupport"),
+		takesVersionedEdits:       has("workspace.workspaceEdit.documentChanges"),
+		preparesRename:            has("textDocument.rename.prepareSupport"),
+	}
+	if lists("general.positionEncodings", "utf-8") {
+		c.encoding, c.unit = protocol.PositionEncodingKindUTF8, jsontree.Bytes
+	}
+	return c
 }

@@ -3,7 +3,6 @@ package lsp
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"go.lsp.dev/protocol"
@@ -15,7 +14,7 @@ import (
 func completion() feature {
 	return feature{
 		routes: routes{protocol.MethodTextDocumentCompletion: onWorkspace(completeAt)},
-		advertise: func(_ *protocol.ClientCapabilities, server *protocol.ServerCapabilities) {
+		advertise: func(_ client, server *protocol.ServerCapabilities) {
 			server.CompletionProvider = &protocol.CompletionOptions{TriggerCharacters: []string{`"`, "#", "/", "$"}}
 		},
 	}
@@ -25,14 +24,10 @@ func completeAt(_ context.Context, v *view, params *protocol.CompletionParams) (
 	if !v.takeBoardOrConfig(params.TextDocument) {
 		return nil, nil
 	}
-	takes := &protocol.ClientCompletionItemOptions{}
-	if wants := v.server.client.TextDocument.Completion; wants != nil && wants.CompletionItem != nil {
-		takes = wants.CompletionItem
-	}
 	found := complete.At(v.resolver(), v.Snapshot, v.doc, v.Offset(v.doc, params.Position))
 	list := &protocol.CompletionList{IsIncomplete: found.Incomplete, Items: make([]protocol.CompletionItem, len(found.Items))}
 	for i := range found.Items {
-		list.Items[i] = v.completionItem(&found.Items[i], takes)
+		list.Items[i] = v.completionItem(&found.Items[i])
 		list.Items[i].SortText = protocol.NewOptional(fmt.Sprintf("%04d", i))
 		if found.Comma != nil {
 			list.Items[i].AdditionalTextEdits = v.textEdits(v.doc, found.Comma)
@@ -41,12 +36,12 @@ func completeAt(_ context.Context, v *view, params *protocol.CompletionParams) (
 	return list, nil
 }
 
-func (v *view) completionItem(item *complete.Item, takes *protocol.ClientCompletionItemOptions) protocol.CompletionItem {
+func (v *view) completionItem(item *complete.Item) protocol.CompletionItem {
 	replacement := &protocol.TextEdit{Range: v.Range(v.doc, item.Edit.Span)}
 	converted := protocol.CompletionItem{
 		Label: item.Label, Kind: completionKind(item.Kind), FilterText: protocol.NewOptional(item.Filter), TextEdit: replacement,
 	}
-	if isSet(takes.SnippetSupport) && needsSnippet(item) {
+	if v.server.client.takesSnippets && needsSnippet(item) {
 		converted.InsertTextFormat, replacement.NewText = protocol.InsertTextFormatSnippet, snippetOf(item)
 	} else {
 		converted.InsertTextFormat, replacement.NewText = protocol.InsertTextFormatPlainText, strings.ReplaceAll(item.Edit.Text, "\t", "  ")
@@ -55,9 +50,9 @@ func (v *view) completionItem(item *complete.Item, takes *protocol.ClientComplet
 		converted.Detail = protocol.NewOptional(item.Detail)
 	}
 	if !item.Doc.IsEmpty() {
-		converted.Documentation = markupContent(&item.Doc, takes.DocumentationFormat)
+		converted.Documentation = markupContent(&item.Doc, v.server.client.takesMarkdownInCompletion)
 	}
-	if item.Deprecated && slices.Contains(takes.TagSupport.ValueSet, protocol.CompletionItemTagDeprecated) {
+	if item.Deprecated && v.server.client.takesDeprecatedTag {
 		converted.Tags = []protocol.CompletionItemTag{protocol.CompletionItemTagDeprecated}
 	} else if item.Deprecated {
 		converted.Deprecated = protocol.NewOptional(true) //nolint:staticcheck // It is all that a client without tags knows.

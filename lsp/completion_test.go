@@ -265,3 +265,19 @@ func TestCompletionOnALargeBoardIsBounded(t *testing.T) {
 		}
 	}
 }
+
+func TestHalfTypedCalleeStillShowsItsPorts(t *testing.T) {
+	broken := strings.Replace(greeterBoard, `"Says hello.",`, `"Says hello." "version":,`, 1)
+	for node, files := range map[string]lsptest.Files{
+		"call": {"greeter.bgl.json": broken},
+		"kit":  {"lib/manners.kit.json": `{"url": "manners", "nodes": {"greet": ` + broken},
+	} {
+		c := startEditing(t, lsptest.Plain, editedBoard, boardWithWire(`"to": "`+node+`", "in": "‸"`))
+		for name, text := range files {
+			c.OpenText(name, text)
+		}
+		if got := completionLabels(completionsAt(c, editedBoard)); len(got) < 2 || got[0] != "name" || got[1] != "tone" {
+			t.Errorf("%s has the ports %q", node, got)
+		}
+	}
+}

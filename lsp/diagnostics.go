@@ -51,8 +51,8 @@ func diagnostics() feature {
 			protocol.MethodTextDocumentDiagnostic:         onWorkspace(pullDocument),
 			protocol.MethodWorkspaceDiagnostic:            onWorkspace(pullWorkspace),
 		},
-		advertise: func(declared *protocol.ClientCapabilities, server *protocol.ServerCapabilities) {
-			if declared.TextDocument.Diagnostic != nil {
+		advertise: func(c client, server *protocol.ServerCapabilities) {
+			if c.pulls {
 				server.DiagnosticProvider = &protocol.DiagnosticOptions{InterFileDependencies: true, WorkspaceDiagnostics: true}
 			}
 		},
@@ -60,7 +60,7 @@ func diagnostics() feature {
 }
 
 func (s *server) initialized(*struct{}) error {
-	if watching := s.client.Workspace.DidChangeWatchedFiles; watching != nil && isSet(watching.DynamicRegistration) {
+	if s.client.watchesFiles {
 		s.prod(protocol.MethodClientRegisterCapability, &protocol.RegistrationParams{Registrations: []protocol.Registration{{
 			ID: "json-files", Method: protocol.MethodWorkspaceDidChangeWatchedFiles,
 			RegisterOptions: encoded(&protocol.DidChangeWatchedFilesRegistrationOptions{
@@ -110,7 +110,7 @@ func (s *server) report() {
 func (s *server) reportOnce(ctx context.Context, changed bool) {
 	s.marks.dropOutdated(s)
 	v := s.view()
-	if s.client.pulls() {
+	if s.client.pulls {
 		s.refreshPulled(v)
 		return
 	}
@@ -189,7 +189,7 @@ func (s *server) refreshPulled(v *view) {
 		doc := v.Document(path)
 		refresh = refresh || doc != nil && doc.Serial == then.serial
 	}
-	if support := s.client.Workspace.Diagnostics; refresh && support != nil && isSet(support.RefreshSupport) {
+	if refresh && s.client.refreshesDiagnostics {
 		s.prod(protocol.MethodWorkspaceDiagnosticRefresh, nil)
 	}
 }

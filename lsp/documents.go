@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
 
 	"bgltools/lsp/custom"
 	"bgltools/lsp/workspace"
@@ -15,7 +16,7 @@ func documentSync() feature {
 			protocol.MethodTextDocumentDidClose:               onNotice((*server).didClose),
 			protocol.MethodWorkspaceDidChangeWorkspaceFolders: onNotice((*server).didChangeFolders),
 		},
-		advertise: func(_ *protocol.ClientCapabilities, server *protocol.ServerCapabilities) {
+		advertise: func(_ client, server *protocol.ServerCapabilities) {
 			server.TextDocumentSync = &protocol.TextDocumentSyncOptions{
 				OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindIncremental), Save: protocol.Boolean(true),
 			}
@@ -26,15 +27,31 @@ func documentSync() feature {
 	}
 }
 
-func (s *server) didOpen(params *protocol.DidOpenTextDocumentParams) error {
-	doc := s.workspace.Open(params.TextDocument)
+type didOpenParams struct {
+	TextDocument workspace.Item `json:"textDocument"`
+}
+
+// didChangeParams takes a null version, which LSP allowed before 3.16.
+type didChangeParams struct {
+	TextDocument struct {
+		URI     uri.URI `json:"uri"`
+		Version int32   `json:"version"`
+	} `json:"textDocument"`
+	ContentChanges []workspace.Change `json:"contentChanges"`
+}
+
+func (s *server) didOpen(params *didOpenParams) error {
+	doc, err := s.workspace.Open(params.TextDocument)
+	if err != nil {
+		return err
+	}
 	s.tellKind(doc)
 	s.documentChanged(doc)
 	return nil
 }
 
-func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) error {
-	before, after, err := s.workspace.Change(params)
+func (s *server) didChange(params *didChangeParams) error {
+	before, after, err := s.workspace.Change(params.TextDocument.URI, params.TextDocument.Version, params.ContentChanges)
 	if err != nil {
 		return err
 	}

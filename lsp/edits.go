@@ -23,7 +23,7 @@ func (v *view) textEdits(doc *schema.Document, edits []edit.Edit) []protocol.Tex
 // workspaceEdit packs edits, by path, in the best form that the client takes.
 // With versions, a client refuses edits of a text that has changed since.
 func (v *view) workspaceEdit(byPath map[string][]protocol.TextEdit) *protocol.WorkspaceEdit {
-	if takes := v.server.client.Workspace.WorkspaceEdit; takes == nil || !isSet(takes.DocumentChanges) {
+	if !v.server.client.takesVersionedEdits {
 		changes := map[uri.URI][]protocol.TextEdit{}
 		for path, edits := range byPath {
 			changes[v.URI(path)] = edits

@@ -41,10 +41,10 @@ func features() []feature {
 type feature struct {
 	routes routes
 	// advertise adds the feature to what the server tells the client that it can do.
-	advertise func(client *protocol.ClientCapabilities, server *protocol.ServerCapabilities)
-	// actions gives the code actions for a selection. It is skipped when the client wants none of actionKinds.
-	actions     func(ctx context.Context, v *view, selection jsontree.Span) ([]protocol.CodeAction, error)
-	actionKinds []protocol.CodeActionKind
+	advertise func(c client, server *protocol.ServerCapabilities)
+	// actions gives the code actions for a selection. It is skipped when the client does not want actionKind, which they are all given.
+	actions    func(ctx context.Context, v *view, selection jsontree.Span) ([]protocol.CodeAction, error)
+	actionKind protocol.CodeActionKind
 	// hints gives the inlay hints of the visible part of a board. Those outside it are dropped.
 	hints func(ctx context.Context, v *view, visible jsontree.Span) ([]protocol.InlayHint, error)
 }

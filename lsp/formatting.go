@@ -20,7 +20,7 @@ func formatting() feature {
 				return v.format(v.Span(v.doc, params.Range), params.Options), nil
 			}),
 		},
-		advertise: func(_ *protocol.ClientCapabilities, server *protocol.ServerCapabilities) {
+		advertise: func(_ client, server *protocol.ServerCapabilities) {
 			server.DocumentFormattingProvider, server.DocumentRangeFormattingProvider = protocol.Boolean(true), protocol.Boolean(true)
 		},
 	}
@@ -32,3 +32,5 @@ func (v *view) format(within jsontree.Span, options protocol.FormattingOptions) 
 		FinalNewline: isSet(options.InsertFinalNewline), TrimFinalNewlines: isSet(options.TrimFinalNewlines),
 	}))
 }
+
+func isSet(option *bool) bool { return option != nil && *option }

@@ -10,7 +10,7 @@ import (
 func inlayHints() feature {
 	return feature{
 		routes: routes{protocol.MethodTextDocumentInlayHint: onBoard(gatherHints)},
-		advertise: func(_ *protocol.ClientCapabilities, server *protocol.ServerCapabilities) {
+		advertise: func(_ client, server *protocol.ServerCapabilities) {
 			server.InlayHintProvider = protocol.Boolean(true)
 		},
 	}

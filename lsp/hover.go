@@ -2,7 +2,6 @@ package lsp
 
 import (
 	"context"
-	"slices"
 
 	"go.lsp.dev/protocol"
 
@@ -14,7 +13,7 @@ import (
 func hovers() feature {
 	return feature{
 		routes: routes{protocol.MethodTextDocumentHover: onWorkspace(hoverAt)},
-		advertise: func(_ *protocol.ClientCapabilities, server *protocol.ServerCapabilities) {
+		advertise: func(_ client, server *protocol.ServerCapabilities) {
 			server.HoverProvider = protocol.Boolean(true)
 		},
 	}
@@ -28,15 +27,11 @@ func hoverAt(_ context.Context, v *view, params *protocol.HoverParams) (*protoco
 	if page.IsEmpty() {
 		return nil, nil
 	}
-	var formats []protocol.MarkupKind
-	if wants := v.server.client.TextDocument.Hover; wants != nil {
-		formats = wants.ContentFormat
-	}
-	return &protocol.Hover{Contents: markupContent(&page, formats), Range: new(v.Range(v.doc, span))}, nil
+	return &protocol.Hover{Contents: markupContent(&page, v.server.client.takesMarkdownInHover), Range: new(v.Range(v.doc, span))}, nil
 }
 
-func markupContent(page *markup.Page, formats []protocol.MarkupKind) *protocol.MarkupContent {
-	if slices.Contains(formats, protocol.MarkupKindMarkdown) {
+func markupContent(page *markup.Page, asMarkdown bool) *protocol.MarkupContent {
+	if asMarkdown {
 		return &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: page.Markdown()}
 	}
 	return &protocol.MarkupContent{Kind: protocol.MarkupKindPlainText, Value: page.Plain()}

@@ -21,11 +21,11 @@ func lenses() feature {
 			protocol.MethodTextDocumentCodeLens: onBoard(listLenses),
 			custom.MethodTargets:                onWorkspace(listTargets),
 		},
-		advertise: func(_ *protocol.ClientCapabilities, server *protocol.ServerCapabilities) {
+		advertise: func(_ client, server *protocol.ServerCapabilities) {
 			server.CodeLensProvider = &protocol.CodeLensOptions{}
 		},
-		actions:     runActions,
-		actionKinds: []protocol.CodeActionKind{runActionKind},
+		actions:    runActions,
+		actionKind: runActionKind,
 	}
 }
 
@@ -50,7 +50,7 @@ func runActions(_ context.Context, v *view, selection jsontree.Span) ([]protocol
 	var actions []protocol.CodeAction
 	for _, t := range targetsOf(graph) {
 		for _, command := range v.commandsFor(t) {
-			actions = append(actions, protocol.CodeAction{Title: command.Title, Kind: new(runActionKind), Command: command})
+			actions = append(actions, protocol.CodeAction{Title: command.Title, Command: command})
 		}
 	}
 	return actions, nil
@@ -84,7 +84,7 @@ func commandTitle(command, label string) string {
 }
 
 func (s *server) refreshLenses() {
-	if support := s.client.Workspace.CodeLens; !s.client.hasPlugin && support != nil && isSet(support.RefreshSupport) {
+	if s.client.refreshesLenses && !s.client.hasPlugin {
 		s.prod(protocol.MethodWorkspaceCodeLensRefresh, nil)
 	}
 }

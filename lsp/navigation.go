@@ -21,7 +21,7 @@ func navigation() feature {
 			protocol.MethodTextDocumentDocumentHighlight: onBoard(findHighlights),
 			protocol.MethodTextDocumentDocumentLink:      onWorkspace(findLinks),
 		},
-		advertise: func(_ *protocol.ClientCapabilities, server *protocol.ServerCapabilities) {
+		advertise: func(_ client, server *protocol.ServerCapabilities) {
 			server.DefinitionProvider, server.ReferencesProvider = protocol.Boolean(true), protocol.Boolean(true)
 			server.DocumentHighlightProvider, server.DocumentLinkProvider = protocol.Boolean(true), &protocol.DocumentLinkOptions{}
 		},
@@ -44,7 +44,7 @@ func (v *view) addBoards(ctx context.Context, w *xref.Workspace) error {
 func findDefinition(_ context.Context, v *view, params *protocol.DefinitionParams) (any, error) {
 	w, symbol := v.symbolAt(params.Position)
 	declared := symbol.Declarations(w)
-	if wants := v.server.client.TextDocument.Definition; wants == nil || !isSet(wants.LinkSupport) {
+	if !v.server.client.takesLinks {
 		return v.locations(declared), nil
 	}
 	// A link says which text was followed. An editor would otherwise mark one word of it.

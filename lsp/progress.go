@@ -39,7 +39,7 @@ func progressCancelling() feature {
 
 // beginProgress uses the client's token, or else asks it to take a new one. If cancel is not nil, the user can call it.
 func (s *server) beginProgress(ctx context.Context, token protocol.ProgressToken, title string, cancel context.CancelFunc) *progress {
-	if token == nil && isSet(s.client.Window.WorkDoneProgress) {
+	if token == nil && s.client.showsProgress {
 		ctx, stop := context.WithTimeout(ctx, clientPatience)
 		defer stop()
 		token = protocol.String(fmt.Sprintf("bglls-%d", s.progresses.count.Add(1)))

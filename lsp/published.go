@@ -21,6 +21,9 @@ type publication struct {
 func (p published) has(path string) bool { return p[path] != publication{} }
 
 func (p published) publishOpen(v *view, doc *workspace.Document, diagnostics []protocol.Diagnostic) {
+	if p.has(doc.Path) && p[doc.Path].uri != doc.URI {
+		p.withdraw(v.server, doc.Path) // It was published while closed, under another spelling.
+	}
 	p[doc.Path] = publication{uri: doc.URI}
 	v.server.publish(&protocol.PublishDiagnosticsParams{URI: doc.URI, Version: protocol.NewOptional(doc.Version), Diagnostics: diagnostics})
 }

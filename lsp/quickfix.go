@@ -18,11 +18,11 @@ const fixAllKind protocol.CodeActionKind = "source.fixAll.bgl"
 const mostQuickFixes = 100
 
 func quickFixes() feature {
-	return feature{actions: listQuickFixes, actionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix}}
+	return feature{actions: listQuickFixes, actionKind: protocol.CodeActionKindQuickFix}
 }
 
 func fixAll() feature {
-	return feature{actions: offerFixAll, actionKinds: []protocol.CodeActionKind{fixAllKind}}
+	return feature{actions: offerFixAll, actionKind: fixAllKind}
 }
 
 // listQuickFixes offers the fixes of the findings on the selected lines, those under the selection first.
@@ -51,7 +51,7 @@ func (v *view) fixesOf(finding *analysis.Finding) []protocol.CodeAction {
 	var actions []protocol.CodeAction
 	for i, fix := range finding.Fixes {
 		actions = append(actions, protocol.CodeAction{
-			Title: fix.Title, Kind: new(protocol.CodeActionKindQuickFix), IsPreferred: new(i == 0),
+			Title: fix.Title, IsPreferred: new(i == 0),
 			Diagnostics: []protocol.Diagnostic{v.diagnostic(v.doc, finding)}, Edit: v.editOfBoard(fix.Edits),
 		})
 	}
@@ -71,7 +71,7 @@ func offerFixAll(ctx context.Context, v *view, _ jsontree.Span) ([]protocol.Code
 	for _, change := range udiff.Lines(v.doc.Text, fixed.Text) {
 		edits = append(edits, edit.Edit{Span: jsontree.Span{Start: change.Start, End: change.End}, Text: change.New})
 	}
-	return []protocol.CodeAction{{Title: "Apply all safe fixes", Kind: new(fixAllKind), Edit: v.editOfBoard(edits)}}, nil
+	return []protocol.CodeAction{{Title: "Apply all safe fixes", Edit: v.editOfBoard(edits)}}, nil
 }
 
 func hasSafeFix(finding analysis.Finding) bool {

@@ -19,9 +19,9 @@ func renaming() feature {
 			protocol.MethodTextDocumentRename:        onBoard(renameSymbol),
 			protocol.MethodWorkspaceWillRenameFiles:  onWorkspace(followFiles),
 		},
-		advertise: func(client *protocol.ClientCapabilities, server *protocol.ServerCapabilities) {
+		advertise: func(c client, server *protocol.ServerCapabilities) {
 			server.RenameProvider = protocol.Boolean(true)
-			if wants := client.TextDocument.Rename; wants != nil && isSet(wants.PrepareSupport) {
+			if c.preparesRename {
 				server.RenameProvider = &protocol.RenameOptions{PrepareProvider: new(true)}
 			}
 			server.Workspace.FileOperations = &protocol.FileOperationOptions{WillRename: protocol.FileOperationRegistrationOptions{

@@ -184,7 +184,8 @@ func TestRenameIsRefused(t *testing.T) {
 		files lsptest.Files
 		want  string
 	}{
-		"no name":           {alone(graphOf("", nodeOf("a", "inp‸ut", ""))), "only a node"},
+		"no name":           {alone(graphOf("", nodeOf("a", "inp‸ut", ""))), "can be renamed (here.bgl.json:2)"},
+		"port of no node":   {alone(graphOf("a.‸p>b.q")), `not clear whose port "p" is (here.bgl.json:4)`},
 		"taken id":          {alone(graphOf("", nodeOf("‸a", "input", ""), nodeOf("fresh", "input", ""))), `"fresh" is taken by another node (here.bgl.json:3)`},
 		"id of a stray":     {alone(graphOf("fresh>a", nodeOf("‸a", "input", ""))), "a wire names it, and would be joined to this node (here.bgl.json:4)"},
 		"duplicate id":      {alone(graphOf("", nodeOf("‸a", "input", ""), nodeOf("a", "input", ""))), `2 nodes have the id "a"`},
@@ -196,7 +197,7 @@ func TestRenameIsRefused(t *testing.T) {
 		"hidden subgraph":   {alone(withGraph(empty, "‸g", withGraph(graphOf("", calling("a", "#g")), "fresh", empty))), "would hide this one"},
 		"hiding subgraph":   {alone(withGraph(empty, "fresh", withGraph(graphOf("", calling("a", "#fresh")), "‸g", empty))), "would then mean this subgraph"},
 		"subgraph in code":  {alone(withGraph(graphOf("", scriptNode("a", "return '#g'")), "‸g", empty)), `names the subgraph "g", and cannot be changed safely (here.bgl.json:2)`},
-		"file":              {lsptest.Files{here: graphOf("", calling("a", "‸b.bgl.json")), "b.bgl.json": empty}, "rename the file"},
+		"file":              {lsptest.Files{here: graphOf("", calling("a", "‸b.bgl.json")), "b.bgl.json": empty}, "the references to it follow (here.bgl.json:2)"},
 		"module":            {alone(`{"main": "‸m", "modules": {"m": {"code": ""}}}`), "a module cannot be renamed"},
 		"taken type":        {lsptest.Files{"the.kit.json": kitOf("‸g", empty), "bgl.config.json": kitConfig, here: graphOf("", nodeOf("a", "fresh", ""))}, `the type of the node "a"`},
 		"excluded callee":   {lsptest.Files{here: graphOf("", calling("a", "old.json#‸g")), "old.json": withGraph(echo("p", "q"), "g", empty), "bgl.config.json": `{"exclude": ["old.json"]}`}, "outside the workspace"},

@@ -27,8 +27,8 @@ type lastRuns struct {
 type runMarks struct {
 	path  string
 	files map[string]*runner.File
-	// same has, by path, the serial of the last document that was found to mean the same.
-	same map[string]int64
+	// same has, by path, the last state of each file that was found to mean the same.
+	same map[string]*workspace.Reads
 }
 
 func runHints() feature { return feature{hints: listRunHints} }
@@ -40,7 +40,7 @@ func (l *lastRuns) replace(s *server, path string, files map[string]*runner.File
 	l.runs = slices.DeleteFunc(l.runs, func(run *runMarks) bool { return run.path == path })
 	changed := files != nil || len(l.runs) < before
 	if files != nil {
-		l.runs = append(l.runs, &runMarks{path, files, map[string]int64{}})
+		l.runs = append(l.runs, &runMarks{path, files, map[string]*workspace.Reads{}})
 	}
 	l.mu.Unlock()
 	if changed {
@@ -49,7 +49,7 @@ func (l *lastRuns) replace(s *server, path string, files map[string]*runner.File
 	}
 }
 
-// dropOutdated forgets the runs that an edit has outdated, and those of boards that were closed.
+// dropOutdated forgets the runs that a change has outdated, in the editor or on disk, and those of boards that were closed.
 func (l *lastRuns) dropOutdated(s *server) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -74,15 +74,20 @@ func (l *lastRuns) of(v *view, path string) *runMarks {
 }
 
 func (r *runMarks) holds(v *view) bool {
-	for doc := range v.Documents() {
-		if file := r.files[doc.Path]; file != nil && r.same[doc.Path] != doc.Serial {
-			if parsed := doc.Parsed(); len(parsed.Errors) > 0 || runner.Fingerprint(parsed) != file.Fingerprint {
-				return false
-			}
-			r.same[doc.Path] = doc.Serial
-		}
+	if v.Document(r.path) == nil {
+		return false
 	}
-	return v.Document(r.path) != nil
+	for path, file := range r.files {
+		if same := r.same[path]; same != nil && v.Unchanged(same) {
+			continue
+		}
+		files, reads := v.Track()
+		if doc, _ := files.Open(path); runner.Fingerprint(doc) != file.Fingerprint {
+			return false
+		}
+		r.same[path] = reads
+	}
+	return true
 }
 
 // in yields each mark in a file with the span of its node's id.
@@ -145,7 +150,7 @@ func listRunHints(_ context.Context, v *view, _ jsontree.Span) ([]protocol.Inlay
 func quotable(text string) string { return printable.Line(apikey.Hide(text)) }
 
 func (s *server) refreshHints() {
-	if support := s.client.Workspace.InlayHint; support != nil && isSet(support.RefreshSupport) {
+	if s.client.refreshesHints {
 		s.prod(protocol.MethodWorkspaceInlayHintRefresh, nil)
 	}
 }

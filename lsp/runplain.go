@@ -46,8 +46,10 @@ type plainAudience struct {
 }
 
 func (a *plainAudience) begin(ctx context.Context, request *runner.Request, token protocol.ProgressToken) {
-	// One save would answer both runs, and the user has moved on from the earlier one.
-	a.server.runs.stop(func(other *run) bool { return other.path == a.path && other.awaitsFile.Load() })()
+	if request.Inputs == nil {
+		// One save would answer both runs, and the user has moved on from the earlier one.
+		a.server.runs.stop(func(other *run) bool { return other.path == a.path && other.awaitsFile.Load() })()
+	}
 
 	folder, err := os.UserCacheDir()
 	if err != nil {

@@ -140,3 +140,12 @@ func TestMessageAndHintGiveAConversationsLastTurn(t *testing.T) {
 	}
 	expectText(t, runHintsOf(c, board)[0], `1× → chat: "Hello"`)
 }
+
+func TestRunWithItsAnswersLeavesAWaitingRunAlone(t *testing.T) {
+	c := editing(t, lsptest.Pulling, doubler())
+	waiting := start(t, c, custom.CommandInvoke, custom.Argument{})
+	inputs := awaitShown(c, "inputs.json")
+	expectReply(t, execute(t, c, custom.CommandInvoke, `{"x": 1}`), `done {"y":2}`)
+	saveFile(t, inputs, `{"x": 4}`)
+	expectReply(t, waiting(), `done {"y":8}`)
+}

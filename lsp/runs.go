@@ -67,7 +67,7 @@ func running() feature {
 				return nil
 			}),
 		},
-		advertise: func(_ *protocol.ClientCapabilities, server *protocol.ServerCapabilities) {
+		advertise: func(_ client, server *protocol.ServerCapabilities) {
 			server.ExecuteCommandProvider.Commands = []string{custom.CommandRun, custom.CommandInvoke, custom.CommandStop}
 			server.ExecuteCommandProvider.WorkDoneProgress = new(true)
 		},
@@ -138,7 +138,7 @@ func (r *run) perform(token protocol.ProgressToken) (*custom.Reply, error) {
 	}
 	request := &runner.Request{
 		Path: r.path, Graph: r.argument.Graph, Start: r.argument.Start, Invoke: r.command == custom.CommandInvoke, Inputs: r.argument.Inputs,
-		Secrets: r.server.grants.allSecrets(), Open: map[string]uri.URI{}, Unit: r.server.client.unit(),
+		Secrets: r.server.grants.allSecrets(), Open: map[string]uri.URI{}, Unit: r.server.client.unit,
 	}
 	for doc := range r.Documents() {
 		request.Open[doc.Path] = doc.URI

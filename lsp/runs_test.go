@@ -250,3 +250,27 @@ func TestStalledNodeIsMarked(t *testing.T) {
 		t.Errorf("got %s after a run that worked", got)
 	}
 }
+
+func TestMarksGoWhenACalledFileChangesOnDisk(t *testing.T) {
+	const callee = "b.bgl.json"
+	failing, working := boardOf([]string{scriptNode("fail", `throw new Error("no luck")`)}), boardOf([]string{nodeOf("say", "output", "")})
+	for name, test := range map[string]struct{ before, after func(*lsptest.Client) }{
+		"changed": {func(c *lsptest.Client) { c.Write(callee, failing) }, func(c *lsptest.Client) { c.Write(callee, working) }},
+		"created": {func(*lsptest.Client) {}, func(c *lsptest.Client) { c.Write(callee, working) }},
+		"mended":  {func(c *lsptest.Client) { c.OpenText(callee, working+"}") }, func(c *lsptest.Client) { c.OpenText(callee, working) }},
+		"closed unsaved": {
+			func(c *lsptest.Client) { c.Write(callee, working); c.OpenText(callee, failing) }, func(c *lsptest.Client) { c.Close(callee) },
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := editing(t, lsptest.Pulling, boardOf([]string{nodeOf("call", "invoke", `"$board": "b.bgl.json"`)}))
+			test.before(c)
+			expectReply(t, execute(t, c, custom.CommandRun), "error")
+			expectText(t, codesOf(pull(c, board)), "run-failed")
+			test.after(c)
+			if codes, hints := codesOf(pull(c, board)), runHintsOf(c, board); strings.Contains(codes, "run-failed") || hints != nil {
+				t.Errorf("got %s and the hints %q", codes, hints)
+			}
+		})
+	}
+}

@@ -4,6 +4,7 @@ package lsp
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"log"
@@ -14,6 +15,7 @@ import (
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
 
 	"bgltools/lsp/rpc"
 	"bgltools/lsp/workspace"
@@ -124,25 +126,29 @@ func (s *server) initialize(body []byte) (any, error) {
 	if s.workspace != nil {
 		return nil, jsonrpc2.NewError(jsonrpc2.InvalidRequest, "the server is initialized already")
 	}
-	params, err := rpc.Decode[protocol.InitializeParams](body)
+	params, err := rpc.Decode[struct {
+		Capabilities     json.RawMessage            `json:"capabilities"`
+		RootURI          uri.URI                    `json:"rootUri"`
+		WorkspaceFolders []protocol.WorkspaceFolder `json:"workspaceFolders"`
+	}](body)
 	if err != nil {
 		return nil, err
 	}
-	s.client = readClient(&params.Capabilities)
-	s.workspace = workspace.New(s.client.unit())
-	folders, _ := params.WorkspaceFolders.Get()
-	if root := params.RootURI; len(folders) == 0 && root != nil { //nolint:staticcheck // Simple clients send nothing else.
-		folders = []protocol.WorkspaceFolder{{URI: *root}}
+	s.client = readClient(params.Capabilities)
+	s.workspace = workspace.New(s.client.unit)
+	folders := params.WorkspaceFolders
+	if len(folders) == 0 {
+		folders = []protocol.WorkspaceFolder{{URI: params.RootURI}}
 	}
 	s.workspace.ChangeFolders(protocol.WorkspaceFoldersChangeEvent{Added: folders})
 
 	result := &protocol.InitializeResult{
 		ServerInfo:   protocol.ServerInfo{Name: "bglls", Version: protocol.NewOptional(s.options.Version)},
-		Capabilities: protocol.ServerCapabilities{PositionEncoding: s.client.encoding(), Workspace: &protocol.WorkspaceOptions{}},
+		Capabilities: protocol.ServerCapabilities{PositionEncoding: s.client.encoding, Workspace: &protocol.WorkspaceOptions{}},
 	}
 	for _, f := range s.features {
 		if f.advertise != nil {
-			f.advertise(s.client.ClientCapabilities, &result.Capabilities)
+			f.advertise(s.client, &result.Capabilities)
 		}
 	}
 	s.runs.trust(!s.client.untrusted)

@@ -16,7 +16,7 @@ func symbols() feature {
 			protocol.MethodTextDocumentDocumentSymbol: onBoard(documentSymbols),
 			protocol.MethodWorkspaceSymbol:            onWorkspace(workspaceSymbols),
 		},
-		advertise: func(_ *protocol.ClientCapabilities, server *protocol.ServerCapabilities) {
+		advertise: func(_ client, server *protocol.ServerCapabilities) {
 			server.DocumentSymbolProvider, server.WorkspaceSymbolProvider = protocol.Boolean(true), protocol.Boolean(true)
 		},
 	}
@@ -36,7 +36,7 @@ func entryHints() feature {
 }
 
 func documentSymbols(_ context.Context, v *view, _ *protocol.DocumentSymbolParams) (any, error) {
-	if wants := v.server.client.TextDocument.DocumentSymbol; wants != nil && isSet(wants.HierarchicalDocumentSymbolSupport) {
+	if v.server.client.takesSymbolTree {
 		return v.symbolTree(outline.Of(v.doc)), nil
 	}
 	return v.symbolList(outline.Flat(v.doc)), nil

@@ -27,6 +27,8 @@ type Resolver struct {
 	Types []string
 	// Near bounds the searches for near names.
 	Near near.Budget
+	// HalfTyped takes a called board with a syntax error as far as it can be read. That suits suggestions, and proves nothing.
+	HalfTyped bool
 
 	open       loader.Opener
 	graphs     map[*schema.Graph]*Graph
@@ -98,7 +100,11 @@ func (r *Resolver) Resolve(from *schema.Graph, reference string) (*schema.Graph,
 			return r.open(location)
 		}
 		var err error
-		result.board, err = loader.Resolve(open, from, reference)
+		if result.board, err = loader.Resolve(open, from, reference); err != nil && r.HalfTyped {
+			if board, _ := loader.Find(open, from, reference); board != nil && len(board.Doc.Errors) > 0 {
+				result.board, err = board, nil
+			}
+		}
 		result.err, _ = errors.AsType[*loader.ReferenceError](err)
 		r.references[written{from, reference}] = result
 	}
@@ -111,7 +117,7 @@ func (r *Resolver) Resolve(from *schema.Graph, reference string) (*schema.Graph,
 // The inputs are those that its input nodes declare, Required where the board starts at one
 // that lists them so. The outputs are what is wired or configured into its output nodes.
 func (r *Resolver) BoardPorts(board *schema.Graph) (component.Ports, bool) {
-	if board == nil || board.Source.Broken {
+	if board == nil || board.Source.Broken && !r.HalfTyped {
 		return openPorts(), false
 	}
 	ports := r.boards[board]

@@ -26,6 +26,8 @@ const (
 	Board
 	// Port is a port of a node.
 	Port
+	// StrayPort is a port at a wire's end that names no node.
+	StrayPort
 )
 
 // Symbol is something with a name.
@@ -56,11 +58,15 @@ func At(w *xref.Workspace, doc *schema.Document, offset int) Symbol {
 			s.Kind = Board
 		}
 	case cursor.WirePort, cursor.ConfigKey, cursor.DeclaredPort:
-		if p.Node != nil && p.Name != "" && p.Name != schema.AllPorts {
+		if p.Node == nil {
+			s.Kind = StrayPort
+		} else if p.Name != "" && p.Name != schema.AllPorts {
 			s.Kind, s.Port = Port, portflow.Port{Graph: p.Graph, Node: p.Node, Side: sideOf(&p), Name: p.Name}
 		}
 	default:
-		return referenceAt(w, &p, offset)
+		if reference, found := referenceAt(w, &p, offset); found {
+			return reference
+		}
 	}
 	return s
 }
@@ -78,9 +84,9 @@ func sideOf(p *cursor.Place) portflow.Side {
 	return portflow.Inputs
 }
 
-func referenceAt(w *xref.Workspace, p *cursor.Place, offset int) Symbol {
+func referenceAt(w *xref.Workspace, p *cursor.Place, offset int) (Symbol, bool) {
 	if p.Graph == nil || p.OnKey {
-		return Symbol{}
+		return Symbol{}, false
 	}
 	for _, r := range w.References(p.Graph.Graph) {
 		if r.Board == nil || offset < r.Span.Start-1 || offset > r.Span.End+1 {
@@ -90,9 +96,9 @@ func referenceAt(w *xref.Workspace, p *cursor.Place, offset int) Symbol {
 		if !r.ByName {
 			_, s.At = r.AtHash()
 		}
-		return s
+		return s, true
 	}
-	return Symbol{}
+	return Symbol{}, false
 }
 
 // Declarations returns where the symbol is declared. Those of a label are its tags.

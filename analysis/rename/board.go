@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"bgltools/analysis/navigate"
 	"bgltools/analysis/xref"
 	"bgltools/runtime/loader"
 	"bgltools/runtime/standard"
@@ -14,12 +15,13 @@ import (
 	"bgltools/schema/jsontree"
 )
 
-func checkBoard(w *xref.Workspace, board *schema.Graph) error {
+func checkBoard(w *xref.Workspace, s navigate.Symbol) error {
+	board := s.Graph
 	switch {
 	case board.Main == board.Source:
-		return errors.New("a module cannot be renamed, since code may import it by name")
+		return s.At.Errorf("a module cannot be renamed, since code may import it by name")
 	case board.Kind != schema.Subgraph && board.Kind != schema.Component:
-		return errors.New("this names a whole file: rename the file in the editor, and the references to it follow")
+		return s.At.Errorf("this names a whole file: rename the file in the editor, and the references to it follow")
 	}
 	for _, twin := range siblingsOf(board) {
 		if twin.Key == board.Name && twin.Span() != board.Source.Span() {

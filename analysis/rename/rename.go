@@ -35,12 +35,14 @@ func Check(w *xref.Workspace, s navigate.Symbol) error {
 	case navigate.Label:
 		return checkLabel(s)
 	case navigate.Board:
-		return checkBoard(w, s.Graph)
+		return checkBoard(w, s)
 	case navigate.Port:
 		_, err := tracePort(w, s, "")
 		return err
+	case navigate.StrayPort:
+		return s.At.Errorf("this end of the wire names no node, so it is not clear whose port %q is", s.Name)
 	}
-	return errors.New("only a node, a subgraph, a kit's component, a start label, or a board's input or output port can be renamed")
+	return s.At.Errorf("only a node, a subgraph, a kit's component, a start label, or a board's input or output port can be renamed")
 }
 
 // Symbol returns the changes that give a symbol another name, or says why there are none.

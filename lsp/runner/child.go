@@ -52,7 +52,7 @@ type child struct {
 
 	// A run that is left behind, stuck, may wake while its outcome is being made.
 	mu      sync.Mutex
-	read    []*schema.Document
+	read    map[string]*schema.Document // nil for a file that could not be read
 	nodes   map[nodeKey]*nodeRecord
 	current custom.At
 	outputs lastOutputs
@@ -61,7 +61,10 @@ type child struct {
 
 func newChild(peer *rpc.Peer, request *Request) *child {
 	send := func(batch *custom.RunEvents) { peer.Notify(custom.MethodRunEvents, batch) }
-	return &child{peer: peer, request: request, batches: newBatcher(send), nodes: map[nodeKey]*nodeRecord{}, refused: map[string]error{}}
+	return &child{
+		peer: peer, request: request, batches: newBatcher(send),
+		read: map[string]*schema.Document{}, nodes: map[nodeKey]*nodeRecord{}, refused: map[string]error{},
+	}
 }
 
 func (c *child) run(ctx context.Context) *Outcome {
@@ -178,11 +181,9 @@ type editorFiles struct {
 
 func (f editorFiles) Open(path string) (*schema.Document, error) {
 	doc, err := f.parse(path)
-	if err == nil {
-		f.child.mu.Lock()
-		defer f.child.mu.Unlock()
-		f.child.read = append(f.child.read, doc)
-	}
+	f.child.mu.Lock()
+	defer f.child.mu.Unlock()
+	f.child.read[path] = doc
 	return doc, err
 }
 

@@ -97,8 +97,8 @@ func (c *child) marks(result session.Result, mask func(value.Value) value.Value)
 		}
 	}
 	files := map[string]*File{}
-	for _, doc := range c.read {
-		files[doc.Location] = &File{Fingerprint: Fingerprint(doc)}
+	for path, doc := range c.read {
+		files[path] = &File{Fingerprint: Fingerprint(doc)}
 	}
 	for _, record := range c.nodes {
 		if file := files[record.doc.Location]; file != nil {

@@ -61,7 +61,7 @@ type InputsFile struct {
 type Outcome struct {
 	End     custom.Event
 	Outputs []custom.Output
-	// Files are those that the run read, by path.
+	// Files are those that the run read or looked for, by path.
 	Files map[string]*File
 }
 
@@ -81,10 +81,14 @@ type Mark struct {
 	Stall   string `json:",omitzero"`
 }
 
-// Fingerprint is the same for two texts that differ only in layout.
+// Fingerprint is the same for two texts that differ only in layout. A file that cannot be read has no doc.
 func Fingerprint(doc *schema.Document) uint64 {
+	if doc == nil {
+		return 0
+	}
 	sum := fnv.New64a()
-	var record []byte
+	record := binary.AppendUvarint(nil, uint64(len(doc.Errors)))
+	_, _ = sum.Write(record)
 	var add func(*jsontree.Node)
 	add = func(n *jsontree.Node) {
 		record = record[:0]

@@ -23,6 +23,7 @@ var lastSerial atomic.Int64
 
 // Document is one version of an open document. It is never changed.
 type Document struct {
+	// URI is spelled as the client did, since some clients compare URIs as text.
 	URI     uri.URI
 	Path    string
 	Version int32
@@ -33,12 +34,16 @@ type Document struct {
 	Parsed func() *schema.Document
 	// Serial is greater for each newer version of any document.
 	Serial int64
+
+	canonical uri.URI
 }
 
-func newDocument(location uri.URI, path string, version int32, text string, isBoard bool) *Document {
-	doc := &Document{URI: location, Path: path, Version: version, Text: text, Serial: lastSerial.Add(1)}
+// next returns the version after d.
+func (d *Document) next(version int32, text string) *Document {
+	path := d.Path
+	doc := &Document{URI: d.URI, canonical: d.canonical, Path: path, Version: version, Text: text, Serial: lastSerial.Add(1)}
 	doc.Parsed = sync.OnceValue(func() *schema.Document { return schema.Parse(path, text) })
-	doc.IsBoard = !doc.IsConfig() && (isBoard || schema.HasBoardName(path) ||
+	doc.IsBoard = !doc.IsConfig() && (d.IsBoard || schema.HasBoardName(path) ||
 		len(text) <= loader.MaxFileSize && discover.MayBeBoard(path, text) && doc.Parsed().IsBoard())
 	return doc
 }
@@ -46,14 +51,19 @@ func newDocument(location uri.URI, path string, version int32, text string, isBo
 // IsConfig reports whether the document is a bgl.config.json.
 func (d *Document) IsConfig() bool { return filepath.Base(d.Path) == loader.ConfigName }
 
+// Change replaces a range, or without one the whole text. The library's own type would take a null range as the start of the text.
+type Change struct {
+	Range *protocol.Range `json:"range"`
+	Text  string          `json:"text"`
+}
+
 // applyChanges applies each change to the text that the one before it left.
-func applyChanges(text string, changes []protocol.TextDocumentContentChangeEvent, unit jsontree.Unit) string {
+func applyChanges(text string, changes []Change, unit jsontree.Unit) string {
 	for len(changes) > 0 {
 		applied := 1
-		switch change := changes[0].(type) {
-		case *protocol.TextDocumentContentChangeWholeDocument:
-			text = change.Text
-		case *protocol.TextDocumentContentChangePartial:
+		if changes[0].Range == nil {
+			text = changes[0].Text
+		} else {
 			text, applied = applyBackwardChanges(text, changes, unit)
 		}
 		changes = changes[applied:]
@@ -64,16 +74,15 @@ func applyChanges(text string, changes []protocol.TextDocumentContentChangeEvent
 // applyBackwardChanges applies changes for as long as each lies before the
 // last, so that one index of lines serves them all. Editors send the many
 // edits of a format or a rename in that order.
-func applyBackwardChanges(text string, changes []protocol.TextDocumentContentChangeEvent, unit jsontree.Unit) (string, int) {
+func applyBackwardChanges(text string, changes []Change, unit jsontree.Unit) (string, int) {
 	lines := jsontree.NewLines(text)
 	var pieces []string
 	untouched, applied := len(text), 0
-	for _, event := range changes {
-		change, isPartial := event.(*protocol.TextDocumentContentChangePartial)
-		if !isPartial {
+	for _, change := range changes {
+		if change.Range == nil {
 			break
 		}
-		span := spanOf(lines, change.Range, unit)
+		span := spanOf(lines, *change.Range, unit)
 		if applied > 0 && span.End >= untouched {
 			break
 		}

@@ -34,26 +34,25 @@ func TestEditsOneByOneGiveTheFinalText(t *testing.T) {
 		unit := rapid.SampledFrom([]jsontree.Unit{jsontree.Bytes, jsontree.UTF16}).Draw(t, "unit")
 		text := characters.Draw(t, "text")
 		w := New(unit)
-		doc := w.Open(protocol.TextDocumentItem{URI: "file:///a.json", Text: strings.Join(text, "")})
+		doc, _ := w.Open(Item{URI: "file:///a.json", Text: strings.Join(text, "")})
 		for range rapid.IntRange(1, 5).Draw(t, "messages") {
-			params := &protocol.DidChangeTextDocumentParams{}
-			params.TextDocument.URI = doc.URI
+			var changes []Change
 			for range rapid.IntRange(1, 6).Draw(t, "changes") {
 				typed := characters.Draw(t, "typed")
 				if rapid.IntRange(0, 20).Draw(t, "whole") == 20 {
 					text = typed
-					params.ContentChanges = append(params.ContentChanges, &protocol.TextDocumentContentChangeWholeDocument{Text: strings.Join(typed, "")})
+					changes = append(changes, Change{Text: strings.Join(typed, "")})
 					continue
 				}
 				start := rapid.IntRange(0, len(text)).Draw(t, "start")
 				end := rapid.IntRange(start, len(text)).Draw(t, "end")
-				params.ContentChanges = append(params.ContentChanges, &protocol.TextDocumentContentChangePartial{
-					Range: protocol.Range{Start: positionAfter(text[:start], unit), End: positionAfter(text[:end], unit)},
+				changes = append(changes, Change{
+					Range: &protocol.Range{Start: positionAfter(text[:start], unit), End: positionAfter(text[:end], unit)},
 					Text:  strings.Join(typed, ""),
 				})
 				text = slices.Concat(text[:start], typed, text[end:])
 			}
-			_, after, err := w.Change(params)
+			_, after, err := w.Change(doc.URI, 1, changes)
 			if want := strings.Join(text, ""); err != nil || after.Text != want {
 				t.Fatalf("got %q, %v, want %q", after.Text, err, want)
 			}
@@ -63,7 +62,7 @@ func TestEditsOneByOneGiveTheFinalText(t *testing.T) {
 
 func TestDocumentThatIsNoFileHidesNone(t *testing.T) {
 	w := New(jsontree.UTF16)
-	old := w.Open(protocol.TextDocumentItem{URI: "git:/boards/a.bgl.json?HEAD", Text: "{}"})
+	old, _ := w.Open(Item{URI: "git:/boards/a.bgl.json?HEAD", Text: "{}"})
 	snapshot := w.Snapshot()
 	if snapshot.Document(snapshot.Path("file:///boards/a.bgl.json")) != nil {
 		t.Error("an old revision stands in for the file")

@@ -50,25 +50,38 @@ func (w *Workspace) ChangeFolders(change protocol.WorkspaceFoldersChangeEvent) {
 	w.folders = folders
 }
 
+// Item is a document as a client opens it.
+type Item struct {
+	// URI is no uri.URI, since decoding would respell that.
+	URI        string `json:"uri"`
+	LanguageID string `json:"languageId"`
+	Version    int32  `json:"version"`
+	Text       string `json:"text"`
+}
+
 // Open lays a document over the disk.
-func (w *Workspace) Open(item protocol.TextDocumentItem) *Document {
+func (w *Workspace) Open(item Item) (*Document, error) {
+	canonical, err := uri.Parse(item.URI)
+	if err != nil {
+		return nil, err
+	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	doc := newDocument(item.URI, pathOf(item.URI, w.open, w.folders), item.Version, item.Text, item.LanguageID == boardLanguage)
+	blank := Document{URI: uri.URI(item.URI), canonical: canonical, Path: pathOf(canonical, w.open, w.folders), IsBoard: item.LanguageID == boardLanguage}
+	doc := blank.next(item.Version, item.Text)
 	w.put(doc)
-	return doc
+	return doc, nil
 }
 
 // Change applies edits to an open document, and returns it as it was and as it now is.
-func (w *Workspace) Change(params *protocol.DidChangeTextDocumentParams) (before, after *Document, err error) {
+func (w *Workspace) Change(location uri.URI, version int32, changes []Change) (before, after *Document, err error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	before = w.open[pathOf(params.TextDocument.URI, w.open, w.folders)]
+	before = w.open[pathOf(location, w.open, w.folders)]
 	if before == nil {
-		return nil, nil, fmt.Errorf("%s is not open", params.TextDocument.URI)
+		return nil, nil, fmt.Errorf("%s is not open", location)
 	}
-	text := applyChanges(before.Text, params.ContentChanges, w.unit)
-	after = newDocument(before.URI, before.Path, params.TextDocument.Version, text, before.IsBoard)
+	after = before.next(version, applyChanges(before.Text, changes, w.unit))
 	w.put(after)
 	return before, after, nil
 }
@@ -93,7 +106,7 @@ func (w *Workspace) put(doc *Document) {
 func pathOf(location uri.URI, open map[string]*Document, folders []string) string {
 	if !location.IsFile() {
 		for _, doc := range open {
-			if doc.URI == location {
+			if doc.canonical == location {
 				return doc.Path
 			}
 		}
