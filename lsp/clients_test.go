@@ -74,3 +74,21 @@ func TestOpenDocumentKeepsTheClientsSpellingOfItsURI(t *testing.T) {
 	}
 	await(canonical, 0)
 }
+
+func TestSameDiagnosticsAreNotPushedAgain(t *testing.T) {
+	const callee = "b.bgl.json"
+	c := lsptest.Start(t, lsptest.Plain, nil)
+	c.OpenText(callee, doubler())
+	c.OpenText(board, boardOf([]string{nodeOf("call", "invoke", `"$board": "b.bgl.json", "x": 1`)}))
+	isOf := func(name string) func(*protocol.PublishDiagnosticsParams) bool {
+		return func(p *protocol.PublishDiagnosticsParams) bool { return p.URI == c.URI(name) }
+	}
+	before := codesOf(lsptest.Wait(c, protocol.MethodTextDocumentPublishDiagnostics, isOf(board)).Diagnostics)
+	lsptest.Wait(c, protocol.MethodTextDocumentPublishDiagnostics, isOf(callee))
+	c.Replace(callee, "doubles", "twice")
+	lsptest.Wait(c, protocol.MethodTextDocumentPublishDiagnostics, isOf(callee))
+	c.Replace(callee, "{", "")
+	if after := codesOf(lsptest.Wait(c, protocol.MethodTextDocumentPublishDiagnostics, isOf(board)).Diagnostics); after == before {
+		t.Errorf("%q was pushed twice", after)
+	}
+}

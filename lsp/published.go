@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"context"
+	"reflect"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -16,15 +17,21 @@ type publication struct {
 	uri uri.URI
 	// id is that of a closed file's report, and "" for an open document.
 	id string
+	// These are set for an open document.
+	serial      int64
+	diagnostics []protocol.Diagnostic
 }
 
-func (p published) has(path string) bool { return p[path] != publication{} }
+func (p published) has(path string) bool { return p[path].uri != "" }
 
 func (p published) publishOpen(v *view, doc *workspace.Document, diagnostics []protocol.Diagnostic) {
-	if p.has(doc.Path) && p[doc.Path].uri != doc.URI {
+	switch shown := p[doc.Path]; {
+	case shown.serial == doc.Serial && reflect.DeepEqual(shown.diagnostics, diagnostics):
+		return // Each keystroke in a called board would otherwise resend those of all its callers.
+	case p.has(doc.Path) && shown.uri != doc.URI:
 		p.withdraw(v.server, doc.Path) // It was published while closed, under another spelling.
 	}
-	p[doc.Path] = publication{uri: doc.URI}
+	p[doc.Path] = publication{uri: doc.URI, serial: doc.Serial, diagnostics: diagnostics}
 	v.server.publish(&protocol.PublishDiagnosticsParams{URI: doc.URI, Version: protocol.NewOptional(doc.Version), Diagnostics: diagnostics})
 }
 
@@ -47,7 +54,7 @@ func (s *server) pushClosed(ctx context.Context) {
 	reported := map[string]bool{}
 	err := s.closed.update(ctx, s, nil, func(path string, report *closedReport) {
 		if reported[path] = true; s.shown[path].id != report.id {
-			s.shown[path] = publication{uri.File(path), report.id}
+			s.shown[path] = publication{uri: uri.File(path), id: report.id}
 			s.publish(&protocol.PublishDiagnosticsParams{URI: uri.File(path), Diagnostics: report.diagnostics})
 		}
 	})
