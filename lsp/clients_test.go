@@ -92,3 +92,15 @@ func TestSameDiagnosticsAreNotPushedAgain(t *testing.T) {
 		t.Errorf("%q was pushed twice", after)
 	}
 }
+
+func TestWithoutARootAnUntitledBoardStandsInTheWorkingFolder(t *testing.T) {
+	const untitled = "untitled:Untitled-1"
+	for _, root := range []any{nil, ""} {
+		folder := t.TempDir()
+		t.Chdir(folder)
+		c := lsptest.StartIn(t, folder, root, lsptest.Pulling, lsptest.Files{"b.bgl.json": doubler()})
+		text := boardOf([]string{nodeOf("call", "invoke", `"$board": "b.bgl.json", "x": 4`), nodeOf("say", "output", "")}, "call.y>say.y")
+		c.Notify(protocol.MethodTextDocumentDidOpen, rawJSON(`{"textDocument": {"uri": %q, "version": 1, "text": %q}}`, untitled, text))
+		expectReply(t, start(t, c, custom.CommandRun, custom.Argument{URI: untitled})(), `done {"y":8}`)
+	}
+}

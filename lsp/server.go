@@ -128,7 +128,7 @@ func (s *server) initialize(body []byte) (any, error) {
 	}
 	params, err := rpc.Decode[struct {
 		Capabilities     json.RawMessage            `json:"capabilities"`
-		RootURI          uri.URI                    `json:"rootUri"`
+		RootURI          string                     `json:"rootUri"`
 		WorkspaceFolders []protocol.WorkspaceFolder `json:"workspaceFolders"`
 	}](body)
 	if err != nil {
@@ -137,8 +137,9 @@ func (s *server) initialize(body []byte) (any, error) {
 	s.client = readClient(params.Capabilities)
 	s.workspace = workspace.New(s.client.unit)
 	folders := params.WorkspaceFolders
-	if len(folders) == 0 {
-		folders = []protocol.WorkspaceFolder{{URI: params.RootURI}}
+	// As a URI, "" would be the root of the disk.
+	if root, err := uri.Parse(params.RootURI); len(folders) == 0 && params.RootURI != "" && err == nil {
+		folders = []protocol.WorkspaceFolder{{URI: root}}
 	}
 	s.workspace.ChangeFolders(protocol.WorkspaceFoldersChangeEvent{Added: folders})
 

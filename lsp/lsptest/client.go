@@ -64,8 +64,15 @@ type message struct {
 // Start writes files to disk, and starts a server there for a client with those capabilities. No file is open yet.
 func Start(t testing.TB, capabilities string, files Files) *Client {
 	t.Helper()
+	folder := t.TempDir()
+	return StartIn(t, folder, uri.File(folder), capabilities, files)
+}
+
+// StartIn is Start in a given folder, for a client that sends root as its rootUri.
+func StartIn(t testing.TB, folder string, root any, capabilities string, files Files) *Client {
+	t.Helper()
 	c := &Client{
-		t: t, folder: t.TempDir(), unit: jsontree.UTF16, marked: map[string]markup{}, open: map[string]string{},
+		t: t, folder: folder, unit: jsontree.UTF16, marked: map[string]markup{}, open: map[string]string{},
 		arrived: make(chan struct{}, 1), handlers: map[string]func(context.Context, []byte) any{},
 	}
 	for name, text := range files {
@@ -74,7 +81,7 @@ func Start(t testing.TB, capabilities string, files Files) *Client {
 	c.connect()
 
 	var result protocol.InitializeResult
-	c.Call(protocol.MethodInitialize, map[string]any{"rootUri": uri.File(c.folder), "capabilities": json.RawMessage(capabilities)}, &result)
+	c.Call(protocol.MethodInitialize, map[string]any{"rootUri": root, "capabilities": json.RawMessage(capabilities)}, &result)
 	if c.Server = result.Capabilities; c.Server.PositionEncoding == protocol.PositionEncodingKindUTF8 {
 		c.unit = jsontree.Bytes
 	}
