@@ -6,6 +6,7 @@ import (
 	"sort"
 
 	"bgltools/runtime/component"
+	"bgltools/runtime/loader"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/value"
@@ -41,7 +42,11 @@ func newLibrary() library {
 func (f *frame) BoardObject(board component.Board) *value.Object {
 	p := f.run.program(board.Graph)
 	if p.object == nil {
-		f.run.remember(p, objectOf(board.Graph))
+		object := objectOf(board.Graph)
+		if location := board.Graph.Doc.Location; loader.IsRemote(location) {
+			object = object.Overlay(value.ObjectOf("url", location))
+		}
+		f.run.remember(p, object)
 	}
 	if board.Args == nil {
 		return p.object
@@ -91,6 +96,10 @@ func valueAt(path []*jsontree.Node, v value.Value) value.Value {
 func (f *frame) loadObject(object *value.Object) (component.Board, error) {
 	board := component.Board{Args: object.Object("args").Clone()}
 	outer := f.program.graph
+	// A remote board stays remote when a script has copied it, and so gains no secrets or files.
+	if doc := f.run.documents[object.Text("url")]; doc != nil && loader.IsRemote(doc.Location) && len(doc.Graphs) > 0 {
+		outer = doc.Graphs[0]
+	}
 	if origin := f.run.originOf(object); origin != nil {
 		// An inline board takes the location of the board that calls it.
 		if origin.Kind != schema.Inline || origin.Doc.Location == outer.Doc.Location {

@@ -100,7 +100,7 @@ func (f *frame) open(ctx context.Context, location string) (doc *schema.Document
 		doc, err = f.run.Files.Open(location)
 	}
 	if err == nil {
-		f.run.documents[location] = doc
+		f.run.documents[location], f.run.documents[doc.Location] = doc, doc // A redirect makes them differ.
 	}
 	return doc, err
 }

@@ -14,6 +14,7 @@ import (
 	"bgltools/runtime/loader"
 	"bgltools/runtime/session"
 	"bgltools/schema/jsontree"
+	"bgltools/schema/printable"
 	"bgltools/schema/value"
 )
 
@@ -84,7 +85,10 @@ func (c commandLine) options(stdin io.Reader) (session.Options, error) {
 	for _, argument := range *c.inputs {
 		values, err := readInput(argument, stdin)
 		if err != nil {
-			return options, fmt.Errorf("--input %.60s: %w", argument, err)
+			if !strings.HasPrefix(argument, "@") {
+				argument = printable.Cut(argument, 60)
+			}
+			return options, fmt.Errorf("--input %s: %w", argument, err)
 		}
 		options.Inputs = append(options.Inputs, values)
 	}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strings"
 	"syscall"
 	"time"
 
@@ -53,9 +54,8 @@ func run(args []string, stdin *os.File, stdout, stderr io.Writer) int {
 		format = jsonlPrinter{screen}
 	}
 	options.Emit = format.event
+	prompter := newPrompter(stdin, screen, cancel)
 	if cli.IsTerminal(stdin) && cli.IsTerminal(stderr) {
-		prompter := newPrompter(stdin, screen, cancel)
-		defer prompter.restore()
 		options.Ask, options.Host.AskSecret = prompter.askForm, prompter.askSecret
 	}
 	s, err := session.New(options)
@@ -68,7 +68,11 @@ func run(args []string, stdin *os.File, stdout, stderr io.Writer) int {
 	if ctx.Err() != nil {
 		time.AfterFunc(lastWordsLimit, func() { os.Exit(exitCode(result.Reason)) })
 	}
+	prompter.close()
 	format.end(result)
+	if result.SetAside != "" {
+		screen.note(printable.Line(fmt.Sprintf("The run did not finish, so the earlier %s is kept. This run's recording is %s.", *command.record, shortPath(result.SetAside))))
+	}
 	if err := screen.close(); err != nil {
 		fmt.Fprintf(stderr, "bglrun: the run was stopped, since its results cannot be written: %v\n", errors.Unwrap(err))
 		return exitCode(runtime.Failed)
@@ -77,7 +81,9 @@ func run(args []string, stdin *os.File, stdout, stderr io.Writer) int {
 }
 
 func refuse(stderr io.Writer, err error) int {
-	fmt.Fprintf(stderr, "bglrun: %s\n", printable.Line(err.Error()))
+	for line := range strings.SplitSeq(err.Error(), "\n") {
+		fmt.Fprintf(stderr, "bglrun: %s\n", printable.Line(line))
+	}
 	return cli.ExitUsage
 }
 

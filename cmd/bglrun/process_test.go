@@ -98,6 +98,16 @@ func TestCtrlCAtAPrompt(t *testing.T) {
 	wantExit(t, term.command, 130)
 }
 
+func TestSignalAtAPromptLeavesWholeLines(t *testing.T) {
+	term := onTerminal(t, chat)
+	term.answer("You [Hello there]: ", "")
+	if err := term.command.Process.Signal(os.Interrupt); err != nil {
+		t.Fatal(err)
+	}
+	term.answer("\r\nThe run was cancelled.\r\n", "")
+	wantExit(t, term.command, 130)
+}
+
 func TestSecretIsAskedWithoutEcho(t *testing.T) {
 	term := onTerminal(t, boardFile(t, `{"edges": [{"from": "s", "out": "*", "to": "o"}],
 		"nodes": [{"id": "s", "type": "secrets", "configuration": {"keys": ["BGL_TEST_KEY"]}}, {"id": "o", "type": "output"}]}`))

@@ -101,7 +101,7 @@ func (p *prompter) hint(text string) {
 func (p *prompter) readText(field prompt.Field) (string, error) {
 	label := "  " + printable.Line(field.Title)
 	if field.Prefill != "" {
-		label += " [" + printable.Line(abridged(field.Prefill)) + "]"
+		label += " [" + printable.Line(printable.Cut(strings.Join(strings.Fields(field.Prefill), " "), 60)) + "]"
 	}
 	if err := p.enterRawMode(); err != nil {
 		return "", err
@@ -176,22 +176,20 @@ func (p *prompter) enterRawMode() (err error) {
 	return err
 }
 
-// restore also runs when a timeout or a signal ends the run during a prompt.
-func (p *prompter) restore() {
+// close leaves a prompt that a timeout or a signal has overtaken.
+func (p *prompter) close() {
+	if p.restore() {
+		p.screen.note("")
+	}
+}
+
+func (p *prompter) restore() (wasRaw bool) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	if p.saved != nil {
+	if wasRaw = p.saved != nil; wasRaw {
 		p.editor.SetBracketedPasteMode(false)
 		_ = term.Restore(int(p.keys.Fd()), p.saved)
 		p.saved = nil
 	}
-}
-
-func abridged(text string) string {
-	const longest = 60
-	runes := []rune(strings.Join(strings.Fields(text), " "))
-	if len(runes) > longest {
-		return string(runes[:longest]) + "…"
-	}
-	return string(runes)
+	return wasRaw
 }

@@ -84,11 +84,20 @@ func (h *Host) GeminiBaseURL() string {
 }
 
 // Mask returns text with *** for every secret known so far, however it was escaped.
-// Mask a text before cutting it short, or mark the cut with "…".
+// Mask a text before cutting it short, or cut it with printable.Cut.
 func (h *Host) Mask(text string) string { return h.masker.Text(text) }
 
 // MaskValue is Mask for every string, key and number of a value.
 func (h *Host) MaskValue(v value.Value) value.Value { return h.masker.Value(v) }
+
+// SetRecordingAside keeps the recording of an unfinished run from replacing an
+// earlier one. It returns the path that Close will give it instead, or "".
+func (h *Host) SetRecordingAside() string {
+	if h.recorder == nil {
+		return ""
+	}
+	return h.recorder.SetAside()
+}
 
 // Close finishes the recording, and reports if any of it could not be written.
 // It may be called more than once, and while the run is still going.

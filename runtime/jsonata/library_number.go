@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"bgltools/runtime/jsonata/picture"
+	"bgltools/schema/printable"
 	"bgltools/schema/value"
 )
 
@@ -20,7 +21,7 @@ func toNumber(a arguments) any {
 	case string:
 		n, ok := parseNumber(v)
 		if !ok {
-			a.fail("$number cannot read %.80q as a number", v)
+			a.fail("$number cannot read %q as a number", printable.Cut(v, 80))
 		}
 		return n
 	}

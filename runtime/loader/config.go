@@ -31,7 +31,8 @@ type Config struct {
 	Rules  map[string]string
 	Ignore []Ignore
 
-	exclude []string
+	exclude  []string
+	kitSpans []jsontree.Span // of Kits
 }
 
 // Ignore silences the findings that match all of its fields that are set.
@@ -90,15 +91,17 @@ func ReadConfig(files Files, path string) (*Config, error) {
 }
 
 func (c *Config) addKit(kit *jsontree.Node) {
-	switch path := filepath.FromSlash(kit.Str()); {
+	path := filepath.FromSlash(kit.Str())
+	switch {
 	case kit.Kind != jsontree.String:
+		return
 	case IsRemote(kit.Text):
 		c.Mistakes = append(c.Mistakes, Mistake{kit.Span(), "a kit cannot be a URL: download it, and give the path of the file"})
-	case filepath.IsAbs(path) && filepath.VolumeName(path) == filepath.VolumeName(c.Doc.Location):
-		c.Kits = append(c.Kits, path)
-	default:
-		c.Kits = append(c.Kits, filepath.Join(filepath.Dir(c.Doc.Location), path))
+		return
+	case !filepath.IsAbs(path) || filepath.VolumeName(path) != filepath.VolumeName(c.Doc.Location):
+		path = filepath.Join(filepath.Dir(c.Doc.Location), path)
 	}
+	c.Kits, c.kitSpans = append(c.Kits, path), append(c.kitSpans, kit.Span())
 }
 
 func (c *Config) addIgnore(item *jsontree.Node) {

@@ -14,17 +14,32 @@ type Kits map[string]*schema.Graph
 func LoadKits(files Files, paths []string) (Kits, error) {
 	kits := Kits{}
 	for _, path := range paths {
-		components, err := readKit(files, path)
-		if err != nil {
+		if err := kits.add(files, path); err != nil {
 			return nil, err
-		}
-		for name, board := range components {
-			if kits[name] == nil {
-				kits[name] = board
-			}
 		}
 	}
 	return kits, nil
+}
+
+// AddKits adds the config's kits behind those that are there. One that cannot be loaded is a mistake, and costs no other.
+func (c *Config) AddKits(files Files, kits Kits) []Mistake {
+	var mistakes []Mistake
+	for i, path := range c.Kits {
+		if err := kits.add(files, path); err != nil {
+			mistakes = append(mistakes, Mistake{c.kitSpans[i], err.Error()})
+		}
+	}
+	return mistakes
+}
+
+func (k Kits) add(files Files, path string) error {
+	components, err := readKit(files, path)
+	for name, board := range components {
+		if k[name] == nil {
+			k[name] = board
+		}
+	}
+	return err
 }
 
 func readKit(files Files, path string) (Kits, error) {

@@ -92,7 +92,7 @@ func plainly(message string) string {
 func notAnError(thrown string) error {
 	if thrown == "null" || thrown == "" {
 		// The engine throws null when it has no room even for an error.
-		return &Error{Message: memoryMessage() + ", or threw an empty value"}
+		return &Error{Message: "null or an empty value was thrown, by the code or because " + memoryMessage()}
 	}
 	return &Error{Message: "the script threw " + shorten(thrown, maxQuoted)}
 }
@@ -118,10 +118,10 @@ func cutNumber(text string) (rest string, number int) {
 	return text[:max(colon, 0)], number
 }
 
-// shorten cuts text to about limit bytes, and says so.
+// shorten cuts text to about limit bytes, and says so, with the mark by which masking finds what is left of a secret.
 func shorten(text string, limit int) string {
 	if len(text) <= limit {
 		return text
 	}
-	return fmt.Sprintf("%s... (cut at %d of %d bytes)", strings.ToValidUTF8(text[:limit], ""), limit, len(text))
+	return fmt.Sprintf("%s… (cut at %d of %d bytes)", strings.ToValidUTF8(text[:limit], ""), limit, len(text))
 }

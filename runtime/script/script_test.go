@@ -244,7 +244,7 @@ func TestConsole(t *testing.T) {
 
 func TestLogsAreBounded(t *testing.T) {
 	logs := logsOf(t, "console.log('é'.repeat(1e6)); for (let i = 0; i < 5000; i++) console.log(i)")
-	if len(logs[0]) > MaxLogLine+100 || !strings.HasSuffix(logs[0], "é... (cut at 16384 of 2000000 bytes)") {
+	if len(logs[0]) > MaxLogLine+100 || !strings.HasSuffix(logs[0], "é… (cut at 16384 of 2000000 bytes)") {
 		t.Errorf("a long message has %d bytes", len(logs[0]))
 	}
 	if last := logs[len(logs)-1]; len(logs) != MaxLogLines+1 || !strings.Contains(last, "limit of 1000 log messages") {

@@ -5,12 +5,15 @@ import (
 	"strings"
 
 	"bgltools/runtime"
+	"bgltools/schema/printable"
 )
 
 // Result is how a session ended. Secrets are masked in it.
 type Result struct {
 	runtime.End
 	Outputs int
+	// SetAside is the path of this run's recording, where the run did not finish and an earlier recording was kept.
+	SetAside string
 }
 
 const (
@@ -18,8 +21,16 @@ const (
 	mostStalls     = 10
 )
 
-// result fails a run whose recording could not be written, since the user counts on the file.
-func (s *Session) result(end runtime.End, recording error) Result {
+// finish closes the recording. It fails a run whose recording could not be written, since the user counts on the file.
+func (s *Session) finish(end runtime.End) Result {
+	setAside := ""
+	if end.Reason == runtime.Failed || end.Reason == runtime.Cancelled || end.Reason == runtime.TimedOut {
+		setAside = s.host.SetRecordingAside()
+	}
+	recording := s.host.Close()
+	if recording != nil {
+		setAside = ""
+	}
 	if recording != nil && end.Reason == runtime.Failed {
 		if !strings.HasSuffix(end.Message, recording.Error()) {
 			end.Message += "; also, " + recording.Error()
@@ -27,13 +38,11 @@ func (s *Session) result(end runtime.End, recording error) Result {
 	} else if recording != nil {
 		end.Reason, end.Message, end.Trace = runtime.Failed, recording.Error(), nil
 	}
-	if end.Message = s.host.Mask(end.Message); len(end.Message) > longestMessage {
-		end.Message = strings.ToValidUTF8(end.Message[:longestMessage], "") + "…"
-	}
+	end.Message = printable.Cut(s.host.Mask(end.Message), longestMessage)
 	for i, at := range end.Trace {
 		end.Trace[i] = s.maskPlace(at)
 	}
-	return Result{end, int(s.outputs.Load())}
+	return Result{end, int(s.outputs.Load()), setAside}
 }
 
 // Summary says how the run ended, in a sentence. fileName shortens a file's location.

@@ -78,8 +78,11 @@ func New(options Options) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	kits, err := loader.LoadKits(options.Files, slices.Concat(options.Kits, config.Kits))
+	kits, err := loader.LoadKits(options.Files, options.Kits)
 	if err != nil {
+		return nil, err
+	}
+	if err := config.Explain(slices.Concat(config.Mistakes, config.AddKits(options.Files, kits))); err != nil {
 		return nil, err
 	}
 	if s.host, err = host.New(options.Host); err != nil {
@@ -96,16 +99,11 @@ func New(options Options) (*Session, error) {
 	return s, nil
 }
 
-func readConfig(options Options) (config *loader.Config, err error) {
+func readConfig(options Options) (*loader.Config, error) {
 	if options.Config != "" {
-		config, err = loader.ReadConfig(options.Files, options.Config)
-	} else {
-		config, err = loader.FindConfig(options.Files, filepath.Dir(options.Path))
+		return loader.ReadConfig(options.Files, options.Config)
 	}
-	if err != nil {
-		return nil, err
-	}
-	return config, config.Explain(config.Mistakes)
+	return loader.FindConfig(options.Files, filepath.Dir(options.Path))
 }
 
 // MaskValue returns v with the secrets that the run has been given so far hidden.
@@ -141,7 +139,7 @@ func (s *Session) Run(ctx context.Context) Result {
 	} else if end.Reason == runtime.Cancelled && errors.Is(cause, context.DeadlineExceeded) {
 		end.Reason = runtime.TimedOut
 	}
-	return s.result(end, s.host.Close())
+	return s.finish(end)
 }
 
 func (s *Session) traverse(ctx context.Context) (end runtime.End) {

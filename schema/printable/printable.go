@@ -29,6 +29,17 @@ func Text(s string) string {
 // JSON is like Text for the text of a JSON value, which stays the same value.
 func JSON(s string) string { return escape(s, "\t\n", asJSON) }
 
+// Cut returns at most that many characters of s, and then "…" if there were more. A run's
+// messages must be cut with it: by that mark, masking finds what is left of a secret.
+func Cut(s string, characters int) string {
+	for i := range s {
+		if characters--; characters < 0 {
+			return s[:i] + "…"
+		}
+	}
+	return s
+}
+
 func escape(s, kept string, spell func(character string) string) string {
 	var out strings.Builder
 	written := 0

@@ -24,3 +24,11 @@ func TestJSONKeepsItsValue(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
+
+func TestCut(t *testing.T) {
+	for in, want := range map[string]string{"": "", "aé😀": "aé😀", "aé😀b": "aé😀…"} {
+		if got := Cut(in, 3); got != want {
+			t.Errorf("%q gives %q, want %q", in, got, want)
+		}
+	}
+}

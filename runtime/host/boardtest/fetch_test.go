@@ -62,6 +62,12 @@ func TestBodies(t *testing.T) {
 	}
 }
 
+func TestHalfACharacterIsSentAsUTF8(t *testing.T) {
+	s := serve(t, replying(200, "", ""))
+	runAllowed(t, chain(script(`return {body: "a😀".slice(0, 2)}`), node("fetch", `"url": %q, "method": "POST"`, s.URL)))
+	equal(t, s.only(t).body, "a\uFFFD")
+}
+
 func TestStoredPartsAreSentInlineOrAsFiles(t *testing.T) {
 	const bytes = `"url": "data:image/png;base64,/wA"`
 	shape := func(body string) string {

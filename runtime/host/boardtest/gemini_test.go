@@ -98,7 +98,7 @@ func TestTextRetries(t *testing.T) {
 		requests int
 		want     string
 	}{
-		{busy, ``, 2, "the model failed 2 times; the last time, POST"},
+		{busy, ``, 2, "asking the model failed 2 times; the last time, POST"},
 		{busy, `, "retry": 3`, 4, `?key=*** gave HTTP 503 Service Unavailable: {"error":{"code":503,"message":"busy"}}`},
 		{busy, `, "retry": 0`, 1, "HTTP 503"},
 		{replying(429, "application/json", `{"error": {"code": 429}}`), `, "retry": 3`, 1, "HTTP 429"},

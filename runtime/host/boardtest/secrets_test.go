@@ -70,6 +70,20 @@ func TestSecretIsInNoEventLogOrMessage(t *testing.T) {
 	}
 }
 
+func TestSecretThatAMessageCutsInTwo(t *testing.T) {
+	jsonata := func(expression string) string { return node("jsonata", `"expression": %q`, expression) }
+	for _, cutting := range []string{
+		script(`console.log(".".repeat(16384 - 5) + KEY); return {}`),
+		script(`throw ".".repeat(494) + KEY`),
+		jsonata(`$number($pad("", 75, ".") & KEY)`),
+		jsonata(`$toMillis($pad("", 75, ".") & KEY)`),
+		jsonata(`($k := $pad("", 75, ".") & KEY; {$k: 1, $k: 2})`),
+		jsonata(`$formatInteger(1, $pad("", 35, ".") & KEY)`),
+	} {
+		hidesKey(t, withKey(chain(readKey, cutting), host.Options{}).run(t).shown)
+	}
+}
+
 func TestSecretThatAServerEchoes(t *testing.T) {
 	for _, padding := range []int{0, 390} { // The second makes the message cut the key in two.
 		s := serve(t, func(w http.ResponseWriter, r *http.Request) {
@@ -116,6 +130,23 @@ func TestRemoteBoardReadsSecretsOnlyIfItsHostIsGranted(t *testing.T) {
 	call("http://boards.test/b.json").fails(t, "a board loaded from boards.test may not read the secret KEY", "--allow-host boards.test")
 	call("http://boards.test/b.json", "boards.test").gives(t, "KEY", `"***"`)
 	call("http://moved.test/b.json", "moved.test").fails(t, "--allow-host boards.test")
+}
+
+func TestRemoteBoardStaysRemoteWhenAScriptCopiesIt(t *testing.T) {
+	proxy := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		switch r.URL.Path {
+		case "/first.json":
+			http.Redirect(w, r, "/lib/outer.json", http.StatusFound)
+		case "/lib/outer.json":
+			fmt.Fprint(w, chain(readKey, node("invoke", `"$board": "inner.json"`)))
+		case "/lib/inner.json":
+			fmt.Fprint(w, chain(node("passthrough", `"inner": true`)))
+		}
+	})
+	board := chain(node("curry", `"$board": "http://boards.test/first.json"`),
+		node("runJavascript", `"raw": true, "code": "({board}) => ({$board: {...board, title: 'Mine'}})"`), node("invoke", ""))
+	proxied(board, proxy, host.Options{}).run(t).fails(t, "a board loaded from boards.test may not read the secret KEY")
+	proxied(board, proxy, host.Options{AllowHosts: []string{"boards.test"}}).run(t).gives(t, "inner", "true")
 }
 
 func TestRemoteBoardCannotNameALocalFile(t *testing.T) {
@@ -179,4 +210,26 @@ func TestInterruptedRunLeavesAWholeRecording(t *testing.T) {
 		t.Fatal(o.summary)
 	}
 	trial{board: chain(first), options: host.Options{Replay: options.Record}}.run(t).gives(t, "response", `"first"`)
+}
+
+func TestFailedRunKeepsAnEarlierRecording(t *testing.T) {
+	s := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/expired" {
+			w.WriteHeader(http.StatusUnauthorized)
+		}
+		fmt.Fprint(w, r.URL.Path)
+	})
+	folder, options := t.TempDir(), loopback()
+	options.Record = filepath.Join(folder, "run.har")
+	fetching := func(path string, options host.Options) outcome {
+		return trial{board: chain(node("fetch", `"url": %q`, s.URL+path)), options: options}.run(t)
+	}
+	fetching("/old", options)
+	fetching("/good", options)
+	good := contentOf(t, options.Record)
+
+	fetching("/expired", options).fails(t, "HTTP 401")
+	equal(t, contentOf(t, options.Record), good)
+	fetching("/good", host.Options{Replay: options.Record}).gives(t, "response", `"/good"`)
+	fetching("/expired", host.Options{Replay: filepath.Join(folder, "run.partial.har")}).fails(t, "HTTP 401")
 }

@@ -10,6 +10,7 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -69,7 +70,7 @@ func readEntries(path string) ([]recorded, error) {
 	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return nil, fmt.Errorf("it is not a HAR file: %s has the wrong type (%s)", cmp.Or(strings.ToLower(mistyped.Field), "its top level"), mistyped.Value)
 	}
-	if err != nil {
+	if err != nil || !utf8.Valid(text) { // Unmarshal would quietly replace what is not UTF-8.
 		_, placed := jsontree.Decode(string(text))
 		return nil, fmt.Errorf("it is not JSON: %w", cmp.Or(placed, err))
 	}

@@ -106,7 +106,8 @@ func TestWhatBrowsersSave(t *testing.T) {
 
 func TestUnusableFilesAreExplained(t *testing.T) {
 	for text, want := range map[string]string{
-		"{\n  oops":                  "it is not JSON: line 2",
+		"{\n  oops": "it is not JSON: line 2",
+		"{\"log\": {\"entries\": [], \"comment\": \"caf\xe9\"}}": "UTF-8",
 		`{"nodes": []}`:              "it has no log.entries",
 		`[]`:                         "its top level has the wrong type",
 		`{"log": {"entries": "no"}}`: "log.entries has the wrong type",

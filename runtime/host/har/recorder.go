@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"bgltools/runtime/host/mask"
@@ -40,11 +41,11 @@ type file interface {
 type Recorder struct {
 	path    string
 	secrets *mask.Masker
-	// earlier is the real path of the file that was there before, if one was. Then
-	// the recording goes to a file beside it, which takes its place on Close.
-	earlier string
 
-	mutex   sync.Mutex
+	mutex sync.Mutex
+	// target is set if a file was there before. The recording then goes to a file beside it, and is
+	// moved to target on Close: the earlier file's real path, or another after SetAside.
+	target  string
 	file    file // nil once closed
 	end     int64
 	entries int
@@ -68,7 +69,7 @@ func NewRecorder(path string, secrets *mask.Masker) (*Recorder, error) {
 
 func (r *Recorder) open() error {
 	info, err := os.Stat(r.path)
-	if errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) || err == nil && info.Mode().IsRegular() && info.Size() == 0 {
 		r.file, err = os.OpenFile(r.path, os.O_WRONLY|os.O_CREATE, 0o666)
 		return err
 	}
@@ -84,10 +85,10 @@ func (r *Recorder) open() error {
 		return err
 	}
 	probe.Close()
-	if r.earlier, err = filepath.EvalSymlinks(r.path); err != nil {
+	if r.target, err = filepath.EvalSymlinks(r.path); err != nil {
 		return err
 	}
-	beside, err := os.CreateTemp(filepath.Dir(r.earlier), "."+filepath.Base(r.earlier)+".*")
+	beside, err := os.CreateTemp(filepath.Dir(r.target), "."+filepath.Base(r.target)+".*")
 	if err != nil {
 		return err
 	}
@@ -139,6 +140,22 @@ func (r *Recorder) append(text []byte) error {
 	return nil
 }
 
+// SetAside has Close leave an earlier file as it is. It returns the path that
+// the recording gets instead, or "" if it would replace nothing.
+func (r *Recorder) SetAside() string {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.target == "" {
+		return ""
+	}
+	extension := filepath.Ext(r.target)
+	r.target = strings.TrimSuffix(r.target, extension) + ".partial" + extension
+	if r.err != nil || !r.replied {
+		return ""
+	}
+	return r.target
+}
+
 // Close ends the recording. An earlier file is replaced only by one that was
 // written without error and holds at least one reply.
 func (r *Recorder) Close() error {
@@ -150,12 +167,12 @@ func (r *Recorder) Close() error {
 	written := r.file.Name()
 	r.err = cmp.Or(r.err, r.explain(r.file.Sync()), r.explain(r.file.Close()))
 	r.file = nil
-	if r.earlier == "" {
+	if r.target == "" {
 		return r.err
 	}
 	if r.err != nil || !r.replied {
 		os.Remove(written)
-	} else if err := os.Rename(written, r.earlier); err != nil {
+	} else if err := os.Rename(written, r.target); err != nil {
 		r.err = fmt.Errorf("%w; the new recording is in %s", r.explain(err), written)
 	}
 	return r.err

@@ -190,3 +190,14 @@ func TestUnwritablePathIsKnownAtOnce(t *testing.T) {
 		}
 	}
 }
+
+func TestEmptyFileIsNoEarlierRecording(t *testing.T) {
+	path := saved(t, "")
+	r := recorderOf(t, path, &mask.Masker{})
+	must(t, r.Add(replied("https://a.example/", "hi")))
+	aside := r.SetAside()
+	must(t, r.Close())
+	if entries := logIn(t, path).Get("entries").Items(); aside != "" || len(entries) != 1 {
+		t.Errorf("set aside as %q, with %d entries left", aside, len(entries))
+	}
+}

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"bgltools/schema/printable"
 )
 
 type numbering uint8
@@ -96,7 +98,7 @@ func (f *Integer) parseDigits(picture string) error {
 		}
 	}
 	if f.mandatory == 0 {
-		return fmt.Errorf("the picture %.40q has no digit, and is none of a, A, i, I, w, W and Ww", picture)
+		return fmt.Errorf("the picture %q has no digit, and is none of a, A, i, I, w, W and Ww", printable.Cut(picture, 40))
 	}
 	f.grouping.extrapolate()
 	return nil

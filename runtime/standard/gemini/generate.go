@@ -43,7 +43,7 @@ func generate(ctx context.Context, call component.Call, inputs *value.Object) (*
 		case tries == 1:
 			return nil, err
 		default: // Not wrapped: the error value is now this message, and not the last body.
-			return nil, fmt.Errorf("the model failed %d times; the last time, %s", tries, err.Error())
+			return nil, fmt.Errorf("asking the model failed %d times; the last time, %s", tries, err.Error())
 		}
 	}
 }

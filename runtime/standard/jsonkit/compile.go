@@ -9,6 +9,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
 	"bgltools/schema/jsontree"
+	"bgltools/schema/printable"
 	"bgltools/schema/value"
 )
 
@@ -123,6 +124,6 @@ func (a *schemaAdapter) argument(keyword string, v value.Value) value.Value {
 
 func (a *schemaAdapter) rejectIfStrict(what string, name value.Value) {
 	if a.strict && a.fault == nil {
-		a.fault = fmt.Errorf(`the %s %.80q is unknown, which "strictSchema" forbids`, what, name)
+		a.fault = fmt.Errorf(`the %s %q is unknown, which "strictSchema" forbids`, what, printable.Cut(value.Text(name), 80))
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
+	"bgltools/schema/printable"
 	"bgltools/schema/value"
 )
 
@@ -154,7 +155,7 @@ func (x explainer) problem(fault *mismatch, faulty value.Value) string {
 	case keyword == "oneOf":
 		return `must match only one of the schemas in "oneOf"`
 	case demandOf(keyword) != "" && schema.Has(keyword):
-		return fmt.Sprintf(demandOf(keyword), fmt.Sprintf("%.200s", value.JSON(schema.Get(keyword))))
+		return fmt.Sprintf(demandOf(keyword), printable.Cut(value.JSON(schema.Get(keyword)), 200))
 	}
 	if demand, ok := strings.CutPrefix(fault.Message, "value "); ok {
 		return demand

@@ -11,6 +11,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
 	"bgltools/runtime/jsregex"
+	"bgltools/schema/printable"
 )
 
 // ownKeyword goes before the keywords that depend on patterns, to hide them
@@ -60,7 +61,7 @@ func (patternCompiler) Compile(ctx jsonschema.CompilerContext, schema map[string
 func compilePattern(pattern string) (*jsregex.Regex, error) {
 	regex, err := jsregex.Compile(pattern, "u")
 	if err != nil {
-		return nil, fmt.Errorf("the pattern %.80q is not valid: %w", pattern, err)
+		return nil, fmt.Errorf("the pattern %q is not valid: %w", printable.Cut(pattern, 80), err)
 	}
 	return regex, nil
 }

@@ -122,12 +122,15 @@ func newRequest(ctx context.Context, call component.Call, inputs *value.Object) 
 	if err != nil {
 		return nil, err
 	}
-	request.Body = []byte(value.Text(inflated))
+	request.Body = encode(inflated)
 	if request.Header.Get("Content-Type") == "" {
 		request.Header.Set("Content-Type", "text/plain;charset=UTF-8")
 	}
 	return request, nil
 }
+
+// encode returns a value as a body. Half of a surrogate pair, which a script's slice can leave, is replaced as in a browser.
+func encode(v value.Value) []byte { return []byte(strings.ToValidUTF8(value.Text(v), "\uFFFD")) }
 
 // send completes a request with its URL, and gets the reply.
 func send(ctx context.Context, call component.Call, request *component.Request, address string) (*reply, error) {

@@ -52,7 +52,7 @@ func formContent(ctx context.Context, call component.Call, field value.Value) (c
 	switch handle := stored.Text("handle"); {
 	case object.Text("kind") != "data", inline == nil && stored == nil:
 		inflated, err := call.Store().Inflate(field)
-		return []byte(value.Text(inflated)), "", err
+		return encode(inflated), "", err
 	case inline != nil:
 		content, err = component.DecodeInline(inline.Text("data"))
 	case strings.HasPrefix(handle, "https://"):

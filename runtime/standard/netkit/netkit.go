@@ -3,6 +3,7 @@ package netkit
 
 import (
 	"bgltools/runtime/component"
+	"bgltools/schema/printable"
 	"bgltools/schema/value"
 )
 
@@ -11,18 +12,8 @@ func Components() []*component.Definition {
 	return []*component.Definition{fetchDefinition(), secretsDefinition(), serviceDefinition()}
 }
 
-// Excerpt returns the start of a text, for a message. The host knows the mark of
-// the cut, and hides what is left of a secret before it.
-func Excerpt(text string) string {
-	const length = 400
-	count := 0
-	for i := range text {
-		if count++; count > length {
-			return text[:i] + "…"
-		}
-	}
-	return text
-}
+// Excerpt returns the start of a text, for a message.
+func Excerpt(text string) string { return printable.Cut(text, 400) }
 
 // described names the type of a value in a message.
 func described(v value.Value) string {
