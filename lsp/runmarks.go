@@ -27,20 +27,22 @@ type lastRuns struct {
 type runMarks struct {
 	path  string
 	files map[string]*runner.File
+	// gaveOutput makes a stall no warning: the node may be on a branch that was not taken.
+	gaveOutput bool
 	// same has, by path, the last state of each file that was found to mean the same.
 	same map[string]*workspace.Reads
 }
 
 func runHints() feature { return feature{hints: listRunHints} }
 
-// replace sets the marks of a board's last run, or takes them away if files is nil.
-func (l *lastRuns) replace(s *server, path string, files map[string]*runner.File) {
+// replace sets the marks of a board's last run, or takes them away if outcome is nil.
+func (l *lastRuns) replace(s *server, path string, outcome *runner.Outcome) {
 	l.mu.Lock()
 	before := len(l.runs)
 	l.runs = slices.DeleteFunc(l.runs, func(run *runMarks) bool { return run.path == path })
-	changed := files != nil || len(l.runs) < before
-	if files != nil {
-		l.runs = append(l.runs, &runMarks{path, files, map[string]*workspace.Reads{}})
+	changed := outcome != nil || len(l.runs) < before
+	if outcome != nil {
+		l.runs = append(l.runs, &runMarks{path, outcome.Files, len(outcome.Outputs) > 0, map[string]*workspace.Reads{}})
 	}
 	l.mu.Unlock()
 	if changed {
@@ -117,12 +119,15 @@ func (r *runMarks) diagnostics(v *view, open *workspace.Document) []protocol.Dia
 		return nil
 	}
 	var diagnostics []protocol.Diagnostic
-	doc := open.Parsed()
+	doc, ofStall := open.Parsed(), protocol.DiagnosticSeverityWarning
+	if r.gaveOutput {
+		ofStall = protocol.DiagnosticSeverityInformation
+	}
 	for mark, span := range r.in(doc) {
 		if mark.Failure != "" {
 			diagnostics = append(diagnostics, newDiagnostic(v.Range(doc, span), protocol.DiagnosticSeverityError, "run-failed", quotable(mark.Failure)))
 		} else if mark.Stall != "" {
-			diagnostics = append(diagnostics, newDiagnostic(v.Range(doc, span), protocol.DiagnosticSeverityWarning, "run-stalled", quotable(mark.Stall)))
+			diagnostics = append(diagnostics, newDiagnostic(v.Range(doc, span), ofStall, "run-stalled", quotable(mark.Stall)))
 		}
 	}
 	return diagnostics

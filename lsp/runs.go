@@ -150,7 +150,7 @@ func (r *run) perform(token protocol.ProgressToken) (*custom.Reply, error) {
 	r.server.marks.replace(r.server, r.path, nil)
 	follower.begin(r.stopped, request, token)
 	outcome := runner.Run(r.stopped, request, follower)
-	r.server.marks.replace(r.server, r.path, outcome.Files)
+	r.server.marks.replace(r.server, r.path, outcome)
 	follower.end(outcome)
 	return &custom.Reply{Reason: outcome.End.Reason, Outputs: outcome.Outputs, Message: outcome.End.Message}, nil
 }

@@ -245,6 +245,7 @@ func TestStalledNodeIsMarked(t *testing.T) {
 	expectReply(t, execute(t, c, custom.CommandRun, `{"a": 1}`), "done")
 	diagnostics := pull(c, board)
 	expectText(t, fmt.Sprint(diagnostics[len(diagnostics)-1]), "run-stalled", `"say"`, `waited for "b"`)
+	expectText(t, codesOf(diagnostics), "run-stalled")
 	execute(t, c, custom.CommandRun, `{"a": 1, "b": 2}`)
 	if got := codesOf(pull(c, board)); got != "" {
 		t.Errorf("got %s after a run that worked", got)
@@ -272,5 +273,16 @@ func TestMarksGoWhenACalledFileChangesOnDisk(t *testing.T) {
 				t.Errorf("got %s and the hints %q", codes, hints)
 			}
 		})
+	}
+}
+
+func TestBranchNotTakenIsNoWarning(t *testing.T) {
+	c := editing(t, lsptest.Pulling, boardOf(
+		[]string{nodeOf("ask", "input", ""), nodeOf("left", "output", ""), nodeOf("right", "output", "")}, "ask.a>left.a", "ask.b>right.b"))
+	expectReply(t, execute(t, c, custom.CommandRun, `{"a": 1}`), `done {"a":1}`)
+	diagnostics := pull(c, board)
+	expectText(t, fmt.Sprint(diagnostics[len(diagnostics)-1]), "run-stalled", `"right"`)
+	if got := codesOf(diagnostics); got != "" {
+		t.Errorf("got the warnings %s", got)
 	}
 }
