@@ -109,13 +109,14 @@ func (p *prompter) readText(field prompt.Field) (string, error) {
 	defer p.restore()
 	p.overflowed = false
 	text, err := p.readLine(label + ": ")
-	if text == fence {
+	switch text {
+	case fence:
 		var lines []string
 		for text, err = p.readLine("  | "); err == nil && text != fence; text, err = p.readLine("  | ") {
 			lines = append(lines, text)
 		}
 		text = strings.Join(lines, "\n")
-	} else if text == "" {
+	case "":
 		text = field.Prefill
 	}
 	if err == nil && p.overflowed {

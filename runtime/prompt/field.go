@@ -55,9 +55,10 @@ func Fields(schema *value.Object) []Field {
 			Name: name, Title: cmp.Or(property.Text("title"), name), Description: property.Text("description"),
 			Kind: kindOf(property), Required: schema.Lists("required", name) && !property.Has("default"), property: property,
 		}
-		if field.Kind == Boolean {
+		switch field.Kind {
+		case Boolean:
 			field.Choices = []string{"true", "false"}
-		} else if field.Kind == Choice {
+		case Choice:
 			for _, choice := range property.List("enum") {
 				field.Choices = append(field.Choices, field.Format(choice))
 			}
