@@ -25,24 +25,8 @@ What ` + "`bglcheck` and `bglls`" + ` report. This page is generated from the ru
 - One mistake gives one finding, at its cause. The nodes that starve because of it are that finding's related places.
 - A fix is **safe** when every run that did not end in an error keeps its visits and outputs, and none of the author's text is lost. ` + "`bglcheck --fix`" + ` and the editor's fix-all apply only those. The others are quick fixes in the editor.
 - [The config](config.md) changes a rule's severity, turns it off, or ignores it for some files or nodes. ` + "`bglcheck --explain RULE`" + ` prints one rule.
+- On very large graphs the analysis [knows less](limits.md#the-checker), so that it stays quick.
 
-`
-
-const referenceLimits = `
-## Limits
-
-These keep time and memory linear in the size of the file. None of them leads to a false alarm.
-
-| What | Limit | Past it |
-|---|---|---|
-| Known names on the ` + "`*`" + ` wires into one node | 32 | any port may arrive |
-| Inputs, or outputs, of a called board | 256 | its ports are unknown |
-| Depth of calls through which ports are followed | 64 | the deeper board's ports are unknown |
-| Wires followed for one label at a time | 16 times the graph's size, plus 262,144 | the remaining labels are followed together, without the loop rules |
-| Names compared in search of near ones, in one file | 500,000 | long lists are no longer searched |
-| Findings of one rule in a file | 100,000 | one more finding says so |
-| Nodes and wires in a file | 2 million | one error says so, and nothing is checked |
-| Starved nodes listed for one finding | 100 | the last one counts the rest |
 `
 
 func TestReferenceIsCurrent(t *testing.T) {
@@ -76,7 +60,7 @@ func TestReferenceIsCurrent(t *testing.T) {
 			fmt.Fprintf(&page, "\nWrong:\n\n```json\n%s```\n\n```text\n%s\n```\n\nRight:\n\n```json\n%s```\n", hideKeys(rule.Wrong), findings[i].Message, rule.Right)
 		}
 	}
-	matchGolden(t, "../docs/rules.md", page.String()+referenceLimits)
+	matchGolden(t, "../docs/rules.md", page.String())
 }
 
 func asMarkdown(text string) string { return strings.ReplaceAll(text, "*", `\*`) }

@@ -195,7 +195,7 @@ func TestRepliesAreDecompressedAndLimited(t *testing.T) {
 		if got := outcome(h, requestTo(s.URL+encoding+"?size=1048576")); got != strings.Repeat("x", 1<<20) {
 			t.Errorf("%s: got %.80q", encoding, got)
 		}
-		wantEnding(t, outcome(h, requestTo(s.URL+encoding+"?size=1048577")), "the reply is larger than the size limit of 1 MiB")
+		wantEnding(t, outcome(h, requestTo(s.URL+encoding+"?size=1048577")), "the reply is larger than the size limit of 1 MB")
 	}
 	wantEnding(t, outcome(h, requestTo(s.URL+"/br?size=3")), "encoded as br, which was not asked for")
 	wantEnding(t, outcome(h, requestTo(s.URL+"/cut?size=3")), "the connection closed before the reply had ended")

@@ -84,7 +84,7 @@ func (n *network) readBody(response *http.Response) ([]byte, error) {
 			return body, err
 		}
 	}
-	return nil, fmt.Errorf("the reply is larger than the size limit of %d MiB", n.sizeLimit>>20)
+	return nil, fmt.Errorf("the reply is larger than the size limit of %d MB", n.sizeLimit>>20)
 }
 
 // acceptedEncodings are those that decompress knows.

@@ -163,7 +163,7 @@ func TestReplyThatUnpacksPastTheLimit(t *testing.T) {
 		fmt.Fprint(packed, strings.Repeat(" ", host.SizeLimit+1))
 		packed.Close()
 	})
-	runAllowed(t, chain(node("fetch", `"url": %q`, s.URL))).fails(t, "larger than the size limit of 64 MiB")
+	runAllowed(t, chain(node("fetch", `"url": %q`, s.URL))).fails(t, "larger than the size limit of 64 MB")
 }
 
 func TestStoppingARunThatWaitsForAReply(t *testing.T) {

@@ -56,7 +56,7 @@ type recorded struct {
 
 func readEntries(path string) ([]recorded, error) {
 	if info, err := os.Stat(path); err == nil && info.Size() > MaxSize {
-		return nil, fmt.Errorf("it is larger than the limit of %d MiB", MaxSize>>20)
+		return nil, fmt.Errorf("it is larger than the limit of %d MB", MaxSize>>20)
 	}
 	text, err := os.ReadFile(path)
 	if err != nil {
