@@ -162,3 +162,14 @@ func TestTooLargeAFileIsRefused(t *testing.T) {
 		t.Errorf("got %q", brief(findings))
 	}
 }
+
+func TestFaultyKitOptionLeavesTheKitsOfTheConfig(t *testing.T) {
+	files := memory{
+		"bgl.config.json": `{"kits": ["our.kit.json"]}`,
+		"our.kit.json":    `{"url": "ours", "nodes": {"echo": {"nodes": [], "edges": []}}}`,
+	}
+	setup := NewChecker(files, Options{Kits: []string{pathOf("gone.kit.json")}}).Setup(pathOf("a.bgl.json"))
+	if setup.Err == nil || setup.Kits["echo"] == nil {
+		t.Errorf("got the kits %v and the error %v", setup.Kits, setup.Err)
+	}
+}

@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -63,14 +62,15 @@ func (c *Checker) findConfig(folder string) (*loader.Config, error) {
 }
 
 func (c *Checker) newSetup(config *loader.Config, err error) *Setup {
-	s := &Setup{Config: config, Kits: loader.Kits{}, Err: err, files: c.files}
-	for _, path := range c.options.Kits {
-		s.Err = errors.Join(s.Err, s.addKit(path))
+	kits, kitErr := loader.LoadKits(c.files, c.options.Kits)
+	if kitErr != nil {
+		kits = loader.Kits{}
 	}
+	s := &Setup{Config: config, Kits: kits, Err: errors.Join(err, kitErr), files: c.files}
 	if config.Doc == nil {
 		return s
 	}
-	mistakes := slices.Concat(config.Mistakes, unknownRules(config.Doc), s.addConfigKits())
+	mistakes := slices.Concat(config.Mistakes, unknownRules(config.Doc), config.AddKits(c.files, s.Kits))
 	slices.SortStableFunc(mistakes, func(a, b loader.Mistake) int { return a.Span.Start - b.Span.Start })
 	for _, mistake := range mistakes {
 		s.Findings = append(s.Findings, Finding{
@@ -80,30 +80,6 @@ func (c *Checker) newSetup(config *loader.Config, err error) *Setup {
 	}
 	s.Err = errors.Join(s.Err, config.Explain(mistakes))
 	return s
-}
-
-// addKit loads one kit, so that a faulty one does not cost the others.
-func (s *Setup) addKit(path string) error {
-	kit, err := loader.LoadKits(s.files, []string{path})
-	for name, board := range kit {
-		s.Kits[name] = cmp.Or(s.Kits[name], board)
-	}
-	return err
-}
-
-func (s *Setup) addConfigKits() []loader.Mistake {
-	var mistakes []loader.Mistake
-	paths := s.Config.Kits
-	for _, item := range s.Config.Doc.Root.Get("kits").Items() {
-		if item.Kind != jsontree.String || loader.IsRemote(item.Text) {
-			continue // The loader has refused it.
-		}
-		if err := s.addKit(paths[0]); err != nil {
-			mistakes = append(mistakes, loader.Mistake{Span: item.Span(), Message: err.Error()})
-		}
-		paths = paths[1:]
-	}
-	return mistakes
 }
 
 func unknownRules(config *schema.Document) []loader.Mistake {
