@@ -75,7 +75,10 @@ func (c *Checker) check(ctx context.Context, doc *schema.Document, rules []*Rule
 		}}, nil
 	}
 	setup := c.Setup(doc.Location)
-	p := &filePass{ctx: ctx, doc: doc, setup: setup, resolver: setup.Resolver(), starts: c.options.Starts, secrets: apikey.Find(doc.Text), noStart: map[*schema.Graph]*Finding{}}
+	p := &filePass{
+		ctx: ctx, doc: doc, setup: setup, resolver: setup.Resolver(), starts: c.options.Starts, ignores: setup.ignoresFor(doc.Location),
+		secrets: apikey.Find(doc.Text), noStart: map[*schema.Graph]*Finding{},
+	}
 	var crashes []error
 	for stage := range lastStage + 1 {
 		for _, rule := range rules {

@@ -9,6 +9,7 @@ import (
 	"bgltools/analysis/edit"
 	"bgltools/analysis/facts"
 	"bgltools/analysis/flow"
+	"bgltools/runtime/loader"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/printable"
@@ -21,6 +22,8 @@ type filePass struct {
 	setup    *Setup
 	resolver *facts.Resolver
 	starts   []string
+	// ignores holds the config's "ignore" items that apply to the file.
+	ignores map[loader.Ignore]bool
 
 	// rule is the one that is running, and reported counts its findings.
 	rule     *Rule
@@ -198,10 +201,9 @@ func (p *filePass) finish() []Finding {
 	if len(p.secrets) > 0 {
 		clean = func(text string) string { return printable.Line(apikey.Hide(text)) }
 	}
-	ignores := p.setup.ignoresFor(p.doc.Location)
 	findings := make([]Finding, 0, len(p.findings))
 	for _, f := range p.findings {
-		if !p.setup.keeps(f, ignores) {
+		if !p.setup.keeps(f, p.ignores) {
 			continue
 		}
 		f.Message = clean(f.Message)

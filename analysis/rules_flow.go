@@ -169,10 +169,36 @@ func (g *graphPass) isNearMistake(wire int32) bool {
 	return g.flawed(edge.Source) || g.flawed(from.Source) || g.flawed(to.Source) || from.Doubtful || to.Doubtful
 }
 
+// afterBrokenWires marks the nodes that a wire with a faulty end was meant to lead to, directly or not.
+func (g *graphPass) afterBrokenWires() []bool {
+	var queue []int
+	for i := range g.Edges {
+		if edge := &g.Edges[i]; edge.ToNode < 0 {
+			queue = append(queue, g.NearNode(edge.To))
+		} else if edge.FromNode < 0 {
+			queue = append(queue, edge.ToNode)
+		}
+	}
+	after := make([]bool, len(g.Nodes))
+	for ; len(queue) > 0; queue = queue[1:] {
+		if node := queue[0]; node >= 0 && !after[node] {
+			after[node] = true
+			for _, wire := range g.Nodes[node].Out {
+				queue = append(queue, g.Edges[wire].ToNode)
+			}
+		}
+	}
+	return after
+}
+
 func checkStarvedLoops(g *graphPass) {
+	if len(g.flow().Starved) == 0 {
+		return
+	}
+	mayRunMore := g.afterBrokenWires()
 	for _, wire := range g.flow().Starved {
 		edge := &g.Edges[wire]
-		if g.isNearMistake(wire) || g.StrayWireCarries(edge.In) {
+		if g.isNearMistake(wire) || g.StrayWireCarries(edge.In) || mayRunMore[edge.FromNode] {
 			continue
 		}
 		g.reportWire(edge, "", `%s is on a loop, but gets port %s only once, from %s, so the second round starves: make this wire "constant"`,

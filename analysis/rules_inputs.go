@@ -115,17 +115,29 @@ func checkMissingPorts(g *graphPass) {
 			g.reportMissing(i, oneOf, "fails without port "+quoteAll(oneOf, "or"), "one")
 		case len(idle) > 0 && node.Output(idle[0]) != nil:
 			// The output of the same name is then never given.
-			g.reportMissing(i, idle, "gives nothing without "+counted("port", idle), "it")
+			if f := g.reportMissing(i, idle, "gives nothing without "+counted("port", idle), "it"); !g.starvesAnother(node, idle[0]) {
+				f.Severity = Warning
+			}
 		case len(idle) > 0:
-			g.reportNode(node.Node, "%s only passes its input on without %s: wire or configure it", describeNode(node), counted("port", idle)).Severity = Info
+			// A misspelt port gets the warning of unused-port instead.
+			if !slices.ContainsFunc(g.unlisted(node), func(s supply) bool { return resembles(s.port, idle[0]) }) {
+				g.reportNode(node.Node, "%s only passes its input on without %s: wire or configure it", describeNode(node), counted("port", idle)).Severity = Info
+			}
 		default:
 			g.checkCallsWith(node)
 		}
 	}
 }
 
+// starvesAnother reports whether some node waits for a port that only this output of the node could bring.
+func (g *graphPass) starvesAnother(node *facts.Node, out string) bool {
+	return slices.ContainsFunc(node.Out, func(wire int32) bool {
+		return g.Edges[wire].Out == out && g.flow().IsOnlySupply(wire)
+	})
+}
+
 // reportMissing also points to where the ports are declared, and to any port that was most likely meant as one of them.
-func (g *graphPass) reportMissing(index int, missing []string, consequence, pronoun string) {
+func (g *graphPass) reportMissing(index int, missing []string, consequence, pronoun string) *Finding {
 	node := g.Node(index)
 	f := g.reportNode(node.Node, "%s %s", describeNode(node), consequence)
 	for _, name := range missing[:min(len(missing), longestList)] {
@@ -154,6 +166,7 @@ func (g *graphPass) reportMissing(index int, missing []string, consequence, pron
 	if len(f.Fixes) == 0 {
 		f.Message += ": wire or configure " + pronoun
 	}
+	return f
 }
 
 func (g *graphPass) relateDeclaration(f *Finding, port *component.Port) {
@@ -223,7 +236,8 @@ func checkTypes(g *graphPass) {
 			if in == nil || in.Accepts.Overlaps(component.TypeOf(member)) || node.Wired(in.Name) || node.Shadowed || node.Configured(in.Name) != member {
 				continue
 			}
-			if in.Required || member.Truthy() && (in.Holds != component.BoardReference || node.Loads(in.Name)) {
+			// What is given in place of a board is for missing-board.
+			if member.Truthy() && in.Holds != component.BoardReference || !member.Truthy() && in.Required {
 				g.reportAt(node.Node, member, "%s fails unless its %s has the type %s, and this value has the type %s", describeNode(node), quote(in.Name), in.Accepts, member.Kind)
 			}
 		}

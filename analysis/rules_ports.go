@@ -53,7 +53,7 @@ func portRules() []*Rule {
 			Name: "missing-port", Severity: Error, checkGraph: checkMissingPorts,
 			Summary: "A port that the node fails without is neither wired nor configured.",
 			Explanation: "Such a port is a component's own, a placeholder of a `promptTemplate`, or one that is required by the input at which a called board starts. " +
-				"A `*` wire from an open node is taken to bring it. A `cast`, `inflate` or `deflate` without its input does not fail, but gives nothing, and is reported too. " +
+				"A `*` wire from an open node is taken to bring it. A `cast`, `inflate` or `deflate` without its input does not fail, but gives nothing: that is an error where another node starves for it, and otherwise a warning. " +
 				"A `map` or `reduce` without a board passes its input on, which is an info.",
 			Fix:   "Renames a port whose name is near the missing one.",
 			Wrong: through(greet, "naem", "text"),
@@ -143,6 +143,8 @@ func (g *graphPass) reportUnknownPort(wire int32, given []string) *Finding {
 		return f.suggest(meant, edit.Replace(out, meant))
 	case edge.Out == "error" || resembles(edge.Out, schema.ErrorPort):
 		return f.suggest(schema.ErrorPort, edit.Replace(out, schema.ErrorPort))
+	case len(given) == 0 && (source.Callee != nil || len(source.Ports.OneOf) > 0):
+		f.Message += ": nothing reaches an output of the board that it calls; wire that port into one"
 	case len(given) == 0:
 		f.Message += ": it gives no ports at all; remove the wire's ports, if it should only wake its target"
 	case source.Forwards(edge.Out):

@@ -22,7 +22,7 @@ func referenceRules() []*Rule {
 			Name: "missing-board", Severity: Error, checkParts: checkMissingBoards,
 			Summary: "A reference names no subgraph, module or local file, or names something that is not a board.",
 			Explanation: "A path is relative to the file that holds it, and `#name` is looked up in the `graphs` of that board and of those around it. " +
-				"A remote board is never fetched, and is taken to exist. For a value that is only passed on, such as a tool or a port's default, this is a warning.",
+				"A remote board is never fetched, and is taken to exist. A reference that is only passed on, such as a tool or a port's default, counts too.",
 			Fix:   "Changes the reference to a near one.",
 			Wrong: calling("#ecoh", echo),
 			Right: calling("#echo", echo),
@@ -31,7 +31,7 @@ func referenceRules() []*Rule {
 			Name: "callee-no-entry", Severity: Error, checkParts: checkCalleeEntries, stage: lastStage,
 			Summary: `The called board has no entry point for "default".`,
 			Explanation: "A called board always starts at `default`, whatever the label of the run, so every call fails. " +
-				"Where the board is in the same file and has a finding of its own that says why, the call is one of that finding's related places instead.",
+				"Where the board is in the same file and has a finding of its own that says why, the call is one of that finding's related places instead, unless the config silences that finding.",
 			Wrong: calling("#echo", example("", "")),
 			Right: calling("#echo", echo),
 		},
@@ -75,27 +75,26 @@ func checkMissingBoards(g *graphPass) {
 		switch reference.Use {
 		case facts.Passed:
 			f.Message = "whatever loads this reference fails, since " + f.Message
-			f.Severity = Warning
 		case facts.Loaded:
 			f.Message = quote(f.Node) + " fails, since " + f.Message
 		}
 		g.adviseOn(f, reference)
 	}
-	g.eachBoardObject(func(node *facts.Node, port *jsontree.Node) {
+	g.eachBoardValue(func(node *facts.Node, port *jsontree.Node) {
 		if board := facts.BoardValue(port); !board.Is(jsontree.String) && (board.Get("nodes") == nil || board.Get("edges") == nil) && board.Get("main") == nil {
 			g.reportAt(node.Node, port, `this is not a board, so %s fails: give a path, a "#subgraph", an object with "nodes" and "edges", or {"kind": "board", "path": ...}`, quote(node.ID))
 		}
 	})
 }
 
-// eachBoardObject visits the configured objects that their nodes load as boards.
-func (g *graphPass) eachBoardObject(visit func(node *facts.Node, port *jsontree.Node)) {
+// eachBoardValue visits the configured values, other than strings, that their nodes load as boards.
+func (g *graphPass) eachBoardValue(visit func(node *facts.Node, port *jsontree.Node)) {
 	for i := range g.Nodes {
 		node := g.Node(i)
 		members := node.Config.Members()
 		for k := range members {
 			port := &members[k]
-			if port.Kind == jsontree.Object && !node.Source.Broken && node.Holds(port.Key) == component.BoardReference && node.Loads(port.Key) && node.WireInto(port.Key) == nil {
+			if port.Kind != jsontree.String && port.Truthy() && !node.Source.Broken && node.Holds(port.Key) == component.BoardReference && node.Loads(port.Key) && node.WireInto(port.Key) == nil {
 				visit(node, port)
 			}
 		}
@@ -133,7 +132,7 @@ func checkCalleeEntries(g *graphPass) {
 			g.checkEntry(g.Node(reference.Node), reference.Source, reference.Board)
 		}
 	}
-	g.eachBoardObject(func(node *facts.Node, port *jsontree.Node) {
+	g.eachBoardValue(func(node *facts.Node, port *jsontree.Node) {
 		if board := node.BoardIn(port.Key); board != nil && board.Source == facts.BoardValue(port) {
 			g.checkEntry(node, port, board)
 		}
@@ -151,7 +150,7 @@ func (g *graphPass) checkEntry(caller *facts.Node, at *jsontree.Node, callee *sc
 	if callee.Source.Broken || len(entries.For(schema.DefaultLabel)) > 0 {
 		return
 	}
-	if cause := g.noStart[callee]; cause != nil {
+	if cause := g.noStart[callee]; cause != nil && g.setup.keeps(cause, g.ignores) {
 		if len(cause.Related) < mostRelated {
 			cause.relate(g.doc, at.Span(), "this call, by %s, fails", quote(caller.ID))
 		}
@@ -165,7 +164,11 @@ func (g *graphPass) checkEntry(caller *facts.Node, at *jsontree.Node, callee *sc
 	} else if entries.Tagged {
 		why = "its start tags are faulty"
 	}
-	f := g.reportAt(caller.Node, at, `%s fails, since the board that it calls has no entry point for "default": %s; add the tag "start" to the node where calls should begin`, quote(caller.ID), why)
+	lead := quote(caller.ID) + " fails, since the board that it calls"
+	if caller.Type == "curry" || caller.Type == "import" {
+		lead = "each call of the board that " + quote(caller.ID) + " gives fails, since it"
+	}
+	f := g.reportAt(caller.Node, at, `%s has no entry point for "default": %s; add the tag "start" to the node where calls should begin`, lead, why)
 	if nodes := callee.Source.Get("nodes"); nodes != nil {
 		f.relate(callee.Doc, nodes.KeySpan(), "the nodes of the called board")
 	}

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"math"
 	"slices"
 
 	"bgltools/analysis/edit"
@@ -94,14 +95,18 @@ func (r schemaReader) readKeyword(keyword *jsontree.Node) {
 	case "required":
 		const form = `a list of names, beside "properties"`
 		if r.expect(keyword, jsontree.Array, form) && slices.ContainsFunc(keyword.Children, func(name jsontree.Node) bool { return name.Kind != jsontree.String }) {
-			r.expect(keyword, jsontree.Missing, form)
+			r.reportForm(keyword, form)
 		}
 	case "enum", "examples", "behavior":
 		r.expect(keyword, jsontree.Array, "a list")
 	case "title", "description", "format", "pattern", "$ref":
 		r.expect(keyword, jsontree.String, "a string")
-	case "minimum", "maximum", "multipleOf", "minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties":
+	case "minimum", "maximum", "multipleOf":
 		r.expect(keyword, jsontree.Number, "a number")
+	case "minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties":
+		if count, isNumber := keyword.Value().(float64); !isNumber || count < 0 || count != math.Trunc(count) {
+			r.reportForm(keyword, "a whole number, 0 or more")
+		}
 	case "uniqueItems", "readOnly", "writeOnly":
 		r.expect(keyword, jsontree.Bool, "true or false")
 	}
@@ -109,9 +114,13 @@ func (r schemaReader) readKeyword(keyword *jsontree.Node) {
 
 func (r schemaReader) expect(keyword *jsontree.Node, kind jsontree.Kind, form string) bool {
 	if keyword.Kind != kind {
-		r.reportAt(r.node.Node, keyword, "in a schema, %s must be %s", quote(keyword.Key), form)
+		r.reportForm(keyword, form)
 	}
 	return keyword.Kind == kind
+}
+
+func (r schemaReader) reportForm(keyword *jsontree.Node, form string) {
+	r.reportAt(r.node.Node, keyword, "in a schema, %s must be %s", quote(keyword.Key), form)
 }
 
 func schemaTypes() []string {
@@ -119,7 +128,7 @@ func schemaTypes() []string {
 }
 
 func (r schemaReader) readType(keyword *jsontree.Node) {
-	if keyword.Kind != jsontree.Array {
+	if keyword.Kind != jsontree.Array || len(keyword.Children) == 0 {
 		r.readTypeName(keyword)
 	}
 	items := keyword.Items()

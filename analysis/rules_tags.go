@@ -127,7 +127,7 @@ func checkSkippedInputs(g *graphPass) {
 		var wires []*schema.Edge
 		for _, wire := range node.In {
 			edge := &g.Edges[wire]
-			if edge.Awaited() && edge.CarriesOne() && edge.FromNode >= 0 && node.Configured(edge.In) == nil && !g.flawed(edge.Source) {
+			if edge.Awaited() && edge.Out != "" && edge.In != schema.AllPorts && edge.FromNode >= 0 && node.Configured(edge.In) == nil && !g.flawed(edge.Source) {
 				skipped, wires = append(skipped, edge.In), append(wires, edge)
 			}
 		}

@@ -83,8 +83,12 @@ func (r tagReader) readNode() {
 	metadata := source.Get("metadata")
 	for i := range source.Children {
 		if member := &source.Children[i]; member.Key == "tags" || member.Key == "tag" {
-			r.readMisplaced(source, metadata, member)
+			r.readMisplaced(source, member)
 		}
+	}
+	// Any other node may have a port of that name.
+	if node := r.Node(r.node); node.IsInput() && node.Configured("tags") != nil {
+		r.readMisplaced(node.Config, node.Configured("tags"))
 	}
 	tags := metadata.Get("tags")
 	switch {
@@ -106,7 +110,9 @@ func (r tagReader) readNode() {
 	}
 }
 
-func (r tagReader) readMisplaced(node, metadata, tags *jsontree.Node) {
+func (r tagReader) readMisplaced(holder, tags *jsontree.Node) {
+	node := r.Nodes[r.node].Source
+	metadata := node.Get("metadata")
 	meant := labelMeantIn(tags)
 	if meant == "" {
 		return
@@ -119,13 +125,15 @@ func (r tagReader) readMisplaced(node, metadata, tags *jsontree.Node) {
 	}
 	const title = `Move the tags into "metadata"`
 	switch existing := metadata.Get("tags"); {
-	case metadata == nil:
+	case metadata == nil && holder == node:
 		m.offer(title, edit.ReplaceKey(tags, "metadata"), edit.Replace(tags, value.ObjectOf("tags", moved)))
+	case metadata == nil:
+		m.offer(title, edit.Remove(r.doc.Text, holder, tags), edit.Set(r.doc.Text, node, "metadata", value.ObjectOf("tags", moved)))
 	case existing.Is(jsontree.Array):
 		joined := append(existing.Value().([]value.Value), moved.([]value.Value)...)
-		m.offer(title, edit.Remove(r.doc.Text, node, tags), edit.Replace(existing, joined))
+		m.offer(title, edit.Remove(r.doc.Text, holder, tags), edit.Replace(existing, joined))
 	case metadata.Is(jsontree.Object) && existing == nil:
-		m.offer(title, edit.Remove(r.doc.Text, node, tags), edit.Set(r.doc.Text, metadata, "tags", moved))
+		m.offer(title, edit.Remove(r.doc.Text, holder, tags), edit.Set(r.doc.Text, metadata, "tags", moved))
 	}
 }
 
@@ -170,6 +178,10 @@ func (r tagReader) readObjectTag(tags, tag *jsontree.Node) {
 		meant = cmp.Or(meant, schema.DefaultLabel)
 		r.add(malformedTag, tag, tag, meant, `this tag has a label but no "type"`+r.noEntry()+`: add "type": "start"`).
 			offer(`Add "type": "start"`, edit.InsertMember(r.doc.Text, tag, 0, "type", "start"))
+	case kind == nil && len(tag.Children) == 1 && labelMeantBy(tag.Children[0].Key) != "":
+		meant = cmp.Or(tag.Children[0].Str(), schema.DefaultLabel)
+		r.add(tagTypo, tag, tag, meant, "this is not a start tag"+r.noEntry()+"; did you mean "+showTag(meant)+"?").
+			offer("Change to "+showTag(meant), edit.Replace(tag, startTag(meant)))
 	case kind.Str() != "start":
 		if named := labelMeantBy(kind.Str()); named != "" {
 			r.readMisspeltType(tag, named, meant)

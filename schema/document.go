@@ -97,7 +97,8 @@ func isKit(location string, root *jsontree.Node) bool {
 	if strings.HasSuffix(location, ".kit.json") {
 		return !nodes.Is(jsontree.Array) && root.Get("exports") == nil
 	}
-	return !strings.HasSuffix(location, ".bgl.json") && nodes.Is(jsontree.Object) && root.Get("edges") == nil
+	// Under a board's name it takes a manifest's "url" too, or it is more likely a board that is half typed.
+	return nodes.Is(jsontree.Object) && root.Get("edges") == nil && (root.Get("url") != nil || !strings.HasSuffix(location, ".bgl.json"))
 }
 
 func hasNodesAndEdges(n *jsontree.Node) bool {

@@ -136,9 +136,14 @@ func (f *Flow) Lacks(wire int32) bool {
 }
 
 // Blocks reports whether a wire's target waits for the port that it names, which no wire can bring.
-func (f *Flow) Blocks(wire int32) bool {
+func (f *Flow) Blocks(wire int32) bool { return f.waitsOn(wire, 0) }
+
+// IsOnlySupply reports whether a wire's target waits for the port that it brings, and no other wire can.
+func (f *Flow) IsOnlySupply(wire int32) bool { return f.waitsOn(wire, 1) }
+
+func (f *Flow) waitsOn(wire, suppliers int32) bool {
 	edge, s := &f.Edges[wire], f.wires[wire].into
-	if s == none || !f.slots[s].required || f.slots[s].possible {
+	if s == none || !f.slots[s].required || f.slots[s].suppliers != suppliers {
 		return false
 	}
 	target := f.Node(edge.ToNode)

@@ -44,8 +44,9 @@ type slot struct {
 	node int32
 	// required is set when a wire makes the node wait for the port, and no value is configured.
 	required bool
-	// possible and impossible are set when some wire that names the port can, or cannot, ever carry it.
-	possible, impossible bool
+	// impossible is set when some wire that names the port can never carry it, and suppliers counts those that can.
+	impossible bool
+	suppliers  int32
 	// firstDependent begins the list of wires that forward this port by name.
 	firstDependent int32
 }
@@ -153,7 +154,7 @@ func (n *network) addWires(index int32) {
 		case !known.Gives(edge.Out):
 			n.slots[compiledWire.into].impossible = true
 		default:
-			n.slots[compiledWire.into].possible = true
+			n.slots[compiledWire.into].suppliers++
 			if compiledWire.carries = !n.dependsOnArrival(index, edge.Out); compiledWire.carries {
 				break
 			}
