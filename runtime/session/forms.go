@@ -38,6 +38,12 @@ func (s *Session) answer(ctx context.Context, at runtime.Place, wanted *value.Ob
 func (s *Session) ask(ctx context.Context, at runtime.Place, wanted *value.Object) (*value.Object, error) {
 	shown, metadata := s.maskObject(wanted), at.Node.Source.Get("metadata")
 	form := Form{Place: s.maskPlace(at), Fields: prompt.Fields(shown)}
+	for i, field := range form.Fields {
+		// Sent back unchanged, a masked pre-fill would become the value. Left empty, the default applies.
+		if !value.Equal(shown.Object("properties").Get(field.Name), wanted.Object("properties").Get(field.Name)) {
+			form.Fields[i].Prefill = ""
+		}
+	}
 	form.Title = cmp.Or(shown.Text("title"), metadata.Get("title").Str(), form.ID())
 	form.Description = cmp.Or(shown.Text("description"), metadata.Get("description").Str())
 	values, err := s.options.Ask(ctx, form)
