@@ -84,6 +84,8 @@ func (r tagReader) readNode() {
 	for i := range source.Children {
 		if member := &source.Children[i]; member.Key == "tags" || member.Key == "tag" {
 			r.readMisplaced(source, member)
+		} else if metadata == nil && member.Get("tags") != nil && resembles(member.Key, "metadata") {
+			r.readUnderKey(member, member.Get("tags"), "metadata")
 		}
 	}
 	// Any other node may have a port of that name.
@@ -93,7 +95,12 @@ func (r tagReader) readNode() {
 	tags := metadata.Get("tags")
 	switch {
 	case tags == nil:
-		r.readMisspeltKey(metadata)
+		members := metadata.Members()
+		for i := range members {
+			if resembles(members[i].Key, "tags") {
+				r.readUnderKey(&members[i], &members[i], "tags")
+			}
+		}
 	case tags.Kind != jsontree.Array:
 		m := r.add(malformedTag, tags, tags, labelMeantIn(tags), `"tags" must be a list, as in ["start"]; as it is, `+r.name()+" has no tags")
 		if tags.Kind == jsontree.String || tags.Kind == jsontree.Object {
@@ -137,17 +144,11 @@ func (r tagReader) readMisplaced(holder, tags *jsontree.Node) {
 	}
 }
 
-func (r tagReader) readMisspeltKey(metadata *jsontree.Node) {
-	members := metadata.Members()
-	for i := range members {
-		member := &members[i]
-		if !resembles(member.Key, "tags") {
-			continue
-		}
-		if meant := labelMeantIn(member); meant != "" {
-			m := r.add(tagTypo, member, member, meant, quote(member.Key)+" is not where tags go"+r.noEntry()+`; did you mean "tags"?`)
-			m.offer(changeTo("tags"), edit.ReplaceKey(member, "tags")).onKey = true
-		}
+// readUnderKey looks for start tags that do not count because of a member's misspelt key.
+func (r tagReader) readUnderKey(member, tags *jsontree.Node, key string) {
+	if meant := labelMeantIn(tags); meant != "" {
+		m := r.add(tagTypo, member, member, meant, quote(member.Key)+" is not where tags go"+r.noEntry()+"; did you mean "+quote(key)+"?")
+		m.offer(changeTo(key), edit.ReplaceKey(member, key)).onKey = true
 	}
 }
 
