@@ -5,7 +5,7 @@ import "testing"
 func TestName(t *testing.T) {
 	candidates := []string{"from", "to", "optional", "constant", "start", "x"}
 	for word, want := range map[string]string{
-		"form": "from", "FROM": "from", "optinal": "optional", "konstnat": "constant", "strat": "start",
+		"form": "from", "FROM": "from", "optinal": "optional", "konstnat": "constant", "satrt": "start",
 		"too": "to", "X": "x", "y": "", "from": "", "target": "", "": "",
 	} {
 		if got, _ := Name(word, candidates); got != want {
