@@ -102,10 +102,6 @@ func TestLimits(t *testing.T) {
 			board:  board(nodes(`a@default {"x": 1}`, "never"), "a>a never.y>never.y "+strings.Repeat("a.x>never.x ", 100)),
 			runner: runtime.Runner{MaxSteps: new(60_000)}, end: "error at a: more than the limit of 5 million values are queued",
 		},
-		"a value that nests without end": {
-			board:  board(nodes(`a:append@default {"accumulator": [], "x": 1}`, "text:append"), "a.accumulator>a.x a.accumulator>text.x"),
-			runner: runtime.Runner{MaxSteps: new(30_000)}, end: "error at text: a value is nested deeper than the limit of 10,000 levels",
-		},
 		"calls, even with a wire that catches": {
 			board: board(nodes("a:#self"), "", graphs("self", board(nodes("a:#self", "b"), "a.$error>b.e"))),
 			end:   "error at " + strings.Repeat("a/", runtime.MaxCallDepth) + "a: boards call boards more deeply than the limit of 1,000",
@@ -122,15 +118,20 @@ func TestTextLimit(t *testing.T) {
 	}
 }
 
-func TestValueTooLargeToPrint(t *testing.T) {
-	var doubled value.Value = strings.Repeat("x", 1<<20)
+func TestUnprintableValues(t *testing.T) {
+	var doubled, nested value.Value = strings.Repeat("x", 1<<20), nil
 	for range 40 {
 		doubled = []value.Value{doubled, doubled}
 	}
+	for range 10_000 {
+		nested = []value.Value{nested}
+	}
 	runner := runtime.Runner{OnOutput: func(_ runtime.Place, values, _ *value.Object) { value.JSON(values) }}
 	graph := schema.Parse("b.bgl.json", board(nodes("i:input", "o:output"), "i.*>o")).Board
-	if got := describeEnd(runner.Invoke(t.Context(), graph, value.ObjectOf("x", doubled))); got != "error at o: a value is larger than the limit of 256 MB as JSON" {
-		t.Error(got)
+	for want, v := range map[string]value.Value{"larger than the limit of 256 MB as JSON": doubled, "nested deeper than the limit of 10,000 levels": nested} {
+		if got := describeEnd(runner.Invoke(t.Context(), graph, value.ObjectOf("x", v))); got != "error at o: a value is "+want {
+			t.Error(got)
+		}
 	}
 }
 

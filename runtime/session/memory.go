@@ -10,12 +10,12 @@ import (
 
 const (
 	// maxMemory is the most bytes of values and boards that a run may hold.
-	maxMemory = 1500 << 20
+	maxMemory = 1200 << 20
 	// slack is the room for garbage above that. The sum stays within a process that is capped at 4 GB.
 	slack = 300 << 20
 )
 
-var errMemory = errors.New("the run needs more than the limit of 1,500 MB of memory")
+var errMemory = errors.New("the run needs more than the limit of 1,200 MB of memory")
 
 // spareMemory makes the collector work harder near the limit.
 func spareMemory() { debug.SetMemoryLimit(maxMemory + slack/2) }

@@ -12,7 +12,7 @@ func TestRunPastTheMemoryLimit(t *testing.T) {
 	ballast := make([]byte, maxMemory+slack) // Never touched, so it takes no real memory.
 	result := s.Run(t.Context())
 	goruntime.KeepAlive(ballast)
-	if result.Reason != runtime.Failed || result.Message != "the run needs more than the limit of 1,500 MB of memory" {
+	if result.Reason != runtime.Failed || result.Message != "the run needs more than the limit of 1,200 MB of memory" {
 		t.Errorf("got %+v", result)
 	}
 }

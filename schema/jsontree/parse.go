@@ -97,7 +97,7 @@ func (p *parser) container(n *Node, kind Kind, closer byte) {
 		if p.decoder != nil {
 			p.decoder.add(kind, &child)
 		} else {
-			p.pending = append(p.pending, child)
+			p.hold(&child)
 		}
 	}
 	p.open = p.open[:len(p.open)-1]
@@ -217,6 +217,14 @@ func (p *parser) member(n *Node) {
 		p.value(n)
 	}
 	n.Broken = p.doubts != doubts
+}
+
+// hold doubles the room when it is full, since append's gentler growth would copy a long list many times.
+func (p *parser) hold(child *Node) {
+	if len(p.pending) == cap(p.pending) {
+		p.pending = slices.Grow(p.pending, min(len(p.pending), MaxItems-len(p.pending))+1)
+	}
+	p.pending = append(p.pending, *child)
 }
 
 func (p *parser) keep(children []Node) []Node {

@@ -7,26 +7,14 @@ import (
 	"unicode/utf8"
 )
 
-// Values share their parts, so a loop can build a small one whose text would fill any memory.
-const (
-	maxPrintedSize  = 256 << 20
-	maxPrintedDepth = 10_000
-)
-
-// Unprintable is what the printing functions panic with on a value past a limit, as bytes.Buffer
-// does when it cannot grow. Only a run can build such a value, and the runtime ends it with this error.
-type Unprintable string
-
-func (u Unprintable) Error() string { return string(u) }
-
 // JSON returns v as JSON.stringify prints it.
 func JSON(v Value) string { return string(AppendJSON(nil, v)) }
 
 // IndentedJSON returns v as JSON.stringify prints it with an indent of two spaces.
-func IndentedJSON(v Value) string { return string(appendValue(nil, v, true, 0)) }
+func IndentedJSON(v Value) string { return string(appendValue(makeRoom(nil, v, 2), v, true, 0)) }
 
 // AppendJSON appends the compact JSON of v.
-func AppendJSON(out []byte, v Value) []byte { return appendValue(out, v, false, 0) }
+func AppendJSON(out []byte, v Value) []byte { return appendValue(makeRoom(out, v, 0), v, false, 0) }
 
 // Text returns a string as it is, and any other value as compact JSON.
 func Text(v Value) string {
@@ -40,11 +28,7 @@ func Text(v Value) string {
 func FormatNumber(n float64) string { return string(appendNumber(nil, n)) }
 
 func appendValue(out []byte, v Value, indented bool, depth int) []byte {
-	if len(out) > maxPrintedSize {
-		panic(Unprintable("a value is larger than the limit of 256 MB as JSON"))
-	} else if depth > maxPrintedDepth {
-		panic(Unprintable("a value is nested deeper than the limit of 10,000 levels"))
-	}
+	limitSize(len(out)) // Escapes and long numbers can outgrow the estimate.
 	switch v := v.(type) {
 	case nil:
 		return append(out, "null"...)
