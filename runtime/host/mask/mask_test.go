@@ -108,3 +108,18 @@ func BenchmarkText(b *testing.B) {
 		m.Text(text)
 	}
 }
+
+func TestTextInErrorMessages(t *testing.T) {
+	var m Masker
+	m.Add("firsttoken-rest")
+	m.Add("bell\a\x01key")
+	for text, want := range map[string]string{
+		"unexpected token: 'firsttoken'": "unexpected token: '***'",
+		"'first' and firsttoken":         "'first' and firsttoken",
+		`no file "bell\a\x01key"`:      `no file "***"`,
+	} {
+		if got := m.Text(text); got != want {
+			t.Errorf("Text(%q) = %q, want %q", text, got, want)
+		}
+	}
+}

@@ -16,6 +16,8 @@ const (
 	// shortestRemnant is how much of a secret must stand before "…" to count as cut from it.
 	shortestRemnant = 4
 	ellipsis        = "…"
+	// shortestToken is the same for a start that stands in single quotes, as a parser's error gives the token that it stopped at.
+	shortestToken = 8
 )
 
 // match returns where the longest spelling of secret that begins at start ends, or 0.
@@ -33,6 +35,9 @@ func match(text string, start int, secret string) int {
 			next = appendSpellings(next, text, at, secret[matched:matched+size])
 			if matched >= shortestRemnant {
 				cut = max(cut, cutAt(text, at))
+			}
+			if matched >= shortestToken && strings.HasSuffix(text[:start], "'") && strings.HasPrefix(text[at:], "'") {
+				cut = max(cut, at)
 			}
 		}
 		if len(next) == 0 {
@@ -91,10 +96,13 @@ func appendSpellings(ends []int, text string, at int, character string) []int {
 		if at = skipByte(text, at, '\\'); at < 0 {
 			break
 		}
-		if i := strings.IndexRune("\"\\/'\b\f\n\r\t", r); i >= 0 {
-			keep(skipByte(text, at, `"\/'bfnrt`[i]))
+		if i := strings.IndexRune("\"\\/'\b\f\n\r\t\a\v", r); i >= 0 {
+			keep(skipByte(text, at, `"\/'bfnrtav`[i]))
 		}
 		keep(skipUnicodeEscape(text, at, r, '\\'))
+		if r <= 0xFF {
+			keep(skipHex(text, skipByte(text, at, 'x'), r, 2))
+		}
 	}
 	return ends
 }
