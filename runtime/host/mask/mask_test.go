@@ -116,7 +116,7 @@ func TestTextInErrorMessages(t *testing.T) {
 	for text, want := range map[string]string{
 		"unexpected token: 'firsttoken'": "unexpected token: '***'",
 		"'first' and firsttoken":         "'first' and firsttoken",
-		`no file "bell\a\x01key"`:      `no file "***"`,
+		`no file "bell\a\x01key"`:        `no file "***"`,
 	} {
 		if got := m.Text(text); got != want {
 			t.Errorf("Text(%q) = %q, want %q", text, got, want)
