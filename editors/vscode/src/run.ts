@@ -26,6 +26,7 @@ export class Run {
   private readonly footprintsByFile = new Map<string, Map<string, Footprint>>();
   private current?: Footprint;
   private visitCount = 0;
+  private gaveOutput = false;
 
   /** `id` is the extension's own, since the server's numbers start over when it restarts. */
   constructor(
@@ -61,13 +62,15 @@ export class Run {
       case "output": {
         const characters = event.parts.reduce((sum, part) => sum + (part.kind === "image" ? part.data : part.text).length, 0);
         this.entries.add({ ...at, event: event.event, parts: event.parts }, characters);
+        this.gaveOutput ||= event.event === "output";
         break;
       }
       case "log":
         this.entries.add(event, event.text.length);
         break;
       case "end":
-        this.finish(event);
+        // Stalls explain only a run that ran out of work with no output. In others they are untaken branches, or were cut short.
+        this.finish(event.reason === "done" && !this.gaveOutput ? event : { ...event, stalled: undefined });
     }
   }
 

@@ -31,12 +31,23 @@ export class Secrets {
 
     const answer = await this.runs.ask({ kind: "secret", request, stored: !!stored }, token);
     if (!answer) return null;
+    if ("useStored" in answer) {
+      // The value may have been forgotten or replaced while the question was open.
+      const value = await secrets.get(key);
+      if (!value) return this.provide(request, token);
+      await this.grant(key, false);
+      return { value };
+    }
     if ("value" in answer) await secrets.store(key, answer.value);
+    await this.grant(key, "fromEnvironment" in answer);
+    return answer;
+  }
+
+  private async grant(key: string, fromEnvironment: boolean): Promise<void> {
+    const { globalState, workspaceState } = this.context;
     const stamp = globalState.get<string>(key) ?? randomUUID();
     await globalState.update(key, stamp);
-    await workspaceState.update(key, { stamp, fromEnvironment: "fromEnvironment" in answer } satisfies Grant);
-    if (!("useStored" in answer)) return answer;
-    return stored ? { value: stored } : null;
+    await workspaceState.update(key, { stamp, fromEnvironment } satisfies Grant);
   }
 
   async forget(): Promise<void> {

@@ -5,7 +5,11 @@ import * as vscode from "vscode";
  * cannot choose, and would write the values of secrets to a file that VS Code keeps.
  */
 export function traceChannel(log: vscode.LogOutputChannel): vscode.LogOutputChannel {
-  const level = () => (vscode.workspace.getConfiguration("bgl").get("trace.server") === "off" ? vscode.LogLevel.Info : vscode.LogLevel.Trace);
+  const level = () => {
+    // The client also takes an object that asks for JSON, in which a secret's reply cannot be told from others.
+    const setting = vscode.workspace.getConfiguration("bgl").get("trace.server");
+    return setting === "messages" || setting === "verbose" ? vscode.LogLevel.Trace : vscode.LogLevel.Info;
+  };
   return {
     ...log,
     logLevel: level(),

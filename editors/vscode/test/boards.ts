@@ -83,6 +83,8 @@ export const wordy = board([script("write", "function run() { return 'a'.repeat(
 
 export const crowded = board(Array.from({ length: 301 }, (_, i) => output(`node-${i}`)), []);
 
+export const riddled = board([output("say")], Array.from({ length: 120 }, (_, i) => wire("ghost", "text", "say", `port${i}`)));
+
 export const failing = board([script("explode", "function run() { throw new Error('out of tea'); }"), output("never")], [wire("explode", "result", "never", "text")]);
 
 export const markupId = '<img src="http://outside.test/id.png">';

@@ -21,7 +21,11 @@ describe("VS Code", () => {
 
   before(async () => {
     await codeServer.start({ "bgl.trace.server": "verbose" }, { BGL_TEST_TOKEN: "from-env" });
-    const secretFiles = { "secret.bgl.json": boards.secret("API_KEY"), "environment.bgl.json": boards.secret("BGL_TEST_TOKEN") };
+    const secretFiles = {
+      "secret.bgl.json": boards.secret("API_KEY"),
+      "spare.bgl.json": boards.secret("SPARE_KEY"),
+      "environment.bgl.json": boards.secret("BGL_TEST_TOKEN"),
+    };
     vscode = await codeServer.open("boards à la carte", { ...editingFiles, ...runningFiles, ...graphFiles, ...secretFiles });
   });
   after(() => codeServer.stop());
@@ -71,6 +75,14 @@ describe("VS Code", () => {
       await runPanel.getByRole("button", { name: "Refuse" }).click();
       await expectTexts(runPanel.locator(".status"), ["failed"]);
     });
+
+    it("asks for each name by itself", async () => {
+      const { runPanel } = vscode;
+      await vscode.run("spare.bgl.json");
+      await runPanel.getByLabel("Value of SPARE_KEY").fill("spare-value");
+      await runPanel.getByRole("button", { name: "Store and grant" }).click();
+      await expectTexts(runPanel.locator(".output .bubble"), ["*** has 11 characters"]);
+    });
   });
 
   it("lists only the latest run and the ten that ended before it", async () => {
@@ -90,9 +102,10 @@ describe("VS Code", () => {
       pidFile = `${server}.pid`;
       await fs.writeFile(server, `#!/bin/sh\necho $$ > "$0.tmp" && mv "$0.tmp" "$0.pid"\nexec "${required("BGLLS")}" "$@"\n`, { mode: 0o755 });
       const files = {
-        ".vscode/settings.json": JSON.stringify({ "bgl.server.path": server }),
+        ".vscode/settings.json": JSON.stringify({ "bgl.server.path": server, "bgl.trace.server": { verbosity: "verbose", format: "json" } }),
         "typo.bgl.json": boards.greeting("strat"),
         "secret.bgl.json": boards.secret("API_KEY"),
+        "spare.bgl.json": boards.secret("SPARE_KEY"),
       };
       const first = vscode;
       vscode = await codeServer.open("second", files, "untrusted");
@@ -121,6 +134,22 @@ describe("VS Code", () => {
       await expectTexts(runPanel.locator(".output .bubble"), [maskedOutput]);
     });
 
+    it("asks anew for a stored secret that was forgotten while its question was open", async () => {
+      const { page, runPanel } = vscode;
+      const useStored = runPanel.getByRole("button", { name: "Grant the stored value" });
+      await vscode.run("spare.bgl.json");
+      await useStored.waitFor();
+      await vscode.command("BGL: Forget Secrets");
+      await vscode.quickPickRow("API_KEY").getByRole("checkbox").uncheck();
+      await page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
+      await vscode.notification("Forgot SPARE_KEY.").waitFor();
+      await vscode.command("Notifications: Clear All Notifications");
+      await useStored.click();
+      await useStored.waitFor({ state: "detached" });
+      await runPanel.getByRole("button", { name: "Refuse" }).click();
+      await expectTexts(runPanel.locator(".status"), ["failed"]);
+    });
+
     it("ends the run of a server that crashed, and starts the server again", async () => {
       const { runPanel } = vscode;
       await vscode.run("typo.bgl.json");
@@ -144,6 +173,15 @@ describe("VS Code", () => {
       await vscode.run("secret.bgl.json");
       await expectTexts(vscode.runPanel.locator(".output .bubble"), [maskedOutput]);
     });
+  });
+
+  it("logged no secret, though the second workspace asked for a trace as JSON", async () => {
+    const log = await eventually(async () => {
+      const text = await codeServer.extensionLog();
+      assert.match(text, /absent/, "the second workspace's log is not written yet");
+      return text;
+    });
+    assert.ok(!log.includes(secretValue));
   });
 
   it("sent no request to another machine", () => {

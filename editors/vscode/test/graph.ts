@@ -8,6 +8,7 @@ export const graphFiles = {
   "nested.bgl.json": boards.nested,
   "markup.bgl.json": boards.markup,
   "crowded.bgl.json": boards.crowded,
+  "riddled.bgl.json": boards.riddled,
   "lit.bgl.json": boards.greeting(),
 };
 
@@ -62,6 +63,13 @@ export function graphTests(window: () => Workbench): void {
     const vscode = window();
     await vscode.openFile("crowded.bgl.json");
     await vscode.graph.getByText("This graph has 301 nodes and 0 wires. The preview draws up to 300 nodes").waitFor();
+  });
+
+  it("counts the findings that it does not list", async () => {
+    const vscode = window();
+    await vscode.openFile("riddled.bgl.json");
+    await vscode.graph.getByText(/^… and \d+ more, in the Problems view$/).waitFor();
+    assert.equal(await vscode.graph.locator(".findings button").count(), 100);
   });
 
   it("shows HTML in a node's id and in an output as text", async () => {

@@ -1,7 +1,7 @@
 // What is kept of a run needs no editor to test.
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
-import type { RunEvent } from "../src/protocol";
+import type { End, RunEvent } from "../src/protocol";
 import { Run } from "../src/run";
 
 describe("a run's memory", () => {
@@ -20,6 +20,19 @@ describe("a run's memory", () => {
     run.record({ events: Array.from({ length: 600 }, (_, i) => ({ event: "visit", node: `n${i + 1}` })) });
     assert.deepEqual(run.visits.since(598).added.map(({ node }) => node), ["n599", "n600"]);
     assert.equal(run.visits.since(50).added[0]?.node, "n101");
+  });
+
+  it("keeps stalled nodes only if they explain a run without output", () => {
+    const stalled = [{ node: "join", waitingFor: ["b"] }];
+    const stalledAfter = (reason: End["reason"], ...events: RunEvent[]) => {
+      const run = newRun();
+      run.record({ events });
+      run.record({ events: [{ event: "end", reason, summary: "", stalled }] });
+      return run.end?.stalled;
+    };
+    assert.deepEqual(stalledAfter("done", { event: "input", parts: [] }), stalled);
+    assert.equal(stalledAfter("done", output("taken")), undefined);
+    assert.equal(stalledAfter("cancelled"), undefined);
   });
 
   it("counts what the server left out", () => {

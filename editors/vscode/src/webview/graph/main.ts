@@ -81,6 +81,8 @@ function listFindings(graph?: Graph): void {
         html("li", { "data-severity": severity }, button(message, () => reveal(range), { class: "link", title: `${severity}: ${message} [${rule}]` })),
       ),
   );
+  const unlisted = findings.length - maxListedFindings;
+  if (unlisted > 0) findingList.append(html("li", { class: "muted" }, `… and ${unlisted} more, in the Problems view`));
 }
 
 function showPath(): void {
