@@ -52,6 +52,20 @@ M.endless = [[
   "edges": [{ "from": "tick", "out": "result", "to": "tock", "in": "text" }, { "from": "tock", "to": "tick" }]
 }]]
 
+M.stalling = [[
+{
+  "nodes": [
+    { "id": "half", "type": "passthrough", "configuration": { "a": 1 } },
+    { "id": "join", "type": "output" },
+    { "id": "say", "type": "output" }
+  ],
+  "edges": [
+    { "from": "half", "out": "a", "to": "join", "in": "a" },
+    { "from": "half", "out": "b", "to": "join", "in": "b" },
+    { "from": "half", "out": "a", "to": "say", "in": "text" }
+  ]
+}]]
+
 M.secret = [[
 {
   "nodes": [

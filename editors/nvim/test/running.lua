@@ -79,6 +79,16 @@ tests["the failure's line leads to the node, and r runs the mended text"] = func
   editor.wait_for_output("< result: out of tea")
 end
 
+tests["stalled nodes are not listed after an output"] = function()
+  local shown = editor.text(run_to_end(boards.stalling, "done"))
+  assert(shown:find("< text: 1") and not shown:find("waits for"), shown)
+end
+
+tests["stalled nodes explain a run without output"] = function()
+  local shown = editor.text(run_to_end((boards.stalling:gsub('"a": 1', '"b": 1')), "done"))
+  assert(shown:find("join waits for a"), shown)
+end
+
 tests["endless output stays bounded"] = function()
   editor.open_board(boards.endless)
   vim.cmd.BglRun()

@@ -55,7 +55,7 @@ end
 tests["a typed secret is never shown or kept"] = function()
   local terminal = Terminal.open(boards.secret)
   terminal:see("Invoke")
-  terminal:type(":BglRun\r")
+  terminal:type(":lua vim.lsp.log.set_level('trace')\r:BglRun\r")
   terminal:see("2: Type it")
   terminal:type("2\r")
   terminal:see("TEA_KEY:")
@@ -65,6 +65,20 @@ tests["a typed secret is never shown or kept"] = function()
   assert(not terminal:see("*** has 11 characters"):find("oolong"))
   terminal:type(":call setline(1, 'kept: ' .. count(execute(['history all', 'registers', 'messages']), 'oo' .. 'long'))\r")
   terminal:see("kept: 0")
+  local log = table.concat(vim.fn.readfile(vim.lsp.log.get_filename()))
+  assert(log:find("has 11 characters") and not log:find("oolong"), "the log lacks the run, or holds the secret")
+end
+
+tests["a prompt that cannot open in the command-line window holds up no other"] = function()
+  local terminal = Terminal.open(boards.asking({ type = "string", default = "two\nlines" }))
+  terminal:see("Invoke")
+  terminal:type(":BglRun\rq:")
+  terminal:see("[Command Line]")
+  local has_ended = "#require('bgl.runs').filter(function(run) return run.ended end) > 0"
+  terminal:type((":lua if vim.wait(60000, function() return %s end) then print('over' .. '!') end\r"):format(has_ended))
+  terminal:see("over!")
+  terminal:type(":quit\r:BglRun\r")
+  terminal:see("<CR> or :w send")
 end
 
 tests["a port is completed, in place of a half-typed one"] = function()

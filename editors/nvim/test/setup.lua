@@ -21,6 +21,19 @@ tests["the server is found on PATH"] = function()
   editor.equal(vim.lsp.get_clients()[1].config.cmd, { editor.folder .. "/bglls" })
 end
 
+tests["a server in the working folder is taken only if its path is given"] = function()
+  local path, folder = vim.env.PATH, vim.fn.chdir(editor.folder)
+  assert(vim.uv.fs_symlink(editor.server, "bglls"))
+  -- This is how Windows searches.
+  vim.g.bglls_path, vim.env.PATH = nil, ".:"
+  local unasked = require("bgl.server").find()
+  vim.g.bglls_path = "./bglls"
+  local given = require("bgl.server").find()
+  vim.env.PATH = path
+  vim.fn.chdir(folder)
+  editor.equal({ unasked, given }, { nil, editor.folder .. "/bglls" })
+end
+
 tests["without a server a board opens quietly, and commands say why"] = function()
   vim.g.bglls_path = editor.folder .. "/absent"
   editor.open("board.bgl.json", boards.greeting)

@@ -30,7 +30,8 @@ function Dialog.hold(run, talk)
   if #queue > 1 then
     coroutine.yield()
   end
-  local answer = talk(setmetatable({ run = run }, Dialog))
+  -- A dialog that fails must still give up its turn.
+  local held, answer = pcall(talk, setmetatable({ run = run }, Dialog))
   if not run.ended then
     run:set_state("running")
   end
@@ -39,6 +40,10 @@ function Dialog.hold(run, talk)
   table.remove(queue, 1)
   if queue[1] then
     resume(queue[1], nil)
+  end
+  if not held then
+    run:remark(tostring(answer), "BglError")
+    return nil
   end
   return answer
 end

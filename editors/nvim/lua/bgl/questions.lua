@@ -82,6 +82,17 @@ end
 
 -- In the two menus below, refusing comes first, so that a stray Enter in a picker grants nothing.
 
+---Neovim logs replies at the levels below "info", and sends this one before it runs anything scheduled.
+local function keep_reply_out_of_log()
+  local level = vim.lsp.log.get_level()
+  if level < vim.log.levels.INFO then
+    vim.lsp.log.set_level(vim.log.levels.INFO)
+    vim.schedule(function()
+      vim.lsp.log.set_level(level)
+    end)
+  end
+end
+
 ---@param dialog bgl.Dialog
 ---@param request bgl.SecretRequest
 ---@return { value?: string, fromEnvironment?: boolean, remember?: boolean }?
@@ -103,6 +114,7 @@ function M.secret(dialog, request)
     return grant
   end
   local value = dialog:secret(text.line(request.name, 60) .. ": ")
+  keep_reply_out_of_log()
   return value and { value = value, remember = grant.remember }
 end
 

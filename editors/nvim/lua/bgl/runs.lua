@@ -12,6 +12,7 @@ local max_ended = 10
 ---@field started bgl.RunStarted
 ---@field output bgl.Output
 ---@field ended boolean
+---@field gave_output boolean
 ---@field state string
 ---@field withdraw? fun() closes the question that is open for it
 local Run = {}
@@ -117,7 +118,7 @@ end
 ---@param started bgl.RunStarted
 function M.on_started(client, started)
   local output = Output.new(text.line(started.title))
-  local run = setmetatable({ client = client, started = started, output = output, ended = false }, Run)
+  local run = setmetatable({ client = client, started = started, output = output, ended = false, gave_output = false }, Run)
   table.insert(runs, run)
   run:set_state("running")
   map_keys(run)
@@ -133,7 +134,10 @@ function M.on_events(client, batch)
   if not run then
     return
   end
-  run.output:append(transcript.entries(batch, client.offset_encoding))
+  run.gave_output = run.gave_output or vim.iter(batch.events):any(function(event)
+    return event.event == "output"
+  end)
+  run.output:append(transcript.entries(batch, client.offset_encoding, run.gave_output))
   local last = batch.events[#batch.events]
   if last and last.event == "end" then
     run:finish(last.reason)

@@ -8,11 +8,26 @@ local patience = 10000
 ---@type table<integer, integer>
 local waiting = {}
 
+---Like exepath(), which on Windows would take a bare name from the working folder, and so from any cloned project.
+---@param name string
+---@return string program empty if there is none
+local function on_path(name)
+  for folder in vim.gsplit(vim.env.PATH or "", vim.fn.has("win32") == 1 and ";" or ":") do
+    local program = vim.fn.isabsolutepath(folder) == 1 and vim.fn.exepath(vim.fs.joinpath(folder, name)) or ""
+    if program ~= "" then
+      return program
+    end
+  end
+  return ""
+end
+
 ---@return string? program
 ---@return string? problem
 function M.find()
   local configured = vim.g.bglls_path
-  local program = vim.fn.exepath(configured and vim.fs.normalize(configured) or "bglls")
+  local name = configured and vim.fs.normalize(configured) or "bglls"
+  local is_path = name:find("/") or vim.startswith(configured or "", ".")
+  local program = is_path and vim.fn.exepath(vim.fs.abspath(name)) or on_path(name)
   if program ~= "" then
     return program
   elseif configured then

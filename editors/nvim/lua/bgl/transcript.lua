@@ -53,6 +53,7 @@ end
 ---@class bgl.Transcript
 ---@field entries bgl.Entry[]
 ---@field private encoding "utf-8"|"utf-16"|"utf-32"
+---@field private gave_output boolean
 local Transcript = {}
 Transcript.__index = Transcript
 
@@ -141,7 +142,8 @@ function Transcript:add_event(event)
   elseif event.event == "end" then
     self:add_gap()
     self:add("", event.summary, end_groups[event.reason] or "BglWarning", event)
-    for _, node in ipairs(event.stalled or {}) do
+    -- Stalls explain only a run that ran out of work with no output. In others they are untaken branches, or were cut short.
+    for _, node in ipairs(event.reason == "done" and not self.gave_output and event.stalled or {}) do
       local waiting = ("%s waits for %s"):format(node_name(node), table.concat(node.waitingFor, ", "))
       self:add("· ", waiting, "BglNote", node)
     end
@@ -150,9 +152,10 @@ end
 
 ---@param batch bgl.RunEvents
 ---@param encoding "utf-8"|"utf-16"|"utf-32"
+---@param gave_output boolean in this batch or an earlier one
 ---@return bgl.Entry[]
-function M.entries(batch, encoding)
-  local transcript = setmetatable({ entries = {}, encoding = encoding }, Transcript)
+function M.entries(batch, encoding, gave_output)
+  local transcript = setmetatable({ entries = {}, encoding = encoding, gave_output = gave_output }, Transcript)
   for _, kind in ipairs({ "outputs", "logs" }) do
     local count = (batch.dropped or {})[kind]
     if count then
