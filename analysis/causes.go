@@ -94,7 +94,7 @@ func (g *graphPass) explain(c cause, explained []bool) {
 	var starved []*schema.Node
 	for queue := []int{c.node}; len(queue) > 0; queue = queue[1:] {
 		node := &g.Nodes[queue[0]]
-		if !g.flow().Fate(queue[0]).Runs && !node.Shadowed && c.finding != nil && c.finding.Span != nameSpan(node) {
+		if !g.flow().Fate(queue[0]).Runs && !node.Shadowed && c.finding != nil && c.finding.Span != schema.NameSpan(node.Source) {
 			starved = append(starved, node)
 		}
 		for _, wire := range node.Out {
@@ -113,7 +113,7 @@ func (g *graphPass) relateStarved(f *Finding, starved []*schema.Node) {
 	shown := starved[:min(len(starved), mostRelated)]
 	f.Related = slices.Grow(f.Related, len(shown))
 	for _, node := range shown {
-		f.relate(g.doc, nameSpan(node), "%s never runs because of this", quote(node.ID))
+		f.relate(g.doc, schema.NameSpan(node.Source), "%s never runs because of this", quote(node.ID))
 	}
 	if rest := len(starved) - len(shown); rest > 0 {
 		f.Related[len(f.Related)-1].Message += fmt.Sprintf(", nor %s %d more", plural(rest, "does", "do"), rest)

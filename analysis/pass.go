@@ -104,7 +104,7 @@ func (g *graphPass) reportAt(node *schema.Node, at *jsontree.Node, format string
 
 // reportNode adds a finding about a node as a whole. It marks the id, since the node may fill the screen.
 func (g *graphPass) reportNode(node *schema.Node, format string, args ...any) *Finding {
-	return g.reportAt(node, node.Source, format, args...).marking(nameSpan(node))
+	return g.reportAt(node, node.Source, format, args...).marking(schema.NameSpan(node.Source))
 }
 
 // reportWire adds a finding at a member of a wire, or at the wire for the key "".
@@ -150,13 +150,6 @@ func (p *filePass) place(f *Finding, at *jsontree.Node) *Finding {
 		break
 	}
 	return f
-}
-
-func nameSpan(node *schema.Node) jsontree.Span {
-	if id := node.Source.Get("id"); id != nil {
-		return id.Span()
-	}
-	return node.Source.Span()
 }
 
 // valueAround returns the narrowest value that, with its key, covers a span.

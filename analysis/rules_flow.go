@@ -203,7 +203,7 @@ func checkStarvedLoops(g *graphPass) {
 		}
 		g.reportWire(edge, "", `%s is on a loop, but gets port %s only once, from %s, so the second round starves: make this wire "constant"`,
 			quote(edge.To), quote(edge.In), quote(edge.From)).
-			relate(g.doc, nameSpan(&g.Nodes[edge.ToNode]), "%s runs only once", quote(edge.To)).
+			relate(g.doc, schema.NameSpan(g.Nodes[edge.ToNode].Source), "%s runs only once", quote(edge.To)).
 			offer("Make the wire constant", edit.Set(g.doc.Text, edge.Source, "constant", true))
 	}
 }
@@ -223,7 +223,7 @@ func checkShadowedOutputs(g *graphPass) {
 	for _, shadow := range g.flow().ShadowedOutputs() {
 		node, before := &g.Nodes[shadow.Output], &g.Nodes[shadow.After]
 		g.reportNode(node, "output %s can only come after another, such as %s, so invoke mode never reports it", quote(node.ID), quote(before.ID)).
-			relate(g.doc, nameSpan(before), "invoke mode ends here")
+			relate(g.doc, schema.NameSpan(before.Source), "invoke mode ends here")
 	}
 }
 

@@ -79,7 +79,7 @@ func (g *graphPass) reportDuplicateID(earlier, node *schema.Node) {
 		f = g.reportAt(node, id, "two nodes have the id %s: only the last one runs, and it gets the wires of both; rename one of them", quote(node.ID))
 		g.noteFlaw(g.Nodes[g.NodeIndex(node.ID)].Source, f)
 	}
-	f.relate(g.doc, nameSpan(earlier), "the earlier node with this id")
+	f.relate(g.doc, schema.NameSpan(earlier.Source), "the earlier node with this id")
 }
 
 func checkWireEnds(g *graphPass) {

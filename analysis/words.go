@@ -9,6 +9,7 @@ import (
 
 	"bgltools/analysis/apikey"
 	"bgltools/schema"
+	"bgltools/schema/printable"
 )
 
 // Messages stay short whatever the file holds.
@@ -27,10 +28,7 @@ func shorten(text string, longest int) string {
 	}
 	// Keys are hidden before the cut, which could leave a part of one that is no longer known as such.
 	text = apikey.Hide(text[:min(len(text), (utf8.UTFMax+1)*longest)])
-	if utf8.RuneCountInString(text) > longest {
-		text = fmt.Sprintf("%.*s…", longest, text)
-	}
-	return text
+	return printable.Cut(text, longest)
 }
 
 // quoteAll returns names as in `"a", "b" and "c"`, with the given word before the last.

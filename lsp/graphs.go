@@ -5,7 +5,6 @@ import (
 
 	"bgltools/analysis"
 	"bgltools/lsp/custom"
-	"bgltools/lsp/runner"
 	"bgltools/runtime"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
@@ -68,7 +67,7 @@ func (v *view) describeGraph(into *custom.Graph, graph *schema.Graph, lists find
 		if !node.Shadowed {
 			into.Nodes = append(into.Nodes, custom.Node{
 				ID: node.ID, Type: node.Type, Title: node.Source.Get("metadata").Get("title").Str(), Pointer: root.Pointer(node.Source),
-				Range: v.Range(v.doc, node.Source.Span()), Selection: v.Range(v.doc, runner.NameOf(node.Source)), Entries: entriesOf[i],
+				Range: v.Range(v.doc, node.Source.Span()), Selection: v.Range(v.doc, schema.NameSpan(node.Source)), Entries: entriesOf[i],
 			})
 			lists[node.Source] = &into.Nodes[len(into.Nodes)-1].Findings
 		}

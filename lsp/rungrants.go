@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"bgltools/analysis/report"
 	"bgltools/lsp/custom"
 )
 
@@ -42,7 +43,7 @@ func (r *run) grantSecret(ctx context.Context, question *custom.SecretRequest, a
 		return secret, nil
 	}
 	question.Run, question.InEnvironment = r.id, os.Getenv(question.Name) != ""
-	question.Message = fmt.Sprintf("%s asks for the secret %s.", r.fileName(), quotable(question.Name))
+	question.Message = fmt.Sprintf("%s asks for the secret %s.", r.fileName(), report.Inert(question.Name))
 	answer, err := ask(ctx, question)
 	if answer.FromEnvironment {
 		answer.Value = os.Getenv(question.Name)
@@ -64,7 +65,7 @@ func (r *run) grantHost(ctx context.Context, question *custom.HostRequest, ask f
 	}
 	question.Run = r.id
 	question.Message = fmt.Sprintf("%s asks you to trust the host %s. Boards could then reach it though it is not public, and its boards could read secrets that you grant.",
-		r.fileName(), quotable(question.Host))
+		r.fileName(), report.Inert(question.Host))
 	answer, err := ask(ctx, question)
 	switch {
 	case err != nil:

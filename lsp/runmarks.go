@@ -9,12 +9,11 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"bgltools/analysis/apikey"
+	"bgltools/analysis/report"
 	"bgltools/lsp/runner"
 	"bgltools/lsp/workspace"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
-	"bgltools/schema/printable"
 )
 
 // lastRuns holds the marks of the last run of each open board, oldest first.
@@ -105,7 +104,7 @@ func (r *runMarks) in(doc *schema.Document) iter.Seq2[runner.Mark, jsontree.Span
 		for _, graph := range doc.Graphs {
 			for _, node := range graph.Nodes {
 				pointer := doc.Root.Pointer(node.Source)
-				if mark, ok := byPointer[pointer]; ok && !yield(mark, runner.NameOf(node.Source)) {
+				if mark, ok := byPointer[pointer]; ok && !yield(mark, schema.NameSpan(node.Source)) {
 					return
 				}
 				delete(byPointer, pointer)
@@ -125,9 +124,9 @@ func (r *runMarks) diagnostics(v *view, open *workspace.Document) []protocol.Dia
 	}
 	for mark, span := range r.in(doc) {
 		if mark.Failure != "" {
-			diagnostics = append(diagnostics, newDiagnostic(v.Range(doc, span), protocol.DiagnosticSeverityError, "run-failed", quotable(mark.Failure)))
+			diagnostics = append(diagnostics, newDiagnostic(v.Range(doc, span), protocol.DiagnosticSeverityError, "run-failed", report.Inert(mark.Failure)))
 		} else if mark.Stall != "" {
-			diagnostics = append(diagnostics, newDiagnostic(v.Range(doc, span), ofStall, "run-stalled", quotable(mark.Stall)))
+			diagnostics = append(diagnostics, newDiagnostic(v.Range(doc, span), ofStall, "run-stalled", report.Inert(mark.Stall)))
 		}
 	}
 	return diagnostics
@@ -142,7 +141,7 @@ func listRunHints(_ context.Context, v *view, _ jsontree.Span) ([]protocol.Inlay
 	for mark, span := range run.in(v.doc) {
 		label := fmt.Sprintf("%d×", mark.Visits)
 		if mark.Results != "" {
-			label += " → " + quotable(mark.Results)
+			label += " → " + report.Inert(mark.Results)
 		}
 		if mark.Visits > 0 {
 			hints = append(hints, protocol.InlayHint{Position: v.Position(v.doc, span.End), Label: protocol.String(label), PaddingLeft: new(true)})
@@ -150,9 +149,6 @@ func listRunHints(_ context.Context, v *view, _ jsontree.Span) ([]protocol.Inlay
 	}
 	return hints, nil
 }
-
-// quotable makes a run's text fit to stand in a line of the editor.
-func quotable(text string) string { return printable.Line(apikey.Hide(text)) }
 
 func (s *server) refreshHints() {
 	if s.client.refreshesHints {

@@ -19,6 +19,7 @@ import (
 	"bgltools/lsp/transcript"
 	"bgltools/runtime"
 	"bgltools/runtime/prompt"
+	"bgltools/schema/printable"
 )
 
 const (
@@ -120,12 +121,12 @@ func (a *plainAudience) showOutput() {
 		if title = part.Title; part.Kind == prompt.ImagePart {
 			part.Text = "(an image)"
 		}
-		pieces = append(pieces, title+": "+strings.Join(strings.Fields(runner.Shorten(part.Text, 4*longestMessage)), " "))
+		pieces = append(pieces, title+": "+strings.Join(strings.Fields(printable.CutBytes(part.Text, 4*longestMessage)), " "))
 	}
 	if len(pieces) == 0 {
 		pieces = []string{"no values"}
 	}
-	a.server.show(protocol.MessageTypeInfo, runner.Shorten(a.unshown.Node+" → "+strings.Join(pieces, "; "), longestMessage))
+	a.server.show(protocol.MessageTypeInfo, printable.CutBytes(a.unshown.Node+" → "+strings.Join(pieces, "; "), longestMessage))
 	a.unshown = nil
 	a.messages++
 }
@@ -183,7 +184,7 @@ func (a *plainAudience) ShowInputsFile(ctx context.Context, file *runner.InputsF
 	if a.showFile(ctx, file.Path, true) {
 		name = filepath.Base(name)
 	}
-	message := fmt.Sprintf("%s: fill in %s and save it to go on. %s", file.Title, name, runner.Shorten(describeFields(file.Fields), longestMessage))
+	message := fmt.Sprintf("%s: fill in %s and save it to go on. %s", file.Title, name, printable.CutBytes(describeFields(file.Fields), longestMessage))
 	a.server.show(protocol.MessageTypeInfo, strings.TrimSpace(message))
 }
 

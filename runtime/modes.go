@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"bgltools/schema/jsontree"
 	"bgltools/schema/value"
@@ -110,16 +109,11 @@ func (f *frame) request(ctx context.Context, schema *value.Object) (*value.Objec
 
 // Report implements component.Call.
 func (f *frame) Report(values *value.Object) error {
-	if f.caller == nil || f.bubbles() {
+	if f.caller == nil || f.node.Bubbles() {
 		return f.emit(f.place(), values)
 	}
 	f.returned = f.tie(values.Without("schema"))
 	return nil
-}
-
-func (f *frame) bubbles() bool {
-	behavior := f.node.Config.Get("schema").Get("behavior").Items()
-	return slices.ContainsFunc(behavior, func(item jsontree.Node) bool { return item.Str() == "bubble" })
 }
 
 // Output implements component.Call.

@@ -1,6 +1,10 @@
 package schema
 
-import "bgltools/schema/jsontree"
+import (
+	"cmp"
+
+	"bgltools/schema/jsontree"
+)
 
 // GraphKind tells where in its file a graph stands.
 type GraphKind uint8
@@ -52,6 +56,12 @@ type Node struct {
 	// Shadowed is set when a later node has the same id, and runs in this one's place.
 	Shadowed bool
 }
+
+// Bubbles reports whether, as an output of a called board, the node is reported at the top of the run.
+func (n *Node) Bubbles() bool { return n.Config.Get("schema").Get("behavior").Lists("bubble") }
+
+// NameSpan returns what stands for a node's source in its file: its id, or all of it if it has none.
+func NameSpan(node *jsontree.Node) jsontree.Span { return cmp.Or(node.Get("id"), node).Span() }
 
 // Edge is a wire. An absent port name is "".
 type Edge struct {

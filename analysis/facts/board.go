@@ -65,7 +65,7 @@ func (b *boardPorts) addInputs(node *Node, isEntry bool) {
 		if !b.known {
 			return
 		}
-		port.Required = isEntry && lists(required, port.Name) && node.graph.Source.Get("args").Get(port.Name) == nil
+		port.Required = isEntry && required.Lists(port.Name) && node.graph.Source.Get("args").Get(port.Name) == nil
 		port.Default = port.Schema.Get("default").Value()
 		if takesBoards(port.Schema) {
 			port.Holds = component.BoardReference

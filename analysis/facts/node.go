@@ -181,12 +181,8 @@ func (n *Node) IsInput() bool { return n.Type == "input" }
 func (n *Node) IsOutput() bool { return n.Type == "output" }
 
 // EndsCall reports whether the node is an output that ends a called board, rather than one that bubbles.
-func (n *Node) EndsCall() bool { return n.IsOutput() && !hasBehavior(n.Configured("schema"), "bubble") }
+func (n *Node) EndsCall() bool { return n.IsOutput() && !n.Bubbles() }
 
 func hasBehavior(portSchema *jsontree.Node, behavior string) bool {
-	return lists(portSchema.Get("behavior"), behavior)
-}
-
-func lists(array *jsontree.Node, text string) bool {
-	return slices.ContainsFunc(array.Items(), func(item jsontree.Node) bool { return item.Str() == text })
+	return portSchema.Get("behavior").Lists(behavior)
 }

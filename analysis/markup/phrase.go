@@ -63,12 +63,7 @@ func Label(text string) string { return printable.Line(shorten(text, maxNameByte
 func shownText(text string, limit int) string { return printable.Text(shorten(text, limit)) }
 
 // shorten masks before it cuts, since half a secret is not known as one.
-func shorten(text string, limit int) string {
-	if text = apikey.Hide(text); len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "") + "…"
-}
+func shorten(text string, limit int) string { return printable.CutBytes(apikey.Hide(text), limit) }
 
 func escapeWord(word string, startsLine bool) string {
 	// Renderers link a bare address, some of them even when it has escapes.

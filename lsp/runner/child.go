@@ -22,6 +22,7 @@ import (
 	"bgltools/runtime/session"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
+	"bgltools/schema/printable"
 	"bgltools/schema/value"
 )
 
@@ -144,7 +145,7 @@ func (c *child) convert(e session.Event) (event custom.Event, certain bool) {
 		event.Kind = custom.EventOutput
 		c.outputs.add(custom.Output{Node: e.ID(), Values: present(&event, e)})
 	case session.Log:
-		event.Kind, event.Level, event.Text = custom.EventLog, e.Level, new(Shorten(e.Text, maxEventSize))
+		event.Kind, event.Level, event.Text = custom.EventLog, e.Level, new(printable.CutBytes(e.Text, maxEventSize))
 	}
 	return event, certain
 }

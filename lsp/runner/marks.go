@@ -16,6 +16,7 @@ import (
 	"bgltools/runtime/session"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
+	"bgltools/schema/printable"
 	"bgltools/schema/value"
 )
 
@@ -38,9 +39,6 @@ type nodeRecord struct {
 	results  *value.Object
 }
 
-// NameOf returns what stands for a node in a file: its id.
-func NameOf(node *jsontree.Node) jsontree.Span { return cmp.Or(node.Get("id"), node).Span() }
-
 func (c *child) record(at runtime.Place) *nodeRecord {
 	key := nodeKey{at.Node.Source, at.Node.ID}
 	record := c.nodes[key]
@@ -50,7 +48,7 @@ func (c *child) record(at runtime.Place) *nodeRecord {
 		if !loader.IsRemote(doc.Location) {
 			record.location = &protocol.Location{
 				URI:   cmp.Or(c.request.Open[doc.Location], uri.File(doc.Location)),
-				Range: workspace.RangeOf(doc, NameOf(key.source), c.request.Unit),
+				Range: workspace.RangeOf(doc, schema.NameSpan(key.source), c.request.Unit),
 			}
 		}
 		c.nodes[key] = record
@@ -128,7 +126,7 @@ func shortForm(results *value.Object, mask func(value.Value) value.Value) string
 	for name, v := range mask(shown).(*value.Object).All() {
 		ports = append(ports, name+": "+value.JSON(v))
 	}
-	return Shorten(strings.Join(ports, ", "), shortResults)
+	return printable.CutBytes(strings.Join(ports, ", "), shortResults)
 }
 
 // lastSaid returns the last text of a model's content, whose JSON would fill a hint before it got there, or else v.
@@ -152,7 +150,7 @@ func abridge(v value.Value, budget *int) value.Value {
 	*budget--
 	switch v := v.(type) {
 	case string:
-		return Shorten(v, 16<<10)
+		return printable.CutBytes(v, 16<<10)
 	case []value.Value:
 		items := []value.Value{}
 		for i := 0; i < len(v) && *budget > 0; i++ {
@@ -167,12 +165,4 @@ func abridge(v value.Value, budget *int) value.Value {
 		return object
 	}
 	return v
-}
-
-// Shorten cuts a text to about that many bytes, and marks the cut.
-func Shorten(text string, most int) string {
-	if len(text) <= most {
-		return text
-	}
-	return strings.ToValidUTF8(text[:most], "") + "…"
 }

@@ -4,6 +4,7 @@
 package jsontree
 
 import (
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -105,6 +106,11 @@ func (n *Node) Str() string {
 		return ""
 	}
 	return n.Text
+}
+
+// Lists reports whether the node is an array that holds the string item.
+func (n *Node) Lists(item string) bool {
+	return slices.ContainsFunc(n.Items(), func(child Node) bool { return child.Str() == item })
 }
 
 // Truthy reports whether JavaScript would take the value as true.

@@ -40,6 +40,14 @@ func Cut(s string, characters int) string {
 	return s
 }
 
+// CutBytes is like Cut for a bound in bytes. It leaves no half of a character.
+func CutBytes(s string, most int) string {
+	if len(s) <= most {
+		return s
+	}
+	return strings.ToValidUTF8(s[:most], "") + "…"
+}
+
 func escape(s, kept string, spell func(character string) string) string {
 	var out strings.Builder
 	written := 0

@@ -77,7 +77,7 @@ func outputSchema(graph *schema.Graph) *value.Object {
 	joined := joinedSchema{properties: value.NewObject(0)}
 	for i := range graph.Nodes {
 		node := &graph.Nodes[i]
-		if declared := node.Config.Get("schema"); node.Type == "output" && !node.Shadowed && !declared.ObjectValue().Lists("behavior", "bubble") {
+		if declared := node.Config.Get("schema"); node.Type == "output" && !node.Shadowed && !node.Bubbles() {
 			joined.declare(declared)
 			for _, edge := range node.In {
 				joined.wire(&graph.Edges[edge], graph.Edges[edge].In)
