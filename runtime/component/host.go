@@ -34,3 +34,10 @@ type Response struct {
 	// URL is where the reply came from, after redirects.
 	URL *url.URL
 }
+
+// Fatal is an error that is no failure of the board's, such as a refused host.
+// It ends the whole run, and no "$error" wire catches it.
+type Fatal struct{ Err error }
+
+func (f *Fatal) Error() string { return f.Err.Error() }
+func (f *Fatal) Unwrap() error { return f.Err }
