@@ -10,7 +10,7 @@ import (
 	"slices"
 	"sync"
 
-	"bgltools/analysis/apikey"
+	"bgltools/runtime/host/apikey"
 	"bgltools/runtime/loader"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"

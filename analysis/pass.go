@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"bgltools/analysis/apikey"
 	"bgltools/analysis/edit"
 	"bgltools/analysis/facts"
 	"bgltools/analysis/flow"
+	"bgltools/runtime/host/apikey"
 	"bgltools/runtime/loader"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"bgltools/analysis/apikey"
 	"bgltools/analysis/edit"
+	"bgltools/runtime/host/apikey"
 )
 
 const referenceIntro = `# Rules

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"bgltools/analysis/apikey"
+	"bgltools/runtime/host/apikey"
 	"bgltools/schema"
 	"bgltools/schema/printable"
 )

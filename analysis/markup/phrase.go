@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode"
 
-	"bgltools/analysis/apikey"
+	"bgltools/runtime/host/apikey"
 	"bgltools/schema/printable"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"bgltools/analysis/apikey"
+	"bgltools/runtime/host/apikey"
 	"bgltools/schema/printable"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/text/width"
 
-	"bgltools/analysis/apikey"
+	"bgltools/runtime/host/apikey"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/printable"

@@ -4,8 +4,8 @@ import (
 	"encoding/json"
 	"strings"
 
-	"bgltools/analysis/apikey"
 	"bgltools/analysis/edit"
+	"bgltools/runtime/host/apikey"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/printable"
 )

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"bgltools/analysis"
-	"bgltools/analysis/apikey"
+	"bgltools/runtime/host/apikey"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 )
