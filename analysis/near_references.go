@@ -10,7 +10,7 @@ import (
 	"bgltools/analysis/facts"
 	"bgltools/runtime/loader"
 	"bgltools/schema"
-	"bgltools/schema/near"
+	"bgltools/schema/words"
 )
 
 // adviseOn ends the message on a reference that does not resolve with what it could be instead.
@@ -55,7 +55,7 @@ func (g *graphPass) meantReference(reference facts.Reference) string {
 	file, fragment, hasFragment := strings.Cut(reference.Target, "#")
 	switch reference.Err.Problem {
 	case loader.NoSubgraph, loader.NoModule:
-		if name, ok := near.Name(reference.Err.Fragment.Name, g.choicesFor(reference)); ok {
+		if name, ok := words.Near(reference.Err.Fragment.Name, g.choicesFor(reference)); ok {
 			return withFragment(reference, name)
 		}
 		if module, _ := g.FindModule(fragment); module != nil && file == "" {
@@ -101,7 +101,7 @@ func (g *graphPass) nearFile(file string) string {
 			return name
 		}
 	}
-	if stem, ok := g.resolver.Near.Name(stemOf(absent), stems); ok && names[slices.Index(stems, stem)] != filepath.Base(g.doc.Location) {
+	if stem, ok := g.resolver.Near.Near(stemOf(absent), stems); ok && names[slices.Index(stems, stem)] != filepath.Base(g.doc.Location) {
 		return names[slices.Index(stems, stem)]
 	}
 	return ""

@@ -9,8 +9,8 @@ import (
 
 	"bgltools/analysis/facts"
 	"bgltools/runtime/component"
-	"bgltools/runtime/jsonata"
-	"bgltools/runtime/script"
+	"bgltools/runtime/lang/jsonata"
+	"bgltools/runtime/lang/script"
 	"bgltools/schema/jsontree"
 )
 

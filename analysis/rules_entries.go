@@ -126,7 +126,7 @@ func (g *graphPass) reportRequiredLabel(label string) {
 	if len(g.Entries.Labels) > 0 {
 		f.Message += ": it has only the " + counted("label", g.Entries.Labels)
 	}
-	if meant, ok := g.resolver.Near.Name(label, g.Entries.Labels); ok {
+	if meant, ok := g.resolver.Near.Near(label, g.Entries.Labels); ok {
 		f.Message += "; did you mean " + quote(meant) + "?"
 	}
 	g.offerStart(f, label)

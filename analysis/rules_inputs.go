@@ -76,7 +76,7 @@ func (g *graphPass) reportUnused(node *facts.Node, s supply, taken []string) {
 	} else {
 		f = g.reportAt(node.Node, s.at, format, describeNode(node), quote(s.port)).marking(s.span())
 	}
-	if meant, isNear := g.resolver.Near.Name(s.port, taken); isNear && (s.edge != nil || node.Configured(meant) == nil) {
+	if meant, isNear := g.resolver.Near.Near(s.port, taken); isNear && (s.edge != nil || node.Configured(meant) == nil) {
 		f.suggest(meant, s.rename(meant))
 	} else if isNear {
 		f.Message += ", and " + quote(meant) + " is configured already: remove one of them"
@@ -147,7 +147,7 @@ func (g *graphPass) reportMissing(index int, missing []string, consequence, pron
 	// Where ports have no other use, one too many and one too few are most likely a port that was renamed.
 	renamed := len(missing) == 1 && len(unlisted) == 1 && (node.Ports.OpenInputs == "" || node.Input(missing[0]).Schema != nil)
 	for _, s := range unlisted {
-		meant, isNear := g.resolver.Near.Name(s.port, missing)
+		meant, isNear := g.resolver.Near.Near(s.port, missing)
 		if renamed {
 			meant = missing[0]
 		} else if !isNear {

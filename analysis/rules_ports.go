@@ -137,7 +137,7 @@ func (g *graphPass) reportUnknownPort(wire int32, given []string) *Finding {
 		f.Message += "this wire carries nothing"
 		f.Severity = Warning
 	}
-	meant, isNear := g.resolver.Near.Name(edge.Out, given)
+	meant, isNear := g.resolver.Near.Near(edge.Out, given)
 	switch {
 	case isNear:
 		return f.suggest(meant, edit.Replace(out, meant))
@@ -199,7 +199,7 @@ func (g *graphPass) unreadFirst(node *facts.Node) []string {
 func (g *graphPass) reportUndeclared(edge *schema.Edge, source *facts.Node, declared []string) {
 	out := edge.Source.Get("out")
 	f := g.reportWire(edge, "out", "the schema of %s does not list port %s, so this wire most likely carries nothing", describeNode(source), quote(edge.Out))
-	if meant, isNear := g.resolver.Near.Name(edge.Out, declared); isNear {
+	if meant, isNear := g.resolver.Near.Near(edge.Out, declared); isNear {
 		f.suggest(meant, edit.Replace(out, meant))
 	} else if len(declared) > 0 {
 		f.Message += ": use " + quoteAll(declared, "or") + ", or declare it"

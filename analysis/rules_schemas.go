@@ -8,7 +8,7 @@ import (
 	"bgltools/analysis/facts"
 	"bgltools/runtime/component"
 	"bgltools/schema/jsontree"
-	"bgltools/schema/near"
+	"bgltools/schema/words"
 )
 
 func portSchemaRules() []*Rule {
@@ -147,7 +147,7 @@ func (r schemaReader) readTypeName(name *jsontree.Node) {
 		return
 	}
 	f := r.reportAt(r.node.Node, name, "%s is not a type of JSON Schema", quote(name.Text))
-	if meant, isNear := near.Name(name.Text, schemaTypes()); isNear {
+	if meant, isNear := words.Near(name.Text, schemaTypes()); isNear {
 		f.suggest(meant, edit.Replace(name, meant))
 	} else {
 		f.Message += ": " + choices

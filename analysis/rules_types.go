@@ -77,7 +77,7 @@ func (g *graphPass) meantType(written string) string {
 		}
 		g.typeNames = slices.Concat(g.typeNames, slices.Sorted(maps.Keys(g.setup.Kits)), g.setup.Config.Types, facts.AgentTypes())
 	}
-	meant, _ = g.resolver.Near.Name(written, g.typeNames)
+	meant, _ = g.resolver.Near.Near(written, g.typeNames)
 	g.nearTypes[written] = meant
 	return meant
 }

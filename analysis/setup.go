@@ -11,7 +11,7 @@ import (
 	"bgltools/runtime/loader"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
-	"bgltools/schema/near"
+	"bgltools/schema/words"
 )
 
 // ConfigRule stands as the rule of a finding in the config. It is not among Rules, and cannot be turned off.
@@ -86,7 +86,7 @@ func unknownRules(config *schema.Document) []loader.Mistake {
 	var mistakes []loader.Mistake
 	require := func(name string, span jsontree.Span) {
 		if FindRule(name) == nil {
-			message := fmt.Sprintf("there is no rule %s%s", quote(name), near.Hint(name, RuleNames()))
+			message := fmt.Sprintf("there is no rule %s%s", quote(name), words.Hint(name, RuleNames()))
 			mistakes = append(mistakes, loader.Mistake{Span: span, Message: message})
 		}
 	}

@@ -7,8 +7,8 @@ import (
 	"bgltools/analysis/edit"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
-	"bgltools/schema/near"
 	"bgltools/schema/value"
+	"bgltools/schema/words"
 )
 
 // The rules that report a tagMistake.
@@ -285,7 +285,7 @@ func labelMeantBy(text string) string {
 		return "" // Words in their own right, which make likely tags.
 	}
 	switch {
-	case !near.IsSlip(word, "start"):
+	case !words.IsSlip(word, "start"):
 		return ""
 	case label == "" || isMisspeltDefault(label):
 		return schema.DefaultLabel
@@ -295,11 +295,11 @@ func labelMeantBy(text string) string {
 
 // isMisspeltDefault takes only one slip, since any string is a label and "result" or "vault" are not far off.
 func isMisspeltDefault(label string) bool {
-	return label != schema.DefaultLabel && near.IsSlip(strings.TrimSpace(label), schema.DefaultLabel)
+	return label != schema.DefaultLabel && words.IsSlip(strings.TrimSpace(label), schema.DefaultLabel)
 }
 
 func resembles(word, meant string) bool {
-	_, isNear := near.Name(word, []string{meant})
+	_, isNear := words.Near(word, []string{meant})
 	return isNear
 }
 

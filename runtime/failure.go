@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"bgltools/runtime/component"
 	"bgltools/runtime/loader"
@@ -127,17 +126,4 @@ func describe(graph *schema.Graph) string {
 		return "the board " + graph.Doc.Location
 	}
 	return "the board " + filepath.Base(graph.Doc.Location)
-}
-
-// QuotedList returns names for a message, in quotes, and cut short if there are many.
-func QuotedList(names []string) string {
-	const most = 10
-	quoted := make([]string, min(len(names), most))
-	for i := range quoted {
-		quoted[i] = fmt.Sprintf("%q", names[i])
-	}
-	if len(names) > most {
-		quoted = append(quoted, fmt.Sprintf("and %d more", len(names)-most))
-	}
-	return strings.Join(quoted, ", ")
 }

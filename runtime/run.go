@@ -8,6 +8,7 @@ import (
 
 	"bgltools/runtime/component"
 	"bgltools/schema"
+	"bgltools/schema/words"
 )
 
 // run is the state that all boards of one run share.
@@ -77,5 +78,5 @@ func noEntryMessage(entries Entries, graph *schema.Graph, start string) string {
 	case len(entries.Labels) == 0:
 		return fmt.Sprintf("no node has a start tag for %q", label)
 	}
-	return fmt.Sprintf("no node has a start tag for %q; its labels are %s", label, QuotedList(entries.Labels))
+	return fmt.Sprintf("no node has a start tag for %q; its labels are %s", label, words.QuotedList(entries.Labels))
 }

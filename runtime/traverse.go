@@ -10,8 +10,8 @@ import (
 	"bgltools/runtime/loader"
 	"bgltools/runtime/standard"
 	"bgltools/schema"
-	"bgltools/schema/near"
 	"bgltools/schema/value"
+	"bgltools/schema/words"
 )
 
 // frame is one run of one board. It is the component.Call of that board's visits.
@@ -202,7 +202,7 @@ func (f *frame) missingNode(edge *schema.Edge) error {
 	for i := range ids {
 		ids[i] = f.program.graph.Nodes[i].ID
 	}
-	return f.fail(fmt.Sprintf("it has a wire to %q, and no node has that id%s", edge.To, near.Hint(edge.To, ids)))
+	return f.fail(fmt.Sprintf("it has a wire to %q, and no node has that id%s", edge.To, words.Hint(edge.To, ids)))
 }
 
 func (f *frame) unknownType() error {
@@ -212,7 +212,7 @@ func (f *frame) unknownType() error {
 			known = append(known, definition.Name)
 		}
 	}
-	advice := near.Hint(f.node.Type, known)
+	advice := words.Hint(f.node.Type, known)
 	if advice == "" {
 		advice = fmt.Sprintf(`; if a kit has it, load that with --kit or "kits" in %s`, loader.ConfigName)
 	}

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"bgltools/schema/jsontree"
-	"bgltools/schema/near"
 	"bgltools/schema/value"
+	"bgltools/schema/words"
 )
 
 // FaultKind tells how a value departs from its JSON Schema.
@@ -109,7 +109,7 @@ func (v *validation) checkMembers(object *jsontree.Node, shape *Shape) {
 		member := &object.Children[i]
 		if memberShape := shape.of(member); memberShape != nil || !shape.closed {
 			v.check(member, memberShape, object)
-		} else if key, ok := near.Name(member.Key, missing); ok {
+		} else if key, ok := words.Near(member.Key, missing); ok {
 			missing = slices.DeleteFunc(missing, func(name string) bool { return name == key })
 			message := fmt.Sprintf("%s needs %q, and has %s instead; did you mean %[2]q?", noun(shape), key, quote(member.Key))
 			v.faults = append(v.faults, Fault{MisspeltKey, member, key, message})
@@ -139,7 +139,7 @@ func missingKeys(object *jsontree.Node, shape *Shape) []string {
 
 func (v *validation) unknownKey(object, member *jsontree.Node, shape *Shape) {
 	fault := Fault{Kind: UnknownKey, Node: member, Message: fmt.Sprintf("%s is not a key of %s, so it has no effect", quote(member.Key), noun(shape))}
-	if key, ok := near.Name(member.Key, shape.Keys()); ok && object.Get(key) == nil {
+	if key, ok := words.Near(member.Key, shape.Keys()); ok && object.Get(key) == nil {
 		fault.Key = key
 		fault.Message += fmt.Sprintf("; did you mean %q?", key)
 	}

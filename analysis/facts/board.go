@@ -6,7 +6,7 @@ import (
 	"bgltools/runtime/component"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
-	"bgltools/schema/near"
+	"bgltools/schema/words"
 )
 
 // A board with more inputs or outputs than this counts as unknown, since each of its callers holds a copy.
@@ -52,7 +52,7 @@ func mayBeMeantAsOutput(node *Node) bool {
 	if node.Provider != Unknown {
 		return false
 	}
-	_, isNear := near.Name(node.Type, []string{"output"})
+	_, isNear := words.Near(node.Type, []string{"output"})
 	return isNear || node.Type == ""
 }
 

@@ -10,7 +10,7 @@ import (
 	"bgltools/runtime/standard"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
-	"bgltools/schema/near"
+	"bgltools/schema/words"
 )
 
 // Graph is a graph with what is known of it.
@@ -44,7 +44,7 @@ func (g *Graph) NearNode(id string) int {
 		}
 	}
 	index := -1
-	if name, found := g.resolver.Near.Name(id, g.ids); found {
+	if name, found := g.resolver.Near.Near(id, g.ids); found {
 		index = g.NodeIndex(name)
 	}
 	g.nearIDs[id] = index
@@ -147,7 +147,7 @@ func hasMistakenConfig(node *schema.Node) bool {
 		case "configuration", "config":
 			return true
 		}
-		_, isNear := near.Name(member.Key, []string{"configuration"})
+		_, isNear := words.Near(member.Key, []string{"configuration"})
 		return isNear
 	})
 }

@@ -12,7 +12,7 @@ import (
 	"bgltools/runtime/component"
 	"bgltools/runtime/loader"
 	"bgltools/schema"
-	"bgltools/schema/near"
+	"bgltools/schema/words"
 )
 
 // Boards that are first met more calls deep than this count as unknown.
@@ -26,7 +26,7 @@ type Resolver struct {
 	// Types are the node types that the config vouches for.
 	Types []string
 	// Near bounds the searches for near names.
-	Near near.Budget
+	Near words.Budget
 	// HalfTyped takes a called board with a syntax error as far as it can be read. That suits suggestions, and proves nothing.
 	HalfTyped bool
 

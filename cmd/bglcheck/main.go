@@ -18,7 +18,7 @@ import (
 	"bgltools/analysis/batch"
 	"bgltools/analysis/report"
 	"bgltools/cmd/internal/cli"
-	"bgltools/schema/near"
+	"bgltools/schema/words"
 )
 
 const (
@@ -115,7 +115,7 @@ func explain(name string, out io.Writer) error {
 	rule := analysis.FindRule(name)
 	if rule == nil {
 		names := analysis.RuleNames()
-		return fmt.Errorf("there is no rule %q%s", name, cmp.Or(near.Hint(name, names), "; the rules are "+strings.Join(names, ", ")))
+		return fmt.Errorf("there is no rule %q%s", name, cmp.Or(words.Hint(name, names), "; the rules are "+strings.Join(names, ", ")))
 	}
 	_, err := io.WriteString(out, report.Explain(rule))
 	return err

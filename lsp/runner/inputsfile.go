@@ -15,8 +15,8 @@ import (
 	"bgltools/runtime/prompt"
 	"bgltools/runtime/session"
 	"bgltools/schema/jsontree"
-	"bgltools/schema/near"
 	"bgltools/schema/value"
+	"bgltools/schema/words"
 )
 
 const savePolling = 50 * time.Millisecond
@@ -134,7 +134,7 @@ func (c *child) readAnswer(path string, form session.Form) (*value.Object, error
 	}
 	// An input gives whatever it is supplied, declared or not, so only what looks like a slip is refused.
 	for name, v := range saved.Without(names...).All() {
-		if hint := near.Hint(name, names); hint != "" {
+		if hint := words.Hint(name, names); hint != "" {
 			return nil, fmt.Errorf("this input has no port %q%s", name, hint)
 		}
 		answer.Set(name, v)

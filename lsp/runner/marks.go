@@ -18,6 +18,7 @@ import (
 	"bgltools/schema/jsontree"
 	"bgltools/schema/printable"
 	"bgltools/schema/value"
+	"bgltools/schema/words"
 )
 
 const (
@@ -91,7 +92,7 @@ func (c *child) marks(result session.Result, mask func(value.Value) value.Value)
 	// In a run that was cut short, a node that waits might yet have run.
 	if result.Reason == runtime.Done && (!c.request.Invoke || result.Outputs == 0) {
 		for _, stall := range result.Stalled {
-			c.record(stall.Place).mark.Stall = fmt.Sprintf("in the last run, node %q was woken but never ran: it waited for %s", stall.ID(), runtime.QuotedList(stall.WaitingFor))
+			c.record(stall.Place).mark.Stall = fmt.Sprintf("in the last run, node %q was woken but never ran: it waited for %s", stall.ID(), words.QuotedList(stall.WaitingFor))
 		}
 	}
 	files := map[string]*File{}

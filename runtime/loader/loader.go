@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"bgltools/schema"
-	"bgltools/schema/near"
+	"bgltools/schema/words"
 )
 
 // Files is the one way in which files are read. Paths are absolute.
@@ -63,7 +63,7 @@ func (e *ReferenceError) Error() string {
 	if e.Fragment == nil {
 		return e.Message
 	}
-	return e.Message + near.Hint(e.Fragment.Name, e.Fragment.Known())
+	return e.Message + words.Hint(e.Fragment.Name, e.Fragment.Known())
 }
 
 // Local returns an opener that reads files, and refuses remote locations.

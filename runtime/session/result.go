@@ -6,6 +6,7 @@ import (
 
 	"bgltools/runtime"
 	"bgltools/schema/printable"
+	"bgltools/schema/words"
 )
 
 // Result is how a session ended. Secrets are masked in it.
@@ -84,7 +85,7 @@ func (r Result) stalls(fileName func(string) string) string {
 		if len(stall.WaitingFor) > 1 {
 			ports = "ports"
 		}
-		phrases = append(phrases, fmt.Sprintf("%s waited for %s %s", Describe(stall.Place, fileName), ports, runtime.QuotedList(stall.WaitingFor)))
+		phrases = append(phrases, fmt.Sprintf("%s waited for %s %s", Describe(stall.Place, fileName), ports, words.QuotedList(stall.WaitingFor)))
 	}
 	if more := len(r.Stalled) - mostStalls; more > 0 {
 		phrases = append(phrases, fmt.Sprintf("%d more nodes waited", more))

@@ -6,12 +6,12 @@ import (
 
 	"bgltools/runtime/component"
 	"bgltools/runtime/loader"
-	"bgltools/runtime/standard/corekit"
-	"bgltools/runtime/standard/gemini"
-	"bgltools/runtime/standard/jsonkit"
-	"bgltools/runtime/standard/netkit"
-	"bgltools/runtime/standard/scriptkit"
-	"bgltools/runtime/standard/templatekit"
+	"bgltools/runtime/standard/internal/corekit"
+	"bgltools/runtime/standard/internal/gemini"
+	"bgltools/runtime/standard/internal/jsonkit"
+	"bgltools/runtime/standard/internal/netkit"
+	"bgltools/runtime/standard/internal/scriptkit"
+	"bgltools/runtime/standard/internal/templatekit"
 	"bgltools/schema"
 )
 

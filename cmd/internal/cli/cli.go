@@ -14,7 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"bgltools/runtime/loader"
-	"bgltools/schema/near"
+	"bgltools/schema/words"
 )
 
 // ExitUsage is the exit code of a program that could not do its job.
@@ -77,7 +77,7 @@ func (f *Flags) hint(err error) string {
 	}
 	var names []string
 	f.VisitAll(func(flag *pflag.Flag) { names = append(names, "--"+flag.Name) })
-	return near.Hint(unknown, names)
+	return words.Hint(unknown, names)
 }
 
 type choice struct {

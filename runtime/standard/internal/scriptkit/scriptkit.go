@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"bgltools/runtime/component"
-	"bgltools/runtime/script"
+	"bgltools/runtime/lang/script"
 	"bgltools/schema/value"
 )
 

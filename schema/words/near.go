@@ -1,5 +1,4 @@
-// Package near finds the name that an author most likely meant.
-package near
+package words
 
 import (
 	"fmt"
@@ -10,9 +9,9 @@ import (
 // Longer names are compared only for case, which keeps the search cheap.
 const longestName = 64
 
-// Name returns the candidate that is closest to word, if one is close enough
+// Near returns the candidate that is closest to word, if one is close enough
 // to be what was meant. Case costs nothing, and word itself is never returned.
-func Name(word string, candidates []string) (string, bool) {
+func Near(word string, candidates []string) (string, bool) {
 	best, least := "", allowance(word)+1
 	for _, candidate := range candidates {
 		if candidate == word || candidate == "" {
@@ -27,7 +26,7 @@ func Name(word string, candidates []string) (string, bool) {
 
 // Hint returns `; did you mean "name"?` for the nearest candidate, or "".
 func Hint(word string, candidates []string) string {
-	if name, ok := Name(word, candidates); ok {
+	if name, ok := Near(word, candidates); ok {
 		return fmt.Sprintf("; did you mean %q?", name)
 	}
 	return ""

@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"bgltools/runtime/component"
-	"bgltools/runtime/jsonata"
+	"bgltools/runtime/lang/jsonata"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/value"
 )

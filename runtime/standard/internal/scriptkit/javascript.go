@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"bgltools/runtime/component"
-	"bgltools/runtime/script"
+	"bgltools/runtime/lang/script"
 	"bgltools/schema/value"
 )
 

@@ -1,15 +1,15 @@
-package near
+package words
 
 import "testing"
 
-func TestName(t *testing.T) {
+func TestNear(t *testing.T) {
 	candidates := []string{"from", "to", "optional", "constant", "start", "x"}
 	for word, want := range map[string]string{
 		"form": "from", "FROM": "from", "optinal": "optional", "konstnat": "constant", "satrt": "start",
 		"too": "to", "X": "x", "y": "", "from": "", "target": "", "": "",
 	} {
-		if got, _ := Name(word, candidates); got != want {
-			t.Errorf("Name(%q) = %q, want %q", word, got, want)
+		if got, _ := Near(word, candidates); got != want {
+			t.Errorf("Near(%q) = %q, want %q", word, got, want)
 		}
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"bgltools/runtime/standard/netkit"
+	"bgltools/runtime/standard/internal/netkit"
 	"bgltools/schema/value"
 )
 

@@ -8,7 +8,7 @@ import (
 	"iter"
 
 	"bgltools/runtime/component"
-	"bgltools/runtime/uritemplate"
+	"bgltools/runtime/lang/uritemplate"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/value"
 )

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"bgltools/runtime/jsonata/picture"
+	"bgltools/runtime/lang/jsonata/picture"
 	"bgltools/schema/printable"
 	"bgltools/schema/value"
 )

@@ -10,7 +10,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
-	"bgltools/runtime/jsregex"
+	"bgltools/runtime/lang/jsregex"
 	"bgltools/schema/printable"
 )
 

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"bgltools/runtime/component"
-	"bgltools/runtime/standard/netkit"
+	"bgltools/runtime/standard/internal/netkit"
 	"bgltools/schema/value"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"bgltools/runtime/jsregex"
+	"bgltools/runtime/lang/jsregex"
 	"bgltools/schema/value"
 )
 

@@ -4,7 +4,7 @@ import (
 	"math"
 	"time"
 
-	"bgltools/runtime/jsonata/picture"
+	"bgltools/runtime/lang/jsonata/picture"
 	"bgltools/schema/printable"
 )
 

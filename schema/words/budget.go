@@ -1,4 +1,4 @@
-package near
+package words
 
 // A Budget bounds the work of many searches, which would otherwise grow with
 // the number of mistakes times the number of names. The zero Budget is unspent.
@@ -23,10 +23,10 @@ func (b *Budget) Allows(names int) bool {
 // Spent reports whether no further large search is allowed.
 func (b *Budget) Spent() bool { return b.compared >= mostComparisons }
 
-// Name is the package's Name, but finds nothing once the budget is spent.
-func (b *Budget) Name(word string, candidates []string) (string, bool) {
+// Near is the package's Near, but finds nothing once the budget is spent.
+func (b *Budget) Near(word string, candidates []string) (string, bool) {
 	if !b.Allows(len(candidates)) {
 		return "", false
 	}
-	return Name(word, candidates)
+	return Near(word, candidates)
 }

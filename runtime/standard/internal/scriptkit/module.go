@@ -7,11 +7,11 @@ import (
 	"strings"
 
 	"bgltools/runtime/component"
+	"bgltools/runtime/lang/script"
 	"bgltools/runtime/loader"
-	"bgltools/runtime/script"
 	"bgltools/schema"
-	"bgltools/schema/near"
 	"bgltools/schema/value"
+	"bgltools/schema/words"
 )
 
 func runModule() *component.Definition {
@@ -85,7 +85,7 @@ type home struct {
 func (r *moduleRun) source(in home, id string) (script.Source, error) {
 	module, _ := in.graph.FindModule(id)
 	if module == nil {
-		return script.Source{}, fmt.Errorf("the board has no module %q%s", id, near.Hint(id, in.graph.ModuleNames()))
+		return script.Source{}, fmt.Errorf("the board has no module %q%s", id, words.Hint(id, in.graph.ModuleNames()))
 	}
 	r.homes[in.prefix+id] = in
 	return script.Source{Name: in.prefix + id, Code: module.Get("code").Str()}, nil
@@ -127,7 +127,7 @@ func (r *moduleRun) importBoard(ctx context.Context, from home, alias string) (h
 			known = append(known, other.Key)
 		}
 	}
-	return home{}, fmt.Errorf(`the board's "imports" has no alias %q%s`, alias, near.Hint(alias, known))
+	return home{}, fmt.Errorf(`the board's "imports" has no alias %q%s`, alias, words.Hint(alias, known))
 }
 
 func (r *moduleRun) loadImport(ctx context.Context, owner *schema.Graph, url, prefix string) (home, error) {
