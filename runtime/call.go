@@ -9,7 +9,6 @@ import (
 
 	"bgltools/runtime/component"
 	"bgltools/runtime/loader"
-	"bgltools/runtime/standard"
 	"bgltools/schema"
 	"bgltools/schema/value"
 )
@@ -57,7 +56,7 @@ func (f *frame) call(ctx context.Context, graph *schema.Graph, args, inputs *val
 
 // Use implements component.Call.
 func (f *frame) Use(ctx context.Context, name string, inputs *value.Object) (*value.Object, error) {
-	definition := standard.Lookup(name)
+	definition := f.run.components.Lookup(name)
 	if definition == nil {
 		return nil, fmt.Errorf("there is no built-in component %q", name)
 	}
@@ -105,13 +104,18 @@ func (f *frame) remoteHosts() []string {
 	return hosts
 }
 
-// Gemini implements component.Call.
-func (f *frame) Gemini() (baseURL, model string) {
+// RejectSecret implements component.Call.
+func (f *frame) RejectSecret(name string) {
 	if f.run.Host != nil {
-		baseURL = f.run.Host.GeminiBaseURL()
+		f.run.Host.RejectSecret(name)
 	}
-	return baseURL, f.run.GeminiModel
 }
+
+// Setting implements component.Call.
+func (f *frame) Setting(name string) string { return f.run.Settings[name] }
+
+// Annotate implements component.Call.
+func (f *frame) Annotate(key string, fact value.Value) { f.facts.Set(key, fact) }
 
 // Store implements component.Call.
 func (f *frame) Store() *component.Store { return f.run.store }

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"bgltools/runtime/component"
-	"bgltools/runtime/standard"
 	"bgltools/schema"
 	"bgltools/schema/value"
 )
@@ -50,7 +49,7 @@ func (f *frame) step(index int) *step {
 	graph := f.program.graph
 	node := &graph.Nodes[index]
 	s.ready, s.config = true, node.Config.ObjectValue()
-	s.definition, s.kitBoard = standard.Provider(node.Type, f.run.Kits)
+	s.definition, s.kitBoard = f.run.components.Provider(node.Type, f.run.Kits)
 	s.catches = slices.ContainsFunc(node.Out, func(edge int32) bool { return graph.Edges[edge].Out == schema.ErrorPort })
 	for _, index := range node.In {
 		if edge := &graph.Edges[index]; edge.Awaited() && !s.config.Has(edge.In) {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"bgltools/runtime/component"
+	"bgltools/runtime/standard"
 	"bgltools/schema"
 	"bgltools/schema/words"
 )
@@ -15,7 +16,8 @@ import (
 type run struct {
 	*Runner
 	library
-	store *component.Store
+	store      *component.Store
+	components *component.Registry
 
 	path   []string // ids of the nodes being visited, outermost first
 	steps  int
@@ -31,7 +33,7 @@ var errEnded = errors.New("the run has ended")
 func (r *Runner) start(ctx context.Context, board *schema.Graph, top *frame) End {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	state := &run{Runner: r, library: newLibrary(), store: cmp.Or(r.Store, &component.Store{}), cancel: cancel}
+	state := &run{Runner: r, library: newLibrary(), store: cmp.Or(r.Store, &component.Store{}), components: cmp.Or(r.Components, standard.Registry()), cancel: cancel}
 	top.run, top.program = state, state.program(board)
 
 	end := End{Reason: Done}

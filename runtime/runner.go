@@ -5,6 +5,7 @@ package runtime
 import (
 	"context"
 	"errors"
+	"math/rand/v2"
 
 	"bgltools/runtime/component"
 	"bgltools/runtime/loader"
@@ -32,14 +33,20 @@ type Runner struct {
 
 	// Files reads the boards that references name. Without it only those in the same file can be called.
 	Files loader.Files
-	// Kits provide node types beyond the built-in ones.
+	// Components are the node types that are written in Go. Nil means standard.Registry.
+	Components *component.Registry
+	// Kits provide further node types, as boards.
 	Kits loader.Kits
 	// Host gives the network and secrets. Without it, a node that needs them fails.
 	Host component.Host
 	// Store, if set, is where runs keep stored data parts and values, for the hooks to read. Otherwise each run has its own.
 	Store *component.Store
-	// GeminiModel replaces an absent or retired model in Gemini's text component.
-	GeminiModel string
+	// Settings holds the values of the components' settings, by name.
+	Settings map[string]string
+	// Clock gives components the time, and makes them wait. Without it they use the machine's.
+	Clock Clock
+	// Random gives components their random numbers. Without it they are unpredictable.
+	Random rand.Source
 
 	// OnInput answers a request for input, in run mode. schema describes what is wanted, and may be nil.
 	// Without the hook, or if it returns ErrNoAnswer, the run ends Waiting. Any other error ends it Failed.

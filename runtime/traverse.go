@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"bgltools/runtime/loader"
-	"bgltools/runtime/standard"
 	"bgltools/schema"
 	"bgltools/schema/value"
 	"bgltools/schema/words"
@@ -31,6 +30,7 @@ type frame struct {
 	inboxes []inbox
 	wakes   queue[int32] // a node's index, or the complement of the index of a wire to no node
 	queued  int
+	facts   value.Object
 	node    *schema.Node // being visited, or last visited
 }
 
@@ -207,10 +207,8 @@ func (f *frame) missingNode(edge *schema.Edge) error {
 
 func (f *frame) unknownType() error {
 	known := slices.Sorted(maps.Keys(f.run.Kits))
-	for _, group := range standard.Groups() {
-		for _, definition := range group.Components {
-			known = append(known, definition.Name)
-		}
+	for _, definition := range f.run.components.All() {
+		known = append(known, definition.Name)
 	}
 	advice := words.Hint(f.node.Type, known)
 	if advice == "" {

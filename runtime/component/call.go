@@ -2,6 +2,8 @@ package component
 
 import (
 	"context"
+	"math/rand/v2"
+	"time"
 
 	"bgltools/schema"
 	"bgltools/schema/value"
@@ -35,13 +37,23 @@ type Call interface {
 	Output(node string, values *value.Object) error
 	// Log shows the user a line under the visited node's name. The level is a method of JavaScript's console.
 	Log(level, text string)
+	// Annotate adds a fact about the visit to the trace, such as the tokens that a model used.
+	Annotate(key string, fact value.Value)
 
 	// Fetch sends a request, under the run's permissions.
 	Fetch(ctx context.Context, request *Request) (*Response, error)
 	// Secret returns a secret, under the run's permissions.
 	Secret(ctx context.Context, name string) (string, error)
-	// Gemini returns the user's replacements for the model service's address and for retired models, or "".
-	Gemini() (baseURL, model string)
+	// RejectSecret reports that a service has refused a secret, so that the user can be offered to replace it.
+	RejectSecret(name string)
+	// Setting returns the user's value for one of the component's Settings, or "".
+	Setting(name string) string
+	// Now returns the run's time, which in a test moves only by Sleep.
+	Now() time.Time
+	// Sleep waits, or returns early with an error if the run is stopped. In a replay or a test it only moves the run's time.
+	Sleep(ctx context.Context, duration time.Duration) error
+	// Random returns the run's random numbers, which in a test have a fixed seed.
+	Random() *rand.Rand
 	// Store returns what the run's boards share.
 	Store() *Store
 }

@@ -10,7 +10,7 @@ import (
 	"bgltools/schema/value"
 )
 
-// Definition is a built-in component.
+// Definition is a component that is written in Go.
 type Definition struct {
 	// Name is what a node's "type" says.
 	Name string
@@ -19,6 +19,8 @@ type Definition struct {
 	Deprecated bool
 	// Replaceable lets a loaded kit's component of this name win over the built-in one.
 	Replaceable bool
+	// Settings are what the user can set for all nodes of this type.
+	Settings []Setting
 
 	// Ports are those of a node about which nothing is known.
 	Ports Ports
@@ -28,6 +30,14 @@ type Definition struct {
 	// Run gives a visit's results. An error, or a result named "$error", fails the node.
 	// It must not change inputs, and returns soon after ctx is cancelled.
 	Run func(ctx context.Context, call Call, inputs *value.Object) (*value.Object, error)
+}
+
+// Setting is a text that a component reads with Call.Setting.
+type Setting struct {
+	// Name is a key of the config, or the name of an environment variable.
+	Name string
+	// FromEnvironment is for a setting that must not come with the repository, such as where a key is sent.
+	FromEnvironment bool
 }
 
 // PortsAt returns the ports of one node of this type. The caller must not change them.

@@ -13,8 +13,8 @@ type Host interface {
 	// Secret returns the value of a secret. remoteHosts are the hosts of the
 	// remote boards that are running, each of which would get to read it.
 	Secret(ctx context.Context, name string, remoteHosts []string) (string, error)
-	// GeminiBaseURL returns the user's replacement for the model service's address, or "".
-	GeminiBaseURL() string
+	// RejectSecret notes that a service has refused the secret of that name.
+	RejectSecret(name string)
 }
 
 // Request is an HTTP request.

@@ -45,6 +45,8 @@ type Host struct {
 	secretsMutex sync.Mutex
 	// secrets holds what was granted or answered so far; a refusal is "".
 	secrets map[string]string
+	// rejected holds the names of those that a service has refused.
+	rejected []string
 }
 
 // New checks the options, and opens the recording or reads the one to replay. It opens no connection.
@@ -77,10 +79,10 @@ func New(options Options) (*Host, error) {
 	return h, nil
 }
 
-// GeminiBaseURL returns the address that the environment gives for Gemini's service, or "".
-func (h *Host) GeminiBaseURL() string {
-	address, _ := h.options.LookupEnv("GOOGLE_GEMINI_BASE_URL")
-	return address
+// Getenv returns an environment variable for a component's setting, or "".
+func (h *Host) Getenv(name string) string {
+	setting, _ := h.options.LookupEnv(name)
+	return setting
 }
 
 // Mask returns text with *** for every secret known so far, however it was escaped.

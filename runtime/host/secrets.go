@@ -73,3 +73,12 @@ func (h *Host) placeholder(name string) string {
 	h.masker.Add(secret)
 	return secret
 }
+
+// RejectSecret implements component.Host.
+func (h *Host) RejectSecret(name string) {
+	h.secretsMutex.Lock()
+	defer h.secretsMutex.Unlock()
+	if h.player == nil && !slices.Contains(h.rejected, name) {
+		h.rejected = append(h.rejected, name)
+	}
+}

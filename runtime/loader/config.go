@@ -24,9 +24,8 @@ type Config struct {
 	Mistakes []Mistake
 
 	// Kits are absolute paths.
-	Kits        []string
-	Types       []string
-	GeminiModel string
+	Kits  []string
+	Types []string
 	// Rules holds "off", "info", "warning" or "error" by rule name. Only the checker can tell whether a name is known.
 	Rules  map[string]string
 	Ignore []Ignore
@@ -65,7 +64,7 @@ func ReadConfig(files Files, path string) (*Config, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the config: %w", err)
 	}
-	c := &Config{Doc: doc, GeminiModel: doc.Root.Get("geminiModel").Str(), Rules: map[string]string{}}
+	c := &Config{Doc: doc, Rules: map[string]string{}}
 	for _, syntax := range doc.Errors {
 		c.Mistakes = append(c.Mistakes, Mistake{syntax.Span, syntax.Message})
 	}
@@ -121,6 +120,14 @@ func (c *Config) pattern(glob *jsontree.Node) string {
 		c.Mistakes = append(c.Mistakes, Mistake{glob.Span(), fmt.Sprintf("%q is not a valid file pattern", glob.Text)})
 	}
 	return filepath.ToSlash(filepath.Clean(glob.Text))
+}
+
+// Setting returns the text under a key that a component reads, or "".
+func (c *Config) Setting(key string) string {
+	if c.Doc == nil {
+		return ""
+	}
+	return c.Doc.Root.Get(key).Str()
 }
 
 // Explain returns mistakes as one error, each on a line with its place, or nil for none.

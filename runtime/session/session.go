@@ -16,6 +16,7 @@ import (
 	"bgltools/runtime/component"
 	"bgltools/runtime/host"
 	"bgltools/runtime/loader"
+	"bgltools/runtime/standard"
 	"bgltools/schema"
 	"bgltools/schema/value"
 )
@@ -90,13 +91,30 @@ func New(options Options) (*Session, error) {
 	}
 	s.runner = runtime.Runner{
 		Start: options.Start, MaxSteps: options.MaxSteps,
-		Files: options.Files, Kits: kits, Host: s.host, Store: &component.Store{}, GeminiModel: config.GeminiModel,
+		Files: options.Files, Kits: kits, Host: s.host, Store: &component.Store{}, Settings: s.settings(config),
 		OnInput: s.answer, OnOutput: s.output, OnLog: s.log, OnResult: options.OnResult,
+	}
+	if options.Host.Replay != "" {
+		s.runner.Clock = &runtime.SkippingClock{}
 	}
 	if options.Visits {
 		s.runner.OnVisit = func(at runtime.Place) { s.emit(Event{Kind: Visit, Place: at}) }
 	}
 	return s, nil
+}
+
+func (s *Session) settings(config *loader.Config) map[string]string {
+	settings := map[string]string{}
+	for _, definition := range standard.Registry().All() {
+		for _, setting := range definition.Settings {
+			if setting.FromEnvironment {
+				settings[setting.Name] = s.host.Getenv(setting.Name)
+			} else {
+				settings[setting.Name] = config.Setting(setting.Name)
+			}
+		}
+	}
+	return settings
 }
 
 func readConfig(options Options) (*loader.Config, error) {

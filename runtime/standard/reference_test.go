@@ -38,7 +38,7 @@ func TestReferenceIsCurrent(t *testing.T) {
 func TestEveryComponentIsDocumented(t *testing.T) {
 	for _, group := range Groups() {
 		for _, d := range group.Components {
-			if Lookup(d.Name) != d || d.Doc == "" || d.Run == nil {
+			if Registry().Lookup(d.Name) != d || d.Doc == "" || d.Run == nil {
 				t.Errorf("%s is defined twice, or lacks its documentation or behaviour", d.Name)
 			}
 			for _, ports := range [][]component.Port{d.Ports.Inputs, d.Ports.Outputs} {

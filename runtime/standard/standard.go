@@ -5,7 +5,6 @@ import (
 	"sync"
 
 	"bgltools/runtime/component"
-	"bgltools/runtime/loader"
 	"bgltools/runtime/standard/internal/corekit"
 	"bgltools/runtime/standard/internal/gemini"
 	"bgltools/runtime/standard/internal/jsonkit"
@@ -33,25 +32,19 @@ var Groups = sync.OnceValue(func() []Group {
 	}
 })
 
-var byName = sync.OnceValue(func() map[string]*component.Definition {
-	definitions := make(map[string]*component.Definition, 64)
+// Registry returns the built-in components. To add your own, call its With.
+var Registry = sync.OnceValue(func() *component.Registry {
+	var all []*component.Definition
 	for _, group := range Groups() {
-		for _, definition := range group.Components {
-			definitions[definition.Name] = definition
-		}
+		all = append(all, group.Components...)
 	}
-	return definitions
+	return new(component.Registry).With(all...)
 })
 
 // Lookup returns the built-in component of that name, or nil.
-func Lookup(name string) *component.Definition { return byName()[name] }
+func Lookup(name string) *component.Definition { return Registry().Lookup(name) }
 
-// Provider returns what runs a node type that is not URL-like: a built-in
-// component or a kit's board. Both are nil when nothing provides it.
-func Provider(nodeType string, kits loader.Kits) (*component.Definition, *schema.Graph) {
-	definition, board := Lookup(nodeType), kits[nodeType]
-	if definition == nil || definition.Replaceable && board != nil {
-		return nil, board
-	}
-	return definition, nil
+// Provider is the Registry's.
+func Provider(nodeType string, kits map[string]*schema.Graph) (*component.Definition, *schema.Graph) {
+	return Registry().Provider(nodeType, kits)
 }

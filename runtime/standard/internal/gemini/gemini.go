@@ -14,6 +14,8 @@ const (
 	plainText      = "text/plain"
 	jsonText       = "application/json"
 	defaultRetries = 1.0
+	addressSetting = "GOOGLE_GEMINI_BASE_URL"
+	modelSetting   = "geminiModel"
 )
 
 // Components returns the definitions of this package.
@@ -27,6 +29,7 @@ func Components() []*component.Definition {
 			"A loaded kit that has a `text` of its own takes this one's place. " +
 			"It was tested only against a local server, not against Google's.",
 		Replaceable: true,
+		Settings:    []component.Setting{{Name: modelSetting}, {Name: addressSetting, FromEnvironment: true}},
 		Ports: component.Ports{
 			Inputs: []component.Port{
 				{Name: "text", Type: component.String, Default: "",

@@ -16,7 +16,7 @@ import (
 )
 
 func generate(ctx context.Context, call component.Call, inputs *value.Object) (*value.Object, error) {
-	base, replacement := call.Gemini()
+	base, replacement := call.Setting(addressSetting), call.Setting(modelSetting)
 	model := currentModel(inputs.Text("model"), replacement)
 	body, err := newBody(inputs, model)
 	if err != nil {

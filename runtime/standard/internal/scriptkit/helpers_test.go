@@ -63,7 +63,7 @@ func (pages) Secret(_ context.Context, name string, remoteHosts []string) (strin
 	return "sesame", nil
 }
 
-func (pages) GeminiBaseURL() string { return "" }
+func (pages) RejectSecret(string) {}
 
 // scenario is a run whose one answer is {"n": 3}.
 type scenario struct {

@@ -65,7 +65,7 @@ func TestPorts(t *testing.T) {
 		{"runModule", `{"$outputSchema": ` + declared + `}`, "", "", "result:number code:string", component.AnyOthers},
 	} {
 		configuration, _ := jsontree.Parse(c.configuration)
-		definition := standard.Lookup(c.nodeType)
+		definition := standard.Registry().Lookup(c.nodeType)
 		ports := definition.PortsAt(site{configuration, []string{c.wired}})
 		extraInputs, outputs := list(ports.Inputs[len(definition.Ports.Inputs):]), list(ports.Outputs)
 		if extraInputs != c.extraInputs || outputs != c.outputs || ports.OtherOutputs != c.others {

@@ -1,0 +1,68 @@
+package runtime
+
+import (
+	"context"
+	"math/rand/v2"
+	"time"
+)
+
+// Clock is the time as a run's components see it.
+type Clock interface {
+	Now() time.Time
+	// Sleep returns the context's error if that ends first.
+	Sleep(ctx context.Context, duration time.Duration) error
+}
+
+// SkippingClock never waits: Sleep only moves its time forward. It serves one run.
+type SkippingClock struct {
+	// Start, if set, stops the clock at that time, so that only Sleep moves it.
+	Start   time.Time
+	skipped time.Duration
+}
+
+// Now implements Clock.
+func (c *SkippingClock) Now() time.Time {
+	if c.Start.IsZero() {
+		return time.Now().Add(c.skipped)
+	}
+	return c.Start.Add(c.skipped)
+}
+
+// Sleep implements Clock.
+func (c *SkippingClock) Sleep(ctx context.Context, duration time.Duration) error {
+	c.skipped += max(duration, 0)
+	return ctx.Err()
+}
+
+// Now implements component.Call.
+func (f *frame) Now() time.Time {
+	if f.run.Clock != nil {
+		return f.run.Clock.Now()
+	}
+	return time.Now()
+}
+
+// Sleep implements component.Call.
+func (f *frame) Sleep(ctx context.Context, duration time.Duration) error {
+	if f.run.Clock != nil {
+		return f.run.Clock.Sleep(ctx, duration)
+	}
+	select {
+	case <-ctx.Done():
+	case <-time.After(duration):
+	}
+	return ctx.Err()
+}
+
+// Random implements component.Call.
+func (f *frame) Random() *rand.Rand {
+	if f.run.Random != nil {
+		return rand.New(f.run.Random)
+	}
+	return rand.New(systemRandom{})
+}
+
+// systemRandom is Go's own source: ChaCha8 with a seed from the system, so it also serves a script's "crypto".
+type systemRandom struct{}
+
+func (systemRandom) Uint64() uint64 { return rand.Uint64() }
