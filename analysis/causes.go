@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"bgltools/analysis/flow"
+	"bgltools/analysis/sema/flow"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 )

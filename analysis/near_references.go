@@ -7,14 +7,14 @@ import (
 	"strings"
 
 	"bgltools/analysis/edit"
-	"bgltools/analysis/facts"
+	"bgltools/analysis/sema"
 	"bgltools/runtime/loader"
 	"bgltools/schema"
 	"bgltools/schema/words"
 )
 
 // adviseOn ends the message on a reference that does not resolve with what it could be instead.
-func (g *graphPass) adviseOn(f *Finding, reference facts.Reference) {
+func (g *graphPass) adviseOn(f *Finding, reference sema.Reference) {
 	asWritten := func(target string) string {
 		return strings.TrimPrefix(target, strings.TrimSuffix(reference.Target, reference.Source.Text))
 	}
@@ -32,7 +32,7 @@ func (g *graphPass) adviseOn(f *Finding, reference facts.Reference) {
 }
 
 // choicesFor lists the subgraphs or modules that a reference could have named.
-func (g *graphPass) choicesFor(reference facts.Reference) []string {
+func (g *graphPass) choicesFor(reference sema.Reference) []string {
 	if reference.Err.Fragment == nil || g.resolver.Near.Spent() {
 		return nil
 	}
@@ -42,7 +42,7 @@ func (g *graphPass) choicesFor(reference facts.Reference) []string {
 }
 
 // withFragment returns a reference to another subgraph or module of the same file.
-func withFragment(reference facts.Reference, name string) string {
+func withFragment(reference sema.Reference, name string) string {
 	file, _, _ := strings.Cut(reference.Target, "#")
 	if reference.Err.Problem == loader.NoModule {
 		name = schema.ModulePrefix + name
@@ -51,7 +51,7 @@ func withFragment(reference facts.Reference, name string) string {
 }
 
 // meantReference returns a reference that is near one that does not resolve, or "".
-func (g *graphPass) meantReference(reference facts.Reference) string {
+func (g *graphPass) meantReference(reference sema.Reference) string {
 	file, fragment, hasFragment := strings.Cut(reference.Target, "#")
 	switch reference.Err.Problem {
 	case loader.NoSubgraph, loader.NoModule:

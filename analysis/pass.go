@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"bgltools/analysis/edit"
-	"bgltools/analysis/facts"
-	"bgltools/analysis/flow"
+	"bgltools/analysis/sema"
+	"bgltools/analysis/sema/flow"
 	"bgltools/runtime/host/apikey"
 	"bgltools/runtime/loader"
 	"bgltools/schema"
@@ -20,7 +20,7 @@ type filePass struct {
 	ctx      context.Context
 	doc      *schema.Document
 	setup    *Setup
-	resolver *facts.Resolver
+	resolver *sema.Resolver
 	starts   []string
 	// ignores holds the config's "ignore" items that apply to the file.
 	ignores map[loader.Ignore]bool
@@ -48,7 +48,7 @@ type filePass struct {
 // graphPass is the part of a filePass that concerns one graph.
 type graphPass struct {
 	*filePass
-	*facts.Graph
+	*sema.Graph
 	// whole is set when the graph's nodes and wires are all there, and no syntax error leaves them in doubt.
 	whole bool
 

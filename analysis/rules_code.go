@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"bgltools/analysis/facts"
+	"bgltools/analysis/sema"
 	"bgltools/runtime/component"
 	"bgltools/runtime/lang/jsonata"
 	"bgltools/runtime/lang/script"
@@ -60,7 +60,7 @@ func codeRules() []*Rule {
 }
 
 // eachCode calls check for each configured string of that kind that no wire replaces by name.
-func (g *graphPass) eachCode(kind component.Content, check func(*facts.Node, *jsontree.Node)) {
+func (g *graphPass) eachCode(kind component.Content, check func(*sema.Node, *jsontree.Node)) {
 	for i := range g.Nodes {
 		node := g.Node(i)
 		if node.Definition == nil || node.Config == nil {
@@ -90,7 +90,7 @@ func (p *filePass) spanWithin(text *jsontree.Node, start, end int) jsontree.Span
 }
 
 func checkScripts(g *graphPass) {
-	g.eachCode(component.JavaScript, func(node *facts.Node, code *jsontree.Node) {
+	g.eachCode(component.JavaScript, func(node *sema.Node, code *jsontree.Node) {
 		if fault := script.CheckFunction(code.Text, functionName(node)); fault != nil {
 			g.reportAt(node.Node, code, "the script of %s cannot run%s: %s", quote(node.ID), lineWithin(code.Text, fault.Offset), shorten(fault.Message, longestCause)).
 				marking(g.spanWithin(code, fault.Offset, fault.Offset))
@@ -109,7 +109,7 @@ func checkScripts(g *graphPass) {
 }
 
 func checkReservedPorts(g *graphPass) {
-	g.eachCode(component.JavaScript, func(node *facts.Node, code *jsontree.Node) {
+	g.eachCode(component.JavaScript, func(node *sema.Node, code *jsontree.Node) {
 		for _, own := range node.Definition.Ports.Inputs {
 			if edge := node.WireInto(own.Name); edge != nil && slices.Contains(unpackedNames(code.Text), own.Name) {
 				g.reportWire(edge, "in", "the script of %s reads %s, but never gets it, since %s takes that port for itself: give the port another name, here and in the script",
@@ -135,7 +135,7 @@ func unpackedNames(code string) []string {
 }
 
 // functionName returns the function that a script node calls, or "" where that cannot be known.
-func functionName(node *facts.Node) string {
+func functionName(node *sema.Node) string {
 	const port = "name"
 	if node.Wired(port) || node.Source.Broken {
 		return ""
@@ -156,7 +156,7 @@ func lineWithin(code string, offset int) string {
 }
 
 func checkExpressions(g *graphPass) {
-	g.eachCode(component.JSONata, func(node *facts.Node, code *jsontree.Node) {
+	g.eachCode(component.JSONata, func(node *sema.Node, code *jsontree.Node) {
 		_, err := jsonata.Parse(code.Text)
 		if fault, ok := errors.AsType[*jsonata.SyntaxError](err); ok {
 			g.reportAt(node.Node, code, "the expression of %s does not parse%s: %s", quote(node.ID), lineWithin(code.Text, fault.Offset), shorten(fault.Message, longestCause)).

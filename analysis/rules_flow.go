@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"bgltools/analysis/digraph"
 	"bgltools/analysis/edit"
+	"bgltools/analysis/internal/digraph"
 	"bgltools/schema"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"bgltools/analysis/edit"
-	"bgltools/analysis/facts"
+	"bgltools/analysis/sema"
 	"bgltools/runtime/component"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
@@ -34,7 +34,7 @@ func (s supply) span() jsontree.Span {
 }
 
 // unlisted returns the places where a node is given a port that is not among its inputs.
-func (g *graphPass) unlisted(node *facts.Node) []supply {
+func (g *graphPass) unlisted(node *sema.Node) []supply {
 	var supplies []supply
 	members := node.Config.Members()
 	for i := range members {
@@ -68,7 +68,7 @@ func checkUnusedPorts(g *graphPass) {
 	}
 }
 
-func (g *graphPass) reportUnused(node *facts.Node, s supply, taken []string) {
+func (g *graphPass) reportUnused(node *sema.Node, s supply, taken []string) {
 	const format = "%s has no port %s, so this value is ignored"
 	var f *Finding
 	if s.edge != nil {
@@ -130,7 +130,7 @@ func checkMissingPorts(g *graphPass) {
 }
 
 // starvesAnother reports whether some node waits for a port that only this output of the node could bring.
-func (g *graphPass) starvesAnother(node *facts.Node, out string) bool {
+func (g *graphPass) starvesAnother(node *sema.Node, out string) bool {
 	return slices.ContainsFunc(node.Out, func(wire int32) bool {
 		return g.Edges[wire].Out == out && g.flow().IsOnlySupply(wire)
 	})
@@ -181,7 +181,7 @@ func (g *graphPass) relateDeclaration(f *Finding, port *component.Port) {
 }
 
 // checkCallsWith reports a node, such as a map, that calls a board with fewer ports than the board requires.
-func (g *graphPass) checkCallsWith(node *facts.Node) {
+func (g *graphPass) checkCallsWith(node *sema.Node) {
 	for k := range node.Ports.Inputs {
 		port := &node.Ports.Inputs[k]
 		if port.CallsWith == nil || node.Wired(port.Name) {

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"bgltools/analysis/edit"
-	"bgltools/analysis/facts"
+	"bgltools/analysis/sema"
 	"bgltools/runtime/component"
 	"bgltools/schema"
 	"bgltools/schema/value"
@@ -79,7 +79,7 @@ func portRules() []*Rule {
 }
 
 // describeNode names a node with what it runs, as in `"get" (fetch)`.
-func describeNode(node *facts.Node) string {
+func describeNode(node *sema.Node) string {
 	return quote(node.ID) + " (" + strings.Trim(quote(node.Type), `"`) + ")"
 }
 
@@ -119,7 +119,7 @@ func checkUnknownPorts(g *graphPass) {
 	}
 }
 
-func givenBy(node *facts.Node) []string {
+func givenBy(node *sema.Node) []string {
 	given := portNames(node.Ports.Outputs)
 	if node.Ports.OtherOutputs == component.ForwardedInputs {
 		given = append(given, slices.DeleteFunc(node.Supplied(), func(name string) bool { return !node.Forwards(name) })...)
@@ -186,7 +186,7 @@ func checkUndeclaredPorts(g *graphPass) {
 }
 
 // unreadFirst lists a node's outputs, beginning with those that no wire reads, one of which a stale wire most likely means.
-func (g *graphPass) unreadFirst(node *facts.Node) []string {
+func (g *graphPass) unreadFirst(node *sema.Node) []string {
 	read := map[string]int{}
 	for _, wire := range node.Out {
 		read[g.Edges[wire].Out] = 1
@@ -196,7 +196,7 @@ func (g *graphPass) unreadFirst(node *facts.Node) []string {
 	return names
 }
 
-func (g *graphPass) reportUndeclared(edge *schema.Edge, source *facts.Node, declared []string) {
+func (g *graphPass) reportUndeclared(edge *schema.Edge, source *sema.Node, declared []string) {
 	out := edge.Source.Get("out")
 	f := g.reportWire(edge, "out", "the schema of %s does not list port %s, so this wire most likely carries nothing", describeNode(source), quote(edge.Out))
 	if meant, isNear := g.resolver.Near.Near(edge.Out, declared); isNear {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"bgltools/analysis/facts"
+	"bgltools/analysis/sema"
 	"bgltools/runtime/component"
 	"bgltools/runtime/loader"
 	"bgltools/schema"
@@ -45,7 +45,7 @@ func referenceRules() []*Rule {
 	}
 }
 
-func (g *graphPass) reportReference(reference facts.Reference, format string, args ...any) *Finding {
+func (g *graphPass) reportReference(reference sema.Reference, format string, args ...any) *Finding {
 	f := g.report(reference.Source, format, args...)
 	if f.Graph = g.Graph.Graph; reference.Node >= 0 {
 		f.Node = g.Nodes[reference.Node].ID
@@ -53,7 +53,7 @@ func (g *graphPass) reportReference(reference facts.Reference, format string, ar
 	return f
 }
 
-func isEditorOnly(reference facts.Reference) bool {
+func isEditorOnly(reference sema.Reference) bool {
 	if reference.Err == nil || reference.Err.Problem != loader.ForeignScheme {
 		return false
 	}
@@ -62,7 +62,7 @@ func isEditorOnly(reference facts.Reference) bool {
 }
 
 // isReplaced reports whether a wire names the port that holds a reference, so that the configured one may never be used.
-func (g *graphPass) isReplaced(reference facts.Reference) bool {
+func (g *graphPass) isReplaced(reference sema.Reference) bool {
 	return reference.Port != "" && g.Node(reference.Node).WireInto(reference.Port) != nil
 }
 
@@ -73,22 +73,22 @@ func checkMissingBoards(g *graphPass) {
 		}
 		f := g.reportReference(reference, "%s", shorten(reference.Err.Message, longestCause))
 		switch reference.Use {
-		case facts.Passed:
+		case sema.Passed:
 			f.Message = "whatever loads this reference fails, since " + f.Message
-		case facts.Loaded:
+		case sema.Loaded:
 			f.Message = quote(f.Node) + " fails, since " + f.Message
 		}
 		g.adviseOn(f, reference)
 	}
-	g.eachBoardValue(func(node *facts.Node, port *jsontree.Node) {
-		if board := facts.BoardValue(port); !board.Is(jsontree.String) && (board.Get("nodes") == nil || board.Get("edges") == nil) && board.Get("main") == nil {
+	g.eachBoardValue(func(node *sema.Node, port *jsontree.Node) {
+		if board := sema.BoardValue(port); !board.Is(jsontree.String) && (board.Get("nodes") == nil || board.Get("edges") == nil) && board.Get("main") == nil {
 			g.reportAt(node.Node, port, `this is not a board, so %s fails: give a path, a "#subgraph", an object with "nodes" and "edges", or {"kind": "board", "path": ...}`, quote(node.ID))
 		}
 	})
 }
 
 // eachBoardValue visits the configured values, other than strings, that their nodes load as boards.
-func (g *graphPass) eachBoardValue(visit func(node *facts.Node, port *jsontree.Node)) {
+func (g *graphPass) eachBoardValue(visit func(node *sema.Node, port *jsontree.Node)) {
 	for i := range g.Nodes {
 		node := g.Node(i)
 		members := node.Config.Members()
@@ -102,14 +102,14 @@ func (g *graphPass) eachBoardValue(visit func(node *facts.Node, port *jsontree.N
 }
 
 // isInDoubt reports whether a reference that does not resolve here may still be sound in itself.
-func (g *graphPass) isInDoubt(reference facts.Reference) bool {
+func (g *graphPass) isInDoubt(reference sema.Reference) bool {
 	if g.doc.Root.Broken && (strings.HasPrefix(reference.Target, "#") || reference.Node < 0 || g.Nodes[reference.Node].Source.Broken) {
 		return true
 	}
 	if reference.Err.Problem == loader.NotABoard && strings.HasPrefix(reference.Target, "#") {
 		return true // The subgraph has a schema finding of its own.
 	}
-	if reference.Use != facts.Passed {
+	if reference.Use != sema.Passed {
 		return false
 	}
 	// A plain string is resolved by whichever board loads it.
@@ -128,24 +128,24 @@ func (g *graphPass) isInDoubt(reference facts.Reference) bool {
 
 func checkCalleeEntries(g *graphPass) {
 	for _, reference := range g.References() {
-		if reference.Use == facts.Loaded && reference.Board != nil && !g.isReplaced(reference) {
+		if reference.Use == sema.Loaded && reference.Board != nil && !g.isReplaced(reference) {
 			g.checkEntry(g.Node(reference.Node), reference.Source, reference.Board)
 		}
 	}
-	g.eachBoardValue(func(node *facts.Node, port *jsontree.Node) {
-		if board := node.BoardIn(port.Key); board != nil && board.Source == facts.BoardValue(port) {
+	g.eachBoardValue(func(node *sema.Node, port *jsontree.Node) {
+		if board := node.BoardIn(port.Key); board != nil && board.Source == sema.BoardValue(port) {
 			g.checkEntry(node, port, board)
 		}
 	})
 	for i := range g.Nodes {
-		if node := g.Node(i); node.Provider == facts.Kit && !node.Source.Broken {
+		if node := g.Node(i); node.Provider == sema.Kit && !node.Source.Broken {
 			g.checkEntry(node, node.Source.Get("type"), node.Callee)
 		}
 	}
 }
 
 // checkEntry reports a call, written at a value, of a board that cannot start.
-func (g *graphPass) checkEntry(caller *facts.Node, at *jsontree.Node, callee *schema.Graph) {
+func (g *graphPass) checkEntry(caller *sema.Node, at *jsontree.Node, callee *schema.Graph) {
 	entries := g.resolver.Entries(callee)
 	if callee.Source.Broken || len(entries.For(schema.DefaultLabel)) > 0 {
 		return
@@ -186,7 +186,7 @@ func checkUnusedSubgraphs(p *filePass) {
 			if reference.Err != nil && reference.Err.Problem != loader.Remote {
 				target, _ = p.resolver.Resolve(g.Graph.Graph, g.meantReference(reference))
 			}
-			used[target], referring[reference.Source] = true, reference.Use != facts.Passed && target != nil
+			used[target], referring[reference.Source] = true, reference.Use != sema.Passed && target != nil
 		}
 	}
 	mentioned := map[string]bool{}

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"bgltools/analysis/edit"
-	"bgltools/analysis/facts"
+	"bgltools/analysis/sema"
 	"bgltools/runtime/component"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/words"
@@ -48,7 +48,7 @@ func checkPortSchemas(g *graphPass) {
 // schemaReader holds the schemas of one node against the forms of JSON Schema's keywords, from draft 4 to 2020-12.
 type schemaReader struct {
 	*graphPass
-	node *facts.Node
+	node *sema.Node
 }
 
 func (r schemaReader) read(v *jsontree.Node) {

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"bgltools/analysis/edit"
-	"bgltools/analysis/facts"
+	"bgltools/analysis/sema"
 	"bgltools/runtime/loader"
 	"bgltools/runtime/standard"
 	"bgltools/schema/jsontree"
@@ -35,8 +35,8 @@ func typeRules() []*Rule {
 }
 
 // unprovidedType returns the node's "type" if nothing provides it, and otherwise nil.
-func unprovidedType(node *facts.Node) *jsontree.Node {
-	if node.Provider != facts.Unknown || node.Source.Broken || !node.Source.Get("type").Is(jsontree.String) {
+func unprovidedType(node *sema.Node) *jsontree.Node {
+	if node.Provider != sema.Unknown || node.Source.Broken || !node.Source.Get("type").Is(jsontree.String) {
 		return nil
 	}
 	return node.Source.Get("type")
@@ -46,7 +46,7 @@ func checkUnknownTypes(g *graphPass) {
 	for i := range g.Nodes {
 		node := g.Node(i)
 		written := unprovidedType(node)
-		if written == nil || facts.ForeignType(node.Type).Origin != "" {
+		if written == nil || sema.ForeignType(node.Type).Origin != "" {
 			continue
 		}
 		f := g.reportAt(node.Node, written, "nothing provides the type %s, so a run that reaches %s ends in an error", quote(node.Type), quote(node.ID))
@@ -75,7 +75,7 @@ func (g *graphPass) meantType(written string) string {
 				g.typeNames = append(g.typeNames, definition.Name)
 			}
 		}
-		g.typeNames = slices.Concat(g.typeNames, slices.Sorted(maps.Keys(g.setup.Kits)), g.setup.Config.Types, facts.AgentTypes())
+		g.typeNames = slices.Concat(g.typeNames, slices.Sorted(maps.Keys(g.setup.Kits)), g.setup.Config.Types, sema.AgentTypes())
 	}
 	meant, _ = g.resolver.Near.Near(written, g.typeNames)
 	g.nearTypes[written] = meant
@@ -86,7 +86,7 @@ func checkForeignTypes(g *graphPass) {
 	for i := range g.Nodes {
 		node := g.Node(i)
 		if written := unprovidedType(node); written != nil {
-			if origin := facts.ForeignType(node.Type).Origin; origin != "" {
+			if origin := sema.ForeignType(node.Type).Origin; origin != "" {
 				g.reportAt(node.Node, written, "the type %s %s", quote(node.Type), origin)
 			}
 		}

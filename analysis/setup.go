@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"bgltools/analysis/facts"
+	"bgltools/analysis/sema"
 	"bgltools/runtime/loader"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
@@ -31,7 +31,7 @@ type Setup struct {
 }
 
 // Resolver returns a new source of facts about boards under this setup.
-func (s *Setup) Resolver() *facts.Resolver { return facts.NewResolver(s.files, s.Kits, s.Config.Types) }
+func (s *Setup) Resolver() *sema.Resolver { return sema.NewResolver(s.files, s.Kits, s.Config.Types) }
 
 // Setup returns what applies to the file at location, which may be a config
 // itself. Files that share a config share one Setup, which the caller must not change.

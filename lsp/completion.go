@@ -7,7 +7,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"bgltools/analysis/complete"
+	"bgltools/analysis/ide/complete"
 )
 
 // completion offers what can be typed at the cursor.

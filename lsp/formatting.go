@@ -5,7 +5,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"bgltools/analysis/format"
+	"bgltools/analysis/ide/format"
 	"bgltools/schema/jsontree"
 )
 

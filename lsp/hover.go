@@ -5,8 +5,8 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"bgltools/analysis/hover"
-	"bgltools/analysis/markup"
+	"bgltools/analysis/ide/hover"
+	"bgltools/analysis/ide/markup"
 )
 
 // hovers describes what is under the pointer.

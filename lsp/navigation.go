@@ -7,8 +7,8 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"bgltools/analysis/navigate"
-	"bgltools/analysis/xref"
+	"bgltools/analysis/ide/navigate"
+	"bgltools/analysis/project/xref"
 	"bgltools/runtime/loader"
 )
 

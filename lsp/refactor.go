@@ -6,7 +6,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"bgltools/analysis/refactor"
+	"bgltools/analysis/ide/refactor"
 	"bgltools/schema/jsontree"
 )
 

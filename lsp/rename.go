@@ -6,9 +6,9 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"bgltools/analysis/navigate"
-	"bgltools/analysis/rename"
-	"bgltools/analysis/xref"
+	"bgltools/analysis/ide/navigate"
+	"bgltools/analysis/ide/rename"
+	"bgltools/analysis/project/xref"
 )
 
 // renaming renames what is in a board, and follows files that the editor renames.

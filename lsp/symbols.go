@@ -5,7 +5,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"bgltools/analysis/outline"
+	"bgltools/analysis/ide/outline"
 	"bgltools/schema/jsontree"
 )
 

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"bgltools/analysis/discover"
+	"bgltools/analysis/project"
 	"bgltools/runtime/host/disk"
 	"bgltools/runtime/loader"
 	"bgltools/schema"
@@ -30,7 +30,7 @@ type target struct {
 
 // findTargets returns the files that the job's paths stand for, each once and in order of name.
 func (r *run) findTargets() []target {
-	finder := discover.Finder{Files: loader.Cached(r.Disk)}
+	finder := project.Finder{Files: loader.Cached(r.Disk)}
 	if r.Options.Config != "" {
 		var err error
 		finder.Config, err = loader.ReadConfig(finder.Files, r.Options.Config)
@@ -66,7 +66,7 @@ func (r *run) absolute(name string) string {
 	return filepath.Join(r.Folder, name)
 }
 
-func (r *run) search(finder discover.Finder, name, folder string) (targets []target) {
+func (r *run) search(finder project.Finder, name, folder string) (targets []target) {
 	for path, err := range finder.Candidates(folder) {
 		shown := filepath.Join(name, strings.TrimPrefix(path, folder))
 		if err != nil {
@@ -78,7 +78,7 @@ func (r *run) search(finder discover.Finder, name, folder string) (targets []tar
 	return targets
 }
 
-func (r *run) standardInput(finder discover.Finder) []target {
+func (r *run) standardInput(finder project.Finder) []target {
 	if r.input != nil {
 		return nil
 	}
@@ -138,7 +138,7 @@ func (t target) parse(content []byte) (*board, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", t.name, err)
 	}
-	if !t.named && !discover.MayBeBoard(t.path, text) {
+	if !t.named && !project.MayBeBoard(t.path, text) {
 		return nil, nil
 	}
 	if doc := schema.Parse(t.path, text); t.named || doc.IsBoard() {

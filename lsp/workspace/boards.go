@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"bgltools/analysis/discover"
+	"bgltools/analysis/project"
 	"bgltools/schema"
 )
 
@@ -12,7 +12,7 @@ import (
 func (s *Snapshot) Candidates(ctx context.Context) ([]string, error) {
 	var paths []string
 	for _, folder := range s.folders {
-		for path, unlisted := range (discover.Finder{Files: s}).Candidates(folder) {
+		for path, unlisted := range (project.Finder{Files: s}).Candidates(folder) {
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}

@@ -10,7 +10,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"bgltools/analysis/discover"
+	"bgltools/analysis/project"
 	"bgltools/runtime/loader"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
@@ -44,7 +44,7 @@ func (d *Document) next(version int32, text string) *Document {
 	doc := &Document{URI: d.URI, canonical: d.canonical, Path: path, Version: version, Text: text, Serial: lastSerial.Add(1)}
 	doc.Parsed = sync.OnceValue(func() *schema.Document { return schema.Parse(path, text) })
 	doc.IsBoard = !doc.IsConfig() && (d.IsBoard || schema.HasBoardName(path) ||
-		len(text) <= loader.MaxFileSize && discover.MayBeBoard(path, text) && doc.Parsed().IsBoard())
+		len(text) <= loader.MaxFileSize && project.MayBeBoard(path, text) && doc.Parsed().IsBoard())
 	return doc
 }
 

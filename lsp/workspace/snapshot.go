@@ -10,7 +10,7 @@ import (
 
 	"go.lsp.dev/uri"
 
-	"bgltools/analysis/discover"
+	"bgltools/analysis/project"
 	"bgltools/runtime/host/disk"
 	"bgltools/runtime/loader"
 	"bgltools/schema"
@@ -72,7 +72,7 @@ func mayBeBoard(path string) bool {
 		return true
 	}
 	text, err := disk.ReadText(path)
-	return err == nil && discover.MayBeBoard(path, text)
+	return err == nil && project.MayBeBoard(path, text)
 }
 
 type overlay struct {

@@ -1,0 +1,133 @@
+// Package complete lists what can be typed at a place in a board, each choice
+// with the edit that leaves the JSON around it valid.
+package complete
+
+import (
+	"slices"
+	"strings"
+
+	"bgltools/analysis/edit"
+	"bgltools/analysis/ide/internal/cursor"
+	"bgltools/analysis/ide/internal/fuzzy"
+	"bgltools/analysis/ide/markup"
+	"bgltools/analysis/sema"
+	"bgltools/runtime/loader"
+	"bgltools/schema"
+	"bgltools/schema/jsontree"
+)
+
+// maxItems is the most choices in one list. Of more, those that best fit what is typed are given.
+const maxItems = 200
+
+// Kind is what a choice names.
+type Kind uint8
+
+// The kinds of choice.
+const (
+	Key Kind = iota
+	Value
+	Node
+	Port
+	Component
+	Subgraph
+	Module
+	File
+	Folder
+	Snippet
+)
+
+// Item is one choice.
+type Item struct {
+	Label, Detail string
+	Kind          Kind
+	Deprecated    bool
+	Doc           markup.Page
+	// Filter is what the text from the start of Edit to the cursor is matched against.
+	Filter string
+	// Edit holds the cursor. It starts at the same offset in every item of a list.
+	Edit edit.Edit
+	// Stops are the parts of the edit's text that the user fills in next, in order. Tabs in that text are indentation.
+	Stops []jsontree.Span
+}
+
+// List is the choices at one place, best first.
+type List struct {
+	Items []Item
+	// Comma, if there is one, is missing before the place and goes with any item.
+	Comma []edit.Edit
+	// Incomplete is set when typing on may bring other choices.
+	Incomplete bool
+}
+
+// request is one place, in a text that has been mended there.
+type request struct {
+	cursor.Place
+	resolver *sema.Resolver
+	files    loader.Files
+	// typed is the part of the token before the cursor.
+	typed string
+	// walksFolders is set once the choices depend on typed.
+	walksFolders bool
+}
+
+// At returns the choices at an offset of a board, a kit manifest or a config.
+func At(resolver *sema.Resolver, files loader.Files, doc *schema.Document, offset int) List {
+	s, ok := findSlot(doc.Text, offset)
+	if !ok {
+		return List{}
+	}
+	r := &request{Place: mendedPlace(resolver, doc, &s), resolver: resolver, files: files, typed: s.typed(doc.Text)}
+	if r.Name != blank || r.OnKey != s.isKey {
+		return List{} // A fault further up has made the parser read this place otherwise.
+	}
+	var choices []choice
+	if r.OnKey {
+		choices = r.keys()
+	} else {
+		choices = r.values()
+	}
+	choices = usable(choices, s.quoted)
+
+	list := List{Incomplete: r.walksFolders || len(choices) > maxItems}
+	if len(choices) > maxItems {
+		choices = fuzzy.Best(choices, func(c *choice) string { return c.name }, r.typed, maxItems)
+	}
+	for i := range choices {
+		list.Items = append(list.Items, choices[i].item(&s))
+	}
+	if s.commaAt >= 0 && s.commaAt < s.content().Start {
+		list.Comma = []edit.Edit{{Span: jsontree.Span{Start: s.commaAt, End: s.commaAt}, Text: ","}}
+	}
+	return list
+}
+
+// mendedPlace reads the text as it will be once something stands in the slot,
+// so that the rest of the node or wire counts, and the half-typed name does not.
+func mendedPlace(resolver *sema.Resolver, doc *schema.Document, s *slot) cursor.Place {
+	text, offset := s.mend(doc.Text)
+	at := cursor.At(resolver, schema.Parse(doc.Location, text), offset)
+	board := at.HalfBoard()
+	if board == nil || board == at.Parent() {
+		return at
+	}
+	lacking := `"edges":[],`
+	if board.Get("nodes") == nil {
+		lacking = `"nodes":[],`
+	}
+	inside := board.Span().Start + len("{")
+	return cursor.At(resolver, schema.Parse(doc.Location, text[:inside]+lacking+text[inside:]), offset+len(lacking))
+}
+
+// usable keeps the first choice of each name, and after a quote only strings. It sorts them by rank.
+func usable(choices []choice, quoted bool) []choice {
+	seen := map[string]bool{"": true, blank: true}
+	choices = slices.DeleteFunc(choices, func(c choice) bool {
+		if seen[c.name] || quoted && c.json != "" && !strings.HasPrefix(c.json, `"`) {
+			return true
+		}
+		seen[c.name] = true
+		return false
+	})
+	slices.SortStableFunc(choices, func(a, b choice) int { return int(a.rank) - int(b.rank) })
+	return choices
+}

@@ -1,0 +1,122 @@
+package portflow
+
+import (
+	"cmp"
+	"regexp"
+
+	"bgltools/analysis/project/xref"
+	"bgltools/analysis/sema"
+	"bgltools/runtime/component"
+	"bgltools/schema/jsontree"
+)
+
+// Declarations returns where a port is declared: in a schema of its node, in the board that the
+// node calls, or as a template's placeholder. For a port that only passes through, they are where it comes from.
+func Declarations(w *xref.Workspace, port Port) []xref.Place {
+	s := declarationSearch{Workspace: w, name: port.Name, seen: map[*sema.Node]bool{}}
+	if port.Side == Inputs {
+		s.ofInput(port.Graph, port.Node)
+	} else {
+		s.sources = append(s.sources, scope{port.Graph, port.Node, Outputs})
+	}
+	for i := 0; i < len(s.sources); i++ {
+		s.ofOutput(s.sources[i].graph, s.sources[i].node)
+	}
+	return s.found
+}
+
+// OfBoard reports whether a port is a board's: that of an input or an output node, or of a node that calls one.
+func OfBoard(w *xref.Workspace, port Port) bool {
+	call := w.Call(port.Graph, port.Node)
+	if port.Side == Outputs {
+		return port.Node.IsInput() || call.Manner == xref.Direct && call.Board != nil
+	}
+	return !isOwnInput(call, port.Name) && (port.Node.IsOutput() || call.Manner != xref.PerItem && call.Board != nil)
+}
+
+type declarationSearch struct {
+	*xref.Workspace
+	name  string
+	seen  map[*sema.Node]bool
+	found []xref.Place
+	// sources are the nodes whose results may have the port.
+	sources []scope
+}
+
+func (s *declarationSearch) ofInput(g *sema.Graph, node *sema.Node) {
+	ports, call := node.Intended(), s.Call(g, node)
+	switch port, template := ports.Input(s.name), node.Configured("template"); {
+	case call.Board != nil && call.Manner != xref.PerItem && !isOwnInput(call, s.name):
+		callee := s.Graph(call.Board)
+		for input := range nodesOf(callee) {
+			if input.IsInput() {
+				s.inSchema(callee, input)
+			}
+		}
+	case port == nil:
+	case port.Schema != nil:
+		s.addDeclared(g, port)
+	case node.Holds("template") == component.Template && s.name != "template":
+		if span, found := placeholder(template.Str(), s.name); found {
+			s.found = append(s.found, xref.Part(g.Doc, template, span))
+		}
+	}
+}
+
+func (s *declarationSearch) ofOutput(g *sema.Graph, node *sema.Node) {
+	if s.seen[node] {
+		return
+	}
+	s.seen[node] = true
+	ports, call := node.Intended(), s.Call(g, node)
+	switch port := ports.Output(s.name); {
+	case node.IsInput():
+		s.inSchema(g, node)
+	case call.Board != nil && call.Manner == xref.Direct:
+		callee := s.Graph(call.Board)
+		for output := range nodesOf(callee) {
+			if output.EndsCall() && !s.inSchema(callee, output) {
+				s.addSuppliers(callee, output)
+			}
+		}
+	case port != nil && port.Schema != nil:
+		s.addDeclared(g, port)
+	case node.Forwards(s.name):
+		s.addSuppliers(g, node)
+	}
+}
+
+func (s *declarationSearch) inSchema(g *sema.Graph, node *sema.Node) bool {
+	property := node.Configured("schema").Get("properties").Get(s.name)
+	if property != nil {
+		s.found = append(s.found, xref.Key(g.Doc, property))
+	}
+	return property != nil
+}
+
+func (s *declarationSearch) addDeclared(g *sema.Graph, port *component.Port) {
+	s.found = append(s.found, xref.Key(cmp.Or(port.SchemaIn, g.Doc), port.Schema))
+}
+
+// addSuppliers adds the places where a node's input gets its name.
+func (s *declarationSearch) addSuppliers(g *sema.Graph, node *sema.Node) {
+	if configured := node.Configured(s.name); configured != nil && g.Main == nil {
+		s.found = append(s.found, xref.Key(g.Doc, configured))
+	}
+	for _, index := range node.In {
+		if edge := &g.Edges[index]; edge.CarriesOne() && edge.In == s.name {
+			s.found = append(s.found, xref.Value(g.Doc, edge.Source.Get("in")))
+		} else if edge.CarriesAll() && edge.FromNode >= 0 {
+			s.sources = append(s.sources, scope{g, g.Node(edge.FromNode), Outputs})
+		}
+	}
+}
+
+// placeholder finds a name between the braces of a prompt's or a URL's template.
+func placeholder(template, name string) (jsontree.Span, bool) {
+	at := regexp.MustCompile(`\{(?:[^{}\s]*[,+#./;?&])?(` + regexp.QuoteMeta(name) + `)[,:*}]`).FindStringSubmatchIndex(template)
+	if at == nil {
+		return jsontree.Span{}, false
+	}
+	return jsontree.Span{Start: at[2], End: at[3]}, true
+}

@@ -1,0 +1,195 @@
+package portflow
+
+import (
+	"slices"
+
+	"bgltools/analysis/project/xref"
+	"bgltools/analysis/sema"
+	"bgltools/runtime/component"
+	"bgltools/runtime/loader"
+	"bgltools/schema"
+)
+
+// question asks whether a name may occur in a scope or, for a board's Outputs, be asked of its caller.
+type question struct {
+	scope
+	name string
+}
+
+// A question that takes more steps than this is answered "yes", which is safe and bounds the stack.
+const deepestProof = 10_000
+
+// may answers a question whose proof can lead back to itself, as wires and calls do.
+func (t *tracer) may(q question, prove func() bool) bool {
+	if answer, known := t.proofs[q]; known || q.name == "" {
+		return answer
+	}
+	t.proofs[q], t.open = false, append(t.open, q)
+	t.depth++
+	answer := t.depth > deepestProof || prove()
+	t.depth--
+	t.proofs[q] = answer
+	if t.depth == 0 {
+		for _, inner := range t.open {
+			if answer && !t.proofs[inner] {
+				delete(t.proofs, inner)
+			}
+		}
+		t.open = t.open[:0]
+	}
+	return answer
+}
+
+// gives reports whether a node's results may have a port.
+func (t *tracer) gives(g *sema.Graph, node *sema.Node, name string) bool {
+	return t.may(question{scope{g, node, Outputs}, name}, func() bool {
+		switch call := t.Call(g, node); {
+		case node.IsInput():
+			// With no schema, it is asked for whatever its "*" wire is meant to bring.
+			isOpen := len(node.Configured("schema").Get("properties").Members()) == 0
+			return isOpen && name == t.name || xref.WiredByName(node, "schema") || namesOutput(g, node, name) || t.isGiven(g, name)
+		case call.Manner == xref.Direct && call.Board != nil:
+			return t.returns(t.Graph(call.Board), name)
+		case node.Forwards(name):
+			return t.has(g, node, name)
+		}
+		ports := node.Intended()
+		return ports.Output(name) != nil || ports.OtherOutputs == component.AnyOthers || ports.OtherOutputs == component.UndeclaredOthers
+	})
+}
+
+func namesOutput(g *sema.Graph, input *sema.Node, name string) bool {
+	return input.Configured("schema").Get("properties").Get(name) != nil ||
+		slices.ContainsFunc(input.Out, func(wire int32) bool { return g.Edges[wire].Out == name })
+}
+
+// has reports whether a node's values may have a port.
+func (t *tracer) has(g *sema.Graph, node *sema.Node, name string) bool {
+	return node.Configured(name) != nil || node.WireInto(name) != nil || slices.ContainsFunc(node.In, func(wire int32) bool {
+		edge := &g.Edges[wire]
+		return edge.CarriesAll() && edge.FromNode >= 0 && t.gives(g, g.Node(edge.FromNode), name)
+	})
+}
+
+// isGiven reports whether the values that a board is called with may have a port, declared or not.
+func (t *tracer) isGiven(g *sema.Graph, name string) bool {
+	return t.may(question{scope{g, nil, Inputs}, name}, func() bool {
+		for node := range nodesOf(g) {
+			if node.IsInput() && namesOutput(g, node, name) {
+				return true
+			}
+		}
+		return g.Source.Get("args").Get(name) != nil || slices.ContainsFunc(t.Callers(g.Graph), func(call xref.Call) bool {
+			if call.Manner == xref.PerItem {
+				return slices.Contains(call.CallsWith, name)
+			}
+			return !isOwnInput(call, name) && t.has(call.Graph, call.Node, name)
+		})
+	})
+}
+
+// returns reports whether a called board's results may have a port.
+func (t *tracer) returns(g *sema.Graph, name string) bool {
+	for node := range nodesOf(g) {
+		if node.EndsCall() && name != "schema" && t.has(g, node, name) {
+			return true
+		}
+	}
+	return false
+}
+
+// reads reports whether it may matter to a board that it is given a port.
+func (t *tracer) reads(g *sema.Graph, name string) bool {
+	for node := range nodesOf(g) {
+		if node.IsInput() && (namesOutput(g, node, name) || namesOutput(g, node, schema.AllPorts) || xref.WiredByName(node, "schema")) {
+			return true
+		}
+	}
+	return t.asks(g, name)
+}
+
+// asks reports whether a board that is not given a port may ask its caller for it, for itself or for a board below.
+func (t *tracer) asks(g *sema.Graph, name string) bool {
+	return t.may(question{scope{g, nil, Outputs}, name}, func() bool {
+		for node := range nodesOf(g) {
+			declared := node.Configured("schema")
+			property := declared.Get("properties").Get(name)
+			if node.IsInput() && property != nil && property.Get("default") == nil && !declared.ObjectValue().Lists("required", name) {
+				return true
+			}
+		}
+		_, callsRemote := t.remoteCall(g)
+		return callsRemote || slices.ContainsFunc(t.callsBelow(g), func(call xref.Call) bool { return t.passesUp(call, name) })
+	})
+}
+
+// passesUp reports whether the board of a call may ask the calling board for a port.
+func (t *tracer) passesUp(call xref.Call, name string) bool {
+	return call.Manner != xref.Binding && !surelySupplies(call, name) && t.asks(t.Graph(call.Board), name)
+}
+
+func surelySupplies(call xref.Call, name string) bool {
+	switch isOwn := isOwnInput(call, name); {
+	case call.Manner == xref.NoCall, call.Manner == xref.Direct && isOwn:
+		return false
+	case call.Manner == xref.PerItem && name == "accumulator":
+		return false // One run that gives none leaves the next without.
+	case call.Manner == xref.PerItem:
+		return slices.Contains(call.CallsWith, name)
+	}
+	return call.Node.Configured(name) != nil || len(call.Node.Starts) == 0 && slices.ContainsFunc(call.Node.In, func(wire int32) bool {
+		return call.Graph.Edges[wire].In == name && call.Graph.Edges[wire].Awaited()
+	})
+}
+
+// callsBelow lists the known boards that may run below g. One that is handed on has the Manner NoCall.
+func (t *tracer) callsBelow(g *sema.Graph) []xref.Call {
+	var calls []xref.Call
+	for node := range nodesOf(g) {
+		if call := t.Call(g, node); call.Board != nil {
+			calls = append(calls, call)
+		}
+	}
+	for _, handover := range t.Handovers(g) {
+		calls = append(calls, xref.Call{Graph: g, Node: handover.Node, Board: handover.Board})
+	}
+	return calls
+}
+
+// remoteCall finds a reference by which a node of g loads a remote board.
+func (t *tracer) remoteCall(g *sema.Graph) (xref.Place, bool) {
+	for _, r := range t.References(g.Graph) {
+		if r.Use == sema.Loaded && r.Board == nil && loader.IsRemote(r.Text) {
+			return r.Place, true
+		}
+	}
+	return xref.Place{}, false
+}
+
+// callsAnyBoard reports whether g, or a board below it, calls one that only a run would tell.
+func (t *tracer) callsAnyBoard(g *sema.Graph) (found bool) {
+	reach(g, func(g *sema.Graph) (below []*sema.Graph) {
+		for node := range nodesOf(g) {
+			if call := t.Call(g, node); call.Board != nil {
+				below = append(below, t.Graph(call.Board))
+			} else if call.Manner != xref.NoCall {
+				found = true
+			}
+		}
+		return below
+	})
+	return found
+}
+
+// reach lists start, and then the graphs that next leads to in any number of steps.
+func reach(start *sema.Graph, next func(*sema.Graph) []*sema.Graph) []*sema.Graph {
+	graphs, seen := []*sema.Graph{start}, map[*sema.Graph]bool{start: true}
+	for i := 0; i < len(graphs); i++ {
+		for _, g := range next(graphs[i]) {
+			if !seen[g] {
+				seen[g], graphs = true, append(graphs, g)
+			}
+		}
+	}
+	return graphs
+}

@@ -1,0 +1,324 @@
+// Package portflow finds everything that shares a port's name, and so must
+// change with it. A wire that names both of its ends stops a name. It goes on
+// over "*" wires, through nodes that forward their inputs, into and out of
+// called boards, and up to the callers that a board asks for what it lacks.
+package portflow
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+
+	"bgltools/analysis/project/xref"
+	"bgltools/analysis/sema"
+	"bgltools/runtime/component"
+	"bgltools/schema/jsontree"
+)
+
+// Side tells a node's or a board's inputs from its outputs.
+type Side uint8
+
+// The sides.
+const (
+	Inputs Side = iota
+	Outputs
+)
+
+// Port is a port of a node.
+type Port struct {
+	Graph *sema.Graph
+	Node  *sema.Node
+	Side  Side
+	Name  string
+}
+
+// scope is a set of ports among which a name means one: a side of a node or, with no node, of a board.
+type scope struct {
+	graph *sema.Graph
+	node  *sema.Node
+	side  Side
+}
+
+// Trace returns the places that name a port, in no order. The error says why they cannot
+// all be given newName with every run staying the same; the places are complete even so.
+func Trace(w *xref.Workspace, port Port, newName string) ([]xref.Place, error) {
+	t := &tracer{Workspace: w, name: port.Name, newName: newName, seen: map[scope]bool{}, proofs: map[question]bool{}}
+	t.join(scope{port.Graph, port.Node, port.Side})
+	for i := 0; i < len(t.queue); i++ {
+		switch s := t.queue[i]; {
+		case s.node == nil && s.side == Inputs:
+			t.boardInputs(s.graph)
+		case s.node == nil:
+			t.boardOutputs(s.graph)
+		case s.side == Inputs:
+			t.nodeInputs(s.graph, s.node)
+		default:
+			t.nodeOutputs(s.graph, s.node)
+		}
+	}
+	return t.places, t.obstacle
+}
+
+type tracer struct {
+	*xref.Workspace
+	name, newName string
+	queue         []scope
+	seen          map[scope]bool
+	places        []xref.Place
+	obstacle      error
+
+	proofs map[question]bool
+	// open lists the questions that count as false only until the outermost one is answered.
+	open  []question
+	depth int
+}
+
+func (t *tracer) join(s scope) {
+	if !t.seen[s] {
+		t.seen[s], t.queue = true, append(t.queue, s)
+	}
+}
+
+func (t *tracer) refuse(at xref.Place, format string, args ...any) {
+	if t.obstacle == nil {
+		t.obstacle = at.Errorf(format, args...)
+	}
+}
+
+// meet takes a name that is written in a scope of the port.
+func (t *tracer) meet(name string, at func() xref.Place) {
+	if name == t.name {
+		t.places = append(t.places, at())
+	} else if name == t.newName && name != "" {
+		t.refuse(at(), "the name %q is taken by another port", name)
+	}
+}
+
+func (t *tracer) meetKeys(g *sema.Graph, object *jsontree.Node) {
+	members := object.Members()
+	for i := range members {
+		t.meet(members[i].Key, func() xref.Place { return xref.Key(g.Doc, &members[i]) })
+	}
+}
+
+func (t *tracer) meetSchema(g *sema.Graph, portSchema *jsontree.Node) {
+	t.meetKeys(g, portSchema.Get("properties"))
+	required := portSchema.Get("required").Items()
+	for i := range required {
+		t.meet(required[i].Str(), func() xref.Place { return xref.Value(g.Doc, &required[i]) })
+	}
+}
+
+// meetDeclaration takes the schema in a node's own configuration that declares the port, if there is one.
+func (t *tracer) meetDeclaration(g *sema.Graph, node *sema.Node, port *component.Port) {
+	if port == nil || port.Schema == nil {
+		return
+	}
+	members := node.Config.Members()
+	for i := range members {
+		if members[i].Get("properties").Get(port.Name) == port.Schema {
+			t.meetSchema(g, &members[i])
+		}
+	}
+}
+
+func (t *tracer) nodeInputs(g *sema.Graph, node *sema.Node) {
+	t.meetKeys(g, node.Config)
+	for _, index := range node.In {
+		edge := &g.Edges[index]
+		t.meet(edge.In, func() xref.Place { return xref.Value(g.Doc, edge.Source.Get("in")) })
+		if !edge.CarriesAll() || edge.FromNode < 0 {
+			continue
+		}
+		if source := g.Node(edge.FromNode); t.gives(g, source, t.name) {
+			t.join(scope{g, source, Outputs})
+		} else if t.gives(g, source, t.newName) {
+			t.refuse(xref.Value(g.Doc, edge.Source), `the name %q is taken: the "*" wire from %q may bring it`, t.newName, source.ID)
+		}
+	}
+	t.intoComponent(g, node)
+}
+
+// intoComponent follows the name into what a node does with its inputs.
+func (t *tracer) intoComponent(g *sema.Graph, node *sema.Node) {
+	at, ports, call := xref.NodeID(g.Doc, node.Node), node.Intended(), t.Call(g, node)
+	if isOwnInput(call, t.newName) {
+		t.refuse(at, "the name %q is taken: it has a meaning of its own to %s", t.newName, describe(node))
+	}
+	switch {
+	case isOwnInput(call, t.name):
+		t.refuse(at, `%q reaches %s, which needs it under that name: replace the "*" wire with wires that name their ports`, t.name, describe(node))
+	case node.IsOutput():
+		if t.meetSchema(g, node.Configured("schema")); node.EndsCall() {
+			t.join(scope{g, nil, Outputs})
+		}
+	case node.IsInput(), call.Manner == xref.PerItem:
+	case call.Board != nil:
+		if callee := t.Graph(call.Board); t.reads(callee, t.name) || t.reads(callee, t.newName) {
+			t.join(scope{callee, nil, Inputs})
+		}
+	case call.Manner != xref.NoCall || node.Definition == nil:
+		t.refuse(at, "%q reaches %s, whose ports cannot be known here", t.name, describe(node))
+	case ports.OtherOutputs == component.ForwardedInputs:
+		t.join(scope{g, node, Outputs})
+	case ports.OpenInputs != "":
+		t.refuse(at, `%q reaches %s, which may read it by name: replace the "*" wire with wires that name their ports`, t.name, describe(node))
+	}
+	if !node.IsOutput() {
+		t.meetDeclaration(g, node, ports.Input(t.name))
+	}
+}
+
+// isOwnInput reports whether a name means something to a node's component, rather than to a board that it stands for.
+func isOwnInput(call xref.Call, name string) bool {
+	switch node := call.Node; {
+	case node.Definition == nil:
+		return false
+	case node.Type == "invoke" && call.Port == "$board":
+		return name == call.Port // The older names of that port then go to the board.
+	case node.IsOutput() || call.Manner != xref.NoCall:
+		return node.Definition.Ports.Input(name) != nil
+	default:
+		ports := node.Intended()
+		return ports.Input(name) != nil
+	}
+}
+
+func (t *tracer) nodeOutputs(g *sema.Graph, node *sema.Node) {
+	for _, index := range node.Out {
+		edge := &g.Edges[index]
+		if !edge.CarriesAll() {
+			t.meet(edge.Out, func() xref.Place { return xref.Value(g.Doc, edge.Source.Get("out")) })
+		} else if edge.ToNode >= 0 {
+			t.join(scope{g, g.Node(edge.ToNode), Inputs})
+		}
+	}
+	switch call := t.Call(g, node); {
+	case node.IsInput():
+		t.join(scope{g, nil, Inputs})
+	case call.Manner == xref.Direct && call.Board != nil:
+		t.join(scope{t.Graph(call.Board), nil, Outputs})
+	case node.Forwards(t.name):
+		t.join(scope{g, node, Inputs})
+	default:
+		ports := node.Intended()
+		t.meetDeclaration(g, node, ports.Output(t.name))
+		t.refuse(xref.NodeID(g.Doc, node.Node), `%q may come from %s, which gives it under that name: replace the "*" wire with wires that name their ports`, t.name, describe(node))
+	}
+}
+
+// boardInputs takes all input nodes at once, since a called board gives each of them the same values.
+func (t *tracer) boardInputs(g *sema.Graph) {
+	t.meetKeys(g, g.Source.Get("args"))
+	for node := range nodesOf(g) {
+		if !node.IsInput() {
+			continue
+		}
+		t.meetSchema(g, node.Configured("schema"))
+		t.join(scope{g, node, Outputs})
+		if xref.WiredByName(node, "schema") {
+			t.refuse(xref.NodeID(g.Doc, node.Node), "the schema of the input %q comes over a wire, and may declare %q", node.ID, t.name)
+		}
+	}
+	for _, call := range t.callers(g) {
+		if call.Manner != xref.PerItem {
+			t.join(scope{call.Graph, call.Node, Inputs})
+		} else {
+			t.refuseFixed(call, call.CallsWith)
+		}
+		if t.passesUp(call, t.name) {
+			t.join(scope{call.Graph, nil, Inputs})
+		}
+	}
+	t.joinAskers(g)
+}
+
+// joinAskers takes in the boards below g that may ask it for the port.
+func (t *tracer) joinAskers(g *sema.Graph) {
+	for _, call := range t.callsBelow(g) {
+		if t.passesUp(call, t.name) {
+			t.join(scope{t.Graph(call.Board), nil, Inputs})
+		} else if t.passesUp(call, t.newName) {
+			t.refuse(xref.NodeID(g.Doc, call.Node.Node), "the name %q is taken: the board that %s calls may ask for it", t.newName, describe(call.Node))
+		}
+	}
+	if at, found := t.remoteCall(g); found {
+		t.refuse(at, "a remote board, which is not read here, may ask its caller for %q", t.name)
+	}
+	if t.obstacle == nil && t.callsAnyBoard(g) {
+		t.refuseHandedDown(g)
+	}
+}
+
+// refuseHandedDown looks for a board that may reach g as a value from a board above, and then ask g for the port.
+func (t *tracer) refuseHandedDown(g *sema.Graph) {
+	callers := func(g *sema.Graph) (above []*sema.Graph) {
+		for _, call := range t.Callers(g.Graph) {
+			above = append(above, call.Graph)
+		}
+		return above
+	}
+	for _, above := range reach(g, callers)[1:] {
+		for _, handover := range t.Handovers(above) {
+			if handed := t.Graph(handover.Board); t.asks(handed, t.name) || t.asks(handed, t.newName) {
+				t.refuse(xref.NodeID(above.Doc, handover.Node.Node), "%s is handed a board that may ask for the port by its old or its new name", describe(handover.Node))
+			}
+		}
+	}
+}
+
+func (t *tracer) boardOutputs(g *sema.Graph) {
+	for node := range nodesOf(g) {
+		if node.EndsCall() {
+			t.join(scope{g, node, Inputs})
+		}
+	}
+	for _, call := range t.callers(g) {
+		switch {
+		case call.Manner == xref.Direct:
+			t.join(scope{call.Graph, call.Node, Outputs})
+		case call.Node.Type == "reduce":
+			t.refuseFixed(call, []string{"accumulator"})
+		case call.Manner == xref.PerItem:
+			t.refuse(xref.NodeID(call.Graph.Doc, call.Node.Node), "%s fixes the name %q: it is a key of each item in the list that it gives", describe(call.Node), t.name)
+		}
+	}
+}
+
+func (t *tracer) refuseFixed(call xref.Call, fixed []string) {
+	for _, name := range [...]string{t.name, t.newName} {
+		if slices.Contains(fixed, name) {
+			t.refuse(xref.NodeID(call.Graph.Doc, call.Node.Node), "%s calls this board, and fixes the name %q", describe(call.Node), name)
+		}
+	}
+}
+
+// callers lists the calls of a board, and refuses where there may be others.
+func (t *tracer) callers(g *sema.Graph) []xref.Call {
+	for _, handover := range t.HandoversOf(g.Graph) {
+		t.refuse(xref.NodeID(handover.Graph.Doc, handover.Node.Node), "%s gets the board with the port %q as a value, so its callers cannot be found", describe(handover.Node), t.name)
+	}
+	if t.obstacle == nil && t.newName != "" {
+		if at, found := t.Mention(g.Graph); found {
+			t.refuse(at, "code or other text names the board with the port %q, and may call it", t.name)
+		}
+	}
+	return t.Callers(g.Graph)
+}
+
+func nodesOf(g *sema.Graph) iter.Seq[*sema.Node] {
+	return func(yield func(*sema.Node) bool) {
+		for i := range g.Nodes {
+			if !yield(g.Node(i)) {
+				return
+			}
+		}
+	}
+}
+
+func describe(node *sema.Node) string {
+	if node.Definition == nil {
+		return fmt.Sprintf("the node %q", node.ID)
+	}
+	return fmt.Sprintf("the %s node %q", node.Type, node.ID)
+}

@@ -1,0 +1,154 @@
+// Package outline lists what is in a file: its symbols, and its entry points.
+package outline
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"bgltools/analysis/ide/markup"
+	"bgltools/runtime/component"
+	"bgltools/runtime/standard"
+	"bgltools/schema"
+	"bgltools/schema/jsontree"
+)
+
+// Kind is what a symbol names.
+type Kind uint8
+
+// The kinds of symbol.
+const (
+	Board Kind = iota
+	Subgraph
+	Component
+	Module
+	Node
+	Port
+	// Wires is a graph's list of wires.
+	Wires
+	Wire
+)
+
+// Symbol is one named part of a file. Its texts are short, single lines, and its Name is never blank.
+type Symbol struct {
+	Name, Detail string
+	Kind         Kind
+	// Span is the whole of it, and Selection its name.
+	Span, Selection jsontree.Span
+	Children        []Symbol
+}
+
+// Of returns the symbols of a file, in the order in which they are written.
+func Of(doc *schema.Document) []Symbol {
+	if doc.Board != nil {
+		return contents(doc.Board)
+	}
+	var symbols []Symbol
+	for _, g := range doc.Components {
+		symbols = append(symbols, graph(g, Component))
+	}
+	return symbols
+}
+
+func contents(g *schema.Graph) []Symbol {
+	var symbols []Symbol
+	if g.Main == nil {
+		for i := range g.Nodes {
+			symbols = append(symbols, node(&g.Nodes[i]))
+		}
+		if len(g.Edges) > 0 {
+			symbols = append(symbols, wires(g))
+		}
+	}
+	for _, sub := range g.Subgraphs {
+		symbols = append(symbols, graph(sub, Subgraph))
+	}
+	for _, module := range g.Source.Get("modules").Members() {
+		symbols = append(symbols, member(&module, Module, module.Get("metadata").Get("title").Str()))
+	}
+	return inOrder(symbols)
+}
+
+func graph(g *schema.Graph, kind Kind) Symbol {
+	symbol := member(g.Source, kind, g.Source.Get("title").Str())
+	if !g.Source.IsMember() {
+		symbol.Name = nameOr(g.Source.Get("title").Str(), "(board)")
+	}
+	symbol.Children = contents(g)
+	return symbol
+}
+
+func node(n *schema.Node) Symbol {
+	symbol := Symbol{Name: nameOr(n.ID, "(no id)"), Detail: n.Type, Kind: Node, Span: n.Source.Span(), Selection: idSpan(n)}
+	if title := n.Source.Get("metadata").Get("title").Str(); title != "" && title != n.ID {
+		symbol.Detail += " · " + title
+	}
+	symbol.Detail = markup.Label(symbol.Detail)
+	if definition := standard.Lookup(n.Type); definition != nil {
+		for _, input := range definition.Ports.Inputs {
+			if input.Holds != component.PortSchema {
+				continue
+			}
+			for _, port := range component.Declared(n.Config.Get(input.Name)) {
+				symbol.Children = append(symbol.Children, member(port.Schema, Port, port.Type.String()))
+			}
+		}
+	}
+	for _, inline := range n.Inline {
+		symbol.Children = append(symbol.Children, graph(inline, Board))
+	}
+	symbol.Children = inOrder(symbol.Children)
+	return symbol
+}
+
+func wires(g *schema.Graph) Symbol {
+	list := member(g.Source.Get("edges"), Wires, "")
+	for i := range g.Edges {
+		edge := &g.Edges[i]
+		name := markup.Label(wireEnd(edge.From, edge.Out) + " → " + wireEnd(edge.To, edge.In))
+		list.Children = append(list.Children, Symbol{Name: name, Kind: Wire, Span: edge.Source.Span(), Selection: opening(edge.Source)})
+	}
+	return list
+}
+
+func wireEnd(id, port string) string {
+	if id = cmp.Or(id, "?"); port == "" {
+		return id
+	}
+	return id + "." + port
+}
+
+func member(source *jsontree.Node, kind Kind, detail string) Symbol {
+	symbol := Symbol{Name: nameOr(source.Key, "(no name)"), Detail: markup.Label(detail), Kind: kind, Span: source.Extent(), Selection: opening(source)}
+	if source.IsMember() {
+		symbol.Selection = source.KeySpan()
+	}
+	return symbol
+}
+
+// idSpan returns the place of a node's id, or of its start if it has none.
+func idSpan(n *schema.Node) jsontree.Span {
+	if id := n.Source.Get("id"); id != nil {
+		return id.Span()
+	}
+	if n.Source.Kind != jsontree.Object {
+		return n.Source.Span()
+	}
+	return opening(n.Source)
+}
+
+func opening(object *jsontree.Node) jsontree.Span {
+	return jsontree.Span{Start: object.Span().Start, End: object.Span().Start + len("{")}
+}
+
+func nameOr(name, standIn string) string {
+	if name = markup.Label(name); strings.Trim(strings.TrimSpace(name), "\uFEFF") == "" {
+		return standIn
+	}
+	return name
+}
+
+func inOrder(symbols []Symbol) []Symbol {
+	slices.SortStableFunc(symbols, func(a, b Symbol) int { return a.Span.Start - b.Span.Start })
+	return symbols
+}

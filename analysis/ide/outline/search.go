@@ -1,0 +1,54 @@
+package outline
+
+import (
+	"path/filepath"
+
+	"bgltools/analysis/ide/internal/fuzzy"
+	"bgltools/schema"
+)
+
+const maxResults = 500
+
+// Listed is a symbol taken out of its tree.
+type Listed struct {
+	*Symbol
+	Doc *schema.Document
+	// Container is the name of the symbol that holds it, if one does.
+	Container string
+}
+
+// Flat returns the symbols of a file, each before those within it.
+func Flat(doc *schema.Document) []Listed { return appendFlat(nil, doc, Of(doc), "") }
+
+func appendFlat(list []Listed, doc *schema.Document, symbols []Symbol, container string) []Listed {
+	for i := range symbols {
+		list = appendFlat(append(list, Listed{&symbols[i], doc, container}), doc, symbols[i].Children, symbols[i].Name)
+	}
+	return list
+}
+
+// Search returns the symbols of these files that best fit a query. The files
+// themselves are found by their titles, and wires are left out.
+func Search(docs []*schema.Document, query string) []Listed {
+	name := func(listed *Listed) string { return listed.Name }
+	var found []Listed
+	for _, doc := range docs {
+		found = append(found, Listed{Symbol: file(doc), Doc: doc})
+		for _, listed := range Flat(doc) {
+			if listed.Kind != Wires && listed.Kind != Wire {
+				found = append(found, listed)
+			}
+		}
+		found = fuzzy.Best(found, name, query, maxResults)
+	}
+	return found
+}
+
+func file(doc *schema.Document) *Symbol {
+	title := doc.Root.Get("title")
+	symbol := &Symbol{Name: nameOr(title.Str(), nameOr(filepath.Base(doc.Location), "(board)")), Kind: Board, Span: doc.Root.Span()}
+	if title != nil {
+		symbol.Selection = title.Span()
+	}
+	return symbol
+}

@@ -1,0 +1,92 @@
+// Package refactor offers changes to a board that no finding calls for.
+package refactor
+
+import (
+	"fmt"
+	"slices"
+
+	"bgltools/analysis"
+	"bgltools/analysis/edit"
+	"bgltools/analysis/ide/internal/cursor"
+	"bgltools/analysis/ide/markup"
+	"bgltools/analysis/sema"
+	"bgltools/schema"
+	"bgltools/schema/jsontree"
+)
+
+// mostLabels keeps the menu short.
+const mostLabels = 5
+
+// At returns the changes on offer for the node around a byte offset of doc.
+func At(resolver *sema.Resolver, doc *schema.Document, offset int) []analysis.Fix {
+	p := cursor.At(resolver, doc, offset)
+	if p.Node == nil || p.Edge != nil {
+		return nil
+	}
+	var offers []analysis.Fix
+	labels := slices.DeleteFunc(slices.Clone(p.Graph.Entries.Labels), func(label string) bool { return label == schema.DefaultLabel })
+	for _, label := range slices.Insert(labels[:min(len(labels), mostLabels)], 0, schema.DefaultLabel) {
+		if offer, possible := makeEntry(p.Graph, p.NodeIndex, label); possible {
+			offers = append(offers, offer)
+		}
+	}
+	if !endIsInDoubt(p.Graph, p.Node) {
+		offers = append(offers, removeNode(p.Graph, p.Node))
+	}
+	return offers
+}
+
+// makeEntry also tags the entry points of an untagged graph, which would stop being such at its first tag.
+func makeEntry(g *sema.Graph, index int, label string) (analysis.Fix, bool) {
+	entries, node := g.Entries.For(label), g.Node(index)
+	if slices.Contains(entries, index) || node.Shadowed {
+		return analysis.Fix{}, false
+	}
+	offer, tagged := analysis.Fix{Title: fmt.Sprintf("Make %s an entry point", quoted(node.ID))}, []int{index}
+	switch {
+	case label != schema.DefaultLabel:
+		offer.Title += " for the label " + quoted(label)
+	case !g.Entries.Tagged && len(entries) > 0:
+		offer.Title += ", keeping the " + counted(len(entries), "other")
+		tagged = append(tagged, entries...)
+	}
+	for _, i := range tagged {
+		source := g.Nodes[i].Source
+		tag, possible := analysis.AddStartTag(g.Doc.Text, source, label)
+		if !possible || source.Broken {
+			return analysis.Fix{}, false
+		}
+		offer.Edits = append(offer.Edits, tag)
+	}
+	return offer, true
+}
+
+// endIsInDoubt reports whether a node or one of its wires has a syntax error, so that removing it could take its neighbours too.
+func endIsInDoubt(g *sema.Graph, node *sema.Node) bool {
+	return node.Source.Broken || slices.ContainsFunc(slices.Concat(node.In, node.Out), func(wire int32) bool { return g.Edges[wire].Source.Broken })
+}
+
+// removeNode leaves the wires to another node of the same id, if there is one.
+func removeNode(g *sema.Graph, node *sema.Node) analysis.Fix {
+	offer := analysis.Fix{Title: "Remove " + quoted(node.ID), Edits: []edit.Edit{edit.Remove(g.Doc.Text, g.Source.Get("nodes"), node.Source)}}
+	hasTwin := slices.ContainsFunc(g.Nodes, func(other schema.Node) bool { return other.ID == node.ID && other.Source != node.Source })
+	if hasTwin || node.ID == "" || len(node.In)+len(node.Out) == 0 {
+		return offer
+	}
+	wires := map[*jsontree.Node]bool{}
+	for _, index := range slices.Concat(node.In, node.Out) {
+		wires[g.Edges[index].Source] = true
+	}
+	offer.Title += " and its " + counted(len(wires), "wire")
+	offer.Edits = append(offer.Edits, edit.RemoveAll(g.Doc.Text, g.Source.Get("edges"), func(wire *jsontree.Node) bool { return wires[wire] })...)
+	return offer
+}
+
+func quoted(name string) string { return `"` + markup.Label(name) + `"` }
+
+func counted(count int, noun string) string {
+	if count == 1 {
+		return noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
+}

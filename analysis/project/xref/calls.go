@@ -1,0 +1,218 @@
+package xref
+
+import (
+	"slices"
+
+	"bgltools/analysis/sema"
+	"bgltools/runtime/component"
+	"bgltools/schema"
+	"bgltools/schema/jsontree"
+)
+
+// Manner is what a node does with a board.
+type Manner uint8
+
+const (
+	// NoCall is for a node that takes no board.
+	NoCall Manner = iota
+	// Direct runs it: the node's ports are the board's.
+	Direct
+	// Binding makes the node's inputs the board's args, and gives the board as boundPort.
+	Binding
+	// PerItem runs it for each item of a list, with the ports of CallsWith.
+	PerItem
+)
+
+const (
+	boundPort = "board"
+	// A board that is bound more often than this in a row counts as unknown, which bounds the stack.
+	mostBindings = 1_000
+)
+
+// Call is a node's use of a board.
+type Call struct {
+	Graph  *sema.Graph
+	Node   *sema.Node
+	Manner Manner
+	// Port is the input that gives the board. It is "" where the node's type does, or nothing is known to.
+	Port      string
+	CallsWith []string
+	// Board is nil unless the node is sure to get that one.
+	Board *schema.Graph
+}
+
+// Call returns what a node of g does with a board.
+func (w *Workspace) Call(g *sema.Graph, node *sema.Node) Call {
+	call, known := w.calls[node]
+	if known {
+		return call
+	}
+	call = Call{Graph: g, Node: node}
+	if call.Board = w.component(g, node); call.Board != nil {
+		call.Manner = Direct
+	} else if node.Provider == sema.URL {
+		call.Manner, call.Board = Direct, w.Find(g.Graph, node.Type)
+	} else if node.Definition != nil {
+		call.readDefinition()
+	}
+	if call.Port != "" && w.bindings < mostBindings {
+		w.calls[node] = call // A loop of wires that brings the board back here finds none.
+		w.bindings++
+		call.Board = w.boardAt(g, node, call.Port)
+		w.bindings--
+	}
+	w.calls[node] = call
+	return call
+}
+
+func (c *Call) readDefinition() {
+	ports := &c.Node.Definition.Ports
+	for _, port := range ports.Inputs {
+		switch {
+		case port.Holds != component.BoardReference:
+			continue
+		case port.CallsWith != nil:
+			c.Manner, c.CallsWith = PerItem, port.CallsWith
+		case ports.Output(boundPort) != nil:
+			c.Manner = Binding
+		default:
+			c.Manner = Direct
+		}
+		if c.Node.Configured(port.Name).Truthy() || WiredByName(c.Node, port.Name) {
+			c.Port = port.Name
+			return
+		}
+	}
+}
+
+// WiredByName reports whether a wire is known to bring a port. A "*" wire from a node that could give anything is not.
+func WiredByName(node *sema.Node, port string) bool {
+	return node.WireInto(port) != nil || slices.Contains(node.Starred.Names, port)
+}
+
+// inlet is an input port of a node.
+type inlet struct {
+	node *sema.Node
+	port string
+}
+
+// walk calls visit once for start, and for each inlet that a visit adds, until one returns false.
+func walk(start inlet, visit func(at inlet, add func(inlet)) bool) bool {
+	queue, seen := []inlet{start}, map[inlet]bool{start: true}
+	add := func(next inlet) {
+		if !seen[next] {
+			seen[next], queue = true, append(queue, next)
+		}
+	}
+	for i := 0; i < len(queue); i++ {
+		if !visit(queue[i], add) {
+			return false
+		}
+	}
+	return true
+}
+
+// boardAt follows the wires into a port back to where their boards are written, and returns the board if all are one.
+func (w *Workspace) boardAt(g *sema.Graph, node *sema.Node, port string) *schema.Graph {
+	var only *schema.Graph
+	agrees := func(board *schema.Graph) bool {
+		if only == nil {
+			only = board
+		}
+		return board != nil && board.Source == only.Source
+	}
+	isSure := walk(inlet{node, port}, func(at inlet, add func(inlet)) bool {
+		if configured := at.node.Configured(at.port); configured.Truthy() && !agrees(w.configuredBoard(g, at)) {
+			return false
+		}
+		for _, index := range at.node.In {
+			edge := &g.Edges[index]
+			if edge.FromNode < 0 || !edge.CarriesAll() && (!edge.CarriesOne() || edge.In != at.port) {
+				continue
+			}
+			source, out := g.Node(edge.FromNode), edge.Out
+			if edge.CarriesAll() {
+				out = at.port
+			}
+			if source.Forwards(out) {
+				add(inlet{source, out})
+			} else if edge.CarriesOne() || source.Output(out) != nil {
+				if call := w.Call(g, source); call.Manner != Binding || out != boundPort || !agrees(call.Board) {
+					return false
+				}
+			}
+		}
+		return true
+	})
+	if !isSure {
+		return nil
+	}
+	return only
+}
+
+func (w *Workspace) configuredBoard(g *sema.Graph, at inlet) *schema.Graph {
+	if given := sema.BoardValue(at.node.Configured(at.port)); given.Is(jsontree.String) {
+		return w.Find(g.Graph, given.Text)
+	}
+	return at.node.BoardIn(at.port)
+}
+
+// handedTo follows a board from the port in which it is written. It returns a node
+// that gets the board and is not sure to call it, or nil if every use of it is a Call.
+func (w *Workspace) handedTo(g *sema.Graph, start inlet, board *schema.Graph) (receiver *sema.Node) {
+	walk(start, func(at inlet, add func(inlet)) bool {
+		call, out := w.Call(g, at.node), at.port
+		switch calls := call.Port == at.port && call.Board != nil && call.Board.Source == board.Source; {
+		case calls && call.Manner == Binding:
+			out = boundPort
+		case calls:
+			return true
+		case !at.node.Forwards(at.port):
+			receiver = at.node
+			return false
+		}
+		for _, index := range at.node.Out {
+			switch edge := &g.Edges[index]; {
+			case edge.ToNode < 0:
+			case edge.CarriesAll():
+				add(inlet{g.Node(edge.ToNode), out})
+			case edge.CarriesOne() && edge.Out == out:
+				add(inlet{g.Node(edge.ToNode), edge.In})
+			}
+		}
+		return true
+	})
+	return receiver
+}
+
+// Handover is a board that a node gets as a value, so that what calls it cannot be told.
+type Handover struct {
+	Board *schema.Graph
+	Graph *sema.Graph
+	Node  *sema.Node
+}
+
+// Handovers lists those in a graph.
+func (w *Workspace) Handovers(g *sema.Graph) []Handover {
+	var found []Handover
+	follow := func(board *schema.Graph, start inlet) {
+		if receiver := w.handedTo(g, start, board); receiver != nil {
+			found = append(found, Handover{board, g, receiver})
+		}
+	}
+	for _, r := range w.References(g.Graph) {
+		if r.Board != nil && r.Port != "" && g.Node(r.Node).Holds(r.Port) != component.ModuleID {
+			follow(r.Board, inlet{g.Node(r.Node), r.Port})
+		}
+	}
+	for i := range g.Nodes {
+		node := g.Node(i)
+		for _, board := range node.Inline {
+			follow(board, inlet{node, node.Config.PathTo(board.Source)[1].Key})
+		}
+		if node.Type == "reflect" && len(node.Out) > 0 {
+			found = append(found, Handover{g.Graph, g, node})
+		}
+	}
+	return found
+}

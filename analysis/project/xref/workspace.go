@@ -1,0 +1,120 @@
+// Package xref knows which boards of a workspace name, call and hand on which
+// others. Unlike a run, it also follows references into half-typed files.
+package xref
+
+import (
+	"iter"
+	"maps"
+	"slices"
+
+	"bgltools/analysis"
+	"bgltools/analysis/sema"
+	"bgltools/runtime/loader"
+	"bgltools/schema"
+	"bgltools/schema/jsontree"
+)
+
+// Workspace remembers what it has worked out, so it serves one request, on one goroutine.
+type Workspace struct {
+	// Files must give the same document each time that it is asked for a path.
+	Files loader.Files
+	// Boards are the files that are searched for uses, together with those that they name.
+	Boards []*schema.Document
+
+	isBoard    map[*schema.Document]bool
+	checker    *analysis.Checker
+	resolvers  map[*analysis.Setup]*sema.Resolver
+	kits       map[*analysis.Setup]loader.Kits
+	references map[*schema.Graph][]Reference
+	calls      map[*sema.Node]Call
+	bindings   int
+	index      *index
+}
+
+// New returns a workspace of those boards. It reads nothing until asked.
+func New(files loader.Files, boards ...*schema.Document) *Workspace {
+	w := &Workspace{
+		Files: files, isBoard: map[*schema.Document]bool{}, checker: analysis.NewChecker(files, analysis.Options{}),
+		resolvers: map[*analysis.Setup]*sema.Resolver{}, kits: map[*analysis.Setup]loader.Kits{},
+		references: map[*schema.Graph][]Reference{}, calls: map[*sema.Node]Call{},
+	}
+	w.Add(boards...)
+	return w
+}
+
+// Add makes more files part of Boards.
+func (w *Workspace) Add(boards ...*schema.Document) {
+	for _, doc := range boards {
+		if !w.isBoard[doc] {
+			w.Boards, w.isBoard[doc], w.index = append(w.Boards, doc), true, nil
+		}
+	}
+}
+
+// Config returns the config that applies to a file.
+func (w *Workspace) Config(location string) *loader.Config { return w.checker.Setup(location).Config }
+
+// Resolver returns the source of facts about a file's boards.
+func (w *Workspace) Resolver(doc *schema.Document) *sema.Resolver {
+	setup := w.checker.Setup(doc.Location)
+	if w.resolvers[setup] == nil {
+		w.resolvers[setup] = setup.Resolver()
+	}
+	return w.resolvers[setup]
+}
+
+// Graph returns what is known of a graph, under the config of its own file.
+func (w *Workspace) Graph(g *schema.Graph) *sema.Graph { return w.Resolver(g.Doc).Graph(g) }
+
+// Find returns the board that a reference names, seen from a graph, or nil.
+func (w *Workspace) Find(from *schema.Graph, reference string) *schema.Graph {
+	board, _ := loader.Find(loader.Local(w.Files), from, reference)
+	return board
+}
+
+// Components returns what the kits of a file's config offer, half-typed ones included.
+func (w *Workspace) Components(doc *schema.Document) loader.Kits {
+	setup := w.checker.Setup(doc.Location)
+	if w.kits[setup] == nil {
+		w.kits[setup] = loader.Kits{}
+		for _, path := range slices.Backward(setup.Config.Kits) {
+			if kit, err := w.Files.Open(path); err == nil {
+				maps.Copy(w.kits[setup], loader.ComponentsOf(kit))
+			}
+		}
+	}
+	return w.kits[setup]
+}
+
+// component returns the board of a kit that a node's type names, or nil.
+func (w *Workspace) component(g *sema.Graph, node *sema.Node) *schema.Graph {
+	switch node.Provider {
+	case sema.Kit:
+		return node.Callee
+	case sema.Unknown:
+		return w.Components(g.Doc)[node.Type]
+	}
+	return nil
+}
+
+// Exists reports whether there is a file at a path, on disk or in the editor.
+func (w *Workspace) Exists(path string) bool {
+	_, err := w.Files.Open(path)
+	return err == nil
+}
+
+// Kits yields the items of a config's "kits" that name files, with their paths.
+func Kits(config *loader.Config) iter.Seq2[*jsontree.Node, string] {
+	return func(yield func(*jsontree.Node, string) bool) {
+		items, paths := config.Doc.Root.Get("kits").Items(), config.Kits
+		for i := range items {
+			if items[i].Kind != jsontree.String || loader.IsRemote(items[i].Text) {
+				continue
+			}
+			if !yield(&items[i], paths[0]) {
+				return
+			}
+			paths = paths[1:]
+		}
+	}
+}

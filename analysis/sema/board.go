@@ -1,0 +1,120 @@
+package sema
+
+import (
+	"slices"
+
+	"bgltools/runtime/component"
+	"bgltools/schema"
+	"bgltools/schema/jsontree"
+	"bgltools/schema/words"
+)
+
+// A board with more inputs or outputs than this counts as unknown, since each of its callers holds a copy.
+const mostBoardPorts = 256
+
+type boardPorts struct {
+	component.Ports
+	known bool
+}
+
+func portsOfBoard(g *Graph) *boardPorts {
+	entries := g.Entries.For(schema.DefaultLabel)
+	if len(entries) == 0 {
+		return &boardPorts{Ports: openPorts()}
+	}
+	b := &boardPorts{Ports: component.Ports{OpenInputs: "go to the board"}, known: true}
+	for _, index := range entries {
+		if g.Node(index).EndsCall() {
+			break
+		}
+		b.addInputs(g.Node(index), true)
+	}
+	for i := range g.nodes {
+		node := g.Node(i)
+		b.addInputs(node, false)
+		if node.EndsCall() {
+			b.addOutputs(node)
+		}
+		if node.Shadowed || mayBeMeantAsOutput(node) {
+			b.OtherOutputs = component.AnyOthers
+		}
+	}
+	if g.HasStrayWire() {
+		b.OtherOutputs = component.AnyOthers
+	}
+	if !b.known {
+		b.Ports = openPorts()
+	}
+	return b
+}
+
+func mayBeMeantAsOutput(node *Node) bool {
+	if node.Provider != Unknown {
+		return false
+	}
+	_, isNear := words.Near(node.Type, []string{"output"})
+	return isNear || node.Type == ""
+}
+
+func (b *boardPorts) addInputs(node *Node, isEntry bool) {
+	if !node.IsInput() || node.Shadowed {
+		return
+	}
+	required := node.Configured("schema").Get("required")
+	for _, port := range node.Intended().Outputs {
+		if !b.known {
+			return
+		}
+		port.Required = isEntry && required.Lists(port.Name) && node.graph.Source.Get("args").Get(port.Name) == nil
+		port.Default = port.Schema.Get("default").Value()
+		if takesBoards(port.Schema) {
+			port.Holds = component.BoardReference
+		}
+		b.add(&b.Inputs, port)
+	}
+}
+
+func takesBoards(portSchema *jsontree.Node) bool {
+	return hasBehavior(portSchema, "board") || hasBehavior(portSchema.Get("items"), "board") || portSchema.Get("type").Str() == "board"
+}
+
+func (b *boardPorts) addOutputs(node *Node) {
+	names := node.Supplied()
+	if node.Starred.Open || node.Doubtful {
+		b.OtherOutputs = component.AnyOthers
+		for _, declared := range node.Configured("schema").Get("properties").Members() {
+			names = append(names, declared.Key)
+		}
+	}
+	declared := node.Intended()
+	for _, name := range names {
+		if name == "schema" || name == "" || !b.known {
+			continue
+		}
+		port := component.Port{Name: name}
+		if declaration := declared.Input(name); declaration != nil {
+			port = *declaration
+		}
+		b.add(&b.Outputs, port)
+	}
+}
+
+// add joins a port to any earlier one of its name.
+func (b *boardPorts) add(ports *[]component.Port, port component.Port) {
+	i := slices.IndexFunc(*ports, func(other component.Port) bool { return other.Name == port.Name })
+	if i < 0 {
+		*ports = append(*ports, port)
+		b.known = b.known && len(*ports) <= mostBoardPorts
+		return
+	}
+	earlier := &(*ports)[i]
+	earlier.Required = earlier.Required || port.Required
+	if earlier.Schema == nil {
+		earlier.Schema, earlier.Doc = port.Schema, port.Doc
+	}
+	if earlier.Type == component.Any || port.Type == component.Any {
+		earlier.Type = component.Any
+	} else {
+		earlier.Type |= port.Type
+	}
+}

@@ -1,0 +1,103 @@
+package flow
+
+import (
+	"bgltools/analysis/internal/digraph"
+	"bgltools/runtime/component"
+	"bgltools/schema"
+	"bgltools/schema/jsontree"
+)
+
+// A wire is sure if each visit of its source is followed by one of its target, once that has run at all.
+// A cycle of wires that are sure under every label that fires them never ends by itself.
+
+// trustSureWires counts the last round in favour of each wire that is sure in it.
+func (l *loopFinder) trustSureWires(live *digraph.Graph, tallies []tally) {
+	// needs counts the ports that each node must be brought afresh for every visit.
+	needs, brought := make([]int32, len(l.ran)), make([]int32, len(l.ran))
+	for position, index := range l.ran {
+		for s, end := l.slotsOf(index); s < end; s++ {
+			if l.work++; l.usesUp(s, tallies[position]) {
+				needs[position]++
+			}
+		}
+	}
+	for position, index := range l.ran {
+		if !live.OnCycle(int32(position)) || l.mayAsk(index) {
+			continue
+		}
+		out := live.From(int32(position))
+		for _, arc := range out {
+			if s := l.wires[arc.ID].into; l.alwaysCarries(arc.ID) && l.usesUp(s, tallies[arc.To]) && l.feed(s).sureFrom != index+1 {
+				l.feed(s).sureFrom = index + 1
+				brought[arc.To]++
+			}
+		}
+		for _, arc := range out {
+			alwaysFires := !l.nodes[index].catches || l.Edges[arc.ID].Out == schema.ErrorPort && needs[arc.To] == 0
+			if alwaysFires && brought[arc.To] == needs[arc.To] {
+				l.sureRounds[arc.ID]++
+			}
+		}
+		for _, arc := range out {
+			brought[arc.To] = 0
+		}
+	}
+}
+
+// endless returns one cycle from each group of endless ones, beginning at the node that is woken first.
+func (l *loopFinder) endless() [][]int32 {
+	var arcs []digraph.Arc
+	for w, rounds := range l.sureRounds {
+		if edge := &l.Edges[w]; rounds > 0 && rounds == l.liveRounds[edge.FromNode] {
+			arcs = append(arcs, digraph.Arc{From: int32(edge.FromNode), To: int32(edge.ToNode), ID: int32(w)})
+		}
+	}
+	if len(arcs) == 0 {
+		return nil
+	}
+	sure := digraph.New(len(l.nodes), arcs)
+	var cycles [][]int32
+	for group := range sure.Groups() {
+		if sure.OnCycle(group[0]) {
+			cycles = append(cycles, sure.Cycle(l.flow.FirstWoken(group)))
+		}
+	}
+	return cycles
+}
+
+// usesUp reports whether a node waits for a slot that its last visit may have emptied.
+func (l *loopFinder) usesUp(s int32, t tally) bool {
+	return l.slots[s].required && !l.isEntry(l.slots[s].node) && (l.feed(s).queued || t.anyPort > 0)
+}
+
+// mayAsk reports whether a node may stop for the user: an input, or anything that could hold one.
+func (l *loopFinder) mayAsk(index int32) bool {
+	known := l.Node(int(index))
+	if known.Definition == nil || known.IsInput() {
+		return true
+	}
+	for _, input := range known.Definition.Ports.Inputs {
+		if input.Holds == component.BoardReference || input.Holds == component.ModuleID {
+			return true
+		}
+	}
+	return false
+}
+
+// alwaysCarries reports whether a wire queues a value on each visit of its source that does not fail.
+func (l *loopFinder) alwaysCarries(w int32) bool {
+	edge := &l.Edges[w]
+	if !edge.CarriesOne() || edge.Constant {
+		return false
+	}
+	source := l.Node(edge.FromNode)
+	if !source.Forwards(edge.Out) {
+		output := source.Output(edge.Out)
+		return output != nil && output.Always
+	}
+	if configured := source.Configured(edge.Out); configured != nil {
+		return !configured.Is(jsontree.Null)
+	}
+	from := l.wires[w].from
+	return from != none && l.slots[from].required && !l.isEntry(int32(edge.FromNode))
+}

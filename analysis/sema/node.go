@@ -1,0 +1,188 @@
+package sema
+
+import (
+	"slices"
+
+	"bgltools/runtime/component"
+	"bgltools/schema"
+	"bgltools/schema/jsontree"
+)
+
+// Provider tells what runs a node.
+type Provider uint8
+
+const (
+	// Unknown means that nothing does.
+	Unknown Provider = iota
+	// BuiltIn is a standard component.
+	BuiltIn
+	// Kit is a board in a loaded kit.
+	Kit
+	// URL is the board that a URL-like type names, which may not exist.
+	URL
+	// OtherHost is a type that the config lists.
+	OtherHost
+)
+
+// Node is a node with what is known of it.
+type Node struct {
+	*schema.Node
+	Provider Provider
+	// Doubtful is set when a faulty wire or "configuration" was meant to bring the
+	// node some port. It may then have any, so that one mistake gives one finding.
+	Doubtful bool
+	pending  bool
+	// Definition is that of a built-in component, or nil.
+	Definition *component.Definition
+	// Callee is the board that a kit or URL-like type runs, or nil.
+	Callee *schema.Graph
+	// Ports hold on every run. The caller must not change them.
+	Ports component.Ports
+	// Starred holds the ports that "*" wires may bring.
+	Starred PortSet
+
+	graph   *Graph
+	lookups *lookups
+}
+
+// Intended returns the ports as the author means them: as Ports, but taking it that no "*" wire
+// from an open node replaces the configuration. They are the ones to show, and prove nothing.
+func (n *Node) Intended() component.Ports {
+	if n.Definition == nil || !n.Starred.Open && !n.Doubtful {
+		return n.Ports
+	}
+	return n.portsAt(site{Node: n, trusting: true})
+}
+
+// Configured returns the configured value of port, or nil.
+func (n *Node) Configured(port string) *jsontree.Node {
+	members := n.Config.Members()
+	if i := n.find(configured, len(members), port, func(i int) string { return members[i].Key }); i >= 0 {
+		return &members[i]
+	}
+	return nil
+}
+
+// WireInto returns the last wire that delivers port by name, or nil.
+func (n *Node) WireInto(port string) *schema.Edge {
+	i := n.find(wired, len(n.In), port, func(i int) string {
+		if edge := &n.graph.Edges[n.In[i]]; edge.CarriesOne() {
+			return edge.In
+		}
+		return ""
+	})
+	if i < 0 || port == "" {
+		return nil
+	}
+	return &n.graph.Edges[n.In[i]]
+}
+
+// Wired reports whether a wire may deliver port.
+func (n *Node) Wired(port string) bool {
+	return n.Doubtful || n.Starred.Has(port) || n.WireInto(port) != nil
+}
+
+// Input returns the input of that name among Ports, or nil.
+func (n *Node) Input(name string) *component.Port { return n.port(inputs, n.Ports.Inputs, name) }
+
+// Output returns the output of that name among Ports, or nil.
+func (n *Node) Output(name string) *component.Port { return n.port(outputs, n.Ports.Outputs, name) }
+
+// Forwards reports whether the node gives port exactly when it has it as an input.
+func (n *Node) Forwards(port string) bool {
+	return n.Ports.OtherOutputs == component.ForwardedInputs && port != schema.ErrorPort && n.Input(port) == nil
+}
+
+// GivesAny reports whether the node may give ports of any name, whatever it is given.
+func (n *Node) GivesAny() bool {
+	others := n.Ports.OtherOutputs
+	return others == component.AnyOthers || others == component.UndeclaredOthers || others == component.ForwardedInputs && n.Doubtful
+}
+
+// Gives reports whether the node may ever give port.
+func (n *Node) Gives(port string) bool {
+	return port == schema.ErrorPort || n.GivesAny() || n.Output(port) != nil ||
+		n.Forwards(port) && (n.Wired(port) || n.Configured(port) != nil)
+}
+
+// Given returns the ports that a "*" wire from the node may carry.
+func (n *Node) Given() PortSet {
+	given := PortSet{Open: n.GivesAny()}
+	forwards := n.Ports.OtherOutputs == component.ForwardedInputs
+	if forwards && len(n.Ports.Inputs) == 0 {
+		given.merge(n.Starred) // A chain of passthroughs then shares one list.
+	} else if forwards {
+		given.merge(PortSet{slices.DeleteFunc(slices.Clone(n.Starred.Names), func(name string) bool { return !n.Forwards(name) }), n.Starred.Open})
+	}
+	for i := range n.Ports.Outputs {
+		given.add(n.Ports.Outputs[i].Name)
+	}
+	if forwards {
+		for _, name := range n.named() {
+			if n.Input(name) == nil {
+				given.add(name)
+			}
+		}
+	}
+	return given
+}
+
+// Supplied lists the ports that are configured, or wired under a known name. A name may come twice.
+func (n *Node) Supplied() []string { return append(n.named(), n.Starred.Names...) }
+
+func (n *Node) named() []string {
+	var names []string
+	for _, member := range n.Config.Members() {
+		names = append(names, member.Key)
+	}
+	for _, index := range n.In {
+		if edge := &n.graph.Edges[index]; edge.CarriesOne() {
+			names = append(names, edge.In)
+		}
+	}
+	return names
+}
+
+// BoardIn returns the board that is configured in port, written in place or by a reference that resolves, or nil.
+func (n *Node) BoardIn(port string) *schema.Graph {
+	given := BoardValue(n.Configured(port))
+	if given.Is(jsontree.String) {
+		board, _ := n.graph.resolver.Resolve(n.graph.Graph, given.Text)
+		return board
+	}
+	if i := slices.IndexFunc(n.Inline, func(board *schema.Graph) bool { return board.Source == given }); i >= 0 {
+		return n.Inline[i]
+	}
+	return nil
+}
+
+// BoardValue returns the part of a value that gives a board: a capability's target, or else the value itself.
+func BoardValue(v *jsontree.Node) *jsontree.Node {
+	if v.Get("kind").Str() == "board" && v.Get("nodes") == nil {
+		return capabilityTarget(v)
+	}
+	return v
+}
+
+// capabilityTarget returns the member of a capability that gives its board, or nil.
+func capabilityTarget(capability *jsontree.Node) *jsontree.Node {
+	for _, key := range [...]string{"board", "url", "path"} {
+		if target := capability.Get(key); target.Truthy() {
+			return target
+		}
+	}
+	return nil
+}
+
+// IsInput reports whether the node is an input.
+func (n *Node) IsInput() bool { return n.Type == "input" }
+
+// IsOutput reports whether the node is an output.
+func (n *Node) IsOutput() bool { return n.Type == "output" }
+
+// EndsCall reports whether the node is an output that ends a called board, rather than one that bubbles.
+func (n *Node) EndsCall() bool { return n.IsOutput() && !n.Bubbles() }
+
+func hasBehavior(portSchema *jsontree.Node, behavior string) bool {
+	return portSchema.Get("behavior").Lists(behavior)
+}

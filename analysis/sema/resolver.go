@@ -1,0 +1,155 @@
+// Package sema works out what can be known of a board without running it: what
+// provides each node, its ports, and the boards and modules that it refers to.
+// The rules and the editor features share it.
+package sema
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"bgltools/runtime"
+	"bgltools/runtime/component"
+	"bgltools/runtime/loader"
+	"bgltools/schema"
+	"bgltools/schema/words"
+)
+
+// Boards that are first met more calls deep than this count as unknown.
+const deepestCall = 64
+
+// Resolver remembers what it has worked out, so it serves one check or one
+// request, on one goroutine. It never runs a board's code or opens a connection.
+type Resolver struct {
+	// Kits are the loaded kits.
+	Kits loader.Kits
+	// Types are the node types that the config vouches for.
+	Types []string
+	// Near bounds the searches for near names.
+	Near words.Budget
+	// HalfTyped takes a called board with a syntax error as far as it can be read. That suits suggestions, and proves nothing.
+	HalfTyped bool
+
+	open       loader.Opener
+	graphs     map[*schema.Graph]*Graph
+	entries    map[*schema.Graph]runtime.Entries
+	boards     map[*schema.Graph]*boardPorts
+	references map[written]resolved
+	manifests  map[*schema.Document]loader.Kits
+	depth      int
+}
+
+type written struct {
+	in        *schema.Graph
+	reference string
+}
+
+type resolved struct {
+	board *schema.Graph
+	err   *loader.ReferenceError
+}
+
+// NewResolver returns a resolver that reads called boards from files.
+func NewResolver(files loader.Files, kits loader.Kits, types []string) *Resolver {
+	return &Resolver{
+		Kits: kits, Types: types, open: loader.Local(loader.Cached(files)),
+		graphs: map[*schema.Graph]*Graph{}, entries: map[*schema.Graph]runtime.Entries{}, manifests: map[*schema.Document]loader.Kits{},
+		boards: map[*schema.Graph]*boardPorts{}, references: map[written]resolved{},
+	}
+}
+
+// Graph returns what is known of a graph and its nodes.
+func (r *Resolver) Graph(source *schema.Graph) *Graph {
+	if g := r.graphs[source]; g != nil {
+		return g
+	}
+	g := &Graph{Graph: source, Entries: r.Entries(source), resolver: r}
+	r.graphs[source] = g
+	r.depth++
+	defer func() { r.depth-- }()
+	g.resolveNodes()
+	return g
+}
+
+// ownComponents returns the types that a kit manifest's boards can count on, since they only run where it is loaded.
+func (r *Resolver) ownComponents(doc *schema.Document) loader.Kits {
+	if r.manifests[doc] == nil && (doc.IsKit || strings.HasSuffix(doc.Location, ".kit.json")) {
+		r.manifests[doc] = loader.ComponentsOf(doc)
+	}
+	return r.manifests[doc]
+}
+
+// Entries returns a graph's entry points, without working out the rest of it.
+func (r *Resolver) Entries(source *schema.Graph) runtime.Entries {
+	entries, known := r.entries[source]
+	if !known {
+		entries = runtime.EntryPoints(source)
+		r.entries[source] = entries
+	}
+	return entries
+}
+
+// Resolve returns the board that a reference string names, seen from a graph, or why there is none.
+func (r *Resolver) Resolve(from *schema.Graph, reference string) (*schema.Graph, *loader.ReferenceError) {
+	result, known := r.references[written{from, reference}]
+	if !known {
+		open := func(location string) (*schema.Document, error) {
+			if location == from.Doc.Location {
+				return from.Doc, nil
+			}
+			return r.open(location)
+		}
+		var err error
+		if result.board, err = loader.Resolve(open, from, reference); err != nil && r.HalfTyped {
+			if board, _ := loader.Find(open, from, reference); board != nil && len(board.Doc.Errors) > 0 {
+				result.board, err = board, nil
+			}
+		}
+		result.err, _ = errors.AsType[*loader.ReferenceError](err)
+		r.references[written{from, reference}] = result
+	}
+	return result.board, result.err
+}
+
+// BoardPorts returns the ports that a board has as a component. It is false
+// where they cannot be known, and the ports are then open. The caller must not change them.
+//
+// The inputs are those that its input nodes declare, Required where the board starts at one
+// that lists them so. The outputs are what is wired or configured into its output nodes.
+func (r *Resolver) BoardPorts(board *schema.Graph) (component.Ports, bool) {
+	if board == nil || board.Source.Broken && !r.HalfTyped {
+		return openPorts(), false
+	}
+	ports := r.boards[board]
+	if ports == nil {
+		if g := r.graphs[board]; g == nil && r.depth >= deepestCall || g != nil && !g.resolved {
+			return openPorts(), false
+		}
+		ports = portsOfBoard(r.Graph(board))
+		r.boards[board] = ports
+	}
+	return ports.Ports, ports.known
+}
+
+// BoardPortsIn is BoardPorts for a caller in doc, which says where each port is declared if that is elsewhere.
+func (r *Resolver) BoardPortsIn(doc *schema.Document, board *schema.Graph) (component.Ports, bool) {
+	ports, known := r.BoardPorts(board)
+	if known && board.Doc != doc {
+		ports.Inputs, ports.Outputs = declaredIn(board.Doc, ports.Inputs), declaredIn(board.Doc, ports.Outputs)
+	}
+	return ports, known
+}
+
+func declaredIn(doc *schema.Document, ports []component.Port) []component.Port {
+	ports = slices.Clone(ports)
+	for i := range ports {
+		if ports[i].Schema != nil && ports[i].SchemaIn == nil {
+			ports[i].SchemaIn = doc
+		}
+	}
+	return ports
+}
+
+func openPorts() component.Ports {
+	return component.Ports{OpenInputs: "may be used", OtherOutputs: component.AnyOthers}
+}

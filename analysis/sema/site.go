@@ -1,0 +1,48 @@
+package sema
+
+import (
+	"slices"
+
+	"bgltools/runtime/component"
+	"bgltools/schema"
+	"bgltools/schema/jsontree"
+)
+
+// site shows a node to its component's definition. It implements component.Site.
+type site struct {
+	*Node
+	// trusting takes only the wires that name a port to deliver it.
+	trusting bool
+	// borrowedFrom is the other file, if any, that holds a schema that Incoming returned.
+	borrowedFrom *schema.Document
+}
+
+func (s *site) Wired(port string) bool {
+	if s.trusting {
+		return s.WireInto(port) != nil || slices.Contains(s.Starred.Names, port)
+	}
+	return s.Node.Wired(port)
+}
+
+func (s *site) Incoming(port string) *jsontree.Node {
+	wire := s.WireInto(port)
+	if wire == nil || wire.FromNode < 0 || slices.ContainsFunc(s.In, func(index int32) bool {
+		other := &s.graph.Edges[index]
+		return other != wire && other.In == port
+	}) {
+		return nil
+	}
+	source := s.graph.Node(wire.FromNode).Output(wire.Out)
+	if source == nil {
+		return nil
+	}
+	s.borrowedFrom = source.SchemaIn
+	return source.Schema
+}
+
+func (s *site) Board(port string) (component.Ports, bool) {
+	if s.Wired(port) {
+		return openPorts(), false
+	}
+	return s.graph.resolver.BoardPortsIn(s.graph.Doc, s.BoardIn(port))
+}
