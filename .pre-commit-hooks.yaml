@@ -1,15 +1,15 @@
-# bglcheck spreads its files over the cores itself, so each hook runs as one process.
+# Each hook checks all boards at every commit, since changing or deleting one file can break the boards that call it.
 - id: bglcheck
   name: bglcheck
   description: Check BGL boards and kit manifests.
   entry: bglcheck --only-boards
   language: golang
-  types: [json]
-  require_serial: true
+  pass_filenames: false
+  always_run: true
 - id: bglcheck-fix
   name: bglcheck --fix
   description: Apply the safe fixes to BGL boards and kit manifests, and check what remains.
   entry: bglcheck --only-boards --fix
   language: golang
-  types: [json]
-  require_serial: true
+  pass_filenames: false
+  always_run: true

@@ -79,19 +79,6 @@ func (d *Document) FindGraph(pointer string) *Graph {
 	return nil
 }
 
-// IsBoard reports whether a file met in a folder or an editor is a board or
-// a kit manifest, rather than other JSON or another tool's graph.
-func (d *Document) IsBoard() bool {
-	return HasBoardName(d.Location) ||
-		strings.Contains(strings.ToLower(d.Root.Get("$schema").Str()), "breadboard") ||
-		looksLikeBoard(d.Root)
-}
-
-// HasBoardName reports whether a file's name alone makes it a board or a kit manifest.
-func HasBoardName(path string) bool {
-	return strings.HasSuffix(path, ".bgl.json") || strings.HasSuffix(path, ".kit.json")
-}
-
 func isKit(location string, root *jsontree.Node) bool {
 	nodes := root.Get("nodes")
 	if strings.HasSuffix(location, ".kit.json") {
@@ -103,14 +90,4 @@ func isKit(location string, root *jsontree.Node) bool {
 
 func hasNodesAndEdges(n *jsontree.Node) bool {
 	return n.Get("nodes").Is(jsontree.Array) && n.Get("edges").Is(jsontree.Array)
-}
-
-func looksLikeBoard(n *jsontree.Node) bool {
-	isNode := func(node jsontree.Node) bool {
-		return node.Get("id").Is(jsontree.String) && node.Get("type").Is(jsontree.String)
-	}
-	isForeignWire := func(edge jsontree.Node) bool { return edge.Get("from") == nil && edge.Get("to") == nil }
-	return hasNodesAndEdges(n) &&
-		slices.ContainsFunc(n.Get("nodes").Items(), isNode) &&
-		!slices.ContainsFunc(n.Get("edges").Items(), isForeignWire)
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"path/filepath"
@@ -9,14 +10,34 @@ import (
 	"bgltools/analysis"
 )
 
-// githubFormat prints the workflow commands that GitHub Actions shows as annotations.
-type githubFormat struct{ Options }
+// githubFormat prints the workflow commands that GitHub Actions shows as annotations. GitHub shows
+// only the first few, so the gravest come first. Its log gives a command's message without the
+// place, so each finding also has a plain line.
+type githubFormat struct {
+	Options
+	notify func(string)
+	held   [analysis.Error][]byte
+}
 
-func (githubFormat) add(entries []entry) []byte { return join(entries) }
+func (g *githubFormat) add(entries []entry) (errors []byte) {
+	for _, e := range entries {
+		command, logLine, _ := bytes.Cut(e.text, []byte("\n"))
+		g.notify(string(logLine))
+		if e.severity == analysis.Error {
+			errors = fmt.Appendf(errors, "%s\n", command)
+		} else {
+			g.held[e.severity] = fmt.Appendf(g.held[e.severity], "%s\n", command)
+		}
+	}
+	return errors
+}
 
-func (githubFormat) end(totals Totals) ([]byte, string) { return nil, totals.summary() }
+func (g *githubFormat) end(totals Totals) ([]byte, string) {
+	return append(g.held[analysis.Warning], g.held[analysis.Info]...), totals.summary()
+}
 
-func (g githubFormat) renderer(file *File) func(*analysis.Finding) []byte {
+// renderer gives a finding's command, and on a second line its line for the log.
+func (g *githubFormat) renderer(file *File) func(*analysis.Finding) []byte {
 	path := commandProperty(filepath.ToSlash(cmp.Or(g.Repository.pathOf(file.Doc.Location), file.Name)))
 	return func(f *analysis.Finding) []byte {
 		command := [...]string{analysis.Info: "notice", analysis.Warning: "warning", analysis.Error: "error"}[f.Severity]
@@ -26,7 +47,8 @@ func (g githubFormat) renderer(file *File) func(*analysis.Finding) []byte {
 		if at.Line == at.EndLine {
 			place += fmt.Sprintf(",col=%d,endColumn=%d", at.Column, at.EndColumn)
 		}
-		return fmt.Appendf(nil, "::%s file=%s,%s,title=%s::%s\n", command, path, place, f.Rule, commandData(f.Message))
+		return fmt.Appendf(nil, "::%s file=%s,%s,title=%s::%s\n%s:%d:%d: %s: %s [%s]", command, path, place, f.Rule, commandData(f.Message),
+			inertName(file.Name), at.Line, at.Column, f.Severity, Inert(f.Message), f.Rule)
 	}
 }
 

@@ -81,7 +81,7 @@ func New(out io.Writer, notify func(string), options Options) *Report {
 	case "sarif":
 		r.format = &sarifFormat{Options: options}
 	case "github":
-		r.format = githubFormat{options}
+		r.format = &githubFormat{Options: options, notify: notify}
 	default:
 		r.format = textFormat{options}
 	}

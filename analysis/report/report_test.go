@@ -185,6 +185,16 @@ func crowded(warnings int) report.File {
 	return file
 }
 
+func TestGitHubPutsTheGravestFirstAndLogsEachPlace(t *testing.T) {
+	output, notices := printed(t, report.Options{Format: "github"}, fileWith("first.json", "[1]", "1", "mild"), crowded(60))
+	if !strings.HasPrefix(output, "::error file=a.json") || strings.Count(output, "\n::warning ") != 61 {
+		t.Errorf("got\n%s", output)
+	}
+	if log := fmt.Sprint(notices); strings.Count(log, "[duplicate-key]") != 62 || !strings.Contains(log, "first.json:1:2: warning: mild [duplicate-key]") {
+		t.Errorf("the log is %s", log)
+	}
+}
+
 func TestLimitKeepsTheGravestAndCountsAll(t *testing.T) {
 	output, notices := printed(t, report.Options{}, crowded(report.MaxFindings+4))
 	if got := strings.Count(output, "[duplicate-key]"); got != report.MaxFindings || !strings.Contains(output, ": error: ") {

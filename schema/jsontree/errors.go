@@ -1,6 +1,9 @@
 package jsontree
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // Limits of the parser. Passing one is an error that names it.
 const (
@@ -70,4 +73,16 @@ func (p *parser) lose(span Span, message string) {
 func (p *parser) abandon(span Span, message string) {
 	p.lose(span, message)
 	p.pos = len(p.text)
+}
+
+// blameConflict replaces the errors with their cause, if the text has a merge conflict.
+func (p *parser) blameConflict() {
+	const mark = "<<<<<<<"
+	start := len(p.text) - len(strings.TrimPrefix(p.text, byteOrderMark))
+	if !strings.HasPrefix(p.text[start:], mark) {
+		if start = strings.Index(p.text, "\n"+mark) + 1; start == 0 {
+			return
+		}
+	}
+	p.errors = []Error{{Span{start, start + len(mark)}, Malformed, "a merge conflict begins here: resolve it, and remove its marks"}}
 }

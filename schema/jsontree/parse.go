@@ -27,6 +27,9 @@ func (p *parser) parse() (*Node, []Error) {
 		p.unexpected("the end of the text")
 		root.Broken = true
 	}
+	if root.Broken {
+		p.blameConflict()
+	}
 	slices.SortStableFunc(p.errors, func(a, b Error) int { return a.Span.Start - b.Span.Start })
 	return root, p.errors
 }

@@ -44,6 +44,16 @@ func TestOneMistakeIsOneErrorAndTheRestIsRead(t *testing.T) {
 	}
 }
 
+func TestAMergeConflictIsNamed(t *testing.T) {
+	const conflict = "<<<<<<< ours\n1\n=======\n2\n>>>>>>> theirs\n"
+	for _, text := range []string{conflict, "{\"a\":\r\n" + conflict + "}"} {
+		_, errs := Parse(text)
+		if len(errs) != 1 || errs[0].Span.Start != strings.Index(text, "<") || !strings.Contains(errs[0].Message, "merge conflict") {
+			t.Errorf("%q: got %+v", text, errs)
+		}
+	}
+}
+
 func TestLimitsAreNamed(t *testing.T) {
 	nested := func(depth int) string { return strings.Repeat("[", depth) + strings.Repeat("]", depth) }
 	if _, errs := Parse(nested(MaxDepth)); len(errs) != 0 {

@@ -39,3 +39,44 @@ func TestReplaceKeepsModeAndLink(t *testing.T) {
 		t.Errorf("got %q, mode %v, and %d entries", content, info.Mode(), len(entries))
 	}
 }
+
+func TestReplaceKeepsAHardLink(t *testing.T) {
+	folder := t.TempDir()
+	file, link := filepath.Join(folder, "file"), filepath.Join(folder, "link")
+	if err := errors.Join(os.WriteFile(file, []byte("old"), 0o600), os.Link(file, link)); err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{"longer than before", "short"} {
+		err := Replace(link, []byte(want))
+		if got, _ := os.ReadFile(file); err != nil || string(got) != want {
+			t.Errorf("the other name holds %q, want %q (%v)", got, want, err)
+		}
+	}
+	if err := Swap(link, []byte("old"), []byte("new")); err == nil || !strings.Contains(err.Error(), "changed meanwhile") {
+		t.Errorf("got %v", err)
+	}
+	if entries, _ := os.ReadDir(folder); len(entries) != 2 {
+		t.Errorf("the folder holds %v", entries)
+	}
+}
+
+func TestReplaceRefusesAReadOnlyFile(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "file")
+	if err := os.WriteFile(file, []byte("old"), 0o444); err != nil {
+		t.Fatal(err)
+	}
+	err := Replace(file, []byte("new"))
+	if got, _ := os.ReadFile(file); err == nil || !strings.Contains(err.Error(), "is read-only") || string(got) != "old" {
+		t.Errorf("the file holds %q, with the error %v", got, err)
+	}
+}
+
+func TestReplaceWritesInAReadOnlyFolder(t *testing.T) {
+	folder := t.TempDir()
+	file := filepath.Join(folder, "file")
+	t.Cleanup(func() { _ = os.Chmod(folder, 0o700) })
+	err := errors.Join(os.WriteFile(file, []byte("old"), 0o600), os.Chmod(folder, 0o500), Replace(file, []byte("new")))
+	if got, _ := os.ReadFile(file); err != nil || string(got) != "new" {
+		t.Errorf("the file holds %q, with the error %v", got, err)
+	}
+}
