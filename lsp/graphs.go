@@ -46,26 +46,26 @@ func (v *view) describeGraph(into *custom.Graph, graph *schema.Graph, lists find
 	root := v.doc.Root
 	*into = custom.Graph{
 		Pointer: graph.Pointer(), Title: graphTitle(graph), Range: v.Range(v.doc, graph.Source.Span()),
-		Nodes: make([]custom.Node, 0, len(graph.Nodes)), Wires: make([]custom.Wire, len(graph.Edges)),
+		Nodes: make([]custom.GraphNode, 0, len(graph.Nodes)), Wires: make([]custom.GraphWire, len(graph.Edges)),
 	}
 	lists[graph.Source] = &into.Findings
 	for i, edge := range graph.Edges {
-		into.Wires[i] = custom.Wire{
+		into.Wires[i] = custom.GraphWire{
 			From: edge.From, To: edge.To, Out: edge.Out, In: edge.In, Optional: edge.Optional, Constant: edge.Constant,
 			Pointer: root.Pointer(edge.Source), Range: v.Range(v.doc, edge.Source.Span()),
 		}
 		lists[edge.Source] = &into.Wires[i].Findings
 	}
 
-	entries, entriesOf := runtime.EntryPoints(graph), map[int][]custom.Entry{}
+	entries, entriesOf := runtime.EntryPoints(graph), map[int][]custom.EntryPoint{}
 	for _, label := range entries.Labels {
 		for order, index := range entries.For(label) {
-			entriesOf[index] = append(entriesOf[index], custom.Entry{Label: label, Order: order + 1})
+			entriesOf[index] = append(entriesOf[index], custom.EntryPoint{Label: label, Order: order + 1})
 		}
 	}
 	for i, node := range graph.Nodes {
 		if !node.Shadowed {
-			into.Nodes = append(into.Nodes, custom.Node{
+			into.Nodes = append(into.Nodes, custom.GraphNode{
 				ID: node.ID, Type: node.Type, Title: node.Source.Get("metadata").Get("title").Str(), Pointer: root.Pointer(node.Source),
 				Range: v.Range(v.doc, node.Source.Span()), Selection: v.Range(v.doc, schema.NameSpan(node.Source)), Entries: entriesOf[i],
 			})

@@ -1,4 +1,12 @@
-// Package custom defines the messages that the server adds to LSP. docs/protocol.md describes them.
+// Package custom defines the messages that the server adds to LSP.
+//
+// A directive on a method's constant names its sender (client or server), its
+// parameters and, for a request, its result:
+//
+//	//bgl:client BoardParams => Graphs
+//
+// The plug-ins' types and the reference in docs/protocol.md are generated from
+// these, comments included: go test ./lsp/custom -update. An `enum` tag lists the values of a string.
 package custom
 
 import (
@@ -6,11 +14,19 @@ import (
 	"go.lsp.dev/uri"
 )
 
-// The messages about boards.
 const (
+	// MethodDocumentKind says whether an open document is a board.
+	//
+	//bgl:server DocumentKind
 	MethodDocumentKind = "bgl/documentKind"
-	MethodTargets      = "bgl/targets"
-	MethodGraphs       = "bgl/graphs"
+	// MethodTargets asks for the graphs and labels that can be run.
+	//
+	//bgl:client BoardParams => []Target
+	MethodTargets = "bgl/targets"
+	// MethodGraphs asks for nodes, wires and findings, for a preview.
+	//
+	//bgl:client BoardParams => Graphs
+	MethodGraphs = "bgl/graphs"
 )
 
 // DocumentKind says whether an open document is a board.
@@ -22,22 +38,22 @@ type DocumentKind struct {
 // BoardParams names the board that a request is about.
 type BoardParams struct {
 	URI      uri.URI            `json:"uri"`
-	Position *protocol.Position `json:"position,omitzero"`
+	Position *protocol.Position `json:"position,omitzero"` // the cursor
 }
 
 // Target is a graph and a label that can be run.
 type Target struct {
-	Graph   string         `json:"graph"`
-	Title   string         `json:"title"`
-	Start   string         `json:"start"`
-	Range   protocol.Range `json:"range"`
-	Current bool           `json:"current"`
+	Graph   string         `json:"graph"`   // a pointer
+	Title   string         `json:"title"`   // the graph's name for a menu
+	Start   string         `json:"start"`   // the label
+	Range   protocol.Range `json:"range"`   // where its lenses are
+	Current bool           `json:"current"` // this is the innermost graph around `position`; without one, the file's first graph
 }
 
 // Graphs describes a file for a preview.
 type Graphs struct {
 	Version int32   `json:"version"`
-	Graphs  []Graph `json:"graphs"`
+	Graphs  []Graph `json:"graphs"` // empty if the file is not a board
 }
 
 // Graph is one board of a file.
@@ -45,31 +61,31 @@ type Graph struct {
 	Pointer  string         `json:"pointer"`
 	Title    string         `json:"title"`
 	Range    protocol.Range `json:"range"`
-	Nodes    []Node         `json:"nodes"`
-	Wires    []Wire         `json:"wires"`
-	Findings []Finding      `json:"findings"`
+	Nodes    []GraphNode    `json:"nodes"`
+	Wires    []GraphWire    `json:"wires"`
+	Findings []Finding      `json:"findings"` // those that are on no node or wire
 }
 
-// Node is a node of a Graph.
-type Node struct {
-	ID        string         `json:"id"`
+// GraphNode is a node of a Graph.
+type GraphNode struct {
+	ID        string         `json:"id"` // unique in `nodes`: of two nodes with one id, the one that runs is listed
 	Type      string         `json:"type"`
 	Title     string         `json:"title,omitzero"`
 	Pointer   string         `json:"pointer"`
-	Range     protocol.Range `json:"range"`
-	Selection protocol.Range `json:"selection"`
-	Entries   []Entry        `json:"entries"`
+	Range     protocol.Range `json:"range"`     // the whole node
+	Selection protocol.Range `json:"selection"` // its id, where a click should lead
+	Entries   []EntryPoint   `json:"entries"`
 	Findings  []Finding      `json:"findings"`
 }
 
-// Entry makes a Node an entry point.
-type Entry struct {
+// EntryPoint says that runs with a label start at a node.
+type EntryPoint struct {
 	Label string `json:"label"`
-	Order int    `json:"order"`
+	Order int    `json:"order"` // counts from 1
 }
 
-// Wire is a wire of a Graph.
-type Wire struct {
+// GraphWire is a wire of a Graph. Its ends may name nodes that do not exist.
+type GraphWire struct {
 	From     string         `json:"from"`
 	To       string         `json:"to"`
 	Out      string         `json:"out,omitzero"`
@@ -84,7 +100,7 @@ type Wire struct {
 // Finding is an error or a warning.
 type Finding struct {
 	Rule     string         `json:"rule"`
-	Severity string         `json:"severity"`
+	Severity string         `json:"severity" enum:"error warning"`
 	Message  string         `json:"message"`
 	Range    protocol.Range `json:"range"`
 }

@@ -9,21 +9,34 @@ import (
 	"bgltools/runtime/prompt"
 )
 
-// The commands, which any client can execute.
 const (
-	CommandRun    = "bgl.run"
+	// CommandRun runs a board, and replies when the run has ended.
+	//
+	//bgl:command Argument => Reply
+	CommandRun = "bgl.run"
+	// CommandInvoke runs a board up to its first output.
+	//
+	//bgl:command Argument => Reply
 	CommandInvoke = "bgl.invoke"
-	CommandStop   = "bgl.stop"
+	// CommandStop stops one run, or all runs of a file.
+	//
+	//bgl:command Argument => nil
+	CommandStop = "bgl.stop"
 )
 
-// The messages about runs.
 const (
-	MethodTrust      = "bgl/trust"
+	// MethodTrust says that the workspace became trusted, or stopped being so.
+	//
+	//bgl:client Trust
+	MethodTrust = "bgl/trust"
+	// MethodRunStarted says that a run began.
+	//
+	//bgl:server RunStarted
 	MethodRunStarted = "bgl/runStarted"
-	MethodRunEvents  = "bgl/runEvents"
-	MethodInput      = "bgl/input"
-	MethodSecret     = "bgl/secret"
-	MethodHost       = "bgl/host"
+	// MethodRunEvents says what a run did.
+	//
+	//bgl:server RunEvents
+	MethodRunEvents = "bgl/runEvents"
 )
 
 // Trust says whether boards may be run.
@@ -33,18 +46,16 @@ type Trust struct {
 
 // Argument is the one argument of a command.
 type Argument struct {
-	URI   uri.URI `json:"uri"`
-	Start string  `json:"start,omitzero"`
-	Graph string  `json:"graph,omitzero"`
-	// Inputs, even if empty, mean that the run never asks.
-	Inputs []json.RawMessage `json:"inputs,omitzero"`
-	// Run picks one run to stop.
-	Run int `json:"run,omitzero"`
+	URI    uri.URI           `json:"uri"`
+	Start  string            `json:"start,omitzero"`  // a label
+	Graph  string            `json:"graph,omitzero"`  // a pointer
+	Inputs []json.RawMessage `json:"inputs,omitzero"` // the answers; even an empty list means that the run never asks
+	Run    int               `json:"run,omitzero"`    // the run to stop
 }
 
-// Reply answers CommandRun and CommandInvoke.
+// Reply is how a run ended.
 type Reply struct {
-	Reason  string   `json:"reason"`
+	Reason  string   `json:"reason" enum:"done stalled waiting error cancelled step-limit timeout"`
 	Outputs []Output `json:"outputs"`
 	Message string   `json:"message,omitzero"`
 }
@@ -57,19 +68,19 @@ type Output struct {
 
 // RunStarted announces a run.
 type RunStarted struct {
-	Run   int              `json:"run"`
+	Run   int              `json:"run"` // unique while the server lives
 	URI   uri.URI          `json:"uri"`
-	Mode  string           `json:"mode"`
+	Mode  string           `json:"mode" enum:"run invoke"`
 	Start string           `json:"start"`
 	Graph string           `json:"graph"`
-	Title string           `json:"title"`
-	Again protocol.Command `json:"again"`
+	Title string           `json:"title"` // such as `Run chat.bgl.json`
+	Again protocol.Command `json:"again"` // execute this to run again
 }
 
 // RunEvents is a batch of what a run did.
 type RunEvents struct {
 	Run     int     `json:"run"`
-	Events  []Event `json:"events"`
+	Events  []Event `json:"events"` // in the order in which they happened
 	Dropped Dropped `json:"dropped,omitzero"`
 }
 
@@ -82,10 +93,10 @@ type Dropped struct {
 
 // At names the node that an event or a request is about.
 type At struct {
-	Node     string             `json:"node,omitzero"`
-	Path     []string           `json:"path,omitzero"`
-	Pointer  string             `json:"pointer,omitzero"`
-	Location *protocol.Location `json:"location,omitzero"`
+	Node     string             `json:"node,omitzero"`     // its id
+	Path     []string           `json:"path,omitzero"`     // node ids from the top board down to it
+	Pointer  string             `json:"pointer,omitzero"`  // the node in the file of `location`; equal to a GraphNode's
+	Location *protocol.Location `json:"location,omitzero"` // its id in the text that runs; absent in a remote board, and its caller's in a computed one
 }
 
 // The kinds of Event.
@@ -97,82 +108,26 @@ const (
 	EventEnd    = "end"
 )
 
-// Event is something that a run did. Its kind says which fields are set.
+// Event is something that a run did. The comments say which kinds have each field.
 type Event struct {
-	Kind string `json:"event"`
+	Kind string `json:"event" enum:"visit input output log end"`
 	At
 
-	Values json.RawMessage `json:"values,omitzero"`
-	Parts  []prompt.Part   `json:"parts,omitzero"`
+	Values json.RawMessage `json:"values,omitzero"` // input, output: the raw values
+	Parts  []prompt.Part   `json:"parts,omitzero"`  // input, output: how to show them
 
-	Level string  `json:"level,omitzero"`
-	Text  *string `json:"text,omitzero"`
+	Level string  `json:"level,omitzero" enum:"log info warn error debug"` // log
+	Text  *string `json:"text,omitzero"`                                   // log
 
-	Reason  string    `json:"reason,omitzero"`
-	Summary string    `json:"summary,omitzero"`
-	Message string    `json:"message,omitzero"`
-	Stalled []Stalled `json:"stalled,omitzero"`
+	Reason   string    `json:"reason,omitzero" enum:"done stalled waiting error cancelled step-limit timeout"` // end
+	Summary  string    `json:"summary,omitzero"`                                                               // end: a sentence for the user, the cause included
+	Message  string    `json:"message,omitzero"`                                                               // end: the cause of an "error", for which `At` is the node that failed
+	Stalled  []Stalled `json:"stalled,omitzero"`                                                               // end
+	Rejected []string  `json:"rejected,omitzero"`                                                              // end: the names of the secrets that a service rejected
 }
 
 // Stalled is a node that never got all its ports.
 type Stalled struct {
 	At
 	WaitingFor []string `json:"waitingFor"`
-}
-
-// InputRequest asks for a form to be filled in.
-type InputRequest struct {
-	Run int `json:"run"`
-	At
-	Title       string  `json:"title"`
-	Description string  `json:"description,omitzero"`
-	Fields      []Field `json:"fields"`
-	Problem     string  `json:"problem,omitzero"`
-}
-
-// Field is one question of a form.
-type Field struct {
-	Name        string   `json:"name"`
-	Title       string   `json:"title"`
-	Description string   `json:"description,omitzero"`
-	Kind        string   `json:"kind"`
-	Choices     []string `json:"choices,omitzero"`
-	Required    bool     `json:"required"`
-	Text        string   `json:"text"`
-	Problem     string   `json:"problem,omitzero"`
-}
-
-// InputAnswer holds what was typed, by field name.
-type InputAnswer struct {
-	Texts map[string]string `json:"texts"`
-}
-
-// SecretRequest asks for a secret.
-type SecretRequest struct {
-	Run int `json:"run"`
-	At
-	Name          string `json:"name"`
-	InEnvironment bool   `json:"inEnvironment"`
-	Message       string `json:"message"`
-}
-
-// SecretAnswer grants a secret, unless it is the zero value.
-type SecretAnswer struct {
-	Value           string `json:"value,omitzero"`
-	FromEnvironment bool   `json:"fromEnvironment,omitzero"`
-	Remember        bool   `json:"remember,omitzero"`
-}
-
-// HostRequest asks for a host to be trusted.
-type HostRequest struct {
-	Run int `json:"run"`
-	At
-	Host    string `json:"host"`
-	Message string `json:"message"`
-}
-
-// HostAnswer grants or refuses a host.
-type HostAnswer struct {
-	Allow    bool `json:"allow"`
-	Remember bool `json:"remember,omitzero"`
 }

@@ -22,14 +22,12 @@ const (
 
 // Part is a piece of a port's value, ready to show.
 type Part struct {
-	Port string `json:"port"`
-	// Title is the port's title or name, with the speaker where the value is a conversation.
-	Title string   `json:"title"`
-	Kind  PartKind `json:"kind"`
-	Text  string   `json:"text"`
-	// MimeType and Data, in base64, are an image's.
-	MimeType string `json:"mimeType,omitempty"`
-	Data     string `json:"data,omitempty"`
+	Port     string   `json:"port"`
+	Title    string   `json:"title"` // the port's title or name, with the speaker where the value is a conversation
+	Kind     PartKind `json:"kind"`
+	Text     string   `json:"text"`               // a string, a model's text, or any other value as indented JSON
+	MimeType string   `json:"mimeType,omitempty"` // an image's
+	Data     string   `json:"data,omitempty"`     // an image, in base64
 }
 
 // Parts returns how to show values: strings and a model's content as text,

@@ -12,7 +12,7 @@ vim.cmd.runtime("plugin/bgl.lua")
 local passed, failed = 0, 0
 for _, suite in ipairs({ "setup", "editing", "running", "asking", "screen" }) do
   for name, test in vim.spairs(require(suite)) do
-    if name:find(arg[1] or "", 1, true) then
+    if (suite .. ": " .. name):find(arg[1] or "", 1, true) then
       editor.reset()
       local ok, problem = xpcall(function()
         test()

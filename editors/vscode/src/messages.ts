@@ -1,6 +1,6 @@
 // What the extension and its two webviews say to each other.
 import type { Position, Range } from "vscode-languageclient";
-import type { At, Graph, HostReply, HostRequest, InputReply, InputRequest, RunEvent, SecretReply, SecretRequest } from "./protocol";
+import type { At, Event, Graph, HostAnswer, HostRequest, InputAnswer, InputRequest, SecretAnswer, SecretRequest } from "./protocol";
 
 export type Question =
   | { kind: "input"; request: InputRequest }
@@ -8,14 +8,14 @@ export type Question =
   | { kind: "host"; request: HostRequest };
 
 export interface Answers {
-  input: InputReply;
-  secret: SecretReply | { useStored: true };
-  host: HostReply;
+  input: InputAnswer;
+  secret: SecretAnswer | { useStored: true };
+  host: HostAnswer;
 }
 
 export type Answer = Answers[keyof Answers] | null;
 
-export type Entry = Exclude<RunEvent, { event: "visit" }> | { event: "gap"; text: string };
+export type Entry = (Event & { event: Exclude<Event["event"], "visit"> }) | { event: "gap"; text: string };
 
 export type Visit = At & { number: number };
 

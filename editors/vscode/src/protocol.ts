@@ -1,13 +1,89 @@
-// The parts of bglls's custom messages (docs/protocol.md) that this extension reads.
-import type { Location, Range } from "vscode-languageclient";
+// Generated from lsp/custom: go test ./lsp/custom -update
+import type { Command, DocumentUri, Location, Position, Range } from "vscode-languageclient";
 
-export interface Target {
-  graph: string;
-  title: string;
-  start: string;
-  current: boolean;
+export interface ClientNotifications {
+  "bgl/trust": { params: Trust };
 }
 
+export interface ClientRequests {
+  "bgl/targets": { params: BoardParams; result: Target[] };
+  "bgl/graphs": { params: BoardParams; result: Graphs };
+}
+
+export interface Commands {
+  "bgl.run": { params: Argument; result: Reply };
+  "bgl.invoke": { params: Argument; result: Reply };
+  "bgl.stop": { params: Argument; result: null };
+}
+
+export interface ServerNotifications {
+  "bgl/documentKind": { params: DocumentKind };
+  "bgl/runStarted": { params: RunStarted };
+  "bgl/runEvents": { params: RunEvents };
+}
+
+export interface ServerRequests {
+  "bgl/input": { params: InputRequest; result: InputAnswer | null };
+  "bgl/secret": { params: SecretRequest; result: SecretAnswer | null };
+  "bgl/host": { params: HostRequest; result: HostAnswer | null };
+}
+
+/** DocumentKind says whether an open document is a board. */
+export interface DocumentKind {
+  uri: DocumentUri;
+  board: boolean;
+}
+
+/** BoardParams names the board that a request is about. */
+export interface BoardParams {
+  uri: DocumentUri;
+  position?: Position; // the cursor
+}
+
+/** Target is a graph and a label that can be run. */
+export interface Target {
+  graph: string; // a pointer
+  title: string; // the graph's name for a menu
+  start: string; // the label
+  range: Range; // where its lenses are
+  current: boolean; // this is the innermost graph around `position`; without one, the file's first graph
+}
+
+/** Graphs describes a file for a preview. */
+export interface Graphs {
+  version: number;
+  graphs: Graph[]; // empty if the file is not a board
+}
+
+/** Graph is one board of a file. */
+export interface Graph {
+  pointer: string;
+  title: string;
+  range: Range;
+  nodes: GraphNode[];
+  wires: GraphWire[];
+  findings: Finding[]; // those that are on no node or wire
+}
+
+/** GraphNode is a node of a Graph. */
+export interface GraphNode {
+  id: string; // unique in `nodes`: of two nodes with one id, the one that runs is listed
+  type: string;
+  title?: string;
+  pointer: string;
+  range: Range; // the whole node
+  selection: Range; // its id, where a click should lead
+  entries: EntryPoint[];
+  findings: Finding[];
+}
+
+/** EntryPoint says that runs with a label start at a node. */
+export interface EntryPoint {
+  label: string;
+  order: number; // counts from 1
+}
+
+/** Finding is an error or a warning. */
 export interface Finding {
   rule: string;
   severity: "error" | "warning";
@@ -15,16 +91,7 @@ export interface Finding {
   range: Range;
 }
 
-export interface GraphNode {
-  id: string;
-  type: string;
-  title?: string;
-  range: Range;
-  selection: Range;
-  entries: { label: string; order: number }[];
-  findings: Finding[];
-}
-
+/** GraphWire is a wire of a Graph. Its ends may name nodes that do not exist. */
 export interface GraphWire {
   from: string;
   to: string;
@@ -32,101 +99,155 @@ export interface GraphWire {
   in?: string;
   optional?: boolean;
   constant?: boolean;
-  range: Range;
-  findings: Finding[];
-}
-
-export interface Graph {
   pointer: string;
-  title: string;
   range: Range;
-  nodes: GraphNode[];
-  wires: GraphWire[];
   findings: Finding[];
 }
 
-export interface RunStarted {
-  run: number;
-  uri: string;
-  title: string;
-  again: { command: string; arguments: object[] };
-}
-
-/** The node that an event or a request is about. */
-export interface At {
-  node?: string;
-  path?: string[];
-  pointer?: string;
-  location?: Location;
-}
-
-export type Part = { port: string; title: string } & (
-  | { kind: "text" | "json"; text: string }
-  | { kind: "image"; mimeType: string; data: string }
-);
-
-export interface End extends At {
-  event: "end";
-  reason: "done" | "waiting" | "error" | "cancelled" | "step-limit" | "timeout";
-  summary: string;
-  stalled?: (At & { waitingFor: string[] })[];
-}
-
-export type RunEvent =
-  | (At & { event: "visit" })
-  | (At & { event: "input" | "output"; parts: Part[] })
-  | (At & { event: "log"; level: string; text: string })
-  | End;
-
-export interface RunEvents {
-  run: number;
-  events: RunEvent[];
-  dropped?: { visits?: number; outputs?: number; logs?: number };
-}
-
-export interface Field {
-  name: string;
-  title: string;
-  description?: string;
-  kind: "text" | "multiline" | "llm" | "number" | "boolean" | "choice" | "json";
-  choices?: string[];
-  required: boolean;
-  text: string;
-  problem?: string;
-}
-
+/** InputRequest is a form to fill in. */
 export interface InputRequest extends At {
   run: number;
   title: string;
   description?: string;
   fields: Field[];
-  problem?: string;
+  problem?: string; // what was wrong with the last answer
 }
 
-export interface InputReply {
+/** At names the node that an event or a request is about. */
+export interface At {
+  node?: string; // its id
+  path?: string[]; // node ids from the top board down to it
+  pointer?: string; // the node in the file of `location`; equal to a GraphNode's
+  location?: Location; // its id in the text that runs; absent in a remote board, and its caller's in a computed one
+}
+
+/** Field is one question of a form. */
+export interface Field {
+  name: string; // the key in `texts`
+  title: string;
+  description?: string;
+  kind: "text" | "multiline" | "llm" | "number" | "boolean" | "choice" | "json";
+  choices?: string[]; // for "choice" and "boolean"
+  required: boolean;
+  text: string; // the pre-fill: the last answer, else the default, else the first example
+  problem?: string; // what was wrong with this field
+}
+
+/** InputAnswer holds what was typed, by field name. */
+export interface InputAnswer {
   texts: Record<string, string>;
 }
 
+/** SecretRequest asks for a secret. */
 export interface SecretRequest extends At {
   run: number;
   name: string;
-  inEnvironment: boolean;
-  message: string;
+  inEnvironment: boolean; // the server's environment has a variable of that name
+  rejected?: boolean; // a service rejected the value that was last given
+  message: string; // the question, for the user
 }
 
-export type SecretReply = { value: string } | { fromEnvironment: true };
+/** SecretAnswer grants a secret, by its value or from the server's environment. */
+export interface SecretAnswer {
+  value?: string;
+  fromEnvironment?: boolean;
+  remember?: boolean;
+}
 
+/** HostRequest asks for a grant to a host. */
 export interface HostRequest extends At {
   run: number;
-  message: string;
+  host: string;
+  trust?: boolean; // the question is whether its boards may share a run with secrets, not whether it may be reached
+  message: string; // the question, for the user
 }
 
-export interface HostReply {
+/** HostAnswer grants or refuses what a HostRequest asks for. */
+export interface HostAnswer {
   allow: boolean;
   remember?: boolean;
 }
 
-/** The pointer of the graph that holds the node. Unlike the node's own, it survives edits that reorder the nodes. */
-export function graphOf(at: At): string | undefined {
-  return at.pointer?.replace(/\/nodes\/\d+$/, "");
+/** Argument is the one argument of a command. */
+export interface Argument {
+  uri: DocumentUri;
+  start?: string; // a label
+  graph?: string; // a pointer
+  inputs?: unknown[]; // the answers; even an empty list means that the run never asks
+  run?: number; // the run to stop
+}
+
+/** Reply is how a run ended. */
+export interface Reply {
+  reason: "done" | "stalled" | "waiting" | "error" | "cancelled" | "step-limit" | "timeout";
+  outputs: Output[];
+  message?: string;
+}
+
+/** Output is one output of a Reply. */
+export interface Output {
+  node: string;
+  values: unknown;
+}
+
+/** Trust says whether boards may be run. */
+export interface Trust {
+  trusted: boolean;
+}
+
+/** RunStarted announces a run. */
+export interface RunStarted {
+  run: number; // unique while the server lives
+  uri: DocumentUri;
+  mode: "run" | "invoke";
+  start: string;
+  graph: string;
+  title: string; // such as `Run chat.bgl.json`
+  again: Command; // execute this to run again
+}
+
+/** RunEvents is a batch of what a run did. */
+export interface RunEvents {
+  run: number;
+  events: Event[]; // in the order in which they happened
+  dropped?: Dropped;
+}
+
+/** Event is something that a run did. The comments say which kinds have each field. */
+export interface Event extends At {
+  event: "visit" | "input" | "output" | "log" | "end";
+  values?: unknown; // input, output: the raw values
+  parts?: Part[]; // input, output: how to show them
+  level?: "log" | "info" | "warn" | "error" | "debug"; // log
+  text?: string; // log
+  reason?: "done" | "stalled" | "waiting" | "error" | "cancelled" | "step-limit" | "timeout"; // end
+  summary?: string; // end: a sentence for the user, the cause included
+  message?: string; // end: the cause of an "error", for which `At` is the node that failed
+  stalled?: Stalled[]; // end
+  rejected?: string[]; // end: the names of the secrets that a service rejected
+}
+
+/** Part is a piece of a port's value, ready to show. */
+export interface Part {
+  port: string;
+  title: string; // the port's title or name, with the speaker where the value is a conversation
+  kind: PartKind;
+  text: string; // a string, a model's text, or any other value as indented JSON
+  mimeType?: string; // an image's
+  data?: string; // an image, in base64
+}
+
+/** PartKind tells how a part is shown. */
+export type PartKind = "text" | "json" | "image";
+
+/** Stalled is a node that never got all its ports. */
+export interface Stalled extends At {
+  waitingFor: string[];
+}
+
+/** Dropped counts the events left out since the last batch. */
+export interface Dropped {
+  visits?: number;
+  outputs?: number;
+  logs?: number;
 }

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { Range } from "vscode-languageclient";
-import { graphOf, type At } from "./protocol";
+import { graphOf } from "./at";
+import type { At } from "./protocol";
 import type { Server } from "./server";
 
 /** Puts the cursor at the start of a range, in the editor group that already has the file if there is one. */

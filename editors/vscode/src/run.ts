@@ -1,13 +1,15 @@
+import { graphOf } from "./at";
 import { BoundedList } from "./boundedList";
 import type { Answer, Entry, Footprint, Question, RunSummary, Visit } from "./messages";
-import { graphOf, type At, type End, type RunEvent, type RunEvents, type RunStarted } from "./protocol";
+import type { At, Event, RunEvents, RunStarted } from "./protocol";
 
 const maxEntries = 500;
 const maxEntryCharacters = 16_000_000;
 const maxVisits = 500;
 
-const statusOfEnd: Record<End["reason"], string> = {
+const statusOfEnd: Record<Required<Event>["reason"], string> = {
   done: "done",
+  stalled: "stalled",
   waiting: "stopped",
   error: "failed",
   cancelled: "stopped",
@@ -21,7 +23,7 @@ export class Run {
   readonly visits = new BoundedList<Visit>(maxVisits);
   /** The open questions, oldest first. */
   readonly questions = new Map<number, { question: Question; reply: (answer: Answer) => void }>();
-  end?: End;
+  end?: Event;
 
   private readonly footprintsByFile = new Map<string, Map<string, Footprint>>();
   private current?: Footprint;
@@ -36,7 +38,7 @@ export class Run {
 
   get summary(): RunSummary {
     const [open] = this.questions;
-    const status = this.end ? statusOfEnd[this.end.reason] : open ? "waiting" : "running";
+    const status = this.end ? statusOfEnd[this.end.reason ?? "done"] : open ? "waiting" : "running";
     return { id: this.id, title: this.started.title, status, ended: !!this.end, question: open && { ...open[1].question, id: open[0] } };
   }
 
@@ -51,7 +53,7 @@ export class Run {
     for (const event of events) this.recordEvent(event);
   }
 
-  private recordEvent(event: RunEvent): void {
+  private recordEvent(event: Event): void {
     const at: At = { node: event.node, path: event.path, pointer: event.pointer, location: event.location };
     switch (event.event) {
       case "visit":
@@ -60,17 +62,17 @@ export class Run {
         break;
       case "input":
       case "output": {
-        const characters = event.parts.reduce((sum, part) => sum + (part.kind === "image" ? part.data : part.text).length, 0);
+        const characters = event.parts?.reduce((sum, part) => sum + (part.data ?? part.text).length, 0);
         this.entries.add({ ...at, event: event.event, parts: event.parts }, characters);
         this.gaveOutput ||= event.event === "output";
         break;
       }
       case "log":
-        this.entries.add(event, event.text.length);
+        this.entries.add({ ...event, event: "log" }, event.text?.length);
         break;
       case "end":
         // Stalls explain only a run that ran out of work with no output. In others they are untaken branches, or were cut short.
-        this.finish(event.reason === "done" && !this.gaveOutput ? event : { ...event, stalled: undefined });
+        this.finish(event.reason === "stalled" || (event.reason === "done" && !this.gaveOutput) ? event : { ...event, stalled: undefined });
     }
   }
 
@@ -84,9 +86,9 @@ export class Run {
     footprint.last = this.visitCount;
   }
 
-  private finish(end: End): void {
+  private finish(end: Event): void {
     this.end = end;
-    this.entries.add(end);
+    this.entries.add({ ...end, event: "end" });
     if (this.current) this.current.state = undefined;
     const mark = (at: At, state: Footprint["state"]) => {
       const footprint = this.footprint(at);

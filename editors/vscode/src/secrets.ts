@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import { plain } from "./notify";
-import type { SecretReply, SecretRequest } from "./protocol";
+import type { SecretAnswer, SecretRequest } from "./protocol";
 import type { Runs } from "./runs";
 
 /** A workspace's leave to read one secret. It is void once the secret is forgotten, since the stamps then differ. */
@@ -19,7 +19,7 @@ export class Secrets {
     private readonly runs: Runs,
   ) {}
 
-  async provide(request: SecretRequest, token: vscode.CancellationToken): Promise<SecretReply | null> {
+  async provide(request: SecretRequest, token: vscode.CancellationToken): Promise<SecretAnswer | null> {
     const { secrets, globalState, workspaceState } = this.context;
     const key = prefix + request.name;
     const stored = await secrets.get(key);
@@ -38,8 +38,8 @@ export class Secrets {
       await this.grant(key, false);
       return { value };
     }
-    if ("value" in answer) await secrets.store(key, answer.value);
-    await this.grant(key, "fromEnvironment" in answer);
+    if (answer.value) await secrets.store(key, answer.value);
+    await this.grant(key, !!answer.fromEnvironment);
     return answer;
   }
 

@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { ErrorCodes, ExecuteCommandRequest, LanguageClient, ResponseError } from "vscode-languageclient/node";
 import { capabilities, jsonSync, provideRenameEdits, schemes } from "./features";
 import { explainTrust, plain, showError } from "./notify";
-import type { Graph, Target } from "./protocol";
+import type { ClientRequests, DocumentKind, Graph, Target } from "./protocol";
 import type { Run } from "./run";
 import { traceChannel } from "./trace";
 
@@ -48,19 +48,21 @@ export class Server {
     return schemes.includes(uri.scheme);
   }
 
+  async request<M extends keyof ClientRequests>(method: M, params: ClientRequests[M]["params"]): Promise<ClientRequests[M]["result"]> {
+    return (await this.connected()).sendRequest(method, params);
+  }
+
   async graphs(uri: vscode.Uri): Promise<Graph[]> {
     await vscode.workspace.openTextDocument(uri);
-    const client = await this.connected();
-    return (await client.sendRequest<{ graphs: Graph[] }>("bgl/graphs", { uri: uri.toString() })).graphs;
+    return (await this.request("bgl/graphs", { uri: uri.toString() })).graphs;
   }
 
   async targets(uri: vscode.Uri, cursor?: vscode.Position): Promise<Target[]> {
-    const client = await this.connected();
-    return client.sendRequest("bgl/targets", { uri: uri.toString(), position: client.code2ProtocolConverter.asPosition(cursor) });
+    return this.request("bgl/targets", { uri: uri.toString(), position: cursor && { line: cursor.line, character: cursor.character } });
   }
 
   /** Runs a command of the server, and tells the user if it cannot start. */
-  async execute(command: string, args: unknown[]): Promise<unknown> {
+  async execute(command: string, args?: unknown[]): Promise<unknown> {
     if (!vscode.workspace.isTrusted && (command === "bgl.run" || command === "bgl.invoke")) {
       void explainTrust();
       return undefined;
@@ -101,7 +103,7 @@ export class Server {
     );
     client.registerFeature(capabilities);
     client.registerFeature(jsonSync(client));
-    client.onNotification("bgl/documentKind", ({ uri, board }: { uri: string; board: boolean }) => {
+    client.onNotification("bgl/documentKind", ({ uri, board }: DocumentKind) => {
       if (board) this.claim(uri);
     });
     this.listen(client);

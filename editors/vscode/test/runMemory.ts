@@ -1,12 +1,12 @@
 // What is kept of a run needs no editor to test.
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
-import type { End, RunEvent } from "../src/protocol";
+import type { Event } from "../src/protocol";
 import { Run } from "../src/run";
 
 describe("a run's memory", () => {
-  const newRun = () => new Run(1, { run: 1, uri: "file:///a.bgl.json", title: "Run", again: { command: "bgl.run", arguments: [] } });
-  const output = (text: string): RunEvent => ({ event: "output", parts: [{ port: "text", title: "text", kind: "text", text }] });
+  const newRun = () => new Run(1, { run: 1, uri: "file:///a.bgl.json", mode: "run", start: "default", graph: "", title: "Run", again: { title: "Run again", command: "bgl.run", arguments: [] } });
+  const output = (text: string): Event => ({ event: "output", parts: [{ port: "text", title: "text", kind: "text", text }] });
 
   it("lets the oldest outputs go beyond 16 million characters", () => {
     const run = newRun();
@@ -24,7 +24,7 @@ describe("a run's memory", () => {
 
   it("keeps stalled nodes only if they explain a run without output", () => {
     const stalled = [{ node: "join", waitingFor: ["b"] }];
-    const stalledAfter = (reason: End["reason"], ...events: RunEvent[]) => {
+    const stalledAfter = (reason: Event["reason"], ...events: Event[]) => {
       const run = newRun();
       run.record({ events });
       run.record({ events: [{ event: "end", reason, summary: "", stalled }] });

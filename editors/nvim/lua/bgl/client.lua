@@ -30,7 +30,7 @@ local function question(kind)
 end
 
 ---@param client vim.lsp.Client
----@param kind { uri: string, board: boolean }
+---@param kind bgl.DocumentKind
 local function on_document_kind(client, kind)
   local buf = vim.uri_to_bufnr(kind.uri)
   if not vim.api.nvim_buf_is_loaded(buf) then

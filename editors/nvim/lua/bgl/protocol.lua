@@ -1,71 +1,199 @@
 ---@meta _
--- The parts of the server's custom messages (docs/protocol.md) that the plug-in reads.
+-- Generated from lsp/custom: go test ./lsp/custom -update
 
+---DocumentKind says whether an open document is a board.
+---@class bgl.DocumentKind
+---@field uri lsp.DocumentUri
+---@field board boolean
+
+---BoardParams names the board that a request is about.
+---@class bgl.BoardParams
+---@field uri lsp.DocumentUri
+---@field position? lsp.Position # the cursor
+
+---Target is a graph and a label that can be run.
 ---@class bgl.Target
----@field graph string
+---@field graph string # a pointer
+---@field title string # the graph's name for a menu
+---@field start string # the label
+---@field range lsp.Range # where its lenses are
+---@field current boolean # this is the innermost graph around `position`; without one, the file's first graph
+
+---Graphs describes a file for a preview.
+---@class bgl.Graphs
+---@field version integer
+---@field graphs bgl.Graph[] # empty if the file is not a board
+
+---Graph is one board of a file.
+---@class bgl.Graph
+---@field pointer string
 ---@field title string
----@field start string
----@field current boolean
+---@field range lsp.Range
+---@field nodes bgl.GraphNode[]
+---@field wires bgl.GraphWire[]
+---@field findings bgl.Finding[] # those that are on no node or wire
 
----@class bgl.RunStarted
----@field run integer
----@field uri string
----@field title string
----@field again lsp.Command
+---GraphNode is a node of a Graph.
+---@class bgl.GraphNode
+---@field id string # unique in `nodes`: of two nodes with one id, the one that runs is listed
+---@field type string
+---@field title? string
+---@field pointer string
+---@field range lsp.Range # the whole node
+---@field selection lsp.Range # its id, where a click should lead
+---@field entries bgl.EntryPoint[]
+---@field findings bgl.Finding[]
 
----@class bgl.At
----@field node? string
----@field path? string[]
----@field location? lsp.Location
+---EntryPoint says that runs with a label start at a node.
+---@class bgl.EntryPoint
+---@field label string
+---@field order integer # counts from 1
 
----@class bgl.Part
----@field title string
----@field kind "text"|"json"|"image"
----@field text string
----@field mimeType string
----@field data string
+---Finding is an error or a warning.
+---@class bgl.Finding
+---@field rule string
+---@field severity "error"|"warning"
+---@field message string
+---@field range lsp.Range
 
----@class bgl.Stalled: bgl.At
----@field waitingFor string[]
+---GraphWire is a wire of a Graph. Its ends may name nodes that do not exist.
+---@class bgl.GraphWire
+---@field from string
+---@field to string
+---@field out? string
+---@field in? string
+---@field optional? boolean
+---@field constant? boolean
+---@field pointer string
+---@field range lsp.Range
+---@field findings bgl.Finding[]
 
----@class bgl.Event: bgl.At
----@field event "visit"|"input"|"output"|"log"|"end"
----@field parts bgl.Part[]
----@field level string
----@field text string
----@field reason string
----@field summary string
----@field stalled? bgl.Stalled[]
-
----@class bgl.RunEvents
----@field run integer
----@field events bgl.Event[]
----@field dropped? { outputs?: integer, logs?: integer }
-
----@class bgl.Field
----@field name string
----@field title string
----@field description? string
----@field kind "text"|"multiline"|"llm"|"number"|"boolean"|"choice"|"json"
----@field choices? string[]
----@field required boolean
----@field text string
----@field problem? string
-
+---InputRequest is a form to fill in.
 ---@class bgl.InputRequest: bgl.At
 ---@field run integer
 ---@field title string
 ---@field description? string
 ---@field fields bgl.Field[]
----@field problem? string
+---@field problem? string # what was wrong with the last answer
 
----@class bgl.GrantRequest: bgl.At
+---At names the node that an event or a request is about.
+---@class bgl.At
+---@field node? string # its id
+---@field path? string[] # node ids from the top board down to it
+---@field pointer? string # the node in the file of `location`; equal to a GraphNode's
+---@field location? lsp.Location # its id in the text that runs; absent in a remote board, and its caller's in a computed one
+
+---Field is one question of a form.
+---@class bgl.Field
+---@field name string # the key in `texts`
+---@field title string
+---@field description? string
+---@field kind "text"|"multiline"|"llm"|"number"|"boolean"|"choice"|"json"
+---@field choices? string[] # for "choice" and "boolean"
+---@field required boolean
+---@field text string # the pre-fill: the last answer, else the default, else the first example
+---@field problem? string # what was wrong with this field
+
+---InputAnswer holds what was typed, by field name.
+---@class bgl.InputAnswer
+---@field texts table<string, string>
+
+---SecretRequest asks for a secret.
+---@class bgl.SecretRequest: bgl.At
 ---@field run integer
----@field message string
-
----@class bgl.SecretRequest: bgl.GrantRequest
 ---@field name string
----@field inEnvironment boolean
+---@field inEnvironment boolean # the server's environment has a variable of that name
+---@field rejected? boolean # a service rejected the value that was last given
+---@field message string # the question, for the user
 
----@class bgl.HostRequest: bgl.GrantRequest
+---SecretAnswer grants a secret, by its value or from the server's environment.
+---@class bgl.SecretAnswer
+---@field value? string
+---@field fromEnvironment? boolean
+---@field remember? boolean
+
+---HostRequest asks for a grant to a host.
+---@class bgl.HostRequest: bgl.At
+---@field run integer
 ---@field host string
+---@field trust? boolean # the question is whether its boards may share a run with secrets, not whether it may be reached
+---@field message string # the question, for the user
+
+---HostAnswer grants or refuses what a HostRequest asks for.
+---@class bgl.HostAnswer
+---@field allow boolean
+---@field remember? boolean
+
+---Argument is the one argument of a command.
+---@class bgl.Argument
+---@field uri lsp.DocumentUri
+---@field start? string # a label
+---@field graph? string # a pointer
+---@field inputs? any[] # the answers; even an empty list means that the run never asks
+---@field run? integer # the run to stop
+
+---Reply is how a run ended.
+---@class bgl.Reply
+---@field reason "done"|"stalled"|"waiting"|"error"|"cancelled"|"step-limit"|"timeout"
+---@field outputs bgl.Output[]
+---@field message? string
+
+---Output is one output of a Reply.
+---@class bgl.Output
+---@field node string
+---@field values any
+
+---Trust says whether boards may be run.
+---@class bgl.Trust
+---@field trusted boolean
+
+---RunStarted announces a run.
+---@class bgl.RunStarted
+---@field run integer # unique while the server lives
+---@field uri lsp.DocumentUri
+---@field mode "run"|"invoke"
+---@field start string
+---@field graph string
+---@field title string # such as `Run chat.bgl.json`
+---@field again lsp.Command # execute this to run again
+
+---RunEvents is a batch of what a run did.
+---@class bgl.RunEvents
+---@field run integer
+---@field events bgl.Event[] # in the order in which they happened
+---@field dropped? bgl.Dropped
+
+---Event is something that a run did. The comments say which kinds have each field.
+---@class bgl.Event: bgl.At
+---@field event "visit"|"input"|"output"|"log"|"end"
+---@field values? any # input, output: the raw values
+---@field parts? bgl.Part[] # input, output: how to show them
+---@field level? "log"|"info"|"warn"|"error"|"debug" # log
+---@field text? string # log
+---@field reason? "done"|"stalled"|"waiting"|"error"|"cancelled"|"step-limit"|"timeout" # end
+---@field summary? string # end: a sentence for the user, the cause included
+---@field message? string # end: the cause of an "error", for which `At` is the node that failed
+---@field stalled? bgl.Stalled[] # end
+---@field rejected? string[] # end: the names of the secrets that a service rejected
+
+---Part is a piece of a port's value, ready to show.
+---@class bgl.Part
+---@field port string
+---@field title string # the port's title or name, with the speaker where the value is a conversation
+---@field kind bgl.PartKind
+---@field text string # a string, a model's text, or any other value as indented JSON
+---@field mimeType? string # an image's
+---@field data? string # an image, in base64
+
+---PartKind tells how a part is shown.
+---@alias bgl.PartKind "text"|"json"|"image"
+
+---Stalled is a node that never got all its ports.
+---@class bgl.Stalled: bgl.At
+---@field waitingFor string[]
+
+---Dropped counts the events left out since the last batch.
+---@class bgl.Dropped
+---@field visits? integer
+---@field outputs? integer
+---@field logs? integer

@@ -51,7 +51,7 @@ end
 
 ---@param dialog bgl.Dialog
 ---@param form bgl.InputRequest
----@return { texts: table<string, string> }?
+---@return bgl.InputAnswer?
 function M.input(dialog, form)
   local texts, wrong = vim.empty_dict(), {}
   for _, field in ipairs(form.fields) do
@@ -95,7 +95,7 @@ end
 
 ---@param dialog bgl.Dialog
 ---@param request bgl.SecretRequest
----@return { value?: string, fromEnvironment?: boolean, remember?: boolean }?
+---@return bgl.SecretAnswer?
 function M.secret(dialog, request)
   dialog:announce("the secret " .. request.name)
   local options = {
@@ -120,7 +120,7 @@ end
 
 ---@param dialog bgl.Dialog
 ---@param request bgl.HostRequest
----@return { allow: boolean, remember?: boolean }?
+---@return bgl.HostAnswer?
 function M.host(dialog, request)
   dialog:announce("trust in " .. request.host)
   return dialog:select(request.message, {

@@ -143,7 +143,7 @@ function Transcript:add_event(event)
     self:add_gap()
     self:add("", event.summary, end_groups[event.reason] or "BglWarning", event)
     -- Stalls explain only a run that ran out of work with no output. In others they are untaken branches, or were cut short.
-    for _, node in ipairs(event.reason == "done" and not self.gave_output and event.stalled or {}) do
+    for _, node in ipairs((event.reason == "stalled" or event.reason == "done" and not self.gave_output) and event.stalled or {}) do
       local waiting = ("%s waits for %s"):format(node_name(node), table.concat(node.waitingFor, ", "))
       self:add("· ", waiting, "BglNote", node)
     end

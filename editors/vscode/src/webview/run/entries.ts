@@ -1,6 +1,6 @@
 // The rows of the conversation and of the trace.
 import type { Entry, Visit } from "../../messages";
-import type { At, End, Part } from "../../protocol";
+import type { At, Event, Part } from "../../protocol";
 import { button, html } from "../dom";
 import { send } from "./host";
 
@@ -11,9 +11,9 @@ export function entryRow(entry: Entry): HTMLElement {
   switch (entry.event) {
     case "input":
     case "output":
-      return messageRow(entry, entry.event, entry.parts);
+      return messageRow(entry, entry.event, entry.parts ?? []);
     case "log":
-      return html("li", { class: "log", "data-level": entry.level }, nodeLink(entry), textBlock(entry.text, "plaintext"));
+      return html("li", { class: "log", "data-level": entry.level }, nodeLink(entry), textBlock(entry.text ?? "", "plaintext"));
     case "gap":
       return html("li", { class: "gap muted" }, entry.text);
     case "end":
@@ -56,7 +56,7 @@ function messageRow(at: At, side: "input" | "output", parts: Part[]): HTMLElemen
 }
 
 function partBlock(part: Part): HTMLElement {
-  if (part.kind === "image") return html("img", { src: `data:${part.mimeType};base64,${part.data}`, alt: `${part.title} (${part.mimeType})` });
+  if (part.kind === "image") return html("img", { src: `data:${part.mimeType ?? ""};base64,${part.data ?? ""}`, alt: `${part.title} (${part.mimeType ?? ""})` });
   return textBlock(part.text, part.kind === "json" ? "json" : "plaintext");
 }
 
@@ -74,8 +74,8 @@ function openButton(what: string, text: string, language: string): HTMLElement {
   return button(`… ${what}: open in an editor`, () => send({ type: "open", text, language }), { class: "more link" });
 }
 
-function endRow(end: End): HTMLElement {
-  const row = html("li", { class: "end", "data-reason": end.reason }, textBlock(end.summary, "plaintext"));
+function endRow(end: Event): HTMLElement {
+  const row = html("li", { class: "end", "data-reason": end.reason }, textBlock(end.summary ?? "", "plaintext"));
   if (end.node !== undefined) row.append(html("div", {}, "at ", nodeLink(end)));
   for (const stalled of end.stalled?.slice(0, maxShownParts) ?? []) {
     row.append(html("div", { class: "muted" }, nodeLink(stalled), ` waited for ${stalled.waitingFor.join(", ")}`));
