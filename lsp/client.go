@@ -24,6 +24,7 @@ type client struct {
 
 	takesSnippets, takesDeprecatedTag, takesMarkdownInCompletion, takesMarkdownInHover bool
 	takesLinks, takesSymbolTree, takesVersionedEdits, preparesRename                   bool
+	takesActionLiterals                                                                bool
 }
 
 // readClient looks only at the capabilities that the server uses. Editors write others
@@ -62,6 +63,7 @@ func readClient(capabilities []byte) client {
 		takesLinks:                has("textDocument.definition.linkSupport"),
 		takesSymbolTree:           has("textDocument.documentSymbol.hierarchicalDocumentSymbolSupport"),
 		takesVersionedEdits:       has("workspace.workspaceEdit.documentChanges"),
+		takesActionLiterals:       has("textDocument.codeAction.codeActionLiteralSupport"),
 		preparesRename:            has("textDocument.rename.prepareSupport"),
 	}
 	if lists("general.positionEncodings", "utf-8") {

@@ -9,7 +9,9 @@ import (
 
 	"bgltools/analysis/ide/navigate"
 	"bgltools/analysis/project/xref"
+	"bgltools/lsp/workspace"
 	"bgltools/runtime/loader"
+	"bgltools/schema"
 )
 
 // navigation leads from a name to its declaration, its other uses, or its file.
@@ -28,22 +30,40 @@ func navigation() feature {
 	}
 }
 
-// symbolAt returns the symbol at a position, and a workspace of the request's board alone.
-func (v *view) symbolAt(at protocol.Position) (*xref.Workspace, navigate.Symbol) {
-	w := xref.New(v.Snapshot, v.doc)
-	return w, navigate.At(w, v.doc, v.Offset(v.doc, at))
+// search is a view of the workspace in which to look for a name's uses. At first it holds only the request's board.
+type search struct {
+	*xref.Workspace
+	view  *view
+	files *workspace.Linked
 }
 
-// addBoards widens a workspace to all boards, which takes reading them.
-func (v *view) addBoards(ctx context.Context, w *xref.Workspace) error {
-	boards, err := v.Boards(ctx)
-	w.Add(boards...)
+func (v *view) newSearch(ctx context.Context) search {
+	var boards []*schema.Document
+	preferred := ""
+	if v.doc != nil {
+		boards, preferred = append(boards, v.doc), v.doc.Location
+	}
+	files := v.Linked(preferred)
+	w := xref.New(files, boards...)
+	w.Err = ctx.Err
+	return search{w, v, files}
+}
+
+// widen adds the workspace's boards, which takes reading them.
+func (s search) widen(ctx context.Context, reach workspace.Reach) error {
+	boards, err := s.view.Boards(ctx, s.files, reach)
+	s.Add(boards...)
 	return err
 }
 
-func findDefinition(_ context.Context, v *view, params *protocol.DefinitionParams) (any, error) {
-	w, symbol := v.symbolAt(params.Position)
-	declared := symbol.Declarations(w)
+func (v *view) symbolAt(ctx context.Context, at protocol.Position) (search, navigate.Symbol) {
+	s := v.newSearch(ctx)
+	return s, navigate.At(s.Workspace, v.doc, v.Offset(v.doc, at))
+}
+
+func findDefinition(ctx context.Context, v *view, params *protocol.DefinitionParams) (any, error) {
+	s, symbol := v.symbolAt(ctx, params.Position)
+	declared := symbol.Declarations(s.Workspace)
 	if !v.server.client.takesLinks {
 		return v.locations(declared), nil
 	}
@@ -58,28 +78,28 @@ func findDefinition(_ context.Context, v *view, params *protocol.DefinitionParam
 }
 
 func findReferences(ctx context.Context, v *view, params *protocol.ReferenceParams) ([]protocol.Location, error) {
-	w, symbol := v.symbolAt(params.Position)
+	s, symbol := v.symbolAt(ctx, params.Position)
 	if !symbol.IsLocal() {
-		if err := v.addBoards(ctx, w); err != nil {
+		if err := s.widen(ctx, workspace.Checked); err != nil {
 			return nil, err
 		}
 	}
-	found := symbol.Occurrences(w)
+	found := symbol.Occurrences(s.Workspace)
 	if !params.Context.IncludeDeclaration && symbol.Kind != navigate.Label {
-		declared := symbol.Declarations(w)
+		declared := symbol.Declarations(s.Workspace)
 		found = slices.DeleteFunc(found, func(at xref.Place) bool { return slices.Contains(declared, at) })
 	}
-	return v.locations(found), nil
+	return v.locations(found), ctx.Err()
 }
 
-func findHighlights(_ context.Context, v *view, params *protocol.DocumentHighlightParams) ([]protocol.DocumentHighlight, error) {
-	w, symbol := v.symbolAt(params.Position)
+func findHighlights(ctx context.Context, v *view, params *protocol.DocumentHighlightParams) ([]protocol.DocumentHighlight, error) {
+	s, symbol := v.symbolAt(ctx, params.Position)
 	isDeclared := map[xref.Place]bool{}
-	for _, at := range symbol.Declarations(w) {
+	for _, at := range symbol.Declarations(s.Workspace) {
 		isDeclared[at] = true
 	}
 	highlights := []protocol.DocumentHighlight{}
-	for _, at := range symbol.Occurrences(w) {
+	for _, at := range symbol.Occurrences(s.Workspace) {
 		if at.Doc != v.doc || at.Span.Start == at.Span.End {
 			continue
 		}

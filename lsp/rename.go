@@ -8,7 +8,7 @@ import (
 
 	"bgltools/analysis/ide/navigate"
 	"bgltools/analysis/ide/rename"
-	"bgltools/analysis/project/xref"
+	"bgltools/lsp/workspace"
 )
 
 // renaming renames what is in a board, and follows files that the editor renames.
@@ -34,20 +34,20 @@ func renaming() feature {
 	}
 }
 
-func (v *view) symbolToRename(ctx context.Context, at protocol.Position) (*xref.Workspace, navigate.Symbol, error) {
-	w, symbol := v.symbolAt(at)
-	if !rename.NeedsWorkspace(w, symbol) {
-		return w, symbol, nil
+func (v *view) symbolToRename(ctx context.Context, at protocol.Position) (search, navigate.Symbol, error) {
+	s, symbol := v.symbolAt(ctx, at)
+	if !rename.NeedsWorkspace(s.Workspace, symbol) {
+		return s, symbol, nil
 	}
-	return w, symbol, v.addBoards(ctx, w)
+	return s, symbol, s.widen(ctx, workspace.All)
 }
 
 func prepareRename(ctx context.Context, v *view, params *protocol.PrepareRenameParams) (*protocol.PrepareRenamePlaceholder, error) {
-	w, symbol, err := v.symbolToRename(ctx, params.Position)
+	s, symbol, err := v.symbolToRename(ctx, params.Position)
 	if err != nil {
 		return nil, err
 	}
-	if err := rename.Check(w, symbol); err != nil {
+	if err := rename.Check(s.Workspace, symbol); err != nil {
 		return nil, refusal(err)
 	}
 	// A client may drop a range that lacks the cursor, as when that is on a quote or before the "#".
@@ -57,20 +57,23 @@ func prepareRename(ctx context.Context, v *view, params *protocol.PrepareRenameP
 }
 
 func renameSymbol(ctx context.Context, v *view, params *protocol.RenameParams) (*protocol.WorkspaceEdit, error) {
-	w, symbol, err := v.symbolToRename(ctx, params.Position)
+	s, symbol, err := v.symbolToRename(ctx, params.Position)
 	if err != nil {
 		return nil, err
 	}
-	changes, err := rename.Symbol(w, symbol, params.NewName)
+	changes, err := rename.Symbol(s.Workspace, symbol, params.NewName)
+	if err == nil {
+		err = rename.CheckAliases(s.Workspace, s.files.Aliases(), changes)
+	}
 	if err != nil {
 		return nil, refusal(err)
 	}
-	return v.editOfChanges(changes), nil
+	return v.editOfChanges(changes), ctx.Err()
 }
 
 func followFiles(ctx context.Context, v *view, params *protocol.RenameFilesParams) (*protocol.WorkspaceEdit, error) {
-	w, moves := xref.New(v.Snapshot), rename.Moves{}
-	if err := v.addBoards(ctx, w); err != nil {
+	s, moves := v.newSearch(ctx), rename.Moves{}
+	if err := s.widen(ctx, workspace.All); err != nil {
 		return nil, err
 	}
 	for _, file := range params.Files {
@@ -81,7 +84,7 @@ func followFiles(ctx context.Context, v *view, params *protocol.RenameFilesParam
 		}
 		moves[v.Path(from)] = v.Path(to)
 	}
-	if changes := rename.Files(w, moves); len(changes) > 0 {
+	if changes := rename.Files(s.Workspace, moves); len(changes) > 0 {
 		return v.editOfChanges(changes), nil
 	}
 	return nil, nil

@@ -2,7 +2,9 @@ package lsp_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -108,7 +110,16 @@ func TestRename(t *testing.T) {
 			"caller.json": graphOf("ask.p>call.«p» call.p>say.p", declaring("ask", "input", "p"), calling("call", here), declaring("say", "output", "p"),
 				nodeOf("fixed", "invoke", `"path": "here.bgl.json", "«p»": 1`)),
 		},
-		"output":             {here: echo("p", "«p‸»"), "caller.json": graphOf("call.«p»>say.p", nodeOf("call", "invoke", `"$board": "here.bgl.json", "p": 1`), declaring("say", "output", "p"))},
+		"output": {here: echo("p", "«p‸»"), "caller.json": graphOf("call.«p»>say.p", nodeOf("call", "invoke", `"$board": "here.bgl.json", "p": 1`), declaring("say", "output", "p"))},
+		"excluded and hidden callers": {
+			here: echo("«‸p»", "q"), "bgl.config.json": `{"exclude": ["old"]}`,
+			"old/a.json":     graphOf("", nodeOf("call", "invoke", `"$board": "../here.bgl.json", "«p»": 1`)),
+			".hidden/a.json": graphOf("", nodeOf("call", "invoke", `"$board": "../here.bgl.json", "«p»": 1`)),
+		},
+		"port whose failure is only shown": {
+			here:          echo("«‸p»", "q"),
+			"caller.json": graphOf("call.$error>code.e", nodeOf("call", "invoke", `"$board": "here.bgl.json", "«p»": 1`), scriptNode("code", "return e.error.message")),
+		},
 		"port from a caller": {here: graphOf("", nodeOf("call", "invoke", `"$board": "echo.json", "«‸p»": 1`)), "echo.json": echo("«p»", "q")},
 		"port, half typed": {
 			here:              strings.TrimSuffix(echo("«‸p»", "q"), "}\n]}"),
@@ -153,6 +164,39 @@ func TestRenameToAnOddName(t *testing.T) {
 	}
 }
 
+func link(t *testing.T, c *lsptest.Client, name, target string) {
+	t.Helper()
+	if err := os.Symlink(c.Path(target), c.Path(name)); err != nil {
+		t.Skip(err)
+	}
+}
+
+func TestRenameSeesThroughLinks(t *testing.T) {
+	passing := func(board string) string {
+		return graphOf("", nodeOf("call", "invoke", `"$board": "`+board+`", "«p»": 1`))
+	}
+	files := lsptest.Files{here: echo("«‸p»", "q"), "direct.json": passing(here), "by-file.json": passing("alias.json"), "by-folder.json": passing("again/" + here)}
+	c, _ := startAt(t, lsptest.Plain, files)
+	link(t, c, "alias.json", here)
+	link(t, c, "a-twin.json", "direct.json")
+	link(t, c, "again", ".")
+	var edit protocol.WorkspaceEdit
+	c.Call(protocol.MethodTextDocumentRename, &protocol.RenameParams{TextDocumentPositionParams: c.Cursor(here), NewName: "fresh"}, &edit)
+	if len(edit.Changes) != len(files) {
+		t.Errorf("the edit is %v", edit.Changes)
+	}
+	c.Apply(&edit)
+	expectMarksReplaced(t, c, files, func(string) string { return "fresh" })
+}
+
+func TestRenameRefusesACallerThatALinkGivesAnotherCallee(t *testing.T) {
+	c, _ := startAt(t, lsptest.Plain, lsptest.Files{
+		here: echo("‸p", "q"), "other/" + here: echo("p", "q"), "caller.json": graphOf("", nodeOf("call", "invoke", `"$board": "here.bgl.json", "p": 1`)),
+	})
+	link(t, c, "other/caller.json", "caller.json")
+	expectText(t, fmt.Sprint(tryRename(t, c, here, "fresh")), "through a link")
+}
+
 func TestRenameUsesUnsavedText(t *testing.T) {
 	files := lsptest.Files{here: echo("«‸p»", "q"), "caller.bgl.json": graphOf("")}
 	c, _ := startAt(t, lsptest.Plain, files)
@@ -184,23 +228,31 @@ func TestRenameIsRefused(t *testing.T) {
 		files lsptest.Files
 		want  string
 	}{
-		"no name":           {alone(graphOf("", nodeOf("a", "inp‸ut", ""))), "can be renamed (here.bgl.json:2)"},
-		"port of no node":   {alone(graphOf("a.‸p>b.q")), `not clear whose port "p" is (here.bgl.json:4)`},
-		"taken id":          {alone(graphOf("", nodeOf("‸a", "input", ""), nodeOf("fresh", "input", ""))), `"fresh" is taken by another node (here.bgl.json:3)`},
-		"id of a stray":     {alone(graphOf("fresh>a", nodeOf("‸a", "input", ""))), "a wire names it, and would be joined to this node (here.bgl.json:4)"},
-		"duplicate id":      {alone(graphOf("", nodeOf("‸a", "input", ""), nodeOf("a", "input", ""))), `2 nodes have the id "a"`},
-		"unknown id":        {alone(graphOf("‸a>b")), `no node has the id "a"`},
-		"default":           {alone(graphOf("", nodeOf("a", "input", "", "def‸ault"))), `the label "default" cannot be renamed`},
-		"implied default":   {alone(`{"nodes": [{"id": "a", "metadata": {"tags": ["st‸art"]}}]}`), `the label "default" cannot be renamed`},
-		"taken label":       {alone(graphOf("", nodeOf("a", "input", "", "‸x"), nodeOf("b", "input", "", "fresh"))), "is taken (here.bgl.json:3)"},
-		"taken subgraph":    {alone(withMembers(empty, `"graphs": {"‸g": {}, "fresh": {}}`)), `"fresh" is taken`},
-		"hidden subgraph":   {alone(withGraph(empty, "‸g", withGraph(graphOf("", calling("a", "#g")), "fresh", empty))), "would hide this one"},
-		"hiding subgraph":   {alone(withGraph(empty, "fresh", withGraph(graphOf("", calling("a", "#fresh")), "‸g", empty))), "would then mean this subgraph"},
-		"subgraph in code":  {alone(withGraph(graphOf("", scriptNode("a", "return '#g'")), "‸g", empty)), `names the subgraph "g", and cannot be changed safely (here.bgl.json:2)`},
-		"file":              {lsptest.Files{here: graphOf("", calling("a", "‸b.bgl.json")), "b.bgl.json": empty}, "the references to it follow (here.bgl.json:2)"},
-		"module":            {alone(`{"main": "‸m", "modules": {"m": {"code": ""}}}`), "a module cannot be renamed"},
-		"taken type":        {lsptest.Files{"the.kit.json": kitOf("‸g", empty), "bgl.config.json": kitConfig, here: graphOf("", nodeOf("a", "fresh", ""))}, `the type of the node "a"`},
-		"excluded callee":   {lsptest.Files{here: graphOf("", calling("a", "old.json#‸g")), "old.json": withGraph(echo("p", "q"), "g", empty), "bgl.config.json": `{"exclude": ["old.json"]}`}, "outside the workspace"},
+		"no name":          {alone(graphOf("", nodeOf("a", "inp‸ut", ""))), "can be renamed (here.bgl.json:2)"},
+		"port of no node":  {alone(graphOf("a.‸p>b.q")), `not clear whose port "p" is (here.bgl.json:4)`},
+		"taken id":         {alone(graphOf("", nodeOf("‸a", "input", ""), nodeOf("fresh", "input", ""))), `"fresh" is taken by another node (here.bgl.json:3)`},
+		"id of a stray":    {alone(graphOf("fresh>a", nodeOf("‸a", "input", ""))), "a wire names it, and would be joined to this node (here.bgl.json:4)"},
+		"duplicate id":     {alone(graphOf("", nodeOf("‸a", "input", ""), nodeOf("a", "input", ""))), `2 nodes have the id "a"`},
+		"unknown id":       {alone(graphOf("‸a>b")), `no node has the id "a"`},
+		"default":          {alone(graphOf("", nodeOf("a", "input", "", "def‸ault"))), `the label "default" cannot be renamed`},
+		"implied default":  {alone(`{"nodes": [{"id": "a", "metadata": {"tags": ["st‸art"]}}]}`), `the label "default" cannot be renamed`},
+		"taken label":      {alone(graphOf("", nodeOf("a", "input", "", "‸x"), nodeOf("b", "input", "", "fresh"))), "is taken (here.bgl.json:3)"},
+		"taken subgraph":   {alone(withMembers(empty, `"graphs": {"‸g": {}, "fresh": {}}`)), `"fresh" is taken`},
+		"hidden subgraph":  {alone(withGraph(empty, "‸g", withGraph(graphOf("", calling("a", "#g")), "fresh", empty))), "would hide this one"},
+		"hiding subgraph":  {alone(withGraph(empty, "fresh", withGraph(graphOf("", calling("a", "#fresh")), "‸g", empty))), "would then mean this subgraph"},
+		"subgraph in code": {alone(withGraph(graphOf("", scriptNode("a", "return '#g'")), "‸g", empty)), `names the subgraph "g", and cannot be changed safely (here.bgl.json:2)`},
+		"file":             {lsptest.Files{here: graphOf("", calling("a", "‸b.bgl.json")), "b.bgl.json": empty}, "the references to it follow (here.bgl.json:2)"},
+		"module":           {alone(`{"main": "‸m", "modules": {"m": {"code": ""}}}`), "a module cannot be renamed"},
+		"taken type":       {lsptest.Files{"the.kit.json": kitOf("‸g", empty), "bgl.config.json": kitConfig, here: graphOf("", nodeOf("a", "fresh", ""))}, `the type of the node "a"`},
+		"installed callee": {lsptest.Files{here: graphOf("", calling("a", "node_modules/a.json#‸g")), "node_modules/a.json": withGraph(echo("p", "q"), "g", empty)}, "outside the workspace"},
+		"read from $error": {
+			calledBy(echo("‸p", "q"), "call.$error>pass.e pass.*>code", calling("call", here), nodeOf("pass", "passthrough", ""), scriptNode("code", "return e.inputs.p")),
+			`"code" may read "p" from the "inputs" of the $error of the invoke node "call"`,
+		},
+		"unpacked from $error": {
+			calledBy(echo("‸p", "q"), "call.$error>pick.json pick.p>say.text", calling("call", here), nodeOf("pick", "jsonata", `"expression": "inputs", "raw": true`), nodeOf("say", "output", "")),
+			`"pick" may read "p"`,
+		},
 		"taken port":        {alone(graphOf("", ask, declaring("again", "input", "fresh"))), `"fresh" is taken by another port (here.bgl.json:3)`},
 		"taken in a caller": {calledBy(echo("‸p", "q"), "", nodeOf("call", "invoke", `"$board": "here.bgl.json", "fresh": 1`)), "is taken by another port (caller.json:2)"},
 		"taken over *":      {alone(graphOf("pass.*>say", nodeOf("pass", "passthrough", `"fresh": 1`), declaring("say", "output", "‸q"))), `the "*" wire from "pass" may bring it`},

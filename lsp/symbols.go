@@ -6,6 +6,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"bgltools/analysis/ide/outline"
+	"bgltools/lsp/workspace"
 	"bgltools/schema/jsontree"
 )
 
@@ -43,7 +44,7 @@ func documentSymbols(_ context.Context, v *view, _ *protocol.DocumentSymbolParam
 }
 
 func workspaceSymbols(ctx context.Context, v *view, params *protocol.WorkspaceSymbolParams) ([]protocol.SymbolInformation, error) {
-	boards, err := v.Boards(ctx)
+	boards, err := v.Boards(ctx, v.Linked(""), workspace.Checked)
 	if err != nil {
 		return nil, err
 	}

@@ -17,6 +17,8 @@ type Finder struct {
 	Files loader.Files
 	// Config, if set, is used in place of each folder's nearest one.
 	Config *loader.Config
+	// Everywhere adds what is excluded, and the hidden folders other than those of version control.
+	Everywhere bool
 }
 
 // Candidates yields the JSON files in and below root, without reading them.
@@ -35,7 +37,7 @@ func (f Finder) walk(folder string, config *loader.Config, yield func(string, er
 		config = f.configOf(folder)
 	}
 	for _, entry := range entries {
-		if !isSearched(entry.Name(), entry.IsDir()) {
+		if !f.isSearched(entry.Name(), entry.IsDir()) {
 			continue
 		}
 		switch path := filepath.Join(folder, entry.Name()); {
@@ -60,7 +62,7 @@ func (f Finder) Reaches(root, path string) bool {
 	}
 	for name := range strings.SplitSeq(relative, string(filepath.Separator)) {
 		next := filepath.Join(root, name)
-		if !isSearched(name, next != path) || f.configOf(root).Excludes(next) {
+		if !f.isSearched(name, next != path) || f.configOf(root).Excludes(next) {
 			return false
 		}
 		root = next
@@ -70,6 +72,9 @@ func (f Finder) Reaches(root, path string) bool {
 
 // configOf leaves a config that cannot be read for the checker to report.
 func (f Finder) configOf(folder string) *loader.Config {
+	if f.Everywhere {
+		return &loader.Config{}
+	}
 	if f.Config != nil {
 		return f.Config
 	}
@@ -80,7 +85,10 @@ func (f Finder) configOf(folder string) *loader.Config {
 	return config
 }
 
-func isSearched(name string, isFolder bool) bool {
+func (f Finder) isSearched(name string, isFolder bool) bool {
+	if isFolder && f.Everywhere {
+		return !slices.Contains([]string{"node_modules", ".git", ".hg", ".svn", ".jj"}, name)
+	}
 	if isFolder {
 		return name != "node_modules" && !strings.HasPrefix(name, ".")
 	}
@@ -95,5 +103,5 @@ func MayBeBoard(path, text string) bool {
 	has := func(key string) bool { return strings.Contains(text, `"`+key+`"`) }
 	return schema.HasBoardName(path) ||
 		has("nodes") && has("edges") && has("id") && has("type") ||
-		has("$schema") && strings.Contains(strings.ToLower(text), "breadboard")
+		has("$schema") && (strings.Contains(text, "bgl.schema.json") || strings.Contains(strings.ToLower(text), "breadboard"))
 }

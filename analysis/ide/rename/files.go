@@ -55,7 +55,7 @@ func Files(w *xref.Workspace, moves Moves) Changes {
 // boardsIn returns the board at a path, or those in the folder there, excluded ones included.
 func boardsIn(files loader.Files, path string) []*schema.Document {
 	paths := []string{path}
-	for candidate, unlisted := range (project.Finder{Files: files, Config: &loader.Config{}}).Candidates(path) {
+	for candidate, unlisted := range (project.Finder{Files: files, Everywhere: true}).Candidates(path) {
 		if unlisted == nil {
 			paths = append(paths, candidate)
 		}

@@ -4,7 +4,6 @@ package rename
 
 import (
 	"errors"
-	"slices"
 	"strings"
 
 	"bgltools/analysis/edit"
@@ -109,8 +108,8 @@ func tracePort(w *xref.Workspace, s navigate.Symbol, name string) ([]xref.Place,
 // withinWorkspace refuses changes to a board whose own users were not searched.
 func withinWorkspace(w *xref.Workspace, changes Changes) (Changes, error) {
 	for doc, edits := range changes {
-		if !slices.Contains(w.Boards, doc) {
-			return nil, xref.Place{Doc: doc, Span: edits[0].Span}.Errorf("this would change a file that is excluded or outside the workspace, so its other callers cannot be found")
+		if !w.Has(doc) {
+			return nil, xref.Place{Doc: doc, Span: edits[0].Span}.Errorf("this would change a file that is outside the workspace, so its other callers cannot be found")
 		}
 	}
 	return changes, nil

@@ -1,8 +1,12 @@
 package rename_test
 
 import (
+	"context"
+	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -76,5 +80,46 @@ func TestAPortIsFollowedDownALongChain(t *testing.T) {
 	changes, err := rename.Symbol(w, navigate.At(w, f["caller.json"], strings.LastIndex(text, `"p"`)+1), "fresh")
 	if len(changes[f["caller.json"]]) != 2 {
 		t.Errorf("the changes are %v, with the error %v", changes[f["caller.json"]], err)
+	}
+}
+
+// ring returns boards that each hand their port p to the next, and to a board that only a run can tell.
+func ring(size int) (*xref.Workspace, navigate.Symbol) {
+	texts := map[string]string{}
+	for i := range size {
+		texts[fmt.Sprintf("b%d.json", i)] = fmt.Sprintf(`{"nodes": [{"id": "in", "type": "input", "configuration": {"schema": {"properties": {"p": {}}}}},
+			{"id": "call", "type": "invoke", "configuration": {"$board": "b%d.json", "note": "see the.json"}}, {"id": "any", "type": "invoke"}, {"id": "out", "type": "output"}],
+			"edges": [{"from": "in", "to": "call", "out": "*"}, {"from": "call", "to": "out", "out": "*"}]}`, (i+1)%size)
+	}
+	f := parseAll(texts)
+	w := xref.New(f, slices.Collect(maps.Values(f))...)
+	return w, navigate.At(w, f["b0.json"], strings.Index(texts["b0.json"], `"p"`)+1)
+}
+
+func TestRenameOnARingGrowsLinearly(t *testing.T) {
+	allocations := func(size int) float64 {
+		return testing.AllocsPerRun(1, func() {
+			w, symbol := ring(size)
+			if changes, err := rename.Symbol(w, symbol, "fresh"); len(changes) != size {
+				t.Errorf("%d of %d boards change, with the error %v", len(changes), size, err)
+			}
+		})
+	}
+	if small, large := allocations(100), allocations(800); large > 10*small {
+		t.Errorf("8 times the boards take %.1f times the allocations", large/small)
+	}
+}
+
+func TestRenameCanBeCancelled(t *testing.T) {
+	w, symbol := ring(100)
+	asked := 0
+	w.Err = func() error {
+		if asked++; asked > 150 {
+			return context.Canceled
+		}
+		return nil
+	}
+	if changes, err := rename.Symbol(w, symbol, "fresh"); changes != nil || !errors.Is(err, context.Canceled) {
+		t.Errorf("got %d changes, with the error %v", len(changes), err)
 	}
 }

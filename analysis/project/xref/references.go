@@ -105,7 +105,7 @@ var importedModule = sync.OnceValue(func() *regexp.Regexp {
 
 // appendImports adds the imports by which a graph's modules name one another.
 func appendImports(found []Reference, g *sema.Graph) []Reference {
-	for code := range moduleCode(g.Graph) {
+	for code := range ModuleCode(g.Graph) {
 		for _, match := range importedModule().FindAllStringSubmatchIndex(code.Text, -1) {
 			id := code.Text[match[2]:match[3]]
 			if board := g.ModuleBoard(id); board != nil {
@@ -116,7 +116,8 @@ func appendImports(found []Reference, g *sema.Graph) []Reference {
 	return found
 }
 
-func moduleCode(g *schema.Graph) iter.Seq[*jsontree.Node] {
+// ModuleCode yields the code of each module that a graph declares.
+func ModuleCode(g *schema.Graph) iter.Seq[*jsontree.Node] {
 	return func(yield func(*jsontree.Node) bool) {
 		for _, module := range g.Source.Get("modules").Members() {
 			if code := module.Get("code"); code.Is(jsontree.String) && !yield(code) {

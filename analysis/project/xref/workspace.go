@@ -21,6 +21,9 @@ type Workspace struct {
 	// Boards are the files that are searched for uses, together with those that they name.
 	Boards []*schema.Document
 
+	// Err says that the request was cancelled. Searches then stop early, and their results are incomplete.
+	Err func() error
+
 	isBoard    map[*schema.Document]bool
 	checker    *analysis.Checker
 	resolvers  map[*analysis.Setup]*sema.Resolver
@@ -34,7 +37,7 @@ type Workspace struct {
 // New returns a workspace of those boards. It reads nothing until asked.
 func New(files loader.Files, boards ...*schema.Document) *Workspace {
 	w := &Workspace{
-		Files: files, isBoard: map[*schema.Document]bool{}, checker: analysis.NewChecker(files, analysis.Options{}),
+		Files: files, Err: func() error { return nil }, isBoard: map[*schema.Document]bool{}, checker: analysis.NewChecker(files, analysis.Options{}),
 		resolvers: map[*analysis.Setup]*sema.Resolver{}, kits: map[*analysis.Setup]loader.Kits{},
 		references: map[*schema.Graph][]Reference{}, calls: map[*sema.Node]Call{},
 	}
@@ -50,6 +53,9 @@ func (w *Workspace) Add(boards ...*schema.Document) {
 		}
 	}
 }
+
+// Has reports whether a file is one of Boards.
+func (w *Workspace) Has(doc *schema.Document) bool { return w.isBoard[doc] }
 
 // Config returns the config that applies to a file.
 func (w *Workspace) Config(location string) *loader.Config { return w.checker.Setup(location).Config }

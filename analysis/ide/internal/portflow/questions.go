@@ -10,39 +10,9 @@ import (
 	"bgltools/schema"
 )
 
-// question asks whether a name may occur in a scope or, for a board's Outputs, be asked of its caller.
-type question struct {
-	scope
-	name string
-}
-
-// A question that takes more steps than this is answered "yes", which is safe and bounds the stack.
-const deepestProof = 10_000
-
-// may answers a question whose proof can lead back to itself, as wires and calls do.
-func (t *tracer) may(q question, prove func() bool) bool {
-	if answer, known := t.proofs[q]; known || q.name == "" {
-		return answer
-	}
-	t.proofs[q], t.open = false, append(t.open, q)
-	t.depth++
-	answer := t.depth > deepestProof || prove()
-	t.depth--
-	t.proofs[q] = answer
-	if t.depth == 0 {
-		for _, inner := range t.open {
-			if answer && !t.proofs[inner] {
-				delete(t.proofs, inner)
-			}
-		}
-		t.open = t.open[:0]
-	}
-	return answer
-}
-
 // gives reports whether a node's results may have a port.
 func (t *tracer) gives(g *sema.Graph, node *sema.Node, name string) bool {
-	return t.may(question{scope{g, node, Outputs}, name}, func() bool {
+	return t.may(question{nodeGives, g, node, name}, func() bool {
 		switch call := t.Call(g, node); {
 		case node.IsInput():
 			// With no schema, it is asked for whatever its "*" wire is meant to bring.
@@ -73,7 +43,7 @@ func (t *tracer) has(g *sema.Graph, node *sema.Node, name string) bool {
 
 // isGiven reports whether the values that a board is called with may have a port, declared or not.
 func (t *tracer) isGiven(g *sema.Graph, name string) bool {
-	return t.may(question{scope{g, nil, Inputs}, name}, func() bool {
+	return t.may(question{boardIsGiven, g, nil, name}, func() bool {
 		for node := range nodesOf(g) {
 			if node.IsInput() && namesOutput(g, node, name) {
 				return true
@@ -90,27 +60,31 @@ func (t *tracer) isGiven(g *sema.Graph, name string) bool {
 
 // returns reports whether a called board's results may have a port.
 func (t *tracer) returns(g *sema.Graph, name string) bool {
-	for node := range nodesOf(g) {
-		if node.EndsCall() && name != "schema" && t.has(g, node, name) {
-			return true
+	return t.may(question{boardReturns, g, nil, name}, func() bool {
+		for node := range nodesOf(g) {
+			if node.EndsCall() && name != "schema" && t.has(g, node, name) {
+				return true
+			}
 		}
-	}
-	return false
+		return false
+	})
 }
 
 // reads reports whether it may matter to a board that it is given a port.
 func (t *tracer) reads(g *sema.Graph, name string) bool {
-	for node := range nodesOf(g) {
-		if node.IsInput() && (namesOutput(g, node, name) || namesOutput(g, node, schema.AllPorts) || xref.WiredByName(node, "schema")) {
-			return true
+	return t.may(question{boardReads, g, nil, name}, func() bool {
+		for node := range nodesOf(g) {
+			if node.IsInput() && (namesOutput(g, node, name) || namesOutput(g, node, schema.AllPorts) || xref.WiredByName(node, "schema")) {
+				return true
+			}
 		}
-	}
-	return t.asks(g, name)
+		return t.asks(g, name)
+	})
 }
 
 // asks reports whether a board that is not given a port may ask its caller for it, for itself or for a board below.
 func (t *tracer) asks(g *sema.Graph, name string) bool {
-	return t.may(question{scope{g, nil, Outputs}, name}, func() bool {
+	return t.may(question{boardAsks, g, nil, name}, func() bool {
 		for node := range nodesOf(g) {
 			declared := node.Configured("schema")
 			property := declared.Get("properties").Get(name)
@@ -167,29 +141,13 @@ func (t *tracer) remoteCall(g *sema.Graph) (xref.Place, bool) {
 }
 
 // callsAnyBoard reports whether g, or a board below it, calls one that only a run would tell.
-func (t *tracer) callsAnyBoard(g *sema.Graph) (found bool) {
-	reach(g, func(g *sema.Graph) (below []*sema.Graph) {
+func (t *tracer) callsAnyBoard(g *sema.Graph) bool {
+	return t.may(question{boardCallsUnknown, g, nil, t.name}, func() bool {
 		for node := range nodesOf(g) {
-			if call := t.Call(g, node); call.Board != nil {
-				below = append(below, t.Graph(call.Board))
-			} else if call.Manner != xref.NoCall {
-				found = true
+			if call := t.Call(g, node); call.Board != nil && t.callsAnyBoard(t.Graph(call.Board)) || call.Board == nil && call.Manner != xref.NoCall {
+				return true
 			}
 		}
-		return below
+		return false
 	})
-	return found
-}
-
-// reach lists start, and then the graphs that next leads to in any number of steps.
-func reach(start *sema.Graph, next func(*sema.Graph) []*sema.Graph) []*sema.Graph {
-	graphs, seen := []*sema.Graph{start}, map[*sema.Graph]bool{start: true}
-	for i := 0; i < len(graphs); i++ {
-		for _, g := range next(graphs[i]) {
-			if !seen[g] {
-				seen[g], graphs = true, append(graphs, g)
-			}
-		}
-	}
-	return graphs
 }

@@ -42,9 +42,15 @@ type scope struct {
 // Trace returns the places that name a port, in no order. The error says why they cannot
 // all be given newName with every run staying the same; the places are complete even so.
 func Trace(w *xref.Workspace, port Port, newName string) ([]xref.Place, error) {
-	t := &tracer{Workspace: w, name: port.Name, newName: newName, seen: map[scope]bool{}, proofs: map[question]bool{}}
+	t := &tracer{
+		Workspace: w, name: port.Name, newName: newName, proofs: proofs{answers: map[question]bool{}, position: map[question]int{}},
+		seen: map[scope]bool{}, above: map[*sema.Graph]bool{}, afterFailure: map[*sema.Node]bool{},
+	}
 	t.join(scope{port.Graph, port.Node, port.Side})
 	for i := 0; i < len(t.queue); i++ {
+		if err := w.Err(); err != nil {
+			return nil, err
+		}
 		switch s := t.queue[i]; {
 		case s.node == nil && s.side == Inputs:
 			t.boardInputs(s.graph)
@@ -67,10 +73,10 @@ type tracer struct {
 	places        []xref.Place
 	obstacle      error
 
-	proofs map[question]bool
-	// open lists the questions that count as false only until the outermost one is answered.
-	open  []question
-	depth int
+	proofs
+	// above and afterFailure hold what refuseHandedDown and followFailure have searched already.
+	above        map[*sema.Graph]bool
+	afterFailure map[*sema.Node]bool
 }
 
 func (t *tracer) join(s scope) {
@@ -137,6 +143,7 @@ func (t *tracer) nodeInputs(g *sema.Graph, node *sema.Node) {
 		}
 	}
 	t.intoComponent(g, node)
+	t.followFailure(g, node)
 }
 
 // intoComponent follows the name into what a node does with its inputs.
@@ -252,16 +259,17 @@ func (t *tracer) joinAskers(g *sema.Graph) {
 
 // refuseHandedDown looks for a board that may reach g as a value from a board above, and then ask g for the port.
 func (t *tracer) refuseHandedDown(g *sema.Graph) {
-	callers := func(g *sema.Graph) (above []*sema.Graph) {
-		for _, call := range t.Callers(g.Graph) {
-			above = append(above, call.Graph)
-		}
-		return above
-	}
-	for _, above := range reach(g, callers)[1:] {
-		for _, handover := range t.Handovers(above) {
-			if handed := t.Graph(handover.Board); t.asks(handed, t.name) || t.asks(handed, t.newName) {
-				t.refuse(xref.NodeID(above.Doc, handover.Node.Node), "%s is handed a board that may ask for the port by its old or its new name", describe(handover.Node))
+	for queue := []*sema.Graph{g}; len(queue) > 0; queue = queue[1:] {
+		for _, call := range t.Callers(queue[0].Graph) {
+			above := call.Graph
+			if t.above[above] {
+				continue
+			}
+			t.above[above], queue = true, append(queue, above)
+			for _, handover := range t.Handovers(above) {
+				if handed := t.Graph(handover.Board); t.asks(handed, t.name) || t.asks(handed, t.newName) {
+					t.refuse(xref.NodeID(above.Doc, handover.Node.Node), "%s is handed a board that may ask for the port by its old or its new name", describe(handover.Node))
+				}
 			}
 		}
 	}
