@@ -4,26 +4,20 @@ package analysis
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"runtime/debug"
-	"slices"
-	"sync"
 
+	"bgltools/analysis/internal/rules"
+	"bgltools/analysis/project"
+	"bgltools/runtime/component"
 	"bgltools/runtime/host/apikey"
 	"bgltools/runtime/loader"
 	"bgltools/schema"
-	"bgltools/schema/jsontree"
-)
-
-// Limits that bound the memory of a check. Passing one is a finding that names it.
-const (
-	mostParts    = 2_000_000
-	mostFindings = 100_000
+	"bgltools/schema/printable"
 )
 
 // Options apply to every board that a Checker checks. Paths are absolute.
 type Options struct {
+	// Components are the built-in components. Nil means the standard ones.
+	Components *component.Registry
 	// Kits are manifests that come before those of the config.
 	Kits []string
 	// Config, if set, is used in place of the one found above each board.
@@ -35,28 +29,18 @@ type Options struct {
 // Checker checks files. It is safe for concurrent use. It reads each config,
 // kit and called board once, so make a new one after any of them may have changed.
 type Checker struct {
-	files   loader.Files
-	options Options
-
-	byFolder sync.Map // folder to func() *Setup
-	byConfig sync.Map // the config's document to func() *Setup
+	project *project.Project
+	starts  []string
 }
 
 // NewChecker returns a checker that reads configs, kits and called boards from files.
 func NewChecker(files loader.Files, options Options) *Checker {
-	return &Checker{files: loader.Cached(files), options: options}
+	p := &project.Project{Files: loader.Cached(files), Components: options.Components, Kits: options.Kits, Config: options.Config, RuleNames: RuleNames()}
+	return &Checker{p, options.Starts}
 }
 
-// Crash is a fault in the checker itself, which cost one rule's findings in one file.
-type Crash struct {
-	Rule  string
-	Cause any
-	Stack []byte
-}
-
-func (c *Crash) Error() string {
-	return fmt.Sprintf("the rule %s crashed, which is a fault in the checker: %v", c.Rule, c.Cause)
-}
+// Setup returns the config and the kits that apply to the file at location.
+func (c *Checker) Setup(location string) *project.Setup { return c.project.Setup(location) }
 
 // Check returns a file's findings in order of position, as its config has them.
 // A faulty Setup is used as far as it could be read, and is not reported here.
@@ -66,65 +50,50 @@ func (c *Checker) Check(ctx context.Context, doc *schema.Document) ([]Finding, e
 	return c.check(ctx, doc, Rules())
 }
 
-func (c *Checker) check(ctx context.Context, doc *schema.Document, rules []*Rule) ([]Finding, error) {
-	if isTooLarge(doc) {
-		start := doc.Root.Span().Start
-		return []Finding{{
-			Rule: syntaxRule, Severity: Error, Span: jsontree.Span{Start: start, End: start + 1},
-			Message: "the file has more than the limit of 2 million nodes and wires, so it is not checked: split it into several boards",
-		}}, nil
-	}
+func (c *Checker) check(ctx context.Context, doc *schema.Document, chosen []*Rule) ([]Finding, error) {
 	setup := c.Setup(doc.Location)
-	p := &filePass{
-		ctx: ctx, doc: doc, setup: setup, resolver: setup.Resolver(), starts: c.options.Starts, ignores: setup.ignoresFor(doc.Location),
-		secrets: apikey.Find(doc.Text), noStart: map[*schema.Graph]*Finding{},
-	}
-	var crashes []error
-	for stage := range lastStage + 1 {
-		for _, rule := range rules {
-			if rule.stage == stage {
-				crashes = append(crashes, p.run(rule))
-			}
-		}
-	}
+	resolver, ignores := setup.Resolver(), setup.Ignores(doc.Location)
+	resolver.Done = ctx.Done()
+	file := resolver.File(doc)
+	found, err := rules.Run(chosen, rules.Request{File: file, Starts: c.starts, Shows: func(f *Finding) bool {
+		return setup.Config.Rules[f.Rule] != "off" && !ignores.Cover(f.Rule, f.Node, f.OtherNode)
+	}})
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	findings := p.finish()
-	slices.SortStableFunc(findings, func(a, b Finding) int { return a.Span.Start - b.Span.Start })
-	return findings, errors.Join(crashes...)
+	findings := make([]Finding, len(found))
+	for i, f := range found {
+		if severity, ok := ParseSeverity(setup.Config.Rules[f.Rule]); ok {
+			f.Severity = severity
+		}
+		makePrintable(f, len(file.APIKeys()) > 0)
+		findings[i] = *f
+	}
+	return findings, err
 }
 
-func isTooLarge(doc *schema.Document) bool {
-	parts := 0
-	for _, g := range doc.Graphs {
-		parts += len(g.Nodes) + len(g.Edges)
+// makePrintable takes control characters and API keys out of a finding's texts.
+func makePrintable(f *Finding, hasKeys bool) {
+	clean := printable.Line
+	if hasKeys {
+		clean = func(text string) string { return printable.Line(apikey.Hide(text)) }
+		f.Pointer, f.Node, f.OtherNode, f.Label = apikey.Hide(f.Pointer), apikey.Hide(f.Node), apikey.Hide(f.OtherNode), apikey.Hide(f.Label)
 	}
-	return parts > mostParts
+	f.Message = clean(f.Message)
+	for i := range f.Related {
+		f.Related[i].Message = clean(f.Related[i].Message)
+	}
+	for i := range f.Fixes {
+		f.Fixes[i].Title = clean(f.Fixes[i].Title)
+	}
 }
 
-func (p *filePass) run(rule *Rule) (crash error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			crash = &Crash{rule.Name, cause, debug.Stack()}
-		}
-	}()
-	p.rule, p.reported = rule, 0
-	if rule.checkFile != nil {
-		if !p.cancelled() {
-			rule.checkFile(p)
-		}
-		return nil
+// ConfigFindings returns the mistakes in a setup's config, under the rule "config", which cannot be turned off.
+func ConfigFindings(setup *project.Setup) []Finding {
+	var findings []Finding
+	for _, mistake := range setup.Mistakes {
+		root := setup.Config.Doc.Root
+		findings = append(findings, Finding{Rule: "config", Severity: Error, Message: mistake.Message, Span: mistake.Span, Pointer: root.Pointer(root.Around(mistake.Span))})
 	}
-	for _, g := range p.graphPasses() {
-		switch {
-		case p.cancelled():
-			return nil
-		case rule.checkParts != nil:
-			rule.checkParts(g)
-		case g.whole:
-			rule.checkGraph(g)
-		}
-	}
-	return nil
+	return findings
 }

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"testing"
 
+	"bgltools/runtime/component"
+	"bgltools/runtime/standard"
 	"bgltools/schema"
 )
 
@@ -54,7 +56,7 @@ func TestConfigMistakesHavePlaces(t *testing.T) {
 	}
 	setup := NewChecker(files, Options{}).Setup(pathOf("deep/a.bgl.json"))
 	var got []string
-	for _, f := range setup.Findings {
+	for _, f := range ConfigFindings(setup) {
 		got = append(got, f.Pointer+" "+f.Message)
 	}
 	want := []string{
@@ -95,27 +97,28 @@ func TestRequiredLabels(t *testing.T) {
 	}
 }
 
-func TestACrashCostsOneRule(t *testing.T) {
-	faulty := &Rule{Name: "faulty", checkGraph: func(g *graphPass) { g.Node(len(g.Nodes)) }}
-	findings, err := NewChecker(memory{}, Options{}).check(context.Background(), parse(example(ask+say, askToSay)), append([]*Rule{faulty}, Rules()...))
-	if crash, ok := errors.AsType[*Crash](err); !ok || crash.Rule != "faulty" || countOf("entry-point", findings) != 1 {
+func TestCancelledCheck(t *testing.T) {
+	ctx, cancel := context.WithCancel(context.Background())
+	cancel()
+	if findings, err := NewChecker(memory{}, Options{}).Check(ctx, parse(example(ask+say, askToSay))); findings != nil || !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v, %v", findings, err)
 	}
 }
 
-func TestCancelledCheck(t *testing.T) {
-	ctx, cancel := context.WithCancel(context.Background())
-	stopping := &Rule{Name: "stopping", checkFile: func(*filePass) { cancel() }}
-	late := &Rule{Name: "late", checkGraph: func(*graphPass) { t.Error("a rule ran after the check was cancelled") }}
-	findings, err := NewChecker(memory{}, Options{}).check(ctx, parse(example(ask+say, askToSay)), []*Rule{stopping, late})
-	if findings != nil || !errors.Is(err, context.Canceled) {
-		t.Errorf("got %v, %v", findings, err)
+func TestComponentsComeFromTheRegistry(t *testing.T) {
+	shout := &component.Definition{Name: "shout", Ports: component.Ports{Inputs: []component.Port{{Name: "text", Required: true}}}}
+	doc := parse(example(`{"id": "work", "type": "shout"}`, ""))
+	for components, want := range map[*component.Registry]string{nil: "warning unknown-type work", standard.Registry().With(shout): "error missing-port work"} {
+		if got := brief(findingsWith(t, NewChecker(memory{}, Options{Components: components}), doc)); !slices.Equal(got, []string{want}) {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }
 
 func TestConcurrentChecksAgree(t *testing.T) {
 	files := memory{"bgl.config.json": `{"kits": ["k.kit.json"]}`, "k.kit.json": `{"url": "k", "nodes": {"echo": ` + example(ask+say, askToSay) + "}}"}
-	checker, doc := NewChecker(files, Options{}), parse(through(`"type": "echo"`, "text", "txet"))
+	checker, doc := NewChecker(files, Options{}), parse(example(ask+`{"id": "work", "type": "echo"},`+say,
+		`{"from": "ask", "out": "text", "to": "work", "in": "text"}, {"from": "work", "out": "txet", "to": "say", "in": "text"}`))
 	var checks sync.WaitGroup
 	for range 8 {
 		checks.Go(func() {
@@ -129,7 +132,7 @@ func TestConcurrentChecksAgree(t *testing.T) {
 
 func TestNoFindingRepeatsAKeyOrAControlCharacter(t *testing.T) {
 	body := strings.Repeat("n0t-a-k", 5)
-	long := strings.Repeat("x", longestQuote-20) + " AIza" + body
+	long := strings.Repeat("x", 60) + " AIza" + body
 	board := example(`{"id": "AIza`+body+`", "type": "`+long+`", "AIza`+body+`": 1},`+"\n"+
 		`{"id": "\u001b[2J", "type": "jsonata", "configuration": {"expression": "a \u001b\n b c"}}`, "")
 	findings := findingsWith(t, NewChecker(memory{"bgl.config.json": `{"rules": {"hardcoded-secret": "off"}}`}, Options{}), parse(board))
@@ -143,22 +146,6 @@ func TestNoFindingRepeatsAKeyOrAControlCharacter(t *testing.T) {
 		}
 	}
 	if len(brief(findings)) != 3 {
-		t.Errorf("got %q", brief(findings))
-	}
-}
-
-func TestFindingsStopAtTheLimit(t *testing.T) {
-	findings := findingsIn(t, `{"nodes": [], "edges": [], "metadata": {`+strings.Repeat(`"k":1,`, mostFindings+10)+`"k":1}}`)
-	if countOf("duplicate-key", findings) != mostFindings+1 || !strings.Contains(findings[len(findings)-1].Message, "limit of 100,000") {
-		t.Errorf("%d findings, ending in %+v", len(findings), findings[len(findings)-1])
-	}
-}
-
-func TestTooLargeAFileIsRefused(t *testing.T) {
-	doc := parse(example(ask+say, askToSay))
-	doc.Graphs = slices.Repeat(doc.Graphs, mostParts/3+1)
-	findings := findingsWith(t, NewChecker(memory{}, Options{}), doc)
-	if len(findings) != 1 || !strings.Contains(findings[0].Message, "limit of 2 million") {
 		t.Errorf("got %q", brief(findings))
 	}
 }

@@ -47,7 +47,7 @@ func TestEachFixRemovesItsFinding(t *testing.T) {
 func countAlike(f Finding, findings []Finding) int {
 	count := 0
 	for _, other := range findings {
-		if other.Rule == f.Rule && other.Message == f.Message && other.Node == f.Node && other.otherEnd == f.otherEnd && other.Graph.Name == f.Graph.Name {
+		if other.Rule == f.Rule && other.Message == f.Message && other.Node == f.Node && other.OtherNode == f.OtherNode && other.Graph.Name == f.Graph.Name {
 			count++
 		}
 	}

@@ -97,7 +97,7 @@ func TestLabelsFollowedTogetherRaiseNoAlarm(t *testing.T) {
 
 func TestOneFindingForAStarvedChain(t *testing.T) {
 	findings := slices.DeleteFunc(findingsIn(t, largeBoards(100_000)["starved chain"]), func(f Finding) bool { return f.Severity == Info })
-	if len(findings) != 1 || len(findings[0].Related) != mostRelated || !strings.HasSuffix(findings[0].Related[mostRelated-1].Message, "nor do 99900 more") {
+	if len(findings) != 1 || len(findings[0].Related) != 100 || !strings.HasSuffix(findings[0].Related[99].Message, "nor do 99900 more") {
 		t.Errorf("%.500v", fmt.Sprint(findings))
 	}
 }

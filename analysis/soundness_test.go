@@ -3,6 +3,7 @@ package analysis
 import (
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -98,7 +99,7 @@ func TestFindingsAreTrueOfRuns(t *testing.T) {
 func contradicts(doc *schema.Document, f Finding, run, invoked observed) bool {
 	ran := func(id string) bool { return slices.Contains(run.visits, id) }
 	for _, related := range f.Related {
-		if strings.Contains(related.Message, "never runs") && ran(valueAround(doc, related.Span).Text) {
+		if strings.Contains(related.Message, "never runs") && ran(doc.Root.Around(related.Span).Text) {
 			return true
 		}
 	}
@@ -108,14 +109,14 @@ func contradicts(doc *schema.Document, f Finding, run, invoked observed) bool {
 	case "no-entry-point":
 		return len(run.visits) > 0
 	case "unknown-port":
-		return run.given[f.Node+"."+doc.Root.Find(f.Pointer).Text] || f.Severity == Error && ran(f.otherEnd)
+		return run.given[f.Node+"."+doc.Root.Find(f.Pointer).Text] || f.Severity == Error && ran(f.OtherNode)
 	case "output-shadowed":
 		return slices.Contains(invoked.visits, f.Node)
 	case "endless-loop":
 		// A run has reached the loop once it has been all the way round.
 		reached := true
 		for _, node := range doc.Board.Nodes {
-			reached = reached && (ran(node.ID) || !strings.Contains(f.Message, quote(node.ID)))
+			reached = reached && (ran(node.ID) || !strings.Contains(f.Message, strconv.Quote(node.ID)))
 		}
 		return reached && run.reason == runtime.Done
 	}

@@ -71,7 +71,7 @@ func (v *view) checkAnew(ctx context.Context, path string) (result *checked, err
 		if setup := checker.Setup(path); setup.Config.Doc == nil {
 			result.fault = setup.Err
 		} else if setup.Config.Doc.Location == path {
-			result.doc, result.findings = setup.Config.Doc, setup.Findings
+			result.doc, result.findings = setup.Config.Doc, analysis.ConfigFindings(setup)
 		}
 		return result, nil
 	}

@@ -1,4 +1,3 @@
-// Package project finds the boards in folders, for the checker and the server alike.
 package project
 
 import (

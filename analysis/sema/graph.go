@@ -7,7 +7,6 @@ import (
 	"bgltools/runtime"
 	"bgltools/runtime/component"
 	"bgltools/runtime/loader"
-	"bgltools/runtime/standard"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/words"
@@ -27,7 +26,27 @@ type Graph struct {
 	nearIDs    map[string]int
 	strays     map[string]bool
 	references []Reference
+	memos      []any
 }
+
+// Memo returns what compute gives for a graph, and calls it only once. The result is remembered by
+// its type, so each use has a type of its own. This is how flow and other analyses extend this layer.
+func Memo[T any](g *Graph, compute func(*Graph) *T) *T {
+	for _, memo := range g.memos {
+		if known, ok := memo.(*T); ok {
+			return known
+		}
+	}
+	result := compute(g)
+	g.memos = append(g.memos, result)
+	return result
+}
+
+// Resolver returns the resolver that the graph came from.
+func (g *Graph) Resolver() *Resolver { return g.resolver }
+
+// Whole reports whether the graph's nodes and wires are all there, and no syntax error leaves them in doubt.
+func (g *Graph) Whole() bool { return g.Runnable() && !g.Source.Broken }
 
 // Node returns what is known of the node at that index of Nodes.
 func (g *Graph) Node(index int) *Node { return &g.nodes[index] }
@@ -44,7 +63,7 @@ func (g *Graph) NearNode(id string) int {
 		}
 	}
 	index := -1
-	if name, found := g.resolver.Near.Near(id, g.ids); found {
+	if name, found := g.resolver.near.Near(id, g.ids); found {
 		index = g.NodeIndex(name)
 	}
 	g.nearIDs[id] = index
@@ -109,7 +128,7 @@ func (g *Graph) spread(node *Node, queue []int32) []int32 {
 
 func (n *Node) findProvider() {
 	r := n.graph.resolver
-	if n.Definition, n.Callee = standard.Provider(n.Type, r.Kits); n.Definition != nil {
+	if n.Definition, n.Callee = r.Components.Provider(n.Type, r.Kits); n.Definition != nil {
 		n.Provider = BuiltIn
 	} else if n.Callee != nil {
 		n.Provider = Kit

@@ -5,12 +5,14 @@ package sema
 
 import (
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
 	"bgltools/runtime"
 	"bgltools/runtime/component"
 	"bgltools/runtime/loader"
+	"bgltools/runtime/standard"
 	"bgltools/schema"
 	"bgltools/schema/words"
 )
@@ -21,16 +23,23 @@ const deepestCall = 64
 // Resolver remembers what it has worked out, so it serves one check or one
 // request, on one goroutine. It never runs a board's code or opens a connection.
 type Resolver struct {
+	// Components are the built-in components: the standard ones, unless they are replaced before the first question.
+	Components *component.Registry
 	// Kits are the loaded kits.
 	Kits loader.Kits
 	// Types are the node types that the config vouches for.
 	Types []string
-	// Near bounds the searches for near names.
-	Near words.Budget
+	// Done, if set, cancels the work when it is closed. Later answers are then incomplete.
+	Done <-chan struct{}
 	// HalfTyped takes a called board with a syntax error as far as it can be read. That suits suggestions, and proves nothing.
 	HalfTyped bool
 
+	near       words.Budget
+	disk       loader.Files
 	open       loader.Opener
+	files      map[*schema.Document]*File
+	folders    map[string][]string
+	typeNames  []string
 	graphs     map[*schema.Graph]*Graph
 	entries    map[*schema.Graph]runtime.Entries
 	boards     map[*schema.Graph]*boardPorts
@@ -52,10 +61,47 @@ type resolved struct {
 // NewResolver returns a resolver that reads called boards from files.
 func NewResolver(files loader.Files, kits loader.Kits, types []string) *Resolver {
 	return &Resolver{
-		Kits: kits, Types: types, open: loader.Local(loader.Cached(files)),
+		Components: standard.Registry(), Kits: kits, Types: types, disk: files, open: loader.Local(loader.Cached(files)),
 		graphs: map[*schema.Graph]*Graph{}, entries: map[*schema.Graph]runtime.Entries{}, manifests: map[*schema.Document]loader.Kits{},
+		files: map[*schema.Document]*File{}, folders: map[string][]string{},
 		boards: map[*schema.Graph]*boardPorts{}, references: map[written]resolved{},
 	}
+}
+
+// Cancelled reports whether Done is closed.
+func (r *Resolver) Cancelled() bool {
+	select {
+	case <-r.Done:
+		return true
+	default:
+		return false
+	}
+}
+
+// TypeNames lists the types that a node may have, those of the agent kit included.
+func (r *Resolver) TypeNames() []string {
+	if r.typeNames == nil {
+		for _, definition := range r.Components.All() {
+			r.typeNames = append(r.typeNames, definition.Name)
+		}
+		r.typeNames = slices.Concat(r.typeNames, slices.Sorted(maps.Keys(r.Kits)), r.Types, AgentTypes())
+	}
+	return r.typeNames
+}
+
+// JSONFiles lists the names of the JSON files in a folder. One that cannot be read has none.
+func (r *Resolver) JSONFiles(folder string) []string {
+	names, listed := r.folders[folder]
+	if !listed {
+		entries, _ := r.disk.List(folder)
+		for _, entry := range entries {
+			if !entry.IsDir() && strings.HasSuffix(entry.Name(), ".json") {
+				names = append(names, entry.Name())
+			}
+		}
+		r.folders[folder] = names
+	}
+	return names
 }
 
 // Graph returns what is known of a graph and its nodes.

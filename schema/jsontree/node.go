@@ -217,3 +217,13 @@ func (n *Node) childAt(offset int) int {
 	}
 	return i
 }
+
+// Around returns the narrowest value within n that, with its key, covers a span.
+func (n *Node) Around(span Span) *Node {
+	for _, v := range slices.Backward(n.PathAt(span.Start)) {
+		if span.End <= v.Extent().End {
+			return v
+		}
+	}
+	return n
+}

@@ -3,6 +3,7 @@ package words
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -17,4 +18,43 @@ func QuotedList(names []string) string {
 		quoted = append(quoted, fmt.Sprintf("and %d more", len(names)-most))
 	}
 	return strings.Join(quoted, ", ")
+}
+
+// Series returns items as in "a, b and c", with conjunction before the last. It gives each of the first few as show does, and counts the rest.
+func Series(items []string, conjunction string, show func(string) string) string {
+	const most = 5
+	shown := make([]string, 0, most+1)
+	for _, item := range items[:min(len(items), most+1)] {
+		shown = append(shown, show(item))
+	}
+	if len(items) > len(shown) {
+		shown[most] = fmt.Sprintf("%d more", len(items)-most)
+	}
+	if len(shown) < 2 {
+		return strings.Join(shown, "")
+	}
+	return strings.Join(shown[:len(shown)-1], ", ") + " " + conjunction + " " + shown[len(shown)-1]
+}
+
+// Plural returns one for a count of 1, and otherwise many.
+func Plural(count int, one, many string) string {
+	if count == 1 {
+		return one
+	}
+	return many
+}
+
+// Count returns a number with its noun, as in "1 wire" or "2 wires".
+func Count(count int, noun string) string {
+	return fmt.Sprint(count, " ", noun, Plural(count, "", "s"))
+}
+
+// Distinct keeps the first of each name, in place.
+func Distinct(names []string) []string {
+	seen := make(map[string]bool, len(names))
+	return slices.DeleteFunc(names, func(name string) bool {
+		repeated := seen[name]
+		seen[name] = true
+		return repeated
+	})
 }

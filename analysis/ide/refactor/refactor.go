@@ -52,7 +52,7 @@ func makeEntry(g *sema.Graph, index int, label string) (analysis.Fix, bool) {
 	}
 	for _, i := range tagged {
 		source := g.Nodes[i].Source
-		tag, possible := analysis.AddStartTag(g.Doc.Text, source, label)
+		tag, possible := edit.AddStartTag(g.Doc.Text, source, label)
 		if !possible || source.Broken {
 			return analysis.Fix{}, false
 		}

@@ -7,7 +7,7 @@ import (
 	"maps"
 	"slices"
 
-	"bgltools/analysis"
+	"bgltools/analysis/project"
 	"bgltools/analysis/sema"
 	"bgltools/runtime/loader"
 	"bgltools/schema"
@@ -25,9 +25,9 @@ type Workspace struct {
 	Err func() error
 
 	isBoard    map[*schema.Document]bool
-	checker    *analysis.Checker
-	resolvers  map[*analysis.Setup]*sema.Resolver
-	kits       map[*analysis.Setup]loader.Kits
+	project    *project.Project
+	resolvers  map[*project.Setup]*sema.Resolver
+	kits       map[*project.Setup]loader.Kits
 	references map[*schema.Graph][]Reference
 	calls      map[*sema.Node]Call
 	bindings   int
@@ -37,8 +37,8 @@ type Workspace struct {
 // New returns a workspace of those boards. It reads nothing until asked.
 func New(files loader.Files, boards ...*schema.Document) *Workspace {
 	w := &Workspace{
-		Files: files, Err: func() error { return nil }, isBoard: map[*schema.Document]bool{}, checker: analysis.NewChecker(files, analysis.Options{}),
-		resolvers: map[*analysis.Setup]*sema.Resolver{}, kits: map[*analysis.Setup]loader.Kits{},
+		Files: files, Err: func() error { return nil }, isBoard: map[*schema.Document]bool{}, project: &project.Project{Files: loader.Cached(files)},
+		resolvers: map[*project.Setup]*sema.Resolver{}, kits: map[*project.Setup]loader.Kits{},
 		references: map[*schema.Graph][]Reference{}, calls: map[*sema.Node]Call{},
 	}
 	w.Add(boards...)
@@ -58,11 +58,11 @@ func (w *Workspace) Add(boards ...*schema.Document) {
 func (w *Workspace) Has(doc *schema.Document) bool { return w.isBoard[doc] }
 
 // Config returns the config that applies to a file.
-func (w *Workspace) Config(location string) *loader.Config { return w.checker.Setup(location).Config }
+func (w *Workspace) Config(location string) *loader.Config { return w.project.Setup(location).Config }
 
 // Resolver returns the source of facts about a file's boards.
 func (w *Workspace) Resolver(doc *schema.Document) *sema.Resolver {
-	setup := w.checker.Setup(doc.Location)
+	setup := w.project.Setup(doc.Location)
 	if w.resolvers[setup] == nil {
 		w.resolvers[setup] = setup.Resolver()
 	}
@@ -80,7 +80,7 @@ func (w *Workspace) Find(from *schema.Graph, reference string) *schema.Graph {
 
 // Components returns what the kits of a file's config offer, half-typed ones included.
 func (w *Workspace) Components(doc *schema.Document) loader.Kits {
-	setup := w.checker.Setup(doc.Location)
+	setup := w.project.Setup(doc.Location)
 	if w.kits[setup] == nil {
 		w.kits[setup] = loader.Kits{}
 		for _, path := range slices.Backward(setup.Config.Kits) {

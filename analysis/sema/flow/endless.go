@@ -59,7 +59,7 @@ func (l *loopFinder) endless() [][]int32 {
 	var cycles [][]int32
 	for group := range sure.Groups() {
 		if sure.OnCycle(group[0]) {
-			cycles = append(cycles, sure.Cycle(l.flow.FirstWoken(group)))
+			cycles = append(cycles, sure.Cycle(l.flow.firstWoken(group)))
 		}
 	}
 	return cycles

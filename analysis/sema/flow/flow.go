@@ -5,10 +5,10 @@ package flow
 
 import (
 	"cmp"
-	"context"
 	"math"
 	"slices"
 
+	"bgltools/analysis/internal/digraph"
 	"bgltools/analysis/sema"
 	"bgltools/schema"
 )
@@ -31,8 +31,9 @@ type Flow struct {
 	*network
 	fates []Fate
 	// lacked marks the slots that their node was without, under the first label that woke it.
-	lacked []bool
-	woken  int32
+	lacked     []bool
+	woken      int32
+	dependence *digraph.Graph
 }
 
 // Fate is what becomes of one node.
@@ -47,8 +48,10 @@ type Fate struct {
 	label int32
 }
 
-// Analyze returns the flow of a graph. It is incomplete if ctx is cancelled.
-func Analyze(ctx context.Context, g *sema.Graph) *Flow {
+// Of returns the flow of a graph. It is incomplete if the graph's resolver is cancelled.
+func Of(g *sema.Graph) *Flow { return sema.Memo(g, analyze) }
+
+func analyze(g *sema.Graph) *Flow {
 	n := compile(g)
 	f := &Flow{network: n, fates: make([]Fate, len(n.nodes)), lacked: make([]bool, len(n.slots))}
 	growth := newGrowth(n)
@@ -58,7 +61,7 @@ func Analyze(ctx context.Context, g *sema.Graph) *Flow {
 	}
 	outputsFire := f.outputsHaveWires()
 	budget := freeWork + workPerItem*(len(g.Nodes)+len(g.Edges))
-	for label, merged := 0, false; label < len(g.Entries.Labels) && !merged && ctx.Err() == nil; label++ {
+	for label, merged := 0, false; label < len(g.Entries.Labels) && !merged && !g.Resolver().Cancelled(); label++ {
 		entries := g.Entries.For(g.Entries.Labels[label])
 		if merged = growth.work > budget; merged {
 			entries = f.entriesFrom(label)
@@ -119,8 +122,8 @@ func (f *Flow) record(g *growth, label int32) {
 // Fate returns what becomes of a node.
 func (f *Flow) Fate(node int) Fate { return f.fates[node] }
 
-// FirstWoken returns the first of some nodes to be woken or, if none ever is, the first in the file.
-func (f *Flow) FirstWoken(nodes []int32) int32 {
+// firstWoken returns the first of some nodes to be woken or, if none ever is, the first in the file.
+func (f *Flow) firstWoken(nodes []int32) int32 {
 	return slices.MinFunc(nodes, func(a, b int32) int {
 		return cmp.Or(cmp.Compare(cmp.Or(f.fates[a].Rank, math.MaxInt32), cmp.Or(f.fates[b].Rank, math.MaxInt32)), cmp.Compare(a, b))
 	})

@@ -1,13 +1,14 @@
-package analysis
+package rules
 
 import (
 	"slices"
 	"strings"
 
 	"bgltools/analysis/edit"
+	"bgltools/analysis/sema"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
-	"bgltools/schema/value"
+	"bgltools/schema/words"
 )
 
 func wireRules() []*Rule {
@@ -56,65 +57,35 @@ func wireRules() []*Rule {
 	}
 }
 
-func checkDuplicateIDs(g *graphPass) {
-	previous := map[string]*schema.Node{}
-	for i := range g.Nodes {
-		node := &g.Nodes[i]
-		id := node.Source.Get("id")
-		if earlier := previous[node.ID]; earlier != nil && id.Is(jsontree.String) {
-			g.reportDuplicateID(earlier, node)
+func checkDuplicateIDs(g *graphCheck) {
+	meant := g.idMeantForDuplicate()
+	for _, pair := range g.DuplicateIDs() {
+		node, id := pair.Later, pair.Later.Source.Get("id")
+		var f *Finding
+		if pair.Identical {
+			f = g.reportAt(node, id, "node %s is written twice, identically: remove one of them", quote(node.ID))
+			f.Severity = Warning
+		} else {
+			f = g.reportAt(node, id, "two nodes have the id %s: only the last one runs, and it gets the wires of both; rename one of them", quote(node.ID)).
+				causes(starves(g.Nodes[g.NodeIndex(node.ID)].Source))
+			if len(g.Entries.Labels) == 0 && !g.Entries.Tagged {
+				f.causes(cannotStart(g.Graph.Graph))
+			}
 		}
-		if node.Shadowed && id.Is(jsontree.String) {
-			previous[node.ID] = node
-		}
-	}
-}
-
-func (g *graphPass) reportDuplicateID(earlier, node *schema.Node) {
-	var f *Finding
-	if id := node.Source.Get("id"); value.Equal(earlier.Source.Value(), node.Source.Value()) {
-		f = g.reportAt(node, id, "node %s is written twice, identically: remove one of them", quote(node.ID))
-		f.Severity = Warning
-	} else {
-		f = g.reportAt(node, id, "two nodes have the id %s: only the last one runs, and it gets the wires of both; rename one of them", quote(node.ID))
-		g.noteFlaw(g.Nodes[g.NodeIndex(node.ID)].Source, f)
-	}
-	f.relate(g.doc, schema.NameSpan(earlier.Source), "the earlier node with this id")
-}
-
-func checkWireEnds(g *graphPass) {
-	// A node whose id is faulty may well be the one that a wire means.
-	hasNameless := len(g.flaws) > 0 && g.Main == nil && (len(g.Nodes) < len(g.Source.Get("nodes").Items()) ||
-		slices.ContainsFunc(g.Nodes, func(node schema.Node) bool { return node.ID == "" && g.flawed(node.Source) }))
-	duplicate := g.duplicateBehindUnknownID()
-	report := func(edge *schema.Edge, key string) *Finding {
-		switch end := edge.Source.Get(key); {
-		case !end.Is(jsontree.String) || hasNameless:
-			return nil
-		case duplicate == nil:
-			return g.reportUnknownEnd(edge, key)
-		case len(duplicate.Related) < mostRelated:
-			duplicate.relate(g.doc, end.Span(), "this wire names %s, which no node has", quote(end.Text))
-		}
-		return duplicate
-	}
-	for i := range g.Edges {
-		edge := &g.Edges[i]
-		if edge.FromNode < 0 {
-			g.blameWire(report(edge, "from"), i)
-		}
-		if edge.ToNode < 0 {
-			g.blame(report(edge, "to"), g.NearNode(edge.To))
+		f.relate(g.doc, schema.NameSpan(pair.Earlier.Source), "the earlier node with this id")
+		if meant != "" && !pair.Identical {
+			f.Message += ", perhaps to " + quote(meant) + ", which wires name and no node has"
+			g.explainWiresNaming(f, meant)
+			meant = ""
 		}
 	}
 }
 
-// duplicateBehindUnknownID returns the finding on two nodes with one id, if one of them evidently
-// was to have the only id that wires name in vain. It adds that id to the message.
-func (g *graphPass) duplicateBehindUnknownID() *Finding {
-	duplicate := g.duplicateID()
-	if duplicate == nil || duplicate.Rule != "duplicate-id" {
-		return nil
+// idMeantForDuplicate returns the only id that wires name in vain, if one of two nodes with the same id was evidently to have it.
+func (g *graphCheck) idMeantForDuplicate() string {
+	first := slices.IndexFunc(g.DuplicateIDs(), func(pair sema.DuplicateID) bool { return !pair.Identical })
+	if first < 0 {
+		return ""
 	}
 	var unknown []string
 	for i := range g.Edges {
@@ -124,18 +95,58 @@ func (g *graphPass) duplicateBehindUnknownID() *Finding {
 			}
 		}
 	}
-	if unknown = distinct(unknown); len(unknown) != 1 || unknown[0] == "" {
-		return nil
+	if unknown = words.Distinct(unknown); len(unknown) != 1 {
+		return ""
 	}
-	later := &g.Nodes[g.NodeIndex(duplicate.Node)]
-	if g.NearNode(unknown[0]) >= 0 && !strings.HasPrefix(unknown[0], later.Type+"-") {
-		return nil
+	if g.NearNode(unknown[0]) >= 0 && !strings.HasPrefix(unknown[0], g.DuplicateIDs()[first].Later.Type+"-") {
+		return ""
 	}
-	duplicate.Message += ", perhaps to " + quote(unknown[0]) + ", which wires name and no node has"
-	return duplicate
+	return unknown[0]
 }
 
-func (g *graphPass) reportUnknownEnd(edge *schema.Edge, key string) *Finding {
+// explainWiresNaming makes a finding the cause of all that follows from the wires that name an unknown id.
+func (g *graphCheck) explainWiresNaming(f *Finding, id string) {
+	for edge, key := range g.unknownEnds {
+		if end := edge.Source.Get(key); end.Str() == id {
+			if g.explainUnknownEnd(f, edge, key).causes(misread(end)); len(f.Related) < mostRelated {
+				f.relate(g.doc, end.Span(), "this wire names %s, which no node has", quote(id))
+			}
+		}
+	}
+}
+
+// unknownEnds yields each wire with "from" or "to", where that names no node.
+func (g *graphCheck) unknownEnds(yield func(*schema.Edge, string) bool) {
+	for i := range g.Edges {
+		if edge := &g.Edges[i]; edge.FromNode < 0 && !yield(edge, "from") || edge.ToNode < 0 && !yield(edge, "to") {
+			return
+		}
+	}
+}
+
+func (g *graphCheck) explainUnknownEnd(f *Finding, edge *schema.Edge, key string) *Finding {
+	if key == "from" {
+		f.causes(starves(edge.Source))
+	} else if meant := g.NearNode(edge.To); meant >= 0 {
+		f.causes(starves(g.Nodes[meant].Source))
+	}
+	return f
+}
+
+func checkWireEnds(g *graphCheck) {
+	// A node whose id is faulty may well be the one that a wire means.
+	hasNameless := g.Main == nil && (len(g.Nodes) < len(g.Source.Get("nodes").Items()) ||
+		slices.ContainsFunc(g.Nodes, func(node schema.Node) bool { return node.ID == "" && g.file.Flawed(node.Source) }))
+	for edge, key := range g.unknownEnds {
+		if end := edge.Source.Get(key); hasNameless || !end.Is(jsontree.String) {
+			g.explainUnknownEnd(g.excuse(), edge, key)
+		} else {
+			g.explainUnknownEnd(g.reportUnknownEnd(edge, key), edge, key).symptomOf(misread(end))
+		}
+	}
+}
+
+func (g *graphCheck) reportUnknownEnd(edge *schema.Edge, key string) *Finding {
 	end := edge.Source.Get(key)
 	consequence := "this wire never fires"
 	if key == "to" {
@@ -150,14 +161,14 @@ func (g *graphPass) reportUnknownEnd(edge *schema.Edge, key string) *Finding {
 	return f.offer("Remove the wire", g.removeWire(edge))
 }
 
-func (g *graphPass) removeWire(edge *schema.Edge) edit.Edit {
+func (g *graphCheck) removeWire(edge *schema.Edge) edit.Edit {
 	if g.wireList == nil {
 		g.wireList = g.Source.Get("edges")
 	}
 	return edit.Remove(g.doc.Text, g.wireList, edge.Source)
 }
 
-func checkDuplicateWires(g *graphPass) {
+func checkDuplicateWires(g *graphCheck) {
 	type identity struct {
 		to                 int
 		out, in            string
@@ -184,7 +195,7 @@ func checkDuplicateWires(g *graphPass) {
 		first := map[identity]*schema.Edge{}
 		for _, wire := range out {
 			edge := &g.Edges[wire]
-			if edge.ToNode < 0 || pairs[edge.ToNode+1].wires < 2 || g.flawed(edge.Source) {
+			if edge.ToNode < 0 || pairs[edge.ToNode+1].wires < 2 || g.file.Flawed(edge.Source) {
 				continue
 			}
 			key := identity{edge.ToNode, edge.Out, edge.In, edge.Optional, edge.Constant}
@@ -199,21 +210,23 @@ func checkDuplicateWires(g *graphPass) {
 	}
 }
 
-func checkHalfWires(g *graphPass) {
+func checkHalfWires(g *graphCheck) {
 	for i := range g.Edges {
 		edge := &g.Edges[i]
-		if edge.CarriesAll() || (edge.Out == "") == (edge.In == "") || g.flawed(edge.Source) {
+		if edge.CarriesAll() || (edge.Out == "") == (edge.In == "") || g.file.Flawed(edge.Source) {
 			continue
 		}
 		if edge.Out != "" {
-			g.blame(g.reportNoIn(edge), edge.ToNode)
+			if f := g.reportNoIn(edge); edge.ToNode >= 0 {
+				f.causes(starves(g.Nodes[edge.ToNode].Source))
+			}
 		} else {
-			g.blameWire(g.reportNoOut(i), i)
+			g.reportNoOut(i).causes(starves(edge.Source))
 		}
 	}
 }
 
-func (g *graphPass) reportNoIn(edge *schema.Edge) *Finding {
+func (g *graphCheck) reportNoIn(edge *schema.Edge) *Finding {
 	f := g.reportWire(edge, "", `this wire takes %s from %s but has no "in", so the value never reaches %s: name the port that it goes to`,
 		quote(edge.Out), quote(edge.From), quote(edge.To))
 	in := edge.Out
@@ -233,9 +246,9 @@ func (g *graphPass) reportNoIn(edge *schema.Edge) *Finding {
 }
 
 // unfedInputs lists the required inputs of a node that no named wire and no configuration supplies.
-func (g *graphPass) unfedInputs(index int) []string {
+func (g *graphCheck) unfedInputs(index int) []string {
 	node := g.Node(index)
-	if !g.resolver.Near.Allows(len(node.In) + len(node.Config.Members()) + len(node.Ports.Inputs)) {
+	if !g.near.Allows(len(node.In) + len(node.Config.Members()) + len(node.Ports.Inputs)) {
 		return nil
 	}
 	var unfed []string
@@ -247,7 +260,7 @@ func (g *graphPass) unfedInputs(index int) []string {
 	return unfed
 }
 
-func (g *graphPass) reportNoOut(wire int) *Finding {
+func (g *graphCheck) reportNoOut(wire int) *Finding {
 	edge := &g.Edges[wire]
 	consequence := "it carries nothing"
 	if g.flow().Blocks(int32(wire)) {
@@ -271,7 +284,7 @@ func (g *graphPass) reportNoOut(wire int) *Finding {
 }
 
 // setPort names one end of a wire, next to the name of the other.
-func (g *graphPass) setPort(edge *schema.Edge, key, port string) edit.Edit {
+func (g *graphCheck) setPort(edge *schema.Edge, key, port string) edit.Edit {
 	members := edge.Source.Members()
 	if edge.Source.Get(key) != nil {
 		return edit.Set(g.doc.Text, edge.Source, key, port)
@@ -283,13 +296,13 @@ func (g *graphPass) setPort(edge *schema.Edge, key, port string) edit.Edit {
 	return edit.InsertMember(g.doc.Text, edge.Source, index, key, port)
 }
 
-func checkStarWires(g *graphPass) {
+func checkStarWires(g *graphCheck) {
 	for i := range g.Edges {
 		edge := &g.Edges[i]
-		if !edge.CarriesAll() || edge.In != schema.AllPorts || edge.Optional || g.flawed(edge.Source) || !g.flow().Blocks(int32(i)) {
+		if !edge.CarriesAll() || edge.In != schema.AllPorts || edge.Optional || g.file.Flawed(edge.Source) || !g.flow().Blocks(int32(i)) {
 			continue
 		}
 		f := g.reportWire(edge, "in", `%s never runs: "in": "*" makes it wait for a port that is named "*"; remove "in", since "out": "*" already carries every port`, quote(edge.To))
-		g.blameWire(f.offer(`Remove "in"`, edit.Remove(g.doc.Text, edge.Source, edge.Source.Get("in"))), i)
+		f.offer(`Remove "in"`, edit.Remove(g.doc.Text, edge.Source, edge.Source.Get("in"))).causes(starves(edge.Source))
 	}
 }

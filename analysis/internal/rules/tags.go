@@ -1,4 +1,4 @@
-package analysis
+package rules
 
 import (
 	"slices"
@@ -8,6 +8,7 @@ import (
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/value"
+	"bgltools/schema/words"
 )
 
 func tagRules() []*Rule {
@@ -67,24 +68,25 @@ func tagRules() []*Rule {
 	}
 }
 
-func reportTagMistakes(g *graphPass) {
-	mistakes := g.mistakenTags()
-	for i := range mistakes {
-		m := &mistakes[i]
+func reportTagMistakes(g *graphCheck) {
+	for _, m := range tagMistakesOf(g.Graph).list {
 		if m.rule != g.rule.Name {
 			continue
 		}
-		m.finding = g.reportAt(&g.Nodes[m.node], m.at, "%s", m.message)
-		if m.finding.Fixes = m.fixes; m.onKey {
-			m.finding.marking(m.at.KeySpan())
+		f := g.reportAt(&g.Nodes[m.node], m.at, "%s", m.message).causes(misread(m.owns))
+		if f.Fixes = m.fixes; m.onKey {
+			f.marking(m.at.KeySpan())
 		}
 		if m.meant != "" {
-			g.blame(m.finding, m.node)
+			f.causes(starves(g.Nodes[m.node].Source))
+		}
+		if m.meant == schema.DefaultLabel || m.meant != "" && !g.Entries.Tagged {
+			f.causes(cannotStart(g.Graph.Graph))
 		}
 	}
 }
 
-func checkDuplicateTags(g *graphPass) {
+func checkDuplicateTags(g *graphCheck) {
 	for i := range g.Nodes {
 		node := &g.Nodes[i]
 		if len(node.Starts) < 2 || node.Source.Broken {
@@ -93,7 +95,7 @@ func checkDuplicateTags(g *graphPass) {
 		first := map[string]*jsontree.Node{}
 		tags := node.Source.Get("metadata").Get("tags")
 		for _, tag := range node.Starts {
-			if tag.Malformed || tag.Label == "" || g.isTagMistake(tag.Source) {
+			if tag.Malformed || tag.Label == "" || tagMistakesOf(g.Graph).owned[tag.Source] {
 				continue
 			}
 			if first[tag.Label] == nil {
@@ -108,7 +110,7 @@ func checkDuplicateTags(g *graphPass) {
 }
 
 // isPlainTag reports whether a start tag holds no other text of the author's: no further member, and no comment.
-func (g *graphPass) isPlainTag(tag *jsontree.Node) bool {
+func (g *graphCheck) isPlainTag(tag *jsontree.Node) bool {
 	members := 1
 	if tag.Get("label") != nil {
 		members++
@@ -117,7 +119,7 @@ func (g *graphPass) isPlainTag(tag *jsontree.Node) bool {
 	return len(tag.Children) <= members && (len(g.doc.Errors) == 0 || !strings.Contains(written, "/"))
 }
 
-func checkSkippedInputs(g *graphPass) {
+func checkSkippedInputs(g *graphCheck) {
 	for i := range g.Nodes {
 		node := g.Node(i)
 		if len(node.In) == 0 || node.IsInput() || !slices.ContainsFunc(node.Starts, func(tag schema.StartTag) bool { return tag.Label != "" }) {
@@ -127,11 +129,11 @@ func checkSkippedInputs(g *graphPass) {
 		var wires []*schema.Edge
 		for _, wire := range node.In {
 			edge := &g.Edges[wire]
-			if edge.Awaited() && edge.Out != "" && edge.In != schema.AllPorts && edge.FromNode >= 0 && node.Configured(edge.In) == nil && !g.flawed(edge.Source) {
+			if edge.Awaited() && edge.Out != "" && edge.In != schema.AllPorts && edge.FromNode >= 0 && node.Configured(edge.In) == nil && !g.file.Flawed(edge.Source) {
 				skipped, wires = append(skipped, edge.In), append(wires, edge)
 			}
 		}
-		if skipped = distinct(skipped); len(skipped) == 0 {
+		if skipped = words.Distinct(skipped); len(skipped) == 0 {
 			continue
 		}
 		f := g.reportNode(node.Node, "%s has a start tag, so it first runs without waiting for %s: configure a first value, make the wire optional, or move the tag",
@@ -142,7 +144,7 @@ func checkSkippedInputs(g *graphPass) {
 	}
 }
 
-func checkStartFlags(g *graphPass) {
+func checkStartFlags(g *graphCheck) {
 	for i := range g.Nodes {
 		node := &g.Nodes[i]
 		metadata := node.Source.Get("metadata")

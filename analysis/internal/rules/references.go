@@ -1,4 +1,4 @@
-package analysis
+package rules
 
 import (
 	"net/url"
@@ -28,7 +28,7 @@ func referenceRules() []*Rule {
 			Right: calling("#echo", echo),
 		},
 		{
-			Name: "callee-no-entry", Severity: Error, checkParts: checkCalleeEntries, stage: lastStage,
+			Name: "callee-no-entry", Severity: Error, checkParts: checkCalleeEntries,
 			Summary: `The called board has no entry point for "default".`,
 			Explanation: "A called board always starts at `default`, whatever the label of the run, so every call fails. " +
 				"Where the board is in the same file and has a finding of its own that says why, the call is one of that finding's related places instead, unless the config silences that finding.",
@@ -45,7 +45,7 @@ func referenceRules() []*Rule {
 	}
 }
 
-func (g *graphPass) reportReference(reference sema.Reference, format string, args ...any) *Finding {
+func (g *graphCheck) reportReference(reference sema.Reference, format string, args ...any) *Finding {
 	f := g.report(reference.Source, format, args...)
 	if f.Graph = g.Graph.Graph; reference.Node >= 0 {
 		f.Node = g.Nodes[reference.Node].ID
@@ -62,11 +62,11 @@ func isEditorOnly(reference sema.Reference) bool {
 }
 
 // isReplaced reports whether a wire names the port that holds a reference, so that the configured one may never be used.
-func (g *graphPass) isReplaced(reference sema.Reference) bool {
+func (g *graphCheck) isReplaced(reference sema.Reference) bool {
 	return reference.Port != "" && g.Node(reference.Node).WireInto(reference.Port) != nil
 }
 
-func checkMissingBoards(g *graphPass) {
+func checkMissingBoards(g *graphCheck) {
 	for _, reference := range g.References() {
 		if reference.Err == nil || reference.Err.Problem == loader.Remote || isEditorOnly(reference) || g.isReplaced(reference) || g.isInDoubt(reference) {
 			continue
@@ -88,7 +88,7 @@ func checkMissingBoards(g *graphPass) {
 }
 
 // eachBoardValue visits the configured values, other than strings, that their nodes load as boards.
-func (g *graphPass) eachBoardValue(visit func(node *sema.Node, port *jsontree.Node)) {
+func (g *graphCheck) eachBoardValue(visit func(node *sema.Node, port *jsontree.Node)) {
 	for i := range g.Nodes {
 		node := g.Node(i)
 		members := node.Config.Members()
@@ -102,7 +102,7 @@ func (g *graphPass) eachBoardValue(visit func(node *sema.Node, port *jsontree.No
 }
 
 // isInDoubt reports whether a reference that does not resolve here may still be sound in itself.
-func (g *graphPass) isInDoubt(reference sema.Reference) bool {
+func (g *graphCheck) isInDoubt(reference sema.Reference) bool {
 	if g.doc.Root.Broken && (strings.HasPrefix(reference.Target, "#") || reference.Node < 0 || g.Nodes[reference.Node].Source.Broken) {
 		return true
 	}
@@ -126,7 +126,7 @@ func (g *graphPass) isInDoubt(reference sema.Reference) bool {
 	})
 }
 
-func checkCalleeEntries(g *graphPass) {
+func checkCalleeEntries(g *graphCheck) {
 	for _, reference := range g.References() {
 		if reference.Use == sema.Loaded && reference.Board != nil && !g.isReplaced(reference) {
 			g.checkEntry(g.Node(reference.Node), reference.Source, reference.Board)
@@ -145,15 +145,9 @@ func checkCalleeEntries(g *graphPass) {
 }
 
 // checkEntry reports a call, written at a value, of a board that cannot start.
-func (g *graphPass) checkEntry(caller *sema.Node, at *jsontree.Node, callee *schema.Graph) {
+func (g *graphCheck) checkEntry(caller *sema.Node, at *jsontree.Node, callee *schema.Graph) {
 	entries := g.resolver.Entries(callee)
 	if callee.Source.Broken || len(entries.For(schema.DefaultLabel)) > 0 {
-		return
-	}
-	if cause := g.noStart[callee]; cause != nil && g.setup.keeps(cause, g.ignores) {
-		if len(cause.Related) < mostRelated {
-			cause.relate(g.doc, at.Span(), "this call, by %s, fails", quote(caller.ID))
-		}
 		return
 	}
 	why := "each of its nodes has an incoming wire"
@@ -169,18 +163,19 @@ func (g *graphPass) checkEntry(caller *sema.Node, at *jsontree.Node, callee *sch
 		lead = "each call of the board that " + quote(caller.ID) + " gives fails, since it"
 	}
 	f := g.reportAt(caller.Node, at, `%s has no entry point for "default": %s; add the tag "start" to the node where calls should begin`, lead, why)
+	f.symptomOf(cannotStart(callee)).asRelated = "this call, by " + quote(caller.ID) + ", fails"
 	if nodes := callee.Source.Get("nodes"); nodes != nil {
 		f.relate(callee.Doc, nodes.KeySpan(), "the nodes of the called board")
 	}
 }
 
-func checkUnusedSubgraphs(p *filePass) {
+func checkUnusedSubgraphs(p *fileCheck) {
 	if p.doc.Root.Broken || !slices.ContainsFunc(p.doc.Graphs, func(g *schema.Graph) bool { return g.Kind == schema.Subgraph }) {
 		return
 	}
 	used := map[*schema.Graph]bool{}
 	referring := map[*jsontree.Node]bool{}
-	for _, g := range p.graphPasses() {
+	for g := range p.graphs() {
 		for _, reference := range g.References() {
 			target := reference.Board
 			if reference.Err != nil && reference.Err.Problem != loader.Remote {

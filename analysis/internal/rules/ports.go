@@ -1,4 +1,4 @@
-package analysis
+package rules
 
 import (
 	"slices"
@@ -9,6 +9,7 @@ import (
 	"bgltools/runtime/component"
 	"bgltools/schema"
 	"bgltools/schema/value"
+	"bgltools/schema/words"
 )
 
 func portRules() []*Rule {
@@ -41,7 +42,7 @@ func portRules() []*Rule {
 			Right: example(declaring("question", "string")+say, wires("ask.question > say.text")),
 		},
 		{
-			Name: "unused-port", Severity: Warning, checkGraph: checkUnusedPorts, stage: 1,
+			Name: "unused-port", Severity: Warning, checkGraph: checkUnusedPorts,
 			Summary: "A node ignores a wired or configured port.",
 			Explanation: "A closed component, or a template, uses only the ports that it names. This is a warning where the name is near one of those. " +
 				"Otherwise it is an info, since such a wire still makes the node wait, which may be its purpose.",
@@ -94,11 +95,11 @@ func portNames(ports []component.Port) []string {
 }
 
 // readsPort reports whether a wire is sound enough for its "out" to be held against its source.
-func (g *graphPass) readsPort(edge *schema.Edge) bool {
-	return edge.CarriesOne() && edge.FromNode >= 0 && !g.flawed(edge.Source) && !g.flawed(g.Nodes[edge.FromNode].Source)
+func (g *graphCheck) readsPort(edge *schema.Edge) bool {
+	return edge.CarriesOne() && edge.FromNode >= 0 && !g.file.Flawed(edge.Source) && !g.file.Flawed(g.Nodes[edge.FromNode].Source)
 }
 
-func checkUnknownPorts(g *graphPass) {
+func checkUnknownPorts(g *graphCheck) {
 	for from := range g.Nodes {
 		source := g.Node(from)
 		var given []string
@@ -108,13 +109,13 @@ func checkUnknownPorts(g *graphPass) {
 				continue
 			}
 			if !g.readsPort(edge) || source.Forwards(edge.Out) && g.StrayWireCarries(edge.Out) {
-				g.blameWire(nil, int(wire))
+				g.excuse().causes(starves(edge.Source))
 				continue
 			}
 			if given == nil {
 				given = givenBy(source)
 			}
-			g.blameWire(g.reportUnknownPort(wire, given), int(wire))
+			g.reportUnknownPort(wire, given).causes(starves(edge.Source))
 		}
 	}
 }
@@ -124,10 +125,10 @@ func givenBy(node *sema.Node) []string {
 	if node.Ports.OtherOutputs == component.ForwardedInputs {
 		given = append(given, slices.DeleteFunc(node.Supplied(), func(name string) bool { return !node.Forwards(name) })...)
 	}
-	return distinct(given)
+	return words.Distinct(given)
 }
 
-func (g *graphPass) reportUnknownPort(wire int32, given []string) *Finding {
+func (g *graphCheck) reportUnknownPort(wire int32, given []string) *Finding {
 	edge := &g.Edges[wire]
 	source, out := g.Node(edge.FromNode), edge.Source.Get("out")
 	f := g.reportWire(edge, "out", "%s never gives port %s, so ", describeNode(source), quote(edge.Out))
@@ -137,7 +138,7 @@ func (g *graphPass) reportUnknownPort(wire int32, given []string) *Finding {
 		f.Message += "this wire carries nothing"
 		f.Severity = Warning
 	}
-	meant, isNear := g.resolver.Near.Near(edge.Out, given)
+	meant, isNear := g.near.Near(edge.Out, given)
 	switch {
 	case isNear:
 		return f.suggest(meant, edit.Replace(out, meant))
@@ -165,7 +166,7 @@ func (g *graphPass) reportUnknownPort(wire int32, given []string) *Finding {
 // rawPort is the input by which scripts and expressions spread their result into ports.
 const rawPort = "raw"
 
-func checkUndeclaredPorts(g *graphPass) {
+func checkUndeclaredPorts(g *graphCheck) {
 	for from := range g.Nodes {
 		source := g.Node(from)
 		if source.Ports.OtherOutputs != component.UndeclaredOthers {
@@ -186,7 +187,7 @@ func checkUndeclaredPorts(g *graphPass) {
 }
 
 // unreadFirst lists a node's outputs, beginning with those that no wire reads, one of which a stale wire most likely means.
-func (g *graphPass) unreadFirst(node *sema.Node) []string {
+func (g *graphCheck) unreadFirst(node *sema.Node) []string {
 	read := map[string]int{}
 	for _, wire := range node.Out {
 		read[g.Edges[wire].Out] = 1
@@ -196,10 +197,10 @@ func (g *graphPass) unreadFirst(node *sema.Node) []string {
 	return names
 }
 
-func (g *graphPass) reportUndeclared(edge *schema.Edge, source *sema.Node, declared []string) {
+func (g *graphCheck) reportUndeclared(edge *schema.Edge, source *sema.Node, declared []string) {
 	out := edge.Source.Get("out")
 	f := g.reportWire(edge, "out", "the schema of %s does not list port %s, so this wire most likely carries nothing", describeNode(source), quote(edge.Out))
-	if meant, isNear := g.resolver.Near.Near(edge.Out, declared); isNear {
+	if meant, isNear := g.near.Near(edge.Out, declared); isNear {
 		f.suggest(meant, edit.Replace(out, meant))
 	} else if len(declared) > 0 {
 		f.Message += ": use " + quoteAll(declared, "or") + ", or declare it"

@@ -1,10 +1,11 @@
-package analysis
+package rules
 
 import (
 	"cmp"
 	"strings"
 
 	"bgltools/analysis/edit"
+	"bgltools/analysis/sema"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/value"
@@ -30,42 +31,36 @@ type tagMistake struct {
 	meant   string
 	message string
 	fixes   []Fix
-	finding *Finding
 }
 
-func (p *filePass) isTagMistake(source *jsontree.Node) bool {
-	if p.tagMistakes == nil {
-		p.tagMistakes = map[*jsontree.Node]bool{}
-		for _, g := range p.graphPasses() {
-			for _, mistake := range g.mistakenTags() {
-				p.tagMistakes[mistake.owns] = true
-			}
-		}
-	}
-	return p.tagMistakes[source]
+// tagMistakes are those of one graph, and the values that they own.
+type tagMistakes struct {
+	list  []tagMistake
+	owned map[*jsontree.Node]bool
 }
 
-func (g *graphPass) mistakenTags() []tagMistake {
-	if !g.tagsRead && g.Main == nil {
+func tagMistakesOf(g *sema.Graph) *tagMistakes {
+	return sema.Memo(g, func(g *sema.Graph) *tagMistakes {
+		found := &tagMistakes{owned: map[*jsontree.Node]bool{}}
 		for i := range g.Nodes {
-			if !g.Nodes[i].Source.Broken {
-				tagReader{g, i}.readNode()
+			if g.Main == nil && !g.Nodes[i].Source.Broken {
+				tagReader{g, found, i}.readNode()
 			}
 		}
-	}
-	g.tagsRead = true
-	return g.tags
+		return found
+	})
 }
 
 // tagReader looks for mistakes in one node's tags.
 type tagReader struct {
-	*graphPass
+	*sema.Graph
+	*tagMistakes
 	node int
 }
 
 func (r tagReader) add(rule string, owns, at *jsontree.Node, meant, message string) *tagMistake {
-	r.tags = append(r.tags, tagMistake{rule: rule, node: r.node, owns: owns, at: at, meant: meant, message: message})
-	return &r.tags[len(r.tags)-1]
+	r.list, r.owned[owns] = append(r.list, tagMistake{rule: rule, node: r.node, owns: owns, at: at, meant: meant, message: message}), true
+	return &r.list[len(r.list)-1]
 }
 
 func (m *tagMistake) offer(title string, edits ...edit.Edit) *tagMistake {
@@ -105,7 +100,7 @@ func (r tagReader) readNode() {
 		m := r.add(malformedTag, tags, tags, labelMeantIn(tags), `"tags" must be a list, as in ["start"]; as it is, `+r.name()+" has no tags")
 		if tags.Kind == jsontree.String || tags.Kind == jsontree.Object {
 			span := tags.Span()
-			m.offer("Put it in a list", edit.Edit{Span: span, Text: "[" + r.doc.Text[span.Start:span.End] + "]"})
+			m.offer("Put it in a list", edit.Edit{Span: span, Text: "[" + r.Doc.Text[span.Start:span.End] + "]"})
 		} else {
 			m.meant = schema.DefaultLabel
 			m.offer(`Change to ["start"]`, edit.Replace(tags, []value.Value{"start"}))
@@ -135,12 +130,12 @@ func (r tagReader) readMisplaced(holder, tags *jsontree.Node) {
 	case metadata == nil && holder == node:
 		m.offer(title, edit.ReplaceKey(tags, "metadata"), edit.Replace(tags, value.ObjectOf("tags", moved)))
 	case metadata == nil:
-		m.offer(title, edit.Remove(r.doc.Text, holder, tags), edit.Set(r.doc.Text, node, "metadata", value.ObjectOf("tags", moved)))
+		m.offer(title, edit.Remove(r.Doc.Text, holder, tags), edit.Set(r.Doc.Text, node, "metadata", value.ObjectOf("tags", moved)))
 	case existing.Is(jsontree.Array):
 		joined := append(existing.Value().([]value.Value), moved.([]value.Value)...)
-		m.offer(title, edit.Remove(r.doc.Text, holder, tags), edit.Replace(existing, joined))
+		m.offer(title, edit.Remove(r.Doc.Text, holder, tags), edit.Replace(existing, joined))
 	case metadata.Is(jsontree.Object) && existing == nil:
-		m.offer(title, edit.Remove(r.doc.Text, holder, tags), edit.Set(r.doc.Text, metadata, "tags", moved))
+		m.offer(title, edit.Remove(r.Doc.Text, holder, tags), edit.Set(r.Doc.Text, metadata, "tags", moved))
 	}
 }
 
@@ -158,13 +153,13 @@ func (r tagReader) readTag(tags, tag *jsontree.Node) {
 		r.readObjectTag(tags, tag)
 	case jsontree.String:
 		if label := labelMeantBy(tag.Text); label != "" && tag.Text != "start" {
-			meant := startTag(label)
+			meant := edit.StartTag(label)
 			r.add(tagTypo, tag, tag, label, quote(tag.Text)+" is not a start tag"+r.noEntry()+"; did you mean "+showTag(label)+"?").
 				offer("Change to "+showTag(label), edit.Replace(tag, meant))
 		}
 	default:
 		r.add(malformedTag, tag, tag, labelMeantIn(tag), `a tag must be a string, such as "start", or an object, such as {"type": "start"}; this one means nothing`).
-			offer("Remove the tag", edit.Remove(r.doc.Text, tags, tag))
+			offer("Remove the tag", edit.Remove(r.Doc.Text, tags, tag))
 	}
 }
 
@@ -178,16 +173,16 @@ func (r tagReader) readObjectTag(tags, tag *jsontree.Node) {
 	case kind == nil && (label != nil || misspeltLabel != nil):
 		meant = cmp.Or(meant, schema.DefaultLabel)
 		r.add(malformedTag, tag, tag, meant, `this tag has a label but no "type"`+r.noEntry()+`: add "type": "start"`).
-			offer(`Add "type": "start"`, edit.InsertMember(r.doc.Text, tag, 0, "type", "start"))
+			offer(`Add "type": "start"`, edit.InsertMember(r.Doc.Text, tag, 0, "type", "start"))
 	case kind == nil && len(tag.Children) == 1 && labelMeantBy(tag.Children[0].Key) != "":
 		meant = cmp.Or(tag.Children[0].Str(), schema.DefaultLabel)
 		r.add(tagTypo, tag, tag, meant, "this is not a start tag"+r.noEntry()+"; did you mean "+showTag(meant)+"?").
-			offer("Change to "+showTag(meant), edit.Replace(tag, startTag(meant)))
+			offer("Change to "+showTag(meant), edit.Replace(tag, edit.StartTag(meant)))
 	case kind.Str() != "start":
 		if named := labelMeantBy(kind.Str()); named != "" {
 			r.readMisspeltType(tag, named, meant)
 		} else if label != nil && label.Kind != jsontree.String {
-			r.add(malformedTag, label, label, "", "a label must be a string").offer("Remove the label", edit.Remove(r.doc.Text, tag, label))
+			r.add(malformedTag, label, label, "", "a label must be a string").offer("Remove the label", edit.Remove(r.Doc.Text, tag, label))
 		}
 	case label == nil && misspeltLabel != nil:
 		r.add(tagTypo, tag, misspeltLabel, schema.DefaultLabel,
@@ -204,7 +199,7 @@ func (r tagReader) readMisspeltType(tag *jsontree.Node, named, meant string) {
 	if named == schema.DefaultLabel || tag.Get("label") != nil {
 		r.add(tagTypo, tag, kind, meant, lead+`"start"?`).offer(changeTo("start"), edit.Replace(kind, "start"))
 	} else {
-		r.add(tagTypo, tag, kind, named, lead+showTag(named)+"?").offer("Change to "+showTag(named), edit.Replace(tag, startTag(named)))
+		r.add(tagTypo, tag, kind, named, lead+showTag(named)+"?").offer("Change to "+showTag(named), edit.Replace(tag, edit.StartTag(named)))
 	}
 }
 
@@ -222,7 +217,7 @@ func (r tagReader) readLabel(tags, tag, label *jsontree.Node) {
 	case label.Text == "":
 		m := r.add(emptyLabel, label, label, schema.DefaultLabel, `no run can ask for the label "", since an empty start argument means "default": name the label, or remove it`)
 		if len(r.Nodes[r.node].Starts) > 1 {
-			m.offer("Remove the tag", edit.Remove(r.doc.Text, tags, tag))
+			m.offer("Remove the tag", edit.Remove(r.Doc.Text, tags, tag))
 		}
 		m.offer(changeTo(schema.DefaultLabel), useDefault)
 	case isMisspeltDefault(label.Text):
@@ -230,14 +225,6 @@ func (r tagReader) readLabel(tags, tag, label *jsontree.Node) {
 			"labels compare exactly, so a plain run does not start at "+r.name()+" by the label "+quote(label.Text)+`; did you mean "default"?`).
 			offer(changeTo(schema.DefaultLabel), useDefault)
 	}
-}
-
-// startTag returns the shortest tag for a label.
-func startTag(label string) value.Value {
-	if label == schema.DefaultLabel {
-		return "start"
-	}
-	return value.ObjectOf("type", "start", "label", label)
 }
 
 func showTag(label string) string {

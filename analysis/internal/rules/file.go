@@ -1,9 +1,8 @@
-package analysis
+package rules
 
 import (
-	"slices"
-
 	"bgltools/analysis/edit"
+	"bgltools/analysis/sema"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 )
@@ -48,10 +47,10 @@ func fileRules() []*Rule {
 	}
 }
 
-func checkSyntax(p *filePass) {
-	text, guessing := p.doc.Text, p.parserGuessed()
+func checkSyntax(p *fileCheck) {
+	text, guessing := p.doc.Text, p.file.ParserGuessed()
 	for _, e := range p.doc.Errors {
-		f := p.report(valueAround(p.doc, e.Span), "%s", e.Message).marking(e.Span)
+		f := p.report(p.doc.Root.Around(e.Span), "%s", e.Message).marking(e.Span)
 		switch e.Fault {
 		case jsontree.TrailingComma:
 			// Where a quote is astray, the comma may be part of a string.
@@ -61,14 +60,9 @@ func checkSyntax(p *filePass) {
 		case jsontree.MissingComma:
 			f.offer("Add the comma", edit.Edit{Span: jsontree.Span{Start: e.Span.End, End: e.Span.End}, Text: ","})
 		case jsontree.Unquoted:
-			offerQuotes(f, valueAround(p.doc, e.Span))
+			offerQuotes(f, p.doc.Root.Around(e.Span))
 		}
 	}
-}
-
-// parserGuessed reports whether some syntax error has no evident repair.
-func (p *filePass) parserGuessed() bool {
-	return slices.ContainsFunc(p.doc.Errors, func(e jsontree.Error) bool { return e.Fault == jsontree.Malformed })
 }
 
 func offerQuotes(f *Finding, at *jsontree.Node) {
@@ -80,9 +74,9 @@ func offerQuotes(f *Finding, at *jsontree.Node) {
 	}
 }
 
-func checkDuplicateKeys(p *filePass) { p.findDuplicateKeys(p.doc.Root) }
+func checkDuplicateKeys(p *fileCheck) { p.findDuplicateKeys(p.doc.Root) }
 
-func (p *filePass) findDuplicateKeys(parent *jsontree.Node) {
+func (p *fileCheck) findDuplicateKeys(parent *jsontree.Node) {
 	const longestSearch = 12
 	children := parent.Children
 	compare := parent.Kind == jsontree.Object && !parent.Broken
@@ -110,36 +104,15 @@ func (p *filePass) findDuplicateKeys(parent *jsontree.Node) {
 	}
 }
 
-// fault is a departure from the JSON Schema, with the object or list that holds it.
-type fault struct {
-	schema.Fault
-	parent *jsontree.Node
-}
-
-// schemaFaults returns the faults that are certain, and that no start-tag rule owns.
-func (p *filePass) schemaFaults() []fault {
-	if p.faults != nil {
-		return p.faults
-	}
-	p.faults = []fault{}
-	guessing := p.parserGuessed()
-	for _, found := range p.doc.Validate() {
-		path := p.doc.Root.PathTo(found.Node)
-		parent := path[max(len(path)-2, 0)]
-		if found.Kind == schema.MissingKey {
-			parent = found.Node
-		}
-		if (!guessing || !parent.Broken) && !slices.ContainsFunc(path, p.isTagMistake) {
-			p.faults = append(p.faults, fault{found, parent})
-		}
-	}
-	return p.faults
-}
-
-func (p *filePass) reportFault(found fault) *Finding {
+func (p *fileCheck) reportFault(found sema.Fault) *Finding {
 	f := p.place(p.report(found.Node, "%s", found.Message), found.Node).marking(found.Span())
-	if found.Kind != schema.UnknownKey || found.Key != "" {
-		p.noteFlaw(found.parent, f)
+	if found.ChangesMeaning() {
+		f.causes(starves(found.Parent))
+	}
+	// A start-tag rule may say more about the value, or about the tag or the list of tags around it.
+	path := p.doc.Root.PathTo(found.Node)
+	for _, v := range path[max(len(path)-3, 0):] {
+		f.symptomOf(misread(v))
 	}
 	if found.Key != "" && found.Kind != schema.MissingKey {
 		f.offer(changeTo(found.Key), edit.ReplaceKey(found.Node, found.Key))
@@ -147,18 +120,18 @@ func (p *filePass) reportFault(found fault) *Finding {
 	return f
 }
 
-func checkSchema(p *filePass) {
-	for _, found := range p.schemaFaults() {
+func checkSchema(p *fileCheck) {
+	for _, found := range p.file.Faults() {
 		if found.Kind != schema.UnknownKey {
 			p.reportFault(found)
 		}
 	}
 }
 
-func checkUnknownKeys(p *filePass) {
-	for _, found := range p.schemaFaults() {
+func checkUnknownKeys(p *fileCheck) {
+	for _, found := range p.file.Faults() {
 		if found.Kind == schema.UnknownKey {
-			p.reportFault(found).offer("Remove "+quote(found.Node.Key), edit.Remove(p.doc.Text, found.parent, found.Node))
+			p.reportFault(found).offer("Remove "+quote(found.Node.Key), edit.Remove(p.doc.Text, found.Parent, found.Node))
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package analysis
+package rules
 
 import (
 	"fmt"
@@ -9,6 +9,7 @@ import (
 	"bgltools/runtime/component"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
+	"bgltools/schema/words"
 )
 
 // supply is one place where a node is given a port: a key of its configuration, or the "in" of a wire.
@@ -34,7 +35,7 @@ func (s supply) span() jsontree.Span {
 }
 
 // unlisted returns the places where a node is given a port that is not among its inputs.
-func (g *graphPass) unlisted(node *sema.Node) []supply {
+func (g *graphCheck) unlisted(node *sema.Node) []supply {
 	var supplies []supply
 	members := node.Config.Members()
 	for i := range members {
@@ -43,17 +44,17 @@ func (g *graphPass) unlisted(node *sema.Node) []supply {
 		}
 	}
 	for _, wire := range node.In {
-		if edge := &g.Edges[wire]; edge.CarriesOne() && node.Input(edge.In) == nil && !g.flawed(edge.Source) {
+		if edge := &g.Edges[wire]; edge.CarriesOne() && node.Input(edge.In) == nil && !g.file.Flawed(edge.Source) {
 			supplies = append(supplies, supply{edge.In, edge.Source.Get("in"), edge})
 		}
 	}
 	return supplies
 }
 
-func checkUnusedPorts(g *graphPass) {
+func checkUnusedPorts(g *graphCheck) {
 	for i := range g.Nodes {
 		node := g.Node(i)
-		if node.Ports.OpenInputs != "" || node.Shadowed || g.flawed(node.Source) {
+		if node.Ports.OpenInputs != "" || node.Shadowed || g.file.Flawed(node.Source) {
 			continue
 		}
 		var taken []string
@@ -61,14 +62,12 @@ func checkUnusedPorts(g *graphPass) {
 			if taken == nil {
 				taken = portNames(node.Ports.Inputs)
 			}
-			if !g.misnamed[nodePort{i, s.port}] {
-				g.reportUnused(node, s, taken)
-			}
+			g.reportUnused(node, s, taken)
 		}
 	}
 }
 
-func (g *graphPass) reportUnused(node *sema.Node, s supply, taken []string) {
+func (g *graphCheck) reportUnused(node *sema.Node, s supply, taken []string) {
 	const format = "%s has no port %s, so this value is ignored"
 	var f *Finding
 	if s.edge != nil {
@@ -76,7 +75,8 @@ func (g *graphPass) reportUnused(node *sema.Node, s supply, taken []string) {
 	} else {
 		f = g.reportAt(node.Node, s.at, format, describeNode(node), quote(s.port)).marking(s.span())
 	}
-	if meant, isNear := g.resolver.Near.Near(s.port, taken); isNear && (s.edge != nil || node.Configured(meant) == nil) {
+	f.symptomOf(misread(s.at))
+	if meant, isNear := g.near.Near(s.port, taken); isNear && (s.edge != nil || node.Configured(meant) == nil) {
 		f.suggest(meant, s.rename(meant))
 	} else if isNear {
 		f.Message += ", and " + quote(meant) + " is configured already: remove one of them"
@@ -90,10 +90,10 @@ func (g *graphPass) reportUnused(node *sema.Node, s supply, taken []string) {
 	}
 }
 
-func checkMissingPorts(g *graphPass) {
+func checkMissingPorts(g *graphCheck) {
 	for i := range g.Nodes {
 		node := g.Node(i)
-		if len(node.Ports.Inputs) == 0 || node.Shadowed || g.flawed(node.Source) {
+		if len(node.Ports.Inputs) == 0 || node.Shadowed || g.file.Flawed(node.Source) {
 			continue
 		}
 		mayArrive := func(port string) bool { return node.Wired(port) || g.StrayWireCarries(port) }
@@ -110,7 +110,7 @@ func checkMissingPorts(g *graphPass) {
 		oneOf := node.Ports.OneOf
 		switch {
 		case len(missing) > 0:
-			g.reportMissing(i, missing, "fails without "+counted("port", missing), plural(len(missing), "it", "them"))
+			g.reportMissing(i, missing, "fails without "+counted("port", missing), words.Plural(len(missing), "it", "them"))
 		case len(oneOf) > 0 && !slices.ContainsFunc(oneOf, func(port string) bool { return node.Configured(port).Truthy() || mayArrive(port) }):
 			g.reportMissing(i, oneOf, "fails without port "+quoteAll(oneOf, "or"), "one")
 		case len(idle) > 0 && node.Output(idle[0]) != nil:
@@ -130,14 +130,14 @@ func checkMissingPorts(g *graphPass) {
 }
 
 // starvesAnother reports whether some node waits for a port that only this output of the node could bring.
-func (g *graphPass) starvesAnother(node *sema.Node, out string) bool {
+func (g *graphCheck) starvesAnother(node *sema.Node, out string) bool {
 	return slices.ContainsFunc(node.Out, func(wire int32) bool {
 		return g.Edges[wire].Out == out && g.flow().IsOnlySupply(wire)
 	})
 }
 
 // reportMissing also points to where the ports are declared, and to any port that was most likely meant as one of them.
-func (g *graphPass) reportMissing(index int, missing []string, consequence, pronoun string) *Finding {
+func (g *graphCheck) reportMissing(index int, missing []string, consequence, pronoun string) *Finding {
 	node := g.Node(index)
 	f := g.reportNode(node.Node, "%s %s", describeNode(node), consequence)
 	for _, name := range missing[:min(len(missing), longestList)] {
@@ -147,16 +147,13 @@ func (g *graphPass) reportMissing(index int, missing []string, consequence, pron
 	// Where ports have no other use, one too many and one too few are most likely a port that was renamed.
 	renamed := len(missing) == 1 && len(unlisted) == 1 && (node.Ports.OpenInputs == "" || node.Input(missing[0]).Schema != nil)
 	for _, s := range unlisted {
-		meant, isNear := g.resolver.Near.Near(s.port, missing)
+		meant, isNear := g.near.Near(s.port, missing)
 		if renamed {
 			meant = missing[0]
 		} else if !isNear {
 			continue
 		}
-		if g.misnamed == nil {
-			g.misnamed = map[nodePort]bool{}
-		}
-		if g.misnamed[nodePort{index, s.port}] = true; len(f.Fixes) == 0 {
+		if f.causes(misread(s.at)); len(f.Fixes) == 0 {
 			f.Message += fmt.Sprintf(", and is given %s instead; did you mean %s?", quote(s.port), quote(meant))
 		}
 		if len(f.Fixes) < longestList {
@@ -169,7 +166,7 @@ func (g *graphPass) reportMissing(index int, missing []string, consequence, pron
 	return f
 }
 
-func (g *graphPass) relateDeclaration(f *Finding, port *component.Port) {
+func (g *graphCheck) relateDeclaration(f *Finding, port *component.Port) {
 	if port == nil || port.Schema == nil {
 		return
 	}
@@ -181,7 +178,7 @@ func (g *graphPass) relateDeclaration(f *Finding, port *component.Port) {
 }
 
 // checkCallsWith reports a node, such as a map, that calls a board with fewer ports than the board requires.
-func (g *graphPass) checkCallsWith(node *sema.Node) {
+func (g *graphCheck) checkCallsWith(node *sema.Node) {
 	for k := range node.Ports.Inputs {
 		port := &node.Ports.Inputs[k]
 		if port.CallsWith == nil || node.Wired(port.Name) {
@@ -199,7 +196,7 @@ func (g *graphPass) checkCallsWith(node *sema.Node) {
 	}
 }
 
-func checkOutputSchemas(g *graphPass) {
+func checkOutputSchemas(g *graphCheck) {
 	for i := range g.Nodes {
 		node := g.Node(i)
 		if !node.IsOutput() || node.Shadowed {
@@ -225,7 +222,7 @@ func checkOutputSchemas(g *graphPass) {
 	}
 }
 
-func checkTypes(g *graphPass) {
+func checkTypes(g *graphCheck) {
 	g.checkWireTypes()
 	for i := range g.Nodes {
 		node := g.Node(i)
@@ -244,10 +241,10 @@ func checkTypes(g *graphPass) {
 	}
 }
 
-func (g *graphPass) checkWireTypes() {
+func (g *graphCheck) checkWireTypes() {
 	for i := range g.Edges {
 		edge := &g.Edges[i]
-		if edge.ToNode < 0 || len(g.Node(edge.ToNode).Ports.Inputs) == 0 || !g.readsPort(edge) || g.flawed(g.Nodes[edge.ToNode].Source) {
+		if edge.ToNode < 0 || len(g.Node(edge.ToNode).Ports.Inputs) == 0 || !g.readsPort(edge) || g.file.Flawed(g.Nodes[edge.ToNode].Source) {
 			continue
 		}
 		target := g.Node(edge.ToNode)

@@ -1,15 +1,13 @@
-package analysis
+package rules
 
 import (
-	"fmt"
-	"slices"
 	"strconv"
-	"strings"
 	"unicode/utf8"
 
 	"bgltools/runtime/host/apikey"
 	"bgltools/schema"
 	"bgltools/schema/printable"
+	"bgltools/schema/words"
 )
 
 // Messages stay short whatever the file holds.
@@ -33,29 +31,12 @@ func shorten(text string, longest int) string {
 
 // quoteAll returns names as in `"a", "b" and "c"`, with the given word before the last.
 func quoteAll(names []string, conjunction string) string {
-	shown := make([]string, 0, longestList+1)
-	for _, name := range names[:min(len(names), longestList+1)] {
-		shown = append(shown, quote(name))
-	}
-	if len(names) > len(shown) {
-		shown[longestList] = fmt.Sprintf("%d more", len(names)-longestList)
-	}
-	if len(shown) < 2 {
-		return strings.Join(shown, "")
-	}
-	return strings.Join(shown[:len(shown)-1], ", ") + " " + conjunction + " " + shown[len(shown)-1]
+	return words.Series(names, conjunction, quote)
 }
 
 // counted returns names after their noun, as in `port "a"` or `ports "a" and "b"`.
 func counted(noun string, names []string) string {
-	return noun + plural(len(names), " ", "s ") + quoteAll(names, "and")
-}
-
-func plural(count int, one, many string) string {
-	if count == 1 {
-		return one
-	}
-	return many
+	return noun + words.Plural(len(names), " ", "s ") + quoteAll(names, "and")
 }
 
 func changeTo(name string) string { return "Change to " + quote(name) }
@@ -71,14 +52,4 @@ func describeGraph(g *schema.Graph) string {
 		return "the board inside " + quote(g.Name)
 	}
 	return "the board"
-}
-
-// distinct keeps the first of each name, in place.
-func distinct(names []string) []string {
-	seen := make(map[string]bool, len(names))
-	return slices.DeleteFunc(names, func(name string) bool {
-		repeated := seen[name]
-		seen[name] = true
-		return repeated
-	})
 }

@@ -1,4 +1,4 @@
-package analysis
+package rules
 
 import (
 	"fmt"
@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"bgltools/analysis/edit"
-	"bgltools/analysis/internal/digraph"
 	"bgltools/schema"
 )
 
@@ -22,7 +21,7 @@ func flowRules() []*Rule {
 	const late = ",\n" + `{"id": "late", "type": "output"}`
 	return []*Rule{
 		{
-			Name: "never-runs", Severity: Error, checkGraph: checkNeverRuns, stage: lastStage,
+			Name: "never-runs", Severity: Error, checkGraph: checkNeverRuns,
 			Summary: "Under no label is this node ever woken with all the ports that it waits for.",
 			Explanation: "A node waits for the `in` of each of its wires that is not optional, unless that port is configured. " +
 				"This is reported only where no other finding is the cause, and of nodes that wait for each other, only at the first that is woken. " +
@@ -65,51 +64,24 @@ func flowRules() []*Rule {
 	}
 }
 
-func checkNeverRuns(g *graphPass) {
-	flow := g.flow()
-	isDead := func(index int) bool { return !flow.Fate(index).Runs && !g.Nodes[index].Shadowed }
-	hasDead := false
-	for i := range g.Nodes {
-		hasDead = hasDead || isDead(i)
-	}
-	if !hasDead || g.cancelled() {
-		return
-	}
-	g.blameFlaws()
-	explained := g.explainCauses()
+func checkNeverRuns(g *graphCheck) {
 	if len(g.Entries.Labels) == 0 {
 		return
 	}
-	// Of the rest, causes come before what depends on them, and nodes that wait for each other come together.
-	dependence := g.dependence()
-	for group := range dependence.Groups() {
-		suspects := slices.DeleteFunc(slices.Clone(group), func(index int32) bool { return !isDead(int(index)) || explained[index] })
-		if len(suspects) > 0 {
-			first := int(flow.FirstWoken(suspects))
-			g.explain(cause{first, g.reportNeverRuns(first, dependence)}, explained)
-		}
+	for _, index := range g.flow().FirstDeadNodes() {
+		g.reportNeverRuns(int(index))
 	}
 }
 
-func (g *graphPass) dependence() *digraph.Graph {
-	var arcs []digraph.Arc
-	for i := range g.Edges {
-		if edge := &g.Edges[i]; edge.FromNode >= 0 && g.flow().Matters(int32(i)) {
-			arcs = append(arcs, digraph.Arc{From: int32(edge.FromNode), To: int32(edge.ToNode), ID: int32(i)})
-		}
-	}
-	return digraph.New(len(g.Nodes), arcs)
-}
-
-// reportNeverRuns returns nil where a wire that ends at no node may be the cause.
-func (g *graphPass) reportNeverRuns(index int, dependence *digraph.Graph) *Finding {
-	node, cycle := &g.Nodes[index], dependence.Cycle(int32(index))
+func (g *graphCheck) reportNeverRuns(index int) {
+	node, cycle := &g.Nodes[index], g.flow().Dependence().Cycle(int32(index))
 	if g.flow().Fate(index).Rank == 0 {
-		if g.HasStrayWire() {
-			return nil
+		// A wire that ends at no node may be the cause.
+		if !g.HasStrayWire() {
+			g.reportNode(node, "node %s never runs: no entry point leads to it, only the cycle %s; wire it in, or give it a start tag",
+				quote(node.ID), g.showCycle(cycle)).symptomOf(starves(node.Source))
 		}
-		return g.reportNode(node, "node %s never runs: no entry point leads to it, only the cycle %s; wire it in, or give it a start tag",
-			quote(node.ID), g.showCycle(cycle))
+		return
 	}
 	var lacked []*schema.Edge
 	for _, wire := range node.In {
@@ -123,16 +95,16 @@ func (g *graphPass) reportNeverRuns(index int, dependence *digraph.Graph) *Findi
 		edge, shownCycle = &g.Edges[cycle[len(cycle)-1]], ": "+g.showCycle(cycle)
 	}
 	if g.StrayWireCarries(edge.In) {
-		return nil
+		return
 	}
 	f := g.reportNode(node, "node %s never runs: it waits for port %s, %s", quote(node.ID), quote(edge.In), g.whyLacked(edge, shownCycle))
 	for _, edge := range lacked[:min(len(lacked), longestList)] {
 		f.relate(g.doc, edge.Source.Span(), "%s waits for this wire, into %s", quote(node.ID), quote(edge.In))
 	}
-	return f
+	f.symptomOf(starves(node.Source))
 }
 
-func (g *graphPass) whyLacked(edge *schema.Edge, shownCycle string) string {
+func (g *graphCheck) whyLacked(edge *schema.Edge, shownCycle string) string {
 	const breakCycle = "; make that wire optional, or configure a first value for the port"
 	flow, source := g.flow(), quote(edge.From)
 	switch {
@@ -150,7 +122,7 @@ func (g *graphPass) whyLacked(edge *schema.Edge, shownCycle string) string {
 }
 
 // showCycle returns a cycle of wires as in `"a" → "b" → "a"`, without the middle of a long one.
-func (g *graphPass) showCycle(wires []int32) string {
+func (g *graphCheck) showCycle(wires []int32) string {
 	const longest = 8
 	var names []string
 	for _, wire := range wires[:min(len(wires), longest)] {
@@ -163,14 +135,14 @@ func (g *graphPass) showCycle(wires []int32) string {
 }
 
 // isNearMistake reports whether a wire, or a node at either end, is not as it was meant.
-func (g *graphPass) isNearMistake(wire int32) bool {
+func (g *graphCheck) isNearMistake(wire int32) bool {
 	edge := &g.Edges[wire]
 	from, to := g.Node(edge.FromNode), g.Node(edge.ToNode)
-	return g.flawed(edge.Source) || g.flawed(from.Source) || g.flawed(to.Source) || from.Doubtful || to.Doubtful
+	return g.file.Flawed(edge.Source) || g.file.Flawed(from.Source) || g.file.Flawed(to.Source) || from.Doubtful || to.Doubtful
 }
 
 // afterBrokenWires marks the nodes that a wire with a faulty end was meant to lead to, directly or not.
-func (g *graphPass) afterBrokenWires() []bool {
+func (g *graphCheck) afterBrokenWires() []bool {
 	var queue []int
 	for i := range g.Edges {
 		if edge := &g.Edges[i]; edge.ToNode < 0 {
@@ -191,7 +163,7 @@ func (g *graphPass) afterBrokenWires() []bool {
 	return after
 }
 
-func checkStarvedLoops(g *graphPass) {
+func checkStarvedLoops(g *graphCheck) {
 	if len(g.flow().Starved) == 0 {
 		return
 	}
@@ -208,7 +180,7 @@ func checkStarvedLoops(g *graphPass) {
 	}
 }
 
-func checkEndlessLoops(g *graphPass) {
+func checkEndlessLoops(g *graphCheck) {
 	for _, cycle := range g.flow().Endless {
 		// A faulty wire may have been meant to bring the port that would stop the loop.
 		if slices.ContainsFunc(cycle, g.isNearMistake) {
@@ -219,7 +191,7 @@ func checkEndlessLoops(g *graphPass) {
 	}
 }
 
-func checkShadowedOutputs(g *graphPass) {
+func checkShadowedOutputs(g *graphCheck) {
 	for _, shadow := range g.flow().ShadowedOutputs() {
 		node, before := &g.Nodes[shadow.Output], &g.Nodes[shadow.After]
 		g.reportNode(node, "output %s can only come after another, such as %s, so invoke mode never reports it", quote(node.ID), quote(before.ID)).
@@ -227,7 +199,7 @@ func checkShadowedOutputs(g *graphPass) {
 	}
 }
 
-func checkNoOutput(g *graphPass) {
+func checkNoOutput(g *graphCheck) {
 	if !slices.ContainsFunc(g.Nodes, func(node schema.Node) bool { return node.Type == "output" }) && len(g.Source.Get("exports").Items()) == 0 {
 		g.reportNodes("%s has no output node, so invoking it gives nothing", describeGraph(g.Graph.Graph))
 	}

@@ -1,4 +1,4 @@
-package analysis
+package rules
 
 import (
 	"cmp"
@@ -7,8 +7,7 @@ import (
 
 	"bgltools/analysis/edit"
 	"bgltools/schema"
-	"bgltools/schema/jsontree"
-	"bgltools/schema/value"
+	"bgltools/schema/words"
 )
 
 func entryRules() []*Rule {
@@ -27,7 +26,7 @@ func entryRules() []*Rule {
 			Right: example(ask+say, askToSay),
 		},
 		{
-			Name: "no-entry-point", Severity: Error, checkGraph: checkNoEntry, stage: 1,
+			Name: "no-entry-point", Severity: Error, checkGraph: checkNoEntry,
 			Summary: "A run has nowhere to start.",
 			Explanation: "The graph has no start tag, and each of its nodes has an incoming wire. Every wire counts, even an optional one. " +
 				"This is also reported for a label that `--start` requires and that no node has.",
@@ -36,7 +35,7 @@ func entryRules() []*Rule {
 			Right: example(start+say, wires("ask.text > say.text", chat)),
 		},
 		{
-			Name: "no-default-start", Severity: Warning, checkGraph: checkNoDefault, stage: 1,
+			Name: "no-default-start", Severity: Warning, checkGraph: checkNoDefault,
 			Summary:     `The graph has start tags, but none for the label "default".`,
 			Explanation: "A run with no start argument then fails. So does any use as a component, since a called board always starts at `default`.",
 			Fix:         "Adds `\"start\"` to the entry points of the first label.",
@@ -44,7 +43,7 @@ func entryRules() []*Rule {
 			Right:       example(tagged("ask", "input", `[{"type": "start", "label": "nightly"}, "start"]`)+say, askToSay),
 		},
 		{
-			Name: "start-tag-missing", Severity: Warning, checkGraph: checkUntaggedSources, stage: 1,
+			Name: "start-tag-missing", Severity: Warning, checkGraph: checkUntaggedSources,
 			Summary:     "A node with no incoming wire and no start tag never runs, since its graph has start tags.",
 			Explanation: "Once any node of a graph has a start tag, only tagged nodes are entry points. Nodes that only hold a value or read a secret are easily left out.",
 			Fix:         "Adds a start tag.",
@@ -54,7 +53,7 @@ func entryRules() []*Rule {
 	}
 }
 
-func reportEntryPoints(g *graphPass) {
+func reportEntryPoints(g *graphCheck) {
 	why := "it has no incoming wire, and no node has a start tag"
 	if g.Main != nil {
 		why = "the board runs as its module " + quote(g.Main.Text)
@@ -74,69 +73,48 @@ func reportEntryPoints(g *graphPass) {
 	}
 }
 
-// mistakeAbout returns the finding on a tag that was meant to have that label, or any label for "", or nil.
-func (g *graphPass) mistakeAbout(label string) *Finding {
-	for _, mistake := range g.mistakenTags() {
-		if mistake.meant != "" && (label == "" || mistake.meant == label) {
-			return mistake.finding
-		}
-	}
-	return nil
-}
-
-func checkNoEntry(g *graphPass) {
+func checkNoEntry(g *graphCheck) {
 	if len(g.Entries.Labels) == 0 && !g.Entries.Tagged && len(g.Nodes) > 0 {
-		g.noStart[g.Graph.Graph] = cmp.Or(g.mistakeAbout(""), g.duplicateID())
-		if g.noStart[g.Graph.Graph] == nil && !g.hasSourceButForTypo() {
+		if !g.hasSourceButForTypo() {
 			f := g.reportNodes("%s has no entry point, so every run fails: each node has an incoming wire, and none has a start tag; add one to the node that should run first",
 				describeGraph(g.Graph.Graph))
-			g.offerStart(f, schema.DefaultLabel)
-			g.noStart[g.Graph.Graph] = f
+			g.offerStart(f.causes(cannotStart(g.Graph.Graph)).symptomOf(cannotStart(g.Graph.Graph)), schema.DefaultLabel)
 		}
 		return
 	}
 	if g.Kind != schema.Top {
 		return
 	}
-	for _, label := range distinct(slices.Clone(g.starts)) {
+	for _, label := range words.Distinct(slices.Clone(g.starts)) {
 		if label = cmp.Or(label, schema.DefaultLabel); len(g.Entries.For(label)) == 0 {
 			g.reportRequiredLabel(label)
 		}
 	}
 }
 
-func (g *graphPass) duplicateID() *Finding {
-	for i := range g.Nodes {
-		if g.Nodes[i].Shadowed {
-			return g.flaws[g.Nodes[g.NodeIndex(g.Nodes[i].ID)].Source]
-		}
-	}
-	return nil
-}
-
 // hasSourceButForTypo reports whether some node is no entry point only because of wires from ids that do not exist.
-func (g *graphPass) hasSourceButForTypo() bool {
+func (g *graphCheck) hasSourceButForTypo() bool {
 	return slices.ContainsFunc(g.Nodes, func(node schema.Node) bool {
 		return len(node.In) > 0 && !slices.ContainsFunc(node.In, func(wire int32) bool { return g.Edges[wire].FromNode >= 0 })
 	})
 }
 
-func (g *graphPass) reportRequiredLabel(label string) {
+func (g *graphCheck) reportRequiredLabel(label string) {
 	f := g.reportNodes("the board has no entry point for the required label %s, so a run with it fails", quote(label))
 	if len(g.Entries.Labels) > 0 {
 		f.Message += ": it has only the " + counted("label", g.Entries.Labels)
 	}
-	if meant, ok := g.resolver.Near.Near(label, g.Entries.Labels); ok {
+	if meant, ok := g.near.Near(label, g.Entries.Labels); ok {
 		f.Message += "; did you mean " + quote(meant) + "?"
 	}
 	g.offerStart(f, label)
 	if label == schema.DefaultLabel {
-		g.noStart[g.Graph.Graph] = f
+		f.causes(cannotStart(g.Graph.Graph))
 	}
 }
 
 // offerStart offers to tag the entry points of the first label, or else the node that most likely comes first.
-func (g *graphPass) offerStart(f *Finding, label string) {
+func (g *graphCheck) offerStart(f *Finding, label string) {
 	var nodes []int
 	if len(g.Entries.Labels) > 0 {
 		nodes = g.Entries.For(g.Entries.Labels[0])
@@ -147,11 +125,11 @@ func (g *graphPass) offerStart(f *Finding, label string) {
 	g.offerTag(f, label, nodes...)
 }
 
-func (g *graphPass) offerTag(f *Finding, label string, nodes ...int) {
+func (g *graphCheck) offerTag(f *Finding, label string, nodes ...int) {
 	var edits []edit.Edit
 	var ids []string
 	for _, index := range nodes {
-		if e, ok := AddStartTag(g.doc.Text, g.Nodes[index].Source, label); ok {
+		if e, ok := edit.AddStartTag(g.doc.Text, g.Nodes[index].Source, label); ok {
 			edits, ids = append(edits, e), append(ids, g.Nodes[index].ID)
 		}
 	}
@@ -160,59 +138,37 @@ func (g *graphPass) offerTag(f *Finding, label string, nodes ...int) {
 	}
 }
 
-// AddStartTag gives a node a start tag. It is false where the node's "metadata" or "tags" is malformed.
-func AddStartTag(text string, node *jsontree.Node, label string) (edit.Edit, bool) {
-	metadata, tag := node.Get("metadata"), startTag(label)
-	switch tags := metadata.Get("tags"); {
-	case metadata == nil:
-		return edit.Set(text, node, "metadata", value.ObjectOf("tags", []value.Value{tag})), true
-	case tags.Is(jsontree.Array):
-		return edit.InsertItem(text, tags, len(tags.Children), tag), true
-	case tags == nil && metadata.Kind == jsontree.Object:
-		return edit.Set(text, metadata, "tags", []value.Value{tag}), true
-	}
-	return edit.Edit{}, false
-}
-
-func checkNoDefault(g *graphPass) {
-	if !g.Entries.Tagged || len(g.Entries.For(schema.DefaultLabel)) > 0 || g.noStart[g.Graph.Graph] != nil {
-		return
-	}
-	if g.noStart[g.Graph.Graph] = g.mistakeAbout(schema.DefaultLabel); g.noStart[g.Graph.Graph] != nil || len(g.Entries.Labels) == 0 {
+func checkNoDefault(g *graphCheck) {
+	if !g.Entries.Tagged || len(g.Entries.Labels) == 0 || len(g.Entries.For(schema.DefaultLabel)) > 0 {
 		return
 	}
 	first := &g.Nodes[g.Entries.For(g.Entries.Labels[0])[0]]
 	f := g.reportAt(first, first.Starts[0].Source, `%s has start tags only for the %s, so a plain run fails, as does any use as a component: add the tag "start" where those should begin`,
 		describeGraph(g.Graph.Graph), counted("label", g.Entries.Labels))
-	g.offerStart(f, schema.DefaultLabel)
-	g.noStart[g.Graph.Graph] = f
+	g.offerStart(f.causes(cannotStart(g.Graph.Graph)).symptomOf(cannotStart(g.Graph.Graph)), schema.DefaultLabel)
 }
 
-func checkUntaggedSources(g *graphPass) {
+func checkUntaggedSources(g *graphCheck) {
 	if !g.Entries.Tagged {
 		return
 	}
-	blamed := make([]bool, len(g.Nodes))
-	for _, c := range g.causes {
-		blamed[c.node] = true
-	}
 	for i := range g.Nodes {
 		node := g.Node(i)
-		if len(node.In) > 0 || len(node.Starts) > 0 || node.Shadowed || blamed[i] || g.flawed(node.Source) {
+		if len(node.In) > 0 || len(node.Starts) > 0 || node.Shadowed || g.file.Flawed(node.Source) {
 			continue
 		}
 		if g.HasStrayWire() && !node.IsInput() {
-			g.blame(nil, i)
+			g.excuse().causes(starves(node.Source))
 			continue
 		}
 		f := g.reportNode(node.Node, "%s never runs: no wire leads to it, and it has no start tag though other nodes do; tag it too, or wire it in", quote(node.ID))
 		g.offerTag(f, g.labelFor(node.Node), i)
-		g.blame(f, i)
+		f.causes(starves(node.Source)).symptomOf(starves(node.Source))
 	}
 }
 
 // labelFor returns the label under which a node's results are wanted.
-func (g *graphPass) labelFor(node *schema.Node) string {
+func (g *graphCheck) labelFor(node *schema.Node) string {
 	for _, wire := range node.Out {
 		if to := g.Edges[wire].ToNode; to >= 0 && g.flow().Fate(to).Rank > 0 {
 			return g.flow().FirstLabel(to)

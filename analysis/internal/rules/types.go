@@ -1,13 +1,9 @@
-package analysis
+package rules
 
 import (
-	"maps"
-	"slices"
-
 	"bgltools/analysis/edit"
 	"bgltools/analysis/sema"
 	"bgltools/runtime/loader"
-	"bgltools/runtime/standard"
 	"bgltools/schema/jsontree"
 )
 
@@ -42,7 +38,7 @@ func unprovidedType(node *sema.Node) *jsontree.Node {
 	return node.Source.Get("type")
 }
 
-func checkUnknownTypes(g *graphPass) {
+func checkUnknownTypes(g *graphCheck) {
 	for i := range g.Nodes {
 		node := g.Node(i)
 		written := unprovidedType(node)
@@ -60,29 +56,15 @@ func checkUnknownTypes(g *graphPass) {
 	}
 }
 
-func (g *graphPass) meantType(written string) string {
+func (g *graphCheck) meantType(written string) string {
 	if g.FindSubgraph(written) != nil {
 		return "#" + written
 	}
-	meant, known := g.nearTypes[written]
-	if known {
-		return meant
-	}
-	if g.nearTypes == nil {
-		g.nearTypes = map[string]string{}
-		for _, group := range standard.Groups() {
-			for _, definition := range group.Components {
-				g.typeNames = append(g.typeNames, definition.Name)
-			}
-		}
-		g.typeNames = slices.Concat(g.typeNames, slices.Sorted(maps.Keys(g.setup.Kits)), g.setup.Config.Types, sema.AgentTypes())
-	}
-	meant, _ = g.resolver.Near.Near(written, g.typeNames)
-	g.nearTypes[written] = meant
+	meant, _ := g.near.Near(written, g.resolver.TypeNames())
 	return meant
 }
 
-func checkForeignTypes(g *graphPass) {
+func checkForeignTypes(g *graphCheck) {
 	for i := range g.Nodes {
 		node := g.Node(i)
 		if written := unprovidedType(node); written != nil {

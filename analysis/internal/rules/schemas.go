@@ -1,4 +1,4 @@
-package analysis
+package rules
 
 import (
 	"math"
@@ -26,7 +26,7 @@ func portSchemaRules() []*Rule {
 	}}
 }
 
-func checkPortSchemas(g *graphPass) {
+func checkPortSchemas(g *graphCheck) {
 	for i := range g.Nodes {
 		node := g.Node(i)
 		members := node.Config.Members()
@@ -47,7 +47,7 @@ func checkPortSchemas(g *graphPass) {
 
 // schemaReader holds the schemas of one node against the forms of JSON Schema's keywords, from draft 4 to 2020-12.
 type schemaReader struct {
-	*graphPass
+	*graphCheck
 	node *sema.Node
 }
 

@@ -1,6 +1,8 @@
-package analysis
+package rules
 
 import (
+	"fmt"
+
 	"bgltools/analysis/edit"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
@@ -21,16 +23,6 @@ const (
 // String returns "info", "warning" or "error".
 func (s Severity) String() string { return [...]string{"off", "info", "warning", "error"}[s] }
 
-// ParseSeverity returns the severity of that name.
-func ParseSeverity(name string) (Severity, bool) {
-	for s := Info; s <= Error; s++ {
-		if s.String() == name {
-			return s, true
-		}
-	}
-	return 0, false
-}
-
 // Finding is one thing that a rule has to say about a file.
 type Finding struct {
 	// Rule is the rule's name.
@@ -46,6 +38,8 @@ type Finding struct {
 	Graph *schema.Graph
 	// Node is the id of the node that it is about, or "". For a wire, that is the end at fault.
 	Node string
+	// OtherNode is the id at the other end of a wire, by which the config may also ignore the finding.
+	OtherNode string
 	// Label and Order, which counts from 1, are set for an entry point.
 	Label string
 	Order int
@@ -54,8 +48,10 @@ type Finding struct {
 	// Fixes are alternatives, the likeliest first.
 	Fixes []Fix
 
-	// otherEnd is the id at the other end of a wire, by which the config may also ignore the finding.
-	otherEnd string
+	// effects are what the finding names the cause of, and symptoms are what it merely follows from.
+	effects, symptoms []effect
+	// asRelated, if set, is the message under which the finding is listed by the one that names its cause.
+	asRelated string
 }
 
 // Related is another place that explains a finding, or suffers from it.
@@ -73,4 +69,30 @@ type Fix struct {
 	Safe bool
 	// Edits apply to the finding's file, and do not overlap.
 	Edits []edit.Edit
+}
+
+func (f *Finding) marking(span jsontree.Span) *Finding {
+	f.Span = span
+	return f
+}
+
+func (f *Finding) relate(doc *schema.Document, span jsontree.Span, format string, args ...any) *Finding {
+	f.Related = append(f.Related, Related{doc, span, fmt.Sprintf(format, args...)})
+	return f
+}
+
+func (f *Finding) offer(title string, edits ...edit.Edit) *Finding {
+	f.Fixes = append(f.Fixes, Fix{Title: title, Edits: edits})
+	return f
+}
+
+// suggest ends the message with the name that was most likely meant, and offers the edits that put it in.
+func (f *Finding) suggest(name string, edits ...edit.Edit) *Finding {
+	f.Message += "; did you mean " + quote(name) + "?"
+	return f.offer(changeTo(name), edits...)
+}
+
+// offerSafeIf offers a fix in any case, and calls it safe on that condition.
+func (f *Finding) offerSafeIf(safe bool, title string, edits ...edit.Edit) {
+	f.Fixes = append(f.Fixes, Fix{Title: title, Safe: safe, Edits: edits})
 }

@@ -1,7 +1,6 @@
-package analysis
+package rules
 
 import (
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,14 +13,14 @@ import (
 )
 
 // adviseOn ends the message on a reference that does not resolve with what it could be instead.
-func (g *graphPass) adviseOn(f *Finding, reference sema.Reference) {
+func (g *graphCheck) adviseOn(f *Finding, reference sema.Reference) {
 	asWritten := func(target string) string {
 		return strings.TrimPrefix(target, strings.TrimSuffix(reference.Target, reference.Source.Text))
 	}
 	if meant := asWritten(g.meantReference(reference)); meant != "" {
 		f.suggest(meant, edit.Replace(reference.Source, meant))
 	} else if choices := g.choicesFor(reference); len(choices) > 0 {
-		f.Message += ": there " + plural(len(choices), "is ", "are ") + "only " + quoteAll(choices, "and")
+		f.Message += ": there " + words.Plural(len(choices), "is ", "are ") + "only " + quoteAll(choices, "and")
 		for _, name := range choices[:min(len(choices), longestList)] {
 			target := asWritten(withFragment(reference, name))
 			f.offer(changeTo(target), edit.Replace(reference.Source, target))
@@ -32,12 +31,12 @@ func (g *graphPass) adviseOn(f *Finding, reference sema.Reference) {
 }
 
 // choicesFor lists the subgraphs or modules that a reference could have named.
-func (g *graphPass) choicesFor(reference sema.Reference) []string {
-	if reference.Err.Fragment == nil || g.resolver.Near.Spent() {
+func (g *graphCheck) choicesFor(reference sema.Reference) []string {
+	if reference.Err.Fragment == nil || g.near.Spent() {
 		return nil
 	}
 	choices := reference.Err.Fragment.Known()
-	g.resolver.Near.Allows(len(choices))
+	g.near.Allows(len(choices))
 	return choices
 }
 
@@ -51,7 +50,7 @@ func withFragment(reference sema.Reference, name string) string {
 }
 
 // meantReference returns a reference that is near one that does not resolve, or "".
-func (g *graphPass) meantReference(reference sema.Reference) string {
+func (g *graphCheck) meantReference(reference sema.Reference) string {
 	file, fragment, hasFragment := strings.Cut(reference.Target, "#")
 	switch reference.Err.Problem {
 	case loader.NoSubgraph, loader.NoModule:
@@ -73,26 +72,14 @@ func (g *graphPass) meantReference(reference sema.Reference) string {
 }
 
 // nearFile returns the name of a JSON file that is in the folder where an absent one was looked for, and is named much like it.
-func (g *graphPass) nearFile(file string) string {
+func (g *graphCheck) nearFile(file string) string {
 	location, err := loader.Locate(g.doc.Location, file)
 	if err != nil {
 		return ""
 	}
 	folder, absent := filepath.Split(location)
-	names, listed := g.folders[folder]
-	if !listed {
-		entries, _ := g.setup.files.List(filepath.Clean(folder)) // A folder that cannot be listed has no near name.
-		for _, entry := range slices.DeleteFunc(slices.Clone(entries), fs.DirEntry.IsDir) {
-			if strings.HasSuffix(entry.Name(), ".json") {
-				names = append(names, entry.Name())
-			}
-		}
-		if g.folders == nil {
-			g.folders = map[string][]string{}
-		}
-		g.folders[folder] = names
-	}
-	if !g.resolver.Near.Allows(len(names)) {
+	names := g.resolver.JSONFiles(filepath.Clean(folder))
+	if !g.near.Allows(len(names)) {
 		return ""
 	}
 	stems := make([]string, len(names))
@@ -101,7 +88,7 @@ func (g *graphPass) nearFile(file string) string {
 			return name
 		}
 	}
-	if stem, ok := g.resolver.Near.Near(stemOf(absent), stems); ok && names[slices.Index(stems, stem)] != filepath.Base(g.doc.Location) {
+	if stem, ok := g.near.Near(stemOf(absent), stems); ok && names[slices.Index(stems, stem)] != filepath.Base(g.doc.Location) {
 		return names[slices.Index(stems, stem)]
 	}
 	return ""

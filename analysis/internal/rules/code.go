@@ -1,4 +1,4 @@
-package analysis
+package rules
 
 import (
 	"errors"
@@ -60,7 +60,7 @@ func codeRules() []*Rule {
 }
 
 // eachCode calls check for each configured string of that kind that no wire replaces by name.
-func (g *graphPass) eachCode(kind component.Content, check func(*sema.Node, *jsontree.Node)) {
+func (g *graphCheck) eachCode(kind component.Content, check func(*sema.Node, *jsontree.Node)) {
 	for i := range g.Nodes {
 		node := g.Node(i)
 		if node.Definition == nil || node.Config == nil {
@@ -79,7 +79,7 @@ func (g *graphPass) eachCode(kind component.Content, check func(*sema.Node, *jso
 }
 
 // spanWithin returns where some bytes of a string's content are written. It covers at least one character.
-func (p *filePass) spanWithin(text *jsontree.Node, start, end int) jsontree.Span {
+func (p *fileCheck) spanWithin(text *jsontree.Node, start, end int) jsontree.Span {
 	if end <= start && start < len(text.Text) {
 		_, size := utf8.DecodeRuneInString(text.Text[start:])
 		end = start + size
@@ -89,7 +89,7 @@ func (p *filePass) spanWithin(text *jsontree.Node, start, end int) jsontree.Span
 	return span
 }
 
-func checkScripts(g *graphPass) {
+func checkScripts(g *graphCheck) {
 	g.eachCode(component.JavaScript, func(node *sema.Node, code *jsontree.Node) {
 		if fault := script.CheckFunction(code.Text, functionName(node)); fault != nil {
 			g.reportAt(node.Node, code, "the script of %s cannot run%s: %s", quote(node.ID), lineWithin(code.Text, fault.Offset), shorten(fault.Message, longestCause)).
@@ -108,7 +108,7 @@ func checkScripts(g *graphPass) {
 	}
 }
 
-func checkReservedPorts(g *graphPass) {
+func checkReservedPorts(g *graphCheck) {
 	g.eachCode(component.JavaScript, func(node *sema.Node, code *jsontree.Node) {
 		for _, own := range node.Definition.Ports.Inputs {
 			if edge := node.WireInto(own.Name); edge != nil && slices.Contains(unpackedNames(code.Text), own.Name) {
@@ -155,7 +155,7 @@ func lineWithin(code string, offset int) string {
 	return fmt.Sprintf(" (its line %d)", strings.Count(code[:min(offset, len(code))], "\n")+1)
 }
 
-func checkExpressions(g *graphPass) {
+func checkExpressions(g *graphCheck) {
 	g.eachCode(component.JSONata, func(node *sema.Node, code *jsontree.Node) {
 		_, err := jsonata.Parse(code.Text)
 		if fault, ok := errors.AsType[*jsonata.SyntaxError](err); ok {
@@ -165,9 +165,9 @@ func checkExpressions(g *graphPass) {
 	})
 }
 
-func checkSecrets(p *filePass) {
-	for _, key := range p.secrets {
-		at := valueAround(p.doc, key.Span)
+func checkSecrets(p *fileCheck) {
+	for _, key := range p.file.APIKeys() {
+		at := p.doc.Root.Around(key.Span)
 		f := p.report(at, `this looks like %s, which anyone who can read the board can use: revoke it, and read the new one with a "secrets" node`, key.Kind)
 		p.place(f, at).marking(key.Span)
 	}

@@ -1,0 +1,96 @@
+package rules
+
+import (
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"slices"
+
+	"bgltools/analysis/sema"
+	"bgltools/schema/jsontree"
+)
+
+// Limits that bound the memory of a check. Passing one is a finding that names it.
+const (
+	mostParts    = 2_000_000
+	mostFindings = 100_000
+)
+
+// Request is a file to check.
+type Request struct {
+	File *sema.File
+	// Starts are labels for which the top board must have an entry point.
+	Starts []string
+	// Shows reports whether the config lets a finding be seen.
+	Shows func(*Finding) bool
+}
+
+// Crash is a fault in the checker itself, which cost one rule's findings in one file.
+type Crash struct {
+	Rule  string
+	Cause any
+	Stack []byte
+}
+
+func (c *Crash) Error() string {
+	return fmt.Sprintf("the rule %s crashed, which is a fault in the checker: %v", c.Rule, c.Cause)
+}
+
+// Run returns what the rules find, with one finding for each mistake, in order of position.
+// The error wraps a *Crash for each rule that crashed.
+func Run(rules []*Rule, request Request) ([]*Finding, error) {
+	if f := refuseIfTooLarge(request.File); f != nil {
+		return []*Finding{f}, nil
+	}
+	var findings []*Finding
+	var crashes []error
+	for _, rule := range rules {
+		found, crash := rule.find(request)
+		findings, crashes = append(findings, found...), append(crashes, crash)
+	}
+	if request.File.Resolver.Cancelled() {
+		return nil, nil
+	}
+	slices.SortStableFunc(findings, func(a, b *Finding) int { return a.Span.Start - b.Span.Start })
+	return slices.DeleteFunc(keepCauses(request, findings), func(f *Finding) bool { return !request.Shows(f) }), errors.Join(crashes...)
+}
+
+func refuseIfTooLarge(file *sema.File) *Finding {
+	parts := 0
+	for _, g := range file.Doc.Graphs {
+		parts += len(g.Nodes) + len(g.Edges)
+	}
+	if parts <= mostParts {
+		return nil
+	}
+	start := file.Doc.Root.Span().Start
+	return &Finding{
+		Rule: syntaxRule, Severity: Error, Span: jsontree.Span{Start: start, End: start + 1},
+		Message: "the file has more than the limit of 2 million nodes and wires, so it is not checked: split it into several boards",
+	}
+}
+
+// find returns the findings of one rule.
+func (rule *Rule) find(request Request) (findings []*Finding, crash error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			crash = &Crash{rule.Name, cause, debug.Stack()}
+		}
+	}()
+	file := request.File
+	p := &fileCheck{file: file, doc: file.Doc, resolver: file.Resolver, starts: request.Starts, rule: rule}
+	if rule.checkFile != nil {
+		if !p.cancelled() {
+			rule.checkFile(p)
+		}
+		return p.findings, nil
+	}
+	for g := range p.graphs() {
+		if rule.checkParts != nil {
+			rule.checkParts(g)
+		} else if g.Whole() {
+			rule.checkGraph(g)
+		}
+	}
+	return p.findings, nil
+}
