@@ -19,6 +19,7 @@ func inlayHints() feature {
 func gatherHints(ctx context.Context, v *view, params *protocol.InlayHintParams) ([]protocol.InlayHint, error) {
 	visible := v.Span(v.doc, params.Range)
 	var gathered []protocol.InlayHint
+	taken := map[protocol.Position]bool{}
 	for _, f := range v.server.features {
 		if f.hints == nil {
 			continue
@@ -29,6 +30,11 @@ func gatherHints(ctx context.Context, v *view, params *protocol.InlayHintParams)
 		}
 		for _, hint := range hints {
 			if visible.Touches(v.Offset(v.doc, hint.Position)) {
+				// Editors draw the hints of one position as one, with next to no padding between them.
+				if label, ok := hint.Label.(protocol.String); ok && taken[hint.Position] {
+					hint.Label, hint.PaddingLeft = " · "+label, nil
+				}
+				taken[hint.Position] = true
 				gathered = append(gathered, hint)
 			}
 		}

@@ -8,19 +8,23 @@ import (
 
 	"bgltools/lsp/custom"
 	"bgltools/lsp/runner"
+	"bgltools/runtime/prompt"
 )
 
 // pluginAudience follows a run with the custom messages.
 type pluginAudience struct {
 	*run
 	progress *progress
+	history  prompt.History
+	// asked counts how often the run has asked each form.
+	asked map[string]int
 }
 
 // answerKey names a field of an input, whose last typed text pre-fills the next form.
 type answerKey struct{ path, graph, node, field string }
 
 func (a *pluginAudience) begin(ctx context.Context, request *runner.Request, token protocol.ProgressToken) {
-	request.Visits = true
+	request.Visits, a.asked = true, map[string]int{}
 	a.server.peer.Notify(custom.MethodRunStarted, &custom.RunStarted{
 		Run: a.id, URI: a.argument.URI, Mode: a.mode(), Start: a.label(), Graph: a.argument.Graph, Title: a.title(),
 		Again: commandOf("Run again", a.command, *a.argument),
@@ -39,6 +43,9 @@ func (a *pluginAudience) end(outcome *runner.Outcome) {
 
 func (a *pluginAudience) Events(batch *custom.RunEvents) {
 	batch.Run = a.id
+	for _, event := range batch.Events {
+		a.history.Mark(event.Parts)
+	}
 	a.server.peer.Notify(custom.MethodRunEvents, batch)
 }
 
@@ -46,19 +53,35 @@ func (a *pluginAudience) Input(ctx context.Context, form *custom.InputRequest) (
 	key := func(field custom.Field) answerKey {
 		return answerKey{a.path, a.argument.Graph, strings.Join(form.Path, "\x00"), field.Name}
 	}
+	identity := strings.Join(form.Path, "\x00") + "\x00" + form.Fields[0].Name
+	if form.Problem == "" {
+		a.asked[identity]++
+	}
+	form.Run, form.Repeated = a.id, a.asked[identity] > 1
 	for i, field := range form.Fields {
-		if last, ok := a.server.lastAnswers.Load(key(field)); ok {
+		if form.Problem != "" {
+			break // The fields hold what was just typed.
+		} else if isNextMessage(form, field) {
+			form.Fields[i].Text = ""
+		} else if last, ok := a.server.lastAnswers.Load(key(field)); ok {
 			form.Fields[i].Text = last.(string)
 		}
 	}
-	form.Run = a.id
 	if err := a.server.peer.Call(ctx, custom.MethodInput, form, &answer); err != nil || answer == nil {
 		return nil, err
 	}
 	for _, field := range form.Fields {
-		a.server.lastAnswers.Store(key(field), answer.Texts[field.Name])
+		if !isNextMessage(form, field) {
+			a.server.lastAnswers.Store(key(field), answer.Texts[field.Name])
+		}
 	}
 	return answer, nil
+}
+
+// isNextMessage reports whether a field takes a later message of a chat. It starts empty, so that a second Enter sends nothing twice.
+func isNextMessage(form *custom.InputRequest, field custom.Field) bool {
+	kind := prompt.Kind(field.Kind)
+	return form.Repeated && (kind == prompt.LLM || len(form.Fields) == 1 && (kind == prompt.Text || kind == prompt.Multiline))
 }
 
 func (*pluginAudience) ShowInputsFile(context.Context, *runner.InputsFile) {}

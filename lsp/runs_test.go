@@ -212,7 +212,7 @@ func TestHintsShowTheLastRunUntilAnEditOutdatesIt(t *testing.T) {
 	execute(t, c, custom.CommandRun, `{"x": 2}`, `{"x": 5}`)
 	lsptest.Wait[struct{}](c, protocol.MethodWorkspaceInlayHintRefresh, nil)
 	c.Replace(board, "{", "\n{")
-	if got, want := runHintsOf(c, board), []string{"2 3× → x: 5", "3 2× → result: 10", "4 2×"}; !slices.Equal(got, want) {
+	if got, want := runHintsOf(c, board), []string{"2  · 3× → x: 5", "3 2× → result: 10", "4 2×"}; !slices.Equal(got, want) {
 		t.Errorf("after a change of layout got %q, want %q", got, want)
 	}
 	c.Replace(board, "* 2", "* 3")

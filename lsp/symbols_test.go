@@ -105,7 +105,7 @@ func TestEntryHints(t *testing.T) {
 		client := startEditing(t, lsptest.Plain, editedBoard, c.marked)
 		var got, want []string
 		for _, hint := range client.Hints(editedBoard) {
-			got = append(got, fmt.Sprint(hint.Position, hint.Label))
+			got = append(got, strings.Replace(fmt.Sprint(hint.Position, hint.Label), " · ", "", 1))
 		}
 		for i, mark := range client.Marks(editedBoard) {
 			want = append(want, fmt.Sprint(mark.Start, protocol.String("entry: "+c.want[i])))

@@ -22,7 +22,8 @@ type InputRequest struct {
 	Title       string  `json:"title"`
 	Description string  `json:"description,omitzero"`
 	Fields      []Field `json:"fields"`
-	Problem     string  `json:"problem,omitzero"` // what was wrong with the last answer
+	Problem     string  `json:"problem,omitzero"`  // what was wrong with the last answer
+	Repeated    bool    `json:"repeated,omitzero"` // this run has asked for these fields before
 }
 
 // Field is one question of a form.

@@ -32,10 +32,10 @@ func Answer(fields []Field, texts map[string]string, read ReadFile) (*value.Obje
 	return answer, nil
 }
 
-// Fill parses typed text into answer. An empty text gives no value. "@path"
-// stands for a file's content, and "@@" for an "@" at the start.
+// Fill parses typed text into answer, and checks it against the port's schema. An empty text gives no value,
+// unless the user has cleared a string's default. "@path" stands for a file's content, and "@@" for an "@" at the start.
 func (f Field) Fill(answer *value.Object, text string, read ReadFile) error {
-	if strings.TrimSpace(text) == "" && (text == "" || !f.takesOnlyText()) {
+	if strings.TrimSpace(text) == "" && (text == "" || !f.takesOnlyText()) && !f.showsDefaultText() {
 		if f.Required {
 			return errors.New("a value is required")
 		}
@@ -59,27 +59,76 @@ func (f Field) Fill(answer *value.Object, text string, read ReadFile) error {
 	return nil
 }
 
+// cutFile returns the path of "@path". Of any other text, it returns the text that is meant.
+func cutFile(text string) (rest string, isFile bool) {
+	rest, isFile = strings.CutPrefix(text, "@")
+	return rest, isFile && !strings.HasPrefix(rest, "@")
+}
+
 func (f Field) parse(text string, read ReadFile) (value.Value, error) {
-	path, isFile := strings.CutPrefix(text, "@")
-	if !isFile || strings.HasPrefix(path, "@") {
-		return f.Parse(path)
+	rest, isFile := cutFile(text)
+	switch {
+	case !isFile:
+		return f.Parse(rest)
+	case f.Kind == LLM:
+		return f.parseAttachments(text, read)
 	}
+	part, err := readPart(rest, read)
+	if err != nil {
+		return nil, err
+	} else if !part.Has("text") {
+		return nil, notText(rest)
+	}
+	return f.Parse(part.Text("text"))
+}
+
+// parseAttachments makes one turn of the files that the first lines name, and of the text after them.
+func (f Field) parseAttachments(text string, read ReadFile) (value.Value, error) {
+	var parts []value.Value
+	rest, isFile := cutFile(text)
+	for isFile {
+		path, after, _ := strings.Cut(rest, "\n")
+		part, err := readPart(path, read)
+		if err != nil {
+			return nil, err
+		}
+		if len(parts) == 0 && part.Has("text") && strings.TrimSpace(after) == "" {
+			return f.Parse(part.Text("text")) // The file may hold a whole conversation.
+		}
+		parts = append(parts, part)
+		rest, isFile = cutFile(after)
+	}
+	if strings.TrimSpace(rest) != "" {
+		parts = append(parts, value.ObjectOf("text", rest))
+	}
+	return f.wrap(parts...), nil
+}
+
+// readPart returns a file as a part of a model's content: its text, or else its bytes.
+func readPart(path string, read ReadFile) (*value.Object, error) {
 	content, err := read(strings.TrimSpace(path))
 	if err != nil {
 		return nil, fmt.Errorf("%w (for text that starts with @, type @@)", err)
 	}
-	if text, err = loader.Text(content); err == nil && utf8.ValidString(text) {
-		return f.Parse(text)
+	if text, err := loader.Text(content); err == nil && utf8.ValidString(text) {
+		return value.ObjectOf("text", text), nil
 	}
-	if mimeType := http.DetectContentType(content); f.Kind == LLM && !strings.HasPrefix(mimeType, "text/") {
-		data := value.ObjectOf("data", base64.StdEncoding.EncodeToString(content), "mimeType", mimeType)
-		return f.wrap(value.ObjectOf("inlineData", data)), nil
+	mimeType := http.DetectContentType(content)
+	if strings.HasPrefix(mimeType, "text/") {
+		return nil, notText(path)
 	}
-	return nil, fmt.Errorf("%s is not text in UTF-8, or in UTF-16 with its mark", path)
+	return value.ObjectOf("inlineData", value.ObjectOf("data", base64.StdEncoding.EncodeToString(content), "mimeType", mimeType)), nil
 }
 
-// Parse returns the value that text stands for, taking an "@" as it is.
+func notText(path string) error {
+	return fmt.Errorf("%s is not text in UTF-8, or in UTF-16 with its mark", strings.TrimSpace(path))
+}
+
+// Parse returns the value that text stands for, taking an "@" as it is. It refuses what the port's schema forbids.
 func (f Field) Parse(text string) (value.Value, error) {
+	if f.Kind == Number {
+		return f.number(text)
+	}
 	var v value.Value = text
 	var notJSON error
 	if !f.takesOnlyText() {
@@ -87,29 +136,37 @@ func (f Field) Parse(text string) (value.Value, error) {
 			v = text
 		}
 	}
-	switch f.Kind {
-	case LLM:
+	_, isBoolean := v.(bool)
+	switch {
+	case f.Kind == LLM:
 		return f.content(text, v), nil
-	case Choice:
+	case f.Kind == Choice:
 		return f.choose(text, v)
-	case Number:
-		number, ok := v.(float64)
-		if !ok || math.IsInf(number, 0) {
-			return nil, errors.New("it must be a number, such as 2 or 0.5")
-		}
-		if f.property.Text("type") == "integer" && number != math.Trunc(number) {
-			return nil, errors.New("it must be a whole number")
-		}
-	case Boolean:
-		if _, ok := v.(bool); !ok {
-			return nil, errors.New("it must be true or false")
-		}
-	case JSON:
-		if notJSON != nil {
-			return nil, fmt.Errorf("it must be JSON: %w", notJSON)
-		}
+	case f.Kind == Boolean && !isBoolean:
+		return nil, errors.New("it must be true or false")
+	case f.Kind == JSON && notJSON != nil:
+		return nil, fmt.Errorf("it must be JSON: %w", notJSON)
 	}
-	return v, nil
+	err := f.check(v)
+	if err == nil && notJSON == nil && !f.takesOnlyText() {
+		root, _ := jsontree.Parse(text)
+		err = checkNumbers(root)
+	}
+	if err != nil && f.property.Lists("type", "string") && f.check(text) == nil {
+		return text, nil
+	}
+	return v, err
+}
+
+func (f Field) number(text string) (value.Value, error) {
+	number, err := parseNumber(text)
+	if err != nil {
+		return nil, err
+	}
+	if f.property.Text("type") == "integer" && number != math.Trunc(number) {
+		return nil, errors.New("it must be a whole number")
+	}
+	return number, f.check(number)
 }
 
 func (f Field) choose(text string, parsed value.Value) (value.Value, error) {
@@ -132,8 +189,8 @@ func (f Field) content(text string, parsed value.Value) value.Value {
 	return parsed
 }
 
-func (f Field) wrap(part *value.Object) value.Value {
-	content := value.ObjectOf("role", "user", "parts", []value.Value{part})
+func (f Field) wrap(parts ...value.Value) value.Value {
+	content := value.ObjectOf("role", "user", "parts", parts)
 	if f.takesList() {
 		return []value.Value{content}
 	}

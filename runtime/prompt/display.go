@@ -3,6 +3,7 @@ package prompt
 import (
 	"cmp"
 	"encoding/base64"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -28,6 +29,10 @@ type Part struct {
 	Text     string   `json:"text"`               // a string, a model's text, or any other value as indented JSON
 	MimeType string   `json:"mimeType,omitempty"` // an image's
 	Data     string   `json:"data,omitempty"`     // an image, in base64
+	Markdown bool     `json:"markdown,omitempty"` // the text is meant to be read as Markdown
+	Turn     int      `json:"turn,omitempty"`     // in a model's content, the turn that holds the part, from 1
+	Speaker  string   `json:"speaker,omitempty"`  // that turn's role
+	Earlier  bool     `json:"earlier,omitempty"`  // the run has shown that turn before
 }
 
 // Parts returns how to show values: strings and a model's content as text,
@@ -38,23 +43,39 @@ func Parts(values, schema *value.Object, store *component.Store) []Part {
 		property := schema.Object("properties").Object(name)
 		title := cmp.Or(property.Text("title"), name)
 		turns, before := contents(v, holdsContent(property)), len(parts)
-		for _, turn := range turns {
-			heading := title
-			if role := turn.Text("role"); len(turns) > 1 && role != "" {
+		for i, turn := range turns {
+			heading, role := title, turn.Text("role")
+			if len(turns) > 1 && role != "" {
 				heading += " (" + role + ")"
 			}
 			for _, piece := range turn.List("parts") {
 				if object, _ := piece.(*value.Object); object.Has("text") {
 					piece = object.Get("text")
 				}
-				parts = append(parts, show(name, heading, piece, store))
+				part := show(name, heading, piece, store)
+				part.Turn, part.Speaker = i+1, role
+				part.Markdown = part.Kind == TextPart && (role == "model" || isMarkdown(property, part.Text))
+				parts = append(parts, part)
 			}
 		}
 		if len(parts) == before {
-			parts = append(parts, show(name, title, v, store))
+			part := show(name, title, v, store)
+			part.Markdown = part.Kind == TextPart && isMarkdown(property, part.Text)
+			parts = append(parts, part)
 		}
 	}
 	return parts
+}
+
+// markup matches what is rare outside Markdown: a code fence, bold words, a link, and the rule below a table's heading.
+var markup = regexp.MustCompile("(?m)^```|" + `(^|\s)\*\*\pL[^*\n]*\*\*|\[[^]\n]+]\(https?://|^\| *:?-{3,}:? *\|`)
+
+// isMarkdown goes by the port's format, and else by the text, since a model's reply often travels as a plain string.
+func isMarkdown(property *value.Object, text string) bool {
+	if format := property.Text("format"); format != "" && format != "multiline" {
+		return format == "markdown"
+	}
+	return markup.MatchString(text)
 }
 
 func show(port, title string, v value.Value, store *component.Store) Part {

@@ -131,7 +131,15 @@ func (f Field) TextIn(answer *value.Object) (string, bool) {
 		return f.Format(answer), answer != nil
 	}
 	v, ok := answer.Lookup(f.Name)
+	if v == nil && f.showsDefaultText() {
+		return f.Prefill, ok // An empty text would stand for the empty string.
+	}
 	return f.Format(v), ok
+}
+
+// showsDefaultText reports whether the field is a string that is pre-filled with its default.
+func (f Field) showsDefaultText() bool {
+	return f.takesOnlyText() && f.Kind != Choice && f.Prefill != "" && f.property.Text("default") != ""
 }
 
 func (f Field) takesOnlyText() bool { return f.property.Get("type") == "string" }

@@ -54,6 +54,30 @@ func TestFill(t *testing.T) {
 		{`{"type": "array"}`, `[1,`, `it must be JSON: line 1`},
 		{`{"enum": ["a", 2]}`, `2`, `{"p":2}`},
 		{`{"enum": ["a", 2]}`, `b`, `it must be one of a, 2`},
+		{`{"type": "number"}`, `.5`, `{"p":0.5}`},
+		{`{"type": "number"}`, `+5.`, `{"p":5}`},
+		{`{"type": "number"}`, `1e23`, `{"p":1e+23}`},
+		{`{"type": "number"}`, `NaN`, `it must be a number`},
+		{`{"type": "number"}`, `1e999`, `1e999 is too large`},
+		{`{"type": "integer"}`, `9007199254740992`, `{"p":9007199254740992}`},
+		{`{"type": "integer"}`, `9007199254740993`, `9007199254740993 has too many digits for a number, and would become 9007199254740992`},
+		{`{"type": "object"}`, `{"id": [-9007199254740993]}`, `-9007199254740993 has too many digits`},
+		{`{}`, `9007199254740993`, `9007199254740993 has too many digits`},
+		{`{"type": ["string", "number"]}`, `9007199254740993`, `{"p":"9007199254740993"}`},
+		{`{"type": ["string", "null"]}`, `5`, `{"p":"5"}`},
+		{`{"type": "number", "maximum": 10, "examples": "3", "required": true}`, `999`, `it must be <= 10`},
+		{`{"type": "array"}`, `"apple"`, `it must be array`},
+		{`{"type": "array", "items": {"type": "string"}}`, `["a", 1]`, `its part /1 must be string`},
+		{`{"type": "object", "required": ["id"]}`, `{}`, `it must have required property 'id'`},
+		{`{"type": "string", "pattern": "^a"}`, `@a.txt`, `it must match pattern`},
+		{`{"type": "image/png"}`, `any`, `{"p":"any"}`},
+		{`{"type": "object", "behavior": ["board"]}`, `other.bgl.json`, `{"p":"other.bgl.json"}`},
+		{`{"type": "string", "default": "d"}`, ``, `{"p":""}`},
+		{`{"type": "string", "default": "d", "minLength": 1}`, ``, `it must not have fewer than 1`},
+		{`{"type": "string", "default": "d", "enum": ["d"]}`, ``, `{}`},
+		{`{"type": "number", "default": "1"}`, ``, `{}`},
+		{`{"type": "string"}`, `@a.png`, `a.png is not text`},
+		{content, "@a.png\r\n@a.txt\n@@you: what\nis it?", `{"p":{"role":"user","parts":[{"inlineData":{"data":"iVBORw0KGgo=","mimeType":"image/png"}},{"text":"hi"},{"text":"@you: what\nis it?"}]}}`},
 		{content, `hi`, `{"p":{"role":"user","parts":[{"text":"hi"}]}}`},
 		{content, `@a.png`, `{"p":{"role":"user","parts":[{"inlineData":{"data":"iVBORw0KGgo=","mimeType":"image/png"}}]}}`},
 		{conversation, `7`, `{"p":[{"role":"user","parts":[{"text":"7"}]}]}`},
@@ -102,5 +126,59 @@ func TestParts(t *testing.T) {
 	want := `S text text|order json {"parts":[{"text":"bolt","count":2}]}|talk (user) text q|talk (model) text a|talk (model) json {"functionCall":1}|picture image aGk=`
 	if strings.Join(got, "|") != want {
 		t.Errorf("got %s", strings.Join(got, "|"))
+	}
+}
+
+func TestAPortLeftOutOfAnAnswerKeepsItsDefault(t *testing.T) {
+	if text, _ := field(t, `{"type": "string", "default": "d"}`).TextIn(object(t, `{}`)); text != "d" {
+		t.Errorf("got %q", text)
+	}
+}
+
+func TestMarkdown(t *testing.T) {
+	for _, c := range []struct {
+		property, value string
+		want            bool
+	}{
+		{`{}`, `{"role": "model", "parts": [{"text": "plain"}]}`, true},
+		{`{}`, `{"role": "user", "parts": [{"text": "a*b*c"}]}`, false},
+		{`{"format": "markdown"}`, `"plain"`, true},
+		{`{}`, `"It is **very** good"`, true},
+		{`{}`, `"# a comment\nx = 2**n + 3**n"`, false},
+		{`{"format": "javascript"}`, `"// **note**"`, false},
+		{`{"format": "markdown"}`, `["**a**"]`, false},
+	} {
+		parts := Parts(object(t, `{"p": `+c.value+`}`), object(t, `{"properties": {"p": `+c.property+`}}`), nil)
+		if parts[0].Markdown != c.want {
+			t.Errorf("%s of %s: got %v", c.value, c.property, parts[0].Markdown)
+		}
+	}
+}
+
+func TestHistoryFindsTheNewTurns(t *testing.T) {
+	var history History
+	for _, c := range []struct{ turns, want string }{
+		{"user:hi", "user:hi"},
+		{"user:hi model:hello", "model:hello"},
+		{"user:hi", "user:hi"},
+		{"user:hi model:hello user:hi model:hello", "model:hello"},
+		{"user:hi model:hi user:hi model:bye", "model:hi user:hi model:bye"},
+	} {
+		var turns []value.Value
+		for turn := range strings.FieldsSeq(c.turns) {
+			role, text, _ := strings.Cut(turn, ":")
+			turns = append(turns, value.ObjectOf("role", role, "parts", []value.Value{value.ObjectOf("text", text)}))
+		}
+		parts := Parts(value.ObjectOf("context", turns), nil, nil)
+		history.Mark(parts)
+		var got []string
+		for _, part := range parts {
+			if !part.Earlier {
+				got = append(got, part.Speaker+":"+part.Text)
+			}
+		}
+		if strings.Join(got, " ") != c.want {
+			t.Errorf("of %s: got %v, want %s", c.turns, got, c.want)
+		}
 	}
 }

@@ -20,7 +20,7 @@ tests["a chat of two turns reads as a conversation"] = function()
   run(boards.chat)
   editor.prompt().answer("hello")
   local second = editor.prompt()
-  editor.equal(second.default, "hello")
+  editor.equal(second.default, "")
   second.answer("again")
   editor.prompt().answer(nil)
   editor.equal(vim.api.nvim_buf_get_lines(editor.wait_for_end("cancelled"), 2, 7, true), {
@@ -41,6 +41,29 @@ tests["only a wrong field is asked for again"] = function()
   editor.wait_for_output("· Age: ")
   again.answer("36")
   editor.wait_for_output("Hello, Ada!")
+end
+
+tests["an answer that the schema forbids is asked for again"] = function()
+  run(boards.asking({ type = "number", maximum = 10 }))
+  editor.prompt().answer("999")
+  editor.wait_for_output("it must be <= 10")
+  editor.prompt().answer(".5")
+  editor.wait_for_output("< value: 0.5")
+end
+
+tests["clearing a default sends the empty string"] = function()
+  run(boards.greeting)
+  editor.prompt().answer("")
+  editor.wait_for_output("Hello, !")
+end
+
+tests["a conversation shows only its new turns"] = function()
+  run((boards.chat:gsub("=> %(({ role.-)%)\"", "=> [said, %1]\"")))
+  editor.prompt().answer("hello")
+  editor.equal(vim.api.nvim_buf_get_lines(editor.wait_for_output("I heard"), 2, -1, true), {
+    "> You: hello",
+    "< Bot (model): I heard hello",
+  })
 end
 
 tests["choices come as a menu, the default first"] = function()

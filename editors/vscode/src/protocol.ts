@@ -111,6 +111,7 @@ export interface InputRequest extends At {
   description?: string;
   fields: Field[];
   problem?: string; // what was wrong with the last answer
+  repeated?: boolean; // this run has asked for these fields before
 }
 
 /** At names the node that an event or a request is about. */
@@ -235,6 +236,10 @@ export interface Part {
   text: string; // a string, a model's text, or any other value as indented JSON
   mimeType?: string; // an image's
   data?: string; // an image, in base64
+  markdown?: boolean; // the text is meant to be read as Markdown
+  turn?: number; // in a model's content, the turn that holds the part, from 1
+  speaker?: string; // that turn's role
+  earlier?: boolean; // the run has shown that turn before
 }
 
 /** PartKind tells how a part is shown. */

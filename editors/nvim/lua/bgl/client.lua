@@ -87,6 +87,7 @@ function M.config(program, buf, on_init)
       end)
     ),
     handlers = {
+      ["textDocument/inlayHint"] = require("bgl.hints").on_reply,
       ["bgl/documentKind"] = notice(on_document_kind),
       ["bgl/runStarted"] = notice(on_run_started),
       ["bgl/runEvents"] = notice(function(client, batch)

@@ -75,6 +75,7 @@
 ---@field description? string
 ---@field fields bgl.Field[]
 ---@field problem? string # what was wrong with the last answer
+---@field repeated? boolean # this run has asked for these fields before
 
 ---At names the node that an event or a request is about.
 ---@class bgl.At
@@ -184,6 +185,10 @@
 ---@field text string # a string, a model's text, or any other value as indented JSON
 ---@field mimeType? string # an image's
 ---@field data? string # an image, in base64
+---@field markdown? boolean # the text is meant to be read as Markdown
+---@field turn? integer # in a model's content, the turn that holds the part, from 1
+---@field speaker? string # that turn's role
+---@field earlier? boolean # the run has shown that turn before
 
 ---PartKind tells how a part is shown.
 ---@alias bgl.PartKind "text"|"json"|"image"

@@ -115,18 +115,19 @@ function M.secret(dialog, request)
   end
   local value = dialog:secret(text.line(request.name, 60) .. ": ")
   keep_reply_out_of_log()
-  return value and { value = value, remember = grant.remember }
+  return value and { value = vim.trim(value), remember = grant.remember }
 end
 
 ---@param dialog bgl.Dialog
 ---@param request bgl.HostRequest
 ---@return bgl.HostAnswer?
 function M.host(dialog, request)
-  dialog:announce("trust in " .. request.host)
+  local verb = request.trust and "Trust its boards" or "Allow"
+  dialog:announce((request.trust and "trust in the boards of " or "permission to reach ") .. request.host)
   return dialog:select(request.message, {
     { "Refuse" },
-    { "Allow for this run", { allow = true } },
-    { "Allow for every board until Neovim exits", { allow = true, remember = true } },
+    { verb .. " for this run", { allow = true } },
+    { verb .. " for every board until Neovim exits", { allow = true, remember = true } },
   })
 end
 

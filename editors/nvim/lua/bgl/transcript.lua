@@ -101,12 +101,18 @@ local function node_name(at)
   return at.node and text.line(table.concat(at.path or { at.node }, " › "), 100)
 end
 
+---@param part bgl.Part
+---@return boolean
+local function is_new(part)
+  return not part.earlier
+end
+
 ---@param event bgl.Event
 ---@param mark string
 ---@param group string
 function Transcript:add_parts(event, mark, group)
   local first = #self.entries + 1
-  for _, part in ipairs(event.parts) do
+  for _, part in ipairs(vim.tbl_filter(is_new, event.parts)) do
     local label = ("%s %s: "):format(mark, text.line(part.title, 100))
     local is_image = part.kind == "image"
     local body = is_image and ("[%s, <CR> here opens it]"):format(part.mimeType) or part.text
@@ -146,6 +152,9 @@ function Transcript:add_event(event)
     for _, node in ipairs((event.reason == "stalled" or event.reason == "done" and not self.gave_output) and event.stalled or {}) do
       local waiting = ("%s waits for %s"):format(node_name(node), table.concat(node.waitingFor, ", "))
       self:add("· ", waiting, "BglNote", node)
+    end
+    for _, name in ipairs(event.rejected or {}) do
+      self:add("· ", ("The service rejected %s: r runs again, and asks for a new value."):format(name), "BglWarning")
     end
   end
 end
