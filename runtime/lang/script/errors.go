@@ -6,7 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"modernc.org/quickjs"
+	"bgltools/runtime/lang/script/internal/engine"
+	"bgltools/schema/value"
 )
 
 // Error is a fault of a script.
@@ -45,40 +46,73 @@ func notJSON(cause error) error {
 	return fault
 }
 
-// explainValue returns the error for a promise's reason of rejection.
-func (s *sandbox) explainValue(reason quickjs.Value) error {
-	// Reading the reason takes memory, of which the script may have left none.
-	s.vm.SetMemoryLimit(MaxMemory + MaxMemory/16)
-	thrown := quickjs.ErrorFromValue(reason)
-	if thrown.Stack == "" && thrown.Message == "" && thrown.Name != "InternalError" {
-		if text, err := reason.MarshalJSON(); err == nil && string(text) != "undefined" {
-			return notAnError(string(text))
+// thrownError is what can be read of a thrown Error, or of an object like one.
+type thrownError struct{ name, message, stack string }
+
+func readThrown(e *engine.Engine, thrown engine.Value) thrownError {
+	// Reading takes memory, of which the script may have left none.
+	e.LimitMemory(e.Memory() + MaxMemory/16)
+	text := func(key string) (text string) {
+		if property, err := e.Get(thrown, key); err == nil && property.IsString() {
+			text, _ = e.Text(property) // What cannot be read counts as absent.
 		}
+		return text
 	}
-	return s.explain(thrown)
+	return thrownError{text("name"), text("message"), text("stack")}
 }
 
-// explain rewords an error of the engine.
+// outOfMemory allows for an error that had no room for its own message.
+func (t thrownError) outOfMemory() bool {
+	return t.name == "InternalError" && (strings.HasPrefix(t.message, "out of memory") || t.message == "string too long" || t.message == "")
+}
+
+func (t thrownError) stackOverflow() bool {
+	return t.name != "Error" && strings.HasSuffix(t.message, "stack overflow")
+}
+
+// explain turns what the script threw into an *Error, and leaves any other error as it is.
 func (s *sandbox) explain(err error) error {
-	var thrown *quickjs.Error
-	if !errors.As(err, &thrown) {
+	var exception *engine.Thrown
+	if !errors.As(err, &exception) {
 		return err
 	}
-	fault := &Error{Name: thrown.Name, Message: plainly(thrown.Message)}
-	switch {
-	case outOfMemory(thrown):
-		fault = &Error{Message: memoryMessage()}
-	case thrown.Message == stackOverflow && thrown.Name != "Error":
-		fault = &Error{Message: fmt.Sprintf("the script passed the stack limit of %d frames; does a function call itself without end?", MaxStack)}
-	case s.modules != nil && s.modules.caused(thrown):
-		return &Error{Message: s.modules.failure.Error()}
-	case thrown.Message == "" && thrown.Stack == "":
-		return notAnError(thrown.Error())
-	case thrown.Message == "":
-		fault = &Error{Message: fmt.Sprintf("the script threw %s with no message", thrown.Name)}
+	// The engine throws null when it has no room even for an error.
+	if exception.Value.IsNull() && s.RanOutOfMemory() {
+		return &Error{Message: memoryMessage()}
 	}
-	fault.Module, fault.Line = s.locate(thrown.Stack)
+	thrown := readThrown(s.Engine, exception.Value)
+	fault := &Error{Name: thrown.name, Message: plainly(thrown.message)}
+	switch {
+	case thrown.outOfMemory():
+		fault = &Error{Message: memoryMessage()}
+	case thrown.stackOverflow():
+		fault = &Error{Message: fmt.Sprintf("the script passed the stack limit of %d frames; does a function call itself without end?", MaxStack)}
+	case s.modules != nil && s.modules.caused(thrown.message):
+		return &Error{Message: thrown.message}
+	case thrown.message == "" && thrown.stack == "":
+		return &Error{Message: "the script threw " + s.quote(exception.Value)}
+	case thrown.message == "":
+		fault = &Error{Message: fmt.Sprintf("the script threw %s with no message", thrown.name)}
+	}
+	fault.Module, fault.Line = s.locate(thrown.stack)
 	return fault
+}
+
+// quote shows a thrown value that is not an Error.
+func (s *sandbox) quote(thrown engine.Value) string {
+	exported, err := s.Export(thrown)
+	if err == nil {
+		return shorten(value.JSON(exported), maxQuoted)
+	}
+	if limit := engine.LimitError(""); errors.As(err, &limit) {
+		return "a value that cannot be shown: " + limit.Error()
+	}
+	if !thrown.IsObject() {
+		if text, err := s.Text(thrown); err == nil {
+			return shorten(text, maxQuoted)
+		}
+	}
+	return "a value that JSON cannot hold"
 }
 
 // plainly mends those of the engine's own messages that would puzzle an author.
@@ -89,26 +123,23 @@ func plainly(message string) string {
 	return strings.ReplaceAll(message, "'"+moduleFile, "'")
 }
 
-func notAnError(thrown string) error {
-	if thrown == "null" || thrown == "" {
-		// The engine throws null when it has no room even for an error.
-		return &Error{Message: "null or an empty value was thrown, by the code or because " + memoryMessage()}
-	}
-	return &Error{Message: "the script threw " + shorten(thrown, maxQuoted)}
-}
-
-// locate returns the innermost place in the caller's own code, from frames
-// that read "at name (file:line:column)" or "at file:line:column".
+// locate returns the innermost place in the caller's own code.
 func (s *sandbox) locate(stack string) (module string, line int) {
 	for frame := range strings.Lines(stack) {
-		place, _ := cutNumber(strings.TrimRight(frame, ")\n"))
-		file, line := cutNumber(place)
+		file, line, _ := placeOf(frame)
 		_, module, inModule := strings.Cut(file, moduleFile)
 		if line > 0 && (inModule || s.modules == nil && strings.HasSuffix(file, scriptFile)) {
 			return module, line
 		}
 	}
 	return "", 0
+}
+
+// placeOf reads a frame of a stack: "at name (file:line:column)" or "at file:line:column".
+func placeOf(frame string) (file string, line, column int) {
+	place, column := cutNumber(strings.TrimRight(frame, ")\n"))
+	file, line = cutNumber(place)
+	return file, line, column
 }
 
 // cutNumber splits ":number" off the end of text.
@@ -123,5 +154,5 @@ func shorten(text string, limit int) string {
 	if len(text) <= limit {
 		return text
 	}
-	return fmt.Sprintf("%s… (cut at %d of %d bytes)", strings.ToValidUTF8(text[:limit], ""), limit, len(text))
+	return fmt.Sprintf("%s… (cut at %d bytes)", strings.ToValidUTF8(text[:limit], ""), limit)
 }

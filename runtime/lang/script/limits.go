@@ -3,9 +3,6 @@ package script
 import (
 	"context"
 	"fmt"
-	"strings"
-
-	"modernc.org/quickjs"
 )
 
 // Limits of one call. Passing one gives an error, or a last log line, that names it.
@@ -20,55 +17,20 @@ const (
 	MaxLogLines = 1_000
 )
 
-const stackOverflow = "stack overflow"
-
-func newVM() (*quickjs.VM, error) {
-	vm, err := quickjs.NewVM()
-	if err != nil {
-		return nil, fmt.Errorf("cannot start the script engine: %w", err)
-	}
-	vm.SetMemoryLimit(MaxMemory)
-	vm.SetMaxStackSize(MaxStack)
-	vm.SetWTF8(true)
-	return vm, nil
-}
-
 type memoryLeftKey struct{}
 
 // memoryLeft returns the part of MaxMemory that the calls under way above this one do not hold.
-func memoryLeft(ctx context.Context) uintptr {
-	if left, ok := ctx.Value(memoryLeftKey{}).(uintptr); ok {
+func memoryLeft(ctx context.Context) int {
+	if left, ok := ctx.Value(memoryLeftKey{}).(int); ok {
 		return left
 	}
 	return MaxMemory
 }
 
 // nestedContext returns the context for what a capability runs while this sandbox waits.
+// Its first half megabyte is not counted, so that small modules can call each other as deep as boards can.
 func (s *sandbox) nestedContext() context.Context {
-	// The engine tells its use of memory only by refusing more, so ever higher limits are tried.
-	limit, held := memoryLeft(s.ctx), uintptr(0)
-	for trial := uintptr(256 << 10); trial < limit && !s.fitsIn(trial); trial += trial / 2 {
-		held = trial
-	}
-	return context.WithValue(s.ctx, memoryLeftKey{}, limit-held)
-}
-
-func (s *sandbox) fitsIn(trial uintptr) bool {
-	s.vm.SetMemoryLimit(trial)
-	probe, err := s.vm.NewString(strings.Repeat(" ", 1024)) // Too long for the engine's pools of small blocks.
-	s.vm.SetMemoryLimit(memoryLeft(s.ctx))
-	if err != nil {
-		return false
-	}
-	defer probe.Free()
-	_, err = probe.Any()
-	return err == nil
-}
-
-// outOfMemory allows for an error that had no room for its own message.
-func outOfMemory(thrown *quickjs.Error) bool {
-	return thrown.Name == "InternalError" &&
-		(strings.HasPrefix(thrown.Message, "out of memory") || thrown.Message == "string too long" || thrown.Message == "")
+	return context.WithValue(s.ctx, memoryLeftKey{}, memoryLeft(s.ctx)-max(s.Memory()-1<<19, 0))
 }
 
 func memoryMessage() string {

@@ -4,32 +4,26 @@ import (
 	"fmt"
 	"strings"
 
-	"modernc.org/quickjs"
-
 	"bgltools/schema/value"
 )
 
 // How the engine's files are named, as its stack traces show them.
 const (
-	scriptFile = "<eval>"
-	moduleFile = "<module>"
+	scriptFile  = "<script>"
+	moduleFile  = "<module>"
+	builtInFile = "<built-in>"
 )
 
 // allCapabilities is the older spelling: one module with a named export for each capability.
 const allCapabilities = "breadboard:capabilities"
 
-// capabilitySource never rejects: an argument that JSON cannot hold is refused by the host like any other non-object.
-const capabilitySource = `export default async (argument = {}) => {
-  let json;
-  try { json = JSON.stringify(argument) } catch {}
-  return JSON.parse(` + hostFunction + `("capability", %s, json));
-};`
+const capabilitySource = `export default (argument = {}) => globalThis.__capability(%s, argument);`
 
 // linker gives the engine the modules that one call imports.
 type linker struct {
 	Module
 	files map[string]string
-	// failure is why the latest import was refused. The engine cuts a long message short.
+	// failure is why the latest import was refused.
 	failure error
 }
 
@@ -37,8 +31,8 @@ type linker struct {
 func (s *sandbox) link(m Module) {
 	l := &linker{Module: m, files: map[string]string{}}
 	s.modules = l
-	load := func(_ *quickjs.VM, file string) (string, error) { return l.files[file], nil }
-	resolve := func(_ *quickjs.VM, importer, specifier string) (string, error) {
+	s.Source = func(file string) string { return l.files[file] }
+	s.Resolve = func(importer, specifier string) (string, error) {
 		file, code, err := s.resolve(importer, specifier)
 		if err != nil {
 			l.failure = err
@@ -47,7 +41,6 @@ func (s *sandbox) link(m Module) {
 		l.files[file] = code
 		return file, nil
 	}
-	s.vm.SetModuleLoader(load, resolve)
 }
 
 func (s *sandbox) resolve(importerFile, specifier string) (file, code string, err error) {
@@ -68,21 +61,15 @@ func (s *sandbox) resolve(importerFile, specifier string) (file, code string, er
 	if !inModule { // The import is in code that was given to eval.
 		importer = l.Name
 	}
-	var imported Source
-	var refusal error
-	if err := s.onCaller(func() { imported, refusal = l.Import(s.ctx, importer, specifier) }); err != nil {
-		return "", "", err
-	}
+	imported, err := onCaller(s, func() (Source, error) { return l.Import(s.ctx, importer, specifier) })
 	switch {
-	case refusal != nil:
-		return "", "", fmt.Errorf("the module %q cannot import %q: %w", importer, specifier, refusal)
+	case err != nil:
+		return "", "", fmt.Errorf("the module %q cannot import %q: %w", importer, specifier, err)
 	case imported.Name == l.Name:
 		return "", "", fmt.Errorf("the module %q cannot import %q, which is the module being run; move what they share to a third", importer, specifier)
 	}
 	return moduleFile + imported.Name, imported.Code, nil
 }
 
-// caused reports whether thrown stands for a refused import.
-func (l *linker) caused(thrown *quickjs.Error) bool {
-	return l.failure != nil && strings.HasPrefix(thrown.Message, "module normalization failed")
-}
+// caused reports whether an error with that message stands for a refused import.
+func (l *linker) caused(message string) bool { return l.failure != nil && l.failure.Error() == message }

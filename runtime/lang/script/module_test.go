@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 	"testing"
+	"time"
 
 	"bgltools/schema/value"
 )
@@ -35,7 +36,8 @@ func TestModules(t *testing.T) {
 		{"import {secrets} from 'breadboard:capabilities'; import same from '@secrets'; export default async () => [await secrets(), secrets === same]", `[{"secrets":{}},true]`},
 		{"import fetch from '@fetch'; export default () => fetch('text')", `{"$error":"the capability @fetch takes one JSON object"}`},
 		{"import fetch from '@fetch'; export default () => fetch({big: 1n})", `{"$error":"the capability @fetch takes one JSON object"}`},
-		{"export default () => [atob(btoa('a')), typeof fetch, typeof setTimeout]", `["a","undefined","undefined"]`},
+		{"export default () => [atob(btoa('a')), typeof fetch, typeof setTimeout]", `["a","undefined","function"]`},
+		{"import f from '@f'; export default () => {" + doubled + "return f({a}) }", `{"$error":"the capability @f refuses its argument: it holds more than the limit of 16 million values"}`},
 	} {
 		module := moduleOf(map[string]string{
 			"main": c.main,
@@ -104,5 +106,58 @@ func TestACapabilityThatCancelsIsTheLast(t *testing.T) {
 	}
 	if _, err := module.Call(ctx, "default", nil); !errors.Is(err, ended) || calls != 1 {
 		t.Errorf("got %v after %d calls", err, calls)
+	}
+}
+
+func TestATimerCanBeatACapability(t *testing.T) {
+	for timeout, want := range map[string]string{"100": `"late"`, "900": `"answer"`} {
+		module := moduleOf(map[string]string{"main": `import slow from '@slow';
+			export default () => Promise.race([slow().then(() => 'answer'), new Promise((done) => setTimeout(done, ` + timeout + `, 'late'))])`})
+		host := &testHost{}
+		module.Host = host
+		module.Capability = func(context.Context, string, *value.Object) *value.Object {
+			host.passed += 500 * time.Millisecond
+			return nil
+		}
+		if got, err := module.Call(t.Context(), "default", nil); err != nil || value.JSON(got) != want {
+			t.Errorf("%s: got %v, %v", timeout, got, err)
+		}
+	}
+}
+
+func TestCallsThatAreNotAwaitedAreMade(t *testing.T) {
+	module := moduleOf(map[string]string{"main": "import f from '@f'; export default () => { setTimeout(f); f().then(() => f()); return 0 }"})
+	calls := 0
+	module.Capability = func(context.Context, string, *value.Object) *value.Object {
+		calls++
+		return nil
+	}
+	if _, err := module.Call(t.Context(), "default", nil); err != nil || calls != 2 {
+		t.Errorf("got %v after %d calls", err, calls)
+	}
+}
+
+func TestALongListIsCopiedOnlyIfItIsRead(t *testing.T) {
+	list := make([]value.Value, 100)
+	for code, want := range map[string]struct {
+		json   string
+		copies int
+	}{
+		"({item}) => item":                                         {"1", 0},
+		"(a) => Object.keys(a)":                                    {`["list","item"]`, 0},
+		"(a) => { a.list = 5; return a }":                          {`{"list":5,"item":1}`, 0},
+		"(a) => { a.list.push(1); return a.list.length }":          {"101", 1},
+		"(a) => Object.freeze(a).list === a.list && a.list.length": {"100", 1},
+		"({item, ...rest}) => structuredClone(rest).list.length":   {"100", 1},
+	} {
+		module, copies := moduleOf(map[string]string{"main": "export default " + code}), 0
+		module.Inflate = func(v value.Value) (value.Value, error) {
+			copies += strings.Count(value.JSON(v), "[")
+			return v, nil
+		}
+		got, err := module.Call(t.Context(), "default", value.ObjectOf("list", list, "item", 1.0))
+		if err != nil || value.JSON(got) != want.json || copies != want.copies {
+			t.Errorf("%s: got %s, %v, after %d copies", code, value.JSON(got), err, copies)
+		}
 	}
 }

@@ -2,26 +2,32 @@ package script
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"math/rand/v2"
 	"runtime/debug"
 	"time"
 
-	"modernc.org/quickjs"
+	"golang.org/x/text/collate"
 
-	"bgltools/schema/jsontree"
+	"bgltools/runtime/lang/script/internal/engine"
 	"bgltools/schema/value"
 )
 
-// sandbox is the engine of one call. Only the goroutine that run starts may use it.
+// sandbox is one call. Only the goroutine that run starts may use its engine.
 type sandbox struct {
+	ready
 	ctx      context.Context
+	cancel   context.CancelCauseFunc
 	requests chan<- func()
-	vm       *quickjs.VM
-	held     []quickjs.Value
-	log      Logger
-	logged   int
+	host     Host
+	argument argument
 	modules  *linker // nil for a Function
+
+	logged    int
+	origin    *time.Time
+	generator *rand.ChaCha8
+	collator  *collate.Collator
+	collation string
 }
 
 type outcome struct {
@@ -30,11 +36,18 @@ type outcome struct {
 }
 
 // run does work in a new sandbox, on another goroutine, and serves its requests meanwhile.
-func run(ctx context.Context, log Logger, work func(*sandbox) (value.Value, error)) (value.Value, error) {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
+func run(ctx context.Context, host Host, work func(*sandbox) (value.Value, error)) (value.Value, error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	if host == nil {
+		host = systemHost{}
+	}
 	requests, done := make(chan func()), make(chan outcome, 1)
-	go (&sandbox{ctx: ctx, requests: requests, log: log}).live(work, done)
+	s := &sandbox{ctx: ctx, cancel: cancel, requests: requests, host: host}
+	go func() {
+		result, err := s.live(work)
+		done <- outcome{result, err}
+	}()
 	for ctx.Err() == nil {
 		select {
 		case <-ctx.Done():
@@ -49,161 +62,134 @@ func run(ctx context.Context, log Logger, work func(*sandbox) (value.Value, erro
 	return nil, context.Cause(ctx)
 }
 
-// live starts the engine, does work, reports how that ended, and frees the engine.
-func (s *sandbox) live(work func(*sandbox) (value.Value, error), done chan<- outcome) {
+// live takes an engine, does work, and gives the engine back.
+func (s *sandbox) live(work func(*sandbox) (value.Value, error)) (result value.Value, err error) {
 	// The engine is translated C. After a fault in it nothing may touch its memory, even to free it.
 	debug.SetPanicOnFault(true)
 	defer func() {
 		if cause := recover(); cause != nil {
-			select {
-			case done <- outcome{err: fmt.Errorf("the script engine failed: %v", cause)}:
-			default:
-			}
+			err = fmt.Errorf("the script engine failed: %v", cause)
 		}
 	}()
-	var ended outcome
-	if s.vm, ended.err = newVM(); ended.err != nil {
-		done <- ended
-		return
+	if s.ready, err = runners.take(); err != nil {
+		return nil, err
 	}
-	s.vm.SetMemoryLimit(memoryLeft(s.ctx))
-	stop := s.interruptOnCancel()
-	defer stop()
-	ended.result, ended.err = work(s)
-	stop()
-	done <- ended
-	for i := range s.held {
-		s.held[i].Free()
-	}
-	s.vm.Close()
+	s.Done, s.Host = s.ctx.Done(), s.answer
+	s.LimitMemory(memoryLeft(s.ctx))
+	result, err = work(s)
+	err = s.explain(err)
+	runners.put(s.ready)
+	return result, err
 }
 
-// interruptOnCancel keeps interrupting the engine once the call is cancelled,
-// since the engine forgets an interrupt each time that it is entered.
-func (s *sandbox) interruptOnCancel() (stop func()) {
-	working, finish := context.WithCancel(context.Background())
-	unwatch := context.AfterFunc(s.ctx, func() {
-		for working.Err() == nil {
-			s.vm.Interrupt()
-			time.Sleep(10 * time.Millisecond)
-		}
-	})
-	return func() {
-		unwatch()
-		finish()
-	}
-}
-
-// onCaller runs callback on the caller's goroutine. After an error, which stops
-// the script, the callback may still be running.
-func (s *sandbox) onCaller(callback func()) error {
+// onCaller runs callback on the caller's goroutine. Once the call is cancelled
+// it gives an error, and the callback may still be running.
+func onCaller[T any](s *sandbox, callback func() (T, error)) (none T, err error) {
+	var result T
+	var failure error
 	served := make(chan struct{})
+	serve := func() {
+		if s.ctx.Err() == nil {
+			result, failure = callback()
+		}
+		close(served)
+	}
 	select {
-	case s.requests <- func() { callback(); close(served) }:
+	case s.requests <- serve:
 		select {
 		case <-served:
 		case <-s.ctx.Done():
 		}
 	case <-s.ctx.Done():
 	}
-	err := s.ctx.Err()
-	if err != nil {
-		s.vm.Interrupt()
+	if err := s.ctx.Err(); err != nil {
+		return none, err
 	}
-	return err
+	return result, failure
 }
 
-// hold takes the results of an engine call. It frees the value when the sandbox ends, and explains the error.
-func (s *sandbox) hold(v quickjs.Value, err error) (quickjs.Value, error) {
-	if err != nil {
-		return v, s.explain(err)
+// begin hands over the argument, and returns the function `start` that prelude.js describes.
+func (s *sandbox) begin(given argument, name string) (start engine.Value, err error) {
+	s.argument = given
+	var arguments [3]engine.Value
+	for i, json := range [...]string{given.json, given.deferredKeys(), value.JSON(name)} {
+		if arguments[i], err = s.ParseJSON(json); err != nil {
+			return start, err
+		}
 	}
-	s.held = append(s.held, v)
-	return v, nil
-}
-
-// boot installs the globals, and returns the function that prelude.js describes.
-func (s *sandbox) boot(argument value.Value, name string) (start quickjs.Value, err error) {
-	if err := s.vm.RegisterHostFunc(hostFunction, s.answer); err != nil {
-		return start, s.explain(err)
-	}
-	prelude, err := s.hold(s.vm.EvalBytecodeValue(compile(preludeSource, quickjs.EvalGlobal).bytecode))
-	if err != nil {
-		return start, err
-	}
-	return s.hold(prelude.CallValue(quickjs.UndefinedValue, value.JSON(argument), name))
+	return s.Call(s.beginFunction, arguments[:]...)
 }
 
 // global returns what name means at the top of the script, or undefined.
-func (s *sandbox) global(name string) any {
+func (s *sandbox) global(name string) engine.Value {
 	if isIdentifier(name) {
-		if bound, err := s.hold(s.vm.EvalValue(name, quickjs.EvalGlobal)); err == nil {
+		// Testing first is cheaper than the error for an unbound name.
+		if bound, err := s.Run(builtInFile, "typeof "+name+" == 'undefined' ? void 0 : "+name); err == nil {
 			return bound
 		}
 	}
-	return quickjs.Undefined{}
+	return engine.Undefined
 }
 
 // finish has start call the entry function that it finds among candidates, and returns its awaited value.
-func (s *sandbox) finish(start quickjs.Value, noEntry string, candidates ...any) (value.Value, error) {
-	promise, err := s.hold(start.CallValue(quickjs.UndefinedValue, candidates...))
+func (s *sandbox) finish(start engine.Value, noEntry string, candidates ...engine.Value) (value.Value, error) {
+	promise, err := s.Call(start, candidates...)
 	if err != nil {
 		return nil, err
 	}
 	if promise.IsUndefined() {
 		return nil, &Error{Message: noEntry}
 	}
-	result, err := s.await(promise)
+	returned, err := s.await(promise)
 	if err != nil {
 		return nil, err
 	}
-	if result.IsUndefined() {
+	if returned.IsUndefined() {
 		return nil, &Error{Message: "the function returned undefined; it must return a value"}
 	}
-	text, err := result.MarshalJSON()
+	result, err := s.Export(returned)
 	if err != nil {
 		return nil, notJSON(s.explain(err))
 	}
-	if string(text) == "undefined" {
-		return nil, notJSON(errors.New("it is a function or a symbol, or its toJSON gives nothing"))
-	}
-	decoded, err := jsontree.Decode(string(text))
-	if err != nil {
-		return nil, notJSON(err)
-	}
-	return decoded, nil
+	return result, nil
 }
 
-// await runs the engine's jobs until promise has settled.
-func (s *sandbox) await(promise quickjs.Value) (result quickjs.Value, failure error) {
-	var settled, rejected bool
-	fulfil := func(v quickjs.Value) {
-		result, _ = s.hold(v.Dup(), nil)
-		settled = true
-	}
-	reject := func(v quickjs.Value) {
-		fulfil(v)
-		rejected = true
-	}
-	if _, err := s.hold(promise.Then(fulfil, reject)); err != nil {
-		return result, err
-	}
-	failure = &Error{Message: "the script waits for a promise that can never settle: nothing is left to resolve it"}
-	for !settled && s.ctx.Err() == nil {
-		// The engine also gives an error, which is not a thrown one, when it pauses after many jobs.
-		jobs, err := s.vm.ExecutePendingJobs()
-		if thrown := (*quickjs.Error)(nil); errors.As(err, &thrown) {
-			failure = s.explain(thrown)
+// maxLateSteps bounds the work that is done after a promise has settled, which may have no end.
+const maxLateSteps = 1 << 20
+
+// await runs the event loop until promise has settled, and what needs no timer is done.
+func (s *sandbox) await(promise engine.Value) (engine.Value, error) {
+	var failure error = &Error{Message: "the script waits for a promise that can never settle: nothing is left to resolve it"}
+	for late := 0; late < maxLateSteps && !s.Stopped(); {
+		pending := s.Pending(promise)
+		if !pending {
+			late++
 		}
-		if jobs == 0 {
+		ran, err := s.RunJob()
+		if err != nil {
+			failure = err
+		}
+		if ran {
+			continue
+		}
+		if ran, err = s.turn(pending); err != nil {
+			return engine.Undefined, err
+		} else if !ran {
 			break
 		}
 	}
-	switch {
-	case rejected:
-		return result, s.explainValue(result)
-	case settled:
-		return result, nil
+	if s.Pending(promise) {
+		return engine.Undefined, failure
 	}
-	return result, failure
+	return s.Result(promise)
+}
+
+// turn runs the next task of the event loop, and reports whether there was one.
+func (s *sandbox) turn(withTimers bool) (ran bool, err error) {
+	flag, err := s.ParseJSON(value.JSON(withTimers))
+	if err != nil {
+		return false, err
+	}
+	result, err := s.Call(s.turnFunction, flag)
+	return !result.IsUndefined(), err
 }

@@ -1,23 +1,19 @@
 // Package script runs JavaScript in a sandbox, on JSON values. Each call has
-// an engine of its own, whose code reaches nothing but what its caller passes in.
+// a fresh global scope, whose code reaches nothing but what its caller passes in.
+// Calls may be made from several goroutines at once.
 //
 // Callbacks run on the caller's goroutine, and never after the call has
-// returned. A call returns as soon as its context is cancelled; an engine that
-// is stuck in native code is left behind until it comes out.
+// returned. A call returns as soon as its context is cancelled, with the cause,
+// which the code cannot catch. An engine that is stuck in native code is left
+// behind until it comes out.
 package script
 
 import (
 	"context"
 	"fmt"
 
-	"modernc.org/quickjs"
-
-	"bgltools/schema/jsontree"
 	"bgltools/schema/value"
 )
-
-// Logger takes what a script logs. The level is "log", "info", "debug", "warn" or "error".
-type Logger func(level, text string)
 
 // Function is a script that holds a function to call.
 type Function struct {
@@ -25,29 +21,42 @@ type Function struct {
 	Code string
 	// Name is the function to call. If Code does not declare it, the function that Code begins with is called.
 	Name string
-	// Log may be nil.
-	Log Logger
+	// Host may be nil, for the system's clock and random numbers and no log.
+	Host Host
 }
 
 // Call calls the function with a copy of argument, and returns its awaited value, passed through JSON.
 // A fault of the script is an *Error.
 func (f Function) Call(ctx context.Context, argument value.Value) (value.Value, error) {
-	return run(ctx, f.Log, func(s *sandbox) (value.Value, error) {
-		p := prepare(f.Code)
-		script := compile(p.source, quickjs.EvalGlobal)
-		if fault := script.fault; fault != nil {
-			line := jsontree.NewLines(p.source).Line(fault.Offset) + 1
-			return nil, &Error{Name: "SyntaxError", Message: fault.Message, Line: line}
-		}
-		start, err := s.boot(argument, f.Name)
+	return f.call(ctx, prepare(f.Code), argument)
+}
+
+func (f Function) call(ctx context.Context, p program, argument value.Value) (value.Value, error) {
+	given, err := newArgument(argument, nil)
+	if err != nil {
+		return nil, err
+	}
+	return run(ctx, f.Host, func(s *sandbox) (value.Value, error) {
+		start, err := s.begin(given, f.Name)
 		if err != nil {
 			return nil, err
 		}
-		if _, err := s.hold(s.vm.EvalBytecodeValue(script.bytecode)); err != nil {
+		if _, err := s.Run(scriptFile, p.source); err != nil {
 			return nil, err
 		}
-		return s.finish(start, unboundMessage(f.Name), s.global(f.Name), s.global(p.leading), p.arrow)
+		arrow, err := s.String(p.arrow)
+		if err != nil {
+			return nil, err
+		}
+		return s.finish(start, unboundMessage(f.Name), s.global(f.Name), s.global(p.leading), arrow)
 	})
+}
+
+// Evaluate returns the awaited value of one expression, passed through JSON, with nil for undefined.
+// The expression reads the members of variables by name. A fault of it is an *Error.
+func Evaluate(ctx context.Context, expression string, variables *value.Object) (value.Value, error) {
+	source := fmt.Sprintf("async function %s() { with (arguments[0]) return await (%s\n) ?? null }", anonymousName, expression)
+	return Function{}.call(ctx, program{source: source, leading: anonymousName}, variables)
 }
 
 // Source is the code of an ES module.
@@ -65,20 +74,26 @@ type Module struct {
 	// Capability answers a call of the module "@name". It gives a failure as an object with "$error".
 	// Any script that it runs must be given ctx.
 	Capability func(ctx context.Context, name string, argument *value.Object) *value.Object
-	// Log may be nil.
-	Log Logger
+	// Inflate, if set, gives the argument, or a member of it, as the module is to see it.
+	Inflate func(value.Value) (value.Value, error)
+	// Host may be nil, as a Function's may.
+	Host Host
 }
 
 // Call calls the exported function with a copy of argument, and returns its awaited value, passed through JSON.
 // A fault of the module is an *Error.
 func (m Module) Call(ctx context.Context, export string, argument value.Value) (value.Value, error) {
-	return run(ctx, m.Log, func(s *sandbox) (value.Value, error) {
+	given, err := newArgument(argument, m.Inflate)
+	if err != nil {
+		return nil, err
+	}
+	return run(ctx, m.Host, func(s *sandbox) (value.Value, error) {
 		s.link(m)
-		start, err := s.boot(argument, "")
+		start, err := s.begin(given, "")
 		if err != nil {
 			return nil, err
 		}
-		loading, err := s.hold(s.vm.EvalValue(fmt.Sprintf(`import("").then((exports) => exports[%s])`, value.JSON(export)), quickjs.EvalGlobal))
+		loading, err := s.Run(scriptFile, fmt.Sprintf(`import("").then((exports) => exports[%s])`, value.JSON(export)))
 		if err != nil {
 			return nil, err
 		}

@@ -15,7 +15,7 @@ import (
 )
 
 func callRun(ctx context.Context, code string) (value.Value, error) {
-	return Function{Code: code, Name: "run"}.Call(ctx, value.ObjectOf("n", 3.0))
+	return Function{Code: code, Name: "run", Host: &testHost{}}.Call(ctx, value.ObjectOf("n", 3.0))
 }
 
 // expectResults runs each code on {n: 3}, and compares the JSON of its value.
@@ -83,7 +83,10 @@ func TestABuiltInIsNotADeclaration(t *testing.T) {
 
 func TestValuesPassThroughJSON(t *testing.T) {
 	expectResults(t, map[string]string{
-		"() => ({b: undefined, f() {}, a: [undefined, NaN], 1: {toJSON: () => 'x'}})": `{"1":"x","a":[null,null]}`,
+		"() => ({b: undefined, f() {}, a: [undefined, NaN], 1: {toJSON: () => 'x'}})":                                                                  `{"1":"x","a":[null,null]}`,
+		"() => [new Number(1), new String('s'), Object(false), -0, Symbol(), new Date(0), new Map(), /a/, Uint8Array.of(7), JSON.rawJSON('1e3'), [,]]": `[1,"s",false,0,null,"1970-01-01T00:00:00.000Z",{},{},{"0":7},1000,[null]]`,
+		"() => ({get a() { return 1 }, b: new Proxy([2], {}), c: {toJSON: (key) => key}, d: [{toJSON: (key) => key}], e: Object.create({hidden: 1})})": `{"a":1,"b":[2],"c":"c","d":["0"],"e":{}}`,
+		"() => { const shared = {k: [1]}; BigInt.prototype.toJSON = () => 'big'; return [shared, {shared}, 1n] }":                                      `[{"k":[1]},{"shared":{"k":[1]}},"big"]`,
 		"() => null":                  "null",
 		"() => 'undefined'":           `"undefined"`,
 		"() => '\\0😀'.slice(0, 2)":    `"\u0000\ud83d"`,
@@ -103,7 +106,7 @@ func skipUnderRace(t *testing.T) {
 	}
 }
 
-func TestMoreJobsThanTheEngineRunsAtOnce(t *testing.T) {
+func TestManyJobs(t *testing.T) {
 	skipUnderRace(t)
 	expectResults(t, map[string]string{"async () => { let i = 0; while (i < 1.1e6) i += await 1; return i }": "1100000"})
 }
@@ -126,7 +129,7 @@ func TestErrorsGiveTheMessageAndLine(t *testing.T) {
 		"() => () => 1":                                     "cannot be passed through JSON: it is a function",
 		"() => 1n":                                          "cannot be passed through JSON: Do not know how to serialize a BigInt",
 		"() => { const a = []; a.push(a); return a }":       "cannot be passed through JSON: circular",
-		"() => { let a = []; for (let i = 0; i < 1500; i++) a = [a]; return a }": "000",
+		"() => { let a = []; for (let i = 0; i < 1500; i++) a = [a]; return a }": "limit of 1000 levels",
 		"() => new Promise(() => {})":                                            "can never settle",
 		"const main = () => 1":                                                   `declares one named "run"`,
 		"(() => () => 1)()":                                                      `declares one named "run"`,
@@ -137,15 +140,19 @@ func TestErrorsGiveTheMessageAndLine(t *testing.T) {
 func TestEachCallHasAFreshScopeAndNoWayOut(t *testing.T) {
 	for range 2 {
 		expectResults(t, map[string]string{
+			`let declared = 1; const run = () => {
+				const seen = [console.mark, Object.isFrozen(Object.prototype), typeof JSON, setTimeout(() => {}, 9), [2, 1].sort()];
+				console.mark = 1; delete self.JSON; Array.prototype.sort = null; Object.freeze(Object.prototype);
+				for (let i = 0; i < 5000; i++) self["grows the tables " + i] = {["of shapes " + i]: i};
+				return seen }`: `[null,false,"object",1,[1,2]]`,
 			"() => { const seen = [typeof mark, [].mark ?? 0]; mark = Array.prototype.mark = 1; return seen }":   `["undefined",0]`,
 			"() => ['std', 'os', 'process', 'require', 'fetch', 'print', 'window'].filter((key) => key in self)": "[]",
 		})
 	}
 	expectErrors(t, map[string]string{
-		"() => import('os')":                        "could not load module",
-		"() => import('./script.go')":               "could not load module",
-		"() => __host('capability', 'fetch', '{}')": "only a module has capabilities",
-		"() => __host('source', '../../script')":    "does not exist",
+		"() => import('os')":              "could not load module",
+		"() => import('./script.go')":     "could not load module",
+		"() => __capability('fetch', {})": "only a module has capabilities",
 	})
 }
 
@@ -165,7 +172,6 @@ func TestStackLimit(t *testing.T) {
 		"() => { function* g() { yield* g() }; g().next() }":                                   limit,
 		"() => JSON.parse('['.repeat(1e6))":                                                    limit,
 		"() => eval('('.repeat(1e6))":                                                          limit,
-		"() => {" + deep + "return a }":                                                        limit,
 		"() => {" + deep + "return String(a) }":                                                limit,
 		"() => {" + deep + "return a.flat(Infinity) }":                                         limit,
 		"() => {" + deep + "return structuredClone(a) }":                                       limit,
@@ -192,12 +198,13 @@ func TestCancellingStopsTheEngine(t *testing.T) {
 		"for (;;) {}",
 		"for (;;) try { for (;;) {} } catch {}",
 		"for (;;) await 0",
+		"for (;;) await new Promise((done) => setTimeout(done))",
 		"for (;;) try { console.log('again') } catch {}",
 		"/(a+)+$/.test('a'.repeat(99) + 'b')",
 	} {
 		ctx, cancel := context.WithCancel(t.Context())
 		f := Function{Code: "async () => { console.log('begun');" + spin + "}"}
-		f.Log = func(string, string) { time.AfterFunc(5*time.Millisecond, cancel) }
+		f.Host = &testHost{log: func(string, string) { time.AfterFunc(5*time.Millisecond, cancel) }}
 		if _, err := f.Call(ctx, nil); !errors.Is(err, context.Canceled) {
 			t.Errorf("%s: got %v", spin, err)
 		}
@@ -215,7 +222,7 @@ func TestCancellingStopsTheEngine(t *testing.T) {
 
 func logsOf(t *testing.T, statements string) (logs []string) {
 	t.Helper()
-	f := Function{Code: "() => {" + statements + "; return 0 }", Log: func(level, text string) { logs = append(logs, level+" "+text) }}
+	f := Function{Code: "() => {" + statements + "; return 0 }", Host: &testHost{log: func(level, text string) { logs = append(logs, level+" "+text) }}}
 	if _, err := f.Call(t.Context(), nil); err != nil {
 		t.Fatal(err)
 	}
@@ -244,7 +251,7 @@ func TestConsole(t *testing.T) {
 
 func TestLogsAreBounded(t *testing.T) {
 	logs := logsOf(t, "console.log('é'.repeat(1e6)); for (let i = 0; i < 5000; i++) console.log(i)")
-	if len(logs[0]) > MaxLogLine+100 || !strings.HasSuffix(logs[0], "é… (cut at 16384 of 2000000 bytes)") {
+	if len(logs[0]) > MaxLogLine+100 || !strings.HasSuffix(logs[0], "é… (cut at 16384 bytes)") {
 		t.Errorf("a long message has %d bytes", len(logs[0]))
 	}
 	if last := logs[len(logs)-1]; len(logs) != MaxLogLines+1 || !strings.Contains(last, "limit of 1000 log messages") {
@@ -284,7 +291,7 @@ func TestCancellingLeavesANativeLoopBehind(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	f := Function{Code: "() => { console.log('begun'); return Array.prototype.copyWithin.call({length: 2 ** 53 - 1}, 1, 0) }"}
-	f.Log = func(string, string) { time.AfterFunc(100*time.Millisecond, cancel) }
+	f.Host = &testHost{log: func(string, string) { time.AfterFunc(100*time.Millisecond, cancel) }}
 	if _, err := f.Call(ctx, nil); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}

@@ -13,6 +13,7 @@ const outputNode = "output-from-run-module"
 func (r *moduleRun) useCapability(ctx context.Context, name string, argument *value.Object) *value.Object {
 	results, err := r.capability(ctx, name, argument.Without("$metadata"))
 	if err != nil {
+		r.endIfFatal(err)
 		return value.ObjectOf("$error", err.Error())
 	}
 	return results

@@ -40,7 +40,10 @@ func describe(ctx context.Context, call component.Call, argument *value.Object) 
 	ctx = context.WithValue(ctx, describeDepthKey{}, depth+1)
 	question := value.ObjectOf("inputs", argument.Object("inputs")).Overlay(declared).Overlay(argument.Without("url", "inputs"))
 	// The export is optional, and one that throws counts as absent.
-	answer, _ := callModule(ctx, call.Within(board.Graph), id, "describe", question)
+	answer, err := callModule(ctx, call.Within(board.Graph), id, "describe", question)
+	if isFatal(err) {
+		return nil, err
+	}
 	described, _ := answer.(*value.Object)
 	return declared.Overlay(described), nil
 }

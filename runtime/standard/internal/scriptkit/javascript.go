@@ -67,7 +67,7 @@ func declareInputs(ports *component.Ports, declared []component.Port) {
 }
 
 func callFunction(ctx context.Context, call component.Call, inputs *value.Object) (*value.Object, error) {
-	function := script.Function{Code: inputs.Text("code"), Name: defaultFunction, Log: call.Log}
+	function := script.Function{Code: inputs.Text("code"), Name: defaultFunction, Host: call}
 	if strings.TrimSpace(function.Code) == "" {
 		return nil, errors.New(`it was given no code: wire or configure "code", as text`)
 	}

@@ -38,11 +38,7 @@ func runModule() *component.Definition {
 			if !ok {
 				return nil, errors.New(`it was given no module: wire or configure "$module", as a module's id`)
 			}
-			argument, err := call.Store().Inflate(inputs.Without("$module"))
-			if err != nil {
-				return nil, err
-			}
-			returned, err := callModule(ctx, call, id, "default", argument)
+			returned, err := callModule(ctx, call, id, "default", inputs.Without("$module"))
 			if err != nil {
 				return nil, failure(err)
 			}
@@ -53,7 +49,9 @@ func runModule() *component.Definition {
 
 // callModule calls an export of a module of the call's board.
 func callModule(ctx context.Context, call component.Call, id, export string, argument value.Value) (value.Value, error) {
-	run := &moduleRun{call: call, homes: map[string]home{}, prefixes: map[*schema.Document]string{}}
+	ctx, end := context.WithCancelCause(ctx)
+	defer end(nil)
+	run := &moduleRun{call: call, end: end, homes: map[string]home{}, prefixes: map[*schema.Document]string{}}
 	source, err := run.source(home{graph: call.Graph()}, id)
 	if err != nil {
 		return nil, err
@@ -62,17 +60,30 @@ func callModule(ctx context.Context, call component.Call, id, export string, arg
 		return nil, fmt.Errorf("the module %q has no code", id)
 	}
 	run.prefixes[run.homes[id].graph.Doc] = ""
-	module := script.Module{Source: source, Import: run.importModule, Capability: run.useCapability, Log: call.Log}
+	module := script.Module{Source: source, Import: run.importModule, Capability: run.useCapability, Inflate: call.Store().Inflate, Host: call}
 	return module.Call(ctx, export, argument)
 }
 
 // moduleRun serves one call of a module.
 type moduleRun struct {
 	call component.Call
+	// end stops the module with an error that its code cannot catch.
+	end context.CancelCauseFunc
 	// homes has each module that was loaded, by its name in the sandbox.
 	homes map[string]home
 	// prefixes keeps the first prefix of each file, so that a module has one instance however it is reached.
 	prefixes map[*schema.Document]string
+}
+
+func (r *moduleRun) endIfFatal(err error) {
+	if isFatal(err) {
+		r.end(err)
+	}
+}
+
+func isFatal(err error) bool {
+	var fatal *component.Fatal
+	return errors.As(err, &fatal)
 }
 
 // home is where a module's imports are looked up.
@@ -133,6 +144,7 @@ func (r *moduleRun) importBoard(ctx context.Context, from home, alias string) (h
 func (r *moduleRun) loadImport(ctx context.Context, owner *schema.Graph, url, prefix string) (home, error) {
 	board, err := r.call.Within(owner).Load(ctx, url)
 	if err != nil {
+		r.endIfFatal(err)
 		return home{}, err
 	}
 	file := board.Graph.Doc

@@ -77,9 +77,9 @@ func TestDeepNestingNamesTheLimit(t *testing.T) {
 }
 
 func TestChecksRunSideBySide(t *testing.T) {
-	padding := strings.Repeat(" ", compilerLifetime/10)
+	padding := strings.Repeat(" ", maxVerdictSource)
 	var group sync.WaitGroup
-	for worker := range 2 * idleCompilers {
+	for worker := range 2 * maxIdle {
 		group.Go(func() {
 			for i := range 20 {
 				expectFault(t, fmt.Sprintf("%sexport default %d%d", padding, worker+1, i), CheckModule)

@@ -1,10 +1,5 @@
-(() => {
-  let inspect;
-  const show = (shown) => {
-    if (Object(shown) !== shown) return String(shown);
-    inspect ??= globalThis.eval(__host("source", "inspect"));
-    return inspect(shown);
-  };
+(host, { Object, String }, load) => {
+  const show = (shown) => (Object(shown) === shown ? load("inspect")(shown) : String(shown));
 
   const format = (values) => {
     if (typeof values[0] === "string" && values.length > 1) {
@@ -19,11 +14,11 @@
     return values.map(show).join(" ");
   };
 
-  const writer = (level) => (...values) => void __host(level, format(values));
+  const writer = (level) => (...values) => void host(level, format(values));
   const console = {};
   for (const level of ["log", "info", "debug", "warn", "error"]) console[level] = writer(level);
   for (const method of ["dir", "table", "trace", "group", "groupCollapsed"]) console[method] = console.log;
   for (const method of ["clear", "count", "countReset", "groupEnd", "time", "timeEnd", "timeLog"]) console[method] = () => {};
   console.assert = (holds, ...values) => (holds ? undefined : console.error(`Assertion failed ${format(values)}`.trim()));
   return console;
-})();
+};

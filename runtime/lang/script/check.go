@@ -1,0 +1,108 @@
+package script
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"bgltools/runtime/lang/script/internal/engine"
+)
+
+// SyntaxError says why code does not compile.
+type SyntaxError struct {
+	// Offset counts bytes in the code as it was given.
+	Offset  int
+	Message string
+}
+
+// CheckFunction returns nil if the code of a Function compiles, unless it
+// neither begins with a function nor so much as mentions name. Pass "" for a
+// name that is unknown. It runs no code, and is safe for concurrent use.
+func CheckFunction(code, name string) *SyntaxError {
+	p := prepare(code)
+	if fault := check(engine.Unit{File: scriptFile, Source: p.source}); fault != nil {
+		return &SyntaxError{Offset: p.codeOffset(fault.Offset), Message: fault.Message}
+	}
+	if p.leading == "" && !strings.Contains(code, name) {
+		return &SyntaxError{Message: unboundMessage(name)}
+	}
+	return nil
+}
+
+// CheckModule returns nil if the code compiles as an ES module, whatever it
+// imports. It runs none of it, and is safe for concurrent use.
+func CheckModule(code string) *SyntaxError {
+	if fault := check(engine.Unit{File: moduleFile, Source: code, Module: true}); fault != nil {
+		return &SyntaxError{Offset: fault.Offset, Message: fault.Message}
+	}
+	return nil
+}
+
+const (
+	cachedVerdicts   = 512
+	maxVerdictSource = 64 << 10
+)
+
+// verdicts spares an editor compiling all of a board's code at each key.
+var verdicts = sync.OnceValue(func() *lru.Cache[engine.Unit, *SyntaxError] {
+	cache, _ := lru.New[engine.Unit, *SyntaxError](cachedVerdicts) // Fails only for a size below one.
+	return cache
+})
+
+func check(unit engine.Unit) *SyntaxError {
+	if fault, ok := verdicts().Get(unit); ok {
+		return fault
+	}
+	compiler, err := compilers.take()
+	if err != nil {
+		return &SyntaxError{Message: err.Error()}
+	}
+	// Compiling a module loads its imports, so one empty module stands in for them all.
+	compiler.Resolve = func(_, _ string) (string, error) { return builtInFile, nil }
+	compiler.Source = func(string) string { return "" }
+	var fault *SyntaxError
+	var exception *engine.Thrown
+	if _, err := compiler.Compile(unit); errors.As(err, &exception) {
+		fault = syntaxError(unit.Source, readThrown(compiler.Engine, exception.Value), compiler.RanOutOfMemory())
+	}
+	compilers.put(compiler)
+	if len(unit.Source) <= maxVerdictSource {
+		unit.Source = strings.Clone(unit.Source) // It may be a slice of a whole file, which the cache must not keep alive.
+		verdicts().Add(unit, fault)
+	}
+	return fault
+}
+
+func syntaxError(source string, thrown thrownError, outOfMemory bool) *SyntaxError {
+	frame, _, _ := strings.Cut(thrown.stack, "\n")
+	_, line, column := placeOf(frame)
+	fault := &SyntaxError{Offset: offsetAt(source, line, column), Message: plainly(thrown.message)}
+	switch {
+	case outOfMemory:
+		fault.Message = memoryMessage()
+	case thrown.stackOverflow():
+		fault.Message = fmt.Sprintf("the code is nested too deeply for the stack limit of %d frames", MaxStack)
+	}
+	return fault
+}
+
+// offsetAt converts the engine's position, which counts line feeds and code points from one.
+func offsetAt(source string, line, column int) int {
+	rest := source
+	for ; line > 1; line-- {
+		_, rest, _ = strings.Cut(rest, "\n")
+	}
+	offset := len(source) - len(rest)
+	for ; offset < len(source); offset++ {
+		if utf8.RuneStart(source[offset]) {
+			if column--; column <= 0 {
+				break
+			}
+		}
+	}
+	return offset
+}

@@ -1,7 +1,0 @@
-(function btoa(binary) {
-  const text = __host("btoa", `${binary}`);
-  if (text === null) {
-    throw Object.assign(new Error("btoa: the text has a character above U+00FF"), { name: "InvalidCharacterError" });
-  }
-  return text;
-});

@@ -1,0 +1,1 @@
+(_host, _builtIns, load) => load("query").URLSearchParams;

@@ -1,0 +1,39 @@
+// Shows an object for the console: as JSON, with words for what JSON would drop or refuse.
+(_host, { Array, Boolean, Error, JSON, Map, Number, Object, RegExp, Set, String }) => (shown) => {
+  if (shown instanceof Error || shown instanceof RegExp) return String(shown);
+
+  // The host cuts a message at 16 KB, and the whole text may be endless.
+  const limit = 17_000;
+  const path = new Set();
+  let text = "";
+  const write = (value) => {
+    if (typeof value?.toJSON === "function") value = value.toJSON();
+    if (value instanceof Number || value instanceof String || value instanceof Boolean) value = value.valueOf();
+    if (typeof value === "function") value = `[function ${value.name}]`;
+    else if (path.has(value)) value = "[circular]";
+
+    if (value === null || typeof value === "boolean" || Number.isFinite(value)) text += value;
+    else if (typeof value !== "object" || value instanceof Error || value instanceof RegExp) text += JSON.stringify(String(value).slice(0, limit));
+    else writeContents(value);
+  };
+  const writeContents = (value) => {
+    const isList = Array.isArray(value) || value instanceof Map || value instanceof Set;
+    let separator = "";
+    path.add(value);
+    text += isList ? "[" : "{";
+    for (const item of isList ? value : Object.keys(value)) {
+      if (text.length > limit) return;
+      text += isList ? separator : `${separator}${JSON.stringify(item)}:`;
+      write(isList ? item : value[item]);
+      separator = ",";
+    }
+    text += isList ? "]" : "}";
+    path.delete(value);
+  };
+  try {
+    write(shown);
+    return text;
+  } catch {
+    return Object.prototype.toString.call(shown);
+  }
+};

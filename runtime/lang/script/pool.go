@@ -1,0 +1,83 @@
+package script
+
+import (
+	_ "embed"
+	"sync"
+
+	"bgltools/runtime/lang/script/internal/engine"
+)
+
+// maxIdle bounds the engines that a pool keeps, at about half a megabyte each.
+const maxIdle = 16
+
+// ready is an engine in its saved state, with the functions that prelude.js returned there.
+type ready struct {
+	*engine.Engine
+	beginFunction, turnFunction engine.Value
+}
+
+// pool keeps engines for the next call.
+type pool struct {
+	withPrelude bool
+	mu          sync.Mutex
+	idle        []ready
+}
+
+var runners, compilers = pool{withPrelude: true}, pool{}
+
+//go:embed js/prelude.js
+var preludeSource string
+
+func (p *pool) take() (r ready, err error) {
+	p.mu.Lock()
+	if last := len(p.idle) - 1; last >= 0 {
+		r, p.idle = p.idle[last], p.idle[:last]
+	}
+	p.mu.Unlock()
+	if r.Engine != nil {
+		return r, nil
+	}
+	if r.Engine, err = engine.New(MaxStack); err != nil {
+		return r, err
+	}
+	if p.withPrelude {
+		if err := r.runPrelude(); err != nil {
+			r.Close()
+			return r, err
+		}
+	}
+	r.LimitMemory(MaxMemory)
+	r.Save()
+	return r, nil
+}
+
+func (p *pool) put(r ready) {
+	r.Restore()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if len(p.idle) < maxIdle {
+		p.idle = append(p.idle, r)
+	} else {
+		r.Close()
+	}
+}
+
+func (r *ready) runPrelude() error {
+	prelude, err := r.Run(builtInFile, preludeSource)
+	if err != nil {
+		return err
+	}
+	host, err := r.HostFunction()
+	if err != nil {
+		return err
+	}
+	functions, err := r.Call(prelude, host)
+	if err != nil {
+		return err
+	}
+	if r.beginFunction, err = r.Get(functions, "begin"); err != nil {
+		return err
+	}
+	r.turnFunction, err = r.Get(functions, "turn")
+	return err
+}
