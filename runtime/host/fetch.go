@@ -58,13 +58,14 @@ func (h *Host) follow(ctx context.Context, x *har.Exchange) error {
 		if !isHTTP(x.URL) {
 			return errors.New("only http and https URLs can be requested")
 		}
+		h.masker.AddSpellingsIn(x.URL)
 		if err := h.exchange(ctx, x); err != nil {
 			return err
 		}
 		switch {
 		case x.Reply.Failure != "":
 			return errors.New(x.Reply.Failure)
-		case !isRedirect(&x.Reply):
+		case !x.Reply.IsRedirect():
 			return nil
 		case redirects == MaxRedirects:
 			return fmt.Errorf("there are more redirects than the limit of %d", MaxRedirects)
@@ -99,10 +100,6 @@ func (h *Host) exchange(ctx context.Context, x *har.Exchange) error {
 
 func isHTTP(u *url.URL) bool { return u.Scheme == "http" || u.Scheme == "https" }
 
-func isRedirect(reply *har.Reply) bool {
-	return slices.Contains([]int{301, 302, 303, 307, 308}, reply.Status) && reply.Header.Get("Location") != ""
-}
-
 // redirect turns x into the request that its reply asks for, as the Fetch standard
 // does, but keeps every secret, not only Authorization, from another host.
 func (h *Host) redirect(x *har.Exchange) error {
@@ -122,7 +119,7 @@ func (h *Host) redirect(x *har.Exchange) error {
 		return nil
 	}
 	for name, values := range x.Header {
-		if har.IsCredential(name) || slices.ContainsFunc(values, h.masker.Holds) {
+		if har.IsCredentialHeader(name) || slices.ContainsFunc(values, h.masker.Holds) {
 			delete(x.Header, name)
 		}
 	}

@@ -1,11 +1,8 @@
 package host
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
-	"compress/gzip"
-	"compress/zlib"
 	"context"
 	"errors"
 	"fmt"
@@ -74,35 +71,29 @@ func (n *network) readBody(response *http.Response) ([]byte, error) {
 	if response.Body == http.NoBody || response.Request.Method == http.MethodHead {
 		return nil, nil
 	}
-	if response.ContentLength <= int64(n.sizeLimit) {
-		decoded, err := decompress(bufio.NewReader(response.Body), response.Header.Get("Content-Encoding"))
-		if err != nil {
-			return nil, fmt.Errorf("cannot decompress the reply: %w", err)
-		}
-		body, err := io.ReadAll(io.LimitReader(decoded, int64(n.sizeLimit)+1))
-		if len(body) <= n.sizeLimit {
-			return body, err
-		}
+	if response.ContentLength > int64(n.sizeLimit) {
+		return nil, tooLarge(n.sizeLimit)
 	}
-	return nil, fmt.Errorf("the reply is larger than the size limit of %d MB", n.sizeLimit>>20)
+	body, err := readAtMost(response.Body, n.sizeLimit)
+	if err != nil {
+		return nil, err
+	}
+	return decompress(body, response.Header.Values("Content-Encoding"), n.sizeLimit)
 }
 
-// acceptedEncodings are those that decompress knows.
-const acceptedEncodings = "gzip, deflate"
+// tooLarge is the error of a reply that is past that limit.
+type tooLarge int
 
-func decompress(body *bufio.Reader, encoding string) (io.Reader, error) {
-	if _, err := body.Peek(1); errors.Is(err, io.EOF) {
-		return body, nil
+func (limit tooLarge) Error() string {
+	return fmt.Sprintf("the reply is larger than the size limit of %d MB", int(limit)>>20)
+}
+
+func readAtMost(reader io.Reader, limit int) ([]byte, error) {
+	body, err := io.ReadAll(io.LimitReader(reader, int64(limit)+1))
+	if len(body) > limit {
+		return nil, tooLarge(limit)
 	}
-	switch strings.ToLower(encoding) {
-	case "gzip", "x-gzip":
-		return gzip.NewReader(body)
-	case "deflate":
-		return zlib.NewReader(body)
-	case "br", "zstd":
-		return nil, fmt.Errorf("it is encoded as %s, which was not asked for", encoding)
-	}
-	return body, nil
+	return body, err
 }
 
 func plainWords(err error) string {

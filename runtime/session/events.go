@@ -1,13 +1,14 @@
 package session
 
 import (
+	"fmt"
 	"slices"
 
 	"bgltools/runtime"
-	"bgltools/runtime/component"
 	"bgltools/runtime/loader"
 	"bgltools/runtime/prompt"
 	"bgltools/schema"
+	"bgltools/schema/printable"
 	"bgltools/schema/value"
 )
 
@@ -34,11 +35,20 @@ type Event struct {
 	Values, Schema *value.Object
 	Level, Text    string
 
-	store *component.Store
+	session *Session
 }
 
 // Parts returns how to show Values. It may be called only while the event is being emitted.
-func (e Event) Parts() []prompt.Part { return prompt.Parts(e.Values, e.Schema, e.store) }
+func (e Event) Parts() []prompt.Part {
+	parts := prompt.Parts(e.Values, e.Schema, e.session.runner.Store)
+	for i, part := range parts {
+		if part.Data != "" { // A stored image's bytes were not among the values that were masked.
+			image := e.session.maskObject(value.ObjectOf("inlineData", value.ObjectOf("data", part.Data)))
+			parts[i].Data = image.Object("inlineData").Text("data")
+		}
+	}
+	return parts
+}
 
 func (s *Session) output(at runtime.Place, values, schema *value.Object) {
 	s.outputs.Add(1)
@@ -50,11 +60,22 @@ func (s *Session) log(at runtime.Place, level, text string) {
 }
 
 func (s *Session) emit(e Event) {
-	e.Place, e.Text, e.store = s.maskPlace(e.Place), s.host.Mask(e.Text), s.runner.Store
+	e.Place, e.Text, e.session = s.maskPlace(e.Place), cutLog(s.host.Mask(e.Text)), s
 	e.Values, e.Schema = s.maskObject(e.Values), s.maskObject(e.Schema)
 	if !s.ended.Load() {
 		s.options.Emit(e)
 	}
+}
+
+// longestLog is the limit of a script's line, in bytes.
+const longestLog = 16 << 10
+
+// cutLog takes a masked line, since a secret that is cut in two cannot be masked.
+func cutLog(line string) string {
+	if len(line) <= longestLog {
+		return line
+	}
+	return fmt.Sprintf("%s (cut at %d of %d bytes)", printable.CutBytes(line, longestLog), longestLog, len(line))
 }
 
 func (s *Session) maskObject(object *value.Object) *value.Object {

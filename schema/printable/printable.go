@@ -30,7 +30,7 @@ func Text(s string) string {
 func JSON(s string) string { return escape(s, "\t\n", asJSON) }
 
 // Cut returns at most that many characters of s, and then "…" if there were more. A run's
-// messages must be cut with it: by that mark, masking finds what is left of a secret.
+// text must be masked first, since a secret that is cut in two cannot be found.
 func Cut(s string, characters int) string {
 	for i := range s {
 		if characters--; characters < 0 {

@@ -30,6 +30,7 @@ const (
 // Of two shapes that fit one key, the earlier names it.
 var keyShapes = [...]keyShape{
 	{"a Google API key", "AIza", 35, 39, "-_"},
+	{"a Google API key", "AQ.", 40, unbounded, "-_"},
 	{"a Google OAuth client secret", "GOCSPX-", 28, 28, "-_"},
 	{"a Google OAuth token", "ya29.", 40, unbounded, "-_."},
 	{"an Anthropic API key", "sk-ant-", 32, unbounded, "-_"},
@@ -105,7 +106,7 @@ func tooShort(window string) int {
 func keyAt(text string, start int) (Key, bool) {
 	// Most words are ruled out by their first letters.
 	switch text[start : start+2] {
-	case "AI", "AK", "GO", "ya", "sk", "gh", "gi", "gl", "gs", "xo", "hf":
+	case "AI", "AK", "AQ", "GO", "ya", "sk", "gh", "gi", "gl", "gs", "xo", "hf":
 	default:
 		return Key{}, false
 	}

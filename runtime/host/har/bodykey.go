@@ -29,7 +29,7 @@ func contentKey(content string, secrets *mask.Masker) string {
 	if parsed, err := jsontree.Decode(content); err == nil {
 		return "json " + value.JSON(sorted(secrets.Value(parsed)))
 	}
-	return "text " + secrets.Text(content)
+	return "text " + secrets.Data(content)
 }
 
 // formFields returns the names and contents of a multipart body, in turn.

@@ -1,6 +1,7 @@
 package har
 
 import (
+	"bytes"
 	"maps"
 	"net/http"
 	"net/url"
@@ -8,117 +9,69 @@ import (
 	"strings"
 	"time"
 
-	"bgltools/runtime/host/mask"
+	"bgltools/runtime/charset"
 	"bgltools/runtime/weburl"
-	"bgltools/schema/jsontree"
-	"bgltools/schema/value"
 )
 
-// newEntry returns an exchange as it is recorded: with no secret, cookie or authorization.
-func newEntry(x *Exchange, secrets *mask.Masker) entry {
-	address := maskURL(weburl.Display(x.URL), secrets)
+// newEntry returns an exchange in the form of the file. It has yet to be redacted.
+func newEntry(x *Exchange) *entry {
 	wait, receive := milliseconds(x.Wait), milliseconds(x.Receive)
-	e := entry{
+	e := &entry{
 		StartedDateTime: x.Started.UTC().Format("2006-01-02T15:04:05.000Z"),
 		Time:            wait + receive,
 		Timings:         timings{Wait: wait, Receive: receive},
 		Request: request{
 			Method:      x.Method,
-			URL:         address,
+			URL:         weburl.Display(x.URL),
 			HTTPVersion: x.Reply.Protocol,
 			Cookies:     []pair{},
-			Headers:     headerPairs(withoutKeys(x.Header), secrets),
-			QueryString: queryPairs(address),
+			Headers:     headerPairs(x.Header),
 			HeadersSize: unknownSize,
 		},
-		Response: newResponse(&x.Reply, secrets),
+		Response: response{
+			Status:      x.Reply.Status,
+			StatusText:  x.Reply.StatusText,
+			HTTPVersion: x.Reply.Protocol,
+			Cookies:     []pair{},
+			Headers:     headerPairs(x.Reply.Header),
+			Content:     newContent(x.Reply.Body, x.Reply.Header.Get("Content-Type")),
+			RedirectURL: x.Reply.Header.Get("Location"),
+			HeadersSize: unknownSize,
+			BodySize:    unknownSize,
+			Failure:     x.Reply.Failure,
+		},
 	}
 	if len(x.Body) > 0 {
-		body := maskBody(x.Body, secrets)
-		text, encoding := encodeBody(body)
-		e.Request.BodySize = len(body)
-		e.Request.PostData = &postData{MimeType: secrets.Text(x.Header.Get("Content-Type")), Text: text, Encoding: encoding}
+		text, encoding := encodeBody(string(x.Body))
+		e.Request.PostData = &postData{MimeType: x.Header.Get("Content-Type"), Text: text, Encoding: encoding}
 	}
 	return e
 }
 
-func newResponse(reply *Reply, secrets *mask.Masker) response {
-	body := maskBody(reply.Body, secrets)
-	text, encoding := encodeBody(body)
-	return response{
-		Status:      reply.Status,
-		StatusText:  secrets.Text(reply.StatusText),
-		HTTPVersion: reply.Protocol,
-		Cookies:     []pair{},
-		Headers:     headerPairs(reply.Header, secrets),
-		Content:     content{Size: len(body), MimeType: secrets.Text(reply.Header.Get("Content-Type")), Text: &text, Encoding: encoding},
-		RedirectURL: secrets.Text(reply.Header.Get("Location")),
-		HeadersSize: unknownSize,
-		BodySize:    unknownSize,
-		Failure:     secrets.Text(reply.Failure),
+// newContent keeps a body as text if a replay can make the same bytes of that, or if it is UTF-16, in which no secret would be found.
+func newContent(body []byte, contentType string) content {
+	text, _ := charset.Decode(body, contentType)
+	encoding := ""
+	if !isWideText(body, contentType) && !bytes.Equal(charset.Encode(text, contentType), body) {
+		text, encoding = inBase64(string(body))
 	}
+	return content{MimeType: contentType, Text: &text, Encoding: encoding}
 }
 
-// maskURL hides the secrets in a URL, and keeps it absolute where a secret is its start, as with a webhook.
-func maskURL(address string, secrets *mask.Masker) string {
-	masked := secrets.Text(address)
-	if strings.HasPrefix(masked, mask.Hidden) {
-		return "https://" + masked
-	}
-	return masked
+func isWideText(body []byte, contentType string) bool {
+	hasMark := bytes.HasPrefix(body, []byte("\xff\xfe")) || bytes.HasPrefix(body, []byte("\xfe\xff"))
+	declares := func(word string) bool { return strings.Contains(strings.ToLower(contentType), word) }
+	return hasMark && (contentType == "" || slices.ContainsFunc([]string{"text/", "json", "xml"}, declares))
 }
 
-// maskBody hides the secrets in a body, and keeps it JSON if it was.
-func maskBody(body []byte, secrets *mask.Masker) string {
-	text := string(body)
-	masked := secrets.Text(text)
-	if masked == text {
-		return text
-	}
-	if _, err := jsontree.Decode(masked); err != nil {
-		if parsed, err := jsontree.Decode(text); err == nil {
-			return value.JSON(secrets.Value(parsed))
-		}
-	}
-	return masked
-}
-
-// IsCredential reports whether a header of that name is for proving who the sender is.
-func IsCredential(header string) bool {
-	name := strings.ToLower(header)
-	return isLeftOut(name) || slices.ContainsFunc(
-		[]string{"api-key", "apikey", "api_key", "-token", "-secret"},
-		func(suffix string) bool { return strings.HasSuffix(name, suffix) },
-	)
-}
-
-func isLeftOut(lowerName string) bool {
-	return strings.Contains(lowerName, "authorization") || strings.Contains(lowerName, "cookie")
-}
-
-func headerPairs(header http.Header, secrets *mask.Masker) []pair {
+func headerPairs(header http.Header) []pair {
 	pairs := []pair{}
 	for _, name := range slices.Sorted(maps.Keys(header)) {
-		lower := strings.ToLower(name)
-		if isLeftOut(lower) {
-			continue
-		}
 		for _, text := range header[name] {
-			pairs = append(pairs, pair{secrets.Text(lower), secrets.Text(text)})
+			pairs = append(pairs, pair{strings.ToLower(name), text})
 		}
 	}
 	return pairs
-}
-
-// withoutKeys returns the headers of a request with any key that a board spells out hidden.
-func withoutKeys(header http.Header) http.Header {
-	header = header.Clone()
-	for name := range header {
-		if IsCredential(name) {
-			header[name] = []string{mask.Hidden}
-		}
-	}
-	return header
 }
 
 func queryPairs(address string) []pair {

@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"net/http"
 	"net/url"
+	"slices"
 	"time"
 	"unicode/utf8"
 )
@@ -35,6 +36,11 @@ type Reply struct {
 	Body []byte
 }
 
+// IsRedirect reports whether the reply sends its request elsewhere.
+func (r *Reply) IsRedirect() bool {
+	return slices.Contains([]int{301, 302, 303, 307, 308}, r.Status) && r.Header.Get("Location") != ""
+}
+
 // The types below are the format's. It reserves names that begin with "_" for fields of a tool's own.
 
 type entry struct {
@@ -56,6 +62,8 @@ type request struct {
 	PostData    *postData `json:"postData,omitempty"`
 	HeadersSize int       `json:"headersSize"`
 	BodySize    int       `json:"bodySize"`
+	// Redacted says that *** in the URL or the body may stand for a credential that a replay does not know.
+	Redacted bool `json:"_redacted,omitempty"`
 }
 
 type postData struct {
@@ -63,6 +71,13 @@ type postData struct {
 	Text     string `json:"text"`
 	Params   []pair `json:"params,omitempty"`
 	Encoding string `json:"_encoding,omitempty"`
+	attachment
+}
+
+// attachment is how Playwright names a body that it saved in a file of its own.
+type attachment struct {
+	File string `json:"_file,omitempty"`
+	SHA1 string `json:"_sha1,omitempty"`
 }
 
 type response struct {
@@ -79,11 +94,13 @@ type response struct {
 }
 
 type content struct {
-	Size     int    `json:"size"`
+	Size     *int   `json:"size"`
 	MimeType string `json:"mimeType"`
-	// Text is absent from recordings that were saved without the bodies.
+	// Text is absent from recordings that were saved without the bodies. Unless it is
+	// base64, it has been converted from the reply's charset.
 	Text     *string `json:"text"`
 	Encoding string  `json:"encoding,omitempty"`
+	attachment
 }
 
 type timings struct {
@@ -104,6 +121,10 @@ func encodeBody(body string) (text, encoding string) {
 	if utf8.ValidString(body) {
 		return body, ""
 	}
+	return inBase64(body)
+}
+
+func inBase64(body string) (text, encoding string) {
 	return base64.StdEncoding.EncodeToString([]byte(body)), "base64"
 }
 

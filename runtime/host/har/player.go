@@ -1,44 +1,68 @@
 package har
 
 import (
-	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
-	"os"
+	"regexp"
 	"strings"
 	"sync"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"bgltools/runtime/component"
 	"bgltools/runtime/host/mask"
 	"bgltools/runtime/weburl"
-	"bgltools/schema/jsontree"
 )
 
-// MaxSize is the size in bytes of the largest recording that can be replayed.
-const MaxSize = 1 << 30
+// Request is the part of a POST that a Migrate may change.
+type Request struct {
+	URL  string
+	Body []byte
+}
+
+// Migrate lets a recording outlive a change in what a component sends. It returns the forms to which a POST
+// reduces, be it a recorded one or a new one. An entry answers a request with which it shares such a form.
+type Migrate func(sent Request, isRecorded bool) []Request
 
 // Player answers requests from a recording.
 type Player struct {
-	path    string
-	secrets *mask.Masker
+	path       string
+	secrets    *mask.Masker
+	migrations []Migrate
 
 	mutex sync.Mutex
-	// replies holds, by method and URL and then by body, the replies not yet given. The last one stays.
-	replies map[string]map[string][]*response
+	// An entry's own form of a request wins over a migrated one.
+	own, migrated map[key]*queue
+	// all are the queues of own, in the order of the file, and redacted are those of them with a pattern.
+	all, redacted []*queue
+}
+
+// key is the same for two requests that mean the same.
+type key struct{ address, body string }
+
+func (k key) String() string { return k.address + "\n" + k.body }
+
+// queue holds the entries that answer one request, from the first unused one. The last one stays.
+type queue struct {
+	key
+	entries []*playable
+	pattern *regexp.Regexp
+}
+
+// playable is an entry with a reply.
+type playable struct {
+	number int
+	reply  *response
+	used   bool
+	// unsent says why the request's body is not known, if it is not.
+	unsent error
 }
 
 // NewPlayer reads a recording. The secrets that it may spell out must be known by now.
-func NewPlayer(path string, secrets *mask.Masker) (*Player, error) {
-	p := &Player{path: path, secrets: secrets, replies: map[string]map[string][]*response{}}
-	entries, err := readEntries(path)
+func NewPlayer(path string, secrets *mask.Masker, migrations ...Migrate) (*Player, error) {
+	p := &Player{path: path, secrets: secrets, migrations: migrations, own: map[key]*queue{}, migrated: map[key]*queue{}}
+	entries, err := readEntries[recorded](path)
 	for i := 0; err == nil && i < len(entries); i++ {
-		if err = p.add(&entries[i].Request, &entries[i].Response); err != nil {
+		if err = p.add(&entries[i].Request, &playable{number: i + 1, reply: &entries[i].Response}); err != nil {
 			err = fmt.Errorf("entry %d: %w", i+1, err)
 		}
 	}
@@ -48,55 +72,59 @@ func NewPlayer(path string, secrets *mask.Masker) (*Player, error) {
 	return p, nil
 }
 
-// recorded is the part of an entry that a replay needs; tools differ in the rest.
-type recorded struct {
-	Request  request
-	Response response
-}
-
-func readEntries(path string) ([]recorded, error) {
-	if info, err := os.Stat(path); err == nil && info.Size() > MaxSize {
-		return nil, fmt.Errorf("it is larger than the limit of %d MB", MaxSize>>20)
-	}
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text); err != nil {
-		return nil, err
-	}
-	var archive struct{ Log struct{ Entries []recorded } }
-	err = json.Unmarshal(text, &archive)
-	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return nil, fmt.Errorf("it is not a HAR file: %s has the wrong type (%s)", cmp.Or(strings.ToLower(mistyped.Field), "its top level"), mistyped.Value)
-	}
-	if err != nil || !utf8.Valid(text) { // Unmarshal would quietly replace what is not UTF-8.
-		_, placed := jsontree.Decode(string(text))
-		return nil, fmt.Errorf("it is not JSON: %w", cmp.Or(placed, err))
-	}
-	if archive.Log.Entries == nil {
-		return nil, errors.New("it is not a HAR file: it has no log.entries")
-	}
-	return archive.Log.Entries, nil
-}
-
-func (p *Player) add(sent *request, reply *response) error {
+func (p *Player) add(sent *request, entry *playable) error {
 	if sent.Method == "" || sent.URL == "" {
 		return errors.New("its request lacks a method or a URL")
 	}
-	if reply.Status <= 0 && reply.Failure == "" {
+	if entry.reply.Status <= 0 && entry.reply.Failure == "" {
 		return nil // Browsers list what they blocked or cancelled with no status.
 	}
 	body, err := sent.PostData.body()
 	if err != nil {
 		return fmt.Errorf("its request body: %w", err)
 	}
-	address, key := p.address(sent.Method, sent.URL), bodyKey(body, p.secrets)
-	if p.replies[address] == nil {
-		p.replies[address] = map[string][]*response{}
+	if len(body) == 0 && sent.PostData != nil && sent.PostData.attachment != (attachment{}) {
+		entry.unsent = sent.PostData.absence()
+		p.all = append(p.all, &queue{key: key{address: p.address(sent.Method, sent.URL)}, entries: []*playable{entry}})
+		return nil
 	}
-	p.replies[address][key] = append(p.replies[address][key], reply)
+	own := enqueue(p.own, p.keyOf(sent.Method, sent.URL, body), entry)
+	if sent.Redacted && own.pattern == nil {
+		if own.pattern = patternOf(own.key); own.pattern != nil {
+			p.redacted = append(p.redacted, own)
+		}
+	}
+	if len(own.entries) == 1 {
+		p.all = append(p.all, own)
+	}
+	for _, form := range p.forms(sent.Method, Request{sent.URL, body}, true) {
+		enqueue(p.migrated, form, entry)
+	}
 	return nil
+}
+
+func (p *Player) forms(method string, sent Request, isRecorded bool) (keys []key) {
+	if !strings.EqualFold(method, http.MethodPost) {
+		return nil
+	}
+	for _, migrate := range p.migrations {
+		for _, form := range migrate(sent, isRecorded) {
+			keys = append(keys, p.keyOf(method, form.URL, form.Body))
+		}
+	}
+	return keys
+}
+
+func enqueue(queues map[key]*queue, k key, entry *playable) *queue {
+	if queues[k] == nil {
+		queues[k] = &queue{key: k}
+	}
+	queues[k].entries = append(queues[k].entries, entry)
+	return queues[k]
+}
+
+func (p *Player) keyOf(method, location string, body []byte) key {
+	return key{p.address(method, location), bodyKey(body, p.secrets)}
 }
 
 // address returns a text that two requests share when their methods and URLs mean the same.
@@ -115,74 +143,55 @@ func normalised(location string) string {
 	return location
 }
 
-// Answer fills in the reply to a request: that of the first unused entry with the
-// same method, URL and body, or else of the last such entry.
+// patternOf lets *** stand for a whole JSON value, or for one word or field. It returns nil for a request too large to be a pattern.
+func patternOf(k key) *regexp.Regexp {
+	hidden := regexp.QuoteMeta(mask.Hidden)
+	wild := strings.NewReplacer(`"`+hidden+`"`, `(?:"(?:[^"\\]|\\.)*"|[0-9]+)`, hidden, `[^\s"&]+`)
+	pattern, _ := regexp.Compile("^" + wild.Replace(regexp.QuoteMeta(strings.ToValidUTF8(k.String(), "\uFFFD"))) + "$")
+	return pattern
+}
+
+// Answer fills in the reply to a request: that of the first unused entry with the same method, URL
+// and body, or else of the last such entry. Any error is fatal, so that a stale test cannot pass.
 func (p *Player) Answer(x *Exchange) error {
-	address, key := p.address(x.Method, x.URL.String()), bodyKey(x.Body, p.secrets)
+	sent := p.keyOf(x.Method, x.URL.String(), x.Body)
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	byBody := p.replies[address]
-	replies := byBody[key]
-	switch {
-	case byBody == nil:
-		return fmt.Errorf("the recording %s has no reply for this method and URL; record the run again with --record", p.path)
-	case replies == nil:
-		return fmt.Errorf("the recording %s has this method and URL only with another body; record the run again with --record", p.path)
-	case len(replies) > 1:
-		byBody[key] = replies[1:]
+	q := p.find(x, sent)
+	if q == nil {
+		return &component.Fatal{Err: fmt.Errorf("the recording %s has no reply for this request: %s", p.path, explainMiss(sent, p.all))}
 	}
-	if err := replies[0].fill(x); err != nil {
-		return fmt.Errorf("the reply in the recording %s is unusable: %w", p.path, err)
+	entry := q.next()
+	entry.used = true
+	if err := entry.reply.fill(x); err != nil {
+		return &component.Fatal{Err: fmt.Errorf("the reply in entry %d of the recording %s is unusable: %w", entry.number, p.path, err)}
 	}
 	return nil
 }
 
-func (r *response) fill(x *Exchange) (err error) {
-	if r.Failure != "" {
-		x.Reply = Reply{Failure: r.Failure}
-		return nil
+func (p *Player) find(x *Exchange, sent key) (found *queue) {
+	if q := p.own[sent]; q != nil {
+		return q
 	}
-	x.Reply = Reply{Status: r.Status, StatusText: r.StatusText, Header: r.header()}
-	// A browser notes 304 with the body from its cache, and hands the page a 200.
-	if r.Status == http.StatusNotModified && x.Header.Get("If-None-Match")+x.Header.Get("If-Modified-Since") == "" {
-		x.Reply.Status, x.Reply.StatusText = http.StatusOK, "OK"
-	}
-	if r.Content.Text != nil {
-		x.Reply.Body, err = decodeBody(*r.Content.Text, r.Content.Encoding)
-	} else if r.Content.Size > 0 && x.Reply.Status/100 == 2 {
-		err = errors.New("it was saved without its body")
-	}
-	return err
-}
-
-func (r *response) header() http.Header {
-	header := http.Header{}
-	for _, h := range r.Headers {
-		if !strings.HasPrefix(h.Name, ":") { // HTTP/2 writes the status line as such headers.
-			header.Add(h.Name, h.Value)
+	for _, form := range p.forms(x.Method, Request{x.URL.String(), x.Body}, false) {
+		if q := p.migrated[form]; q != nil {
+			return q
 		}
 	}
-	// Chromium writes x-unknown for a reply that had no type.
-	if kind := r.Content.MimeType; header.Get("Content-Type") == "" && kind != "" && kind != "x-unknown" {
-		header.Set("Content-Type", kind)
+	text := strings.ToValidUTF8(sent.String(), "\uFFFD")
+	for _, q := range p.redacted {
+		if q.pattern.MatchString(text) {
+			if found = q; !q.next().used {
+				break
+			}
+		}
 	}
-	if header.Get("Location") == "" && r.RedirectURL != "" {
-		header.Set("Location", r.RedirectURL)
-	}
-	return header
+	return found
 }
 
-// body returns what was posted. A form may have been saved as its fields alone.
-func (d *postData) body() ([]byte, error) {
-	if d == nil {
-		return nil, nil
+func (q *queue) next() *playable {
+	for len(q.entries) > 1 && q.entries[0].used {
+		q.entries = q.entries[1:]
 	}
-	if d.Text != "" {
-		return decodeBody(d.Text, d.Encoding)
-	}
-	fields := make([]string, len(d.Params))
-	for i, field := range d.Params {
-		fields[i] = url.QueryEscape(field.Name) + "=" + url.QueryEscape(field.Value)
-	}
-	return []byte(strings.Join(fields, "&")), nil
+	return q.entries[0]
 }

@@ -1,6 +1,7 @@
 package har
 
 import (
+	"errors"
 	"net/http"
 	"net/url"
 	"os"
@@ -10,6 +11,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"bgltools/runtime/component"
 	"bgltools/runtime/host/mask"
 )
 
@@ -61,9 +63,9 @@ func TestEntriesAreUsedInTurnAndTheLastRepeats(t *testing.T) {
 	}
 	for _, c := range [][4]string{
 		{"POST", "https://a.example/x", "plain", "other"},
-		{"POST", "https://a.example/x", `"plain"`, "only with another body"},
-		{"PUT", "https://a.example/x", "plain", "no reply for this method and URL"},
-		{"POST", "https://a.example/x?", "plain", "no reply for this method and URL"},
+		{"POST", "https://a.example/x", `"plain"`, "the body has `\"plain\"` where the nearest, entry 2, has `plain`"},
+		{"PUT", "https://a.example/x", "plain", "the nearest, entry 2, is POST https://a.example/x."},
+		{"POST", "https://a.example/x?", "plain", "the nearest, entry 2, is POST https://a.example/x."},
 	} {
 		if got := answer(p, c[0], c[1], c[2]); !strings.Contains(got, c[3]) {
 			t.Errorf("%v: got %q", c, got)
@@ -115,6 +117,65 @@ func TestUnusableFilesAreExplained(t *testing.T) {
 	} {
 		if _, err := NewPlayer(saved(t, text), &mask.Masker{}); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "saved é.har") {
 			t.Errorf("%s: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestMissIsFatalAndShowsTheDifference(t *testing.T) {
+	secrets := &mask.Masker{}
+	secrets.Add("granted-secret")
+	entry := func(text string) string {
+		return `{"request": {"method": "POST", "url": "https://a.example/", "postData": {"text": "{\"a\": \"***\", \"password\": \"typed-1\", \"q\": \"` + text + `\"}"}}, "response": {"status": 204}}`
+	}
+	p := playerOf(t, saved(t, archive(entry("Count the stars."), entry("Name three rivers."))), secrets)
+	err := p.Answer(newExchange("POST", "https://a.example/", `{"q": "Name four rivers.", "a": "granted-secret", "password": "typed-1"}`))
+	const want = "the body has `{\"a\":\"***\",\"password\":\"***\",\"q\":\"Name four rivers.\"}` where the nearest, entry 2, has `{\"a\":\"***\",\"password\":\"***\",\"q\":\"Name three rivers.\"}`"
+	if _, isFatal := errors.AsType[*component.Fatal](err); !isFatal || !strings.Contains(err.Error(), want) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestNoBodyIsInvented(t *testing.T) {
+	const absent, length = "it was saved without its body", `"headers": [{"name": "content-length", "value": "12"}], `
+	for response, want := range map[string]string{
+		`"status": 200`:                                                        absent,
+		`"status": 404, "content": {"size": 9}`:                                absent,
+		`"status": 200, "content": {"size": -1}`:                               absent,
+		`"status": 200, "content": {"size": 9, "text": ""}`:                    absent,
+		`"status": 304, "content": {"size": 0}`:                                absent,
+		length + `"status": 200, "content": {"size": 0}`:                       absent,
+		`"status": 200, "content": {"size": -1, "_file": "a.txt"}`:             `saved apart, as "a.txt"`,
+		`"status": 200, "content": {"size": 3, "_sha1": "b.txt"}`:              `saved apart, as "b.txt"`,
+		`"status": 200, "content": {"size": 0}`:                                "",
+		`"status": 200, "content": {"size": -1, "text": ""}`:                   "",
+		`"status": 204, "content": {"size": -1}`:                               "",
+		`"status": 302, "redirectURL": "/b", "content": {"size": -1}`:          "",
+		`"status": 200, "headers": [{"name": "Content-Length", "value": "0"}]`: "",
+	} {
+		p := playerOf(t, saved(t, archive(`{"request": {"method": "GET", "url": "https://a.example/"}, "response": {`+response+`}}`)), &mask.Masker{})
+		err := p.Answer(newExchange("GET", "https://a.example/", ""))
+		if _, isFatal := errors.AsType[*component.Fatal](err); isFatal != (want != "") || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v", response, err)
+		}
+	}
+	p := playerOf(t, saved(t, archive(`{"request": {"method": "POST", "url": "https://a.example/", "postData": {"text": "", "_file": "c.json"}}, "response": {"status": 204}}`)), &mask.Masker{})
+	if got := answer(p, "POST", "https://a.example/", ""); !strings.Contains(got, `saved apart, as "c.json"`) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestMigratedFormsAnswerAfterExactOnes(t *testing.T) {
+	post := func(body string) string {
+		return `{"request": {"method": "POST", "url": "https://a.example/", "postData": {"text": "` + body + `"}}, "response": {"status": 200, "content": {"text": "for ` + body + `"}}}`
+	}
+	lower := func(sent Request, _ bool) []Request {
+		return []Request{{sent.URL, []byte(strings.ToLower(string(sent.Body)))}}
+	}
+	p, err := NewPlayer(saved(t, archive(post("AB"), post("Ab"), post("ab"))), &mask.Masker{}, lower)
+	must(t, err)
+	for _, c := range [][2]string{{"Ab", "for Ab"}, {"aB", "for AB"}, {"aB", "for ab"}} {
+		if got := answer(p, "POST", "https://a.example/", c[0]); got != c[1] {
+			t.Errorf("%v: got %q", c, got)
 		}
 	}
 }

@@ -39,10 +39,12 @@ type file interface {
 // the closing brackets, with new ones after it, so the file is whole between any
 // two entries and the cost of one does not grow with their number.
 type Recorder struct {
-	path    string
-	secrets *mask.Masker
+	path string
 
-	mutex sync.Mutex
+	mutex    sync.Mutex
+	redactor redactor
+	// stale is set once a credential has come to light that earlier entries may hold.
+	stale bool
 	// target is set if a file was there before. The recording then goes to a file beside it, and is
 	// moved to target on Close: the earlier file's real path, or another after SetAside.
 	target  string
@@ -55,7 +57,7 @@ type Recorder struct {
 
 // NewRecorder starts a recording, so that a path that cannot be written is known before the run.
 func NewRecorder(path string, secrets *mask.Masker) (*Recorder, error) {
-	r := &Recorder{path: path, secrets: secrets}
+	r := &Recorder{path: path, redactor: redactor{granted: secrets}}
 	if err := r.open(); err != nil {
 		return nil, r.explain(err)
 	}
@@ -79,6 +81,9 @@ func (r *Recorder) open() error {
 	if !info.Mode().IsRegular() {
 		return errors.New("it is not a regular file")
 	}
+	if !isReplaceable(r.path, info.Size()) {
+		return errors.New("the file that is there is not a HAR file, and would be lost; give another path, or delete it")
+	}
 	// Renaming would succeed over a file that its owner made read-only.
 	probe, err := os.OpenFile(r.path, os.O_WRONLY, 0)
 	if err != nil {
@@ -88,13 +93,28 @@ func (r *Recorder) open() error {
 	if r.target, err = filepath.EvalSymlinks(r.path); err != nil {
 		return err
 	}
-	beside, err := os.CreateTemp(filepath.Dir(r.target), "."+filepath.Base(r.target)+".*")
+	r.file, err = createBeside(r.target, info)
+	return err
+}
+
+// isReplaceable reports whether a file is a recording, or holds only white space.
+func isReplaceable(path string, size int64) bool {
+	if size < int64(len(`{"log":{"entries":[]}}`)) {
+		text, err := os.ReadFile(path)
+		return err == nil && len(bytes.TrimSpace(text)) == 0
+	}
+	_, err := readEntries[json.RawMessage](path)
+	return err == nil
+}
+
+// createBeside creates a file that is to take the place of another.
+func createBeside(path string, info fs.FileInfo) (file, error) {
+	beside, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
 	if err != nil {
-		return err
+		return nil, err
 	}
 	_ = beside.Chmod(info.Mode().Perm()) // Not every file system has modes.
-	r.file = beside
-	return nil
+	return beside, nil
 }
 
 // Add records an exchange. After one error, nothing more is recorded.
@@ -104,6 +124,15 @@ func (r *Recorder) Add(x *Exchange) error {
 	if r.err != nil || r.file == nil {
 		return r.err
 	}
+	e := newEntry(x)
+	r.stale = r.redactor.learn(x.URL.User, e) && r.entries > 0 || r.stale
+	r.replied = r.replied || x.Reply.Failure == ""
+	r.err = r.explain(r.write(e))
+	return r.err
+}
+
+func (r *Recorder) write(e *entry) error {
+	r.redactor.redact(e)
 	var text bytes.Buffer
 	if r.entries > 0 {
 		text.WriteByte(',')
@@ -112,14 +141,51 @@ func (r *Recorder) Add(x *Exchange) error {
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent(indent, "  ")
-	err := encoder.Encode(newEntry(x, r.secrets))
-	if err == nil {
-		err = r.append(bytes.TrimSuffix(text.Bytes(), []byte("\n")))
+	if err := encoder.Encode(e); err != nil {
+		return err
 	}
 	r.entries++
-	r.replied = r.replied || x.Reply.Failure == ""
-	r.err = r.explain(err)
-	return r.err
+	return r.append(bytes.TrimSuffix(text.Bytes(), []byte("\n")))
+}
+
+// redactAgain replaces the closed file with a copy whose early entries lack the credentials that later ones showed.
+func (r *Recorder) redactAgain(written string) error {
+	written, err := filepath.EvalSymlinks(written)
+	if err != nil {
+		return err
+	}
+	info, err := os.Stat(written)
+	if err != nil {
+		return err
+	}
+	if r.file, err = createBeside(written, info); err != nil {
+		return err
+	}
+	defer os.Remove(r.file.Name())
+	if err := cmp.Or(r.copyEntries(written), r.file.Sync(), r.file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(r.file.Name(), written)
+}
+
+// copyEntries starts the recording anew with the entries of a file that this recorder wrote, one at a time.
+func (r *Recorder) copyEntries(path string) error {
+	source, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	bracket := int64(len(opening) - 1)
+	list := json.NewDecoder(io.NewSectionReader(source, bracket, r.end-bracket+int64(len(closing))))
+	r.end, r.entries = 0, 0
+	_, err = list.Token()
+	for err = cmp.Or(err, r.append([]byte(opening))); err == nil && list.More(); {
+		var e entry
+		if err = list.Decode(&e); err == nil {
+			err = r.write(&e)
+		}
+	}
+	return err
 }
 
 // Err returns the error that stopped the recording, if one did.
@@ -166,6 +232,9 @@ func (r *Recorder) Close() error {
 	}
 	written := r.file.Name()
 	r.err = cmp.Or(r.err, r.explain(r.file.Sync()), r.explain(r.file.Close()))
+	if r.stale && r.err == nil {
+		r.err = r.explain(r.redactAgain(written))
+	}
 	r.file = nil
 	if r.target == "" {
 		return r.err

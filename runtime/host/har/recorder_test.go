@@ -159,7 +159,7 @@ func TestFullDisk(t *testing.T) {
 }
 
 func TestEarlierFileStaysUntilThereIsAWholeNewOne(t *testing.T) {
-	path := saved(t, "earlier")
+	path := saved(t, archive(`"earlier"`))
 	before, _ := os.Stat(path)
 	failed := newExchange("GET", "https://a.example/", "")
 	failed.Reply.Failure = "no route"
@@ -168,7 +168,7 @@ func TestEarlierFileStaysUntilThereIsAWholeNewOne(t *testing.T) {
 	must(t, r.Add(failed), r.Close())
 	r = recorderOf(t, path, &mask.Masker{})
 	must(t, r.Add(failed), r.Add(replied("https://a.example/", "hi")))
-	if got := read(t, path); got != "earlier" {
+	if got := read(t, path); got != archive(`"earlier"`) {
 		t.Fatalf("the file became %s", got)
 	}
 	must(t, r.Close(), r.Close(), r.Add(failed))
@@ -187,6 +187,19 @@ func TestUnwritablePathIsKnownAtOnce(t *testing.T) {
 	for _, path := range []string{t.TempDir(), filepath.Join(t.TempDir(), "absent", "run.har")} {
 		if _, err := NewRecorder(path, &mask.Masker{}); err == nil || !strings.HasPrefix(err.Error(), "cannot write the recording "+path) {
 			t.Errorf("%s: got %v", path, err)
+		}
+	}
+}
+
+func TestOnlyARecordingIsReplaced(t *testing.T) {
+	for text, isRefused := range map[string]bool{`{"nodes": [], "edges": [], "title": "A board"}`: true, "{}": true, "notes": true, "\n": false, "\uFEFF" + archive(): false} {
+		path := saved(t, text)
+		r, err := NewRecorder(path, &mask.Masker{})
+		if err == nil {
+			must(t, r.Close())
+		}
+		if isRefused != (err != nil && strings.Contains(err.Error(), "not a HAR file")) || read(t, path) != text {
+			t.Errorf("%q: got %v", text, err)
 		}
 	}
 }

@@ -3,7 +3,6 @@ package jsonata
 import (
 	"slices"
 
-	"bgltools/schema/printable"
 	"bgltools/schema/value"
 )
 
@@ -49,9 +48,9 @@ func (e *evaluator) failToCall(n *call, callee any, s *scope) {
 	switch target := n.callee.(type) {
 	case *variable:
 		if callee == undefined {
-			e.fail("there is no function $%s", printable.Cut(target.name, 80))
+			e.fail("there is no function $%s", target.name)
 		}
-		e.fail("$%s is %v, not a function", printable.Cut(target.name, 80), kindOf(callee))
+		e.fail("$%s is %v, not a function", target.name, kindOf(callee))
 	case *path:
 		if name, ok := target.steps[0].expression.(*field); ok && is[function](s.lookup(name.name)) {
 			e.fail("%[1]s is not a function: did you mean $%[1]s?", name.name)

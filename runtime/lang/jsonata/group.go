@@ -1,7 +1,6 @@
 package jsonata
 
 import (
-	"bgltools/schema/printable"
 	"bgltools/schema/value"
 )
 
@@ -52,7 +51,7 @@ func (e *evaluator) groups(n *objectConstructor, all stream, s *scope) []value.M
 				byKey[name] = g
 				members = append(members, value.Member{Key: name, Value: g})
 			} else if g.pair != p {
-				e.fail("the object has the key %q twice", printable.Cut(name, 80))
+				e.fail("the object has the key %q twice", name)
 			}
 			e.spend(stepCost + len(name))
 			g.positions = append(g.positions, i)

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"bgltools/runtime/lang/jsonata/picture"
-	"bgltools/schema/printable"
 	"bgltools/schema/value"
 )
 
@@ -21,7 +20,7 @@ func toNumber(a arguments) any {
 	case string:
 		n, ok := parseNumber(v)
 		if !ok {
-			a.fail("$number cannot read %q as a number", printable.Cut(v, 80))
+			a.fail("$number cannot read %q as a number", v)
 		}
 		return n
 	}

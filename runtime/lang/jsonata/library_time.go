@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"bgltools/runtime/lang/jsonata/picture"
-	"bgltools/schema/printable"
 )
 
 func fromMillis(a arguments) any {
@@ -36,7 +35,7 @@ func toMillis(a arguments) any {
 	if !a.has(1) {
 		t, ok := picture.ReadISO8601(a.str(0))
 		if !ok {
-			a.fail("$toMillis cannot read %q as an ISO 8601 timestamp", printable.Cut(a.str(0), 80))
+			a.fail("$toMillis cannot read %q as an ISO 8601 timestamp", a.str(0))
 		}
 		return float64(t.UnixMilli())
 	}

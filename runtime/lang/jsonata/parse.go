@@ -3,8 +3,6 @@ package jsonata
 import (
 	"strconv"
 	"strings"
-
-	"bgltools/schema/printable"
 )
 
 // parser is a precedence-climbing parser.
@@ -351,5 +349,5 @@ func (p *parser) expected(wanted string) {
 	case stringToken:
 		reject(t.span, "expected %s, but found a string", wanted)
 	}
-	reject(t.span, "expected %s, but found %q", wanted, printable.Cut(p.text[t.start:t.end], 40))
+	reject(t.span, "expected %s, but found %q", wanted, p.text[t.start:t.end])
 }

@@ -10,8 +10,6 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-
-	"bgltools/schema/printable"
 )
 
 type numbering uint8
@@ -98,7 +96,7 @@ func (f *Integer) parseDigits(picture string) error {
 		}
 	}
 	if f.mandatory == 0 {
-		return fmt.Errorf("the picture %q has no digit, and is none of a, A, i, I, w, W and Ww", printable.Cut(picture, 40))
+		return fmt.Errorf("the picture %q has no digit, and is none of a, A, i, I, w, W and Ww", picture)
 	}
 	f.grouping.extrapolate()
 	return nil

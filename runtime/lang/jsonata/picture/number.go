@@ -9,8 +9,6 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
-
-	"bgltools/schema/printable"
 )
 
 // shift multiplies by a power of ten without the error of binary arithmetic.
@@ -90,7 +88,7 @@ func FormatNumber(n float64, picture string, options map[string]string) (string,
 			err = errors.New("more than two parts")
 		}
 		if err != nil {
-			return "", fmt.Errorf("the picture %q has %w", printable.Cut(picture, 40), err)
+			return "", fmt.Errorf("the picture %q has %w", picture, err)
 		}
 		formats = append(formats, f)
 	}

@@ -8,8 +8,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"bgltools/schema/printable"
 )
 
 // ISO8601 is the picture of a time when none is given.
@@ -55,7 +53,7 @@ func ParseTime(picture string) (*Time, error) {
 		}
 		m, err := parseMarker(strings.Join(strings.Fields(inside), ""))
 		if err != nil {
-			return nil, fmt.Errorf("in [%s], %w", printable.Cut(inside, 40), err)
+			return nil, fmt.Errorf("in [%s], %w", inside, err)
 		}
 		f.parts, picture = append(f.parts, m), rest
 	}
@@ -122,7 +120,7 @@ func ParseZone(text string) (*time.Location, error) {
 	}
 	offset, err := strconv.Atoi(strings.Replace(text, ":", "", 1))
 	if err != nil || offset < -9999 || offset > 9999 {
-		return nil, fmt.Errorf("the time zone %q is not an offset such as +0530 or -0800", printable.Cut(text, 40))
+		return nil, fmt.Errorf("the time zone %q is not an offset such as +0530 or -0800", text)
 	}
 	return time.FixedZone("", (offset/100*60+offset%100)*60), nil
 }

@@ -35,7 +35,7 @@ func fetchDefinition() *component.Definition {
 					Doc: "Reads the reply as server-sent events, and gives only `stream`."},
 			},
 			Outputs: []component.Port{
-				{Name: "response", Doc: "The reply's body: parsed if its type is JSON, a string if it is text or XML or has no type, and otherwise a stored part."},
+				{Name: "response", Doc: "The reply's body: parsed if its type is JSON, a string if it is text or XML or has no type, and otherwise a stored part. Text is read in its declared charset, else as UTF-8."},
 				{Name: "status", Type: component.Number, Doc: "The status code, from 200 to 299."},
 				{Name: "statusText", Type: component.String, Doc: "The words that go with the status code."},
 				{Name: "contentType", Type: component.String, Doc: "The whole `Content-Type` header, if the reply has one."},
@@ -73,7 +73,8 @@ func Fetch(ctx context.Context, call component.Call, inputs *value.Object) (*val
 		return nil, reply.failure()
 	}
 	if !value.Empty(inputs.Get("stream")) {
-		return value.ObjectOf("stream", events(reply.text())), nil
+		text, err := reply.text()
+		return value.ObjectOf("stream", events(text)), err
 	}
 	return reply.results(call.Store(), !value.Empty(inputs.Get("raw")))
 }
@@ -143,9 +144,9 @@ func send(ctx context.Context, call component.Call, request *component.Request, 
 		return nil, err
 	}
 	if target.Scheme != "http" && target.Scheme != "https" {
-		return nil, errors.New("only http, https and data URLs can be fetched, not " + Excerpt(address))
+		return nil, errors.New("only http, https and data URLs can be fetched, not " + address)
 	}
 	request.URL = target
 	response, err := call.Fetch(ctx, request)
-	return &reply{response, request.Method + " " + Excerpt(weburl.Display(target))}, err
+	return &reply{response, request.Method + " " + weburl.Display(target)}, err
 }

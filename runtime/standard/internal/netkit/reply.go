@@ -1,14 +1,12 @@
 package netkit
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-
+	"bgltools/runtime/charset"
 	"bgltools/runtime/component"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/value"
@@ -20,14 +18,19 @@ type reply struct {
 	request string
 }
 
-// text reads the body as a browser does: as UTF-8, whatever its header says.
-func (r *reply) text() string {
-	text, _ := unicode.UTF8BOM.NewDecoder().Bytes(r.Body) // It replaces what is invalid, and never fails.
-	return string(text)
+func (r *reply) text() (string, error) {
+	text, err := charset.Decode(r.Body, r.Header.Get("Content-Type"))
+	if err != nil {
+		err = fmt.Errorf("%s, but %w", r.summary(), err)
+	}
+	return text, err
 }
 
 func (r *reply) parsed() (value.Value, error) {
-	text := r.text()
+	text, err := r.text()
+	if err != nil {
+		return nil, err
+	}
 	parsed, err := jsontree.Decode(text)
 	if err != nil {
 		return nil, fmt.Errorf("%s, but the body is not JSON (%w)%s", r.summary(), err, quoted(text))
@@ -39,20 +42,25 @@ func (r *reply) summary() string {
 	return strings.TrimSpace(fmt.Sprintf("%s gave HTTP %d %s", r.request, r.Status, r.StatusText))
 }
 
+// quoted leaves a body whole, since a secret that is cut in two cannot be masked.
 func quoted(body string) string {
 	if body = strings.TrimSpace(body); body == "" {
 		return ""
 	}
-	return ": " + Excerpt(body)
+	return ": " + body
 }
 
 // failure returns the error of a reply whose status is not a success.
 func (r *reply) failure() error {
-	text := r.text()
+	text, _ := r.text() // Even a garbled body says more than its charset would.
+	message := r.summary() + quoted(text)
+	var cause value.Value = message
 	if parsed, err := jsontree.Decode(text); err == nil && !value.Empty(parsed) {
-		return &component.Failure{Message: r.summary() + quoted(value.JSON(parsed)), Value: parsed}
+		message, cause = r.summary()+quoted(value.JSON(parsed)), parsed
 	}
-	return errors.New(r.summary() + quoted(text))
+	failed := component.ErrorValue(cause)
+	failed.Set("status", float64(r.Status))
+	return &component.Failure{Message: message, Value: failed}
 }
 
 func (r *reply) results(store *component.Store, raw bool) (*value.Object, error) {
@@ -83,7 +91,7 @@ func (r *reply) body(store *component.Store, contentType string, raw bool) (valu
 	case isJSON && !raw:
 		return r.parsed()
 	case isJSON, isXML, kind == "", strings.HasPrefix(kind, "text/"):
-		return r.text(), nil
+		return r.text()
 	}
 	return store.Keep(r.Body, contentType), nil
 }

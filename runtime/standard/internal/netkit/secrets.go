@@ -51,7 +51,7 @@ func readSecrets(ctx context.Context, call component.Call, inputs *value.Object)
 	for _, key := range keys {
 		name, _ := key.(string)
 		if name == "" {
-			return nil, fmt.Errorf(`the port "keys" lists %s, which is not the name of a secret`, Excerpt(value.JSON(key)))
+			return nil, fmt.Errorf(`the port "keys" lists %s, which is not the name of a secret`, value.JSON(key))
 		}
 		secret, err := call.Secret(ctx, name)
 		if err != nil {

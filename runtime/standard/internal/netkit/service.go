@@ -46,7 +46,7 @@ func callService(ctx context.Context, call component.Call, inputs *value.Object)
 	}
 	results, isObject := parsed.(*value.Object)
 	if !isObject {
-		return nil, fmt.Errorf("%s, but the body is %s, not an object of outputs%s", reply.summary(), described(parsed), quoted(reply.text()))
+		return nil, fmt.Errorf("%s, but the body is %s, not an object of outputs%s", reply.summary(), described(parsed), quoted(value.JSON(parsed)))
 	}
 	return results, nil
 }

@@ -1,68 +1,23 @@
 package mask
 
 import (
-	"slices"
+	"html"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 )
 
-// Encoders disagree on which characters they escape, so a secret is matched one
-// character at a time, and each may be plain, percent-encoded or JSON-escaped.
 const (
+	// escapeMarks begin the escapes of URLs, forms, JSON and HTML.
+	escapeMarks = `%+\&`
+	// escapable are the characters that a backslash and the letter at the same place stand for.
+	escapable     = "\"\\/'\b\f\n\r\t\a\v"
+	escapeLetters = `"\/'bfnrtav`
 	// maxNesting is how often text may have been encoded over again, as is a URL in a query.
 	maxNesting     = 3
 	maxBackslashes = 1 << maxNesting
-	// shortestRemnant is how much of a secret must stand before "…" to count as cut from it.
-	shortestRemnant = 4
-	ellipsis        = "…"
-	// shortestToken is the same for a start that stands in single quotes, as a parser's error gives the token that it stopped at.
-	shortestToken = 8
+	longestEntity  = 12
 )
-
-// match returns where the longest spelling of secret that begins at start ends, or 0.
-func match(text string, start int, secret string) int {
-	if c := text[start]; c != secret[0] && c != '%' && c != '\\' && c != '+' {
-		return 0
-	}
-	// "%" and "\" are prefixes of their own escapes, so several readings may be open at once.
-	var first, second [4]int
-	ends, next := append(first[:0], start), second[:0]
-	cut := 0
-	for matched := 0; matched < len(secret); {
-		_, size := utf8.DecodeRuneInString(secret[matched:])
-		for _, at := range ends {
-			next = appendSpellings(next, text, at, secret[matched:matched+size])
-			if matched >= shortestRemnant {
-				cut = max(cut, cutAt(text, at))
-			}
-			if matched >= shortestToken && strings.HasSuffix(text[:start], "'") && strings.HasPrefix(text[at:], "'") {
-				cut = max(cut, at)
-			}
-		}
-		if len(next) == 0 {
-			return cut
-		}
-		slices.Sort(next)
-		ends, next = slices.Compact(next), ends[:0]
-		matched += size
-	}
-	return ends[len(ends)-1]
-}
-
-// cutAt returns the offset of an ellipsis that stands at that place, or after half an escape there, or 0.
-func cutAt(text string, at int) int {
-	rest := text[at:]
-	switch {
-	case strings.HasPrefix(rest, ellipsis):
-		return at
-	case strings.HasPrefix(rest, "%"), strings.HasPrefix(rest, `\`):
-		if i := strings.Index(rest[:min(len(rest), len(`\ud83d\ude0`+ellipsis))], ellipsis); i >= 0 {
-			return at + i
-		}
-	}
-	return 0
-}
 
 // appendSpellings appends the end of each spelling of one character that begins at that offset.
 func appendSpellings(ends []int, text string, at int, character string) []int {
@@ -76,9 +31,14 @@ func appendSpellings(ends []int, text string, at int, character string) []int {
 		end = skipByte(text, end, character[i])
 	}
 	keep(end)
+	if at >= len(text) || strings.IndexByte(escapeMarks, text[at]) < 0 {
+		return ends
+	}
+	ends = appendEntities(ends, text, at, character)
 	switch character {
 	case " ":
 		keep(skipByte(text, at, '+'))
+		ends = appendEntities(ends, text, at, "+")
 	case "%":
 		for n := 0; n < maxNesting && end >= 0 && strings.HasPrefix(text[end:], "25"); n++ {
 			end += len("25")
@@ -96,13 +56,39 @@ func appendSpellings(ends []int, text string, at int, character string) []int {
 		if at = skipByte(text, at, '\\'); at < 0 {
 			break
 		}
-		if i := strings.IndexRune("\"\\/'\b\f\n\r\t\a\v", r); i >= 0 {
-			keep(skipByte(text, at, `"\/'bfnrtav`[i]))
+		if i := strings.IndexRune(escapable, r); i >= 0 {
+			keep(skipByte(text, at, escapeLetters[i]))
+			ends = appendEntities(ends, text, at, character)
 		}
 		keep(skipUnicodeEscape(text, at, r, '\\'))
 		if r <= 0xFF {
 			keep(skipHex(text, skipByte(text, at, 'x'), r, 2))
 		}
+	}
+	return ends
+}
+
+// appendEntities is appendSpellings for HTML's character references, whose own marks may be escaped.
+func appendEntities(ends []int, text string, at int, character string) []int {
+	at = max(skipByte(text, at, '&'), skipUnicodeEscape(text, skipByte(text, at, '\\'), '&', '\\'))
+	for n := 0; n < maxNesting && at >= 0; n++ {
+		opening := "&"
+		if digits := skipByte(text, at, '#'); digits >= 0 {
+			opening, at = "&#", digits
+		}
+		length := strings.IndexAny(text[at:min(len(text), at+longestEntity)], ";%")
+		end := skipByte(text, at+length, ';')
+		if length < 1 || end < 0 {
+			break
+		}
+		meant := html.UnescapeString(opening + text[at:at+length] + ";")
+		if meant == character {
+			ends = append(ends, end)
+		}
+		if meant != "&" {
+			break
+		}
+		at = end
 	}
 	return ends
 }

@@ -1,0 +1,138 @@
+package har
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"bgltools/runtime/charset"
+	"bgltools/schema/jsontree"
+)
+
+// MaxSize is the size in bytes of the largest recording that can be replayed.
+const MaxSize = 1 << 30
+
+// recorded is the part of an entry that a replay needs; tools differ in the rest.
+type recorded struct {
+	Request  request
+	Response response
+}
+
+// readEntries returns the entries of a HAR file, each read as an E.
+func readEntries[E any](path string) ([]E, error) {
+	if info, err := os.Stat(path); err == nil && info.Size() > MaxSize {
+		return nil, fmt.Errorf("it is larger than the limit of %d MB", MaxSize>>20)
+	}
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text); err != nil {
+		return nil, err
+	}
+	var archive struct{ Log struct{ Entries []E } }
+	err = json.Unmarshal(text, &archive)
+	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return nil, fmt.Errorf("it is not a HAR file: %s has the wrong type (%s)", cmp.Or(strings.ToLower(mistyped.Field), "its top level"), mistyped.Value)
+	}
+	if err != nil || !utf8.Valid(text) { // Unmarshal would quietly replace what is not UTF-8.
+		_, placed := jsontree.Decode(string(text))
+		return nil, fmt.Errorf("it is not JSON: %w", cmp.Or(placed, err))
+	}
+	if archive.Log.Entries == nil {
+		return nil, errors.New("it is not a HAR file: it has no log.entries")
+	}
+	return archive.Log.Entries, nil
+}
+
+// fill gives x the reply, or says why the file does not hold all of it.
+func (r *response) fill(x *Exchange) (err error) {
+	if r.Failure != "" {
+		x.Reply = Reply{Failure: r.Failure}
+		return nil
+	}
+	x.Reply = Reply{Status: r.Status, StatusText: r.StatusText, Header: r.header()}
+	// A browser notes 304 with the body from its cache, and hands the page a 200.
+	if r.Status == http.StatusNotModified && x.Header.Get("If-None-Match")+x.Header.Get("If-Modified-Since") == "" {
+		x.Reply.Status, x.Reply.StatusText = http.StatusOK, "OK"
+	}
+	switch c := &r.Content; {
+	case c.Text != nil && *c.Text != "" && c.Encoding == "base64":
+		x.Reply.Body, err = decodeBody(*c.Text, c.Encoding)
+	case c.Text != nil && *c.Text != "":
+		x.Reply.Body = charset.Encode(*c.Text, x.Reply.Header.Get("Content-Type"))
+	case !x.needsBody() || r.wasEmpty(x.Reply.Header.Get("Content-Length")):
+	default:
+		err = c.absence()
+	}
+	return err
+}
+
+func (x *Exchange) needsBody() bool {
+	status := x.Reply.Status
+	return x.Method != http.MethodHead && !x.Reply.IsRedirect() &&
+		status != http.StatusNoContent && status != http.StatusResetContent && status != http.StatusNotModified
+}
+
+// wasEmpty reports whether an entry with no text shows that there was none to save.
+func (r *response) wasEmpty(contentLength string) bool {
+	switch size := r.Content.Size; {
+	case size != nil && *size > 0:
+		return false
+	case r.Content.Text != nil:
+		return true
+	case r.Status == http.StatusNotModified: // Its own length says nothing of the body in the cache.
+		return false
+	default:
+		return contentLength == "0" || contentLength == "" && size != nil && *size == 0
+	}
+}
+
+// absence explains a body that the file does not hold.
+func (a attachment) absence() error {
+	if name := cmp.Or(a.File, a.SHA1); name != "" {
+		return fmt.Errorf(`its body was saved apart, as %q; have Playwright save it with the content "embed"`, name)
+	}
+	return errors.New("it was saved without its body")
+}
+
+func (r *response) header() http.Header {
+	header := http.Header{}
+	for _, h := range r.Headers {
+		if !strings.HasPrefix(h.Name, ":") { // HTTP/2 writes the status line as such headers.
+			header.Add(h.Name, h.Value)
+		}
+	}
+	// Chromium writes x-unknown for a reply that had no type.
+	if kind := r.Content.MimeType; header.Get("Content-Type") == "" && kind != "" && kind != "x-unknown" {
+		header.Set("Content-Type", kind)
+	}
+	if header.Get("Location") == "" && r.RedirectURL != "" {
+		header.Set("Location", r.RedirectURL)
+	}
+	return header
+}
+
+// body returns what was posted. A form may have been saved as its fields alone.
+func (d *postData) body() ([]byte, error) {
+	if d == nil {
+		return nil, nil
+	}
+	if d.Text != "" {
+		return decodeBody(d.Text, d.Encoding)
+	}
+	fields := make([]string, len(d.Params))
+	for i, field := range d.Params {
+		fields[i] = url.QueryEscape(field.Name) + "=" + url.QueryEscape(field.Value)
+	}
+	return []byte(strings.Join(fields, "&")), nil
+}

@@ -1,0 +1,92 @@
+package har
+
+import (
+	"cmp"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"bgltools/runtime/charset"
+	"bgltools/runtime/host/mask"
+)
+
+func TestFieldsNamedLikeCredentials(t *testing.T) {
+	for text, want := range map[string]string{
+		`{"access_token" : "a\"b", "clientSecret": "x", "n": 1}`: `{"access_token" : "***", "clientSecret": "***", "n": 1}`,
+		`{"password": 90210, "X-Api-Key": ["abc"]}`:              `{"password": "***", "X-Api-Key": ["***"]}`,
+		`data: {"body": "{\"api_key\": \"abc\"}"}`:               `data: {"body": "{\"api_key\": \"***\"}"}`,
+		`{"token": "tok-123"}`:                                   `{"token": "***"}`,
+		`access_token=abc&scope=repo`:                            `access_token=***&scope=repo`,
+		`https://a.example/?key=0123456789abcdef#id_token=x`:     `https://a.example/?key=***#id_token=***`,
+
+		`{"nextPageToken": "abc123456", "max_tokens": 4096, "key": "PROJ-12345678", "token": " rivers"}`: "",
+		`{"password": {"type": "string"}, "secret": true, "api_key": null, "auth_token": ""}`:            "",
+		`{"template": "https://a.example/?token={token}&key=name", "Authorization": "Bearer {{key}}"}`:   "",
+		"let token=next(); x?token==y:z; `?api_key=${key}`":                                              "",
+		`{"password": "cut\`: "",
+	} {
+		if got := hideFields(text); got != cmp.Or(want, text) {
+			t.Errorf("%s gives %s", text, got)
+		}
+	}
+}
+
+func TestCredentialsAreHiddenThroughoutAndStillReplay(t *testing.T) {
+	literal := "AQ." + strings.Repeat("LEAK5", 10)
+	early := replied("https://a.example/start?id=LEAK-early", `{"id": "LEAK-late", "lang": "en-GB"}`)
+	login := replied("https://me:LEAK-user@a.example/login?k="+literal, `{"access_token": "LEAK/body", "echo": "LEAK-cookie-0123 LEAK-user LEAK words"}`)
+	login.Method, login.Body = "POST", []byte(`{"user": "ada", "password": "LEAK words"}`)
+	login.Header = http.Header{"Ocp-Apim-Subscription-Key": {"LEAK-early"}, "Authorization": {"Bearer LEAK-late"}}
+	login.Reply.Header = http.Header{"X-Auth-Token": {"LEAK-header"}, "Set-Cookie": {"sid=LEAK-cookie-0123; Path=/", "lang=en-GB"}}
+	use := replied("https://a.example/use?t=LEAK%2Fbody&u=LEAK-header", "used")
+
+	for _, path := range []string{filepath.Join(t.TempDir(), "new.har"), saved(t, archive())} {
+		r := recorderOf(t, path, &mask.Masker{})
+		must(t, r.Add(early), r.Add(login), r.Add(use), r.Close())
+		if files, _ := os.ReadDir(filepath.Dir(path)); strings.Contains(read(t, path), "LEAK") || len(files) != 1 {
+			t.Errorf("files %v, with %s", files, read(t, path))
+		}
+		p := playerOf(t, path, &mask.Masker{})
+		for _, c := range [][4]string{
+			{"GET", early.URL.String(), "", `{"id": "***", "lang": "en-GB"}`},
+			{"POST", login.URL.String(), string(login.Body), `{"access_token": "***", "echo": "*** *** ***"}`},
+			{"GET", "https://a.example/use?t=%2A%2A%2A&u=***", "", "used"},
+			{"GET", "https://a.example/use?t=a&more=1&u=b", "", "has no reply"},
+			{"POST", login.URL.String(), `{"user": "bob", "password": "LEAK words"}`, `"user":"bob"`},
+		} {
+			if got := answer(p, c[0], c[1], c[2]); !strings.Contains(got, c[3]) || strings.Contains(got, "LEAK") {
+				t.Errorf("%q: got %q", c, got)
+			}
+		}
+	}
+}
+
+func TestGrantedSecretMatchesNothingElse(t *testing.T) {
+	path, secrets := filepath.Join(t.TempDir(), "run.har"), &mask.Masker{}
+	secrets.Add("granted-secret")
+	r := recorderOf(t, path, secrets)
+	must(t, r.Add(replied("https://a.example/?api_key=granted-secret", "hi")), r.Close())
+	if got := answer(playerOf(t, path, secrets), "GET", "https://a.example/?api_key=undefined", ""); !strings.Contains(got, "differs only in a credential") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestSecretsAreHiddenInAnyCharset(t *testing.T) {
+	for contentType, body := range map[string]string{
+		"text/plain; charset=latin1":   "\xe9 s\xe9same-1",
+		"text/plain; charset=utf-16be": "\x00\xe9\x00 \x00s\x00\xe9\x00s\x00a\x00m\x00e\x00-\x001",
+		"text/plain":                   "\xff\xfe\xe9\x00 \x00s\x00\xe9\x00s\x00a\x00m\x00e\x00-\x001\x00",
+	} {
+		path, secrets := filepath.Join(t.TempDir(), "run.har"), &mask.Masker{}
+		secrets.Add("sésame-1")
+		r, x := recorderOf(t, path, secrets), replied("https://a.example/", body)
+		x.Reply.Header.Set("Content-Type", contentType)
+		must(t, r.Add(x), r.Close())
+		replayed, _ := charset.Decode([]byte(answer(playerOf(t, path, secrets), "GET", "https://a.example/", "")), contentType)
+		if kept := logIn(t, path).Find("/entries/0/response/content/text").Str(); kept != "é ***" || replayed != kept {
+			t.Errorf("%s: kept %q, replayed %q", contentType, kept, replayed)
+		}
+	}
+}
