@@ -23,11 +23,11 @@ type SyntaxError struct {
 // neither begins with a function nor so much as mentions name. Pass "" for a
 // name that is unknown. It runs no code, and is safe for concurrent use.
 func CheckFunction(code, name string) *SyntaxError {
-	p := prepare(code)
-	if fault := check(engine.Unit{File: scriptFile, Source: p.source}); fault != nil {
-		return &SyntaxError{Offset: p.codeOffset(fault.Offset), Message: fault.Message}
+	p := Prepare(code)
+	if fault := check(engine.Unit{File: scriptFile, Source: p.Source}); fault != nil {
+		return &SyntaxError{Offset: p.CodeOffset(fault.Offset), Message: fault.Message}
 	}
-	if p.leading == "" && !strings.Contains(code, name) {
+	if p.Leading == "" && !strings.Contains(code, name) {
 		return &SyntaxError{Message: unboundMessage(name)}
 	}
 	return nil

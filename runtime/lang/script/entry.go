@@ -10,19 +10,20 @@ import (
 // anonymousName is the global that holds a leading function without a name.
 const anonymousName = "__entry"
 
-// program is a function's code, made into a valid script with the same lines.
-type program struct {
-	source string
-	// leading is the global that holds the function the code begins with, if any.
-	leading string
+// Prepared is a function's code, made into a valid script with the same lines.
+type Prepared struct {
+	Source string
+	// Leading is the global that holds the function the code begins with, if any.
+	Leading string
 	// arrow is the code from its first token, if that may open an arrow function.
 	// Only the engine can tell `(a) => a` from `(() => {})()`.
 	arrow string
-	// source is the code with insertedLength more bytes at insertedAt.
+	// Source is the code with insertedLength more bytes at insertedAt.
 	insertedAt, insertedLength int
 }
 
-func prepare(code string) program {
+// Prepare returns the script that is run for the code of a Function.
+func Prepare(code string) Prepared {
 	code = blankFence(code)
 	first := strings.TrimLeftFunc(code, isSpace)
 	word, rest := cutWord(first)
@@ -33,7 +34,7 @@ func prepare(code string) program {
 	case word == "function":
 		rest = strings.TrimPrefix(rest, "*")
 		if name, _ := cutWord(skipBlank(rest)); name != "" {
-			return program{source: code, leading: name}
+			return Prepared{Source: code, Leading: name}
 		}
 		return withName(code, rest, " "+anonymousName)
 	case word == "" && strings.HasPrefix(first, "async"), strings.HasPrefix(first, "("), word != "" && strings.HasPrefix(rest, "=>"):
@@ -41,17 +42,17 @@ func prepare(code string) program {
 		p.arrow = first
 		return p
 	}
-	return program{source: code}
+	return Prepared{Source: code}
 }
 
 // withName inserts text, which names the leading function, before the tail of code.
-func withName(code, tail, text string) program {
+func withName(code, tail, text string) Prepared {
 	at := len(code) - len(tail)
-	return program{source: code[:at] + text + tail, leading: anonymousName, insertedAt: at, insertedLength: len(text)}
+	return Prepared{Source: code[:at] + text + tail, Leading: anonymousName, insertedAt: at, insertedLength: len(text)}
 }
 
-// codeOffset converts an offset in the source to one in the code as it was written.
-func (p program) codeOffset(offset int) int {
+// CodeOffset converts an offset in the source to one in the code as it was written.
+func (p Prepared) CodeOffset(offset int) int {
 	if offset <= p.insertedAt {
 		return offset
 	}

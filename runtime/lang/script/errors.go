@@ -36,9 +36,6 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("%s (line %d of the module %q)", text, e.Line, e.Module)
 }
 
-// maxQuoted bounds how much of a thrown value that is not an Error goes into a message.
-const maxQuoted = 500
-
 func notJSON(cause error) error {
 	fault := &Error{Message: cause.Error()}
 	errors.As(cause, &fault)
@@ -98,18 +95,18 @@ func (s *sandbox) explain(err error) error {
 	return fault
 }
 
-// quote shows a thrown value that is not an Error.
+// quote shows a thrown value that is not an Error. It cuts nothing, since half a secret could not be masked.
 func (s *sandbox) quote(thrown engine.Value) string {
 	exported, err := s.Export(thrown)
 	if err == nil {
-		return shorten(value.JSON(exported), maxQuoted)
+		return value.JSON(exported)
 	}
 	if limit := engine.LimitError(""); errors.As(err, &limit) {
 		return "a value that cannot be shown: " + limit.Error()
 	}
 	if !thrown.IsObject() {
 		if text, err := s.Text(thrown); err == nil {
-			return shorten(text, maxQuoted)
+			return text
 		}
 	}
 	return "a value that JSON cannot hold"
@@ -147,12 +144,4 @@ func cutNumber(text string) (rest string, number int) {
 	colon := strings.LastIndexByte(text, ':')
 	number, _ = strconv.Atoi(text[colon+1:])
 	return text[:max(colon, 0)], number
-}
-
-// shorten cuts text to about limit bytes, and says so, with the mark by which masking finds what is left of a secret.
-func shorten(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return fmt.Sprintf("%s… (cut at %d bytes)", strings.ToValidUTF8(text[:limit], ""), limit)
 }

@@ -48,7 +48,7 @@ func (s *sandbox) write(level, text string) error {
 		level, text = "warn", fmt.Sprintf("the script passed the limit of %d log messages; the rest are dropped", MaxLogLines)
 	}
 	_, err := onCaller(s, func() (any, error) {
-		s.host.Log(level, shorten(text, MaxLogLine))
+		s.host.Log(level, text)
 		return nil, nil
 	})
 	return err

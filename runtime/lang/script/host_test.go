@@ -142,7 +142,7 @@ func TestAValueWithEndlessTextIsRefused(t *testing.T) {
 		"() => { const all = [[]]; for (let i = 0; i < 1500; i++) all.push([all[i]]); return all }":    "limit of 1000 levels",
 	})
 	logs := logsOf(t, doubled+"console.log(a); console.log('%o', {a}); console.log(new Array(4e9))")
-	if len(logs) != 3 || slices.ContainsFunc(logs, func(log string) bool { return !strings.HasSuffix(log, "(cut at 16384 bytes)") }) {
+	if len(logs) != 3 || slices.ContainsFunc(logs, func(log string) bool { return !strings.HasSuffix(log, "…") || len(log) > 20_000 }) {
 		t.Errorf("got %.100q", logs)
 	}
 }

@@ -11,8 +11,6 @@ const (
 	MaxMemory = 512 << 20
 	// MaxStack is in frames: one for a plain call, and up to nine for a call through a built-in.
 	MaxStack = 10_000
-	// MaxLogLine is the number of bytes kept of one console message.
-	MaxLogLine = 16 << 10
 	// MaxLogLines is the number of console messages passed on.
 	MaxLogLines = 1_000
 )

@@ -28,10 +28,10 @@ type Function struct {
 // Call calls the function with a copy of argument, and returns its awaited value, passed through JSON.
 // A fault of the script is an *Error.
 func (f Function) Call(ctx context.Context, argument value.Value) (value.Value, error) {
-	return f.call(ctx, prepare(f.Code), argument)
+	return f.call(ctx, Prepare(f.Code), argument)
 }
 
-func (f Function) call(ctx context.Context, p program, argument value.Value) (value.Value, error) {
+func (f Function) call(ctx context.Context, p Prepared, argument value.Value) (value.Value, error) {
 	given, err := newArgument(argument, nil)
 	if err != nil {
 		return nil, err
@@ -41,14 +41,14 @@ func (f Function) call(ctx context.Context, p program, argument value.Value) (va
 		if err != nil {
 			return nil, err
 		}
-		if _, err := s.Run(scriptFile, p.source); err != nil {
+		if _, err := s.Run(scriptFile, p.Source); err != nil {
 			return nil, err
 		}
 		arrow, err := s.String(p.arrow)
 		if err != nil {
 			return nil, err
 		}
-		return s.finish(start, unboundMessage(f.Name), s.global(f.Name), s.global(p.leading), arrow)
+		return s.finish(start, unboundMessage(f.Name), s.global(f.Name), s.global(p.Leading), arrow)
 	})
 }
 
@@ -56,7 +56,7 @@ func (f Function) call(ctx context.Context, p program, argument value.Value) (va
 // The expression reads the members of variables by name. A fault of it is an *Error.
 func Evaluate(ctx context.Context, expression string, variables *value.Object) (value.Value, error) {
 	source := fmt.Sprintf("async function %s() { with (arguments[0]) return await (%s\n) ?? null }", anonymousName, expression)
-	return Function{}.call(ctx, program{source: source, leading: anonymousName}, variables)
+	return Function{}.call(ctx, Prepared{Source: source, Leading: anonymousName}, variables)
 }
 
 // Source is the code of an ES module.

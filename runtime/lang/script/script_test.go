@@ -119,6 +119,7 @@ func TestErrorsGiveTheMessageAndLine(t *testing.T) {
 		"() => {\n  return JSON.parse('\\n\\n\\n{')\n}":     "(line 2 of the script)",
 		"() => {\n\n  return atob('*') }":                   "not valid base64 (line 3 of the script)",
 		"() => {\n  1 +* 2 }":                               "SyntaxError: unexpected token in expression: '*' (line 2 of the script)",
+		"() => JSON.parse('AIzaSy-rest')":                   "SyntaxError: unexpected token in JSON: 'A' (line 1 of the script)",
 		"() => { throw 'text' }":                            `the script threw "text"`,
 		"() => { throw {code: 4} }":                         `the script threw {"code":4}`,
 		"() => { throw {message: 'like an error'} }":        "like an error",
@@ -236,12 +237,14 @@ func TestConsole(t *testing.T) {
 		console.warn("%s is %i%%", "x", 9.5, "more");
 		console.error(loop);
 		console.info({get bad() { throw 1 }});
-		console.time(); console.assert(true, "unseen"); console.assert(false, "seen")`)
+		console.count(); console.count(); console.time("t"); console.timeEnd("t"); console.timeEnd("t");
+		console.assert(true, "unseen"); console.assert(false, "seen")`)
 	want := []string{
 		`log a 1 undefined null {"b":["c","NaN"]} TypeError: bad`,
 		"warn x is 9% more",
 		`error {"pair":[{},{}],"set":["1","[circular]"]}`,
 		"info [object Object]",
+		"log default: 1", "log default: 2", "log t: 0.000ms",
 		"error Assertion failed seen",
 	}
 	if !slices.Equal(got, want) {
@@ -250,8 +253,8 @@ func TestConsole(t *testing.T) {
 }
 
 func TestLogsAreBounded(t *testing.T) {
-	logs := logsOf(t, "console.log('é'.repeat(1e6)); for (let i = 0; i < 5000; i++) console.log(i)")
-	if len(logs[0]) > MaxLogLine+100 || !strings.HasSuffix(logs[0], "é… (cut at 16384 bytes)") {
+	logs := logsOf(t, "console.log(['x'.repeat(1e5), 'unseen']); for (let i = 0; i < 5000; i++) console.log(i)")
+	if logs[0] != `log ["`+strings.Repeat("x", 1e5)+`"…` {
 		t.Errorf("a long message has %d bytes", len(logs[0]))
 	}
 	if last := logs[len(logs)-1]; len(logs) != MaxLogLines+1 || !strings.Contains(last, "limit of 1000 log messages") {

@@ -3,7 +3,7 @@
 (host) => {
   "use strict";
   // The script may declare names like these for its own use.
-  const { Date, Iterator, Math, Object, Promise, Proxy, Reflect, TypeError } = globalThis;
+  const { Date, Iterator, Math, Object, Promise, Proxy, Reflect, SyntaxError, TypeError } = globalThis;
   const { defineProperty, getPrototypeOf } = Object;
   const global = globalThis;
 
@@ -46,6 +46,17 @@
   const { random } = Math;
   let seeded;
   Math.random = () => ((seeded ??= !host("seed")), random());
+
+  // The engine quotes the word at which JSON.parse fails. That may be the start of a secret, which masking would miss.
+  const { parse } = JSON;
+  JSON.parse = (text, reviver) => {
+    try {
+      return parse(text, reviver);
+    } catch (error) {
+      if (error instanceof SyntaxError) error.message = error.message.replace(/^unexpected token: '(.).*/su, "unexpected token in JSON: '$1'");
+      throw error;
+    }
+  };
 
   // The engine's own methods ignore a locale and options.
   const localize = (type, prototype, ...methods) => {

@@ -2,8 +2,10 @@ package scriptkit
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
+	"bgltools/runtime/component"
 	"bgltools/schema/value"
 )
 
@@ -14,7 +16,12 @@ func (r *moduleRun) useCapability(ctx context.Context, name string, argument *va
 	results, err := r.capability(ctx, name, argument.Without("$metadata"))
 	if err != nil {
 		r.endIfFatal(err)
-		return value.ObjectOf("$error", err.Error())
+		results = value.ObjectOf("$error", err.Error())
+		if failure, ok := errors.AsType[*component.Failure](err); ok {
+			if details, _ := failure.Value.(*value.Object); details.Has("status") {
+				results.Set("status", details.Get("status"))
+			}
+		}
 	}
 	return results
 }

@@ -18,7 +18,16 @@
   const console = {};
   for (const level of ["log", "info", "debug", "warn", "error"]) console[level] = writer(level);
   for (const method of ["dir", "table", "trace", "group", "groupCollapsed"]) console[method] = console.log;
-  for (const method of ["clear", "count", "countReset", "groupEnd", "time", "timeEnd", "timeLog"]) console[method] = () => {};
+  console.clear = console.groupEnd = () => {};
+
+  const [counts, starts] = [{ __proto__: null }, { __proto__: null }];
+  console.count = (label = "default") => void host("log", `${label}: ${(counts[label] = (counts[label] ?? 0) + 1)}`);
+  console.countReset = (label = "default") => void delete counts[label];
+  console.time = (label = "default") => void (starts[label] ??= host("elapsed"));
+  console.timeLog = (label = "default", ...values) => {
+    if (label in starts) host("log", format(["%s: %sms", label, (host("elapsed") - starts[label]).toFixed(3), ...values]));
+  };
+  console.timeEnd = (label = "default") => void (console.timeLog(label), delete starts[label]);
   console.assert = (holds, ...values) => (holds ? undefined : console.error(`Assertion failed ${format(values)}`.trim()));
   return console;
 };

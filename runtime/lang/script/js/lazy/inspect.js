@@ -2,8 +2,8 @@
 (_host, { Array, Boolean, Error, JSON, Map, Number, Object, RegExp, Set, String }) => (shown) => {
   if (shown instanceof Error || shown instanceof RegExp) return String(shown);
 
-  // The host cuts a message at 16 KB, and the whole text may be endless.
-  const limit = 17_000;
+  // The whole text may be endless. It stops only between values, since half a secret could not be masked.
+  const limit = 16_384;
   const path = new Set();
   let text = "";
   const write = (value) => {
@@ -13,13 +13,13 @@
     else if (path.has(value)) value = "[circular]";
 
     if (value === null || typeof value === "boolean" || Number.isFinite(value)) text += value;
-    else if (typeof value !== "object" || value instanceof Error || value instanceof RegExp) text += JSON.stringify(String(value).slice(0, limit));
+    else if (typeof value !== "object" || value instanceof Error || value instanceof RegExp) text += JSON.stringify(String(value));
     else writeContents(value);
   };
   const writeContents = (value) => {
     const isList = Array.isArray(value) || value instanceof Map || value instanceof Set;
     let separator = "";
-    path.add(value);
+    const depth = path.add(value).size;
     text += isList ? "[" : "{";
     for (const item of isList ? value : Object.keys(value)) {
       if (text.length > limit) return;
@@ -27,12 +27,13 @@
       write(isList ? item : value[item]);
       separator = ",";
     }
+    if (path.size > depth) return;
     text += isList ? "]" : "}";
     path.delete(value);
   };
   try {
     write(shown);
-    return text;
+    return path.size > 0 ? `${text}…` : text;
   } catch {
     return Object.prototype.toString.call(shown);
   }
