@@ -52,8 +52,9 @@ func mayBeMeantAsOutput(node *Node) bool {
 	if node.Provider != Unknown {
 		return false
 	}
-	_, isNear := words.Near(node.Type, []string{"output"})
-	return isNear || node.Type == ""
+	return node.Type == "" || slices.ContainsFunc(node.graph.resolver.Components.All(), func(d *component.Definition) bool {
+		return d.Ports.Boundary == component.Exit && words.Resembles(node.Type, d.Name)
+	})
 }
 
 func (b *boardPorts) addInputs(node *Node, isEntry bool) {

@@ -51,6 +51,16 @@ func (g *Graph) Whole() bool { return g.Runnable() && !g.Source.Broken }
 // Node returns what is known of the node at that index of Nodes.
 func (g *Graph) Node(index int) *Node { return &g.nodes[index] }
 
+// FirstNode returns the index of the first node that passes a test, or -1.
+func (g *Graph) FirstNode(test func(*Node) bool) int {
+	for i := range g.nodes {
+		if test(&g.nodes[i]) {
+			return i
+		}
+	}
+	return -1
+}
+
 // NearNode returns the index of the node that an unknown id most likely means, or -1.
 func (g *Graph) NearNode(id string) int {
 	if index, known := g.nearIDs[id]; known {
@@ -166,8 +176,7 @@ func hasMistakenConfig(node *schema.Node) bool {
 		case "configuration", "config":
 			return true
 		}
-		_, isNear := words.Near(member.Key, []string{"configuration"})
-		return isNear
+		return words.Resembles(member.Key, "configuration")
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"bgltools/runtime/component"
+	"bgltools/runtime/loader"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 )
@@ -156,29 +157,49 @@ func (n *Node) BoardIn(port string) *schema.Graph {
 	return nil
 }
 
-// BoardValue returns the part of a value that gives a board: a capability's target, or else the value itself.
+// BoardValue returns the part of a value that gives a board: a capability's target, which may be nil, or else the value itself.
 func BoardValue(v *jsontree.Node) *jsontree.Node {
-	if v.Get("kind").Str() == "board" && v.Get("nodes") == nil {
-		return capabilityTarget(v)
+	switch key, isCapability := capabilityKey(v); {
+	case !isCapability:
+		return v
+	case key == "":
+		return nil
+	default:
+		return v.Get(key)
 	}
-	return v
 }
 
-// capabilityTarget returns the member of a capability that gives its board, or nil.
-func capabilityTarget(capability *jsontree.Node) *jsontree.Node {
-	for _, key := range [...]string{"board", "url", "path"} {
-		if target := capability.Get(key); target.Truthy() {
-			return target
+// IsCapability reports whether a value is a board capability.
+func IsCapability(v *jsontree.Node) bool {
+	_, isCapability := capabilityKey(v)
+	return isCapability
+}
+
+func capabilityKey(v *jsontree.Node) (string, bool) {
+	return loader.CapabilityKey(v.Get("kind").Str(), func(key string) bool { return v.Get(key) != nil && !v.Get(key).Is(jsontree.Null) })
+}
+
+// BoardOutput returns the output on which the node's component gives a board, or "".
+func (n *Node) BoardOutput() string {
+	if n.Definition != nil {
+		for _, port := range n.Definition.Ports.Outputs {
+			if port.Holds == component.BoardReference {
+				return port.Name
+			}
 		}
 	}
-	return nil
+	return ""
 }
 
-// IsInput reports whether the node is an input.
-func (n *Node) IsInput() bool { return n.Type == "input" }
+// IsInput reports whether the node gives the values that its board is given.
+func (n *Node) IsInput() bool {
+	return n.Definition != nil && n.Definition.Ports.Boundary == component.Entrance
+}
 
-// IsOutput reports whether the node is an output.
-func (n *Node) IsOutput() bool { return n.Type == "output" }
+// IsOutput reports whether the node reports its values as its board's.
+func (n *Node) IsOutput() bool {
+	return n.Definition != nil && n.Definition.Ports.Boundary == component.Exit
+}
 
 // EndsCall reports whether the node is an output that ends a called board, rather than one that bubbles.
 func (n *Node) EndsCall() bool { return n.IsOutput() && !n.Bubbles() }

@@ -143,9 +143,9 @@ func (g *collector) addWithin(r Reference, v *jsontree.Node, givesBoards bool) {
 		if name, isFragment := strings.CutPrefix(v.Text, "#"); givesBoards || isFragment && g.FindSubgraph(name) != nil {
 			g.addReference(r, v, "")
 		}
+	case IsCapability(v):
+		g.addReference(r, BoardValue(v), "")
 	case v == nil || len(v.Children) == 0 || v.Get("nodes") != nil && v.Get("edges") != nil:
-	case v.Get("kind").Str() == "board":
-		g.addReference(r, capabilityTarget(v), "")
 	default:
 		r.Use = Passed
 		for i := range v.Children {

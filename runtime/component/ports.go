@@ -10,6 +10,9 @@ import (
 
 // Ports are what a node takes and gives. Every node also gives "$error", which is not listed.
 type Ports struct {
+	// Boundary is set where these are also the ports of the node's board.
+	Boundary Boundary
+
 	Inputs []Port
 	// OpenInputs says, as a phrase for the docs, what inputs of other names are
 	// used for. It is "" where they are ignored.
@@ -21,6 +24,18 @@ type Ports struct {
 	// OtherOutputs tells whether results of other names can occur.
 	OtherOutputs OtherOutputs
 }
+
+// Boundary tells whether a node joins its board to the caller.
+type Boundary uint8
+
+const (
+	// Inside is for any other node.
+	Inside Boundary = iota
+	// Entrance means that the node's outputs are the values that its board is given.
+	Entrance
+	// Exit means that the node's inputs are the values that its board reports.
+	Exit
+)
 
 // OtherOutputs tells what a node may give besides its listed outputs.
 type OtherOutputs uint8
@@ -48,21 +63,37 @@ type Port struct {
 	Required bool
 	// Idle is set on an input without which the node does not fail, but does none of its work.
 	Idle bool
+	// Expected is set on an input without which the node does not fail, but leaves a gap in its result.
+	Expected bool
+	// Fallback is set on an input that is the component's own only while the first of OneOf has no value.
+	Fallback bool
 	// Always is set on an output that has a value on every visit that does not fail.
 	Always bool
 	// CallsWith, on an input that takes a board, lists the only ports that the board is given, where those are fixed.
 	CallsWith []string
+	// Feedback, on such an input, names the output of the board that its next call is given.
+	Feedback string
 	// Default is what an absent input stands for, or nil.
 	Default value.Value
 	// Choices are the usual values of a string input.
 	Choices []string
-	// Holds tells what the tools can read in a configured value.
+	// Holds tells what the tools can read in a configured value. An output that holds a BoardReference gives
+	// the board that the node takes, or the node's own board if it takes none.
 	Holds Content
 
 	// Schema is the member of a schema's "properties" that declares the port, if one does.
 	Schema *jsontree.Node
 	// SchemaIn is the file that holds Schema, where that is not the node's own.
 	SchemaIn *schema.Document
+	// Mentions are the places within the node's configured text, such as a template, that name the port.
+	Mentions []Mention
+}
+
+// Mention is a name within a configured string.
+type Mention struct {
+	Text *jsontree.Node
+	// Span counts bytes in the string's content.
+	Span jsontree.Span
 }
 
 // Content is a kind of configured value that means more than its JSON.
@@ -75,7 +106,10 @@ const (
 	ModuleID
 	JavaScript
 	JSONata
+	// Template is text with "{{name}}" placeholders.
 	Template
+	// URITemplate is a template of RFC 6570.
+	URITemplate
 	// PortSchema is a JSON Schema whose properties declare ports.
 	PortSchema
 )

@@ -11,7 +11,6 @@ import (
 	"bgltools/runtime/standard/internal/netkit"
 	"bgltools/runtime/standard/internal/scriptkit"
 	"bgltools/runtime/standard/internal/templatekit"
-	"bgltools/schema"
 )
 
 // Group is a family of components, as the reference shows them.
@@ -40,11 +39,3 @@ var Registry = sync.OnceValue(func() *component.Registry {
 	}
 	return new(component.Registry).With(all...)
 })
-
-// Lookup returns the built-in component of that name, or nil.
-func Lookup(name string) *component.Definition { return Registry().Lookup(name) }
-
-// Provider is the Registry's.
-func Provider(nodeType string, kits map[string]*schema.Graph) (*component.Definition, *schema.Graph) {
-	return Registry().Provider(nodeType, kits)
-}

@@ -24,6 +24,12 @@ func Near(word string, candidates []string) (string, bool) {
 	return best, best != ""
 }
 
+// Resembles reports whether word is near enough to name to be meant as it, without being it.
+func Resembles(word, name string) bool {
+	_, isNear := Near(word, []string{name})
+	return isNear
+}
+
 // Hint returns `; did you mean "name"?` for the nearest candidate, or "".
 func Hint(word string, candidates []string) string {
 	if name, ok := Near(word, candidates); ok {

@@ -69,9 +69,9 @@ func (r *request) unlisted(choices []choice) []choice {
 }
 
 func (r *request) nodeIDs() []choice {
-	otherEnd, deadEnd := r.Edge.From, "input"
+	otherEnd, deadEnd := r.Edge.From, component.Entrance
 	if r.AtSource() {
-		otherEnd, deadEnd = r.Edge.To, "output"
+		otherEnd, deadEnd = r.Edge.To, component.Exit
 	}
 	choices := make([]choice, 0, len(r.Graph.Nodes))
 	for i := range r.Graph.Nodes {
@@ -79,7 +79,7 @@ func (r *request) nodeIDs() []choice {
 		c := choice{name: node.ID, detail: node.Type, kind: Node, doc: func() markup.Page { return hover.Node(r.Graph, i) }}
 		if node.ID == otherEnd {
 			c.rank = last
-		} else if node.Type == deadEnd {
+		} else if r.Graph.Node(i).Ports.Boundary == deadEnd {
 			c.rank = unlikely
 		}
 		if !node.Shadowed {
@@ -91,14 +91,18 @@ func (r *request) nodeIDs() []choice {
 
 func (r *request) types() []choice {
 	var choices []choice
+	families := map[*component.Definition]string{}
 	for _, group := range standard.Groups() {
 		for _, definition := range group.Components {
-			if provided, _ := standard.Provider(definition.Name, r.resolver.Kits); provided != nil {
-				choices = append(choices, choice{
-					name: definition.Name, detail: group.Title, kind: Component, deprecated: definition.Deprecated,
-					doc: func() markup.Page { return hover.Component(definition, definition.Ports) },
-				})
-			}
+			families[definition] = group.Title
+		}
+	}
+	for _, definition := range r.resolver.Components.All() {
+		if provided, _ := r.resolver.Components.Provider(definition.Name, r.resolver.Kits); provided != nil {
+			choices = append(choices, choice{
+				name: definition.Name, detail: families[definition], kind: Component, deprecated: definition.Deprecated,
+				doc: func() markup.Page { return hover.Component(definition, definition.Ports) },
+			})
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.resolver.Kits)) {

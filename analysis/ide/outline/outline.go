@@ -84,7 +84,7 @@ func node(n *schema.Node) Symbol {
 		symbol.Detail += " · " + title
 	}
 	symbol.Detail = markup.Label(symbol.Detail)
-	if definition := standard.Lookup(n.Type); definition != nil {
+	if definition := standard.Registry().Lookup(n.Type); definition != nil {
 		for _, input := range definition.Ports.Inputs {
 			if input.Holds != component.PortSchema {
 				continue

@@ -10,7 +10,6 @@ import (
 	"bgltools/analysis/ide/navigate"
 	"bgltools/analysis/project/xref"
 	"bgltools/runtime/loader"
-	"bgltools/runtime/standard"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 )
@@ -127,7 +126,7 @@ func checkTypeName(w *xref.Workspace, board *schema.Graph, name string) error {
 	if loader.ComponentsOf(board.Doc)[board.Name] != board {
 		return nil
 	}
-	if standard.Lookup(name) != nil {
+	if w.Resolver(board.Doc).Components.Lookup(name) != nil {
 		return fmt.Errorf("the name %q is taken by a built-in component", name)
 	}
 	if loader.IsURLLike(name) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"bgltools/analysis/edit"
+	"bgltools/analysis/sema"
 	"bgltools/schema"
 	"bgltools/schema/words"
 )
@@ -119,7 +120,7 @@ func (g *graphCheck) offerStart(f *Finding, label string) {
 	if len(g.Entries.Labels) > 0 {
 		nodes = g.Entries.For(g.Entries.Labels[0])
 	} else if len(g.Nodes) > 0 {
-		first := max(slices.IndexFunc(g.Nodes, func(node schema.Node) bool { return node.Type == "input" }), 0)
+		first := max(g.FirstNode((*sema.Node).IsInput), 0)
 		nodes = []int{g.NodeIndex(g.Nodes[first].ID)}
 	}
 	g.offerTag(f, label, nodes...)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"bgltools/analysis/edit"
+	"bgltools/analysis/sema"
 	"bgltools/schema"
 )
 
@@ -200,7 +201,7 @@ func checkShadowedOutputs(g *graphCheck) {
 }
 
 func checkNoOutput(g *graphCheck) {
-	if !slices.ContainsFunc(g.Nodes, func(node schema.Node) bool { return node.Type == "output" }) && len(g.Source.Get("exports").Items()) == 0 {
+	if g.FirstNode((*sema.Node).IsOutput) < 0 && len(g.Source.Get("exports").Items()) == 0 {
 		g.reportNodes("%s has no output node, so invoking it gives nothing", describeGraph(g.Graph.Graph))
 	}
 }

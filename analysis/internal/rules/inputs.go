@@ -120,7 +120,7 @@ func checkMissingPorts(g *graphCheck) {
 			}
 		case len(idle) > 0:
 			// A misspelt port gets the warning of unused-port instead.
-			if !slices.ContainsFunc(g.unlisted(node), func(s supply) bool { return resembles(s.port, idle[0]) }) {
+			if !slices.ContainsFunc(g.unlisted(node), func(s supply) bool { return words.Resembles(s.port, idle[0]) }) {
 				g.reportNode(node.Node, "%s only passes its input on without %s: wire or configure it", describeNode(node), counted("port", idle)).Severity = Info
 			}
 		default:

@@ -142,7 +142,7 @@ func (g *graphCheck) reportUnknownPort(wire int32, given []string) *Finding {
 	switch {
 	case isNear:
 		return f.suggest(meant, edit.Replace(out, meant))
-	case edge.Out == "error" || resembles(edge.Out, schema.ErrorPort):
+	case edge.Out == "error" || words.Resembles(edge.Out, schema.ErrorPort):
 		return f.suggest(schema.ErrorPort, edit.Replace(out, schema.ErrorPort))
 	case len(given) == 0 && (source.Callee != nil || len(source.Ports.OneOf) > 0):
 		f.Message += ": nothing reaches an output of the board that it calls; wire that port into one"

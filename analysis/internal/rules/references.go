@@ -159,7 +159,7 @@ func (g *graphCheck) checkEntry(caller *sema.Node, at *jsontree.Node, callee *sc
 		why = "its start tags are faulty"
 	}
 	lead := quote(caller.ID) + " fails, since the board that it calls"
-	if caller.Type == "curry" || caller.Type == "import" {
+	if caller.BoardOutput() != "" {
 		lead = "each call of the board that " + quote(caller.ID) + " gives fails, since it"
 	}
 	f := g.reportAt(caller.Node, at, `%s has no entry point for "default": %s; add the tag "start" to the node where calls should begin`, lead, why)

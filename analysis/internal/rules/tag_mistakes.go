@@ -79,7 +79,7 @@ func (r tagReader) readNode() {
 	for i := range source.Children {
 		if member := &source.Children[i]; member.Key == "tags" || member.Key == "tag" {
 			r.readMisplaced(source, member)
-		} else if metadata == nil && member.Get("tags") != nil && resembles(member.Key, "metadata") {
+		} else if metadata == nil && member.Get("tags") != nil && words.Resembles(member.Key, "metadata") {
 			r.readUnderKey(member, member.Get("tags"), "metadata")
 		}
 	}
@@ -92,7 +92,7 @@ func (r tagReader) readNode() {
 	case tags == nil:
 		members := metadata.Members()
 		for i := range members {
-			if resembles(members[i].Key, "tags") {
+			if words.Resembles(members[i].Key, "tags") {
 				r.readUnderKey(&members[i], &members[i], "tags")
 			}
 		}
@@ -285,14 +285,9 @@ func isMisspeltDefault(label string) bool {
 	return label != schema.DefaultLabel && words.IsSlip(strings.TrimSpace(label), schema.DefaultLabel)
 }
 
-func resembles(word, meant string) bool {
-	_, isNear := words.Near(word, []string{meant})
-	return isNear
-}
-
 func memberResembling(object *jsontree.Node, key string) *jsontree.Node {
 	for i := range object.Children {
-		if resembles(object.Children[i].Key, key) {
+		if words.Resembles(object.Children[i].Key, key) {
 			return &object.Children[i]
 		}
 	}

@@ -9,34 +9,35 @@ import (
 	"bgltools/schema/jsontree"
 )
 
-// Manner is what a node does with a board.
-type Manner uint8
+// CallKind is what a node does with a board.
+type CallKind uint8
 
 const (
 	// NoCall is for a node that takes no board.
-	NoCall Manner = iota
+	NoCall CallKind = iota
 	// Direct runs it: the node's ports are the board's.
 	Direct
-	// Binding makes the node's inputs the board's args, and gives the board as boundPort.
+	// Binding makes the node's inputs the board's args, and gives the board as its BoardOutput.
 	Binding
 	// PerItem runs it for each item of a list, with the ports of CallsWith.
 	PerItem
 )
 
 const (
-	boundPort = "board"
 	// A board that is bound more often than this in a row counts as unknown, which bounds the stack.
 	mostBindings = 1_000
 )
 
 // Call is a node's use of a board.
 type Call struct {
-	Graph  *sema.Graph
-	Node   *sema.Node
-	Manner Manner
+	Graph *sema.Graph
+	Node  *sema.Node
+	Kind  CallKind
 	// Port is the input that gives the board. It is "" where the node's type does, or nothing is known to.
-	Port      string
+	Port string
+	// CallsWith and Feedback are those of the port, for a PerItem call.
 	CallsWith []string
+	Feedback  string
 	// Board is nil unless the node is sure to get that one.
 	Board *schema.Graph
 }
@@ -49,9 +50,9 @@ func (w *Workspace) Call(g *sema.Graph, node *sema.Node) Call {
 	}
 	call = Call{Graph: g, Node: node}
 	if call.Board = w.component(g, node); call.Board != nil {
-		call.Manner = Direct
+		call.Kind = Direct
 	} else if node.Provider == sema.URL {
-		call.Manner, call.Board = Direct, w.Find(g.Graph, node.Type)
+		call.Kind, call.Board = Direct, w.Find(g.Graph, node.Type)
 	} else if node.Definition != nil {
 		call.readDefinition()
 	}
@@ -72,11 +73,11 @@ func (c *Call) readDefinition() {
 		case port.Holds != component.BoardReference:
 			continue
 		case port.CallsWith != nil:
-			c.Manner, c.CallsWith = PerItem, port.CallsWith
-		case ports.Output(boundPort) != nil:
-			c.Manner = Binding
+			c.Kind, c.CallsWith, c.Feedback = PerItem, port.CallsWith, port.Feedback
+		case c.Node.BoardOutput() != "":
+			c.Kind = Binding
 		default:
-			c.Manner = Direct
+			c.Kind = Direct
 		}
 		if c.Node.Configured(port.Name).Truthy() || WiredByName(c.Node, port.Name) {
 			c.Port = port.Name
@@ -137,7 +138,7 @@ func (w *Workspace) boardAt(g *sema.Graph, node *sema.Node, port string) *schema
 			if source.Forwards(out) {
 				add(inlet{source, out})
 			} else if edge.CarriesOne() || source.Output(out) != nil {
-				if call := w.Call(g, source); call.Manner != Binding || out != boundPort || !agrees(call.Board) {
+				if call := w.Call(g, source); call.Kind != Binding || out != source.BoardOutput() || !agrees(call.Board) {
 					return false
 				}
 			}
@@ -163,8 +164,8 @@ func (w *Workspace) handedTo(g *sema.Graph, start inlet, board *schema.Graph) (r
 	walk(start, func(at inlet, add func(inlet)) bool {
 		call, out := w.Call(g, at.node), at.port
 		switch calls := call.Port == at.port && call.Board != nil && call.Board.Source == board.Source; {
-		case calls && call.Manner == Binding:
-			out = boundPort
+		case calls && call.Kind == Binding:
+			out = at.node.BoardOutput()
 		case calls:
 			return true
 		case !at.node.Forwards(at.port):
@@ -210,7 +211,7 @@ func (w *Workspace) Handovers(g *sema.Graph) []Handover {
 		for _, board := range node.Inline {
 			follow(board, inlet{node, node.Config.PathTo(board.Source)[1].Key})
 		}
-		if node.Type == "reflect" && len(node.Out) > 0 {
+		if node.BoardOutput() != "" && w.Call(g, node).Kind == NoCall && len(node.Out) > 0 {
 			found = append(found, Handover{g.Graph, g, node})
 		}
 	}

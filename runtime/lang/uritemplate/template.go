@@ -7,6 +7,9 @@ import (
 	"iter"
 	"strconv"
 	"strings"
+
+	"bgltools/runtime/lang/template"
+	"bgltools/schema/jsontree"
 )
 
 // operator is a row of the table in the RFC's appendix A.
@@ -75,18 +78,25 @@ func parts(template string) iter.Seq2[string, string] {
 	}
 }
 
-// Variables yields the name of each variable that a template uses, as often as it does.
-func Variables(template string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for _, expression := range parts(template) {
+// Variables yields each variable that a text uses, as often as it does. Those of a query, a fragment or
+// a parameter are optional, since their names and punctuation are left out with them.
+func Variables(text string) iter.Seq[template.Placeholder] {
+	return func(yield func(template.Placeholder) bool) {
+		end := 0
+		for literal, expression := range parts(text) {
 			if expression == "" {
 				return
 			}
-			_, list := cutOperator(expression)
-			for text := range strings.SplitSeq(list, ",") {
-				if name := parseVariable(text).name; name != "" && !yield(name) {
+			end += len(literal) + len("{") + len(expression) + len("}")
+			op, list := cutOperator(expression)
+			start := end - len("}") - len(list)
+			for written := range strings.SplitSeq(list, ",") {
+				name := parseVariable(written).name
+				span := jsontree.Span{Start: start, End: start + len(name)}
+				if name != "" && !yield(template.Placeholder{Name: name, Span: span, Optional: op.named || op.first == "#"}) {
 					return
 				}
+				start += len(written) + len(",")
 			}
 		}
 	}

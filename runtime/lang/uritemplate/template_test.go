@@ -1,6 +1,7 @@
 package uritemplate
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -41,8 +42,8 @@ func TestExpand(t *testing.T) {
 }
 
 func TestVariablesHaveNoOperatorOrModifier(t *testing.T) {
-	got := slices.Collect(Variables("{+base}/x{/a*,b:2}{}{?a,}{open"))
-	if want := []string{"base", "a", "b", "a"}; !slices.Equal(got, want) {
+	got := fmt.Sprint(slices.Collect(Variables("{+base}/x{/a*,b:2}{}{?a,}{open")))
+	if want := "[{base {2 6} false} {a {11 12} false} {b {14 15} false} {a {22 23} true}]"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -65,8 +66,8 @@ func FuzzExpand(f *testing.F) {
 			t.Errorf("%q has a character that is not escaped", url)
 		}
 		listed := value.NewObject(0)
-		for name := range Variables(template) {
-			listed.Set(name, all.Get(name))
+		for variable := range Variables(template) {
+			listed.Set(variable.Name, all.Get(variable.Name))
 		}
 		if same, _ := Expand(template, listed); same != url {
 			t.Errorf("the listed variables give %q, and all of them %q", same, url)

@@ -73,7 +73,7 @@ func (p *Place) inConfiguration() {
 		p.Role = ConfigKey
 	case p.Holds == component.PortSchema && (p.OnKey && Leads(within, "properties", AnyKey) || p.onString() && Leads(within, "required", AnyItem)):
 		p.Role = DeclaredPort
-	case p.onString() && len(within) == 0 && (p.Holds == component.JavaScript || p.Holds == component.JSONata || p.Holds == component.Template):
+	case p.onString() && len(within) == 0 && (p.Holds == component.JavaScript || p.Holds == component.JSONata || p.Holds == component.Template || p.Holds == component.URITemplate):
 		p.Role = Code
 	case p.findReference():
 		p.Role = Reference

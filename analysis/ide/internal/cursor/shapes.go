@@ -3,6 +3,7 @@ package cursor
 import (
 	"path/filepath"
 
+	"bgltools/analysis/sema"
 	"bgltools/runtime/component"
 	"bgltools/runtime/loader"
 	"bgltools/schema"
@@ -36,7 +37,7 @@ func (p *Place) shapeAbove(levels int) *schema.Shape {
 		switch object := configured[i]; {
 		case p.takesBoard(i) && (object.Get("nodes") != nil || object.Get("edges") != nil || i > 0 && configured[i-1].Kind == jsontree.Object):
 			return schema.BoardShape().Within(configured[i+1:])
-		case p.takesBoard(i) && object.Kind == jsontree.Object, isCapability(object):
+		case p.takesBoard(i) && object.Kind == jsontree.Object, sema.IsCapability(object):
 			return schema.CapabilityShape().Within(configured[i+1:])
 		}
 	}
@@ -56,13 +57,11 @@ func (p *Place) HalfBoard() *jsontree.Node {
 
 // takesBoard reports whether a board may be written at that index of Configured.
 func (p *Place) takesBoard(index int) bool {
-	if index > 0 && p.Configured[index].Key == "board" && isCapability(p.Configured[index-1]) {
+	if index > 0 && p.Configured[index].Key == "board" && sema.IsCapability(p.Configured[index-1]) {
 		return true
 	}
 	return p.Holds == component.BoardReference && (index == 0 || index == 1 && p.Configured[0].Kind == jsontree.Array)
 }
-
-func isCapability(object *jsontree.Node) bool { return object.Get("kind").Str() == "board" }
 
 // NamesRule reports whether the cursor is where a bgl.config.json takes the name of a rule.
 func (p *Place) NamesRule() bool {

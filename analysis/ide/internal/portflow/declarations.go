@@ -2,12 +2,10 @@ package portflow
 
 import (
 	"cmp"
-	"regexp"
 
 	"bgltools/analysis/project/xref"
 	"bgltools/analysis/sema"
 	"bgltools/runtime/component"
-	"bgltools/schema/jsontree"
 )
 
 // Declarations returns where a port is declared: in a schema of its node, in the board that the
@@ -29,9 +27,9 @@ func Declarations(w *xref.Workspace, port Port) []xref.Place {
 func OfBoard(w *xref.Workspace, port Port) bool {
 	call := w.Call(port.Graph, port.Node)
 	if port.Side == Outputs {
-		return port.Node.IsInput() || call.Manner == xref.Direct && call.Board != nil
+		return port.Node.IsInput() || call.Kind == xref.Direct && call.Board != nil
 	}
-	return !isOwnInput(call, port.Name) && (port.Node.IsOutput() || call.Manner != xref.PerItem && call.Board != nil)
+	return !isOwnInput(call, port.Name) && (port.Node.IsOutput() || call.Kind != xref.PerItem && call.Board != nil)
 }
 
 type declarationSearch struct {
@@ -45,8 +43,8 @@ type declarationSearch struct {
 
 func (s *declarationSearch) ofInput(g *sema.Graph, node *sema.Node) {
 	ports, call := node.Intended(), s.Call(g, node)
-	switch port, template := ports.Input(s.name), node.Configured("template"); {
-	case call.Board != nil && call.Manner != xref.PerItem && !isOwnInput(call, s.name):
+	switch port := ports.Input(s.name); {
+	case call.Board != nil && call.Kind != xref.PerItem && !isOwnInput(call, s.name):
 		callee := s.Graph(call.Board)
 		for input := range nodesOf(callee) {
 			if input.IsInput() {
@@ -56,10 +54,8 @@ func (s *declarationSearch) ofInput(g *sema.Graph, node *sema.Node) {
 	case port == nil:
 	case port.Schema != nil:
 		s.addDeclared(g, port)
-	case node.Holds("template") == component.Template && s.name != "template":
-		if span, found := placeholder(template.Str(), s.name); found {
-			s.found = append(s.found, xref.Part(g.Doc, template, span))
-		}
+	case len(port.Mentions) > 0:
+		s.found = append(s.found, xref.Part(g.Doc, port.Mentions[0].Text, port.Mentions[0].Span))
 	}
 }
 
@@ -72,7 +68,7 @@ func (s *declarationSearch) ofOutput(g *sema.Graph, node *sema.Node) {
 	switch port := ports.Output(s.name); {
 	case node.IsInput():
 		s.inSchema(g, node)
-	case call.Board != nil && call.Manner == xref.Direct:
+	case call.Board != nil && call.Kind == xref.Direct:
 		callee := s.Graph(call.Board)
 		for output := range nodesOf(callee) {
 			if output.EndsCall() && !s.inSchema(callee, output) {
@@ -110,13 +106,4 @@ func (s *declarationSearch) addSuppliers(g *sema.Graph, node *sema.Node) {
 			s.sources = append(s.sources, scope{g, g.Node(edge.FromNode), Outputs})
 		}
 	}
-}
-
-// placeholder finds a name between the braces of a prompt's or a URL's template.
-func placeholder(template, name string) (jsontree.Span, bool) {
-	at := regexp.MustCompile(`\{(?:[^{}\s]*[,+#./;?&])?(` + regexp.QuoteMeta(name) + `)[,:*}]`).FindStringSubmatchIndex(template)
-	if at == nil {
-		return jsontree.Span{}, false
-	}
-	return jsontree.Span{Start: at[2], End: at[3]}, true
 }

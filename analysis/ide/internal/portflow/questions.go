@@ -18,7 +18,7 @@ func (t *tracer) gives(g *sema.Graph, node *sema.Node, name string) bool {
 			// With no schema, it is asked for whatever its "*" wire is meant to bring.
 			isOpen := len(node.Configured("schema").Get("properties").Members()) == 0
 			return isOpen && name == t.name || xref.WiredByName(node, "schema") || namesOutput(g, node, name) || t.isGiven(g, name)
-		case call.Manner == xref.Direct && call.Board != nil:
+		case call.Kind == xref.Direct && call.Board != nil:
 			return t.returns(t.Graph(call.Board), name)
 		case node.Forwards(name):
 			return t.has(g, node, name)
@@ -50,7 +50,7 @@ func (t *tracer) isGiven(g *sema.Graph, name string) bool {
 			}
 		}
 		return g.Source.Get("args").Get(name) != nil || slices.ContainsFunc(t.Callers(g.Graph), func(call xref.Call) bool {
-			if call.Manner == xref.PerItem {
+			if call.Kind == xref.PerItem {
 				return slices.Contains(call.CallsWith, name)
 			}
 			return !isOwnInput(call, name) && t.has(call.Graph, call.Node, name)
@@ -99,16 +99,16 @@ func (t *tracer) asks(g *sema.Graph, name string) bool {
 
 // passesUp reports whether the board of a call may ask the calling board for a port.
 func (t *tracer) passesUp(call xref.Call, name string) bool {
-	return call.Manner != xref.Binding && !surelySupplies(call, name) && t.asks(t.Graph(call.Board), name)
+	return call.Kind != xref.Binding && !surelySupplies(call, name) && t.asks(t.Graph(call.Board), name)
 }
 
 func surelySupplies(call xref.Call, name string) bool {
 	switch isOwn := isOwnInput(call, name); {
-	case call.Manner == xref.NoCall, call.Manner == xref.Direct && isOwn:
+	case call.Kind == xref.NoCall, call.Kind == xref.Direct && isOwn:
 		return false
-	case call.Manner == xref.PerItem && name == "accumulator":
+	case call.Kind == xref.PerItem && name == call.Feedback:
 		return false // One run that gives none leaves the next without.
-	case call.Manner == xref.PerItem:
+	case call.Kind == xref.PerItem:
 		return slices.Contains(call.CallsWith, name)
 	}
 	return call.Node.Configured(name) != nil || len(call.Node.Starts) == 0 && slices.ContainsFunc(call.Node.In, func(wire int32) bool {
@@ -116,7 +116,7 @@ func surelySupplies(call xref.Call, name string) bool {
 	})
 }
 
-// callsBelow lists the known boards that may run below g. One that is handed on has the Manner NoCall.
+// callsBelow lists the known boards that may run below g. One that is handed on has the Kind NoCall.
 func (t *tracer) callsBelow(g *sema.Graph) []xref.Call {
 	var calls []xref.Call
 	for node := range nodesOf(g) {
@@ -144,7 +144,7 @@ func (t *tracer) remoteCall(g *sema.Graph) (xref.Place, bool) {
 func (t *tracer) callsAnyBoard(g *sema.Graph) bool {
 	return t.may(question{boardCallsUnknown, g, nil, t.name}, func() bool {
 		for node := range nodesOf(g) {
-			if call := t.Call(g, node); call.Board != nil && t.callsAnyBoard(t.Graph(call.Board)) || call.Board == nil && call.Manner != xref.NoCall {
+			if call := t.Call(g, node); call.Board != nil && t.callsAnyBoard(t.Graph(call.Board)) || call.Board == nil && call.Kind != xref.NoCall {
 				return true
 			}
 		}

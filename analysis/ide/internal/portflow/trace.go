@@ -159,12 +159,12 @@ func (t *tracer) intoComponent(g *sema.Graph, node *sema.Node) {
 		if t.meetSchema(g, node.Configured("schema")); node.EndsCall() {
 			t.join(scope{g, nil, Outputs})
 		}
-	case node.IsInput(), call.Manner == xref.PerItem:
+	case node.IsInput(), call.Kind == xref.PerItem:
 	case call.Board != nil:
 		if callee := t.Graph(call.Board); t.reads(callee, t.name) || t.reads(callee, t.newName) {
 			t.join(scope{callee, nil, Inputs})
 		}
-	case call.Manner != xref.NoCall || node.Definition == nil:
+	case call.Kind != xref.NoCall || node.Definition == nil:
 		t.refuse(at, "%q reaches %s, whose ports cannot be known here", t.name, describe(node))
 	case ports.OtherOutputs == component.ForwardedInputs:
 		t.join(scope{g, node, Outputs})
@@ -181,10 +181,9 @@ func isOwnInput(call xref.Call, name string) bool {
 	switch node := call.Node; {
 	case node.Definition == nil:
 		return false
-	case node.Type == "invoke" && call.Port == "$board":
-		return name == call.Port // The older names of that port then go to the board.
-	case node.IsOutput() || call.Manner != xref.NoCall:
-		return node.Definition.Ports.Input(name) != nil
+	case node.IsOutput() || call.Kind != xref.NoCall:
+		own := &node.Definition.Ports
+		return own.Input(name) != nil && (!own.Input(name).Fallback || call.Port != own.OneOf[0])
 	default:
 		ports := node.Intended()
 		return ports.Input(name) != nil
@@ -203,7 +202,7 @@ func (t *tracer) nodeOutputs(g *sema.Graph, node *sema.Node) {
 	switch call := t.Call(g, node); {
 	case node.IsInput():
 		t.join(scope{g, nil, Inputs})
-	case call.Manner == xref.Direct && call.Board != nil:
+	case call.Kind == xref.Direct && call.Board != nil:
 		t.join(scope{t.Graph(call.Board), nil, Outputs})
 	case node.Forwards(t.name):
 		t.join(scope{g, node, Inputs})
@@ -228,7 +227,7 @@ func (t *tracer) boardInputs(g *sema.Graph) {
 		}
 	}
 	for _, call := range t.callers(g) {
-		if call.Manner != xref.PerItem {
+		if call.Kind != xref.PerItem {
 			t.join(scope{call.Graph, call.Node, Inputs})
 		} else {
 			t.refuseFixed(call, call.CallsWith)
@@ -283,11 +282,11 @@ func (t *tracer) boardOutputs(g *sema.Graph) {
 	}
 	for _, call := range t.callers(g) {
 		switch {
-		case call.Manner == xref.Direct:
+		case call.Kind == xref.Direct:
 			t.join(scope{call.Graph, call.Node, Outputs})
-		case call.Node.Type == "reduce":
-			t.refuseFixed(call, []string{"accumulator"})
-		case call.Manner == xref.PerItem:
+		case call.Feedback != "":
+			t.refuseFixed(call, []string{call.Feedback})
+		case call.Kind == xref.PerItem:
 			t.refuse(xref.NodeID(call.Graph.Doc, call.Node.Node), "%s fixes the name %q: it is a key of each item in the list that it gives", describe(call.Node), t.name)
 		}
 	}

@@ -18,15 +18,17 @@ func boardPort(name, doc string) component.Port {
 
 func invoke() *component.Definition {
 	older := []string{"board", "graph", "path"}
-	const olderDoc = "An older way to give the board, used only without `$board`."
+	inputs := []component.Port{boardPort("$board", "The board: a path, a URL, `#subgraph` or a board object.")}
+	for _, name := range older {
+		port := boardPort(name, "An older way to give the board, used only without `$board`.")
+		port.Fallback = true
+		inputs = append(inputs, port)
+	}
 	return &component.Definition{
 		Name: "invoke",
 		Doc:  "Runs another board in invoke mode, and gives its output's values.",
 		Ports: component.Ports{
-			Inputs: []component.Port{
-				boardPort("$board", "The board: a path, a URL, `#subgraph` or a board object."),
-				boardPort("board", olderDoc), boardPort("graph", olderDoc), boardPort("path", olderDoc),
-			},
+			Inputs:       inputs,
 			OpenInputs:   "go to the board",
 			OneOf:        append([]string{"$board"}, older...),
 			OtherOutputs: component.AnyOthers,
@@ -98,7 +100,7 @@ func curry() *component.Definition {
 		Ports: component.Ports{
 			Inputs:     []component.Port{board},
 			OpenInputs: "become the board's `args`",
-			Outputs:    []component.Port{{Name: "board", Type: component.Object, Doc: "The board, with its `args` set."}},
+			Outputs:    []component.Port{{Name: "board", Type: component.Object, Holds: component.BoardReference, Doc: "The board, with its `args` set."}},
 		},
 		Refine: func(site component.Site, ports *component.Ports) {
 			callee, _ := site.Board("$board")
@@ -123,7 +125,7 @@ func importBoard() *component.Definition {
 			Inputs:     []component.Port{boardPort("graph", "The board."), boardPort("path", "The board's path or URL, used only without `graph`.")},
 			OpenInputs: "become the board's `args`",
 			OneOf:      []string{"graph", "path"},
-			Outputs:    []component.Port{{Name: "board", Type: component.Object, Doc: "A capability that holds the board."}},
+			Outputs:    []component.Port{{Name: "board", Type: component.Object, Holds: component.BoardReference, Doc: "A capability that holds the board."}},
 		},
 		Run: func(ctx context.Context, call component.Call, inputs *value.Object) (*value.Object, error) {
 			board, err := withArgs(ctx, call, inputs, "graph", "path")
@@ -137,7 +139,7 @@ func reflectBoard() *component.Definition {
 		Name:       "reflect",
 		Deprecated: true,
 		Doc:        "Gives the board that holds it, as a value.",
-		Ports:      component.Ports{Outputs: []component.Port{{Name: "graph", Type: component.Object, Doc: "The board."}}},
+		Ports:      component.Ports{Outputs: []component.Port{{Name: "graph", Type: component.Object, Holds: component.BoardReference, Doc: "The board."}}},
 		Run: func(_ context.Context, call component.Call, _ *value.Object) (*value.Object, error) {
 			return value.ObjectOf("graph", call.BoardObject(component.Board{Graph: call.Graph()})), nil
 		},

@@ -13,6 +13,7 @@ func input() *component.Definition {
 		Doc: "Brings values into the board. In run mode each visit asks for an answer; in invoke mode every input gets the caller's values. " +
 			"In a called board, a declared port that the caller left out fails the board if it is required, or else takes its default, or else is asked of the caller.",
 		Ports: component.Ports{
+			Boundary:     component.Entrance,
 			Inputs:       []component.Port{{Name: "schema", Type: component.Object, Holds: component.PortSchema, Doc: "Declares the ports that are asked for."}},
 			OpenInputs:   "only make the node wait",
 			OtherOutputs: component.AnyOthers,
@@ -34,6 +35,7 @@ func output() *component.Definition {
 		Doc: "Reports its values. In invoke mode the first output ends the board. " +
 			"In a called board, an output whose `schema.behavior` lists `\"bubble\"` is reported at the top of the run instead, and its board goes on.",
 		Ports: component.Ports{
+			Boundary:   component.Exit,
 			Inputs:     []component.Port{{Name: "schema", Type: component.Object, Holds: component.PortSchema, Doc: "Declares the ports that are reported."}},
 			OpenInputs: "are reported",
 		},

@@ -57,13 +57,15 @@ func runMap(ctx context.Context, call component.Call, inputs *value.Object) (*va
 }
 
 func reduce() *component.Definition {
+	board := itemBoard("The board to run. Without one the accumulator passes unchanged.", "item", "accumulator")
+	board.Feedback = "accumulator"
 	return &component.Definition{
 		Name: "reduce",
 		Doc:  "Runs a board once for each item of a list, in order, with the inputs `item` and `accumulator`. The board's `accumulator` output goes to its next run.",
 		Ports: component.Ports{
 			Inputs: []component.Port{
 				{Name: "list", Type: component.Array, Accepts: component.Array, Required: true, Doc: "The list."},
-				itemBoard("The board to run. Without one the accumulator passes unchanged.", "item", "accumulator"),
+				board,
 				{Name: "accumulator", Doc: "The first accumulator."},
 			},
 			Outputs: []component.Port{{Name: "accumulator", Doc: "The last accumulator."}},

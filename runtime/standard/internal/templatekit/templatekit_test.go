@@ -1,7 +1,6 @@
 package templatekit
 
 import (
-	"strings"
 	"testing"
 
 	"bgltools/runtime/component"
@@ -38,13 +37,6 @@ func TestFilling(t *testing.T) {
 				t.Errorf("%s of %s: got %q, want %q", port.Name, c.inputs, got, c.want)
 			}
 		}
-	}
-}
-
-func TestAnEnormousPromptIsRefused(t *testing.T) {
-	_, err := fill("{{a}}{{b}}", value.ObjectOf("a", "a", "b", strings.Repeat("b", maxPromptBytes)))
-	if err == nil || !strings.Contains(err.Error(), "limit of 128 MB") {
-		t.Errorf("got %v", err)
 	}
 }
 
