@@ -55,7 +55,7 @@ func (f *File) GraphAt(source *jsontree.Node) *schema.Graph {
 
 // ParserGuessed reports whether some syntax error has no evident repair.
 func (f *File) ParserGuessed() bool {
-	return slices.ContainsFunc(f.Doc.Errors, func(e jsontree.Error) bool { return e.Fault == jsontree.Malformed })
+	return slices.ContainsFunc(f.Doc.Errors, func(e jsontree.Error) bool { return e.Fault == jsontree.Malformed || e.Fault == jsontree.Unescaped })
 }
 
 // Fault is a departure from the JSON Schema of boards.

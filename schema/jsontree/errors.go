@@ -29,6 +29,8 @@ const (
 	MissingComma
 	// Unquoted spans a key or string that has single quotes or none.
 	Unquoted
+	// Unescaped spans a character in a string that needs an escape. Escape mends the string.
+	Unescaped
 )
 
 // Error is a syntax error.

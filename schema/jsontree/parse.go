@@ -10,7 +10,15 @@ import (
 // Strings in the tree share memory with text, which must be under 2 GB.
 func Parse(text string) (*Node, []Error) {
 	p := parser{text: text}
-	return p.parse()
+	root, errs := p.parse()
+	if root.Broken && p.doubts > 1 && len(text) <= longestReparse {
+		// Looking for text that was pasted into a string would slow the parse of every valid file.
+		again := parser{text: text, seeksPasted: true}
+		if other, otherErrs := again.parse(); again.doubts < p.doubts {
+			return other, otherErrs
+		}
+	}
+	return root, errs
 }
 
 func (p *parser) parse() (*Node, []Error) {
@@ -49,6 +57,8 @@ type parser struct {
 	errors []Error
 	doubts int
 	lost   bool
+	// seeksPasted lets a string go on past raw line breaks and bare quotes, where the rest then makes sense.
+	seeksPasted bool
 }
 
 // value parses the value at pos into n. Before a comma, a closing bracket
@@ -58,7 +68,7 @@ func (p *parser) value(n *Node) {
 	n.start = int32(p.pos)
 	switch c := p.peek(); {
 	case c == '"':
-		n.Kind, n.Text = String, p.quoted()
+		n.Kind, n.Text = String, p.stringValue()
 	case c == '{':
 		p.container(n, Object, '}')
 	case c == '[':
@@ -70,6 +80,15 @@ func (p *parser) value(n *Node) {
 	}
 	n.end = int32(p.pos)
 	n.Broken = p.doubts != doubts
+}
+
+func (p *parser) stringValue() string {
+	if p.seeksPasted && !p.lost && len(p.open) > 0 && p.open[len(p.open)-1] == Object {
+		if content, found := p.pasted(); found {
+			return content
+		}
+	}
+	return p.quoted()
 }
 
 func (p *parser) container(n *Node, kind Kind, closer byte) {

@@ -40,12 +40,12 @@ func (p *parser) quoted() string {
 		case c == '\\':
 			escaped = true
 			if _, size = escapeAt(text[i:]); size == 1 {
-				p.doubt(Span{i, i + 1}, Malformed, `this backslash starts no JSON escape: write \\ for a backslash`)
+				p.doubt(Span{i, i + 1}, Unescaped, `this backslash starts no JSON escape: write \\ for a backslash`)
 			}
 		case c == 0:
 			p.lose(Span{i, i + 1}, fmt.Sprintf(notText, c))
 		case c < ' ':
-			p.doubt(Span{i, i + 1}, Malformed, fmt.Sprintf("a control character in a string must be escaped: write %s", strings.Trim(value.JSON(string(c)), `"`)))
+			p.doubt(Span{i, i + 1}, Unescaped, fmt.Sprintf("a control character in a string must be escaped: write %s", strings.Trim(value.JSON(string(c)), `"`)))
 		default:
 			if _, size = utf8.DecodeRuneInString(text[i:]); size == 1 {
 				p.lose(Span{i, i + 1}, fmt.Sprintf(notText, c))

@@ -16,7 +16,7 @@ func fileRules() []*Rule {
 			Summary: "The file is not JSON.",
 			Explanation: "A board is strict JSON, so it has no comments and no trailing commas. A byte-order mark is fine. " +
 				"Nesting may be 1,000 levels deep, and a file may have 2 million nodes and wires. While there is a syntax error, other findings are kept only where they are still certain.",
-			Fix:     "Removes a trailing comma or a comment, adds a missing comma, or puts a name in double quotes.",
+			Fix:     "Removes a trailing comma or a comment, adds a missing comma, puts a name in double quotes, or escapes the line breaks, quotes and backslashes of a string.",
 			SafeFix: "removing a trailing comma from a file whose structure is clear",
 			Wrong:   example(`{"id": "say", "type": "output"},`, ""),
 			Right:   example(`{"id": "say", "type": "output"}`, ""),
@@ -49,6 +49,7 @@ func fileRules() []*Rule {
 
 func checkSyntax(p *fileCheck) {
 	text, guessing := p.doc.Text, p.file.ParserGuessed()
+	var escaped *jsontree.Node
 	for _, e := range p.doc.Errors {
 		f := p.report(p.doc.Root.Around(e.Span), "%s", e.Message).marking(e.Span)
 		switch e.Fault {
@@ -61,7 +62,24 @@ func checkSyntax(p *fileCheck) {
 			f.offer("Add the comma", edit.Edit{Span: jsontree.Span{Start: e.Span.End, End: e.Span.End}, Text: ","})
 		case jsontree.Unquoted:
 			offerQuotes(f, p.doc.Root.Around(e.Span))
+		case jsontree.Unescaped:
+			// The fix mends all of a string, so only the first finding in it has one.
+			if at := p.doc.Root.Around(e.Span); at != escaped {
+				escaped = at
+				offerEscapes(f, text, at)
+			}
 		}
+	}
+}
+
+func offerEscapes(f *Finding, text string, at *jsontree.Node) {
+	token := at.Span()
+	if at.IsMember() && at.KeySpan().Touches(f.Span.Start) {
+		token = at.KeySpan()
+	}
+	if token.End-token.Start > 2 && text[token.Start] == '"' && text[token.End-1] == '"' {
+		inside := jsontree.Span{Start: token.Start + 1, End: token.End - 1}
+		f.offer("Escape the string's text", edit.Edit{Span: inside, Text: jsontree.Escape(text[inside.Start:inside.End])})
 	}
 }
 

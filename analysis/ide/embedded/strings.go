@@ -1,0 +1,150 @@
+// Package embedded treats a string of a board, such as a script or a prompt, as a document of its own:
+// it finds such strings, maps text and positions both ways, and follows a string while its board changes.
+package embedded
+
+import (
+	"slices"
+	"strings"
+
+	"bgltools/analysis/sema"
+	"bgltools/runtime/component"
+	"bgltools/schema"
+	"bgltools/schema/jsontree"
+)
+
+// Kind is what a string holds.
+type Kind uint8
+
+// The kinds. Prose is any other text, such as a description.
+const (
+	Prose Kind = iota
+	Prompt
+	Script
+	Module
+	Expression
+	Template
+	JSON
+)
+
+// A text of more bytes than this is hard to edit on one line.
+const longText = 80
+
+// promptKeys are the keys under which a model's text is given, by the standard components and the agent kit.
+var promptKeys = []string{"text", "prompt", "instruction", "systemInstruction"}
+
+// String is a string that can be opened as a document.
+type String struct {
+	Kind   Kind
+	Source *jsontree.Node
+	// Owner is the id of the node or the module that has it, or "".
+	Owner string
+	Graph *sema.Graph
+	// Node is nil for a string outside the nodes' configurations.
+	Node *sema.Node
+}
+
+// In lists the code, prompts and JSON texts of a file's nodes and modules.
+func In(resolver *sema.Resolver, doc *schema.Document) (found []String) {
+	for _, g := range doc.Graphs {
+		found = append(found, inGraph(resolver.Graph(g))...)
+	}
+	return slices.DeleteFunc(found, func(s String) bool { return s.Kind == Prose })
+}
+
+// At returns the string whose key or value is at an offset. Besides what In lists, that
+// may be any other string in a node's configuration, or a long one anywhere.
+func At(resolver *sema.Resolver, doc *schema.Document, offset int) (String, bool) {
+	path := doc.Root.PathAt(offset)
+	source := path[len(path)-1]
+	if source.Kind != jsontree.String || source.Broken {
+		return String{}, false
+	}
+	if g := doc.GraphAt(offset); g != nil {
+		for _, s := range inGraph(resolver.Graph(g)) {
+			if s.Source == source {
+				return s, true
+			}
+		}
+	}
+	return String{Source: source}, isLong(source.Text)
+}
+
+func inGraph(g *sema.Graph) (found []String) {
+	for _, module := range g.Source.Get("modules").Members() {
+		if code := module.Get("code"); code.Is(jsontree.String) && !code.Broken {
+			found = append(found, String{Kind: Module, Source: code, Owner: module.Key, Graph: g})
+		}
+	}
+	if g.Main != nil {
+		return found // Its nodes are made up, and are not in the text.
+	}
+	for i := range g.Nodes {
+		c := collector{graph: g, node: g.Node(i)}
+		members := c.node.Config.Members()
+		for j := range members {
+			c.port = &members[j]
+			c.walk(c.port)
+		}
+		found = append(found, c.found...)
+	}
+	return found
+}
+
+// collector gathers the strings of one node's configuration.
+type collector struct {
+	graph *sema.Graph
+	node  *sema.Node
+	// port is the member of the configuration that is being walked.
+	port  *jsontree.Node
+	found []String
+}
+
+func (c *collector) walk(v *jsontree.Node) {
+	if slices.ContainsFunc(c.node.Inline, func(board *schema.Graph) bool { return board.Source == v }) {
+		return
+	}
+	for i := range v.Children {
+		c.walk(&v.Children[i])
+	}
+	holds := c.node.Holds(c.port.Key)
+	if v.Kind == jsontree.String && !v.Broken && holds != component.BoardReference && holds != component.ModuleID {
+		c.found = append(c.found, String{Kind: c.kindOf(v, holds), Source: v, Owner: c.node.ID, Graph: c.graph, Node: c.node})
+	}
+}
+
+func (c *collector) kindOf(text *jsontree.Node, holds component.Content) Kind {
+	isPort := text == c.port
+	switch {
+	case isPort && holds == component.JavaScript:
+		return Script
+	case isPort && holds == component.JSONata:
+		return Expression
+	case isPort && holds == component.Template:
+		return Template
+	case isPort && text.Key == "schema", isJSON(text.Text) && (isPort || isLong(text.Text)):
+		return JSON
+	case holds == component.PortSchema:
+		return Prose
+	case isLong(text.Text) && isPort, slices.Contains(promptKeys, text.Key) && (!isPort || c.takesByName(text.Key)):
+		return Prompt
+	}
+	return Prose
+}
+
+// takesByName is false for a node that only hands a port on, as an output does.
+func (c *collector) takesByName(port string) bool {
+	return c.node.Definition == nil || c.node.Definition.Ports.Input(port) != nil
+}
+
+func isLong(text string) bool {
+	return len(text) > longText || strings.Contains(strings.TrimSpace(text), "\n")
+}
+
+// isJSON holds only for an object or a list that is not empty.
+func isJSON(text string) bool {
+	if start := strings.TrimSpace(text); !strings.HasPrefix(start, "{") && !strings.HasPrefix(start, "[") {
+		return false
+	}
+	root, errs := jsontree.Parse(text)
+	return len(errs) == 0 && len(root.Children) > 0
+}
