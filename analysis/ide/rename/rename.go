@@ -28,6 +28,9 @@ func rewriting(places []xref.Place, name string) Changes {
 
 // Check says why a symbol cannot be given any other name, or returns nil.
 func Check(w *xref.Workspace, s navigate.Symbol) error {
+	if path := s.At.Doc.Root.PathAt(s.At.Span.Start); path[len(path)-1].IsMember() && path[len(path)-1].KeySpan() == s.At.Span {
+		return s.At.Errorf("this key has no quotes: mend the syntax error first")
+	}
 	switch s.Kind {
 	case navigate.Node:
 		return checkNode(w, s)
