@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"runtime"
 	"runtime/debug"
 	"time"
 
@@ -45,6 +46,7 @@ func run(ctx context.Context, host Host, work func(*sandbox) (value.Value, error
 	requests, done := make(chan func()), make(chan outcome, 1)
 	s := &sandbox{ctx: ctx, cancel: cancel, requests: requests, host: host}
 	go func() {
+		growStack()
 		result, err := s.live(work)
 		done <- outcome{result, err}
 	}()
@@ -60,6 +62,14 @@ func run(ctx context.Context, host Host, work func(*sandbox) (value.Value, error
 		}
 	}
 	return nil, context.Cause(ctx)
+}
+
+// growStack gives a new goroutine at once the stack that the engine would reach by several doublings.
+//
+//go:noinline
+func growStack() {
+	var frame [24 << 10]byte
+	runtime.KeepAlive(&frame)
 }
 
 // live takes an engine, does work, and gives the engine back.

@@ -28,6 +28,7 @@
   }
   for (const name of ["setTimeout", "clearTimeout", "__capability"]) defer(global, name, () => load("tasks")[name]);
 
+  // A microtask that throws fails the call, as a timer does.
   const outcome = Promise.withResolvers();
   global.self = global;
   global.__name = (named) => named;
@@ -82,6 +83,9 @@
     shared.next = new Proxy(shared.next, {});
   }
 
+  // The engine makes a built-in method when it is first read, which would be in every call.
+  void [Promise.resolve, Promise.prototype.then, Function.prototype.toString, "".startsWith, [][Symbol.iterator], Reflect.defineProperty];
+
   return {
     // Runs the next timer or answer of a capability, and gives undefined if there is none.
     turn: (withTimers) => loaded.tasks?.turn(withTimers),
@@ -89,10 +93,10 @@
     // Runs before the script. It returns `start`, which calls the entry function
     // and gives its promise, or undefined if there is none.
     begin(argument, deferredKeys, name) {
-      for (const key of deferredKeys) {
-        if (Object.hasOwn(argument, key)) defer(argument, key, () => host("deferred", key));
+      for (let i = 0; i < deferredKeys.length; i++) {
+        const key = deferredKeys[i];
+        if (key in argument) defer(argument, key, () => host("deferred", key));
       }
-      const given = Promise.resolve(argument);
       const builtIn = global[name];
 
       // `arrow` is the script's text where that only may begin with an arrow function.
@@ -102,7 +106,9 @@
           declared = begins ? leading : undefined;
         }
         if (typeof declared !== "function") return undefined;
-        given.then(declared).then(outcome.resolve, outcome.reject);
+        const returned = declared(argument);
+        if (typeof returned?.then === "function") Promise.resolve(returned).then(outcome.resolve, outcome.reject);
+        else outcome.resolve(returned);
         return outcome.promise;
       };
     },
