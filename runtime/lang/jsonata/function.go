@@ -116,8 +116,8 @@ func (f *closure) run(e *evaluator, c invocation) any {
 	}
 	s := &scope{outer: f.scope}
 	bindings := make([]binding, len(f.parameters))
-	for i, name := range f.parameters {
-		bindings[i] = binding{name, c.argument(i), s.variables}
+	for i, parameter := range f.parameters {
+		bindings[i] = binding{parameter.name, c.argument(i), s.variables}
 		s.variables = &bindings[i]
 	}
 	return e.evaluate(f.body, f.focus, s)

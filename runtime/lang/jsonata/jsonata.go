@@ -11,7 +11,10 @@ import (
 )
 
 // Expression is a parsed expression. It is immutable, and safe for concurrent use.
-type Expression struct{ root node }
+type Expression struct {
+	root node
+	text string
+}
 
 // SyntaxError is the first fault in the text of an expression.
 type SyntaxError struct {
@@ -28,7 +31,7 @@ func Parse(text string) (expression *Expression, err error) {
 		reject(span{}, "the expression is longer than the limit of %d MB", maxExpressionBytes>>20)
 	}
 	p := parser{scanner: scanner{text: text}}
-	return &Expression{p.whole()}, nil
+	return &Expression{p.whole(), text}, nil
 }
 
 // EvaluationError is a failure of an expression, at the operator or function that failed.

@@ -98,7 +98,7 @@ func (p *parser) operand() node {
 	case numberToken:
 		return p.number()
 	case variableToken:
-		return &variable{p.advance().text}
+		return &variable{t.span, p.advance().text}
 	case quotedNameToken:
 		return fieldPath(p.advance())
 	case wordToken:
@@ -195,7 +195,7 @@ func (p *parser) operation(left node, leftAt span) node {
 		if !ok {
 			reject(leftAt, `the left side of ":=" must be a variable, whose name starts with $`)
 		}
-		return &assignment{target.name, p.expression(loosest)}
+		return &assignment{target.at, target.name, p.expression(loosest)}
 	}
 	return &binary{t.span, t.text, left, p.expression(precedence(t))}
 }
@@ -270,7 +270,10 @@ func pipe(at span, left, right node) node {
 
 func (p *parser) lambda() node {
 	l := &lambda{}
-	p.list(p.advance(), ")", func() { l.parameters = append(l.parameters, p.variableName("a parameter")) })
+	p.list(p.advance(), ")", func() {
+		at := p.next.span
+		l.parameters = append(l.parameters, variable{at, p.variableName("a parameter")})
+	})
 	if p.sees("<") {
 		var end int
 		l.signature, end = parseSignature(p.text, p.next.start)

@@ -6,7 +6,7 @@ import (
 )
 
 func fieldPath(name token) *path {
-	return &path{steps: []*step{{at: name.span, expression: &field{name.text}}}}
+	return &path{steps: []*step{{at: name.span, expression: &field{name.span, name.text}}}}
 }
 
 func (p *path) last() *step { return p.steps[len(p.steps)-1] }
@@ -65,9 +65,9 @@ func readAsField(s *step) {
 		reject(s.at, "a number, true, false or null cannot be a step of a path: put a field's name in backticks")
 	}
 	if suffixed, ok := s.expression.(*selection); ok {
-		suffixed.operand = &field{name}
+		suffixed.operand = &field{s.at, name}
 	} else {
-		s.expression = &field{name}
+		s.expression = &field{s.at, name}
 	}
 }
 

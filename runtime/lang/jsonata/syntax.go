@@ -7,9 +7,15 @@ type span struct{ start, end int }
 type node any
 
 type (
-	literal  struct{ value any }
-	field    struct{ name string }
-	variable struct{ name string } // "" is the context, and "$" the whole input
+	literal struct{ value any }
+	field   struct {
+		at   span
+		name string
+	}
+	variable struct {
+		at   span
+		name string // "" is the context, and "$" the whole input
+	}
 	wildcard struct{}
 	// descendants is **.
 	descendants struct{}
@@ -33,6 +39,7 @@ type (
 	}
 	condition  struct{ test, then, otherwise node }
 	assignment struct {
+		at    span
 		name  string
 		value node
 	}
@@ -71,7 +78,7 @@ type (
 		left, right node
 	}
 	lambda struct {
-		parameters []string
+		parameters []variable
 		signature  signature // nil accepts anything
 		body       node
 	}

@@ -1,0 +1,218 @@
+package javascript
+
+import (
+	"bgltools/runtime/lang/reading"
+	"bgltools/schema/shape"
+)
+
+const (
+	mostPasses = 16
+	mostSteps  = 2_000_000
+)
+
+// reader evaluates a program on shapes, pass after pass, until nothing grows that a pass has read.
+type reader struct {
+	*Program
+	variables []cell
+	calls     map[*function]*callState
+	sites     map[site]*object
+	globals   map[string]*object
+	argument  *object
+	// escaped lists the functions that anyone may call.
+	escaped []*function
+
+	pass  int
+	steps int
+	stale bool
+
+	// These are found anew in each pass.
+	found    reading.Reading
+	consumed []*object
+	// seen, if not nil, takes what each name stood for.
+	seen map[*expr]sighting
+}
+
+// site is a place that makes objects. One expression may make several.
+type site struct {
+	at   *expr
+	part int
+}
+
+type sighting struct{ owner, value value }
+
+func (p *Program) read(name string, argument *shape.Shape, inspect bool) *reading.Reading {
+	if !p.Parsed() {
+		return reading.Unknown()
+	}
+	r := &reader{
+		Program: p, variables: make([]cell, len(p.variables)), argument: newPart(plainClass, argument.Only(shape.Object)),
+		calls: map[*function]*callState{}, sites: map[site]*object{}, globals: map[string]*object{},
+	}
+	if inspect {
+		r.seen = map[*expr]sighting{}
+	}
+	result, settled := r.settle(p.entry(name))
+	return r.conclude(result, settled)
+}
+
+// settle returns the value of the call, and whether the passes came to an end within their bounds.
+func (r *reader) settle(entry *variable) (result value, settled bool) {
+	if r.dynamic {
+		return unknown, false
+	}
+	for r.pass = 1; r.pass <= mostPasses && r.steps < mostSteps; r.pass++ {
+		r.stale, r.consumed = false, r.consumed[:0]
+		r.found.Reads, r.found.Faults = r.found.Reads[:0], nil
+		r.run(r.main)
+		if entry == nil {
+			r.escape(r.argument.value())
+			result = unknown
+		} else {
+			result = r.awaited(r.call(r.load(&r.variables[entry.index]), arguments{list: []value{r.argument.value()}}))
+		}
+		for i := 0; i < len(r.escaped); i++ {
+			r.escape(r.invoke(r.escaped[i], arguments{more: unknown}))
+		}
+		if !r.stale {
+			return result, r.steps < mostSteps
+		}
+	}
+	return unknown, false
+}
+
+func (r *reader) made(at *expr, part int, class class) *object {
+	o := r.sites[site{at, part}]
+	if o == nil {
+		o = newObject(class)
+		r.sites[site{at, part}] = o
+	}
+	return o
+}
+
+// holding returns the array or the promise of a site, with v among its contents.
+func (r *reader) holding(at *expr, part int, class class, v value) value {
+	o := r.made(at, part, class)
+	r.storeIn(o, &o.rest, v)
+	return o.value()
+}
+
+func (r *reader) note(e *expr, owner, v value) value {
+	if r.seen != nil {
+		r.seen[e] = sighting{owner, v}
+	}
+	return v
+}
+
+func (r *reader) evaluate(e *expr) value {
+	if r.steps++; r.steps > mostSteps {
+		return unknown
+	}
+	switch e.op {
+	case opConstant:
+		return value{kinds: e.kinds}
+	case opSequence:
+		var last value
+		for _, step := range e.list {
+			last = r.evaluate(step)
+		}
+		return last
+	case opConsume:
+		for _, operand := range e.list {
+			r.consume(r.evaluate(operand))
+		}
+		return value{kinds: e.kinds}
+	case opOpaque:
+		for _, operand := range e.list {
+			r.escape(r.evaluate(operand))
+		}
+		return unknown
+	case opEither:
+		return r.union(r.evaluate(e.a), r.evaluate(e.b))
+	case opOtherwise:
+		first, second := r.evaluate(e.a), r.evaluate(e.b)
+		if first.kinds == 0 {
+			return first
+		}
+		return r.union(value{first.kinds &^ e.kinds, first.objects}, second)
+	case opAnd:
+		falsy := r.evaluate(e.a).kinds
+		if falsy&isUnknown != 0 {
+			falsy = isScalar | isUndefined
+		}
+		return r.evaluate(e.b).with(falsy)
+	case opAdd:
+		return r.add(r.evaluate(e.a), r.evaluate(e.b))
+	case opVariable:
+		if e.variable == nil {
+			return r.global(e)
+		}
+		return r.note(e, value{}, r.load(&r.variables[e.variable.index]))
+	case opAssign:
+		v := r.evaluate(e.a)
+		if e.variable != nil {
+			r.store(&r.variables[e.variable.index], v)
+		}
+		return v
+	case opArray:
+		given := r.arguments(e.list)
+		return r.holding(e, 0, arrayClass, r.from(given, 0))
+	case opSpread, opElement:
+		return r.element(r.evaluate(e.a))
+	case opFunction:
+		o := r.made(e, 0, functionClass)
+		o.function = e.function
+		return o.value()
+	case opCall:
+		return r.call(r.evaluate(e.a), r.arguments(e.list))
+	case opMethod:
+		return r.method(e, r.evaluate(e.a), r.arguments(e.list))
+	case opAwait:
+		return r.awaited(r.evaluate(e.a))
+	case opReturn:
+		r.store(&r.state(e.function).result, r.evaluate(e.a))
+		return value{}
+	}
+	return r.evaluateOnObject(e)
+}
+
+func (r *reader) add(a, b value) value {
+	r.consume(a)
+	r.consume(b)
+	mayBeText := func(v value) bool { return v.kinds&(isString|isUnknown) != 0 || len(v.objects) > 0 }
+	mayBeNumber := func(v value) bool { return v.kinds&^isString != 0 || len(v.objects) > 0 }
+	var sum value
+	if mayBeText(a) || mayBeText(b) {
+		sum.kinds |= isString
+	}
+	if mayBeNumber(a) && mayBeNumber(b) {
+		sum.kinds |= isNumber
+	}
+	return sum
+}
+
+// element returns what iterating over v gives.
+func (r *reader) element(v value) value {
+	result := value{kinds: v.kinds & (isString | isUnknown)}
+	for _, o := range v.objects {
+		switch known := r.look(o); {
+		case known && o.class == arrayClass:
+			result = r.union(result, r.load(&o.rest))
+		case !known || o.computed:
+			r.escape(o.value())
+			result.kinds |= isUnknown
+		}
+	}
+	return result
+}
+
+func (r *reader) awaited(v value) value {
+	result := value{kinds: v.kinds}
+	for _, o := range v.objects {
+		if o.class == promiseClass {
+			result = r.union(result, r.load(&o.rest))
+		} else {
+			result = r.union(result, o.value())
+		}
+	}
+	return result
+}

@@ -1,0 +1,189 @@
+package javascript
+
+import (
+	"strings"
+
+	"github.com/grafana/sobek/ast"
+	"github.com/grafana/sobek/file"
+	"github.com/grafana/sobek/parser"
+
+	"bgltools/runtime/lang/reading"
+	"bgltools/runtime/lang/script"
+	"bgltools/schema/jsontree"
+)
+
+// Code that is nested deeper is not read.
+const deepestNesting = 400
+
+// lowering turns a syntax tree into a Program.
+type lowering struct {
+	*Program
+	prepared  script.Prepared
+	scope     *scope
+	function  *function
+	functions int
+	depth     int
+	// context is added to the usage of each name.
+	context usage
+	spare   []expr
+}
+
+// tooDeep unwinds a lowering.
+type tooDeep struct{}
+
+func (p *Program) parse() {
+	l := lowering{Program: p, prepared: script.Prepared{Source: p.code}}
+	options := []parser.Option{parser.WithDisableSourceMaps}
+	if p.isModule {
+		options = append(options, parser.IsModule)
+	} else {
+		l.prepared = script.Prepare(p.code)
+	}
+	// The parser panics on some half-typed code, which is then as unreadable as code that is too deep.
+	defer func() {
+		if recover() != nil {
+			p.main, p.Imports, p.Exports, p.variables = nil, nil, nil, nil
+		}
+	}()
+	tree, err := parser.ParseFile(nil, "", l.prepared.Source, parser.IgnoreRegExpErrors, options...)
+	if err != nil {
+		return
+	}
+	l.function = l.newFunction()
+	l.scope = &scope{function: l.function, holdsVars: true}
+	p.scopes = scopes{root: l.scope, declared: map[scopedName]*variable{}}
+	l.statements(tree.Body)
+	l.resolve()
+	if l.prepared.Leading != "" {
+		p.leading = p.scopes.find(l.scope, l.prepared.Leading)
+	}
+	p.main = l.function
+}
+
+// resolve ties each name to its variable, once all are declared.
+func (l *lowering) resolve() {
+	for _, e := range l.words {
+		if e.op == opAssign && e.variable == nil {
+			if e.variable = l.scopes.find(e.scope, e.word.Text); e.variable == nil && !l.isModule {
+				e.variable = l.declareIn(l.scopes.root, e.word) // A script may assign to what it never declares.
+			}
+			if e.a.op == opMember {
+				e.a.variable = e.variable
+			}
+		}
+	}
+	for _, e := range l.words {
+		if e.op != opVariable {
+			continue
+		}
+		if e.variable = l.scopes.find(e.scope, e.word.Text); e.variable != nil {
+			e.variable.used = true
+			e.variable.usage |= e.usage
+			continue
+		}
+		switch e.word.Text {
+		case "eval", "globalThis", "self":
+			l.dynamic = true
+		case "arguments":
+			e.scope.function.owner().opaque = true
+		}
+	}
+}
+
+// owner returns the function whose "this" and "arguments" f uses.
+func (f *function) owner() *function {
+	for f.isArrow {
+		f = f.outer
+	}
+	return f
+}
+
+func (l *lowering) newFunction() *function {
+	l.functions++
+	return &function{index: l.functions - 1, outer: l.function}
+}
+
+func (l *lowering) add(e expr) *expr {
+	if len(l.spare) == 0 {
+		l.spare = make([]expr, min(max(len(l.code)/16, 8), 256))
+	}
+	added := &l.spare[0]
+	*added, l.spare = e, l.spare[1:]
+	l.size++
+	return added
+}
+
+// named adds an expression that holds a name.
+func (l *lowering) named(e expr) *expr {
+	e.scope = l.scope
+	e.usage |= l.context
+	added := l.add(e)
+	l.words = append(l.words, added)
+	return added
+}
+
+func (l *lowering) emit(e *expr) {
+	if e.op != opConstant {
+		l.function.body = append(l.function.body, e)
+	}
+}
+
+func (l *lowering) descend() {
+	if l.depth++; l.depth > deepestNesting {
+		panic(tooDeep{})
+	}
+}
+
+func (l *lowering) open()  { l.scope = &scope{outer: l.scope, function: l.function} }
+func (l *lowering) close() { l.scope = l.scope.outer }
+
+func (l *lowering) temporary() *variable {
+	v := &variable{index: len(l.variables)}
+	l.variables = append(l.variables, v)
+	return v
+}
+
+func (l *lowering) declareIn(in *scope, name reading.Word) *variable {
+	key := scopedName{in, name.Text}
+	v := l.scopes.declared[key]
+	if v == nil {
+		v = l.temporary()
+		v.word, v.scope = name, in
+		l.scopes.declared[key] = v
+	}
+	return v
+}
+
+func (l *lowering) varScope() *scope {
+	s := l.scope
+	for !s.holdsVars {
+		s = s.outer
+	}
+	return s
+}
+
+// span converts a range of the parsed text to one of the code.
+func (l *lowering) span(start, length int) jsontree.Span {
+	end := min(start+length, len(l.prepared.Source))
+	return jsontree.Span{Start: l.prepared.CodeOffset(start), End: l.prepared.CodeOffset(end)}
+}
+
+func offset(index file.Idx) int { return int(index) - 1 }
+
+func (l *lowering) identifier(name *ast.Identifier) reading.Word {
+	text := name.Name.String()
+	return reading.Word{Text: text, Span: l.span(offset(name.Idx), len(text))}
+}
+
+// key returns the name that a property's key or an index spells out, if it does.
+func (l *lowering) key(key ast.Expression) (reading.Word, bool) {
+	text, ok := key.(*ast.StringLiteral)
+	if !ok {
+		return reading.Word{}, false
+	}
+	start, length := offset(text.Idx), len(text.Literal)
+	if strings.HasPrefix(text.Literal, `"`) || strings.HasPrefix(text.Literal, "'") {
+		start, length = start+1, length-2
+	}
+	return reading.Word{Text: text.Value.String(), Span: l.span(start, length)}, true
+}

@@ -1,0 +1,79 @@
+package javascript
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+	"sync"
+
+	"bgltools/runtime/lang/script"
+	"bgltools/schema/shape"
+)
+
+// members.txt has a line for each global and each prototype: its name, then its members, each between spaces.
+// A test writes it from the sandbox.
+//
+//go:embed members.txt
+var memberTable string
+
+var globals = sync.OnceValue(script.Globals)
+
+func membersOf(owner string) string {
+	_, rest, _ := strings.Cut(memberTable, "\n"+owner+":")
+	line, _, _ := strings.Cut(rest, "\n")
+	return line
+}
+
+// The members that JSON values inherit.
+var (
+	stringMembers = membersOf("String.prototype")
+	numberMembers = membersOf("Number.prototype")
+	arrayMembers  = membersOf("Array.prototype")
+	objectMembers = membersOf("Object.prototype")
+)
+
+func hasMember(members, name string) bool {
+	for from := 0; name != ""; {
+		found := strings.Index(members[from:], name)
+		if found < 0 {
+			break
+		}
+		start, end := from+found, from+found+len(name)
+		if start > 0 && members[start-1] == ' ' && end < len(members) && members[end] == ' ' {
+			return true
+		}
+		from = end
+	}
+	return false
+}
+
+// isDataMember reports whether some kind of JSON value inherits a member.
+func isDataMember(name string) bool {
+	return hasMember(stringMembers, name) || hasMember(arrayMembers, name) || hasMember(numberMembers, name) || hasMember(objectMembers, name)
+}
+
+func isArrayOnly(name string) bool {
+	return hasMember(arrayMembers, name) && !hasMember(stringMembers, name) && !hasMember(objectMembers, name)
+}
+
+// Methods lists the methods that values of these kinds inherit, without the obsolete ones.
+func Methods(of shape.Kinds) (names []string) {
+	const obsolete = " anchor big blink bold fixed fontcolor fontsize italics link small strike sub sup trimLeft trimRight constructor length "
+	for _, kind := range [...]struct {
+		shape.Kinds
+		members string
+	}{{shape.String, stringMembers}, {shape.Array, arrayMembers}, {shape.Number, numberMembers}} {
+		if of&kind.Kinds == 0 {
+			continue
+		}
+		for name := range strings.FieldsSeq(kind.members) {
+			if !hasMember(obsolete, name) && !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+// GlobalMembers lists the members of one of the sandbox's globals, such as JSON.
+func GlobalMembers(global string) []string { return strings.Fields(membersOf(global)) }

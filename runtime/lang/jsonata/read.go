@@ -1,0 +1,247 @@
+package jsonata
+
+import (
+	"slices"
+
+	"bgltools/runtime/lang/reading"
+	"bgltools/schema/jsontree"
+	"bgltools/schema/shape"
+)
+
+// After this many expressions, the rest of a reading is unknown.
+const mostRead = 100_000
+
+// Read tells what the expression does with a document of some shape, without evaluating it.
+func (x *Expression) Read(document *shape.Shape) *reading.Reading { return x.read(document, false) }
+
+// Inspect is Read, with the reading's Names filled in.
+func (x *Expression) Inspect(document *shape.Shape) *reading.Reading { return x.read(document, true) }
+
+func (x *Expression) read(document *shape.Shape, inspect bool) *reading.Reading {
+	r := &reader{text: x.text, inspect: inspect}
+	r.whole(x.root, document)
+	if r.rebound != nil {
+		r = &reader{text: x.text, inspect: inspect, unstable: r.rebound}
+		r.whole(x.root, document)
+	}
+	if r.steps > mostRead {
+		return reading.Unknown()
+	}
+	r.checkUnresolved()
+	r.found.SortNames()
+	return &r.found
+}
+
+// reader evaluates an expression on shapes.
+type reader struct {
+	text     string
+	inspect  bool
+	found    reading.Reading
+	document outcome
+	steps    int
+	// guards counts the tests around the expression that is being read.
+	guards int
+	// unresolved are the variables that were not bound when they were read. A function may see a later binding.
+	unresolved []reference
+	// rebound collects the names that may change their meaning, and unstable holds those of an earlier try.
+	rebound, unstable map[string]bool
+	usesEval          bool
+}
+
+// outcome is all that an expression may give.
+type outcome struct {
+	shape *shape.Shape
+	// optional is set if it may give nothing.
+	optional bool
+	// isDocument is set if it is the whole document, and nothing else.
+	isDocument bool
+	// branches, if not nil, are the objects among it.
+	branches []reading.Branch
+}
+
+var (
+	anything = outcome{optional: true}
+	noMatch  = outcome{shape: shape.Never, optional: true}
+)
+
+func anyOf(a, b outcome) outcome {
+	return outcome{shape: shape.Join(a.shape, b.shape), optional: a.optional || b.optional, branches: append(slices.Clip(a.objects()), b.objects()...)}
+}
+
+func (o outcome) objects() []reading.Branch {
+	if o.branches == nil && o.shape.May(shape.Object) {
+		return []reading.Branch{reading.BranchOf(o.shape)}
+	}
+	return o.branches
+}
+
+func (r *reader) whole(root node, document *shape.Shape) {
+	r.document = outcome{shape: document, isDocument: true}
+	result := r.value(root, r.document, &frame{})
+	r.found.Result, r.found.Branches = result.shape, result.objects()
+}
+
+// value reads an expression whose value is used as a whole.
+func (r *reader) value(n node, focus outcome, in *frame) outcome {
+	result := r.read(n, focus, in)
+	r.found.Whole, result.isDocument = r.found.Whole || result.isDocument, false
+	return result
+}
+
+func (r *reader) test(n node, focus outcome, in *frame) {
+	r.guards++
+	r.value(n, focus, in)
+	r.guards--
+}
+
+func (r *reader) read(n node, focus outcome, in *frame) outcome {
+	if r.steps++; r.steps > mostRead {
+		return anything
+	}
+	switch n := n.(type) {
+	case *literal:
+		return outcome{shape: shapeOfConstant(n.value)}
+	case *field:
+		return r.field(n, focus)
+	case *variable:
+		return r.variable(n, focus, in, false)
+	case *path:
+		return r.path(n, focus, in)
+	case *selection:
+		return r.selection(n, focus, in)
+	case *negation:
+		return outcome{shape: shape.Of(shape.Number), optional: r.value(n.operand, focus, in).optional}
+	case *binary:
+		return r.binary(n, focus, in)
+	case *condition:
+		r.test(n.test, focus, in)
+		if n.otherwise == nil {
+			return anyOf(r.value(n.then, focus, in), noMatch)
+		}
+		return anyOf(r.value(n.then, focus, in), r.value(n.otherwise, focus, in))
+	case *assignment:
+		result := r.value(n.value, focus, in)
+		r.bind(in, variable{n.at, n.name}, result, reading.Variable)
+		return result
+	case *block:
+		result, inner := noMatch, &frame{outer: in}
+		for _, expression := range n.body {
+			result = r.value(expression, focus, inner)
+		}
+		return result
+	case *arrayConstructor:
+		return r.array(n, focus, in)
+	case *objectConstructor:
+		return r.object(n, focus, in)
+	case *call:
+		return r.call(n, focus, in)
+	case *chain:
+		r.value(n.left, focus, in)
+		r.callee(n.right, focus, in)
+	case *lambda:
+		r.lambda(n, focus, in)
+	case *transform:
+		for _, part := range [...]node{n.location, n.update, n.remove} {
+			if part != nil {
+				r.value(part, anything, in)
+			}
+		}
+	case *parent:
+		r.found.Whole = true
+	default: // * and **
+		r.found.Whole = r.found.Whole || focus.isDocument
+	}
+	return anything
+}
+
+func shapeOfConstant(constant any) *shape.Shape {
+	switch kindOf(constant) {
+	case stringKind:
+		return shape.Of(shape.String)
+	case numberKind:
+		return shape.Of(shape.Number)
+	case booleanKind:
+		return shape.Of(shape.Boolean)
+	case nullKind:
+		return shape.Of(shape.Null)
+	}
+	return nil
+}
+
+func (r *reader) binary(n *binary, focus outcome, in *frame) outcome {
+	if n.operator == "and" || n.operator == "or" {
+		r.test(n.left, focus, in)
+		r.test(n.right, focus, in)
+		return outcome{shape: shape.Of(shape.Boolean)}
+	}
+	left, right := r.value(n.left, focus, in), r.value(n.right, focus, in)
+	optional := left.optional || right.optional
+	switch n.operator {
+	case "&":
+		return outcome{shape: shape.Of(shape.String)}
+	case "=", "!=", "in":
+		return outcome{shape: shape.Of(shape.Boolean)}
+	case "<", "<=", ">", ">=":
+		return outcome{shape: shape.Of(shape.Boolean), optional: optional}
+	case "..":
+		return someOf(shape.Of(shape.Number))
+	}
+	return outcome{shape: shape.Of(shape.Number), optional: optional}
+}
+
+func (r *reader) array(n *arrayConstructor, focus outcome, in *frame) outcome {
+	items := shape.Never
+	for _, item := range n.items {
+		if s := r.value(item, focus, in).shape; is[*arrayConstructor](operandOf(item)) {
+			items = shape.Join(items, s)
+		} else {
+			items = shape.Join(items, spreadOut(s))
+		}
+	}
+	return outcome{shape: shape.ArrayOf(items)}
+}
+
+func (r *reader) object(n *objectConstructor, focus outcome, in *frame) outcome {
+	if focus.shape.May(shape.Array) {
+		focus = focus.regrouped() // The items are grouped.
+	}
+	var branch reading.Branch
+	var fields []shape.Field
+	for _, pair := range n.pairs {
+		r.value(pair.key, focus, in)
+		member := r.value(pair.value, focus, in)
+		var name string
+		written, isWritten := pair.key.(*literal)
+		if isWritten {
+			name, isWritten = written.value.(string)
+		}
+		const mostKeys = 256
+		if !isWritten || len(fields) == mostKeys || slices.ContainsFunc(fields, func(f shape.Field) bool { return f.Name == name }) {
+			branch.Open = true
+			continue
+		}
+		key := r.word(pair.at, name)
+		r.name(reading.Name{Word: key, Role: reading.Property, Shape: member.shape})
+		fields = append(fields, shape.Field{Name: name, Shape: member.shape, Optional: member.optional})
+		branch.Keys = append(branch.Keys, reading.Key{Word: key, Always: !member.optional && !member.shape.May(shape.Null)})
+	}
+	others := shape.Closed
+	if branch.Open {
+		others = shape.Open
+	}
+	return outcome{shape: shape.ObjectOf(others, fields...), branches: []reading.Branch{branch}}
+}
+
+// word returns a name that is written from the start of at, perhaps in quotes.
+func (r *reader) word(at span, name string) reading.Word {
+	if first := r.text[at.start]; first == '`' || first == '"' || first == '\'' {
+		at.start++
+	}
+	return reading.Word{Text: name, Span: jsontree.Span{Start: at.start, End: min(at.start+len(name), len(r.text))}}
+}
+
+func (r *reader) name(name reading.Name) {
+	if r.inspect {
+		r.found.Names = append(r.found.Names, name)
+	}
+}

@@ -1,0 +1,257 @@
+package jsonata
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"bgltools/runtime/lang/reading"
+	"bgltools/schema/shape"
+	"bgltools/schema/words"
+)
+
+// frame holds the variables of a block, a function or a path while an expression is read.
+type frame struct {
+	outer *frame
+	bound []*bound
+}
+
+type bound struct {
+	word reading.Word
+	role reading.Role
+	outcome
+	used bool
+}
+
+func (f *frame) find(name string) *bound {
+	for ; f != nil; f = f.outer {
+		for _, b := range slices.Backward(f.bound) {
+			if b.word.Text[1:] == name {
+				return b
+			}
+		}
+	}
+	return nil
+}
+
+type reference struct {
+	word     reading.Word
+	in       *frame
+	isCalled bool
+}
+
+func (r *reader) variableWord(v variable) reading.Word {
+	if v.at == (span{}) {
+		return reading.Word{Text: "$" + v.name}
+	}
+	return r.word(v.at, "$"+v.name)
+}
+
+func (r *reader) bind(in *frame, v variable, to outcome, role reading.Role) {
+	r.steps += len(in.bound) / 8
+	if in.find(v.name) != nil && role != reading.Parameter || library()[v.name] != nil || v.name == "" || v.name == "$" {
+		r.markRebound(v.name)
+	}
+	b := &bound{word: r.variableWord(v), role: role, outcome: outcome{shape: to.shape, optional: true, branches: to.branches}}
+	in.bound = append(in.bound, b)
+	if v.at != (span{}) {
+		r.name(reading.Name{Word: b.word, Role: role, Shape: to.shape, Declaration: b.word.Span})
+	}
+}
+
+func (r *reader) markRebound(name string) {
+	if r.rebound == nil {
+		r.rebound = map[string]bool{}
+	}
+	r.rebound[name] = true
+}
+
+func (r *reader) variable(v *variable, focus outcome, in *frame, isCalled bool) outcome {
+	switch {
+	case v.name == "":
+		return focus
+	case v.name == "$" && !r.unstable[v.name]:
+		return r.document
+	}
+	word, b := r.variableWord(*v), in.find(v.name)
+	switch {
+	case b != nil:
+		b.used = true
+		result := b.outcome
+		if r.unstable[v.name] {
+			result = anything
+		}
+		r.name(reading.Name{Word: word, Role: b.role, Shape: result.shape, Declaration: b.word.Span})
+		return result
+	case library()[v.name] != nil:
+		r.name(reading.Name{Word: word, Role: reading.BuiltIn})
+		// Wherever it is called, such a function may be given the context, or read the document.
+		r.usesEval = r.usesEval || v.name == "eval"
+		r.found.Whole = r.found.Whole || !isCalled && focus.isDocument || v.name == "eval"
+	default:
+		r.name(reading.Name{Word: word, Role: reading.Variable})
+		r.unresolved = append(r.unresolved, reference{word: word, in: in, isCalled: isCalled})
+	}
+	return anything
+}
+
+func (r *reader) checkUnresolved() {
+	missing := slices.DeleteFunc(r.unresolved, func(ref reference) bool {
+		later := ref.in.find(ref.word.Text[1:])
+		if later != nil {
+			later.used = true
+		}
+		return later != nil || ref.word.Text == "$$"
+	})
+	const mostNames = 200
+	for _, ref := range missing[:min(len(missing), mostNames)] {
+		var names []string
+		for f := ref.in; f != nil; f = f.outer {
+			for _, b := range f.bound {
+				names = append(names, b.word.Text)
+			}
+		}
+		fault := reading.Fault{Kind: reading.UnknownName, Word: ref.word, Fails: ref.isCalled}
+		if near, found := words.Near(ref.word.Text, names); found && len(near) > len("$i") {
+			if b := ref.in.find(near[1:]); !b.used && b.word.Span.End > 0 {
+				fault.Unused = &b.word
+			}
+			fault.Near = near
+		} else if ref.isCalled {
+			fault.Near, _ = words.Near(ref.word.Text, Functions())
+		}
+		if fault.Near != "" || !r.usesEval {
+			r.found.AddFault(fault)
+		}
+	}
+}
+
+// Functions lists the names of the built-in functions, each with its "$", in order.
+func Functions() []string {
+	names := slices.Sorted(maps.Keys(library()))
+	for i, name := range names {
+		names[i] = library()[name].name
+	}
+	return names
+}
+
+// lambda reads a function's body, with the given first parameters and any others unknown.
+func (r *reader) lambda(n *lambda, focus outcome, in *frame, given ...outcome) outcome {
+	inner := &frame{outer: in}
+	for i, parameter := range n.parameters {
+		argument := anything
+		if i < len(given) && n.signature == nil {
+			argument = given[i]
+		}
+		r.bind(inner, parameter, argument, reading.Parameter)
+	}
+	r.found.Whole = r.found.Whole || n.signature != nil && focus.isDocument
+	return r.value(n.body, focus, inner)
+}
+
+// callee reads what is called, and returns the built-in function that it surely is, or nil.
+func (r *reader) callee(n node, focus outcome, in *frame) *builtin {
+	v, isVariable := n.(*variable)
+	if !isVariable {
+		if p, isPath := n.(*path); isPath && len(p.steps) == 1 && is[*field](p.steps[0].expression) {
+			if name := p.steps[0].expression.(*field); library()[name.name] != nil {
+				r.found.AddFault(reading.Fault{Kind: reading.UnknownName, Word: r.word(name.at, name.name), Near: "$" + name.name, Fails: true})
+				return nil
+			}
+		}
+		r.value(n, focus, in)
+		return nil
+	}
+	if r.variable(v, focus, in, true); in.find(v.name) != nil || r.unstable[v.name] {
+		return nil
+	}
+	return library()[v.name]
+}
+
+func (r *reader) call(n *call, focus outcome, in *frame) outcome {
+	function := r.callee(n.callee, focus, in)
+	name := ""
+	if function != nil {
+		name = function.name
+		r.checkCount(n, function)
+		r.found.Whole = r.found.Whole || focus.isDocument && function.mayTakeContext(len(n.arguments))
+	}
+	given := [2]outcome{anything, anything}
+	for i, argument := range n.arguments {
+		result := anything
+		switch callback, isLambda := argument.(*lambda); {
+		case argument == nil:
+		case isLambda && i == 1 && (name == "$map" || name == "$filter" || name == "$single"):
+			result = r.lambda(callback, focus, in, itemOf(given[0]), outcome{shape: shape.Of(shape.Number)})
+		case name == "$exists" || name == "$boolean" || name == "$not":
+			r.test(argument, focus, in)
+		default:
+			result = r.value(argument, focus, in)
+		}
+		if i < len(given) {
+			given[i] = result
+		}
+	}
+	if n.partial {
+		return anything
+	}
+	return resultOf(name, given[0], given[1])
+}
+
+func (b *builtin) mayTakeContext(arguments int) bool {
+	return len(b.signature) > 0 && b.signature[0].fromContext && arguments < len(b.signature) &&
+		(arguments < b.arity() || b.signature[0].accepts&objectKind != 0 && arguments == 0 || b.name == "$sift")
+}
+
+func (r *reader) checkCount(n *call, function *builtin) {
+	least, most, repeats := 0, len(function.signature), false
+	for _, p := range function.signature {
+		if repeats = repeats || p.repeats; !p.optional {
+			least++
+		}
+	}
+	given := len(n.arguments)
+	if given >= least && (given <= most || repeats) {
+		return
+	}
+	takes := fmt.Sprintf("at least %s", words.Count(least, "argument"))
+	if given > most {
+		takes = fmt.Sprintf("at most %s", words.Count(most, "argument"))
+	}
+	r.found.AddFault(reading.Fault{
+		Kind: reading.ArgumentCount, Word: r.variableWord(*n.callee.(*variable)), Fails: true,
+		Detail: fmt.Sprintf("takes %s, and is given %d", takes, given),
+	})
+}
+
+// resultOf returns what a built-in function gives. For a callback, second is what that gives.
+func resultOf(function string, first, second outcome) outcome {
+	switch strings.TrimPrefix(function, "$") {
+	case "string", "substring", "substringBefore", "substringAfter", "uppercase", "lowercase", "trim", "pad", "join", "replace",
+		"base64encode", "base64decode", "encodeUrl", "encodeUrlComponent", "decodeUrl", "decodeUrlComponent",
+		"formatNumber", "formatBase", "formatInteger", "type", "now", "fromMillis":
+		return outcome{shape: shape.Of(shape.String), optional: true}
+	case "length", "number", "abs", "floor", "ceil", "round", "power", "sqrt", "random", "parseInteger", "sum", "max", "min", "average", "millis", "toMillis":
+		return outcome{shape: shape.Of(shape.Number), optional: true}
+	case "count":
+		return outcome{shape: shape.Of(shape.Number)}
+	case "exists":
+		return outcome{shape: shape.Of(shape.Boolean)}
+	case "contains", "boolean", "not":
+		return outcome{shape: shape.Of(shape.Boolean), optional: true}
+	case "split":
+		return outcome{shape: shape.ArrayOf(shape.Of(shape.String)), optional: true}
+	case "keys":
+		return someOf(shape.Of(shape.String))
+	case "append":
+		return someOf(shape.Join(first.shape, second.shape))
+	case "sort", "reverse", "shuffle", "distinct", "filter", "single":
+		return someOf(first.shape)
+	case "map":
+		return someOf(shape.ArrayOf(second.shape))
+	case "error", "assert":
+		return noMatch
+	}
+	return anything
+}
