@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"bgltools/runtime/component"
-	"bgltools/schema/printable"
 	"bgltools/schema/value"
 )
 
@@ -51,7 +50,7 @@ func sketchOf(v value.Value) (value.Value, error) {
 		}
 		return properties, nil
 	}
-	return nil, fmt.Errorf("the type %s cannot be written as schemish", printable.Cut(value.JSON(schema.Get("type")), 80))
+	return nil, fmt.Errorf("the type %s cannot be written as schemish", value.JSON(schema.Get("type")))
 }
 
 func scalarSketch(schema *value.Object) string {
