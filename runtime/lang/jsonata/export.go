@@ -13,6 +13,42 @@ type exporter struct {
 	asText   bool // for $string: numbers are rounded, and functions are ""
 	indented bool
 	size     int
+	// large has the containers that were costly to export, in case they recur.
+	large map[container]converted
+}
+
+// container identifies an object, or an array of some kind, at a depth.
+type container struct {
+	object        *value.Object
+	first         *any
+	length, depth int
+	plain         bool
+}
+
+type converted struct {
+	value   any
+	changed bool
+	size    int
+}
+
+// leastRemembered is the size of the smallest container that is worth a place in exporter.large.
+const leastRemembered = 4 << 10
+
+// once exports a container, unless that is done already.
+func (x *exporter) once(key container, export func() (any, bool)) (any, bool) {
+	if known, ok := x.large[key]; ok {
+		x.grow(known.size)
+		return known.value, known.changed
+	}
+	before := x.size
+	result, changed := export()
+	if size := x.size - before; size >= leastRemembered {
+		if x.large == nil {
+			x.large = map[container]converted{}
+		}
+		x.large[key] = converted{result, changed, size}
+	}
+	return result, changed
 }
 
 // export copies only what it has to change.
@@ -28,7 +64,7 @@ func (x *exporter) export(v any, depth int) (exported any, changed bool) {
 	case string:
 		x.grow(len(v))
 	case *value.Object:
-		return x.object(v, depth)
+		return x.once(container{object: v, depth: depth}, func() (any, bool) { return x.object(v, depth) })
 	case float64:
 		if x.asText {
 			return significant(x.finite(v)), true
@@ -39,7 +75,12 @@ func (x *exporter) export(v any, depth int) (exported any, changed bool) {
 	}
 	switch kindOf(v) {
 	case arrayKind:
-		return x.array(v, depth)
+		items := itemsOf(v)
+		if len(items) == 0 {
+			return x.array(v, depth)
+		}
+		key := container{first: &items[0], length: len(items), depth: depth, plain: is[[]any](v)}
+		return x.once(key, func() (any, bool) { return x.array(v, depth) })
 	case undefinedKind:
 		return nil, true
 	case functionKind:

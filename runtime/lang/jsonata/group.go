@@ -62,7 +62,7 @@ func (e *evaluator) groups(n *objectConstructor, all stream, s *scope) []value.M
 
 // merged joins items into one array, and likewise the values of each of their variables.
 func (e *evaluator) merged(t stream, outer *scope) (focus any, s *scope) {
-	var items []any
+	items := make([]any, 0, len(t.items))
 	for _, item := range t.items {
 		items = e.extend(items, item)
 	}

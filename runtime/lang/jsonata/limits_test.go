@@ -27,6 +27,8 @@ func TestLimits(t *testing.T) {
 		{`($f := function($s) { $f($s & $s) }; $f("a"))`, "limit of 128 MB"},
 		{`$string(` + doubled + `)`, "limit of 128 MB"},
 		{doubled, "limit of 256 MB"},
+		{`$reduce([1..40], function($half, $_) { [[$half], [$half]] }, 1)`, "limit of 256 MB"},
+		{`$string($reduce([1..40], function($half, $_) { {"a": $half, "b": $half} }, 1), true)`, "limit of 128 MB"},
 		{`$count([1..100].$pad("", 1e8))`, "limit of 512 MB"},
 		{`$formatInteger(1, $pad("", 1e5, "0"))`, "limit of 10000 bytes"},
 	})
@@ -37,6 +39,7 @@ func TestLongWorkWithinTheLimits(t *testing.T) {
 		{`($f := function($n) { $n = 0 ? "done" : ($m := $n - 1; $f($m)) }; $f(100000))`, `"done"`},
 		{`($f := function($n) { $n = 0 ? 0 : 1 + $f($n - 1) }; $f(10000))`, `10000`},
 		{`($all := [1..100000]; $sum($map($all, function($_, $i) { $all[$i] })))`, `5000050000`},
+		{`($part := [1..1000].{"n": [$]}; $eval($string({"a": $part, "b": $part})).b[-1])`, `{"n":[1000]}`},
 		{`$count($distinct([1..100000].{"n": $}))`, `100000`},
 	})
 }

@@ -92,7 +92,7 @@ func (e *evaluator) walk(p *path, focus any, s *scope) (reached stream, whole an
 func (e *evaluator) plainStep(st *step, afterDot, last bool, items []any, s *scope) (flat []any, whole any) {
 	makesRows := afterDot && is[*arrayConstructor](operandOf(st.expression))
 	matched := 0
-	for _, item := range items {
+	for i, item := range items {
 		match := e.evaluate(st.expression, item, s)
 		if array, ok := match.([]any); ok && makesRows {
 			match = row(array)
@@ -106,6 +106,9 @@ func (e *evaluator) plainStep(st *step, afterDot, last bool, items []any, s *sco
 		matched++
 		whole = match
 		if array, isArray := arrayOf(match); !isArray || is[row](match) {
+			if flat == nil {
+				flat = make([]any, 0, len(items)-i)
+			}
 			flat = e.push(flat, match)
 		} else if flat == nil {
 			flat = slices.Clip(array)
