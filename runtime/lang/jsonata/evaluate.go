@@ -13,6 +13,7 @@ import (
 // evaluator is the state of one evaluation.
 type evaluator struct {
 	ctx       context.Context
+	host      Host
 	at        span // what a failure is blamed on
 	depth     int
 	spent     int // since the last checkpoint
@@ -35,7 +36,7 @@ func (e *evaluator) blame(at span) {
 // now returns the same time throughout an evaluation.
 func (e *evaluator) now() time.Time {
 	if e.clock.IsZero() {
-		e.clock = time.Now().UTC()
+		e.clock = e.host.Now().UTC()
 	}
 	return e.clock
 }

@@ -41,7 +41,7 @@ func run(ctx context.Context, text string, input value.Value) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	result, found, err := expression.Evaluate(ctx, input)
+	result, found, err := expression.Evaluate(ctx, newHost(), input)
 	if !found {
 		return "", err
 	}
@@ -196,7 +196,7 @@ func TestAnExpressionIsSafeForConcurrentUse(t *testing.T) {
 	var group sync.WaitGroup
 	for range 8 {
 		group.Go(func() {
-			if result, _, err := expression.Evaluate(t.Context(), input); err != nil || value.JSON(result) != `[["Ad_","Br_s"],"Cl__"]` {
+			if result, _, err := expression.Evaluate(t.Context(), newHost(), input); err != nil || value.JSON(result) != `[["Ad_","Br_s"],"Cl__"]` {
 				t.Errorf("got %s, %v", value.JSON(result), err)
 			}
 		})
@@ -222,7 +222,7 @@ func BenchmarkEvaluate(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			expression, err := Parse(text)
 			for err == nil && b.Loop() {
-				_, _, err = expression.Evaluate(b.Context(), input)
+				_, _, err = expression.Evaluate(b.Context(), newHost(), input)
 			}
 			if err != nil {
 				b.Fatal(err)

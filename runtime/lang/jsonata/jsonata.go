@@ -6,6 +6,8 @@ package jsonata
 import (
 	"context"
 	"fmt"
+	"math/rand/v2"
+	"time"
 
 	"bgltools/schema/value"
 )
@@ -43,10 +45,16 @@ type EvaluationError struct {
 func (e *EvaluationError) Error() string { return e.Cause.Error() }
 func (e *EvaluationError) Unwrap() error { return e.Cause }
 
+// Host gives an evaluation its clock and its random numbers.
+type Host interface {
+	Now() time.Time
+	Random() *rand.Rand
+}
+
 // Evaluate returns the result for an input, which it never changes. Nothing is found
 // when the expression has no match. Any error is an *EvaluationError; when ctx ends, it wraps the cause.
-func (x *Expression) Evaluate(ctx context.Context, input value.Value) (result value.Value, found bool, err error) {
-	e := &evaluator{ctx: ctx}
+func (x *Expression) Evaluate(ctx context.Context, host Host, input value.Value) (result value.Value, found bool, err error) {
+	e := &evaluator{ctx: ctx, host: host}
 	defer e.release()
 	return e.result(x.root, input)
 }

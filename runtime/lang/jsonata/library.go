@@ -2,7 +2,6 @@ package jsonata
 
 import (
 	"math"
-	"math/rand/v2"
 	"strings"
 	"sync"
 
@@ -136,7 +135,7 @@ func defineNumberFunctions() {
 	define("round<n-n?>", round)
 	define("power<n-n>", power)
 	define("sqrt<n->", squareRoot)
-	defineTotal("random<>", func(arguments) any { return rand.Float64() })
+	defineTotal("random<>", func(a arguments) any { return a.host.Random().Float64() })
 	define("formatNumber<n-so?>", formatNumber)
 	define("formatBase<n-n?>", formatBase)
 	define("formatInteger<n-s>", formatInteger)

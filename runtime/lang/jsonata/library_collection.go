@@ -2,7 +2,6 @@ package jsonata
 
 import (
 	"hash/maphash"
-	"math/rand/v2"
 	"slices"
 
 	"bgltools/schema/value"
@@ -47,7 +46,7 @@ func reverse(a arguments) any {
 
 func shuffle(a arguments) any {
 	items := a.ownList()
-	rand.Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] })
+	a.host.Random().Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] })
 	return items
 }
 

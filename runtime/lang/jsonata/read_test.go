@@ -120,7 +120,7 @@ func TestReadingsHoldForRandomExpressions(t *testing.T) {
 			continue
 		}
 		document, _ := jsontree.Decode(literal)
-		result, found, err := expression.Evaluate(t.Context(), document)
+		result, found, err := expression.Evaluate(t.Context(), newHost(), document)
 		if err != nil || !found {
 			continue
 		}

@@ -47,7 +47,7 @@ func refineQuery(site component.Site, ports *component.Ports) {
 
 var expressions cache[*jsonata.Expression]
 
-func runQuery(ctx context.Context, _ component.Call, inputs *value.Object) (*value.Object, error) {
+func runQuery(ctx context.Context, call component.Call, inputs *value.Object) (*value.Object, error) {
 	text, err := requiredText(inputs, "expression")
 	if err != nil {
 		return nil, err
@@ -60,7 +60,7 @@ func runQuery(ctx context.Context, _ component.Call, inputs *value.Object) (*val
 	if document == nil {
 		document = inputs.Without("expression", "raw", "json")
 	}
-	result, found, err := expression.Evaluate(ctx, document)
+	result, found, err := expression.Evaluate(ctx, call, document)
 	raw := !value.Empty(inputs.Get("raw"))
 	switch object, isObject := result.(*value.Object); {
 	case err != nil:

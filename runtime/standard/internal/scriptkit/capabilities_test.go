@@ -19,7 +19,7 @@ func using(capability, expression, want string) scenario {
 func TestCapabilities(t *testing.T) {
 	check(t, map[string]scenario{
 		"fetch":         using("@fetch", "use({url: 'https://api.test'})", `output {"got":{"response":{"ok":true},"status":200…}}`),
-		"fetch fails":   using("@fetch", "use({url: 'https://api.test/absent'})", `output {"got":{"$error":"…404…gone…"}}`),
+		"fetch fails":   using("@fetch", "use({url: 'https://api.test/absent'})", `output {"got":{"$error":"…404…gone","status":404}}`),
 		"secrets":       using("@secrets", "use({keys: ['KEY']})", `output {"got":{"KEY":"sesame"}}`),
 		"secrets fails": using("@secrets", "use({keys: ['KEY', 'OTHER']})", `output {"got":{"$error":"…OTHER is not granted…"}}`),
 		"invoke":        using("@invoke", "Promise.all([n, 4].map((n) => use({$board: '#module:double', n})))", `output {"got":[{"twice":6},{"twice":8}]}`),
