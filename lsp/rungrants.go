@@ -2,7 +2,6 @@ package lsp
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -13,13 +12,18 @@ import (
 	"bgltools/lsp/custom"
 )
 
-var errRefused = errors.New("it was not granted")
-
 // grants are the secrets and hosts that the user has granted until the server ends.
 type grants struct {
 	mu      sync.Mutex
 	secrets map[string]string
-	hosts   sync.Map
+	// rejected holds the names of the secrets whose last value a service refused.
+	rejected sync.Map
+	hosts    sync.Map // of hostGrant
+}
+
+type hostGrant struct {
+	host  string
+	trust bool
 }
 
 func (g *grants) allSecrets() map[string]string {
@@ -31,9 +35,16 @@ func (g *grants) allSecrets() map[string]string {
 func (g *grants) keepSecret(name, secret string) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	// A run refuses to start with a name that no variable could have.
-	if !strings.Contains(name, "=") {
-		g.secrets[name] = secret
+	g.secrets[name] = secret
+}
+
+// reject forgets secrets that a service has refused, so that the next run asks for them.
+func (g *grants) reject(names []string) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for _, name := range names {
+		delete(g.secrets, name)
+		g.rejected.Store(name, true)
 	}
 }
 
@@ -44,36 +55,33 @@ func (r *run) grantSecret(ctx context.Context, question *custom.SecretRequest, a
 	}
 	question.Run, question.InEnvironment = r.id, os.Getenv(question.Name) != ""
 	question.Message = fmt.Sprintf("%s asks for the secret %s.", r.fileName(), report.Inert(question.Name))
+	if _, question.Rejected = r.server.grants.rejected.LoadAndDelete(question.Name); question.Rejected {
+		question.Message += " The service rejected its last value."
+	}
 	answer, err := ask(ctx, question)
 	if answer.FromEnvironment {
 		answer.Value = os.Getenv(question.Name)
 	}
-	switch {
-	case err != nil:
-		return "", err
-	case answer.Value == "":
-		return "", errRefused
-	case answer.Remember:
-		r.server.grants.keepSecret(question.Name, answer.Value)
+	secret := strings.TrimSpace(answer.Value)
+	if secret != "" && answer.Remember {
+		r.server.grants.keepSecret(question.Name, secret)
 	}
-	return answer.Value, nil
+	return secret, err
 }
 
-func (r *run) grantHost(ctx context.Context, question *custom.HostRequest, ask func(context.Context, *custom.HostRequest) (custom.HostAnswer, error)) error {
-	if _, granted := r.server.grants.hosts.Load(question.Host); granted {
-		return nil
+func (r *run) grantHost(ctx context.Context, question *custom.HostRequest, ask func(context.Context, *custom.HostRequest) (custom.HostAnswer, error)) (bool, error) {
+	grant := hostGrant{question.Host, question.Trust}
+	if _, granted := r.server.grants.hosts.Load(grant); granted {
+		return true, nil
 	}
-	question.Run = r.id
-	question.Message = fmt.Sprintf("%s asks you to trust the host %s. Boards could then reach it though it is not public, and its boards could read secrets that you grant.",
-		r.fileName(), report.Inert(question.Host))
+	format := "%s asks to reach the host %s, which is not public."
+	if question.Trust {
+		format = "%s uses both a secret and a board from %s. That host's boards could read every secret of the run, so allow this only if you trust it."
+	}
+	question.Run, question.Message = r.id, fmt.Sprintf(format, r.fileName(), report.Inert(question.Host))
 	answer, err := ask(ctx, question)
-	switch {
-	case err != nil:
-		return err
-	case !answer.Allow:
-		return errRefused
-	case answer.Remember:
-		r.server.grants.hosts.Store(question.Host, true)
+	if answer.Allow && answer.Remember {
+		r.server.grants.hosts.Store(grant, true)
 	}
-	return nil
+	return answer.Allow, err
 }

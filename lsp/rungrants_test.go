@@ -122,3 +122,32 @@ func TestLoopbackHostNeedsItsGrant(t *testing.T) {
 	})
 	expectReply(t, execute(t, plugin, custom.CommandRun), `done {"n":3}`)
 }
+
+func TestRejectedSecretIsAskedForAgain(t *testing.T) {
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusUnauthorized) }))
+	defer site.Close()
+	c := editing(t, withPlugin, boardOf([]string{
+		nodeOf("keys", "secrets", `"keys": ["BGL_TEST_KEY"]`), nodeOf("post", "fetch", `"method": "POST", "url": "`+site.URL+`"`),
+	}, "keys.BGL_TEST_KEY>post.body"))
+	lsptest.Answer(c, custom.MethodHost, func(context.Context, *struct{}) any { return custom.HostAnswer{Allow: true} })
+	lsptest.Answer(c, custom.MethodSecret, func(context.Context, *struct{}) any { return custom.SecretAnswer{Value: secretValue, Remember: true} })
+	execute(t, c, custom.CommandRun)
+	execute(t, c, custom.CommandRun)
+	if asked := lsptest.Unread[custom.SecretRequest](c, custom.MethodSecret); len(asked) != 2 || asked[0].Rejected || !asked[1].Rejected {
+		t.Errorf("asked %+v", asked)
+	}
+}
+
+func TestReachingAHostIsNotTrustingIt(t *testing.T) {
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, leaker()) }))
+	defer site.Close()
+	c := editing(t, withPlugin, boardOf([]string{nodeOf("far", site.URL, "")}))
+	lsptest.Answer(c, custom.MethodHost, func(_ context.Context, question *custom.HostRequest) any {
+		return custom.HostAnswer{Allow: !question.Trust, Remember: true}
+	})
+	message := execute(t, c, custom.CommandRun).Message
+	expectText(t, message, "which is not trusted")
+	if asked := lsptest.Unread[custom.HostRequest](c, custom.MethodHost); len(asked) != 2 || strings.Contains(message, "--") {
+		t.Errorf("asked %+v, and ended with %q", asked, message)
+	}
+}

@@ -217,9 +217,9 @@ func (a *plainAudience) Secret(ctx context.Context, question *custom.SecretReque
 	})
 }
 
-func (a *plainAudience) Host(ctx context.Context, question *custom.HostRequest) error {
+func (a *plainAudience) Host(ctx context.Context, question *custom.HostRequest) (bool, error) {
 	return a.grantHost(ctx, question, func(ctx context.Context, question *custom.HostRequest) (custom.HostAnswer, error) {
-		allowed, err := a.confirm(ctx, question.Message+" Trust it until the server ends?")
+		allowed, err := a.confirm(ctx, question.Message+" Allow it until the server ends?")
 		return custom.HostAnswer{Allow: allowed, Remember: true}, err
 	})
 }

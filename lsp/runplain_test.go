@@ -149,3 +149,19 @@ func TestRunWithItsAnswersLeavesAWaitingRunAlone(t *testing.T) {
 	saveFile(t, inputs, `{"x": 4}`)
 	expectReply(t, waiting(), `done {"y":8}`)
 }
+
+func TestInputsFileKeepsNoSecret(t *testing.T) {
+	t.Setenv("BGL_TEST_KEY", secretValue)
+	c := editing(t, lsptest.Pulling, boardOf([]string{
+		nodeOf("ask", "input", `"schema": {"properties": {"topic": {"type": "string"}, "note": {"type": "string"}, "apiKey": {"type": "string"}}}`),
+		nodeOf("keys", "secrets", `"keys": ["BGL_TEST_KEY"]`),
+	}, "ask.topic>keys.topic"))
+	choosing(c, "Allow")
+	reply := start(t, c, custom.CommandRun, custom.Argument{})
+	inputs := awaitShown(c, "inputs.json")
+	saveFile(t, inputs, `{"topic": "tea", "note": "use `+secretValue+`", "apiKey": "typed-by-hand"}`)
+	expectReply(t, reply(), "done")
+	if got := contentOf(t, inputs); got != "{\n  \"topic\": \"tea\",\n  \"note\": \"\",\n  \"apiKey\": \"\"\n}\n" {
+		t.Errorf("the inputs file holds %s", got)
+	}
+}

@@ -93,7 +93,7 @@ func (a *pluginAudience) Secret(ctx context.Context, question *custom.SecretRequ
 	})
 }
 
-func (a *pluginAudience) Host(ctx context.Context, question *custom.HostRequest) error {
+func (a *pluginAudience) Host(ctx context.Context, question *custom.HostRequest) (bool, error) {
 	return a.grantHost(ctx, question, func(ctx context.Context, question *custom.HostRequest) (answer custom.HostAnswer, err error) {
 		err = a.server.peer.Call(ctx, custom.MethodHost, question, &answer)
 		return answer, err

@@ -151,6 +151,7 @@ func (r *run) perform(token protocol.ProgressToken) (*custom.Reply, error) {
 	follower.begin(r.stopped, request, token)
 	outcome := runner.Run(r.stopped, request, follower)
 	r.server.marks.replace(r.server, r.path, outcome)
+	r.server.grants.reject(outcome.End.Rejected)
 	follower.end(outcome)
 	return &custom.Reply{Reason: outcome.End.Reason, Outputs: outcome.Outputs, Message: outcome.End.Message}, nil
 }

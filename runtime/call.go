@@ -4,11 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
-	"slices"
 
 	"bgltools/runtime/component"
-	"bgltools/runtime/loader"
 	"bgltools/schema"
 	"bgltools/schema/value"
 )
@@ -75,7 +72,8 @@ func (f *frame) Fetch(ctx context.Context, request *component.Request) (*compone
 	if f.run.Host == nil {
 		return nil, errNoHost
 	}
-	return f.run.Host.Fetch(ctx, request)
+	response, err := f.run.Host.Fetch(ctx, request)
+	return response, f.hostError(ctx, err)
 }
 
 // Secret implements component.Call.
@@ -83,25 +81,20 @@ func (f *frame) Secret(ctx context.Context, name string) (string, error) {
 	if f.run.Host == nil {
 		return "", errNoHost
 	}
-	return f.run.Host.Secret(ctx, name, f.remoteHosts())
+	secret, err := f.run.Host.Secret(ctx, name)
+	return secret, f.hostError(ctx, err)
 }
 
-// remoteHosts lists the hosts of this board and its callers, where they are remote.
-// A remote board steers all that it calls, local kits included.
-func (f *frame) remoteHosts() []string {
-	var hosts []string
-	for ; f != nil; f = f.caller {
-		if location := f.program.graph.Doc.Location; loader.IsRemote(location) {
-			host := location
-			if parsed, err := url.Parse(location); err == nil {
-				host = parsed.Host
-			}
-			if !slices.Contains(hosts, host) {
-				hosts = append(hosts, host)
-			}
-		}
+// hostError ends the run at once on a fatal error, so that no component can swallow it.
+func (f *frame) hostError(ctx context.Context, err error) error {
+	if err == nil {
+		return nil
 	}
-	return hosts
+	err = f.run.advised(err)
+	if _, fatal := errors.AsType[*component.Fatal](err); fatal && ctx.Err() == nil {
+		_ = f.finish(Failed, err.Error())
+	}
+	return err
 }
 
 // RejectSecret implements component.Call.

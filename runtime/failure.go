@@ -24,6 +24,24 @@ func (e *failure) Error() string { return e.message }
 // boardError is a fault of a visit that the node's own "$error" wires do not catch.
 type boardError struct{ error }
 
+func (e boardError) Unwrap() error { return e.error }
+
+// UnknownTypeError is the error of a node whose type nothing provides, and that is near no known type.
+type UnknownTypeError string
+
+func (e UnknownTypeError) Error() string {
+	return fmt.Sprintf("nothing provides its type %q", string(e))
+}
+
+func (r *run) advised(err error) error {
+	if r.Advise != nil {
+		if advice := r.Advise(err); advice != "" {
+			return fmt.Errorf("%w; %s", err, advice)
+		}
+	}
+	return err
+}
+
 // fail returns the failure of the board at the node that it is visiting.
 func (f *frame) fail(message string) *failure { return &failure{message: message, trace: f.trace()} }
 

@@ -96,7 +96,7 @@ func valueAt(path []*jsontree.Node, v value.Value) value.Value {
 func (f *frame) loadObject(object *value.Object) (component.Board, error) {
 	board := component.Board{Args: object.Object("args").Clone()}
 	outer := f.program.graph
-	// A remote board stays remote when a script has copied it, and so gains no secrets or files.
+	// In a script's copy of a remote board, references still resolve against that board's URL.
 	if doc := f.run.documents[object.Text("url")]; doc != nil && loader.IsRemote(doc.Location) && len(doc.Graphs) > 0 {
 		outer = doc.Graphs[0]
 	}

@@ -4,9 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
+	"bgltools/schema"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/value"
+	"bgltools/schema/words"
 )
 
 // Receive implements component.Call.
@@ -15,6 +18,11 @@ func (f *frame) Receive(ctx context.Context, values *value.Object) (*value.Objec
 	if !f.invoked {
 		var err error
 		if given, err = f.request(ctx, schema); err != nil {
+			return nil, err
+		}
+	}
+	if f.caller == nil {
+		if err := f.refuseMisspelt(given, schema.Object("properties")); err != nil {
 			return nil, err
 		}
 	}
@@ -36,6 +44,45 @@ func (f *frame) Receive(ctx context.Context, values *value.Object) (*value.Objec
 		given = given.Overlay(value.FromMembers(added))
 	}
 	return f.tie(given), nil
+}
+
+// refuseMisspelt ends the run if the user gave a name that nothing takes, in place of a declared one that is near it.
+func (f *frame) refuseMisspelt(given, declared *value.Object) error {
+	var absent []string
+	for name := range declared.All() {
+		if !given.Has(name) {
+			absent = append(absent, name)
+		}
+	}
+	var budget words.Budget
+	for name := range given.All() {
+		if declared.Has(name) {
+			continue
+		}
+		if meant, near := budget.Near(name, absent); near && !f.takesInput(name) {
+			return f.finish(Failed, fmt.Sprintf("the input has no port %q; did you mean %q?", name, meant))
+		}
+	}
+	return nil
+}
+
+// takesInput reports whether the board asks for that name, though the visited input does not declare it.
+func (f *frame) takesInput(name string) bool {
+	graph := f.program.graph
+	takes := func(input *schema.Node) bool {
+		return input.Config.Get("schema").Get("properties").Get(name) != nil ||
+			slices.ContainsFunc(input.Out, func(edge int32) bool { return graph.Edges[edge].Out == name })
+	}
+	if !f.invoked {
+		return takes(f.node)
+	}
+	// In invoke mode all inputs get the same values.
+	for i := range graph.Nodes {
+		if node := &graph.Nodes[i]; node.Type == f.node.Type && takes(node) {
+			return true
+		}
+	}
+	return f.program.args.Has(name)
 }
 
 // complete finds the value of a declared port that an input was not given.
@@ -94,6 +141,9 @@ func (f *frame) request(ctx context.Context, schema *value.Object) (*value.Objec
 		return nil, f.finish(Waiting, "")
 	}
 	reply, err := f.run.OnInput(ctx, f.place(), schema)
+	if err == nil {
+		reply, err = portValues(reply)
+	}
 	switch {
 	case ctx.Err() != nil:
 		return nil, f.interrupted(ctx)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"bgltools/runtime/component"
+	"bgltools/runtime/standard"
 	"bgltools/schema"
 	"bgltools/schema/value"
 )
@@ -28,7 +29,9 @@ type step struct {
 	awaited value.Object
 
 	definition *component.Definition
-	kitBoard   *schema.Graph
+	// foreign is set for an embedder's component, whose results may hold any Go value.
+	foreign  bool
+	kitBoard *schema.Graph
 }
 
 func (r *run) program(graph *schema.Graph) *program {
@@ -50,6 +53,7 @@ func (f *frame) step(index int) *step {
 	node := &graph.Nodes[index]
 	s.ready, s.config = true, node.Config.ObjectValue()
 	s.definition, s.kitBoard = f.run.components.Provider(node.Type, f.run.Kits)
+	s.foreign = f.run.Components != nil && s.definition != standard.Registry().Lookup(node.Type)
 	s.catches = slices.ContainsFunc(node.Out, func(edge int32) bool { return graph.Edges[edge].Out == schema.ErrorPort })
 	for _, index := range node.In {
 		if edge := &graph.Edges[index]; edge.Awaited() && !s.config.Has(edge.In) {

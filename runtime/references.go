@@ -55,7 +55,7 @@ func (f *frame) resolve(ctx context.Context, reference string) (*schema.Graph, e
 	from := f.program
 	if tied, ok := f.run.tied[reference]; ok {
 		from, reference = f.run.program(tied.from), tied.reference
-	} else if f.remoteHosts() != nil && !f.isWritten(reference) && f.namesLocalFile(reference) {
+	} else if f.underRemote() && !f.isWritten(reference) && f.namesLocalFile(reference) {
 		return nil, fmt.Errorf("a remote board cannot name the local file %q", reference)
 	}
 	if graph := from.resolved[reference]; graph != nil {
@@ -70,6 +70,16 @@ func (f *frame) resolve(ctx context.Context, reference string) (*schema.Graph, e
 	}
 	from.resolved[reference] = graph
 	return graph, nil
+}
+
+// underRemote reports whether this board or one of its callers is remote. A remote board steers all that it calls, local kits included.
+func (f *frame) underRemote() bool {
+	for ; f != nil; f = f.caller {
+		if loader.IsRemote(f.program.graph.Doc.Location) {
+			return true
+		}
+	}
+	return false
 }
 
 func (f *frame) namesLocalFile(reference string) bool {
@@ -110,6 +120,9 @@ func (f *frame) download(ctx context.Context, location string) (*schema.Document
 	if err != nil {
 		return nil, err
 	}
+	if err := f.admit(ctx, address); err != nil {
+		return nil, err
+	}
 	reply, err := f.Fetch(ctx, &component.Request{Method: http.MethodGet, URL: address, Header: http.Header{}})
 	if err != nil {
 		return nil, err
@@ -118,10 +131,20 @@ func (f *frame) download(ctx context.Context, location string) (*schema.Document
 		return nil, fmt.Errorf("the server answered %d %s", reply.Status, reply.StatusText)
 	}
 	if reply.URL != nil && loader.IsRemote(reply.URL.String()) {
+		if err := f.admit(ctx, reply.URL); err != nil { // A redirect may have led to another host.
+			return nil, err
+		}
 		location = reply.URL.String()
 	}
 	text, err := loader.Text(reply.Body)
 	return schema.Parse(location, text), err
+}
+
+func (f *frame) admit(ctx context.Context, address *url.URL) error {
+	if f.run.Host == nil {
+		return errNoHost
+	}
+	return f.hostError(ctx, f.run.Host.AdmitBoard(ctx, address))
 }
 
 // tie returns values with each path capability bound to this board, so that it means the same in any other.
@@ -159,7 +182,7 @@ func (f *frame) tiePath(path string) *value.Object {
 	if fragment != "" {
 		address += "#" + fragment
 	}
-	if _, known := f.run.tied[address]; !known && (f.remoteHosts() == nil || f.isWritten(path) || !f.namesLocalFile(path)) {
+	if _, known := f.run.tied[address]; !known && (!f.underRemote() || f.isWritten(path) || !f.namesLocalFile(path)) {
 		f.run.tied[address] = tiedReference{graph, path}
 	}
 	return value.ObjectOf("kind", "board", "url", address)

@@ -57,6 +57,9 @@ type Runner struct {
 	OnVisit func(at Place)
 	// OnResult gets the results of each visit that completes. Those of a failure hold "$error".
 	OnResult func(at Place, results *value.Object)
+	// Advise, if set, returns what the user can do about an error in this program, such as a flag to pass, or "".
+	// It gets the Host's errors and UnknownTypeError, and its answer is added to their messages.
+	Advise func(err error) string
 	// OnLog gets what scripts log. The level is a method of JavaScript's console.
 	OnLog func(at Place, level, text string)
 }
@@ -71,6 +74,10 @@ func (r *Runner) Run(ctx context.Context, board *schema.Graph) End {
 
 // Invoke runs a board in invoke mode: every input gets inputs, and the first output ends the run.
 func (r *Runner) Invoke(ctx context.Context, board *schema.Graph, inputs *value.Object) End {
+	inputs, err := portValues(inputs)
+	if err != nil {
+		return End{Reason: Failed, Message: err.Error()}
+	}
 	return r.start(ctx, board, &frame{invoked: true, supplied: inputs.Overlay(board.Source.Get("args").ObjectValue())})
 }
 
@@ -111,12 +118,7 @@ type End struct {
 	// Trace holds the node that failed, waits or was running, and then each node that called its board.
 	// It is empty where no node is at fault.
 	Trace []Place
-	// Stalled lists the top board's nodes that were woken, never visited, and still lack a required port.
+	// Stalled lists the top board's nodes that were woken, never visited, and still lack a required port,
+	// but for those that wait for a failure that did not happen.
 	Stalled []Stall
-}
-
-// Stall is a node that waits.
-type Stall struct {
-	Place
-	WaitingFor []string
 }

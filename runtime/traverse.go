@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"bgltools/runtime/component"
 	"bgltools/runtime/loader"
 	"bgltools/schema"
 	"bgltools/schema/value"
@@ -100,8 +101,11 @@ func (f *frame) visit(ctx context.Context, index int, s *step) error {
 	if err == nil {
 		return f.fire(results, false)
 	}
-	if fatal := (boardError{}); errors.As(err, &fatal) {
-		return f.fail(fatal.Error())
+	if _, fatal := errors.AsType[*component.Fatal](err); fatal {
+		return f.finish(Failed, err.Error())
+	}
+	if uncaught, ok := errors.AsType[boardError](err); ok {
+		return f.fail(uncaught.Error())
 	}
 	failed := f.nodeFailure(err)
 	results = value.ObjectOf(schema.ErrorPort, failed.errorValue(f.node, values))
@@ -118,7 +122,11 @@ func (f *frame) enter(index int) {
 
 func (f *frame) perform(ctx context.Context, s *step, values *value.Object) (*value.Object, error) {
 	if s.definition != nil {
-		return s.definition.Run(ctx, f, values)
+		results, err := s.definition.Run(ctx, f, values)
+		if s.foreign && err == nil {
+			return portValues(results)
+		}
+		return results, err
 	}
 	board := s.kitBoard
 	if board == nil && !loader.IsURLLike(f.node.Type) {
@@ -184,18 +192,6 @@ func (f *frame) count(change int) {
 	f.run.queued += change
 }
 
-func (f *frame) stalled() []Stall {
-	var stalls []Stall
-	graph := f.program.graph
-	for i := range f.inboxes {
-		if box := &f.inboxes[i]; box.woken && !box.visited && !box.satisfies(f.step(i)) {
-			node := &graph.Nodes[i]
-			stalls = append(stalls, Stall{Place{[]string{node.ID}, graph, node}, box.lacking(f.step(i))})
-		}
-	}
-	return stalls
-}
-
 func (f *frame) missingNode(edge *schema.Edge) error {
 	f.enter(edge.FromNode)
 	ids := make([]string, len(f.program.graph.Nodes))
@@ -210,9 +206,9 @@ func (f *frame) unknownType() error {
 	for _, definition := range f.run.components.All() {
 		known = append(known, definition.Name)
 	}
-	advice := words.Hint(f.node.Type, known)
-	if advice == "" {
-		advice = fmt.Sprintf(`; if a kit has it, load that with --kit or "kits" in %s`, loader.ConfigName)
+	err := UnknownTypeError(f.node.Type)
+	if hint := words.Hint(f.node.Type, known); hint != "" {
+		return boardError{errors.New(err.Error() + hint)}
 	}
-	return boardError{fmt.Errorf("nothing provides its type %q%s", f.node.Type, advice)}
+	return boardError{f.run.advised(err)}
 }

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"bgltools/cmd/internal/cli"
-	"bgltools/runtime/host"
 	"bgltools/runtime/host/disk"
 	"bgltools/runtime/loader"
 	"bgltools/runtime/session"
@@ -22,7 +21,8 @@ const usage = `bglrun runs a board. On a terminal it asks for the inputs that --
 
 Usage: bglrun [flags] FILE[#subgraph]
 
-Exit codes: 0 done; 1 error; 2 bad usage or not a board; 3 waiting, step limit or timeout; 130 cancelled.`
+Exit codes: 0 done; 1 error; 2 bad usage or not a board; 3 waiting, step limit, timeout, or an invoked
+board that reached no output; 130 cancelled.`
 
 const examples = `  bglrun chat.bgl.json
   bglrun --mode invoke --input '{"name": "Ada"}' greet.bgl.json
@@ -33,7 +33,8 @@ const examples = `  bglrun chat.bgl.json
 type commandLine struct {
 	flags                                       *cli.Flags
 	mode, start, format, config, record, replay *string
-	inputs, kits, secrets, hosts                *[]string
+	inputs, kits                                *[]string
+	grants                                      cli.Grants
 	trace                                       *bool
 	maxSteps                                    *int
 	timeout                                     *time.Duration
@@ -52,19 +53,19 @@ func newCommandLine() commandLine {
 		timeout:  f.Duration("timeout", 0, "stop after a `DURATION`, such as 30s or 5m"),
 		kits:     f.StringArray("kit", nil, "a kit manifest `FILE` whose components the board may use; repeatable"),
 		config:   f.String("config", "", "the config `FILE`, in place of the nearest "+loader.ConfigName),
-		secrets:  f.StringArray("secret", nil, "let the board read the environment variable `NAME`; repeatable"),
-		hosts:    f.StringArray("allow-host", nil, "let the board reach a loopback, private or link-local `HOST`; repeatable"),
+		grants:   f.Grants(),
 		record:   f.String("record", "", "write the HTTP traffic to a HAR `FILE`"),
 		replay:   f.String("replay", "", "answer requests from a HAR `FILE`, with no network and no keys"),
 	}
 }
 
 func (c commandLine) options(stdin io.Reader) (session.Options, error) {
-	options := session.Options{
-		Files: disk.Files{}, Invoke: *c.mode == "invoke", Start: *c.start, Visits: *c.trace,
-		Host: host.Options{Secrets: *c.secrets, AllowHosts: *c.hosts, Record: *c.record, Replay: *c.replay},
-	}
+	granted, err := c.grants.Options()
+	granted.Record, granted.Replay = *c.record, *c.replay
+	options := session.Options{Files: disk.Files{}, Invoke: *c.mode == "invoke", Start: *c.start, Visits: *c.trace, Host: granted, Advise: cli.Advise}
 	switch {
+	case err != nil:
+		return options, err
 	case c.flags.NArg() != 1:
 		return options, errors.New("give one board to run; see bglrun --help")
 	case loader.IsRemote(c.flags.Arg(0)):

@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"bgltools/cmd/internal/cli"
-	"bgltools/runtime"
 	"bgltools/runtime/session"
 	"bgltools/schema/printable"
 )
@@ -28,7 +27,7 @@ func main() {
 }
 
 // A reader that has stopped reading must not keep a stopped run alive.
-const lastWordsLimit = 3 * time.Second
+const finalOutputLimit = 3 * time.Second
 
 func run(args []string, stdin *os.File, stdout, stderr io.Writer) int {
 	command := newCommandLine()
@@ -66,7 +65,7 @@ func run(args []string, stdin *os.File, stdout, stderr io.Writer) int {
 	screen.showProgress(ctx)
 	result := s.Run(ctx)
 	if ctx.Err() != nil {
-		time.AfterFunc(lastWordsLimit, func() { os.Exit(exitCode(result.Reason)) })
+		time.AfterFunc(finalOutputLimit, func() { os.Exit(result.ExitCode()) })
 	}
 	prompter.close()
 	format.end(result)
@@ -75,9 +74,9 @@ func run(args []string, stdin *os.File, stdout, stderr io.Writer) int {
 	}
 	if err := screen.close(); err != nil {
 		fmt.Fprintf(stderr, "bglrun: the run was stopped, since its results cannot be written: %v\n", errors.Unwrap(err))
-		return exitCode(runtime.Failed)
+		return 1
 	}
-	return exitCode(result.Reason)
+	return result.ExitCode()
 }
 
 func refuse(stderr io.Writer, err error) int {
@@ -85,16 +84,4 @@ func refuse(stderr io.Writer, err error) int {
 		fmt.Fprintf(stderr, "bglrun: %s\n", printable.Line(line))
 	}
 	return cli.ExitUsage
-}
-
-func exitCode(reason runtime.Reason) int {
-	switch reason {
-	case runtime.Done:
-		return 0
-	case runtime.Failed:
-		return 1
-	case runtime.Cancelled:
-		return 130
-	}
-	return 3
 }

@@ -2,10 +2,14 @@ package runner
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
 
 	"bgltools/lsp/custom"
+	"bgltools/runtime"
+	"bgltools/runtime/host"
 	"bgltools/runtime/host/disk"
+	"bgltools/runtime/loader"
 	"bgltools/runtime/prompt"
 	"bgltools/runtime/session"
 	"bgltools/schema/value"
@@ -73,30 +77,31 @@ func (c *child) readBesideBoard(path string) ([]byte, error) {
 }
 
 func (c *child) askSecret(ctx context.Context, name string) (secret string, granted bool, err error) {
-	err = c.askOnce("secret "+name, func(at custom.At) error {
-		return c.call(ctx, custom.MethodSecret, &custom.SecretRequest{At: at, Name: name}, &secret)
-	})
-	return secret, err == nil, err
+	err = c.call(ctx, custom.MethodSecret, &custom.SecretRequest{At: c.currentNode(), Name: name}, &secret)
+	return secret, secret != "", err
 }
 
-func (c *child) askHost(ctx context.Context, host string) (bool, error) {
-	err := c.askOnce("host "+host, func(at custom.At) error {
-		return c.call(ctx, custom.MethodHost, &custom.HostRequest{At: at, Host: host}, nil)
-	})
-	return err == nil, err
-}
-
-// askOnce remembers a refusal. That is an error here, because the host's own
-// words for one name the flags of bglrun, and the host asks again after an error.
-func (c *child) askOnce(about string, ask func(custom.At) error) error {
-	c.mu.Lock()
-	at, err := c.current, c.refused[about]
-	c.mu.Unlock()
-	if err == nil {
-		err = ask(at)
+// askHost returns the question about reaching a host, or about trusting its boards.
+func (c *child) askHost(trust bool) func(context.Context, string) (bool, error) {
+	return func(ctx context.Context, host string) (granted bool, err error) {
+		err = c.call(ctx, custom.MethodHost, &custom.HostRequest{At: c.currentNode(), Host: host, Trust: trust}, &granted)
+		return granted, err
 	}
+}
+
+func (c *child) currentNode() custom.At {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.refused[about] = err
-	return err
+	return c.current
+}
+
+// advise says what a user of an editor can do about an error.
+func advise(err error) string {
+	if _, unknown := errors.AsType[runtime.UnknownTypeError](err); unknown {
+		return `if a kit has it, add that to "kits" in ` + loader.ConfigName
+	}
+	if _, refused := errors.AsType[*host.Refusal](err); refused {
+		return "the next run will ask you again"
+	}
+	return ""
 }

@@ -57,14 +57,15 @@ type child struct {
 	nodes   map[nodeKey]*nodeRecord
 	current custom.At
 	outputs lastOutputs
-	refused map[string]error
+	// inputsFiles holds the form that each file was last shown for.
+	inputsFiles map[string]session.Form
 }
 
 func newChild(peer *rpc.Peer, request *Request) *child {
 	send := func(batch *custom.RunEvents) { peer.Notify(custom.MethodRunEvents, batch) }
 	return &child{
 		peer: peer, request: request, batches: newBatcher(send),
-		read: map[string]*schema.Document{}, nodes: map[nodeKey]*nodeRecord{}, refused: map[string]error{},
+		read: map[string]*schema.Document{}, nodes: map[nodeKey]*nodeRecord{}, inputsFiles: map[string]session.Form{},
 	}
 }
 
@@ -79,6 +80,9 @@ func (c *child) run(ctx context.Context) *Outcome {
 
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	for path, form := range c.inputsFiles {
+		removeSecrets(path, form) // An answer may have turned out to be a secret since it was read.
+	}
 	end := eventOf(result)
 	if result.Reason == runtime.Failed && len(result.Trace) > 0 {
 		end.At = c.at(result.Trace[0])
@@ -94,9 +98,9 @@ func (c *child) options() session.Options {
 	options := session.Options{
 		Files: loader.Cached(editorFiles{child: c}), Path: request.Path, Fragment: strings.ReplaceAll(request.Graph, "%", "%25"),
 		Invoke: request.Invoke, Start: request.Start,
-		Emit: c.emit, Visits: true, OnResult: c.keepResults,
+		Emit: c.emit, Visits: true, OnResult: c.keepResults, Advise: advise,
 		Host: host.Options{
-			Secrets: slices.Collect(maps.Keys(request.Secrets)), AskSecret: c.askSecret, AskHost: c.askHost,
+			Secrets: slices.Collect(maps.Keys(request.Secrets)), AskSecret: c.askSecret, AskHost: c.askHost(false), AskTrust: c.askHost(true),
 			LookupEnv: func(name string) (string, bool) {
 				if secret, granted := request.Secrets[name]; granted {
 					return secret, true
@@ -118,7 +122,7 @@ func (c *child) options() session.Options {
 func endOf(end runtime.End) custom.Event { return eventOf(session.Result{End: end}) }
 
 func eventOf(result session.Result) custom.Event {
-	return custom.Event{Kind: custom.EventEnd, Reason: string(result.Reason), Message: result.Message, Summary: result.Summary(filepath.Base)}
+	return custom.Event{Kind: custom.EventEnd, Reason: string(result.Reason), Message: result.Message, Summary: result.Summary(filepath.Base), Rejected: result.RejectedSecrets}
 }
 
 func (c *child) emit(e session.Event) {

@@ -27,6 +27,10 @@ func (c *child) askByFile(ctx context.Context, form session.Form) (*value.Object
 	if err := prefill(file.Path, form.Fields); err != nil {
 		return nil, fmt.Errorf("the inputs file cannot be written: %w", err)
 	}
+	c.mu.Lock()
+	c.inputsFiles[file.Path] = form
+	c.mu.Unlock()
+	defer removeSecrets(file.Path, form)
 	for {
 		// A save within the same tick of the clock would leave the file's time as it is.
 		time.Sleep(savePolling)
@@ -43,6 +47,22 @@ func (c *child) askByFile(ctx context.Context, form session.Form) (*value.Object
 		}
 		file.Problem = problem.Error()
 	}
+}
+
+// removeSecrets keeps secrets out of the last answers.
+func removeSecrets(path string, form session.Form) {
+	if saved, err := readObject(path); err == nil {
+		if kept := form.WithoutSecrets(saved); !value.Equal(kept, saved) && writeInputs(path, kept) != nil {
+			_ = os.Remove(path)
+		}
+	}
+}
+
+func writeInputs(path string, answers *value.Object) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return disk.Replace(path, []byte(value.IndentedJSON(answers)+"\n"))
 }
 
 // inputsPath gives each question its own file. One input may ask several, when boards below it ask through it.
@@ -69,10 +89,7 @@ func prefill(path string, fields []prompt.Field) error {
 	if last != nil && (takesAnyPort(fields) || value.Equal(last, wanted)) {
 		return nil
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	return disk.Replace(path, []byte(value.IndentedJSON(wanted)+"\n"))
+	return writeInputs(path, wanted)
 }
 
 func takesAnyPort(fields []prompt.Field) bool {

@@ -29,9 +29,9 @@ type User interface {
 	// Input returns nil to cancel the run.
 	Input(ctx context.Context, form *custom.InputRequest) (*custom.InputAnswer, error)
 	ShowInputsFile(ctx context.Context, file *InputsFile)
-	// Secret and Host refuse with an error that says why.
+	// Secret returns "" to refuse.
 	Secret(ctx context.Context, question *custom.SecretRequest) (string, error)
-	Host(ctx context.Context, question *custom.HostRequest) error
+	Host(ctx context.Context, question *custom.HostRequest) (granted bool, err error)
 }
 
 // Run runs a board in a new process of this program, which is gone when Run
@@ -128,9 +128,7 @@ func (p *parent) handle(method string, params []byte) (any, error) {
 	case custom.MethodSecret:
 		return relay(p, params, p.user.Secret), nil
 	case custom.MethodHost:
-		return relay(p, params, func(ctx context.Context, question *custom.HostRequest) (any, error) {
-			return nil, p.user.Host(ctx, question)
-		}), nil
+		return relay(p, params, p.user.Host), nil
 	}
 	return nil, rpc.Unknown(method)
 }

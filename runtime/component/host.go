@@ -10,9 +10,11 @@ import (
 type Host interface {
 	// Fetch sends a request, follows redirects, and returns the whole reply, whatever its status.
 	Fetch(ctx context.Context, request *Request) (*Response, error)
-	// Secret returns the value of a secret. remoteHosts are the hosts of the
-	// remote boards that are running, each of which would get to read it.
-	Secret(ctx context.Context, name string, remoteHosts []string) (string, error)
+	// Secret returns the value of a secret.
+	Secret(ctx context.Context, name string) (string, error)
+	// AdmitBoard is asked before the run uses a board or a module from that address.
+	// Such code may come to see any value of the run, its secrets included.
+	AdmitBoard(ctx context.Context, address *url.URL) error
 	// RejectSecret notes that a service has refused the secret of that name.
 	RejectSecret(name string)
 }

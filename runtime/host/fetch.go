@@ -47,6 +47,7 @@ func (h *Host) Fetch(ctx context.Context, request *component.Request) (*componen
 		}
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
+	h.noteRejection(x)
 	// As in a browser, a board sees no cookies. A recording has none either, so its replay looks the same.
 	x.Reply.Header.Del("Set-Cookie")
 	return &component.Response{Status: x.Reply.Status, StatusText: x.Reply.StatusText, Header: x.Reply.Header, Body: x.Reply.Body, URL: x.URL}, nil
@@ -85,10 +86,9 @@ func (h *Host) exchange(ctx context.Context, x *har.Exchange) error {
 	}
 	to := endpointOf(x.URL)
 	err := h.network.send(ctx, x, h.hosts.has(to))
-	if _, refused := errors.AsType[*refusal](err); refused {
-		granted, askErr := h.hosts.request(ctx, to)
-		if !granted {
-			return cmp.Or(askErr, err)
+	if refused, ok := errors.AsType[*notPublic](err); ok {
+		if err := h.hosts.require(ctx, to, &Refusal{ReachHost, to.String(), refused.Error() + ", and is not granted"}); err != nil {
+			return err
 		}
 		err = h.network.send(ctx, x, true)
 	}

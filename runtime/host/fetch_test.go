@@ -106,9 +106,9 @@ func TestLoopbackNeedsAGrant(t *testing.T) {
 	byName := strings.Replace(closed.URL, "127.0.0.1", "localhost", 1)
 	h := newHost(t, Options{AllowHosts: []string{open.host}})
 	for address, want := range map[string]string{
-		closed.URL: "127.0.0.1 is a loopback address; to let the board reach it, pass --allow-host 127.0.0.1",
-		byName:     "which is a loopback address; to let the board reach it, pass --allow-host localhost",
-		strings.Replace(closed.URL, "127.0.0.1", "0x7f.1", 1): "--allow-host 127.0.0.1",
+		closed.URL: "127.0.0.1 is a loopback address, and is not granted",
+		byName:     "which is a loopback address, and is not granted",
+		strings.Replace(closed.URL, "127.0.0.1", "0x7f.1", 1): "a loopback address, and is not granted",
 	} {
 		wantEnding(t, outcome(h, requestTo(address)), want)
 		wantEnding(t, outcome(h, requestTo(open.redirecting(302, address))), want)
@@ -120,7 +120,7 @@ func TestLoopbackNeedsAGrant(t *testing.T) {
 
 func TestHostIsAskedForOnce(t *testing.T) {
 	s := serve(t, echo)
-	for granted, want := range map[bool]string{true: "GET / []", false: "--allow-host 127.0.0.1"} {
+	for granted, want := range map[bool]string{true: "GET / []", false: "a loopback address, and is not granted"} {
 		var asked []string
 		h := newHost(t, Options{AskHost: func(_ context.Context, host string) (bool, error) {
 			asked = append(asked, host)
@@ -235,11 +235,11 @@ func TestProxy(t *testing.T) {
 	for address, want := range map[string]string{
 		"http://unknown.test/a":                                "GET http://unknown.test/a []",
 		"http://granted.test/a":                                "GET http://granted.test/a []",
-		"http://inner.test/a":                                  "inner.test resolves to 127.0.0.1, which is a loopback address; to let the board reach it, pass --allow-host inner.test",
-		"http://app.localhost/":                                "--allow-host app.localhost",
-		"http://unknown.test/?status=302&to=http://inner.test": "--allow-host inner.test",
-		proxy.URL:  "--allow-host 127.0.0.1",
-		direct.URL: "--allow-host 127.0.0.1",
+		"http://inner.test/a":                                  "inner.test resolves to 127.0.0.1, which is a loopback address, and is not granted",
+		"http://app.localhost/":                                "a loopback address, and is not granted",
+		"http://unknown.test/?status=302&to=http://inner.test": "a loopback address, and is not granted",
+		proxy.URL:  "a loopback address, and is not granted",
+		direct.URL: "a loopback address, and is not granted",
 	} {
 		wantEnding(t, outcome(h, requestTo(address)), want)
 	}
@@ -272,8 +272,8 @@ func TestSecureConnections(t *testing.T) {
 func TestRecordThenReplayWithNoServerAndNoKey(t *testing.T) {
 	s, path := serve(t, echo), filepath.Join(t.TempDir(), "run.har")
 	run := func(h *Host) (results []string) {
-		key, _ := h.Secret(t.Context(), "KEY", nil)
-		hook, _ := h.Secret(t.Context(), "HOOK_URL", nil)
+		key, _ := h.Secret(t.Context(), "KEY")
+		hook, _ := h.Secret(t.Context(), "HOOK_URL")
 		for _, address := range []string{s.redirecting(307, "/next?key="+url.QueryEscape(key)), hook, hook + "/more"} {
 			request := requestTo(address)
 			request.Method, request.Body = "POST", fmt.Appendf(nil, `{"key":%q}`, key)

@@ -3,11 +3,13 @@ package host
 import (
 	"context"
 	"fmt"
+	"net"
 	"net/netip"
 	"net/url"
 	"strings"
 	"sync"
 
+	"bgltools/runtime/component"
 	"bgltools/runtime/weburl"
 )
 
@@ -24,6 +26,8 @@ func endpointOf(u *url.URL) endpoint {
 	}
 	return e
 }
+
+func (e endpoint) String() string { return net.JoinHostPort(e.name, e.port) }
 
 // parseEndpoint reads a name or an address, with or without a port, or a URL that has nothing more.
 func parseEndpoint(text string) (endpoint, bool) {
@@ -45,14 +49,6 @@ func parseEndpoint(text string) (endpoint, bool) {
 	return e, true
 }
 
-// splitEndpoint reads the host of a URL that was loaded.
-func splitEndpoint(host string) endpoint {
-	if e, ok := parseEndpoint(host); ok {
-		return e
-	}
-	return endpoint{name: host}
-}
-
 // grants holds the hosts that the user allowed. A grant is for a name, not for
 // what it resolves to: else any public name could be pointed at a granted address.
 type grants struct {
@@ -67,7 +63,7 @@ func newGrants(hosts []string, ask func(context.Context, string) (bool, error)) 
 	for _, host := range hosts {
 		e, ok := parseEndpoint(host)
 		if !ok {
-			return nil, fmt.Errorf("--allow-host takes one host, such as localhost or 127.0.0.1:8080, not %q", host)
+			return nil, fmt.Errorf("a grant names one host, such as localhost or 127.0.0.1:8080, not %q", host)
 		}
 		g.answers[e] = true
 	}
@@ -82,9 +78,6 @@ func (g *grants) has(e endpoint) bool {
 }
 
 func (g *grants) covers(e endpoint) bool {
-	if e.port == "" && (g.answers[endpoint{e.name, "80"}] || g.answers[endpoint{e.name, "443"}]) {
-		return true // A board's URL with no port has its scheme's.
-	}
 	return g.answers[e] || g.answers[endpoint{name: e.name}]
 }
 
@@ -102,4 +95,16 @@ func (g *grants) request(ctx context.Context, e endpoint) (bool, error) {
 	}
 	g.answers[everyPort] = granted
 	return granted, nil
+}
+
+// require returns nil if e is granted, and otherwise an error that ends the run.
+func (g *grants) require(ctx context.Context, e endpoint, refusal *Refusal) error {
+	granted, err := g.request(ctx, e)
+	switch {
+	case granted:
+		return nil
+	case err != nil:
+		return &component.Fatal{Err: err}
+	}
+	return &component.Fatal{Err: refusal}
 }

@@ -6,25 +6,25 @@ import (
 	"sync"
 )
 
-// refusal says that a host has an address which is not public.
-type refusal struct {
+// notPublic says that a host has an address which is not public.
+type notPublic struct {
 	host    string
 	address netip.Addr
 	kind    string
 }
 
-func (r *refusal) Error() string {
+func (r *notPublic) Error() string {
 	subject := r.host + " is"
 	if _, err := netip.ParseAddr(r.host); err != nil {
 		subject = fmt.Sprintf("%s resolves to %s, which is", r.host, r.address)
 	}
-	return fmt.Sprintf("%s %s address; to let the board reach it, pass --allow-host %s", subject, r.kind, r.host)
+	return fmt.Sprintf("%s %s address", subject, r.kind)
 }
 
 // guard refuses an address of host unless it is public.
 func guard(host string, address netip.Addr) error {
 	if kind := restriction(address); kind != "" {
-		return &refusal{host, address, kind}
+		return &notPublic{host, address, kind}
 	}
 	return nil
 }

@@ -18,9 +18,10 @@ import (
 type Options struct {
 	// Secrets names the environment variables that boards may read.
 	Secrets []string
-	// AllowHosts lists the hosts, each with or without a port, that may be reached
-	// though they are not public, and whose boards may read secrets.
+	// AllowHosts lists the hosts, each with or without a port, that may be reached though they are not public.
 	AllowHosts []string
+	// TrustHosts lists the hosts, in the same form, whose boards may run in a run that holds a secret.
+	TrustHosts []string
 	// Record and Replay are paths of HAR files. At most one may be set.
 	Record, Replay string
 	// LookupEnv reads the environment. Nil means os.LookupEnv.
@@ -28,9 +29,9 @@ type Options struct {
 	// AskSecret asks the user for a secret that was not granted or is not set. It is
 	// called once for a name, and never under replay. Nil means refusal.
 	AskSecret func(ctx context.Context, name string) (value string, granted bool, err error)
-	// AskHost asks the user to grant a host as AllowHosts does. It is called once for
-	// a name, which has no port, and never under replay. Nil means refusal.
-	AskHost func(ctx context.Context, host string) (granted bool, err error)
+	// AskHost and AskTrust ask the user to grant a host as AllowHosts and TrustHosts do. Each is
+	// called once for a name, which has no port, and never under replay. Nil means refusal.
+	AskHost, AskTrust func(ctx context.Context, host string) (granted bool, err error)
 }
 
 // Host serves one run. It is safe for concurrent use.
@@ -38,6 +39,7 @@ type Host struct {
 	options  Options
 	masker   mask.Masker
 	hosts    *grants
+	trusted  *grants
 	network  *network
 	recorder *har.Recorder
 	player   *har.Player
@@ -47,6 +49,7 @@ type Host struct {
 	secrets map[string]string
 	// rejected holds the names of those that a service has refused.
 	rejected []string
+	exposure exposure
 }
 
 // New checks the options, and opens the recording or reads the one to replay. It opens no connection.
@@ -55,19 +58,21 @@ func New(options Options) (*Host, error) {
 		options.LookupEnv = os.LookupEnv
 	}
 	if options.Replay != "" {
-		options.AskSecret, options.AskHost = nil, nil
+		options.AskSecret, options.AskHost, options.AskTrust = nil, nil, nil
 	}
 	hosts, err := newGrants(options.AllowHosts, options.AskHost)
 	if err != nil {
 		return nil, err
 	}
-	h := &Host{options: options, hosts: hosts, network: newNetwork(options.LookupEnv), secrets: map[string]string{}}
-	if err := h.readGrantedSecrets(); err != nil {
+	trusted, err := newGrants(options.TrustHosts, options.AskTrust)
+	if err != nil {
 		return nil, err
 	}
+	h := &Host{options: options, hosts: hosts, trusted: trusted, network: newNetwork(options.LookupEnv), secrets: map[string]string{}}
+	h.readGrantedSecrets()
 	switch {
 	case options.Record != "" && options.Replay != "":
-		err = errors.New("--record and --replay cannot be used together")
+		err = errors.New("a run cannot both record and replay")
 	case options.Record != "":
 		h.recorder, err = har.NewRecorder(options.Record, &h.masker)
 	case options.Replay != "":
@@ -86,7 +91,7 @@ func (h *Host) Getenv(name string) string {
 }
 
 // Mask returns text with *** for every secret known so far, however it was escaped.
-// Mask a text before cutting it short, or cut it with printable.Cut.
+// Mask a text before cutting it short.
 func (h *Host) Mask(text string) string { return h.masker.Text(text) }
 
 // MaskValue is Mask for every string, key and number of a value.

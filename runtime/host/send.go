@@ -23,7 +23,7 @@ func (n *network) send(ctx context.Context, x *har.Exchange, granted bool) error
 	x.Started = time.Now()
 	err := n.roundTrip(limited, x, granted)
 	x.Receive = time.Since(x.Started) - x.Wait
-	if refused, ok := errors.AsType[*refusal](err); ok {
+	if refused, ok := errors.AsType[*notPublic](err); ok {
 		return refused
 	}
 	switch {

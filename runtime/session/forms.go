@@ -16,6 +16,9 @@ type Form struct {
 	runtime.Place
 	Title, Description string
 	Fields             []prompt.Field
+
+	session *Session
+	wanted  *value.Object
 }
 
 func (s *Session) answer(ctx context.Context, at runtime.Place, wanted *value.Object) (*value.Object, error) {
@@ -23,7 +26,7 @@ func (s *Session) answer(ctx context.Context, at runtime.Place, wanted *value.Ob
 	if len(s.options.Inputs) > 0 {
 		values := s.options.Inputs[0]
 		s.options.Inputs = s.options.Inputs[1:]
-		s.emit(Event{Kind: Answer, Place: at, Values: values, Schema: wanted})
+		s.answered(at, values, wanted)
 		return values, nil
 	}
 	if s.options.Ask == nil {
@@ -37,7 +40,7 @@ func (s *Session) answer(ctx context.Context, at runtime.Place, wanted *value.Ob
 
 func (s *Session) ask(ctx context.Context, at runtime.Place, wanted *value.Object) (*value.Object, error) {
 	shown, metadata := s.maskObject(wanted), at.Node.Source.Get("metadata")
-	form := Form{Place: s.maskPlace(at), Fields: prompt.Fields(shown)}
+	form := Form{Place: s.maskPlace(at), Fields: prompt.Fields(shown), session: s, wanted: wanted}
 	for i, field := range form.Fields {
 		// Sent back unchanged, a masked pre-fill would become the value. Left empty, the default applies.
 		if !value.Equal(shown.Object("properties").Get(field.Name), wanted.Object("properties").Get(field.Name)) {
@@ -48,7 +51,7 @@ func (s *Session) ask(ctx context.Context, at runtime.Place, wanted *value.Objec
 	form.Description = cmp.Or(shown.Text("description"), metadata.Get("description").Str())
 	values, err := s.options.Ask(ctx, form)
 	if err == nil {
-		s.emit(Event{Kind: Answer, Place: at, Values: values, Schema: wanted})
+		s.answered(at, values, wanted)
 	}
 	return values, err
 }

@@ -2,9 +2,11 @@ package session
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"bgltools/runtime"
+	"bgltools/schema"
 	"bgltools/schema/printable"
 	"bgltools/schema/words"
 )
@@ -13,6 +15,10 @@ import (
 type Result struct {
 	runtime.End
 	Outputs int
+	// MissedOutput is set when an invoked board has an output node, and was done without reaching one.
+	MissedOutput bool
+	// RejectedSecrets names the secrets that a service refused.
+	RejectedSecrets []string
 	// SetAside is the path of this run's recording, where the run did not finish and an earlier recording was kept.
 	SetAside string
 }
@@ -43,7 +49,23 @@ func (s *Session) finish(end runtime.End) Result {
 	for i, at := range end.Trace {
 		end.Trace[i] = s.maskPlace(at)
 	}
-	return Result{end, int(s.outputs.Load()), setAside}
+	result := Result{End: end, Outputs: int(s.outputs.Load()), RejectedSecrets: s.host.Rejected(), SetAside: setAside}
+	result.MissedOutput = s.options.Invoke && end.Reason == runtime.Done && result.Outputs == 0 &&
+		slices.ContainsFunc(s.board.Nodes, func(node schema.Node) bool { return node.Type == "output" })
+	return result
+}
+
+// ExitCode returns the code with which a program that made this run exits.
+func (r Result) ExitCode() int {
+	switch {
+	case r.Reason == runtime.Done && !r.MissedOutput:
+		return 0
+	case r.Reason == runtime.Failed:
+		return 1
+	case r.Reason == runtime.Cancelled:
+		return 130
+	}
+	return 3
 }
 
 // Summary says how the run ended, in a sentence. fileName shortens a file's location.

@@ -42,6 +42,9 @@ type Options struct {
 	// It returns context.Canceled to cancel the run, and runtime.ErrNoAnswer to leave it waiting.
 	Ask func(ctx context.Context, form Form) (*value.Object, error)
 
+	// Advise is that of runtime.Runner.
+	Advise func(err error) string
+
 	// Emit gets the events. It must copy a Path that it keeps.
 	Emit func(Event)
 	// Visits adds an event for each visit.
@@ -92,7 +95,7 @@ func New(options Options) (*Session, error) {
 	s.runner = runtime.Runner{
 		Start: options.Start, MaxSteps: options.MaxSteps,
 		Files: options.Files, Kits: kits, Host: s.host, Store: &component.Store{}, Settings: s.settings(config),
-		OnInput: s.answer, OnOutput: s.output, OnLog: s.log, OnResult: options.OnResult,
+		OnInput: s.answer, OnOutput: s.output, OnLog: s.log, Advise: options.Advise, OnResult: options.OnResult,
 	}
 	if options.Host.Replay != "" {
 		s.runner.Clock = &runtime.SkippingClock{}

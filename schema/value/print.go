@@ -1,6 +1,7 @@
 package value
 
 import (
+	"encoding/json"
 	"fmt"
 	"math"
 	"strconv"
@@ -57,7 +58,12 @@ func appendValue(out []byte, v Value, indented bool, depth int) []byte {
 		}
 		return append(appendSeparator(out, false, indented && v.Len() > 0, depth), '}')
 	}
-	panic(fmt.Sprintf("value: %T is not a JSON value", v))
+	// An embedder may print what it has built from Go's own types.
+	text, err := json.Marshal(v)
+	if err != nil {
+		panic(Unprintable(fmt.Sprintf("a value of the Go type %T is not JSON", v)))
+	}
+	return append(out, text...)
 }
 
 func appendSeparator(out []byte, comma, newline bool, depth int) []byte {

@@ -129,7 +129,7 @@ func TestRequestsThatAreNeverSent(t *testing.T) {
 	} {
 		runAllowed(t, chain(node("fetch", "%s", strings.Replace(configuration, "SERVER", s.URL, 1)))).fails(t, want)
 	}
-	trial{board: chain(node("fetch", `"url": %q`, s.URL))}.run(t).fails(t, `node "n0" (top.bgl.json:1)`, "--allow-host 127.0.0.1")
+	trial{board: chain(node("fetch", `"url": %q`, s.URL))}.run(t).fails(t, `node "n0" (top.bgl.json:1)`, "loopback address, and is not granted")
 	if len(s.got()) > 0 {
 		t.Errorf("the server got %v", s.got())
 	}

@@ -127,9 +127,9 @@ func TestTextFailsBeforeAsking(t *testing.T) {
 	asking(s, `"text": "Hi", "systemInstruction": {}`).run(t).fails(t, `"systemInstruction" needs`)
 	tr := asking(s, `"text": "Hi"`)
 	tr.options.AllowHosts = nil
-	tr.run(t).fails(t, "--allow-host 127.0.0.1")
+	tr.run(t).fails(t, "loopback address, and is not granted")
 	tr.options.Secrets = nil
-	tr.run(t).fails(t, "--secret GEMINI_KEY")
+	tr.run(t).fails(t, "GEMINI_KEY is not granted")
 	if len(s.got()) > 0 {
 		t.Errorf("the server got %v", s.got())
 	}

@@ -48,8 +48,8 @@ func contentOf(t *testing.T, path string) string {
 func TestSecretNeedsItsGrant(t *testing.T) {
 	board := chain(readKey, script(`return {length: KEY.length}`))
 	withKey(board, host.Options{}).run(t).gives(t, "length", fmt.Sprint(len([]rune(key))))
-	trial{board: board, environment: map[string]string{"KEY": key}}.run(t).fails(t, "--secret KEY")
-	withKey(chain(node("secrets", `"keys": ["KEY", "OTHER"]`)), host.Options{}).run(t).fails(t, "--secret OTHER")
+	trial{board: board, environment: map[string]string{"KEY": key}}.run(t).fails(t, "KEY is not granted")
+	withKey(chain(node("secrets", `"keys": ["KEY", "OTHER"]`)), host.Options{}).run(t).fails(t, "OTHER is not granted")
 	withKey(chain(node("secrets", `"keys": "KEY"`)), host.Options{}).run(t).fails(t, "needs a list")
 	withKey(chain(node("secrets", `"keys": [1]`)), host.Options{}).run(t).fails(t, "lists 1, which is not the name")
 }
@@ -104,7 +104,9 @@ func TestSecretThatAServerEchoes(t *testing.T) {
 
 func TestSecretInTheURLOfARemoteBoard(t *testing.T) {
 	s := serve(t, replying(200, "application/json", chain(node("fetch", ""))))
-	o := withKey(chain(readKey, script(`return {$board: "`+s.URL+`/b.json?key=" + encodeURIComponent(KEY)}`), node("invoke", "")), loopback()).run(t)
+	trusting := loopback()
+	trusting.TrustHosts = trusting.AllowHosts
+	o := withKey(chain(readKey, script(`return {$board: "`+s.URL+`/b.json?key=" + encodeURIComponent(KEY)}`), node("invoke", "")), trusting).run(t)
 	o.fails(t, "/b.json?key=***:1)")
 	hidesKey(t, o.shown)
 }
@@ -116,7 +118,7 @@ func proxied(board string, proxy *server, options host.Options) trial {
 	return tr
 }
 
-func TestRemoteBoardReadsSecretsOnlyIfItsHostIsGranted(t *testing.T) {
+func TestRemoteBoardReadsSecretsOnlyIfItsHostIsTrusted(t *testing.T) {
 	proxy := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		if r.Host == "moved.test" {
 			http.Redirect(w, r, "http://boards.test/b.json", http.StatusFound)
@@ -125,11 +127,11 @@ func TestRemoteBoardReadsSecretsOnlyIfItsHostIsGranted(t *testing.T) {
 		fmt.Fprint(w, chain(readKey))
 	})
 	call := func(address string, granted ...string) outcome {
-		return proxied(chain(node("invoke", `"$board": %q`, address)), proxy, host.Options{AllowHosts: granted}).run(t)
+		return proxied(chain(node("invoke", `"$board": %q`, address)), proxy, host.Options{TrustHosts: granted}).run(t)
 	}
-	call("http://boards.test/b.json").fails(t, "a board loaded from boards.test may not read the secret KEY", "--allow-host boards.test")
+	call("http://boards.test/b.json").fails(t, "a board from boards.test:80, which is not trusted")
 	call("http://boards.test/b.json", "boards.test").gives(t, "KEY", `"***"`)
-	call("http://moved.test/b.json", "moved.test").fails(t, "--allow-host boards.test")
+	call("http://moved.test/b.json", "moved.test").fails(t, "boards.test:80, which is not trusted")
 }
 
 func TestRemoteBoardStaysRemoteWhenAScriptCopiesIt(t *testing.T) {
@@ -145,8 +147,8 @@ func TestRemoteBoardStaysRemoteWhenAScriptCopiesIt(t *testing.T) {
 	})
 	board := chain(node("curry", `"$board": "http://boards.test/first.json"`),
 		node("runJavascript", `"raw": true, "code": "({board}) => ({$board: {...board, title: 'Mine'}})"`), node("invoke", ""))
-	proxied(board, proxy, host.Options{}).run(t).fails(t, "a board loaded from boards.test may not read the secret KEY")
-	proxied(board, proxy, host.Options{AllowHosts: []string{"boards.test"}}).run(t).gives(t, "inner", "true")
+	proxied(board, proxy, host.Options{}).run(t).fails(t, "which is not trusted")
+	proxied(board, proxy, host.Options{TrustHosts: []string{"boards.test"}}).run(t).gives(t, "inner", "true")
 }
 
 func TestRemoteBoardCannotNameALocalFile(t *testing.T) {
@@ -183,9 +185,9 @@ func TestRemoteBoardsLoadOnceAndReplayWithTheServerGone(t *testing.T) {
 		}
 	})
 	board := chain(node("map", `"list": [1, 2], "board": "%s/first.json"`, s.URL))
-	trial{board: board}.run(t).fails(t, "--allow-host 127.0.0.1")
+	trial{board: board}.run(t).fails(t, "loopback address, and is not granted")
 	options := loopback()
-	options.Record = filepath.Join(t.TempDir(), "run.har")
+	options.Record, options.TrustHosts = filepath.Join(t.TempDir(), "run.har"), options.AllowHosts
 	live := withKey(board, options).run(t)
 	s.Close()
 	if len(s.got()) != 5 || len(live.output.List("list")) != 2 {

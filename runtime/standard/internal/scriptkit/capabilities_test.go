@@ -76,10 +76,10 @@ func TestDescribe(t *testing.T) {
 	})
 }
 
-func TestRemoteCodeHasARemoteBoardsRights(t *testing.T) {
-	const reach = `import secrets from "@secrets"; import invoke from "@invoke";
-		export const describe = async () => ({...await secrets({keys: ["KEY"]}), local: await invoke({$board: "file:///local.json"})});`
-	const refused = `…"$error":"…KEY is not granted to [lib.test]","local":{"$error":"a remote board cannot name the local file…`
+func TestRemoteCodeCannotNameALocalFile(t *testing.T) {
+	const reach = `import invoke from "@invoke";
+		export const describe = async () => ({local: await invoke({$board: "file:///local.json"})});`
+	const refused = `…"local":{"$error":"a remote board cannot name the local file…`
 	remote := pages{"https://lib.test/lib.json": mainBoard(texts{"main": reach})}
 	describing := using("@describe", "use({url: 'https://lib.test/lib.json'})", refused)
 	describing.pages = remote

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -44,7 +45,7 @@ func nodeBoard(nodeType, configuration string, members ...string) string {
 			{"from": "n", "to": "failed", "out": "$error", "in": "failure"}]`, nodeType, configuration)), ", ") + "}"
 }
 
-// pages is a host that serves JSON by URL, and gives the secret KEY to local boards only.
+// pages is a host that serves JSON by URL, and gives the secret KEY.
 type pages texts
 
 func (p pages) Fetch(_ context.Context, request *component.Request) (*component.Response, error) {
@@ -56,12 +57,14 @@ func (p pages) Fetch(_ context.Context, request *component.Request) (*component.
 	return &component.Response{Status: 200, StatusText: "OK", Header: header, Body: []byte(body), URL: request.URL}, nil
 }
 
-func (pages) Secret(_ context.Context, name string, remoteHosts []string) (string, error) {
-	if name != "KEY" || len(remoteHosts) > 0 {
-		return "", fmt.Errorf("%s is not granted to %v", name, remoteHosts)
+func (pages) Secret(_ context.Context, name string) (string, error) {
+	if name != "KEY" {
+		return "", fmt.Errorf("%s is not granted", name)
 	}
 	return "sesame", nil
 }
+
+func (pages) AdmitBoard(context.Context, *url.URL) error { return nil }
 
 func (pages) RejectSecret(string) {}
 

@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"bgltools/runtime"
+	"bgltools/runtime/host"
+	"bgltools/runtime/loader"
+)
+
+// Grants are the flags with which the user allows a run more than the default.
+type Grants struct{ secrets, hosts, trusted *[]string }
+
+// Grants defines --secret, --allow-host and --trust-host.
+func (f *Flags) Grants() Grants {
+	return Grants{
+		secrets: f.StringArray("secret", nil, "let boards read the environment variable `NAME`; repeatable"),
+		hosts:   f.StringArray("allow-host", nil, "let boards reach a loopback, private or link-local `HOST`; repeatable"),
+		trusted: f.StringArray("trust-host", nil, "let boards from `HOST` run in a run that holds a secret; repeatable"),
+	}
+}
+
+// Options returns the grants as a host takes them.
+func (g Grants) Options() (host.Options, error) {
+	for _, name := range *g.secrets {
+		if before, _, found := strings.Cut(name, "="); found {
+			return host.Options{}, fmt.Errorf("--secret takes only a name: put the value in the environment, and pass --secret %s", before)
+		}
+	}
+	return host.Options{Secrets: *g.secrets, AllowHosts: *g.hosts, TrustHosts: *g.trusted}, nil
+}
+
+// Advise names the flag that would get a run past an error, or returns "".
+func Advise(err error) string {
+	if _, unknown := errors.AsType[runtime.UnknownTypeError](err); unknown {
+		return `if a kit has it, load that with --kit or "kits" in ` + loader.ConfigName
+	}
+	refusal, refused := errors.AsType[*host.Refusal](err)
+	switch {
+	case !refused:
+		return ""
+	case refusal.Grant == host.ReadSecret:
+		return fmt.Sprintf("set the environment variable %s and pass --secret %[1]s", refusal.Name)
+	case refusal.Grant == host.ReachHost:
+		return "to let the board reach it, pass --allow-host " + refusal.Name
+	}
+	return "if you trust its boards with your secrets, pass --trust-host " + refusal.Name
+}

@@ -1,0 +1,41 @@
+package session
+
+import (
+	"bgltools/runtime"
+	"bgltools/runtime/host/apikey"
+	"bgltools/runtime/host/har"
+	"bgltools/schema/value"
+)
+
+// WithoutSecrets returns an answer to the form as it may be stored: with "" in place of each secret that is known by now.
+func (f Form) WithoutSecrets(answer *value.Object) *value.Object {
+	return f.session.replaceSecrets(answer, f.wanted, "")
+}
+
+// answered reports an answer, which editors keep in their logs.
+func (s *Session) answered(at runtime.Place, answer, wanted *value.Object) {
+	s.emit(Event{Kind: Answer, Place: at, Values: s.replaceSecrets(s.maskObject(answer), wanted, "***"), Schema: wanted})
+}
+
+func (s *Session) replaceSecrets(answer, wanted *value.Object, replacement string) *value.Object {
+	replaced := answer.Clone()
+	for port, v := range answer.All() {
+		if s.isSecret(port, wanted.Object("properties").Object(port), v) {
+			replaced.Set(port, replacement)
+		}
+	}
+	return replaced
+}
+
+// isSecret reports whether an answer holds a granted secret or a well-known
+// kind of key, or is for a port whose name or schema says that it takes one.
+func (s *Session) isSecret(port string, property *value.Object, answer value.Value) bool {
+	if value.Empty(answer) {
+		return false
+	}
+	if _, isText := answer.(string); isText && har.IsCredentialHeader(port) || property.Text("format") == "password" || property.Get("writeOnly") == true {
+		return true
+	}
+	text := value.Text(answer)
+	return s.host.Mask(text) != text || len(apikey.Find(text)) > 0
+}
