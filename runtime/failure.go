@@ -64,7 +64,7 @@ func ownError(results *value.Object) error {
 	if value.Empty(own) {
 		return nil
 	}
-	cause := shapeError(own).Get("error")
+	cause := component.ErrorValue(own).Get("error")
 	if object, ok := cause.(*value.Object); ok && object.Has("message") {
 		cause = object.Get("message")
 	}
@@ -80,7 +80,7 @@ func (e *failure) errorValue(node *schema.Node, inputs *value.Object) *value.Obj
 	if own == nil {
 		own = e.message
 	}
-	shaped := shapeError(own)
+	shaped := component.ErrorValue(own)
 	if !shaped.Has("descriptor") {
 		shaped.Set("descriptor", descriptor(node))
 	}
@@ -95,18 +95,6 @@ func descriptor(node *schema.Node) *value.Object {
 		return written
 	}
 	return value.ObjectOf("id", node.ID, "type", node.Type)
-}
-
-// shapeError returns a new object with "kind" and, unless own has that kind already, "error".
-func shapeError(own value.Value) *value.Object {
-	object, _ := own.(*value.Object)
-	if object.Text("kind") == "error" {
-		return object.Clone()
-	}
-	if !object.Has("message") {
-		object = value.ObjectOf("message", value.Text(own))
-	}
-	return value.ObjectOf("kind", "error", "error", object)
 }
 
 // place returns the node being visited. Its Path is valid until the next visit.

@@ -23,7 +23,7 @@ func TestReplyIsReadByItsType(t *testing.T) {
 		{"application/ld+json", `[1]`, `, "raw": true`, `"[1]"`},
 		{"application/xml", `<a/>`, "", `"<a/>"`},
 		{"application/atom+xml", `<a/>`, "", `"<a/>"`},
-		{"text/plain; charset=latin1", "caf\xe9", "", "\"caf\uFFFD\""},
+		{"text/plain; charset=latin1", "caf\xe9", "", `"café"`},
 		{"", `[1]`, "", `"[1]"`},
 	} {
 		s := serve(t, replying(200, c.contentType, c.body))
@@ -135,13 +135,13 @@ func TestRequestsThatAreNeverSent(t *testing.T) {
 	}
 }
 
-func TestFailuresGiveTheStatusAndTheStartOfTheBody(t *testing.T) {
+func TestFailuresGiveTheStatusAndTheBody(t *testing.T) {
 	for _, c := range []struct {
 		status                  int
 		body, message, errorFor string
 	}{
 		{503, "<h1>Down</h1>\n", "gave HTTP 503 Service Unavailable: <h1>Down</h1>", ""},
-		{500, strings.Repeat("é", 1000), "gave HTTP 500 Internal Server Error: " + strings.Repeat("é", 400) + "…", ""},
+		{500, strings.Repeat("é", 1000), "gave HTTP 500 Internal Server Error: " + strings.Repeat("é", 1000), ""},
 		{404, "null", "gave HTTP 404 Not Found: null", ""},
 		{200, "{oops", "gave HTTP 200 OK, but the body is not JSON (line 1, column 2", ""},
 		{403, `{"message": "no", "code": 7}`, `gave HTTP 403 Forbidden: {"message":"no","code":7}`, `{"message":"no","code":7}`},

@@ -85,7 +85,7 @@ func TestSecretThatAMessageCutsInTwo(t *testing.T) {
 }
 
 func TestSecretThatAServerEchoes(t *testing.T) {
-	for _, padding := range []int{0, 390} { // The second makes the message cut the key in two.
+	for _, padding := range []int{0, 3930} { // The second puts the key where the message is cut.
 		s := serve(t, func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("X-Seen", r.URL.RawQuery)
 			http.Error(w, strings.Repeat(".", padding)+r.URL.Query().Get("key"), http.StatusUnauthorized)
@@ -194,7 +194,7 @@ func TestRemoteBoardsLoadOnceAndReplayWithTheServerGone(t *testing.T) {
 		t.Fatalf("the server got %v, and the run showed %s", s.got(), live.shown)
 	}
 	trial{board: board, options: host.Options{Replay: options.Record}}.run(t).gives(t, "", value.JSON(live.output))
-	trial{board: chain(node("fetch", `"url": "%s/new"`, s.URL)), options: host.Options{Replay: options.Record}}.run(t).fails(t, "has no reply for this method and URL")
+	trial{board: chain(node("fetch", `"url": "%s/new"`, s.URL)), options: host.Options{Replay: options.Record}}.run(t).fails(t, "has no reply for this request")
 }
 
 func TestInterruptedRunLeavesAWholeRecording(t *testing.T) {
