@@ -102,6 +102,7 @@ type At struct {
 // The kinds of Event.
 const (
 	EventVisit  = "visit"
+	EventWait   = "wait"
 	EventInput  = "input"
 	EventOutput = "output"
 	EventLog    = "log"
@@ -110,14 +111,14 @@ const (
 
 // Event is something that a run did. The comments say which kinds have each field.
 type Event struct {
-	Kind string `json:"event" enum:"visit input output log end"`
+	Kind string `json:"event" enum:"visit wait input output log end"`
 	At
 
 	Values json.RawMessage `json:"values,omitzero"` // input, output: the raw values
 	Parts  []prompt.Part   `json:"parts,omitzero"`  // input, output: how to show them
 
 	Level string  `json:"level,omitzero" enum:"log info warn error debug"` // log
-	Text  *string `json:"text,omitzero"`                                   // log
+	Text  *string `json:"text,omitzero"`                                   // log; wait: what the node waits for, such as `a reply from example.com`, or "" when the wait is over
 
 	Reason   string    `json:"reason,omitzero" enum:"done stalled waiting error cancelled step-limit timeout"` // end
 	Summary  string    `json:"summary,omitzero"`                                                               // end: a sentence for the user, the cause included

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import type { Answers } from "./answers";
 import type { GraphPanel } from "./graphPanel";
 import type { Target } from "./protocol";
 import type { Runs } from "./runs";
@@ -6,7 +7,7 @@ import type { Secrets } from "./secrets";
 import type { Server } from "./server";
 
 /** Registers the commands of the palette and the editor's title. Those of the lenses are the server's own. */
-export function registerCommands(server: Server, runs: Runs, graphPanel: GraphPanel, secrets: Secrets): vscode.Disposable[] {
+export function registerCommands(server: Server, runs: Runs, graphPanel: GraphPanel, secrets: Secrets, answers: Answers): vscode.Disposable[] {
   // The editor's title passes its file; the palette passes nothing.
   const boardOf = (argument: unknown) =>
     argument instanceof vscode.Uri && server.serves(argument) ? argument : (graphPanel.activeBoard ?? vscode.window.activeTextEditor?.document.uri);
@@ -19,12 +20,7 @@ export function registerCommands(server: Server, runs: Runs, graphPanel: GraphPa
   const commands: Record<string, (argument?: unknown) => unknown> = {
     "bgl.runBoard": (argument) => start("bgl.run", boardOf(argument)),
     "bgl.invokeBoard": (argument) => start("bgl.invoke", boardOf(argument)),
-    "bgl.runAgain": async () => {
-      const run = runs.selected;
-      if (!run) return;
-      await server.stopRun(run);
-      await server.execute(run.started.again.command, run.started.again.arguments);
-    },
+    "bgl.runAgain": () => runs.selected && server.runAgain(runs.selected),
     "bgl.stopBoard": async (argument) => {
       const ofBoard = runs.live.filter((run) => run.started.uri === boardOf(argument)?.toString());
       await Promise.all((ofBoard.length > 0 ? ofBoard : runs.live).map((run) => server.stopRun(run)));
@@ -34,6 +30,10 @@ export function registerCommands(server: Server, runs: Runs, graphPanel: GraphPa
       if (uri) graphPanel.show(uri);
     },
     "bgl.forgetSecrets": () => secrets.forget(),
+    "bgl.forgetAnswers": async () => {
+      await answers.forget();
+      await server.restart(); // It remembers them too.
+    },
     "bgl.restartServer": () => server.restart(),
   };
   return Object.entries(commands).map(([name, handler]) => vscode.commands.registerCommand(name, handler));

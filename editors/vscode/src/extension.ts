@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { Answers } from "./answers";
 import { registerCommands } from "./commands";
 import { GraphPanel } from "./graphPanel";
 import type { HostRequest, InputRequest, RunEvents, RunStarted, SecretRequest } from "./protocol";
@@ -13,13 +14,17 @@ let server: Server | undefined;
 export function activate(context: vscode.ExtensionContext): void {
   const runs = new Runs();
   const secrets = new Secrets(context, runs);
+  const answers = new Answers(context.secrets);
   server = new Server(context, (client) => {
     client.onNotification("bgl/runStarted", (started: RunStarted) => {
       runs.start(started);
       void runPanel.focus();
     });
     client.onNotification("bgl/runEvents", (batch: RunEvents) => runs.record(batch));
-    client.onRequest("bgl/input", (request: InputRequest, token: vscode.CancellationToken) => runs.ask({ kind: "input", request }, token));
+    client.onRequest("bgl/input", (request: InputRequest, token: vscode.CancellationToken) => {
+      const run = runs.find(request.run);
+      return run ? answers.around(run.started, request, (filled) => runs.ask({ kind: "input", request: filled }, token)) : null;
+    });
     client.onRequest("bgl/host", (request: HostRequest, token: vscode.CancellationToken) => runs.ask({ kind: "host", request }, token));
     client.onRequest("bgl/secret", (request: SecretRequest, token: vscode.CancellationToken) => secrets.provide(request, token));
     client.onDidChangeState(() => runs.abandon());
@@ -32,7 +37,7 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.window.registerWebviewViewProvider(RunPanel.viewId, runPanel, { webviewOptions: { retainContextWhenHidden: true } }),
     vscode.window.registerWebviewPanelSerializer(GraphPanel.viewType, graphPanel),
     vscode.window.onDidChangeTextEditorSelection(suggestAtBlank),
-    ...registerCommands(server, runs, graphPanel, secrets),
+    ...registerCommands(server, runs, graphPanel, secrets, answers),
     runs.onDidChange(() => {
       if (running === runs.live.length > 0) return;
       running = !running;

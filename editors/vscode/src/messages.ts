@@ -7,15 +7,15 @@ export type Question =
   | { kind: "secret"; request: SecretRequest; stored: boolean }
   | { kind: "host"; request: HostRequest };
 
-export interface Answers {
+export interface AnswerKinds {
   input: InputAnswer;
   secret: SecretAnswer | { useStored: true };
   host: HostAnswer;
 }
 
-export type Answer = Answers[keyof Answers] | null;
+export type Answer = AnswerKinds[keyof AnswerKinds] | null;
 
-export type Entry = (Event & { event: Exclude<Event["event"], "visit"> }) | { event: "gap"; text: string };
+export type Entry = (Event & { event: "input" | "output" | "log" | "end" }) | { event: "gap"; text: string };
 
 export type Visit = At & { number: number };
 
@@ -26,15 +26,28 @@ export interface Tail<T> {
   forgotten: number;
 }
 
+/** What a run is doing while it asks nothing. */
+export interface Activity {
+  at: At;
+  waitsFor?: string;
+  elapsedMs: number;
+}
+
 export interface RunSummary {
   id: number;
   title: string;
+  /** In milliseconds since 1970. */
+  startedAt: number;
+  /** The start of the first answer that it got. */
+  topic?: string;
+  activity?: Activity;
   status: string;
   ended: boolean;
   question?: Question & { id: number };
 }
 
 export interface RunPanelUpdate {
+  type: "update";
   runs: RunSummary[];
   selected: number;
   /** The lists start over, since the panel is new or shows another run. */
@@ -43,9 +56,18 @@ export interface RunPanelUpdate {
   visits: Tail<Visit>;
 }
 
+/** The files that the user picked for a field, as paths from the board. */
+export interface PickedFiles {
+  type: "picked";
+  question: number;
+  field: string;
+  paths: string[];
+}
+
 export type RunPanelAction =
-  | { type: "drawn" | "stop" | "again" }
-  | { type: "select"; run: number }
+  | { type: "drawn" }
+  | { type: "select" | "stop" | "again"; run: number }
+  | { type: "pickFiles"; run: number; question: number; field: string }
   | { type: "answer"; question: number; answer: Answer }
   | { type: "reveal"; at: At }
   | { type: "copy"; text: string }

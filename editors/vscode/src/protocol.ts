@@ -216,11 +216,11 @@ export interface RunEvents {
 
 /** Event is something that a run did. The comments say which kinds have each field. */
 export interface Event extends At {
-  event: "visit" | "input" | "output" | "log" | "end";
+  event: "visit" | "wait" | "input" | "output" | "log" | "end";
   values?: unknown; // input, output: the raw values
   parts?: Part[]; // input, output: how to show them
   level?: "log" | "info" | "warn" | "error" | "debug"; // log
-  text?: string; // log
+  text?: string; // log; wait: what the node waits for, such as `a reply from example.com`, or "" when the wait is over
   reason?: "done" | "stalled" | "waiting" | "error" | "cancelled" | "step-limit" | "timeout"; // end
   summary?: string; // end: a sentence for the user, the cause included
   message?: string; // end: the cause of an "error", for which `At` is the node that failed

@@ -1,11 +1,12 @@
 import { graphOf } from "./at";
 import { BoundedList } from "./boundedList";
 import type { Answer, Entry, Footprint, Question, RunSummary, Visit } from "./messages";
-import type { At, Event, RunEvents, RunStarted } from "./protocol";
+import type { At, Event, Part, RunEvents, RunStarted } from "./protocol";
 
 const maxEntries = 500;
 const maxEntryCharacters = 16_000_000;
 const maxVisits = 500;
+const topicLength = 40;
 
 const statusOfEnd: Record<Required<Event>["reason"], string> = {
   done: "done",
@@ -26,6 +27,9 @@ export class Run {
   end?: Event;
 
   private readonly footprintsByFile = new Map<string, Map<string, Footprint>>();
+  private readonly startedAt = Date.now();
+  private topic?: string;
+  private doing?: { at: At; waitsFor?: string; since: number };
   private current?: Footprint;
   private visitCount = 0;
   private gaveOutput = false;
@@ -39,7 +43,17 @@ export class Run {
   get summary(): RunSummary {
     const [open] = this.questions;
     const status = this.end ? statusOfEnd[this.end.reason ?? "done"] : open ? "waiting" : "running";
-    return { id: this.id, title: this.started.title, status, ended: !!this.end, question: open && { ...open[1].question, id: open[0] } };
+    const { id, startedAt, topic, doing } = this;
+    return {
+      id,
+      title: this.started.title,
+      startedAt,
+      topic,
+      activity: doing && status === "running" ? { at: doing.at, waitsFor: doing.waitsFor, elapsedMs: Date.now() - doing.since } : undefined,
+      status,
+      ended: !!this.end,
+      question: open && { ...open[1].question, id: open[0] },
+    };
   }
 
   footprints(uri: string): Footprint[] {
@@ -53,17 +67,27 @@ export class Run {
     for (const event of events) this.recordEvent(event);
   }
 
+  /** Notes that a question was answered, so that the time it was open does not count as the node's. */
+  resume(): void {
+    if (this.doing) this.doing.since = Date.now();
+  }
+
   private recordEvent(event: Event): void {
     const at: At = { node: event.node, path: event.path, pointer: event.pointer, location: event.location };
     switch (event.event) {
       case "visit":
         this.visits.add({ ...at, number: ++this.visitCount });
         this.moveTo(at);
+        this.doing = { at, since: Date.now() };
+        break;
+      case "wait":
+        this.doing = { at, waitsFor: event.text, since: Date.now() };
         break;
       case "input":
       case "output": {
         const characters = event.parts?.reduce((sum, part) => sum + (part.data ?? part.text).length, 0);
         this.entries.add({ ...at, event: event.event, parts: event.parts }, characters);
+        if (event.event === "input") this.topic ??= topicOf(event.parts ?? []);
         this.gaveOutput ||= event.event === "output";
         break;
       }
@@ -109,4 +133,10 @@ export class Run {
     inFile.set(key, footprint);
     return footprint;
   }
+}
+
+function topicOf(parts: Part[]): string | undefined {
+  const words = parts.map(({ text }) => text.slice(0, 4 * topicLength)).join(" ");
+  const characters = Array.from(words.replace(/\s+/g, " ").trim());
+  return characters.slice(0, topicLength).join("") + (characters.length > topicLength ? "…" : "") || undefined;
 }

@@ -1,5 +1,6 @@
+import * as path from "node:path";
 import * as vscode from "vscode";
-import type { Loaded, RunPanelAction, RunPanelUpdate } from "./messages";
+import type { Loaded, PickedFiles, RunPanelAction, RunPanelUpdate } from "./messages";
 import { showError } from "./notify";
 import { loadPage } from "./page";
 import { revealNode } from "./reveal";
@@ -62,11 +63,17 @@ export class RunPanel implements vscode.WebviewViewProvider {
         this.runs.answer(action.question, action.answer);
         break;
       case "stop":
-        if (this.runs.selected) await this.server.stopRun(this.runs.selected);
+      case "again": {
+        const run = this.runs.get(action.run);
+        if (run) await (action.type === "stop" ? this.server.stopRun(run) : this.server.runAgain(run));
         break;
-      case "again":
-        await vscode.commands.executeCommand("bgl.runAgain");
+      }
+      case "pickFiles": {
+        const run = this.runs.get(action.run);
+        const paths = run ? await pickFiles(vscode.Uri.parse(run.started.uri)) : [];
+        await this.view?.webview.postMessage({ type: "picked", question: action.question, field: action.field, paths } satisfies PickedFiles);
         break;
+      }
       case "reveal":
         await revealNode(this.server, action.at);
         break;
@@ -83,6 +90,7 @@ export class RunPanel implements vscode.WebviewViewProvider {
     if (!this.view || !run || this.drawing || !this.stale) return;
     const seen = this.shown?.run === run.id ? this.shown : undefined;
     void this.view.webview.postMessage({
+      type: "update",
       runs: this.runs.all.map(({ summary }) => summary),
       selected: run.id,
       fresh: !seen,
@@ -93,4 +101,15 @@ export class RunPanel implements vscode.WebviewViewProvider {
     this.drawing = true;
     this.stale = false;
   }
+}
+
+/** Asks for files, and returns their paths as an answer takes them: from the board's folder if they are in it. */
+async function pickFiles(board: vscode.Uri): Promise<string[]> {
+  const folder = board.scheme === "file" ? vscode.Uri.joinPath(board, "..") : undefined;
+  const files = await vscode.window.showOpenDialog({ defaultUri: folder, canSelectMany: true, openLabel: "Attach", title: "Attach files" });
+  return (files ?? []).map(({ fsPath }) => {
+    const relative = folder && path.relative(folder.fsPath, fsPath);
+    // "@@" would stand for the character.
+    return relative && !/^(\.\.|@)/.test(relative) ? relative : fsPath;
+  });
 }

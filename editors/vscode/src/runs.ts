@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { Answer, Answers, Question } from "./messages";
+import type { Answer, AnswerKinds, Question } from "./messages";
 import type { RunEvents, RunStarted } from "./protocol";
 import { Run } from "./run";
 
@@ -39,26 +39,29 @@ export class Runs {
     this.changed.fire();
   }
 
+  get(id: number): Run | undefined {
+    return this.all.find((run) => run.id === id);
+  }
+
   select(id: number): void {
-    this.selected = this.all.find((run) => run.id === id) ?? this.selected;
+    this.selected = this.get(id) ?? this.selected;
     this.changed.fire();
   }
 
-  /** Puts a question to the user. The answer is null if they refuse, or if the run ends first. */
-  ask<Q extends Question>(question: Q, token: vscode.CancellationToken): Promise<Answers[Q["kind"]] | null> {
+  /** Puts a question to the user, and leaves the selection as it is. The answer is null if they refuse, or if the run ends first. */
+  ask<Q extends Question>(question: Q, token: vscode.CancellationToken): Promise<AnswerKinds[Q["kind"]] | null> {
     const run = this.find(question.request.run);
-    if (!run) return Promise.resolve(null);
+    if (!run || token.isCancellationRequested) return Promise.resolve(null);
     return new Promise((resolve) => {
       const id = ++this.lastQuestionId;
       const reply = (answer: Answer) => {
         cancellation.dispose();
         run.questions.delete(id);
+        run.resume();
         this.changed.fire();
-        resolve(answer as Answers[Q["kind"]] | null);
+        resolve(answer as AnswerKinds[Q["kind"]] | null);
       };
       const cancellation = token.onCancellationRequested(() => reply(null));
-      // A form that the user may be filling in is not taken away.
-      if (!this.selected?.questions.size) this.selected = run;
       run.questions.set(id, { question, reply });
       this.changed.fire();
       this.asked.fire();
@@ -69,7 +72,8 @@ export class Runs {
     for (const run of this.live) run.questions.get(question)?.reply(answer);
   }
 
-  private find(serverRun: number): Run | undefined {
+  /** The live run that has this number at the server. */
+  find(serverRun: number): Run | undefined {
     return this.live.find((run) => run.started.run === serverRun);
   }
 }

@@ -24,7 +24,7 @@ export class Secrets {
     const key = prefix + request.name;
     const stored = await secrets.get(key);
     const grant = workspaceState.get<Grant>(key);
-    if (grant && grant.stamp === globalState.get(key)) {
+    if (grant && !request.rejected && grant.stamp === globalState.get(key)) {
       if (grant.fromEnvironment && request.inEnvironment) return { fromEnvironment: true };
       if (!grant.fromEnvironment && stored) return { value: stored };
     }

@@ -79,6 +79,11 @@ export class Server {
     if (!end) await this.execute("bgl.stop", [{ uri: started.uri, run: started.run }]);
   }
 
+  async runAgain(run: Run): Promise<void> {
+    await this.stopRun(run);
+    await this.execute(run.started.again.command, run.started.again.arguments);
+  }
+
   private async connected(): Promise<LanguageClient> {
     await this.restarting;
     if (!(await this.started) || !this.client) throw new Error("The BGL server is not running. See the BGL output, then use BGL: Restart Server.");

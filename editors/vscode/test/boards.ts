@@ -102,3 +102,48 @@ export const nested = board(
   [wire("ask", "name", "call", "name"), wire("call", "name", "say", "text"), wire("call", "name", "ghost", "text")],
   { graphs: { inner: { title: "Inner", nodes: [input("take", nameField), output("give")], edges: [wire("take", "name", "give", "name")] } } },
 );
+
+export const markdown =
+  "\n\n- first &amp; <b>raw</b>\n- ![map](http://outside.test/map.png)\n- [run](command:workbench.action.closeWindow) and [docs](https://outside.test/docs)\n\n| n |\n|---|\n| 1 |\n\n```js\nlet x;\n```";
+
+/** Gives the message and a model's reply to it as a conversation. */
+export const model = board(
+  [
+    input("listen", { message: { type: "object", title: "Message", behavior: ["llm-content"] } }, start()),
+    script("think", `function run({ message }) { return [message, { role: 'model', parts: [{ text: 'You said **' + message.parts[0].text + '**' + ${JSON.stringify(markdown)} }] }]; }`),
+    output("reply"),
+  ],
+  [wire("listen", "message", "think", "message"), wire("think", "result", "reply", "context"), { from: "reply", to: "listen" }],
+);
+
+export const limits = board(
+  [
+    input("order", {
+      fruits: { type: "array", title: "Fruits" },
+      id: { type: "integer", title: "Id" },
+      share: { type: "number", title: "Share", maximum: 10 },
+      prefix: { type: "string", title: "Prefix", default: "Dear" },
+    }),
+    script("list", "function run({ fruits, id, share, prefix }) { return JSON.stringify([fruits, id, share, prefix]); }"),
+    output("say"),
+  ],
+  [wire("order", "*", "list"), wire("list", "result", "say", "text")],
+);
+
+export function askingAfter(url: string): string {
+  return board([{ id: "get", type: "fetch", configuration: { url } }, input("ask", nameField), output("say")], [{ from: "get", to: "ask" }, wire("ask", "name", "say", "text")]);
+}
+
+export const deep = board([{ id: "a-caller-with-an-id-that-is-far-too-long-for-any-row-of-the-trace", type: "#inner" }], [], { graphs: { inner: JSON.parse(stuck) as object } });
+
+export function keyed(url: string): string {
+  return board(
+    [
+      { id: "vault", type: "secrets", configuration: { keys: ["DOOR_KEY"] } },
+      script("sign", "function run({ key }) { return { 'x-key': `[${key}]` }; }"),
+      { id: "get", type: "fetch", configuration: { url } },
+      output("say"),
+    ],
+    [wire("vault", "DOOR_KEY", "sign", "key"), wire("sign", "result", "get", "headers"), wire("get", "response", "say", "text")],
+  );
+}

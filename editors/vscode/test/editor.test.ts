@@ -9,6 +9,7 @@ import { editingFiles, editingTests } from "./editing";
 import { graphFiles, graphTests } from "./graph";
 import { runningFiles, runningTests } from "./running";
 import "./runMemory";
+import { talkingFiles, talkingTests } from "./talking";
 import { eventually, expectTexts } from "./wait";
 import { briefly, type Workbench } from "./workbench";
 
@@ -26,7 +27,7 @@ describe("VS Code", () => {
       "spare.bgl.json": boards.secret("SPARE_KEY"),
       "environment.bgl.json": boards.secret("BGL_TEST_TOKEN"),
     };
-    vscode = await codeServer.open("boards à la carte", { ...editingFiles, ...runningFiles, ...graphFiles, ...secretFiles });
+    vscode = await codeServer.open("boards à la carte", { ...editingFiles, ...runningFiles, ...talkingFiles, ...graphFiles, ...secretFiles });
   });
   after(() => codeServer.stop());
   afterEach(async (test) => {
@@ -39,6 +40,7 @@ describe("VS Code", () => {
 
   describe("editing", () => editingTests(() => vscode));
   describe("the run panel", () => runningTests(() => vscode));
+  describe("talking", () => talkingTests(() => vscode));
   describe("the graph", () => graphTests(() => vscode));
 
   describe("secrets", () => {

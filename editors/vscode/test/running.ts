@@ -1,11 +1,7 @@
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import fs from "node:fs/promises";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
-import path from "node:path";
 import { it } from "node:test";
 import * as boards from "./boards";
+import { serve } from "./service";
 import { eventually, expectTexts } from "./wait";
 import type { Workbench } from "./workbench";
 
@@ -28,7 +24,7 @@ export function runningTests(window: () => Workbench): void {
     await vscode.run("chat.bgl.json");
     await vscode.answer("Message", "hello");
     await expectTexts(runPanel.locator(".bubble"), ["hello", "You said hello"]);
-    // The second turn needs no mouse: the field has the focus, and typing replaces the last answer.
+    // The second turn needs no mouse: the field has the focus, and is empty.
     await runPanel.locator("textarea:focus").waitFor();
     await page.keyboard.type("goodbye");
     await page.keyboard.press("Enter");
@@ -113,12 +109,10 @@ export function runningTests(window: () => Workbench): void {
 
   it("reaches a private host only once it is allowed", async (test) => {
     let requests = 0;
-    const server = createServer((_, response) => response.end(`reply ${++requests}`)).listen(0, "127.0.0.1");
-    test.after(() => server.close());
-    await once(server, "listening");
+    const address = await serve(test, (_, response) => response.end(`reply ${++requests}`));
     const vscode = window();
     const { runPanel } = vscode;
-    await fs.writeFile(path.join(vscode.folder, "download.bgl.json"), boards.download(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`));
+    await vscode.write("download.bgl.json", boards.download(address));
 
     await vscode.run("download.bgl.json");
     await runPanel.getByRole("button", { name: "Refuse" }).click();

@@ -110,6 +110,15 @@ export class Workbench {
     return fs.readFile(path.join(this.folder, name), "utf8");
   }
 
+  write(name: string, text: string): Promise<void> {
+    return fs.writeFile(path.join(this.folder, name), text);
+  }
+
+  async reload(): Promise<void> {
+    await Promise.all([this.page.waitForEvent("load"), this.command("Developer: Reload Window")]);
+    this.lastRun = "";
+  }
+
   notification(text: string): Locator {
     return this.page.locator(".notification-toast", { hasText: text });
   }

@@ -166,11 +166,11 @@
 
 ---Event is something that a run did. The comments say which kinds have each field.
 ---@class bgl.Event: bgl.At
----@field event "visit"|"input"|"output"|"log"|"end"
+---@field event "visit"|"wait"|"input"|"output"|"log"|"end"
 ---@field values? any # input, output: the raw values
 ---@field parts? bgl.Part[] # input, output: how to show them
 ---@field level? "log"|"info"|"warn"|"error"|"debug" # log
----@field text? string # log
+---@field text? string # log; wait: what the node waits for, such as `a reply from example.com`, or "" when the wait is over
 ---@field reason? "done"|"stalled"|"waiting"|"error"|"cancelled"|"step-limit"|"timeout" # end
 ---@field summary? string # end: a sentence for the user, the cause included
 ---@field message? string # end: the cause of an "error", for which `At` is the node that failed

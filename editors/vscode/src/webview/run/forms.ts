@@ -6,10 +6,10 @@ import { button, html } from "../dom";
 type Reply = (answer: Answer) => void;
 type Control = HTMLTextAreaElement | HTMLInputElement | HTMLSelectElement;
 
-export function questionForm(question: Question, reply: Reply): HTMLFormElement {
+export function questionForm(question: Question, reply: Reply, pickFiles: (field: string) => void): HTMLFormElement {
   switch (question.kind) {
     case "input":
-      return inputForm(question.request, reply);
+      return inputForm(question.request, reply, pickFiles);
     case "secret":
       return secretForm(question.request, question.stored, reply);
     case "host":
@@ -24,6 +24,16 @@ export function focusForm(form: HTMLFormElement): void {
   if ((target instanceof HTMLTextAreaElement || target instanceof HTMLInputElement) && !target.classList.contains("long")) target.select();
 }
 
+/** Puts a line for each file before the field's text, which is how an answer names files. */
+export function attachFiles(form: HTMLFormElement, field: string, paths: string[]): void {
+  const control = [...form.querySelectorAll("textarea")].find(({ dataset }) => dataset.field === field);
+  if (!control) return;
+  const attached = /^(@(?!@).*\n)*/.exec(control.value)?.[0].length ?? 0;
+  control.setRangeText(paths.map((path) => `@${path}\n`).join(""), attached, attached);
+  control.focus();
+  control.setSelectionRange(control.value.length, control.value.length);
+}
+
 function form(kind: string, label: string, onSubmit: () => void, ...children: (Node | false)[]): HTMLFormElement {
   const element = html("form", { class: kind, "aria-label": label }, ...children);
   element.addEventListener("submit", (event) => {
@@ -33,7 +43,7 @@ function form(kind: string, label: string, onSubmit: () => void, ...children: (N
   return element;
 }
 
-function inputForm(request: InputRequest, reply: Reply): HTMLFormElement {
+function inputForm(request: InputRequest, reply: Reply, pickFiles: (field: string) => void): HTMLFormElement {
   const rows = request.fields.map((field, i) => ({ field, control: control(field, `field-${i}`) }));
   const submit = () => reply({ texts: Object.fromEntries(rows.map(({ field, control }) => [field.name, control.value])) });
   const hint = rows.some(({ field }) => isLong(field)) ? "Ctrl+Enter sends" : "Enter sends";
@@ -43,16 +53,18 @@ function inputForm(request: InputRequest, reply: Reply): HTMLFormElement {
     rows.length !== 1 && html("strong", {}, request.title),
     !!request.description && html("div", { class: "muted" }, request.description),
     !!request.problem && html("div", { class: "problem", role: "alert" }, request.problem),
-    ...rows.map(({ field, control }) => fieldRow(field, control)),
+    ...rows.map(({ field, control }) => fieldRow(field, control, pickFiles)),
   );
   const send = html("button", { class: "primary", title: hint, "data-focus": true }, "Send");
   const element = form("input", request.title, submit, fields, send);
   element.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.target instanceof HTMLButtonElement) return;
     if (event.target instanceof HTMLTextAreaElement && event.target.classList.contains("long") && !event.ctrlKey && !event.metaKey) return;
     event.preventDefault();
     event.stopPropagation();
-    submit();
+    // A held or doubled Enter lands in a chat's next form. Only the button sends an empty message.
+    const isEmptyMessage = request.repeated && event.target instanceof HTMLTextAreaElement && event.target.value === "";
+    if (!event.repeat && !(isEmptyMessage && (rows.length === 1 || event.target.classList.contains("llm")))) submit();
   });
   return element;
 }
@@ -63,7 +75,7 @@ function isLong({ kind }: Field): boolean {
 }
 
 function control(field: Field, id: string): Control {
-  const common = { id, "aria-required": String(field.required), "aria-invalid": field.problem && "true", "aria-describedby": `${id}-notes` };
+  const common = { id, "data-field": field.name, "aria-required": String(field.required), "aria-invalid": field.problem && "true", "aria-describedby": `${id}-notes` };
   let element: Control;
   if (field.choices) {
     const choices = new Set([...(field.required ? [] : [""]), ...field.choices, field.text]);
@@ -74,13 +86,13 @@ function control(field: Field, id: string): Control {
     const placeholder = `${field.kind === "json" ? "JSON" : "Text"}, or @file. Ctrl+Enter sends`;
     element = html("textarea", { ...common, class: `long ${field.kind}`, rows: 3, placeholder, spellcheck: "false" });
   } else {
-    element = html("textarea", { ...common, rows: 1, placeholder: "Text, or @file. Enter sends, Shift+Enter adds a line" });
+    element = html("textarea", { ...common, class: field.kind === "llm" && "llm", rows: 1, placeholder: "Text, or @file. Enter sends, Shift+Enter adds a line" });
   }
   element.value = field.text;
   return element;
 }
 
-function fieldRow(field: Field, control: Control): HTMLElement {
+function fieldRow(field: Field, control: Control, pickFiles: (field: string) => void): HTMLElement {
   const label = html("label", { for: control.id }, field.title, field.required && html("span", { class: "muted", title: "Required", "aria-hidden": "true" }, " *"));
   const notes = html(
     "span",
@@ -88,17 +100,19 @@ function fieldRow(field: Field, control: Control): HTMLElement {
     !!field.description && html("span", { class: "muted" }, field.description),
     !!field.problem && html("span", { class: "problem", role: "alert" }, field.problem),
   );
-  return html("div", { class: "field" }, html("div", { class: "caption" }, label, notes), control);
+  const attach = field.kind === "llm" && button("Attach a file…", () => pickFiles(field.name), { class: "attach link" });
+  return html("div", { class: "field" }, html("div", { class: "caption" }, attach, label, notes), control);
 }
 
 function secretForm(request: SecretRequest, stored: boolean, reply: Reply): HTMLFormElement {
   const placeholder = stored ? "A new value, which replaces the stored one" : "Its value";
-  const value = html("input", { type: "password", required: true, autocomplete: "off", placeholder, "aria-label": `Value of ${request.name}` });
+  const value = html("input", { type: "password", required: true, pattern: ".*\\S.*", autocomplete: "off", placeholder, "aria-label": `Value of ${request.name}` });
   return form(
     "grant",
     "Secret",
-    () => reply({ value: value.value }),
+    () => reply({ value: value.value.trim() }),
     html("div", {}, request.message),
+    !!request.rejected && html("div", { class: "problem" }, "The service rejected the value that it was last given."),
     html("div", { class: "muted" }, "A grant holds for every board in this workspace. BGL: Forget Secrets takes it back."),
     html(
       "div",
@@ -113,6 +127,7 @@ function secretForm(request: SecretRequest, stored: boolean, reply: Reply): HTML
 }
 
 function hostForm(request: HostRequest, reply: Reply): HTMLFormElement {
+  const verb = request.trust ? "Trust its boards" : "Allow";
   return form(
     "grant",
     "Host",
@@ -121,8 +136,8 @@ function hostForm(request: HostRequest, reply: Reply): HTMLFormElement {
     html(
       "div",
       { class: "actions" },
-      button("Allow for this run", () => reply({ allow: true }), { class: "primary" }),
-      button("Allow until the server restarts", () => reply({ allow: true, remember: true })),
+      button(`${verb} for this run`, () => reply({ allow: true }), { class: "primary" }),
+      button(`${verb} until the server restarts`, () => reply({ allow: true, remember: true })),
       // The focus goes here, so that a stray Enter allows nothing.
       html("button", { "data-focus": true }, "Refuse"),
     ),

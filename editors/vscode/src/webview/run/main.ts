@@ -1,26 +1,44 @@
-import type { RunPanelUpdate, RunSummary } from "../../messages";
+import type { Answer, Entry, PickedFiles, RunPanelUpdate, RunSummary } from "../../messages";
 import { button, html, setOptions } from "../dom";
+import { ActivityLine } from "./activity";
 import { entryRow, visitRow } from "./entries";
 import { Feed } from "./feed";
-import { focusForm, questionForm } from "./forms";
+import { attachFiles, focusForm, questionForm } from "./forms";
 import { send } from "./host";
 
+/** The run that is on the screen. The buttons act on it, whatever has been selected since. */
+let shown = 0;
+/** Another run that waits for an answer. */
+let waiting: RunSummary | undefined;
+
+const runAgain = () => send({ type: "again", run: shown });
 const runMenu = html("select", { "aria-label": "Run" });
 const status = html("span", { class: "status", role: "status" });
-const stop = button("Stop", () => send({ type: "stop" }));
-const again = button("Run again", () => send({ type: "again" }));
-const conversation = new Feed({ class: "conversation", role: "log", "aria-label": "Inputs, outputs and logs" }, entryRow);
+const toWaiting = button("", () => waiting && send({ type: "select", run: waiting.id }), { class: "waiting link", hidden: true });
+const stop = button("Stop", () => send({ type: "stop", run: shown }));
+const again = button("Run again", runAgain);
+const conversation = new Feed({ class: "conversation", role: "log", "aria-label": "Inputs, outputs and logs" }, (entry: Entry) => entryRow(entry, runAgain));
 const trace = new Feed({ class: "visits", "aria-label": "Trace" }, visitRow);
+const activity = new ActivityLine();
 const questionArea = html("div", { class: "question" });
 
 /** The forms of all open questions, so that half-typed answers outlive a look at another run. */
 const forms = new Map<number, HTMLFormElement>();
 
+function nameOf({ title, startedAt, topic }: RunSummary): string {
+  return `${title} · ${new Date(startedAt).toLocaleTimeString()}${topic ? ` · “${topic}”` : ""}`;
+}
+
 function update({ runs, selected, fresh, entries, visits }: RunPanelUpdate): void {
   const run = runs.find(({ id }) => id === selected);
   if (!run) return;
-  const options = runs.map((other) => ({ value: String(other.id), text: `${other.id}. ${other.title}${other === run ? "" : ` (${other.status})`}` }));
+  shown = selected;
+  const options = runs.map((other) => ({ value: String(other.id), text: `${nameOf(other)}${other === run ? "" : ` (${other.status})`}` }));
   setOptions(runMenu, options.reverse(), String(selected));
+  waiting = runs.find((other) => other !== run && other.question);
+  toWaiting.hidden = !waiting;
+  toWaiting.textContent = waiting ? `${waiting.title} waits for you` : "";
+  activity.show(run.activity);
   if (status.textContent !== run.status) status.textContent = status.dataset.status = run.status;
   stop.disabled = run.ended;
   conversation.update(entries, fresh);
@@ -31,12 +49,14 @@ function update({ runs, selected, fresh, entries, visits }: RunPanelUpdate): voi
   showQuestion(run);
 }
 
-function showQuestion({ question }: RunSummary): void {
+function showQuestion({ id: run, question }: RunSummary): void {
   if (!question) {
     questionArea.replaceChildren();
     return;
   }
-  const form = forms.get(question.id) ?? questionForm(question, (answer) => send({ type: "answer", question: question.id, answer }));
+  const reply = (answer: Answer) => send({ type: "answer", question: question.id, answer });
+  const pickFiles = (field: string) => send({ type: "pickFiles", run, question: question.id, field });
+  const form = forms.get(question.id) ?? questionForm(question, reply, pickFiles);
   forms.set(question.id, form);
   if (form.isConnected) return;
   questionArea.replaceChildren(form);
@@ -50,17 +70,22 @@ window.addEventListener("focus", () => {
   const form = questionArea.querySelector("form");
   if (form && document.activeElement === document.body) focusForm(form);
 });
-window.addEventListener("message", ({ data }: MessageEvent<RunPanelUpdate>) => {
+window.addEventListener("message", ({ data }: MessageEvent<RunPanelUpdate | PickedFiles>) => {
+  if (data.type === "picked") {
+    const form = forms.get(data.question);
+    if (form) attachFiles(form, data.field, data.paths);
+    return;
+  }
   requestAnimationFrame(() => send({ type: "drawn" }));
   update(data);
 });
 
 document.body.append(
-  html("header", { class: "toolbar" }, runMenu, status, html("span", { class: "spacer" }), stop, again),
+  html("header", { class: "toolbar" }, runMenu, status, toWaiting, html("span", { class: "spacer" }), stop, again),
   html(
     "main",
     {},
-    html("div", { class: "dialogue" }, conversation.element, questionArea),
+    html("div", { class: "dialogue" }, conversation.element, activity.element, questionArea),
     html("aside", { class: "trace" }, html("h2", {}, "Trace"), trace.element),
   ),
 );
