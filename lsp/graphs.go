@@ -2,10 +2,13 @@ package lsp
 
 import (
 	"context"
+	"path/filepath"
+	"slices"
 
 	"bgltools/analysis"
+	"bgltools/analysis/ide/hover"
+	"bgltools/analysis/sema"
 	"bgltools/lsp/custom"
-	"bgltools/runtime"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 )
@@ -29,10 +32,10 @@ func describeGraphs(ctx context.Context, v *view, params *custom.BoardParams) (*
 	if err != nil {
 		return nil, err
 	}
-	lists := findingLists{}
+	lists, resolver := findingLists{}, v.resolver()
 	described.Graphs = make([]custom.Graph, len(v.doc.Graphs))
 	for i, graph := range v.doc.Graphs {
-		v.describeGraph(&described.Graphs[i], graph, lists)
+		v.describeGraph(&described.Graphs[i], resolver.Graph(graph), lists)
 	}
 	for _, finding := range result.findings {
 		if list := lists.innermost(v.doc, finding.Span); list != nil && finding.Severity >= analysis.Warning {
@@ -42,10 +45,10 @@ func describeGraphs(ctx context.Context, v *view, params *custom.BoardParams) (*
 	return described, nil
 }
 
-func (v *view) describeGraph(into *custom.Graph, graph *schema.Graph, lists findingLists) {
+func (v *view) describeGraph(into *custom.Graph, graph *sema.Graph, lists findingLists) {
 	root := v.doc.Root
 	*into = custom.Graph{
-		Pointer: graph.Pointer(), Title: graphTitle(graph), Range: v.Range(v.doc, graph.Source.Span()),
+		Pointer: graph.Pointer(), Title: graphTitle(graph.Graph), Range: v.Range(v.doc, graph.Source.Span()),
 		Nodes: make([]custom.GraphNode, 0, len(graph.Nodes)), Wires: make([]custom.GraphWire, len(graph.Edges)),
 	}
 	lists[graph.Source] = &into.Findings
@@ -57,7 +60,7 @@ func (v *view) describeGraph(into *custom.Graph, graph *schema.Graph, lists find
 		lists[edge.Source] = &into.Wires[i].Findings
 	}
 
-	entries, entriesOf := runtime.EntryPoints(graph), map[int][]custom.EntryPoint{}
+	entries, entriesOf := graph.Entries, map[int][]custom.EntryPoint{}
 	for _, label := range entries.Labels {
 		for order, index := range entries.For(label) {
 			entriesOf[index] = append(entriesOf[index], custom.EntryPoint{Label: label, Order: order + 1})
@@ -68,10 +71,38 @@ func (v *view) describeGraph(into *custom.Graph, graph *schema.Graph, lists find
 			into.Nodes = append(into.Nodes, custom.GraphNode{
 				ID: node.ID, Type: node.Type, Title: node.Source.Get("metadata").Get("title").Str(), Pointer: root.Pointer(node.Source),
 				Range: v.Range(v.doc, node.Source.Span()), Selection: v.Range(v.doc, schema.NameSpan(node.Source)), Entries: entriesOf[i],
+				Calls: v.callees(graph, i),
 			})
 			lists[node.Source] = &into.Nodes[len(into.Nodes)-1].Findings
 		}
 	}
+}
+
+// callees lists the boards that a node runs or is given: a kit's component, those that it refers to, and those written inside it.
+func (v *view) callees(graph *sema.Graph, index int) (callees []custom.Callee) {
+	var boards []*schema.Graph
+	add := func(name string, board *schema.Graph) {
+		if board == nil {
+			callees = append(callees, custom.Callee{Name: name})
+		} else if !slices.Contains(boards, board) {
+			callee := custom.Callee{Name: name, Location: new(v.Location(board.Doc, board.Source.Span()))}
+			if !hover.IsModule(board) {
+				callee.Graph = new(board.Pointer())
+			}
+			boards, callees = append(boards, board), append(callees, callee)
+		}
+	}
+	node := graph.Node(index)
+	if node.Provider == sema.Kit && node.Callee != nil {
+		add(node.Type+" in "+filepath.Base(node.Callee.Doc.Location), node.Callee)
+	}
+	for _, reference := range graph.NodeReferences(index) {
+		add(reference.Target, reference.Board)
+	}
+	for _, board := range node.Inline {
+		add("an inline board", board)
+	}
+	return callees
 }
 
 func (l findingLists) innermost(doc *schema.Document, span jsontree.Span) (list *[]custom.Finding) {

@@ -75,7 +75,15 @@ type GraphNode struct {
 	Range     protocol.Range `json:"range"`     // the whole node
 	Selection protocol.Range `json:"selection"` // its id, where a click should lead
 	Entries   []EntryPoint   `json:"entries"`
+	Calls     []Callee       `json:"calls,omitzero"` // the boards that it runs, or is given, by its type or configuration
 	Findings  []Finding      `json:"findings"`
+}
+
+// Callee is a board or a module that a node names.
+type Callee struct {
+	Name     string             `json:"name"`              // short, for a person
+	Location *protocol.Location `json:"location,omitzero"` // absent if it is remote, or cannot be found
+	Graph    *string            `json:"graph,omitzero"`    // its pointer in that file; absent for a module, which has only its code to show
 }
 
 // EntryPoint says that runs with a label start at a node.

@@ -3,6 +3,7 @@ import { Answers } from "./answers";
 import { registerCommands } from "./commands";
 import { GraphPanel } from "./graphPanel";
 import type { HostRequest, InputRequest, RunEvents, RunStarted, SecretRequest } from "./protocol";
+import { graphViewType } from "./reveal";
 import { RunPanel } from "./runPanel";
 import { Runs } from "./runs";
 import { Secrets } from "./secrets";
@@ -35,7 +36,7 @@ export function activate(context: vscode.ExtensionContext): void {
   let running = false;
   context.subscriptions.push(
     vscode.window.registerWebviewViewProvider(RunPanel.viewId, runPanel, { webviewOptions: { retainContextWhenHidden: true } }),
-    vscode.window.registerWebviewPanelSerializer(GraphPanel.viewType, graphPanel),
+    vscode.window.registerWebviewPanelSerializer(graphViewType, graphPanel),
     vscode.window.onDidChangeTextEditorSelection(suggestAtBlank),
     ...registerCommands(server, runs, graphPanel, secrets, answers),
     runs.onDidChange(() => {

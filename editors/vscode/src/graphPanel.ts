@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import type { GraphAction, GraphUpdate, Loaded } from "./messages";
 import { showError } from "./notify";
 import { loadPage } from "./page";
-import { revealRange } from "./reveal";
+import { graphGroup, graphViewType, revealRange } from "./reveal";
 import type { Runs } from "./runs";
 import { boardLanguage, type Server } from "./server";
 
@@ -11,10 +11,10 @@ const redrawDelayMs = 150;
 
 /** The graph preview. There is one, and it follows the board that was last in the active editor. */
 export class GraphPanel implements vscode.WebviewPanelSerializer<{ uri?: string } | undefined> {
-  static readonly viewType = "bgl.graph";
-
   private panel?: vscode.WebviewPanel;
   private uri?: vscode.Uri;
+  /** The graph that the page asked to open, until the page has been sent it. */
+  private opened?: string;
   private redraw?: NodeJS.Timeout;
 
   constructor(
@@ -30,10 +30,11 @@ export class GraphPanel implements vscode.WebviewPanelSerializer<{ uri?: string 
 
   show(uri: vscode.Uri): void {
     if (this.panel) {
-      this.panel.reveal(undefined, true);
+      const covers = vscode.window.activeTextEditor?.viewColumn === graphGroup()?.viewColumn;
+      this.panel.reveal(covers ? vscode.ViewColumn.Beside : graphGroup()?.viewColumn, true);
     } else {
       const place = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
-      this.adopt(vscode.window.createWebviewPanel(GraphPanel.viewType, "Graph", place));
+      this.adopt(vscode.window.createWebviewPanel(graphViewType, "Graph", place));
     }
     this.follow(uri);
   }
@@ -53,13 +54,12 @@ export class GraphPanel implements vscode.WebviewPanelSerializer<{ uri?: string 
     const listeners = vscode.Disposable.from(
       panel.webview.onDidReceiveMessage((action: GraphAction | Loaded) => {
         if (action.type === "loaded") void this.sendGraphs();
-        else if (this.uri) revealRange(this.uri, action.range).catch(showError);
+        else if (action.type === "open") this.follow(vscode.Uri.parse(action.uri), action.pointer);
+        else if (this.uri) revealRange(action.uri ? vscode.Uri.parse(action.uri) : this.uri, action.range).catch(showError);
       }),
-      vscode.window.onDidChangeActiveTextEditor((editor) => {
-        if (editor?.document.languageId === boardLanguage && !this.draws(editor.document.uri)) this.follow(editor.document.uri);
-      }),
+      vscode.window.onDidChangeActiveTextEditor(() => this.followActiveEditor()),
       vscode.workspace.onDidOpenTextDocument((document) => {
-        if (document === vscode.window.activeTextEditor?.document && document.languageId === boardLanguage) this.follow(document.uri);
+        if (document === vscode.window.activeTextEditor?.document) this.followActiveEditor();
       }),
       vscode.workspace.onDidChangeTextDocument(({ document }) => {
         if (this.draws(document.uri)) this.redrawSoon();
@@ -86,9 +86,21 @@ export class GraphPanel implements vscode.WebviewPanelSerializer<{ uri?: string 
     return uri.toString() === this.uri?.toString();
   }
 
-  private follow(uri: vscode.Uri): void {
+  private followActiveEditor(): void {
+    const editor = vscode.window.activeTextEditor;
+    if (editor?.document.languageId !== boardLanguage) return;
+    if (!this.draws(editor.document.uri)) this.follow(editor.document.uri);
+    // A board that is opened while the graph has the focus lands on top of it.
+    if (editor.viewColumn !== undefined && editor.viewColumn === graphGroup()?.viewColumn) {
+      const side = editor.viewColumn === vscode.ViewColumn.One ? "Next" : "Previous";
+      void vscode.commands.executeCommand(`workbench.action.moveEditorTo${side}Group`);
+    }
+  }
+
+  private follow(uri: vscode.Uri, opened?: string): void {
     if (!this.panel || !this.server.serves(uri)) return;
     this.uri = uri;
+    this.opened = opened;
     this.panel.title = `Graph of ${path.posix.basename(uri.path)}`;
     void this.sendGraphs();
   }
@@ -104,7 +116,8 @@ export class GraphPanel implements vscode.WebviewPanelSerializer<{ uri?: string 
     // If the request fails the last drawing stays: an edit outdated it, or the server is restarting and will report again.
     const graphs = await this.server.graphs(uri).catch(() => undefined);
     if (!graphs || !this.draws(uri)) return;
-    this.post({ type: "graphs", uri: uri.toString(), graphs });
+    this.post({ type: "graphs", uri: uri.toString(), graphs, opened: this.opened });
+    this.opened = undefined;
     this.sendPath();
   }
 

@@ -83,14 +83,15 @@ export interface Footprint {
 }
 
 export type GraphUpdate =
-  | { type: "graphs"; uri: string; graphs: Graph[] }
+  /** `opened` is the pointer of the graph that the page asked to open. */
+  | { type: "graphs"; uri: string; graphs: Graph[]; opened?: string }
   | { type: "path"; footprints: Footprint[] }
   | { type: "cursor"; position: Position };
 
-export interface GraphAction {
-  type: "reveal";
-  range: Range;
-}
+export type GraphAction =
+  /** Without `uri`, the range is in the file that is drawn. */
+  | { type: "reveal"; range: Range; uri?: string }
+  | { type: "open"; uri: string; pointer: string };
 
 /** Every webview says this first. It does so again when VS Code has rebuilt it. */
 export interface Loaded {

@@ -74,6 +74,7 @@ export interface GraphNode {
   range: Range; // the whole node
   selection: Range; // its id, where a click should lead
   entries: EntryPoint[];
+  calls?: Callee[]; // the boards that it runs, or is given, by its type or configuration
   findings: Finding[];
 }
 
@@ -81,6 +82,13 @@ export interface GraphNode {
 export interface EntryPoint {
   label: string;
   order: number; // counts from 1
+}
+
+/** Callee is a board or a module that a node names. */
+export interface Callee {
+  name: string; // short, for a person
+  location?: Location; // absent if it is remote, or cannot be found
+  graph?: string; // its pointer in that file; absent for a module, which has only its code to show
 }
 
 /** Finding is an error or a warning. */

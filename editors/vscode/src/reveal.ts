@@ -4,13 +4,23 @@ import { graphOf } from "./at";
 import type { At } from "./protocol";
 import type { Server } from "./server";
 
-/** Puts the cursor at the start of a range, in the editor group that already has the file if there is one. */
+export const graphViewType = "bgl.graph";
+
+/** The editor group that holds the graph preview. */
+export function graphGroup(): vscode.TabGroup | undefined {
+  // VS Code puts a prefix of its own before the view type.
+  const isGraph = ({ input }: vscode.Tab) => input instanceof vscode.TabInputWebview && input.viewType.endsWith(graphViewType);
+  return vscode.window.tabGroups.all.find(({ tabs }) => tabs.some(isGraph));
+}
+
+/** Puts the cursor at the start of a range, in the editor group that already has the file if there is one, and never over the graph. */
 export async function revealRange(uri: vscode.Uri, { start }: Range): Promise<void> {
   const hasFile = ({ input }: vscode.Tab) => input instanceof vscode.TabInputText && input.uri.toString() === uri.toString();
-  const groups = vscode.window.tabGroups.all;
-  const group = groups.find(({ activeTab }) => activeTab && hasFile(activeTab)) ?? groups.find(({ tabs }) => tabs.some(hasFile));
+  const taken = graphGroup()?.viewColumn;
+  const groups = vscode.window.tabGroups.all.filter(({ viewColumn }) => viewColumn !== taken);
+  const group = groups.find(({ activeTab }) => activeTab && hasFile(activeTab)) ?? groups.find(({ tabs }) => tabs.some(hasFile)) ?? groups[0];
   const cursor = new vscode.Position(start.line, start.character);
-  await vscode.window.showTextDocument(uri, { viewColumn: group?.viewColumn ?? vscode.ViewColumn.One, selection: new vscode.Range(cursor, cursor) });
+  await vscode.window.showTextDocument(uri, { viewColumn: group?.viewColumn ?? vscode.ViewColumn.Beside, selection: new vscode.Range(cursor, cursor) });
 }
 
 /** Goes to a node of a run. It is looked up again, since the text may have changed since the run began. */

@@ -147,3 +147,15 @@ export function keyed(url: string): string {
     [wire("vault", "DOOR_KEY", "sign", "key"), wire("sign", "result", "get", "headers"), wire("get", "response", "say", "text")],
   );
 }
+
+export const caller = board(
+  [{ id: "invoke-27a1", type: "invoke", metadata: { title: "Interviewer" }, configuration: { $board: "lit.bgl.json" } }, { id: "helper", type: "#inner" }],
+  [{ from: "invoke-27a1", to: "helper" }],
+  { graphs: { inner: { nodes: [{ ...output("give-9f"), metadata: { title: "Farewell" } }], edges: [] } } },
+);
+
+/** Twenty nodes, in two rows of ten. */
+export const twenty = board(
+  Array.from({ length: 20 }, (_, i) => constants(`passthrough-${i}`, { context: i }, { title: `Step ${i}` })),
+  Array.from({ length: 18 }, (_, i) => ["context", "persona", "tools"].map((port) => wire(`passthrough-${i}`, "context", `passthrough-${i + 2}`, port))).flat(),
+);

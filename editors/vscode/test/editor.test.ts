@@ -36,6 +36,7 @@ describe("VS Code", () => {
     await vscode.page.screenshot({ path: `${file}.png` });
     await fs.writeFile(`${file}.log`, await codeServer.extensionLog());
     console.error(`The window and the log at the failure: ${file}.{png,log}`);
+    await vscode.page.keyboard.press("Escape"); // An open dialog would fail the next tests too.
   });
 
   describe("editing", () => editingTests(() => vscode));

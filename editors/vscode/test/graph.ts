@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
 import * as boards from "./boards";
-import { expectTexts } from "./wait";
+import { eventually, expectTexts } from "./wait";
 import type { Workbench } from "./workbench";
 
 export const graphFiles = {
@@ -9,6 +9,8 @@ export const graphFiles = {
   "markup.bgl.json": boards.markup,
   "crowded.bgl.json": boards.crowded,
   "riddled.bgl.json": boards.riddled,
+  "caller.bgl.json": boards.caller,
+  "twenty.bgl.json": boards.twenty,
   "lit.bgl.json": boards.greeting(),
 };
 
@@ -57,6 +59,58 @@ export function graphTests(window: () => Workbench): void {
     await vscode.page.keyboard.type("2");
     await expectTexts(graph.locator(".card .name"), ["ask", "greet", "say2", "say"]);
     await vscode.command("File: Revert File");
+  });
+
+  it("opens the board that a node calls, with a way back", async () => {
+    const vscode = window();
+    const { graph } = vscode;
+    await vscode.openFile("caller.bgl.json");
+    await vscode.command("BGL: Show Graph");
+    await expectTexts(graph.locator(".card .name"), ["Interviewer", "helper"]);
+    await graph.getByRole("button", { name: "Open lit.bgl.json" }).click();
+    await expectTexts(graph.locator(".card .name"), ["ask", "greet", "say"]);
+    await graph.getByRole("button", { name: "← caller.bgl.json" }).click();
+    await expectTexts(graph.locator(".card.at-cursor .name"), ["Interviewer"]);
+    await graph.getByRole("button", { name: "Open #inner" }).press("Enter");
+    await expectTexts(graph.locator(".card .name"), ["Farewell"]);
+    await graph.locator(".back").click();
+    await graph.locator(".back").waitFor({ state: "hidden" });
+  });
+
+  it("shows a node's title and id, and finds it by either", async () => {
+    const vscode = window();
+    const { graph } = vscode;
+    await vscode.openFile("caller.bgl.json");
+    await graph.locator(".card", { hasText: "Interviewer" }).getByText("invoke-27a1", { exact: true }).waitFor();
+    await graph.getByRole("searchbox").fill("27A1");
+    await expectTexts(graph.locator(".match .name"), ["Interviewer"]);
+    await graph.getByRole("searchbox").fill("farewell");
+    await expectTexts(graph.locator(".match .detail").first(), ["give-9f"]);
+    await graph.getByRole("searchbox").clear();
+  });
+
+  it("is not covered by a board that is opened while it has the focus", async () => {
+    const vscode = window();
+    const { graph, page } = vscode;
+    await graph.locator(".canvas").click({ position: { x: 2, y: 2 } });
+    await page.locator(".editor-group-container.active .tab.active", { hasText: "Graph of" }).waitFor();
+    await vscode.openFile("twenty.bgl.json");
+    await vscode.command("BGL: Show Graph");
+    await expectTexts(page.locator(".tab.active .label-name"), ["twenty.bgl.json", "Graph of twenty.bgl.json"]);
+  });
+
+  it("opens twenty nodes whole and readable, and names their ports on request", async () => {
+    const vscode = window();
+    const { graph } = vscode;
+    await vscode.openFile("twenty.bgl.json");
+    await eventually(async () => {
+      const readable = await graph.locator(".card .name").evaluateAll((names) =>
+        names.map((name) => name.getBoundingClientRect()).filter((box) => box.height >= 10 && box.top > 0 && box.left > 0 && box.bottom < innerHeight && box.right < innerWidth).length,
+      );
+      assert.equal(readable, 20);
+    });
+    await graph.getByRole("button", { name: "Ports" }).click();
+    await eventually(async () => assert.equal(await graph.locator(".wire").count(), 54));
   });
 
   it("names its limit in place of drawing a graph beyond it", async () => {

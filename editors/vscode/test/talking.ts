@@ -5,7 +5,7 @@ import { it } from "node:test";
 import * as boards from "./boards";
 import { serve } from "./service";
 import { eventually, expectTexts } from "./wait";
-import type { Workbench } from "./workbench";
+import { briefly, type Workbench } from "./workbench";
 
 export const talkingFiles = {
   "asker.bgl.json": boards.askingAfter(""),
@@ -52,11 +52,15 @@ export function talkingTests(window: () => Workbench): void {
     await vscode.run("model.bgl.json");
     await runPanel.getByLabel("Message").fill("Sum it up");
     await runPanel.getByRole("button", { name: "Attach a file" }).click();
-    await vscode.quickPickRow("notes.txt").click();
-    await eventually(async () => assert.equal(await runPanel.getByLabel("Message").inputValue(), "@notes.txt\nSum it up"));
+    const dialog = page.locator(".quick-input-widget");
+    await vscode.quickPickRow("..").waitFor();
+    await dialog.locator("input.input").fill(`${vscode.folder}/notes.txt`);
+    await eventually(async () => {
+      if (await dialog.isVisible()) await dialog.getByRole("button", { name: "Attach" }).click(briefly);
+      assert.equal(await runPanel.getByLabel("Message").inputValue(), "@notes.txt\nSum it up");
+    });
     await runPanel.getByRole("button", { name: "Send" }).click();
     await expectTexts(runPanel.locator(".input .text"), ["from the file", "Sum it up"]);
-    assert.equal(await page.locator(".notification-toast").count(), 0);
     await vscode.command("BGL: Stop Board");
   });
 

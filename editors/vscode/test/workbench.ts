@@ -29,8 +29,12 @@ export class Workbench {
   }
 
   async openFile(name: string): Promise<void> {
+    const explorer = this.page.locator(".explorer-folders-view");
+    const row = explorer.getByRole("treeitem", { name, exact: true });
     await eventually(async () => {
-      await this.page.locator(".explorer-folders-view").getByRole("treeitem", { name, exact: true }).dblclick(briefly);
+      // The list holds only the rows that are in view.
+      for (const key of ["Home", "End"]) if ((await row.count()) === 0) await explorer.getByRole("tree").press(key, briefly);
+      await row.dblclick(briefly);
       await this.page.locator(`.editor-instance .monaco-editor[data-uri$="/${encodeURIComponent(name)}"] .view-line`).first().waitFor(briefly);
     });
   }

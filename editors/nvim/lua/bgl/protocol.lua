@@ -42,12 +42,19 @@
 ---@field range lsp.Range # the whole node
 ---@field selection lsp.Range # its id, where a click should lead
 ---@field entries bgl.EntryPoint[]
+---@field calls? bgl.Callee[] # the boards that it runs, or is given, by its type or configuration
 ---@field findings bgl.Finding[]
 
 ---EntryPoint says that runs with a label start at a node.
 ---@class bgl.EntryPoint
 ---@field label string
 ---@field order integer # counts from 1
+
+---Callee is a board or a module that a node names.
+---@class bgl.Callee
+---@field name string # short, for a person
+---@field location? lsp.Location # absent if it is remote, or cannot be found
+---@field graph? string # its pointer in that file; absent for a module, which has only its code to show
 
 ---Finding is an error or a warning.
 ---@class bgl.Finding

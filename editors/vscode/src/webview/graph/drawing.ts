@@ -1,9 +1,9 @@
 import type { Point } from "@dagrejs/dagre";
 import type { Position, Range } from "vscode-languageclient";
 import type { Footprint } from "../../messages";
-import type { Finding, Graph } from "../../protocol";
+import type { Callee, Finding, Graph, GraphNode, GraphWire } from "../../protocol";
 import { svg } from "../dom";
-import { bundlesOf, cardHeight, cardsOf, entryHeight, layOut, rowHeight, type Box, type Bundle, type Card, type Direction } from "./layout";
+import { bundlesOf, cardsOf, detailHeight, entryHeight, layOut, nameHeight, rowHeight, type Box, type Bundle, type Card, type Style } from "./layout";
 
 export function contains({ start, end }: Range, { line, character }: Position): boolean {
   const afterStart = line > start.line || (line === start.line && character >= start.character);
@@ -20,13 +20,14 @@ export class Drawing {
   private readonly sources: { range: Range; element: SVGElement }[] = [];
 
   constructor(
-    graph: Graph,
-    direction: Direction,
+    private readonly graph: Graph,
+    style: Style,
     private readonly reveal: (range: Range) => void,
+    private readonly open: (callee: Callee, caller: GraphNode) => void,
   ) {
     const cards = cardsOf(graph);
     const bundles = bundlesOf(graph);
-    const layout = layOut(cards, bundles, direction);
+    const layout = layOut(cards, bundles, style);
     this.size = layout;
     const lines = svg("g");
     const labels = svg("g");
@@ -37,8 +38,9 @@ export class Drawing {
     layout.bundles.forEach(({ points, label }, i) => {
       const bundle = bundles[i];
       if (!bundle) return;
-      lines.append(this.drawLine(bundle, points));
-      labels.append(...bundle.rows.map((row, n) => this.drawRow(row, { ...label, y: label.y + n * rowHeight, height: rowHeight })));
+      const line = lines.appendChild(this.drawLine(bundle, points));
+      if (!style.ports) this.sources.push(...bundle.rows.map(({ wire }) => ({ range: wire.range, element: line })));
+      else labels.append(...bundle.rows.map((row, n) => this.drawRow(row, { ...label, y: label.y + n * rowHeight, height: rowHeight })));
     });
     this.element.append(lines, nodes, labels);
   }
@@ -63,8 +65,12 @@ export class Drawing {
     return found;
   }
 
-  private drawCard({ id, node, name, detail, entry }: Card, { x, y, width, height }: Box): SVGElement {
-    const top = height - cardHeight;
+  showMatches(matches: (node: GraphNode) => boolean): void {
+    for (const node of this.graph.nodes) this.cards.get(node.id)?.classList.toggle("match", matches(node));
+  }
+
+  private drawCard({ id, node, name, details, entry }: Card, { x, y, width, height }: Box): SVGElement {
+    const top = entry ? entryHeight : 0;
     const severity = node ? worst(node.findings) : "error";
     const element = svg(
       "g",
@@ -73,13 +79,17 @@ export class Drawing {
       svg("rect", { class: "body", width, height, rx: 6 }),
       !!entry && svg("path", { class: "entry-band", d: `M1 ${entryHeight}V6q0-5 5-5H${width - 6}q5 0 5 5V${entryHeight}z` }),
       !!entry && svg("text", { class: "entry", x: width / 2, y: 13 }, entry),
-      svg("text", { class: "name", x: width / 2, y: top + 18 }, name),
-      svg("text", { class: "detail", x: width / 2, y: top + 33 }, detail),
+      svg("text", { class: "name", x: width / 2, y: top + 16 }, name),
+      ...details.map(({ text, callee }, i) => {
+        const line = svg("text", { class: "detail", x: width / 2, y: top + nameHeight + i * detailHeight + 6 }, text);
+        if (callee && node) this.linkCallee(line, callee, node);
+        return line;
+      }),
       severity && svg("g", { class: "badge", transform: `translate(${width} 0)` }, svg("circle", { r: 8 }), svg("text", { y: 4 }, severity === "error" ? "×" : "!")),
     );
     if (node) {
       const entries = node.entries.map(({ label, order }) => `entry point ${order} of ${label}`);
-      this.link(element, node.range, node.selection, [`${id} (${node.type})`, ...entries], node.findings);
+      this.link(element, node.range, node.selection, [`${node.title ? `${node.title}: ` : ""}${id} (${node.type})`, ...entries], node.findings);
     }
     this.cards.set(id, element);
     return element;
@@ -91,6 +101,7 @@ export class Drawing {
     const element = svg(
       "g",
       { class: `line${wires.every((wire) => wire.optional) ? " optional" : ""}`, "data-severity": worst(wires.flatMap((wire) => wire.findings)) },
+      svg("title", {}, wires.map(describeWire).join("\n")),
       svg("path", { class: "grip", d }),
       svg("path", { class: "stroke", d }),
       arrowHead(points),
@@ -109,23 +120,41 @@ export class Drawing {
       svg("rect", { width, height, rx: 3 }),
       svg("text", { x: width / 2, y: 11 }, text),
     );
-    const end = (node: string, port?: string) => (port ? `${node}.${port}` : node);
-    const description = `${end(wire.from, wire.out)} → ${end(wire.to, wire.in)}${wire.optional ? ", optional" : ""}${wire.constant ? ", constant" : ""}`;
-    this.link(element, wire.range, wire.range, [description], wire.findings);
+    this.link(element, wire.range, wire.range, [describeWire(wire)], wire.findings);
     return element;
   }
 
   /** Makes an element a button that leads to its source, with a tooltip. */
   private link(element: SVGElement, range: Range, target: Range, description: string[], findings: Finding[]): void {
     element.prepend(svg("title", {}, [...description, ...findings.map(({ severity, message }) => `${severity}: ${message}`)].join("\n")));
-    element.setAttribute("role", "button");
-    element.tabIndex = 0;
-    element.addEventListener("click", () => this.reveal(target));
-    element.addEventListener("keydown", ({ key }) => {
-      if (key === "Enter" || key === " ") this.reveal(target);
-    });
+    makeButton(element, () => this.reveal(target));
     this.sources.push({ range, element });
   }
+
+  private linkCallee(element: SVGElement, callee: Callee, caller: GraphNode): void {
+    element.prepend(svg("title", {}, callee.location ? `Open ${callee.name}` : callee.name));
+    if (!callee.location) return;
+    element.classList.add("callee");
+    makeButton(element, () => this.open(callee, caller));
+  }
+}
+
+function makeButton(element: SVGElement, action: () => void): void {
+  const act = (event: Event) => {
+    event.stopPropagation();
+    action();
+  };
+  element.setAttribute("role", "button");
+  element.tabIndex = 0;
+  element.addEventListener("click", act);
+  element.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" || event.key === " ") act(event);
+  });
+}
+
+function describeWire(wire: GraphWire): string {
+  const end = (node: string, port?: string) => (port ? `${node}.${port}` : node);
+  return `${end(wire.from, wire.out)} → ${end(wire.to, wire.in)}${wire.optional ? ", optional" : ""}${wire.constant ? ", constant" : ""}`;
 }
 
 function worst(findings: Finding[]): Finding["severity"] | undefined {

@@ -1,6 +1,6 @@
 // Where the nodes and wires of a graph go.
 import { Graph as Dagre, layout as runDagre, type EdgeLabel, type GraphLabel, type NodeLabel, type Point } from "@dagrejs/dagre";
-import type { Graph, GraphNode, GraphWire } from "../../protocol";
+import type { Callee, Graph, GraphNode, GraphWire } from "../../protocol";
 
 export type Direction = "TB" | "LR";
 
@@ -15,7 +15,8 @@ export interface Card {
   /** Absent where a wire names a node that does not exist. */
   node?: GraphNode;
   name: string;
-  detail: string;
+  /** The lines below the name: the id where the name is a title, the type, and what the node calls. */
+  details: { text: string; callee?: Callee }[];
   /** The entry labels, or "" if the node is no entry point. */
   entry: string;
 }
@@ -27,6 +28,12 @@ export interface Bundle {
   rows: { wire: GraphWire; text: string }[];
 }
 
+export interface Style {
+  direction: Direction;
+  /** Whether each wire has a row that names its ports. Without them the graph is far smaller. */
+  ports: boolean;
+}
+
 export interface Layout {
   width: number;
   height: number;
@@ -34,9 +41,11 @@ export interface Layout {
   bundles: { points: Point[]; label: Box }[];
 }
 
-export const cardHeight = 42;
+export const nameHeight = 24;
+export const detailHeight = 13;
 export const entryHeight = 18;
 export const rowHeight = 15;
+const maxCallees = 4;
 const fonts = { name: "600 13px", detail: "11px", entry: "600 11px", wire: "11px" };
 
 const ruler = new OffscreenCanvas(1, 1).getContext("2d");
@@ -51,6 +60,11 @@ function shorten(text: string, length = 30): string {
   return text.length > length ? `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…` : text;
 }
 
+/** Shortens a path or a URL, whose end says most. */
+function keepEnd(text: string, length = 32): string {
+  return text.length > length ? `…${text.slice(1 - length).replace(/^[\udc00-\udfff]/, "")}` : text;
+}
+
 export function cardsOf({ nodes, wires }: Graph): Card[] {
   const entryCounts = new Map<string, number>();
   for (const { label } of nodes.flatMap((node) => node.entries)) entryCounts.set(label, (entryCounts.get(label) ?? 0) + 1);
@@ -61,14 +75,26 @@ export function cardsOf({ nodes, wires }: Graph): Card[] {
       id: node.id,
       node,
       name: shorten(node.title || node.id),
-      detail: shorten(node.type),
+      details: detailsOf(node),
       entry: labels.length > 0 ? shorten(`▶ ${labels.join(", ")}`, 40) : "",
     });
   }
   for (const id of wires.flatMap(({ from, to }) => [from, to])) {
-    if (!cards.has(id)) cards.set(id, { id, name: shorten(id), detail: "no such node", entry: "" });
+    if (!cards.has(id)) cards.set(id, { id, name: shorten(id), details: [{ text: "no such node" }], entry: "" });
   }
   return [...cards.values()];
+}
+
+function detailsOf({ id, title, type, calls = [] }: GraphNode): Card["details"] {
+  const texts = title && title !== id ? [id] : [];
+  // Breadboard's editor makes ids such as "input-4f2a", which say the type already.
+  if (!id.startsWith(`${type}-`) && !calls[0]?.name.startsWith(type)) texts.push(type);
+  const unlisted = calls.length - maxCallees;
+  return [
+    ...texts.map((text) => ({ text: shorten(text) })),
+    ...calls.slice(0, maxCallees).map((callee) => ({ text: `↳ ${keepEnd(callee.name)}`, callee })),
+    ...(unlisted > 0 ? [{ text: `and ${unlisted} more` }] : []),
+  ];
 }
 
 export function bundlesOf({ wires }: Graph): Bundle[] {
@@ -89,27 +115,30 @@ function wireText({ out = "", in: into = "", optional, constant }: GraphWire): s
   return `${ports}${optional ? " (optional)" : ""}${constant ? " (constant)" : ""}`;
 }
 
-let last: { shape: string; layout: Layout } | undefined;
+/** The latest layouts, by all that decides them. There is room for one of each style. */
+const recent = new Map<string, Layout>();
+const maxRecent = 4;
 
-/** Lays the graph out, unless only things that take no room have changed since the last call. */
-export function layOut(cards: Card[], bundles: Bundle[], direction: Direction): Layout {
+/** Lays the graph out, unless only things that take no room have changed since a recent call. */
+export function layOut(cards: Card[], bundles: Bundle[], { direction, ports }: Style): Layout {
   const cardSizes = cards.map((card) => ({
-    width: Math.max(56, textWidth(card.name, fonts.name), textWidth(card.detail, fonts.detail), textWidth(card.entry, fonts.entry)) + 24,
-    height: cardHeight + (card.entry ? entryHeight : 0),
+    width: Math.max(56, textWidth(card.name, fonts.name), textWidth(card.entry, fonts.entry), ...card.details.map(({ text }) => textWidth(text, fonts.detail))) + 16,
+    height: nameHeight + card.details.length * detailHeight + (card.entry ? entryHeight : 0),
   }));
   // Dagre keeps nodes in plain objects, so it gets numbers in place of ids such as "__proto__".
   const names = new Map(cards.map(({ id }, i) => [id, `n${i}`]));
   const edges = bundles.map(({ from, to, rows }) => ({
     v: names.get(from) ?? "",
     w: names.get(to) ?? "",
-    width: Math.max(...rows.map(({ text }) => textWidth(text, fonts.wire))) + 8,
-    height: rows.length * rowHeight,
+    width: ports ? Math.max(...rows.map(({ text }) => textWidth(text, fonts.wire))) + 8 : 1,
+    height: ports ? rows.length * rowHeight : 1,
   }));
   const shape = JSON.stringify([direction, cardSizes, edges]);
-  if (last?.shape === shape) return last.layout;
+  const known = recent.get(shape);
+  if (known) return known;
 
   const dagre = new Dagre<GraphLabel, NodeLabel, EdgeLabel>();
-  dagre.setGraph({ rankdir: direction, nodesep: 24, edgesep: 14, ranksep: 36, marginx: 16, marginy: 16 });
+  dagre.setGraph({ rankdir: direction, marginx: 12, marginy: 12, ...(ports ? { nodesep: 24, edgesep: 14, ranksep: 36 } : { nodesep: 12, edgesep: 8, ranksep: 20 }) });
   cardSizes.forEach((size, i) => dagre.setNode(`n${i}`, size));
   for (const { v, w, width, height } of edges) dagre.setEdge(v, w, { width, height, labelpos: "c" });
   runDagre(dagre);
@@ -124,7 +153,8 @@ export function layOut(cards: Card[], bundles: Bundle[], direction: Direction): 
       return { points: v === w ? selfLoop(dagre.node(v), edge, direction) : (edge.points ?? []), label: boxAround(edge) };
     }),
   };
-  last = { shape, layout };
+  recent.set(shape, layout);
+  for (const old of [...recent.keys()].slice(0, -maxRecent)) recent.delete(old);
   return layout;
 }
 

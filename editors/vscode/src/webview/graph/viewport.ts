@@ -3,7 +3,7 @@ import { svg } from "../dom";
 const minScale = 0.05;
 const maxScale = 4;
 /** A graph that would be smaller than this when fitted opens at this scale instead, so that its text can be read. */
-const readableScale = 0.8;
+export const readableScale = 0.7;
 const panStep = 60;
 const dragThreshold = 4;
 export const zoomStep = 1.25;
@@ -20,14 +20,18 @@ export class Viewport {
   /** How to place the graph when it or the window changes. Unset once the user has moved it. */
   private placement?: "opening" | "fit" = "opening";
 
-  constructor() {
+  /** `onResize` is called while the user has not moved the graph. */
+  constructor(onResize: () => void) {
     this.element.addEventListener("wheel", (event) => this.onWheel(event), { passive: false });
     this.element.addEventListener("pointerdown", (event) => this.onPointerDown(event));
     this.element.addEventListener("keydown", (event) => this.onKey(event));
     document.addEventListener("focusin", ({ target }) => {
-      if (target instanceof SVGGElement && target.matches(":focus-visible")) this.bringIntoView(target);
+      if (target instanceof SVGGraphicsElement && target !== this.element && target.matches(":focus-visible")) this.bringIntoView(target);
     });
-    new ResizeObserver(() => this.place()).observe(this.element);
+    new ResizeObserver(() => {
+      if (this.placement) onResize();
+      this.place();
+    }).observe(this.element);
   }
 
   show(drawing: SVGElement, size: { width: number; height: number }, isAnotherGraph: boolean): void {
@@ -35,6 +39,15 @@ export class Viewport {
     this.size = size;
     if (isAnotherGraph) this.placement = "opening";
     this.place();
+  }
+
+  get wasMoved(): boolean {
+    return !this.placement;
+  }
+
+  /** The scale at which a drawing of this size would be wholly in view. */
+  scaleToFit({ width, height }: { width: number; height: number }): number {
+    return Math.min(1, this.element.clientWidth / width, this.element.clientHeight / height);
   }
 
   fit(): void {
@@ -67,7 +80,7 @@ export class Viewport {
     const { clientWidth, clientHeight } = this.element;
     if (!this.placement || clientWidth === 0 || clientHeight === 0) return;
     const { width, height } = this.size;
-    this.scale = Math.max(this.placement === "fit" ? minScale : readableScale, Math.min(1, clientWidth / width, clientHeight / height));
+    this.scale = Math.max(this.placement === "fit" ? minScale : readableScale, this.scaleToFit(this.size));
     this.x = Math.max(0, (clientWidth - width * this.scale) / 2);
     this.y = Math.max(0, (clientHeight - height * this.scale) / 2);
     this.apply();
