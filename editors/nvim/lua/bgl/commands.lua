@@ -161,7 +161,7 @@ function M.output()
   elseif #kept == 1 or not runs.shown_in(vim.api.nvim_get_current_buf()) then
     enter(kept[1])
   else
-    vim.ui.select(kept, { prompt = "Show the run:", kind = "bgl", format_item = kept[1].describe }, enter)
+    vim.ui.select(kept, { prompt = "Show the run:", kind = "bgl", format_item = kept[1].name }, enter)
   end
 end
 

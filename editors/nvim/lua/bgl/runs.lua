@@ -14,6 +14,9 @@ local max_ended = 10
 ---@field ended boolean
 ---@field gave_output boolean
 ---@field state string
+---@field time string when it started
+---@field topic? string the start of its first answer
+---@field doing? { what: string, since: integer } the latest visit or wait
 ---@field withdraw? fun() closes the question that is open for it
 local Run = {}
 Run.__index = Run
@@ -26,10 +29,43 @@ function Run:describe()
   return text.line(("%s: %s"):format(self.started.title, self.state))
 end
 
+---@return string name what tells it from other runs of its board
+function Run:name()
+  return text.line(("%s %s%s"):format(self.time, self:describe(), self.topic and (' ("%s")'):format(self.topic) or ""))
+end
+
 ---@param state string
 function Run:set_state(state)
   self.state = state
+  if self.doing then
+    self.doing.since = vim.uv.now()
+  end
   self.output:set_title(self:describe())
+end
+
+---Says in the title, once a second until the run ends, which node is taking its time.
+function Run:tick()
+  if self.ended then
+    return
+  end
+  local seconds = self.doing and math.floor((vim.uv.now() - self.doing.since) / 1000) or 0
+  if self.state == "running" then
+    self.output:set_title(seconds > 0 and ("%s, %s, %d s"):format(self:describe(), self.doing.what, seconds) or self:describe())
+  end
+  vim.defer_fn(function()
+    self:tick()
+  end, 1000)
+end
+
+---@param event bgl.Event
+function Run:note(event)
+  if event.event == "visit" or event.event == "wait" then
+    local what = (event.text or "") ~= "" and ("%s waits for %s"):format(event.node, event.text) or ("at %s"):format(event.node)
+    self.doing = { what = text.line(what, 100), since = vim.uv.now() }
+  elseif event.event == "input" and not self.topic and event.parts[1] then
+    self.topic = text.line(event.parts[1].text, 40)
+  end
+  self.gave_output = self.gave_output or event.event == "output"
 end
 
 ---Puts a remark of the plug-in's own among the outputs.
@@ -120,7 +156,9 @@ function M.on_started(client, started)
   local output = Output.new(text.line(started.title))
   local run = setmetatable({ client = client, started = started, output = output, ended = false, gave_output = false }, Run)
   table.insert(runs, run)
+  run.time = vim.fn.strftime("%X")
   run:set_state("running")
+  run:tick()
   map_keys(run)
   vim.bo[output.buf].filetype = "bglrun"
   output:show()
@@ -134,9 +172,9 @@ function M.on_events(client, batch)
   if not run then
     return
   end
-  run.gave_output = run.gave_output or vim.iter(batch.events):any(function(event)
-    return event.event == "output"
-  end)
+  for _, event in ipairs(batch.events) do
+    run:note(event)
+  end
   run.output:append(transcript.entries(batch, client.offset_encoding, run.gave_output))
   local last = batch.events[#batch.events]
   if last and last.event == "end" then
