@@ -47,6 +47,23 @@ tests["a stuck script is stopped"] = function()
   editor.wait_for_end("cancelled")
 end
 
+tests["the title names a slow node, and the menu tells runs apart"] = function()
+  start_stuck_script()
+  editor.wait("the time in the title", function()
+    return vim.b[assert(editor.output())].bgl_title:find("running, at work, %d+ s$")
+  end)
+  vim.cmd.BglStop()
+  editor.wait_for_end("cancelled")
+  editor.open_board(boards.greeting, "greeting.bgl.json")
+  vim.cmd.BglRun()
+  editor.prompt().answer("Ada")
+  editor.wait_for_end("done")
+  vim.cmd.BglOutput()
+  vim.cmd.BglOutput()
+  local newest = editor.prompt().labels[1]
+  assert(newest:find('^%d+:%d+.* Run greeting.bgl.json: done %("Ada"%)$'), newest)
+end
+
 tests["a run ends with its server, and the next starts a new one"] = function()
   start_stuck_script()
   vim.lsp.get_clients()[1]:stop(true)
