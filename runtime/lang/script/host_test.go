@@ -73,7 +73,7 @@ func TestRandomNumbersAreTheHosts(t *testing.T) {
 			}
 			return value.JSON(got)
 		}
-		if first := draw(&testHost{}); first != draw(&testHost{}) || first == draw(&testHost{seed: 1}) || draw(nil) == draw(nil) {
+		if first, unseeded := draw(&testHost{}), draw(nil); first != draw(&testHost{}) || first == draw(&testHost{seed: 1}) || unseeded == draw(nil) {
 			t.Errorf("%s does not follow the seed: %s", code, first)
 		}
 	}

@@ -37,6 +37,8 @@ func TestModules(t *testing.T) {
 		{"import fetch from '@fetch'; export default () => fetch('text')", `{"$error":"the capability @fetch takes one JSON object"}`},
 		{"import fetch from '@fetch'; export default () => fetch({big: 1n})", `{"$error":"the capability @fetch takes one JSON object"}`},
 		{"export default () => [atob(btoa('a')), typeof fetch, typeof setTimeout]", `["a","undefined","function"]`},
+		{`import f from '@f'; let a = {toJSON: () => void f({a})}; for (let i = 0; i < 900; i++) a = [a];
+			export default () => f({a}).then(() => 'the stack held')`, `"the stack held"`},
 		{"import f from '@f'; export default () => {" + doubled + "return f({a}) }", `{"$error":"the capability @f refuses its argument: it holds more than the limit of 16 million values"}`},
 	} {
 		module := moduleOf(map[string]string{

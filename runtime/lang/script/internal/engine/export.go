@@ -184,6 +184,9 @@ func (x *exporter) object(v Value) (value.Value, error) {
 }
 
 func (x *exporter) contents(v Value) (value.Value, error) {
+	// Each level takes a frame of the engine's stack, since a toJSON may start another export.
+	x.tls.Alloc(wordSize)
+	defer x.tls.Free(wordSize)
 	switch isArray := lib.XJS_IsArray(x.tls, x.context, v.raw); {
 	case isArray < 0:
 		return nil, x.thrown()

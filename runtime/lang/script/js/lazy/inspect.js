@@ -3,7 +3,7 @@
   if (shown instanceof Error || shown instanceof RegExp) return String(shown);
 
   // The whole text may be endless. It stops only between values, since half a secret could not be masked.
-  const limit = 16_384;
+  const limit = 16_000;
   const path = new Set();
   let text = "";
   const write = (value) => {
