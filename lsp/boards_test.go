@@ -12,7 +12,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"bgltools/lsp/custom"
-	"bgltools/lsp/lsptest"
+	"bgltools/lsp/internal/lsptest"
 	"bgltools/lsp/runner"
 )
 

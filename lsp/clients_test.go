@@ -9,7 +9,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"bgltools/lsp/custom"
-	"bgltools/lsp/lsptest"
+	"bgltools/lsp/internal/lsptest"
 )
 
 func rawJSON(format string, args ...any) json.RawMessage { return fmt.Appendf(nil, format, args...) }

@@ -10,7 +10,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"bgltools/lsp/lsptest"
+	"bgltools/lsp/internal/lsptest"
 )
 
 const (
@@ -174,7 +174,7 @@ func TestBoardsThatAreNotOpenArePulled(t *testing.T) {
 }
 
 func TestQuickFixMendsItsFinding(t *testing.T) {
-	c := editing(t, `{"textDocument": {"diagnostic": {}}, "workspace": {"workspaceEdit": {"documentChanges": true}}}`, typo)
+	c := editing(t, `{"textDocument": {"diagnostic": {}, "codeAction": {"codeActionLiteralSupport": {}}}, "workspace": {"workspaceEdit": {"documentChanges": true}}}`, typo)
 	fixes := c.Actions(board, protocol.Range{}, protocol.CodeActionKindQuickFix)
 	if len(fixes) == 0 || codesOf(fixes[0].Diagnostics) != "start-tag-typo" || len(fixes[0].Edit.DocumentChanges) != 1 {
 		t.Fatalf("got %+v", fixes)

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"bgltools/lsp/custom"
-	"bgltools/lsp/lsptest"
+	"bgltools/lsp/internal/lsptest"
 )
 
 func TestPluginIsToldWhichDocumentsAreBoards(t *testing.T) {

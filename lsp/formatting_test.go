@@ -6,7 +6,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"bgltools/lsp/lsptest"
+	"bgltools/lsp/internal/lsptest"
 )
 
 func formatEdits(c *lsptest.Client, name string, options protocol.FormattingOptions) (edits []protocol.TextEdit) {

@@ -6,7 +6,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"bgltools/lsp/lsptest"
+	"bgltools/lsp/internal/lsptest"
 )
 
 // hoverText returns "" where there is no hover.

@@ -7,67 +7,50 @@ import (
 	"go.lsp.dev/protocol"
 
 	"bgltools/lsp/custom"
+	"bgltools/lsp/internal/server"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 )
 
-// runActionKind keeps runs apart from the fixes and refactorings, which a client may apply unasked.
-// It is not under "source", since a client that is set to apply those on saving would start a run.
-const runActionKind protocol.CodeActionKind = "bgl.run"
-
-func lenses() feature {
-	return feature{
-		routes: routes{
-			protocol.MethodTextDocumentCodeLens: onBoard(listLenses),
-			custom.MethodTargets:                onWorkspace(listTargets),
-		},
-		advertise: func(_ client, server *protocol.ServerCapabilities) {
-			server.CodeLensProvider = &protocol.CodeLensOptions{}
-		},
-		actions:    runActions,
-		actionKind: runActionKind,
-	}
-}
-
-func listLenses(_ context.Context, v *view, _ *protocol.CodeLensParams) ([]protocol.CodeLens, error) {
+func (m *manager) listLenses(v *server.View) []protocol.CodeLens {
 	var lenses []protocol.CodeLens
-	for _, graph := range v.doc.Graphs {
+	for _, graph := range v.Doc.Graphs {
 		for _, t := range targetsOf(graph) {
-			for _, command := range v.commandsFor(t) {
-				lenses = append(lenses, protocol.CodeLens{Range: v.Range(v.doc, t.anchor()), Command: command})
+			for _, command := range m.commandsFor(v, t) {
+				lenses = append(lenses, protocol.CodeLens{Range: v.Range(v.Doc, t.anchor()), Command: command})
 			}
 		}
 	}
-	return lenses, nil
+	return lenses
 }
 
 // runActions offers the runs of the graph around the selection.
-func runActions(_ context.Context, v *view, selection jsontree.Span) ([]protocol.CodeAction, error) {
-	graph := v.doc.GraphAt(selection.Start)
+func (m *manager) runActions(_ context.Context, v *server.View, selection jsontree.Span) ([]protocol.CodeAction, error) {
+	graph := v.Doc.GraphAt(selection.Start)
 	if graph == nil {
 		return nil, nil
 	}
 	var actions []protocol.CodeAction
 	for _, t := range targetsOf(graph) {
-		for _, command := range v.commandsFor(t) {
+		for _, command := range m.commandsFor(v, t) {
 			actions = append(actions, protocol.CodeAction{Title: command.Title, Command: command})
 		}
 	}
 	return actions, nil
 }
 
-func (v *view) commandsFor(t target) []protocol.Command {
+func (m *manager) commandsFor(v *server.View, t target) []protocol.Command {
 	argument := custom.Argument{URI: v.URI(t.graph.Doc.Location), Start: t.label, Graph: t.graph.Pointer()}
 	commands := []protocol.Command{
-		commandOf(commandTitle(custom.CommandRun, t.label), custom.CommandRun, argument),
-		commandOf(commandTitle(custom.CommandInvoke, t.label), custom.CommandInvoke, argument),
+		server.Command(commandTitle(custom.CommandRun, t.label), custom.CommandRun, argument),
+		server.Command(commandTitle(custom.CommandInvoke, t.label), custom.CommandInvoke, argument),
 	}
 	isOfTarget := func(r *run) bool {
 		return r.path == t.graph.Doc.Location && r.argument.Graph == argument.Graph && r.label() == t.label
 	}
 	// A plug-in has a Stop of its own.
-	if !v.server.client.hasPlugin && len(v.server.runs.matching(isOfTarget)) > 0 {
-		commands = append(commands, commandOf("Stop", custom.CommandStop, custom.Argument{URI: argument.URI}))
+	if !v.Server.Client.HasPlugin && len(m.runs.matching(isOfTarget)) > 0 {
+		commands = append(commands, server.Command("Stop", custom.CommandStop, custom.Argument{URI: argument.URI}))
 	}
 	return commands
 }
@@ -83,21 +66,8 @@ func commandTitle(command, label string) string {
 	return fmt.Sprintf("%s %q", title, label)
 }
 
-func (s *server) refreshLenses() {
-	if s.client.refreshesLenses && !s.client.hasPlugin {
-		s.prod(protocol.MethodWorkspaceCodeLensRefresh, nil)
+func (m *manager) refreshLenses() {
+	if m.Client.RefreshesLenses && !m.Client.HasPlugin {
+		m.Send(protocol.MethodWorkspaceCodeLensRefresh, nil)
 	}
-}
-
-func commandOf(title, name string, argument custom.Argument) protocol.Command {
-	return protocol.Command{Title: title, Command: name, Arguments: []protocol.LSPAny{encoded(argument)}}
-}
-
-// encoded gives one of our own values where LSP takes any.
-func encoded(v any) protocol.LSPAny {
-	text, err := protocol.Marshal(v)
-	if err != nil {
-		panic(err)
-	}
-	return text
 }

@@ -8,7 +8,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"bgltools/lsp/lsptest"
+	"bgltools/lsp/internal/lsptest"
 )
 
 // expectMarked checks that locations are exactly the «...» of all files, in order.

@@ -7,7 +7,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"bgltools/lsp/lsptest"
+	"bgltools/lsp/internal/lsptest"
 )
 
 func refactoringsAt(t *testing.T, board string) (*lsptest.Client, []protocol.CodeAction) {

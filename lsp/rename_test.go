@@ -12,7 +12,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"bgltools/lsp/lsptest"
+	"bgltools/lsp/internal/lsptest"
 )
 
 const here = "here.bgl.json"

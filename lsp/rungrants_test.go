@@ -16,7 +16,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"bgltools/lsp/custom"
-	"bgltools/lsp/lsptest"
+	"bgltools/lsp/internal/lsptest"
 )
 
 const secretValue = "correct/horse+battery staple, and a long tail that no inlay hint has room for"

@@ -10,8 +10,10 @@ import (
 	"go.lsp.dev/protocol"
 
 	"bgltools/analysis/report"
+	"bgltools/lsp/internal/diagnostics"
+	"bgltools/lsp/internal/server"
+	"bgltools/lsp/internal/workspace"
 	"bgltools/lsp/runner"
-	"bgltools/lsp/workspace"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 )
@@ -32,10 +34,8 @@ type runMarks struct {
 	same map[string]*workspace.Reads
 }
 
-func runHints() feature { return feature{hints: listRunHints} }
-
 // replace sets the marks of a board's last run, or takes them away if outcome is nil.
-func (l *lastRuns) replace(s *server, path string, outcome *runner.Outcome) {
+func (l *lastRuns) replace(m *manager, path string, outcome *runner.Outcome) {
 	l.mu.Lock()
 	before := len(l.runs)
 	l.runs = slices.DeleteFunc(l.runs, func(run *runMarks) bool { return run.path == path })
@@ -45,25 +45,34 @@ func (l *lastRuns) replace(s *server, path string, outcome *runner.Outcome) {
 	}
 	l.mu.Unlock()
 	if changed {
-		s.reporter.changed()
-		s.refreshHints()
+		m.reporter.Changed()
+		m.refreshHints()
 	}
 }
 
-// dropOutdated forgets the runs that a change has outdated, in the editor or on disk, and those of boards that were closed.
-func (l *lastRuns) dropOutdated(s *server) {
+// DropOutdated forgets the runs that a change has outdated, in the editor or on disk, and those of boards that were closed.
+func (m *manager) DropOutdated() {
+	l := &m.marks
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	before := len(l.runs)
-	now := s.view() // Taken under the lock, so that it is no older than any run.
+	now := m.View() // Taken under the lock, so that it is no older than any run.
 	l.runs = slices.DeleteFunc(l.runs, func(run *runMarks) bool { return !run.holds(now) })
 	if len(l.runs) < before {
-		s.refreshHints()
+		m.refreshHints()
 	}
 }
 
+// ExtraFor implements diagnostics.Source.
+func (m *manager) ExtraFor(v *server.View, path string) diagnostics.Extra {
+	if run := m.marks.of(v, path); run != nil {
+		return run
+	}
+	return nil
+}
+
 // of returns the last run that still holds and that visited a file, or nil.
-func (l *lastRuns) of(v *view, path string) *runMarks {
+func (l *lastRuns) of(v *server.View, path string) *runMarks {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, run := range slices.Backward(l.runs) {
@@ -74,7 +83,7 @@ func (l *lastRuns) of(v *view, path string) *runMarks {
 	return nil
 }
 
-func (r *runMarks) holds(v *view) bool {
+func (r *runMarks) holds(v *server.View) bool {
 	if v.Document(r.path) == nil {
 		return false
 	}
@@ -113,45 +122,43 @@ func (r *runMarks) in(doc *schema.Document) iter.Seq2[runner.Mark, jsontree.Span
 	}
 }
 
-func (r *runMarks) diagnostics(v *view, open *workspace.Document) []protocol.Diagnostic {
-	if r == nil {
-		return nil
-	}
-	var diagnostics []protocol.Diagnostic
+// Diagnostics implements diagnostics.Extra.
+func (r *runMarks) Diagnostics(v *server.View, open *workspace.Document) []protocol.Diagnostic {
+	var found []protocol.Diagnostic
 	doc, ofStall := open.Parsed(), protocol.DiagnosticSeverityWarning
 	if r.gaveOutput {
 		ofStall = protocol.DiagnosticSeverityInformation
 	}
 	for mark, span := range r.in(doc) {
 		if mark.Failure != "" {
-			diagnostics = append(diagnostics, newDiagnostic(v.Range(doc, span), protocol.DiagnosticSeverityError, "run-failed", report.Inert(mark.Failure)))
+			found = append(found, server.NewDiagnostic(v.Range(doc, span), protocol.DiagnosticSeverityError, "run-failed", report.Inert(mark.Failure)))
 		} else if mark.Stall != "" {
-			diagnostics = append(diagnostics, newDiagnostic(v.Range(doc, span), ofStall, "run-stalled", report.Inert(mark.Stall)))
+			found = append(found, server.NewDiagnostic(v.Range(doc, span), ofStall, "run-stalled", report.Inert(mark.Stall)))
 		}
 	}
-	return diagnostics
+	return found
 }
 
-func listRunHints(_ context.Context, v *view, _ jsontree.Span) ([]protocol.InlayHint, error) {
-	run := v.server.marks.of(v, v.doc.Location)
-	if run == nil || v.Document(v.doc.Location) == nil {
+func (m *manager) listRunHints(_ context.Context, v *server.View, _ jsontree.Span) ([]protocol.InlayHint, error) {
+	run := m.marks.of(v, v.Doc.Location)
+	if run == nil || v.Document(v.Doc.Location) == nil {
 		return nil, nil
 	}
 	var hints []protocol.InlayHint
-	for mark, span := range run.in(v.doc) {
+	for mark, span := range run.in(v.Doc) {
 		label := fmt.Sprintf("%d×", mark.Visits)
 		if mark.Results != "" {
 			label += " → " + report.Inert(mark.Results)
 		}
 		if mark.Visits > 0 {
-			hints = append(hints, protocol.InlayHint{Position: v.Position(v.doc, span.End), Label: protocol.String(label), PaddingLeft: new(true)})
+			hints = append(hints, protocol.InlayHint{Position: v.Position(v.Doc, span.End), Label: protocol.String(label), PaddingLeft: new(true)})
 		}
 	}
 	return hints, nil
 }
 
-func (s *server) refreshHints() {
-	if s.client.refreshesHints {
-		s.prod(protocol.MethodWorkspaceInlayHintRefresh, nil)
+func (m *manager) refreshHints() {
+	if m.Client.RefreshesHints {
+		m.Send(protocol.MethodWorkspaceInlayHintRefresh, nil)
 	}
 }

@@ -15,8 +15,9 @@ import (
 	"go.lsp.dev/uri"
 
 	"bgltools/lsp/custom"
+	"bgltools/lsp/internal/server"
+	"bgltools/lsp/internal/transcript"
 	"bgltools/lsp/runner"
-	"bgltools/lsp/transcript"
 	"bgltools/runtime"
 	"bgltools/runtime/prompt"
 	"bgltools/schema/printable"
@@ -34,7 +35,7 @@ const (
 // plainAudience follows a run in plain LSP: with messages, an inputs file and a result document.
 type plainAudience struct {
 	*run
-	progress *progress
+	progress *server.Progress
 
 	mu         sync.Mutex
 	transcript *transcript.Transcript
@@ -59,24 +60,24 @@ func (a *plainAudience) begin(ctx context.Context, request *runner.Request, toke
 	name, _, _ := strings.Cut(filepath.Base(a.path), ".")
 	request.InputsFolder = filepath.Join(folder, "bglls", fmt.Sprintf("%.40s-%.6x", name, sha256.Sum256([]byte(a.path))))
 	a.transcript = transcript.New(filepath.Join(request.InputsFolder, "results"), a.title())
-	a.progress = a.server.beginProgress(ctx, token, inert(a.title()), a.stop)
+	a.progress = a.server.BeginProgress(ctx, token, server.Inert(a.title()), a.stop)
 	a.server.refreshLenses()
 }
 
 func (a *plainAudience) end(outcome *runner.Outcome) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.progress.end()
+	a.progress.End()
 	end := outcome.End
 	a.transcript.End(end.Summary)
 	a.catchUp(a.outputs > 0 || end.Reason != string(runtime.Cancelled))
 	switch {
 	case end.Reason == string(runtime.Failed):
-		a.server.show(protocol.MessageTypeError, end.Summary)
+		a.server.Show(protocol.MessageTypeError, end.Summary)
 	case end.Reason == string(runtime.Done) && a.outputs == 0:
-		a.server.show(protocol.MessageTypeWarning, end.Summary)
+		a.server.Show(protocol.MessageTypeWarning, end.Summary)
 	case end.Reason != string(runtime.Done) || a.outputs > messagesInARow:
-		a.server.show(protocol.MessageTypeInfo, end.Summary)
+		a.server.Show(protocol.MessageTypeInfo, end.Summary)
 	}
 }
 
@@ -89,7 +90,7 @@ func (a *plainAudience) Events(batch *custom.RunEvents) {
 		case custom.EventInput:
 			a.messages = 0
 			a.awaitsFile.Store(false)
-			a.progress.say("running")
+			a.progress.Say("running")
 		case custom.EventOutput:
 			a.outputs++
 			if a.unshown = &batch.Events[i]; a.messages < messagesInARow {
@@ -126,7 +127,7 @@ func (a *plainAudience) showOutput() {
 	if len(pieces) == 0 {
 		pieces = []string{"no values"}
 	}
-	a.server.show(protocol.MessageTypeInfo, printable.CutBytes(a.unshown.Node+" → "+strings.Join(pieces, "; "), longestMessage))
+	a.server.Show(protocol.MessageTypeInfo, printable.CutBytes(a.unshown.Node+" → "+strings.Join(pieces, "; "), longestMessage))
 	a.unshown = nil
 	a.messages++
 }
@@ -149,24 +150,24 @@ func (a *plainAudience) writeResult() bool {
 	err := a.transcript.Write()
 	if err != nil && !a.failed {
 		a.failed = true
-		a.server.show(protocol.MessageTypeWarning, "The result document cannot be written: "+err.Error())
+		a.server.Show(protocol.MessageTypeWarning, "The result document cannot be written: "+err.Error())
 	}
 	return err == nil
 }
 
 func (a *plainAudience) showResult() {
-	if !a.showFile(a.server.peer.Context(), a.transcript.Path, false) && !a.opened {
-		a.server.show(protocol.MessageTypeInfo, "The outputs are in "+a.transcript.Path)
+	if !a.showFile(a.server.Peer.Context(), a.transcript.Path, false) && !a.opened {
+		a.server.Show(protocol.MessageTypeInfo, "The outputs are in "+a.transcript.Path)
 	}
 	a.opened = true
 }
 
 // showFile tries also where the client has not declared that it can, since the user is told the path otherwise.
 func (a *plainAudience) showFile(ctx context.Context, path string, focus bool) bool {
-	ctx, cancel := context.WithTimeout(ctx, clientPatience)
+	ctx, cancel := context.WithTimeout(ctx, server.ReplyTimeout)
 	defer cancel()
 	var result protocol.ShowDocumentResult
-	err := a.server.peer.Call(ctx, protocol.MethodWindowShowDocument, &protocol.ShowDocumentParams{URI: uri.File(path), TakeFocus: &focus}, &result)
+	err := a.server.Peer.Call(ctx, protocol.MethodWindowShowDocument, &protocol.ShowDocumentParams{URI: uri.File(path), TakeFocus: &focus}, &result)
 	return err == nil && result.Success
 }
 
@@ -174,18 +175,18 @@ func (a *plainAudience) ShowInputsFile(ctx context.Context, file *runner.InputsF
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if file.Problem != "" {
-		a.server.show(protocol.MessageTypeWarning, fmt.Sprintf("Mend %s and save it again: %s", filepath.Base(file.Path), file.Problem))
+		a.server.Show(protocol.MessageTypeWarning, fmt.Sprintf("Mend %s and save it again: %s", filepath.Base(file.Path), file.Problem))
 		return
 	}
 	a.awaitsFile.Store(true)
-	a.progress.say("waiting for the inputs file to be saved")
+	a.progress.Say("waiting for the inputs file to be saved")
 	a.catchUp(a.outputs > 0)
 	name := file.Path
 	if a.showFile(ctx, file.Path, true) {
 		name = filepath.Base(name)
 	}
 	message := fmt.Sprintf("%s: fill in %s and save it to go on. %s", file.Title, name, printable.CutBytes(describeFields(file.Fields), longestMessage))
-	a.server.show(protocol.MessageTypeInfo, strings.TrimSpace(message))
+	a.server.Show(protocol.MessageTypeInfo, strings.TrimSpace(message))
 }
 
 // describeFields says what JSON has no place for.
@@ -226,8 +227,8 @@ func (a *plainAudience) Host(ctx context.Context, question *custom.HostRequest) 
 
 func (a *plainAudience) confirm(ctx context.Context, question string) (bool, error) {
 	var chosen protocol.MessageActionItem
-	err := a.server.peer.Call(ctx, protocol.MethodWindowShowMessageRequest, &protocol.ShowMessageRequestParams{
-		Type: protocol.MessageTypeWarning, Message: inert(question), Actions: []protocol.MessageActionItem{{Title: allow}, {Title: "Refuse"}},
+	err := a.server.Peer.Call(ctx, protocol.MethodWindowShowMessageRequest, &protocol.ShowMessageRequestParams{
+		Type: protocol.MessageTypeWarning, Message: server.Inert(question), Actions: []protocol.MessageActionItem{{Title: allow}, {Title: "Refuse"}},
 	}, &chosen)
 	return chosen.Title == allow, err
 }

@@ -10,7 +10,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"bgltools/lsp/custom"
-	"bgltools/lsp/lsptest"
+	"bgltools/lsp/internal/lsptest"
 )
 
 // awaitShown waits for a file of that name to be shown, and returns its path.

@@ -7,6 +7,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"bgltools/lsp/custom"
+	"bgltools/lsp/internal/server"
 	"bgltools/lsp/runner"
 	"bgltools/runtime/prompt"
 )
@@ -14,7 +15,7 @@ import (
 // pluginAudience follows a run with the custom messages.
 type pluginAudience struct {
 	*run
-	progress *progress
+	progress *server.Progress
 	history  prompt.History
 	// asked counts how often the run has asked each form.
 	asked map[string]int
@@ -25,19 +26,19 @@ type answerKey struct{ path, graph, node, field string }
 
 func (a *pluginAudience) begin(ctx context.Context, request *runner.Request, token protocol.ProgressToken) {
 	request.Visits, a.asked = true, map[string]int{}
-	a.server.peer.Notify(custom.MethodRunStarted, &custom.RunStarted{
+	a.server.Peer.Notify(custom.MethodRunStarted, &custom.RunStarted{
 		Run: a.id, URI: a.argument.URI, Mode: a.mode(), Start: a.label(), Graph: a.argument.Graph, Title: a.title(),
-		Again: commandOf("Run again", a.command, *a.argument),
+		Again: server.Command("Run again", a.command, *a.argument),
 	})
 	if token != nil {
-		a.progress = a.server.beginProgress(ctx, token, a.title(), a.stop)
+		a.progress = a.server.BeginProgress(ctx, token, a.title(), a.stop)
 	}
 }
 
 func (a *pluginAudience) end(outcome *runner.Outcome) {
 	a.Events(&custom.RunEvents{Events: []custom.Event{outcome.End}})
 	if a.progress != nil {
-		a.progress.end()
+		a.progress.End()
 	}
 }
 
@@ -46,7 +47,7 @@ func (a *pluginAudience) Events(batch *custom.RunEvents) {
 	for _, event := range batch.Events {
 		a.history.Mark(event.Parts)
 	}
-	a.server.peer.Notify(custom.MethodRunEvents, batch)
+	a.server.Peer.Notify(custom.MethodRunEvents, batch)
 }
 
 func (a *pluginAudience) Input(ctx context.Context, form *custom.InputRequest) (answer *custom.InputAnswer, err error) {
@@ -67,7 +68,7 @@ func (a *pluginAudience) Input(ctx context.Context, form *custom.InputRequest) (
 			form.Fields[i].Text = last.(string)
 		}
 	}
-	if err := a.server.peer.Call(ctx, custom.MethodInput, form, &answer); err != nil || answer == nil {
+	if err := a.server.Peer.Call(ctx, custom.MethodInput, form, &answer); err != nil || answer == nil {
 		return nil, err
 	}
 	for _, field := range form.Fields {
@@ -88,14 +89,14 @@ func (*pluginAudience) ShowInputsFile(context.Context, *runner.InputsFile) {}
 
 func (a *pluginAudience) Secret(ctx context.Context, question *custom.SecretRequest) (string, error) {
 	return a.grantSecret(ctx, question, func(ctx context.Context, question *custom.SecretRequest) (answer custom.SecretAnswer, err error) {
-		err = a.server.peer.Call(ctx, custom.MethodSecret, question, &answer)
+		err = a.server.Peer.Call(ctx, custom.MethodSecret, question, &answer)
 		return answer, err
 	})
 }
 
 func (a *pluginAudience) Host(ctx context.Context, question *custom.HostRequest) (bool, error) {
 	return a.grantHost(ctx, question, func(ctx context.Context, question *custom.HostRequest) (answer custom.HostAnswer, err error) {
-		err = a.server.peer.Call(ctx, custom.MethodHost, question, &answer)
+		err = a.server.Peer.Call(ctx, custom.MethodHost, question, &answer)
 		return answer, err
 	})
 }

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"bgltools/lsp/custom"
-	"bgltools/lsp/lsptest"
+	"bgltools/lsp/internal/lsptest"
 )
 
 // typing answers each form with the next of texts, and then cancels.

@@ -15,8 +15,11 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"bgltools/analysis/ide/outline"
 	"bgltools/lsp/custom"
-	"bgltools/lsp/rpc"
+	"bgltools/lsp/internal/diagnostics"
+	"bgltools/lsp/internal/rpc"
+	"bgltools/lsp/internal/server"
 	"bgltools/lsp/runner"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
@@ -37,7 +40,8 @@ type runs struct {
 
 // run is one command's run. It is the part of a runner.User that is the same for every client.
 type run struct {
-	*view
+	*server.View
+	server   *manager
 	id       int
 	command  string
 	argument *custom.Argument
@@ -58,24 +62,40 @@ type audience interface {
 	end(outcome *runner.Outcome)
 }
 
-func running() feature {
-	return feature{
-		routes: routes{
-			protocol.MethodWorkspaceExecuteCommand: executeCommand,
-			custom.MethodTrust: onNotice(func(s *server, params *custom.Trust) error {
-				s.runs.trust(params.Trusted)
+// manager holds what the runs of one editor share.
+type manager struct {
+	*server.Server
+	reporter    *diagnostics.Reporter
+	runs        runs
+	marks       lastRuns
+	grants      grants
+	lastAnswers sync.Map // answerKey to string
+}
+
+// running lets the editor run boards.
+func running(s *server.Server, reporter *diagnostics.Reporter) server.Feature {
+	m := &manager{Server: s, reporter: reporter, grants: grants{secrets: map[string]string{}}}
+	reporter.AddSource(m)
+	return server.Feature{
+		Routes: server.Routes{
+			custom.MethodTargets: server.OnWorkspace(listTargets),
+			custom.MethodTrust: server.OnNotice(func(_ *server.Server, params *custom.Trust) error {
+				m.runs.trust(params.Trusted)
 				return nil
 			}),
 		},
-		advertise: func(_ client, server *protocol.ServerCapabilities) {
-			server.ExecuteCommandProvider.Commands = []string{custom.CommandRun, custom.CommandInvoke, custom.CommandStop}
-			server.ExecuteCommandProvider.WorkDoneProgress = new(true)
-		},
+		Commands:   server.Routes{custom.CommandRun: m.executeCommand, custom.CommandInvoke: m.executeCommand, custom.CommandStop: m.executeCommand},
+		Lenses:     m.listLenses,
+		Actions:    m.runActions,
+		ActionKind: server.CommandActionKind,
+		Hints:      m.listRunHints,
+		Start:      func() { m.runs.trust(!s.Client.Untrusted) },
+		Stop:       func() func() { return m.runs.stop(everyRun) },
 	}
 }
 
 // executeCommand admits and stops runs in the order of the messages, so that a stop cannot overtake its run.
-func executeCommand(s *server, body []byte) (any, error) {
+func (m *manager) executeCommand(_ *server.Server, body []byte) (any, error) {
 	params, err := rpc.Decode[protocol.ExecuteCommandParams](body)
 	if err != nil {
 		return nil, err
@@ -84,27 +104,24 @@ func executeCommand(s *server, body []byte) (any, error) {
 	if err != nil {
 		return nil, jsonrpc2.NewError(jsonrpc2.InvalidParams, err.Error())
 	}
-	v := s.view()
+	v := m.View()
 	path := v.Path(argument.URI)
 	if params.Command == custom.CommandStop {
-		s.runs.stop(func(r *run) bool { return r.path == path && cmp.Or(argument.Run, r.id) == r.id })
+		m.runs.stop(func(r *run) bool { return r.path == path && cmp.Or(argument.Run, r.id) == r.id })
 		return nil, nil
 	}
-	r := &run{view: v, command: params.Command, argument: argument, path: path, ended: make(chan struct{})}
-	if err := s.runs.admit(r); err != nil {
-		return nil, refusal(err)
+	r := &run{View: v, server: m, command: params.Command, argument: argument, path: path, ended: make(chan struct{})}
+	if err := m.runs.admit(r); err != nil {
+		return nil, server.Refusal(err)
 	}
 	return rpc.Work(func(ctx context.Context) (any, error) {
-		defer s.runs.remove(r)
+		defer m.runs.remove(r)
 		defer context.AfterFunc(ctx, r.stop)()
 		return r.perform(params.WorkDoneToken)
 	}), nil
 }
 
 func readArgument(params *protocol.ExecuteCommandParams) (*custom.Argument, error) {
-	if !slices.Contains([]string{custom.CommandRun, custom.CommandInvoke, custom.CommandStop}, params.Command) {
-		return nil, fmt.Errorf("there is no command %q", params.Command)
-	}
 	if len(params.Arguments) != 1 {
 		return nil, fmt.Errorf(`%s takes one argument, such as {"uri": "file:///boards/chat.bgl.json"}`, params.Command)
 	}
@@ -123,28 +140,23 @@ func readArgument(params *protocol.ExecuteCommandParams) (*custom.Argument, erro
 	return argument, nil
 }
 
-func refusal(err error) error {
-	const requestFailed = -32803
-	return jsonrpc2.NewError(requestFailed, inert(err.Error()))
-}
-
 func (r *run) perform(token protocol.ProgressToken) (*custom.Reply, error) {
-	if r.doc = r.Board(r.path); r.doc == nil {
+	if r.Doc = r.Board(r.path); r.Doc == nil {
 		_, err := r.Open(r.path)
-		return nil, refusal(cmp.Or(err, fmt.Errorf("%s is not a board", r.fileName())))
+		return nil, server.Refusal(cmp.Or(err, fmt.Errorf("%s is not a board", r.fileName())))
 	}
-	if r.argument.Graph != "" && r.doc.FindGraph(r.argument.Graph) == nil {
-		return nil, refusal(fmt.Errorf("%s has no board at %q", r.fileName(), r.argument.Graph))
+	if r.argument.Graph != "" && r.Doc.FindGraph(r.argument.Graph) == nil {
+		return nil, server.Refusal(fmt.Errorf("%s has no board at %q", r.fileName(), r.argument.Graph))
 	}
 	request := &runner.Request{
 		Path: r.path, Graph: r.argument.Graph, Start: r.argument.Start, Invoke: r.command == custom.CommandInvoke, Inputs: r.argument.Inputs,
-		Secrets: r.server.grants.allSecrets(), Open: map[string]uri.URI{}, Unit: r.server.client.unit,
+		Secrets: r.server.grants.allSecrets(), Open: map[string]uri.URI{}, Unit: r.server.Client.Unit,
 	}
 	for doc := range r.Documents() {
 		request.Open[doc.Path] = doc.URI
 	}
 	var follower audience = &plainAudience{run: r}
-	if r.server.client.hasPlugin {
+	if r.server.Client.HasPlugin {
 		follower = &pluginAudience{run: r}
 	}
 	r.server.marks.replace(r.server, r.path, nil)
@@ -176,7 +188,7 @@ func (r *run) title() string {
 		title = commandTitle(r.command, r.label()) + " of " + r.fileName()
 	}
 	if r.argument.Graph != "" {
-		title += ", " + graphTitle(r.doc.FindGraph(r.argument.Graph))
+		title += ", " + outline.GraphTitle(r.Doc.FindGraph(r.argument.Graph))
 	}
 	return title
 }

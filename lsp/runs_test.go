@@ -11,7 +11,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"bgltools/lsp/custom"
-	"bgltools/lsp/lsptest"
+	"bgltools/lsp/internal/lsptest"
 )
 
 func lensesOf(c *lsptest.Client, name string) []protocol.CodeLens {

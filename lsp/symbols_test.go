@@ -8,7 +8,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"bgltools/lsp/lsptest"
+	"bgltools/lsp/internal/lsptest"
 )
 
 const outlinedBoard = `{

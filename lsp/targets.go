@@ -3,15 +3,14 @@ package lsp
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"path/filepath"
 	"slices"
 
+	"bgltools/analysis/ide/outline"
 	"bgltools/lsp/custom"
+	"bgltools/lsp/internal/server"
 	"bgltools/runtime"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
-	"bgltools/schema/printable"
 )
 
 // target is a graph and a label that can be run.
@@ -46,25 +45,7 @@ func (t target) anchor() jsontree.Span {
 	return jsontree.Span{Start: start, End: start + 1}
 }
 
-// graphTitle names a graph among those of its file.
-func graphTitle(graph *schema.Graph) string {
-	title := printable.Line(graph.Source.Get("title").Str())
-	name := printable.Line(graph.Name)
-	switch graph.Kind {
-	case schema.Top:
-		return cmp.Or(title, filepath.Base(graph.Doc.Location))
-	case schema.Subgraph:
-		name = "#" + name
-	case schema.Inline:
-		name = fmt.Sprintf("the board in %q", graph.Name)
-	}
-	if title == "" || title == name {
-		return name
-	}
-	return name + ": " + title
-}
-
-func listTargets(_ context.Context, v *view, params *custom.BoardParams) ([]custom.Target, error) {
+func listTargets(_ context.Context, v *server.View, params *custom.BoardParams) ([]custom.Target, error) {
 	doc := v.Board(v.Path(params.URI))
 	if doc == nil || len(doc.Graphs) == 0 {
 		return nil, nil
@@ -75,7 +56,7 @@ func listTargets(_ context.Context, v *view, params *custom.BoardParams) ([]cust
 	}
 	var listed []custom.Target
 	for _, graph := range doc.Graphs {
-		pointer, title := graph.Pointer(), graphTitle(graph)
+		pointer, title := graph.Pointer(), outline.GraphTitle(graph)
 		for _, t := range targetsOf(graph) {
 			listed = append(listed, custom.Target{Graph: pointer, Title: title, Start: t.label, Range: v.Range(doc, t.anchor()), Current: graph == current})
 		}

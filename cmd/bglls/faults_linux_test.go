@@ -18,7 +18,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"bgltools/lsp/custom"
-	"bgltools/lsp/rpc"
+	"bgltools/lsp/internal/rpc"
 )
 
 // session is a server in a process of its own.

@@ -13,7 +13,7 @@ import (
 	"sync"
 
 	"bgltools/lsp/custom"
-	"bgltools/lsp/rpc"
+	"bgltools/lsp/internal/rpc"
 	"bgltools/runtime"
 	"bgltools/runtime/host"
 	"bgltools/runtime/host/disk"

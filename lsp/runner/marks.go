@@ -10,7 +10,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"bgltools/lsp/custom"
-	"bgltools/lsp/workspace"
+	"bgltools/lsp/internal/workspace"
 	"bgltools/runtime"
 	"bgltools/runtime/loader"
 	"bgltools/runtime/session"

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"bgltools/lsp/custom"
-	"bgltools/lsp/rpc"
+	"bgltools/lsp/internal/rpc"
 	"bgltools/runtime"
 )
 

@@ -19,7 +19,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"bgltools/lsp"
-	"bgltools/lsp/rpc"
+	"bgltools/lsp/internal/rpc"
 	"bgltools/schema/jsontree"
 )
 
@@ -28,10 +28,10 @@ const patience = 60 * time.Second
 
 // Capabilities of common kinds of client, as JSON.
 const (
-	// Plain declares nothing, so it is pushed diagnostics and counts in UTF-16.
-	Plain = `{}`
+	// Plain declares only that it takes code actions as literals, so it is pushed diagnostics and counts in UTF-16.
+	Plain = `{"textDocument": {"codeAction": {"codeActionLiteralSupport": {}}}}`
 	// Pulling pulls diagnostics.
-	Pulling = `{"textDocument": {"diagnostic": {}}}`
+	Pulling = `{"textDocument": {"codeAction": {"codeActionLiteralSupport": {}}, "diagnostic": {}}}`
 )
 
 // Files holds marked-up texts by name.

@@ -1,4 +1,4 @@
-package lsp
+package server
 
 import (
 	"context"
@@ -11,7 +11,7 @@ import (
 
 	"bgltools/analysis"
 	"bgltools/analysis/report"
-	"bgltools/lsp/workspace"
+	"bgltools/lsp/internal/workspace"
 	"bgltools/runtime/loader"
 	"bgltools/schema"
 )
@@ -19,14 +19,14 @@ import (
 // mostRelated is how many related places a diagnostic keeps.
 const mostRelated = 100
 
-// checked is what the analysis says about one file.
-type checked struct {
+// Checked is what the analysis says about one file.
+type Checked struct {
 	// doc is nil for a file that is neither a board nor a config.
 	doc      *schema.Document
-	findings []analysis.Finding
+	Findings []analysis.Finding
 	// fault is why findings may be missing.
 	fault error
-	reads *workspace.Reads
+	Reads *workspace.Reads
 }
 
 // checks keeps the last check of each open document, which diagnostics, quick fixes and the preview share.
@@ -34,19 +34,19 @@ type checks struct{ byPath sync.Map }
 
 type checkSlot struct {
 	sync.Mutex
-	last *checked
+	last *Checked
 }
 
-// check returns a file's findings. The error is that of ctx.
-func (v *view) check(ctx context.Context, path string) (*checked, error) {
+// Check returns a file's findings. The error is that of ctx.
+func (v *View) Check(ctx context.Context, path string) (*Checked, error) {
 	if v.Document(path) == nil {
 		return v.checkAnew(ctx, path)
 	}
-	stored, _ := v.server.checks.byPath.LoadOrStore(path, &checkSlot{})
+	stored, _ := v.Server.checks.byPath.LoadOrStore(path, &checkSlot{})
 	slot := stored.(*checkSlot)
 	slot.Lock()
 	defer slot.Unlock()
-	if slot.last != nil && v.Unchanged(slot.last.reads) {
+	if slot.last != nil && v.Unchanged(slot.last.Reads) {
 		return slot.last, nil
 	}
 	var err error
@@ -57,9 +57,9 @@ func (v *view) check(ctx context.Context, path string) (*checked, error) {
 // forget frees the last check of a document that has changed or closed.
 func (c *checks) forget(path string) { c.byPath.Delete(path) }
 
-func (v *view) checkAnew(ctx context.Context, path string) (result *checked, err error) {
+func (v *View) checkAnew(ctx context.Context, path string) (result *Checked, err error) {
 	files, reads := v.Track(path)
-	result = &checked{reads: reads}
+	result = &Checked{Reads: reads}
 	defer func() {
 		// Outside a request, nothing else would keep a fault in one file from ending the server.
 		if fault := recover(); fault != nil {
@@ -71,7 +71,7 @@ func (v *view) checkAnew(ctx context.Context, path string) (result *checked, err
 		if setup := checker.Setup(path); setup.Config.Doc == nil {
 			result.fault = setup.Err
 		} else if setup.Config.Doc.Location == path {
-			result.doc, result.findings = setup.Config.Doc, analysis.ConfigFindings(setup)
+			result.doc, result.Findings = setup.Config.Doc, analysis.ConfigFindings(setup)
 		}
 		return result, nil
 	}
@@ -82,7 +82,7 @@ func (v *view) checkAnew(ctx context.Context, path string) (result *checked, err
 			}
 		}
 	} else if config := checker.Setup(path).Config; !config.Excludes(path) {
-		result.findings, result.fault = checker.Check(ctx, result.doc)
+		result.Findings, result.fault = checker.Check(ctx, result.doc)
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -90,36 +90,37 @@ func (v *view) checkAnew(ctx context.Context, path string) (result *checked, err
 	return result, nil
 }
 
-// diagnostics converts a check's findings of at least that severity.
-func (v *view) diagnostics(c *checked, least analysis.Severity) []protocol.Diagnostic {
+// Diagnostics converts a check's findings of at least that severity.
+func (v *View) Diagnostics(c *Checked, least analysis.Severity) []protocol.Diagnostic {
 	var diagnostics []protocol.Diagnostic
 	if c.fault != nil {
-		diagnostics = append(diagnostics, newDiagnostic(protocol.Range{}, protocol.DiagnosticSeverityError, "not-checked", c.fault.Error()))
+		diagnostics = append(diagnostics, NewDiagnostic(protocol.Range{}, protocol.DiagnosticSeverityError, "not-checked", c.fault.Error()))
 	}
 	var shown []*analysis.Finding
-	for i := range c.findings {
-		if c.findings[i].Severity >= least {
-			shown = append(shown, &c.findings[i])
+	for i := range c.Findings {
+		if c.Findings[i].Severity >= least {
+			shown = append(shown, &c.Findings[i])
 		}
 	}
 	shown, leftOut := report.Gravest(shown, report.MaxFindings, func(f *analysis.Finding) analysis.Severity { return f.Severity })
 	if leftOut > 0 {
 		message := fmt.Sprintf("%d more findings are left out, past the limit of %d for one file", leftOut, report.MaxFindings)
-		diagnostics = append(diagnostics, newDiagnostic(protocol.Range{}, protocol.DiagnosticSeverityInformation, "left-out", message))
+		diagnostics = append(diagnostics, NewDiagnostic(protocol.Range{}, protocol.DiagnosticSeverityInformation, "left-out", message))
 	}
 	for _, finding := range shown {
-		diagnostics = append(diagnostics, v.diagnostic(c.doc, finding))
+		diagnostics = append(diagnostics, v.Diagnostic(c.doc, finding))
 	}
 	return diagnostics
 }
 
-func (v *view) diagnostic(doc *schema.Document, finding *analysis.Finding) protocol.Diagnostic {
+// Diagnostic converts a finding.
+func (v *View) Diagnostic(doc *schema.Document, finding *analysis.Finding) protocol.Diagnostic {
 	severity := [...]protocol.DiagnosticSeverity{
 		analysis.Info:    protocol.DiagnosticSeverityInformation,
 		analysis.Warning: protocol.DiagnosticSeverityWarning,
 		analysis.Error:   protocol.DiagnosticSeverityError,
 	}[finding.Severity]
-	diagnostic := newDiagnostic(v.Range(doc, finding.Span), severity, finding.Rule, finding.Message)
+	diagnostic := NewDiagnostic(v.Range(doc, finding.Span), severity, finding.Rule, finding.Message)
 	for _, related := range finding.Related[:min(len(finding.Related), mostRelated)] {
 		diagnostic.RelatedInformation = append(diagnostic.RelatedInformation,
 			protocol.DiagnosticRelatedInformation{Location: v.Location(related.Doc, related.Span), Message: related.Message})
@@ -127,6 +128,7 @@ func (v *view) diagnostic(doc *schema.Document, finding *analysis.Finding) proto
 	return diagnostic
 }
 
-func newDiagnostic(at protocol.Range, severity protocol.DiagnosticSeverity, code, message string) protocol.Diagnostic {
+// NewDiagnostic returns a diagnostic with this server as its source.
+func NewDiagnostic(at protocol.Range, severity protocol.DiagnosticSeverity, code, message string) protocol.Diagnostic {
 	return protocol.Diagnostic{Range: at, Severity: severity, Code: protocol.String(code), Source: protocol.NewOptional("bgl"), Message: protocol.String(message)}
 }

@@ -1,4 +1,4 @@
-package lsp
+package features
 
 import (
 	"context"
@@ -7,55 +7,57 @@ import (
 
 	"bgltools/analysis"
 	"bgltools/analysis/ide/hover"
+	"bgltools/analysis/ide/outline"
 	"bgltools/analysis/sema"
 	"bgltools/lsp/custom"
+	"bgltools/lsp/internal/server"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 )
 
-func graphPreview() feature {
-	return feature{routes: routes{custom.MethodGraphs: onWorkspace(describeGraphs)}}
+func graphPreview() server.Feature {
+	return server.Feature{Routes: server.Routes{custom.MethodGraphs: server.OnWorkspace(describeGraphs)}}
 }
 
 // findingLists holds, for the source of each graph, node and wire, where its findings go.
 type findingLists map[*jsontree.Node]*[]custom.Finding
 
-func describeGraphs(ctx context.Context, v *view, params *custom.BoardParams) (*custom.Graphs, error) {
+func describeGraphs(ctx context.Context, v *server.View, params *custom.BoardParams) (*custom.Graphs, error) {
 	path, described := v.Path(params.URI), &custom.Graphs{}
 	if open := v.Document(path); open != nil {
 		described.Version = open.Version
 	}
-	if v.doc = v.Board(path); v.doc == nil {
+	if v.Doc = v.Board(path); v.Doc == nil {
 		return described, nil
 	}
-	result, err := v.check(ctx, path)
+	result, err := v.Check(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	lists, resolver := findingLists{}, v.resolver()
-	described.Graphs = make([]custom.Graph, len(v.doc.Graphs))
-	for i, graph := range v.doc.Graphs {
-		v.describeGraph(&described.Graphs[i], resolver.Graph(graph), lists)
+	lists, resolver := findingLists{}, v.Resolver()
+	described.Graphs = make([]custom.Graph, len(v.Doc.Graphs))
+	for i, graph := range v.Doc.Graphs {
+		describeGraph(v, &described.Graphs[i], resolver.Graph(graph), lists)
 	}
-	for _, finding := range result.findings {
-		if list := lists.innermost(v.doc, finding.Span); list != nil && finding.Severity >= analysis.Warning {
-			*list = append(*list, custom.Finding{Rule: finding.Rule, Severity: finding.Severity.String(), Message: finding.Message, Range: v.Range(v.doc, finding.Span)})
+	for _, finding := range result.Findings {
+		if list := lists.innermost(v.Doc, finding.Span); list != nil && finding.Severity >= analysis.Warning {
+			*list = append(*list, custom.Finding{Rule: finding.Rule, Severity: finding.Severity.String(), Message: finding.Message, Range: v.Range(v.Doc, finding.Span)})
 		}
 	}
 	return described, nil
 }
 
-func (v *view) describeGraph(into *custom.Graph, graph *sema.Graph, lists findingLists) {
-	root := v.doc.Root
+func describeGraph(v *server.View, into *custom.Graph, graph *sema.Graph, lists findingLists) {
+	root := v.Doc.Root
 	*into = custom.Graph{
-		Pointer: graph.Pointer(), Title: graphTitle(graph.Graph), Range: v.Range(v.doc, graph.Source.Span()),
+		Pointer: graph.Pointer(), Title: outline.GraphTitle(graph.Graph), Range: v.Range(v.Doc, graph.Source.Span()),
 		Nodes: make([]custom.GraphNode, 0, len(graph.Nodes)), Wires: make([]custom.GraphWire, len(graph.Edges)),
 	}
 	lists[graph.Source] = &into.Findings
 	for i, edge := range graph.Edges {
 		into.Wires[i] = custom.GraphWire{
 			From: edge.From, To: edge.To, Out: edge.Out, In: edge.In, Optional: edge.Optional, Constant: edge.Constant,
-			Pointer: root.Pointer(edge.Source), Range: v.Range(v.doc, edge.Source.Span()),
+			Pointer: root.Pointer(edge.Source), Range: v.Range(v.Doc, edge.Source.Span()),
 		}
 		lists[edge.Source] = &into.Wires[i].Findings
 	}
@@ -70,8 +72,8 @@ func (v *view) describeGraph(into *custom.Graph, graph *sema.Graph, lists findin
 		if !node.Shadowed {
 			into.Nodes = append(into.Nodes, custom.GraphNode{
 				ID: node.ID, Type: node.Type, Title: node.Source.Get("metadata").Get("title").Str(), Pointer: root.Pointer(node.Source),
-				Range: v.Range(v.doc, node.Source.Span()), Selection: v.Range(v.doc, schema.NameSpan(node.Source)), Entries: entriesOf[i],
-				Calls: v.callees(graph, i),
+				Range: v.Range(v.Doc, node.Source.Span()), Selection: v.Range(v.Doc, schema.NameSpan(node.Source)), Entries: entriesOf[i],
+				Calls: callees(v, graph, i),
 			})
 			lists[node.Source] = &into.Nodes[len(into.Nodes)-1].Findings
 		}
@@ -79,7 +81,7 @@ func (v *view) describeGraph(into *custom.Graph, graph *sema.Graph, lists findin
 }
 
 // callees lists the boards that a node runs or is given: a kit's component, those that it refers to, and those written inside it.
-func (v *view) callees(graph *sema.Graph, index int) (callees []custom.Callee) {
+func callees(v *server.View, graph *sema.Graph, index int) (callees []custom.Callee) {
 	var boards []*schema.Graph
 	add := func(name string, board *schema.Graph) {
 		if board == nil {

@@ -1,4 +1,4 @@
-package lsp
+package features
 
 import (
 	"context"
@@ -8,40 +8,41 @@ import (
 	"go.lsp.dev/protocol"
 
 	"bgltools/analysis/ide/complete"
+	"bgltools/lsp/internal/server"
 )
 
 // completion offers what can be typed at the cursor.
-func completion() feature {
-	return feature{
-		routes: routes{protocol.MethodTextDocumentCompletion: onWorkspace(completeAt)},
-		advertise: func(_ client, server *protocol.ServerCapabilities) {
-			server.CompletionProvider = &protocol.CompletionOptions{TriggerCharacters: []string{`"`, "#", "/", "$"}}
+func completion() server.Feature {
+	return server.Feature{
+		Routes: server.Routes{protocol.MethodTextDocumentCompletion: server.OnWorkspace(completeAt)},
+		Advertise: func(_ server.Client, offered *protocol.ServerCapabilities) {
+			offered.CompletionProvider = &protocol.CompletionOptions{TriggerCharacters: []string{`"`, "#", "/", "$"}}
 		},
 	}
 }
 
-func completeAt(_ context.Context, v *view, params *protocol.CompletionParams) (*protocol.CompletionList, error) {
-	if !v.takeBoardOrConfig(params.TextDocument) {
+func completeAt(_ context.Context, v *server.View, params *protocol.CompletionParams) (*protocol.CompletionList, error) {
+	if !v.TakeBoardOrConfig(params.TextDocument) {
 		return nil, nil
 	}
-	found := complete.At(v.resolver(), v.Snapshot, v.doc, v.Offset(v.doc, params.Position))
+	found := complete.At(v.Resolver(), v.Snapshot, v.Doc, v.Offset(v.Doc, params.Position))
 	list := &protocol.CompletionList{IsIncomplete: found.Incomplete, Items: make([]protocol.CompletionItem, len(found.Items))}
 	for i := range found.Items {
-		list.Items[i] = v.completionItem(&found.Items[i])
+		list.Items[i] = completionItem(v, &found.Items[i])
 		list.Items[i].SortText = protocol.NewOptional(fmt.Sprintf("%04d", i))
 		if found.Comma != nil {
-			list.Items[i].AdditionalTextEdits = v.textEdits(v.doc, found.Comma)
+			list.Items[i].AdditionalTextEdits = v.TextEdits(v.Doc, found.Comma)
 		}
 	}
 	return list, nil
 }
 
-func (v *view) completionItem(item *complete.Item) protocol.CompletionItem {
-	replacement := &protocol.TextEdit{Range: v.Range(v.doc, item.Edit.Span)}
+func completionItem(v *server.View, item *complete.Item) protocol.CompletionItem {
+	replacement := &protocol.TextEdit{Range: v.Range(v.Doc, item.Edit.Span)}
 	converted := protocol.CompletionItem{
 		Label: item.Label, Kind: completionKind(item.Kind), FilterText: protocol.NewOptional(item.Filter), TextEdit: replacement,
 	}
-	if v.server.client.takesSnippets && needsSnippet(item) {
+	if v.Server.Client.TakesSnippets && needsSnippet(item) {
 		converted.InsertTextFormat, replacement.NewText = protocol.InsertTextFormatSnippet, snippetOf(item)
 	} else {
 		converted.InsertTextFormat, replacement.NewText = protocol.InsertTextFormatPlainText, strings.ReplaceAll(item.Edit.Text, "\t", "  ")
@@ -50,9 +51,9 @@ func (v *view) completionItem(item *complete.Item) protocol.CompletionItem {
 		converted.Detail = protocol.NewOptional(item.Detail)
 	}
 	if !item.Doc.IsEmpty() {
-		converted.Documentation = markupContent(&item.Doc, v.server.client.takesMarkdownInCompletion)
+		converted.Documentation = markupContent(&item.Doc, v.Server.Client.TakesMarkdownInCompletion)
 	}
-	if item.Deprecated && v.server.client.takesDeprecatedTag {
+	if item.Deprecated && v.Server.Client.TakesDeprecatedTag {
 		converted.Tags = []protocol.CompletionItemTag{protocol.CompletionItemTagDeprecated}
 	} else if item.Deprecated {
 		converted.Deprecated = protocol.NewOptional(true) //nolint:staticcheck // It is all that a client without tags knows.

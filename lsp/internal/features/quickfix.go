@@ -1,4 +1,4 @@
-package lsp
+package features
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 
 	"bgltools/analysis"
 	"bgltools/analysis/edit"
+	"bgltools/lsp/internal/server"
 	"bgltools/schema/jsontree"
 )
 
@@ -17,28 +18,28 @@ const fixAllKind protocol.CodeActionKind = "source.fixAll.bgl"
 // mostQuickFixes keeps a menu short when a whole file is selected.
 const mostQuickFixes = 100
 
-func quickFixes() feature {
-	return feature{actions: listQuickFixes, actionKind: protocol.CodeActionKindQuickFix}
+func quickFixes() server.Feature {
+	return server.Feature{Actions: listQuickFixes, ActionKind: protocol.CodeActionKindQuickFix}
 }
 
-func fixAll() feature {
-	return feature{actions: offerFixAll, actionKind: fixAllKind}
+func fixAll() server.Feature {
+	return server.Feature{Actions: offerFixAll, ActionKind: fixAllKind}
 }
 
 // listQuickFixes offers the fixes of the findings on the selected lines, those under the selection first.
-func listQuickFixes(ctx context.Context, v *view, selection jsontree.Span) ([]protocol.CodeAction, error) {
-	result, err := v.check(ctx, v.doc.Location)
+func listQuickFixes(ctx context.Context, v *server.View, selection jsontree.Span) ([]protocol.CodeAction, error) {
+	result, err := v.Check(ctx, v.Doc.Location)
 	if err != nil {
 		return nil, err
 	}
-	lines := v.doc.Lines()
+	lines := v.Doc.Lines()
 	selectedLines := jsontree.Span{Start: lines.Span(lines.Line(selection.Start)).Start, End: lines.Span(lines.Line(selection.End)).End}
 	var actions []protocol.CodeAction
 	for _, under := range [...]bool{true, false} {
-		for i := range result.findings {
-			finding := &result.findings[i]
+		for i := range result.Findings {
+			finding := &result.Findings[i]
 			if len(actions) < mostQuickFixes && meets(finding.Span, selectedLines) && meets(finding.Span, selection) == under {
-				actions = append(actions, v.fixesOf(finding)...)
+				actions = append(actions, fixesOf(v, finding)...)
 			}
 		}
 	}
@@ -47,37 +48,33 @@ func listQuickFixes(ctx context.Context, v *view, selection jsontree.Span) ([]pr
 
 func meets(a, b jsontree.Span) bool { return a.Start <= b.End && b.Start <= a.End }
 
-func (v *view) fixesOf(finding *analysis.Finding) []protocol.CodeAction {
+func fixesOf(v *server.View, finding *analysis.Finding) []protocol.CodeAction {
 	var actions []protocol.CodeAction
 	for i, fix := range finding.Fixes {
 		actions = append(actions, protocol.CodeAction{
 			Title: fix.Title, IsPreferred: new(i == 0),
-			Diagnostics: []protocol.Diagnostic{v.diagnostic(v.doc, finding)}, Edit: v.editOfBoard(fix.Edits),
+			Diagnostics: []protocol.Diagnostic{v.Diagnostic(v.Doc, finding)}, Edit: v.EditOfBoard(fix.Edits),
 		})
 	}
 	return actions
 }
 
-func offerFixAll(ctx context.Context, v *view, _ jsontree.Span) ([]protocol.CodeAction, error) {
-	result, err := v.check(ctx, v.doc.Location)
-	if err != nil || !slices.ContainsFunc(result.findings, hasSafeFix) {
+func offerFixAll(ctx context.Context, v *server.View, _ jsontree.Span) ([]protocol.CodeAction, error) {
+	result, err := v.Check(ctx, v.Doc.Location)
+	if err != nil || !slices.ContainsFunc(result.Findings, hasSafeFix) {
 		return nil, err
 	}
-	fixed, _, err := analysis.NewChecker(v.Snapshot, analysis.Options{}).FixAll(ctx, v.doc)
+	fixed, _, err := analysis.NewChecker(v.Snapshot, analysis.Options{}).FixAll(ctx, v.Doc)
 	if err != nil {
 		return nil, err
 	}
 	var edits []edit.Edit
-	for _, change := range udiff.Lines(v.doc.Text, fixed.Text) {
+	for _, change := range udiff.Lines(v.Doc.Text, fixed.Text) {
 		edits = append(edits, edit.Edit{Span: jsontree.Span{Start: change.Start, End: change.End}, Text: change.New})
 	}
-	return []protocol.CodeAction{{Title: "Apply all safe fixes", Edit: v.editOfBoard(edits)}}, nil
+	return []protocol.CodeAction{{Title: "Apply all safe fixes", Edit: v.EditOfBoard(edits)}}, nil
 }
 
 func hasSafeFix(finding analysis.Finding) bool {
 	return slices.ContainsFunc(finding.Fixes, func(fix analysis.Fix) bool { return fix.Safe })
-}
-
-func (v *view) editOfBoard(edits []edit.Edit) *protocol.WorkspaceEdit {
-	return v.workspaceEdit(map[string][]protocol.TextEdit{v.doc.Location: v.textEdits(v.doc, edits)})
 }

@@ -1,4 +1,4 @@
-package lsp
+package diagnostics
 
 import (
 	"context"
@@ -14,7 +14,8 @@ import (
 	"go.lsp.dev/protocol"
 
 	"bgltools/analysis"
-	"bgltools/lsp/workspace"
+	"bgltools/lsp/internal/server"
+	"bgltools/lsp/internal/workspace"
 	"bgltools/runtime/loader"
 )
 
@@ -48,10 +49,10 @@ func (c *closedFiles) searchIsDue() bool { return time.Now().UnixNano() >= c.sea
 
 // update checks the files that have changed, or whose dependencies have, and
 // tells each of every file that has diagnostics. What it has done is kept if ctx ends.
-func (c *closedFiles) update(ctx context.Context, s *server, token protocol.ProgressToken, each func(string, *closedReport)) error {
+func (c *closedFiles) update(ctx context.Context, r *Reporter, token protocol.ProgressToken, each func(string, *closedReport)) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	configs := s.reporter.configsRead()
+	configs := r.configsRead()
 	kept := make(map[string]*closedReport, len(c.reports))
 	keep := func(path string, report *closedReport) {
 		kept[path] = report
@@ -60,14 +61,14 @@ func (c *closedFiles) update(ctx context.Context, s *server, token protocol.Prog
 			each(path, report)
 		}
 	}
-	stale, err := c.survey(ctx, s, keep)
+	stale, err := c.survey(ctx, r, keep)
 	if err != nil {
 		return err
 	}
-	if err := c.check(ctx, s, stale, token, keep); err != nil {
+	if err := c.check(ctx, r, stale, token, keep); err != nil {
 		return err
 	}
-	if err := c.check(ctx, s, c.sift(ctx, s.view(), slices.Collect(maps.Keys(configs)), keep), nil, keep); err != nil {
+	if err := c.check(ctx, r, c.sift(ctx, r.server.View(), slices.Collect(maps.Keys(configs)), keep), nil, keep); err != nil {
 		return err
 	}
 	c.reports = kept
@@ -75,8 +76,8 @@ func (c *closedFiles) update(ctx context.Context, s *server, token protocol.Prog
 }
 
 // survey searches the folders if that is due, and sifts their files.
-func (c *closedFiles) survey(ctx context.Context, s *server, keep func(string, *closedReport)) ([]string, error) {
-	began, due, v := time.Now(), c.searchAfter.Load(), s.view()
+func (c *closedFiles) survey(ctx context.Context, r *Reporter, keep func(string, *closedReport)) ([]string, error) {
+	began, due, v := time.Now(), c.searchAfter.Load(), r.server.View()
 	if c.searchIsDue() {
 		candidates, err := v.Candidates(ctx)
 		if err != nil {
@@ -89,7 +90,7 @@ func (c *closedFiles) survey(ctx context.Context, s *server, keep func(string, *
 }
 
 // sift keeps the reports that still hold, and returns the other paths that are not open.
-func (c *closedFiles) sift(ctx context.Context, v *view, paths []string, keep func(string, *closedReport)) (stale []string) {
+func (c *closedFiles) sift(ctx context.Context, v *server.View, paths []string, keep func(string, *closedReport)) (stale []string) {
 	for _, path := range paths {
 		switch report := c.reports[path]; {
 		case v.Document(path) != nil:
@@ -102,16 +103,16 @@ func (c *closedFiles) sift(ctx context.Context, v *view, paths []string, keep fu
 	return stale
 }
 
-func (c *closedFiles) check(ctx context.Context, s *server, stale []string, token protocol.ProgressToken, keep func(string, *closedReport)) error {
-	shown := &progress{server: s}
+func (c *closedFiles) check(ctx context.Context, r *Reporter, stale []string, token protocol.ProgressToken, keep func(string, *closedReport)) error {
+	shown := &server.Progress{}
 	if len(stale) >= progressFrom {
-		shown = s.beginProgress(ctx, token, "Checking boards", nil)
-		defer shown.end()
+		shown = r.server.BeginProgress(ctx, token, "Checking boards", nil)
+		defer shown.End()
 	}
 	for i, path := range stale {
-		shown.count(i, len(stale))
+		shown.Count(i, len(stale))
 		// A view holds every file that it has read, so each gets its own.
-		report, err := s.view().reportClosed(ctx, path)
+		report, err := reportClosed(ctx, r.server.View(), path)
 		if err != nil {
 			return err
 		}
@@ -121,24 +122,24 @@ func (c *closedFiles) check(ctx context.Context, s *server, stale []string, toke
 	return nil
 }
 
-func (v *view) reportClosed(ctx context.Context, path string) (*closedReport, error) {
-	result, err := v.checkAnew(ctx, path)
+func reportClosed(ctx context.Context, v *server.View, path string) (*closedReport, error) {
+	result, err := v.Check(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	report := &closedReport{reads: result.reads, diagnostics: v.diagnostics(result, analysis.Warning)}
+	report := &closedReport{reads: result.Reads, diagnostics: v.Diagnostics(result, analysis.Warning)}
 	if len(report.diagnostics) > 0 {
-		report.id = fmt.Sprintf("%.12x", sha256.Sum256(encoded(report.diagnostics)))
+		report.id = fmt.Sprintf("%.12x", sha256.Sum256(server.Encode(report.diagnostics)))
 	}
 	return report, nil
 }
 
 // configsRead returns the configs that apply to open boards.
-func (r *reporter) configsRead() map[string]bool {
+func (r *Reporter) configsRead() map[string]bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	configs := map[string]bool{}
-	for _, then := range r.told {
+	for _, then := range r.sent {
 		addConfigs(configs, then.reads)
 	}
 	return configs
@@ -153,7 +154,7 @@ func addConfigs(configs map[string]bool, reads *workspace.Reads) {
 }
 
 // pullWorkspace leaves out open documents, which the client pulls one by one.
-func pullWorkspace(ctx context.Context, v *view, params *protocol.WorkspaceDiagnosticParams) (*protocol.WorkspaceDiagnosticReport, error) {
+func (r *Reporter) pullWorkspace(ctx context.Context, v *server.View, params *protocol.WorkspaceDiagnosticParams) (*protocol.WorkspaceDiagnosticReport, error) {
 	known := map[string]string{}
 	for _, previous := range params.PreviousResultIds {
 		known[v.Path(previous.URI)] = previous.Value
@@ -171,8 +172,8 @@ func pullWorkspace(ctx context.Context, v *view, params *protocol.WorkspaceDiagn
 		answer.Items = append(answer.Items, item)
 		delete(known, path)
 	}
-	v.server.closed.searchSoon()
-	if err := v.server.closed.update(ctx, v.server, params.WorkDoneToken, add); err != nil {
+	r.closed.searchSoon()
+	if err := r.closed.update(ctx, r, params.WorkDoneToken, add); err != nil {
 		return nil, err
 	}
 	for path := range known {

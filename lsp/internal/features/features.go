@@ -1,0 +1,22 @@
+// Package features answers an editor's questions about a board. Each file turns
+// one kind of request into a call of analysis/ide, and its answer into LSP.
+package features
+
+import "bgltools/lsp/internal/server"
+
+// All lists the features. Code actions and inlay hints are offered in this order.
+func All() []server.Feature {
+	return []server.Feature{
+		quickFixes(),
+		fixAll(),
+		refactorings(),
+		graphPreview(),
+		completion(),
+		hovers(),
+		symbols(),
+		navigation(),
+		renaming(),
+		entryHints(),
+		formatting(),
+	}
+}

@@ -1,0 +1,82 @@
+package server
+
+import (
+	"context"
+
+	"go.lsp.dev/protocol"
+
+	"bgltools/lsp/internal/rpc"
+	"bgltools/lsp/internal/workspace"
+	"bgltools/schema/jsontree"
+)
+
+// Feature is one thing that the server does. Any field may be left out.
+type Feature struct {
+	// Routes are by method, and Commands by the name that workspace/executeCommand gives.
+	Routes, Commands Routes
+	// Advertise adds the feature to what the server tells the client that it can do.
+	Advertise func(c Client, offered *protocol.ServerCapabilities)
+
+	// Actions gives the code actions for a selection. It is skipped when the client does not want ActionKind, which they are all given.
+	Actions    func(ctx context.Context, v *View, selection jsontree.Span) ([]protocol.CodeAction, error)
+	ActionKind protocol.CodeActionKind
+	// Hints gives the inlay hints of the visible part of a board. Those outside it are dropped.
+	Hints func(ctx context.Context, v *View, visible jsontree.Span) ([]protocol.InlayHint, error)
+	// Lenses gives the code lenses of a board.
+	Lenses func(v *View) []protocol.CodeLens
+
+	// Start is called when the client's capabilities are known, and Ready when the client may be sent requests.
+	Start, Ready func()
+	// Changed is called when a document opens, changes or closes, and with nil when files on disk may have changed.
+	// No later message is read until it returns, so it must not wait for the client.
+	Changed func(doc *workspace.Document)
+	// Stop ends the feature's work, and returns a function that waits for that. It may be called twice.
+	Stop func() (wait func())
+}
+
+// Route handles one method or command. Make one with OnBoard, OnWorkspace, OnNotice or OnCommand.
+type Route func(s *Server, params []byte) (any, error)
+
+// Routes holds routes by name.
+type Routes map[string]Route
+
+// OnWorkspace routes a request, which is handled beside later messages.
+func OnWorkspace[P, R any](handle func(context.Context, *View, *P) (R, error)) Route {
+	return func(s *Server, body []byte) (any, error) {
+		params, err := rpc.Decode[P](body)
+		if err != nil {
+			return nil, err
+		}
+		v := s.View()
+		return rpc.Work(func(ctx context.Context) (any, error) { return handle(ctx, v, params) }), nil
+	}
+}
+
+// OnBoard routes a request whose parameters have a textDocument. For one that is no board, the reply is null.
+func OnBoard[P, R any](handle func(context.Context, *View, *P) (R, error)) Route {
+	return func(s *Server, body []byte) (any, error) {
+		about, err := rpc.Decode[struct {
+			TextDocument protocol.TextDocumentIdentifier `json:"textDocument"`
+		}](body)
+		if err != nil {
+			return nil, err
+		}
+		return OnWorkspace(func(ctx context.Context, v *View, params *P) (any, error) {
+			if v.Doc = v.Board(v.Path(about.TextDocument.URI)); v.Doc == nil {
+				return nil, nil
+			}
+			return handle(ctx, v, params)
+		})(s, body)
+	}
+}
+
+// OnNotice routes a notification. No later message is read until handle returns, so it must not call the client.
+func OnNotice[P any](handle func(*Server, *P) error) Route {
+	return func(s *Server, body []byte) (any, error) {
+		params, err := rpc.Decode[P](body)
+		if err != nil {
+			return nil, err
+		}
+		return nil, handle(s, params)
+	}
+}

@@ -1,0 +1,38 @@
+package server
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+
+	"bgltools/schema/printable"
+)
+
+// ReplyTimeout is how long a reply that needs no user is waited for.
+const ReplyTimeout = 5 * time.Second
+
+// Show gives the user a message.
+func (s *Server) Show(kind protocol.MessageType, message string) {
+	s.Peer.Notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: kind, Message: Inert(message)})
+}
+
+// Send sends a request whose reply does not matter, without waiting for it.
+func (s *Server) Send(method string, params any) {
+	go func() {
+		ctx, cancel := context.WithTimeout(s.Peer.Context(), ReplyTimeout)
+		defer cancel()
+		_ = s.Peer.Call(ctx, method, params, nil)
+	}()
+}
+
+// Refusal returns the error of a valid request that cannot be granted. Editors show its text.
+func Refusal(err error) error {
+	const requestFailed = -32803
+	return jsonrpc2.NewError(requestFailed, Inert(err.Error()))
+}
+
+// Inert keeps a board's text from acting in a message. VS Code would make "[text](command:...)" a link.
+func Inert(message string) string { return strings.ReplaceAll(printable.Line(message), "](", "] (") }

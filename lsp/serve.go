@@ -1,0 +1,30 @@
+// Package lsp is the language server. It knows the protocol, and leaves what
+// boards mean to the analysis and the runtime.
+package lsp
+
+import (
+	"context"
+	"io"
+	"log"
+
+	"bgltools/lsp/internal/diagnostics"
+	"bgltools/lsp/internal/features"
+	"bgltools/lsp/internal/rpc"
+	"bgltools/lsp/internal/server"
+)
+
+// Options are what a server needs from the program around it.
+type Options struct {
+	// Version is told to the client.
+	Version string
+	// Log takes the faults that no reply can carry.
+	Log io.Writer
+}
+
+// Serve speaks LSP until the client exits or vanishes, or ctx ends. No run
+// outlives it. The error is nil only if the client asked for shutdown first.
+func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
+	s := server.New(rpc.NewPeer(ctx, in, out, log.New(options.Log, "bglls: ", 0)), options.Version)
+	reporter := diagnostics.NewReporter(s)
+	return s.Serve(append(features.All(), reporter.Feature(), running(s, reporter)))
+}
