@@ -11,6 +11,7 @@ import (
 	"bgltools/lsp/internal/features"
 	"bgltools/lsp/internal/rpc"
 	"bgltools/lsp/internal/server"
+	"bgltools/lsp/internal/stringdocs"
 )
 
 // Options are what a server needs from the program around it.
@@ -26,5 +27,5 @@ type Options struct {
 func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
 	s := server.New(rpc.NewPeer(ctx, in, out, log.New(options.Log, "bglls: ", 0)), options.Version)
 	reporter := diagnostics.NewReporter(s)
-	return s.Serve(append(features.All(), reporter.Feature(), running(s, reporter)))
+	return s.Serve(append(features.All(), reporter.Feature(), stringdocs.Feature(s, reporter), running(s, reporter)))
 }

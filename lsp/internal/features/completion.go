@@ -3,11 +3,13 @@ package features
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"go.lsp.dev/protocol"
 
 	"bgltools/analysis/ide/complete"
+	"bgltools/analysis/ide/embedded"
 	"bgltools/lsp/internal/server"
 )
 
@@ -26,6 +28,7 @@ func completeAt(_ context.Context, v *server.View, params *protocol.CompletionPa
 		return nil, nil
 	}
 	found := complete.At(v.Resolver(), v.Snapshot, v.Doc, v.Offset(v.Doc, params.Position))
+	found.Items = slices.DeleteFunc(found.Items, func(item complete.Item) bool { return !v.Shows(item.Edit.Span) })
 	list := &protocol.CompletionList{IsIncomplete: found.Incomplete, Items: make([]protocol.CompletionItem, len(found.Items))}
 	for i := range found.Items {
 		list.Items[i] = completionItem(v, &found.Items[i])
@@ -39,13 +42,18 @@ func completeAt(_ context.Context, v *server.View, params *protocol.CompletionPa
 
 func completionItem(v *server.View, item *complete.Item) protocol.CompletionItem {
 	replacement := &protocol.TextEdit{Range: v.Range(v.Doc, item.Edit.Span)}
+	// An item's text is written for the board, so a string's document gets it unescaped.
+	typed := func(text string) string { return text }
+	if v.Window != nil {
+		typed = embedded.Unescape
+	}
 	converted := protocol.CompletionItem{
-		Label: item.Label, Kind: completionKind(item.Kind), FilterText: protocol.NewOptional(item.Filter), TextEdit: replacement,
+		Label: item.Label, Kind: completionKind(item.Kind), FilterText: protocol.NewOptional(typed(item.Filter)), TextEdit: replacement,
 	}
 	if v.Server.Client.TakesSnippets && needsSnippet(item) {
-		converted.InsertTextFormat, replacement.NewText = protocol.InsertTextFormatSnippet, snippetOf(item)
+		converted.InsertTextFormat, replacement.NewText = protocol.InsertTextFormatSnippet, snippetOf(item, typed)
 	} else {
-		converted.InsertTextFormat, replacement.NewText = protocol.InsertTextFormatPlainText, strings.ReplaceAll(item.Edit.Text, "\t", "  ")
+		converted.InsertTextFormat, replacement.NewText = protocol.InsertTextFormatPlainText, strings.ReplaceAll(typed(item.Edit.Text), "\t", "  ")
 	}
 	if item.Detail != "" {
 		converted.Detail = protocol.NewOptional(item.Detail)
@@ -66,8 +74,10 @@ func needsSnippet(item *complete.Item) bool {
 	return len(item.Stops) > 0 || strings.Contains(item.Edit.Text, " ") || !strings.HasPrefix(item.Edit.Text, item.Filter)
 }
 
-func snippetOf(item *complete.Item) string {
-	escape := func(text string) string { return strings.ReplaceAll(strings.ReplaceAll(text, `\`, `\\`), `$`, `\$`) }
+func snippetOf(item *complete.Item, typed func(string) string) string {
+	escape := func(text string) string {
+		return strings.ReplaceAll(strings.ReplaceAll(typed(text), `\`, `\\`), `$`, `\$`)
+	}
 	var snippet strings.Builder
 	text, done := item.Edit.Text, 0
 	for i, stop := range item.Stops {

@@ -25,7 +25,7 @@ func hoverAt(_ context.Context, v *server.View, params *protocol.HoverParams) (*
 		return nil, nil
 	}
 	page, span := hover.At(v.Resolver(), v.Doc, v.Offset(v.Doc, params.Position))
-	if page.IsEmpty() {
+	if page.IsEmpty() || !v.Shows(span) {
 		return nil, nil
 	}
 	return &protocol.Hover{Contents: markupContent(&page, v.Server.Client.TakesMarkdownInHover), Range: new(v.Range(v.Doc, span))}, nil

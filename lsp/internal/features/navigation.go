@@ -19,9 +19,9 @@ import (
 func navigation() server.Feature {
 	return server.Feature{
 		Routes: server.Routes{
-			protocol.MethodTextDocumentDefinition:        server.OnBoard(findDefinition),
-			protocol.MethodTextDocumentReferences:        server.OnBoard(findReferences),
-			protocol.MethodTextDocumentDocumentHighlight: server.OnBoard(findHighlights),
+			protocol.MethodTextDocumentDefinition:        server.OnBoardOrString(findDefinition),
+			protocol.MethodTextDocumentReferences:        server.OnBoardOrString(findReferences),
+			protocol.MethodTextDocumentDocumentHighlight: server.OnBoardOrString(findHighlights),
 			protocol.MethodTextDocumentDocumentLink:      server.OnWorkspace(findLinks),
 		},
 		Advertise: func(_ server.Client, offered *protocol.ServerCapabilities) {
@@ -101,7 +101,7 @@ func findHighlights(ctx context.Context, v *server.View, params *protocol.Docume
 	}
 	highlights := []protocol.DocumentHighlight{}
 	for _, at := range symbol.Occurrences(s.Workspace) {
-		if at.Doc != v.Doc || at.Span.Start == at.Span.End {
+		if at.Doc != v.Doc || at.Span.Start == at.Span.End || !v.Shows(at.Span) {
 			continue
 		}
 		highlight := protocol.DocumentHighlight{Range: v.Range(v.Doc, at.Span), Kind: protocol.DocumentHighlightKindRead}
@@ -115,7 +115,7 @@ func findHighlights(ctx context.Context, v *server.View, params *protocol.Docume
 
 func findLinks(_ context.Context, v *server.View, params *protocol.DocumentLinkParams) ([]protocol.DocumentLink, error) {
 	links := []protocol.DocumentLink{}
-	if !v.TakeBoardOrConfig(params.TextDocument) {
+	if !v.TakeBoardOrConfig(params.TextDocument) || v.Window != nil {
 		return links, nil
 	}
 	for _, link := range navigate.Links(xref.New(v.Snapshot), v.Doc) {

@@ -19,7 +19,7 @@ const fixAllKind protocol.CodeActionKind = "source.fixAll.bgl"
 const mostQuickFixes = 100
 
 func quickFixes() server.Feature {
-	return server.Feature{Actions: listQuickFixes, ActionKind: protocol.CodeActionKindQuickFix}
+	return server.Feature{Actions: listQuickFixes, ActionKind: protocol.CodeActionKindQuickFix, ActsInStrings: true}
 }
 
 func fixAll() server.Feature {

@@ -16,8 +16,8 @@ import (
 func renaming() server.Feature {
 	return server.Feature{
 		Routes: server.Routes{
-			protocol.MethodTextDocumentPrepareRename: server.OnBoard(prepareRename),
-			protocol.MethodTextDocumentRename:        server.OnBoard(renameSymbol),
+			protocol.MethodTextDocumentPrepareRename: server.OnBoardOrString(prepareRename),
+			protocol.MethodTextDocumentRename:        server.OnBoardOrString(renameSymbol),
 			protocol.MethodWorkspaceWillRenameFiles:  server.OnWorkspace(followFiles),
 		},
 		Advertise: func(c server.Client, offered *protocol.ServerCapabilities) {

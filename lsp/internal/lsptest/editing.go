@@ -71,6 +71,13 @@ func (c *Client) didOpen(name, text string) {
 	})
 }
 
+// Save writes an open file to disk, and tells the server.
+func (c *Client) Save(name string) {
+	c.t.Helper()
+	c.must(os.WriteFile(c.Path(name), []byte(c.open[name]), 0o666))
+	c.Notify(protocol.MethodTextDocumentDidSave, &protocol.DidSaveTextDocumentParams{TextDocument: c.Document(name)})
+}
+
 // Close closes a file without saving it.
 func (c *Client) Close(name string) {
 	delete(c.open, name)

@@ -1,10 +1,12 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"go.lsp.dev/protocol"
@@ -27,6 +29,8 @@ type Checked struct {
 	// fault is why findings may be missing.
 	fault error
 	Reads *workspace.Reads
+	// through converts the findings of a string's document, and is nil for any other.
+	through *View
 }
 
 // checks keeps the last check of each open document, which diagnostics, quick fixes and the preview share.
@@ -37,8 +41,11 @@ type checkSlot struct {
 	last *Checked
 }
 
-// Check returns a file's findings. The error is that of ctx.
+// Check returns a file's findings. Those of a string's document are the ones in that string. The error is that of ctx.
 func (v *View) Check(ctx context.Context, path string) (*Checked, error) {
+	if v.Window != nil && path == v.Window.Board.Location {
+		path = v.Window.Path
+	}
 	if v.Document(path) == nil {
 		return v.checkAnew(ctx, path)
 	}
@@ -57,8 +64,33 @@ func (v *View) Check(ctx context.Context, path string) (*Checked, error) {
 // forget frees the last check of a document that has changed or closed.
 func (c *checks) forget(path string) { c.byPath.Delete(path) }
 
-func (v *View) checkAnew(ctx context.Context, path string) (result *Checked, err error) {
-	files, reads := v.Track(path)
+func (v *View) checkAnew(ctx context.Context, path string) (*Checked, error) {
+	if origin := v.Origin(path); origin != nil {
+		return v.checkString(ctx, path, origin)
+	}
+	return v.checkFile(ctx, path)
+}
+
+func (v *View) checkString(ctx context.Context, path string, origin *workspace.Origin) (*Checked, error) {
+	through := &View{Snapshot: v.Through(path), Server: v.Server}
+	if through.Snapshot == nil {
+		_, reads := v.Track(path, origin.Board)
+		return &Checked{Reads: reads}, nil
+	}
+	result, err := through.checkFile(ctx, origin.Board, path)
+	if err != nil {
+		return nil, err
+	}
+	inside := through.Window.Mapping.Span
+	result.through, result.Findings = through, slices.DeleteFunc(result.Findings, func(f analysis.Finding) bool {
+		return f.Span.Start < inside.Start-len(`"`) || f.Span.End > inside.End+len(`"`)
+	})
+	return result, nil
+}
+
+// checkFile returns a result that holds until the file, one that it reads, or one of others changes.
+func (v *View) checkFile(ctx context.Context, path string, others ...string) (result *Checked, err error) {
+	files, reads := v.Track(append(others, path)...)
 	result = &Checked{Reads: reads}
 	defer func() {
 		// Outside a request, nothing else would keep a fault in one file from ending the server.
@@ -108,7 +140,7 @@ func (v *View) Diagnostics(c *Checked, least analysis.Severity) []protocol.Diagn
 		diagnostics = append(diagnostics, NewDiagnostic(protocol.Range{}, protocol.DiagnosticSeverityInformation, "left-out", message))
 	}
 	for _, finding := range shown {
-		diagnostics = append(diagnostics, v.Diagnostic(c.doc, finding))
+		diagnostics = append(diagnostics, cmp.Or(c.through, v).Diagnostic(c.doc, finding))
 	}
 	return diagnostics
 }

@@ -10,16 +10,12 @@ import (
 
 // documentSync keeps the workspace as the editor has it, and tells the features of each change.
 func documentSync() Feature {
-	filesChanged := OnNotice(func(s *Server, _ *struct{}) error {
-		s.Changed(nil)
-		return nil
-	})
 	return Feature{
 		Routes: Routes{
 			protocol.MethodTextDocumentDidOpen:                OnNotice((*Server).didOpen),
 			protocol.MethodTextDocumentDidChange:              OnNotice((*Server).didChange),
-			protocol.MethodTextDocumentDidSave:                filesChanged,
-			protocol.MethodWorkspaceDidChangeWatchedFiles:     filesChanged,
+			protocol.MethodTextDocumentDidSave:                OnNotice((*Server).didSave),
+			protocol.MethodWorkspaceDidChangeWatchedFiles:     OnNotice((*Server).didChangeFiles),
 			protocol.MethodTextDocumentDidClose:               OnNotice((*Server).didClose),
 			protocol.MethodWorkspaceDidChangeWorkspaceFolders: OnNotice((*Server).didChangeFolders),
 		},
@@ -66,6 +62,20 @@ func (s *Server) didChange(params *didChangeParams) error {
 		s.announceKind(after)
 	}
 	s.Changed(after)
+	return nil
+}
+
+func (s *Server) didSave(params *protocol.DidSaveTextDocumentParams) error {
+	for _, f := range s.features {
+		if f.Saved != nil {
+			f.Saved(s.View().Path(params.TextDocument.URI))
+		}
+	}
+	return s.didChangeFiles(nil)
+}
+
+func (s *Server) didChangeFiles(*struct{}) error {
+	s.Changed(nil)
 	return nil
 }
 

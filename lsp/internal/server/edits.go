@@ -13,11 +13,11 @@ import (
 	"bgltools/schema"
 )
 
-// TextEdits converts the edits of any file for the client.
+// TextEdits converts edits of the request's document for the client.
 func (v *View) TextEdits(doc *schema.Document, edits []edit.Edit) []protocol.TextEdit {
 	converted := make([]protocol.TextEdit, len(edits))
 	for i, e := range edits {
-		converted[i] = protocol.TextEdit{Range: v.Range(doc, e.Span), NewText: e.Text}
+		_, converted[i] = v.TextEdit(doc, e)
 	}
 	return converted
 }
@@ -32,7 +32,10 @@ func (v *View) EditOfBoard(edits []edit.Edit) *protocol.WorkspaceEdit {
 func (v *View) WorkspaceEdit(changes map[*schema.Document][]edit.Edit) *protocol.WorkspaceEdit {
 	byPath := make(map[string][]protocol.TextEdit, len(changes))
 	for doc, edits := range changes {
-		byPath[doc.Location] = v.TextEdits(doc, edits)
+		for _, e := range edits {
+			path, converted := v.TextEdit(doc, e)
+			byPath[path] = append(byPath[path], converted)
+		}
 	}
 	if !v.Server.Client.takesVersionedEdits {
 		changes := map[uri.URI][]protocol.TextEdit{}

@@ -20,6 +20,8 @@ type Feature struct {
 	// Actions gives the code actions for a selection. It is skipped when the client does not want ActionKind, which they are all given.
 	Actions    func(ctx context.Context, v *View, selection jsontree.Span) ([]protocol.CodeAction, error)
 	ActionKind protocol.CodeActionKind
+	// ActsInStrings asks for Actions in a string's document too.
+	ActsInStrings bool
 	// Hints gives the inlay hints of the visible part of a board. Those outside it are dropped.
 	Hints func(ctx context.Context, v *View, visible jsontree.Span) ([]protocol.InlayHint, error)
 	// Lenses gives the code lenses of a board.
@@ -30,11 +32,13 @@ type Feature struct {
 	// Changed is called when a document opens, changes or closes, and with nil when files on disk may have changed.
 	// No later message is read until it returns, so it must not wait for the client.
 	Changed func(doc *workspace.Document)
+	// Saved is called like Changed, with the path of a document that the editor has saved.
+	Saved func(path string)
 	// Stop ends the feature's work, and returns a function that waits for that. It may be called twice.
 	Stop func() (wait func())
 }
 
-// Route handles one method or command. Make one with OnBoard, OnWorkspace, OnNotice or OnCommand.
+// Route handles one method or command. Make one with OnBoard, OnBoardOrString, OnWorkspace, OnNotice or OnCommand.
 type Route func(s *Server, params []byte) (any, error)
 
 // Routes holds routes by name.
@@ -54,6 +58,17 @@ func OnWorkspace[P, R any](handle func(context.Context, *View, *P) (R, error)) R
 
 // OnBoard routes a request whose parameters have a textDocument. For one that is no board, the reply is null.
 func OnBoard[P, R any](handle func(context.Context, *View, *P) (R, error)) Route {
+	return OnBoardOrString(func(ctx context.Context, v *View, params *P) (any, error) {
+		if v.Window != nil {
+			return nil, nil
+		}
+		return handle(ctx, v, params)
+	})
+}
+
+// OnBoardOrString is OnBoard for a request that is also answered in a string's document. The handler sees
+// it as a request in that string of the board, and the view converts positions and edits both ways.
+func OnBoardOrString[P, R any](handle func(context.Context, *View, *P) (R, error)) Route {
 	return func(s *Server, body []byte) (any, error) {
 		about, err := rpc.Decode[struct {
 			TextDocument protocol.TextDocumentIdentifier `json:"textDocument"`
@@ -62,7 +77,7 @@ func OnBoard[P, R any](handle func(context.Context, *View, *P) (R, error)) Route
 			return nil, err
 		}
 		return OnWorkspace(func(ctx context.Context, v *View, params *P) (any, error) {
-			if v.Doc = v.Board(v.Path(about.TextDocument.URI)); v.Doc == nil {
+			if !v.takeBoard(v.Path(about.TextDocument.URI)) {
 				return nil, nil
 			}
 			return handle(ctx, v, params)

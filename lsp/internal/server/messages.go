@@ -19,6 +19,14 @@ func (s *Server) Show(kind protocol.MessageType, message string) {
 	s.Peer.Notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: kind, Message: Inert(message)})
 }
 
+// ShowDocument reports whether the client showed the document. It is tried even if the client has not declared that it can.
+func (s *Server) ShowDocument(ctx context.Context, params *protocol.ShowDocumentParams) bool {
+	ctx, cancel := context.WithTimeout(ctx, ReplyTimeout)
+	defer cancel()
+	var result protocol.ShowDocumentResult
+	return s.Peer.Call(ctx, protocol.MethodWindowShowDocument, params, &result) == nil && result.Success
+}
+
 // Send sends a request whose reply does not matter, without waiting for it.
 func (s *Server) Send(method string, params any) {
 	go func() {

@@ -21,11 +21,20 @@ type View struct {
 // View returns the workspace as it is now.
 func (s *Server) View() *View { return &View{Snapshot: s.Workspace.Snapshot(), Server: s} }
 
-// TakeBoardOrConfig sets Doc, and reports whether the file is a board or an open config.
+// TakeBoardOrConfig sets Doc, and reports whether the file is a board, a string's document or an open config.
 func (v *View) TakeBoardOrConfig(file protocol.TextDocumentIdentifier) bool {
 	path := v.Path(file.URI)
 	if open := v.Document(path); open != nil && open.IsConfig() {
 		v.Doc, _ = v.Open(path)
+		return v.Doc != nil
+	}
+	return v.takeBoard(path)
+}
+
+// takeBoard sets Doc. For a string's document, it makes this the view through that document.
+func (v *View) takeBoard(path string) bool {
+	if through := v.Through(path); through != nil {
+		v.Snapshot, v.Doc = through, through.Window.Board
 	} else {
 		v.Doc = v.Board(path)
 	}

@@ -17,6 +17,7 @@ const settling = 50 * time.Millisecond
 // stamp tells the states of a file apart without reading it. That of an absent file is zero.
 type stamp struct {
 	serial         int64
+	origin         *Origin
 	modified, size int64
 	unsettled      bool
 }
@@ -25,7 +26,7 @@ type stamp struct {
 // read, so that a change in between makes the work look older, never newer.
 func (o *overlay) stamp(path string) stamp {
 	if doc := o.open[path]; doc != nil {
-		return stamp{serial: doc.Serial}
+		return stamp{serial: doc.Serial, origin: o.origins[path]}
 	}
 	known, ok := o.stamps.Load(path)
 	if !ok {

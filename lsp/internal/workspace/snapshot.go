@@ -22,6 +22,9 @@ import (
 // document each time that it is asked for a path. It is safe for concurrent use.
 type Snapshot struct {
 	loader.Files
+	// Window is set in a snapshot that Through returns.
+	Window *Window
+
 	overlay *overlay
 	open    map[string]*Document
 	unit    jsontree.Unit
@@ -32,7 +35,7 @@ type Snapshot struct {
 func (w *Workspace) Snapshot() *Snapshot {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	files := &overlay{open: w.open, parsed: w.parsed}
+	files := &overlay{open: w.open, origins: w.origins, parsed: w.parsed}
 	return &Snapshot{Files: loader.Cached(files), overlay: files, open: w.open, unit: w.unit, folders: w.folders}
 }
 
@@ -76,9 +79,10 @@ func mayBeBoard(path string) bool {
 }
 
 type overlay struct {
-	open   map[string]*Document
-	parsed *parsedFiles
-	stamps sync.Map // path to stamp
+	open    map[string]*Document
+	origins map[string]*Origin
+	parsed  *parsedFiles
+	stamps  sync.Map // path to stamp
 }
 
 func (o *overlay) Open(path string) (*schema.Document, error) {

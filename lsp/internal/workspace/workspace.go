@@ -26,12 +26,13 @@ type Workspace struct {
 	mu sync.Mutex
 	// Snapshots share these, so a change makes a copy.
 	open    map[string]*Document
+	origins map[string]*Origin
 	folders []string
 }
 
 // New returns an empty workspace whose positions count columns in unit.
 func New(unit jsontree.Unit) *Workspace {
-	return &Workspace{unit: unit, parsed: &parsedFiles{}, open: map[string]*Document{}}
+	return &Workspace{unit: unit, parsed: &parsedFiles{}, open: map[string]*Document{}, origins: map[string]*Origin{}}
 }
 
 // ChangeFolders adds and removes the folders in which boards are looked for.
