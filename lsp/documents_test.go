@@ -3,7 +3,7 @@ package lsp_test
 import (
 	"testing"
 
-	"bgltools/lsp/custom"
+	"bgltools/lsp/internal/custom"
 	"bgltools/lsp/internal/lsptest"
 )
 

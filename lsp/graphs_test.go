@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"bgltools/lsp/custom"
+	"bgltools/lsp/internal/custom"
 )
 
 func TestGraphsSayWhatEachNodeCalls(t *testing.T) {

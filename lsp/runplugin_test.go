@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"bgltools/lsp/custom"
+	"bgltools/lsp/internal/custom"
 	"bgltools/lsp/internal/lsptest"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"bgltools/lsp/custom"
+	"bgltools/lsp/internal/custom"
 	"bgltools/lsp/internal/lsptest"
 )
 

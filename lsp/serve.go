@@ -10,6 +10,7 @@ import (
 	"bgltools/lsp/internal/diagnostics"
 	"bgltools/lsp/internal/features"
 	"bgltools/lsp/internal/rpc"
+	"bgltools/lsp/internal/runs"
 	"bgltools/lsp/internal/server"
 	"bgltools/lsp/internal/stringdocs"
 )
@@ -27,5 +28,5 @@ type Options struct {
 func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
 	s := server.New(rpc.NewPeer(ctx, in, out, log.New(options.Log, "bglls: ", 0)), options.Version)
 	reporter := diagnostics.NewReporter(s)
-	return s.Serve(append(features.All(), reporter.Feature(), stringdocs.Feature(s, reporter), running(s, reporter)))
+	return s.Serve(append(features.All(), reporter.Feature(), stringdocs.Feature(s, reporter), runs.Feature(s, reporter)))
 }

@@ -13,7 +13,7 @@ import (
 	"go.lsp.dev/uri"
 	"pgregory.net/rapid"
 
-	"bgltools/lsp/custom"
+	"bgltools/lsp/internal/custom"
 	"bgltools/lsp/internal/lsptest"
 )
 

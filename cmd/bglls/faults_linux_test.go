@@ -17,7 +17,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"bgltools/lsp/custom"
+	"bgltools/lsp/internal/custom"
 	"bgltools/lsp/internal/rpc"
 )
 

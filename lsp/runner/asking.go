@@ -5,7 +5,7 @@ import (
 	"errors"
 	"path/filepath"
 
-	"bgltools/lsp/custom"
+	"bgltools/lsp/internal/custom"
 	"bgltools/runtime"
 	"bgltools/runtime/host"
 	"bgltools/runtime/host/disk"

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"bgltools/lsp/custom"
+	"bgltools/lsp/internal/custom"
 )
 
 // What a run may send, so that a board that prints without end does not flood the editor.

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"sync"
 
-	"bgltools/lsp/custom"
+	"bgltools/lsp/internal/custom"
 	"bgltools/lsp/internal/rpc"
 	"bgltools/runtime"
 	"bgltools/runtime/host"

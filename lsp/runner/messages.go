@@ -9,7 +9,7 @@ import (
 
 	"go.lsp.dev/uri"
 
-	"bgltools/lsp/custom"
+	"bgltools/lsp/internal/custom"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 )

@@ -3,7 +3,7 @@ package runner
 import (
 	"slices"
 
-	"bgltools/lsp/custom"
+	"bgltools/lsp/internal/custom"
 	"bgltools/schema/value"
 )
 

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"time"
 
-	"bgltools/lsp/custom"
+	"bgltools/lsp/internal/custom"
 	"bgltools/lsp/internal/rpc"
 	"bgltools/runtime"
 )

@@ -1,4 +1,4 @@
-// Generated from lsp/custom: go test ./lsp/custom -update
+// Generated from lsp/internal/custom: go test ./lsp/internal/custom -update
 import type { Command, DocumentUri, Location, Position, Range } from "vscode-languageclient";
 
 export interface ClientNotifications {
@@ -14,12 +14,15 @@ export interface Commands {
   "bgl.run": { params: Argument; result: Reply };
   "bgl.invoke": { params: Argument; result: Reply };
   "bgl.stop": { params: Argument; result: null };
+  "bgl.openString": { params: BoardParams; result: StringDocument };
 }
 
 export interface ServerNotifications {
   "bgl/documentKind": { params: DocumentKind };
   "bgl/runStarted": { params: RunStarted };
   "bgl/runEvents": { params: RunEvents };
+  "bgl/showString": { params: StringDocument };
+  "bgl/reloadString": { params: StringDocument };
 }
 
 export interface ServerRequests {
@@ -263,4 +266,11 @@ export interface Dropped {
   visits?: number;
   outputs?: number;
   logs?: number;
+}
+
+/** StringDocument is a file that stands for a string of a board. */
+export interface StringDocument {
+  uri: DocumentUri;
+  board: DocumentUri;
+  position: Position; // where the cursor goes
 }

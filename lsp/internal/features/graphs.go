@@ -9,7 +9,7 @@ import (
 	"bgltools/analysis/ide/hover"
 	"bgltools/analysis/ide/outline"
 	"bgltools/analysis/sema"
-	"bgltools/lsp/custom"
+	"bgltools/lsp/internal/custom"
 	"bgltools/lsp/internal/server"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"

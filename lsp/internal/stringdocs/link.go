@@ -10,7 +10,7 @@ import (
 
 	"bgltools/analysis/edit"
 	"bgltools/analysis/ide/embedded"
-	"bgltools/lsp/custom"
+	"bgltools/lsp/internal/custom"
 	"bgltools/lsp/internal/server"
 	"bgltools/lsp/internal/workspace"
 	"bgltools/schema/jsontree"

@@ -12,7 +12,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"bgltools/analysis/ide/embedded"
-	"bgltools/lsp/custom"
+	"bgltools/lsp/internal/custom"
 	"bgltools/lsp/internal/diagnostics"
 	"bgltools/lsp/internal/server"
 	"bgltools/lsp/internal/workspace"

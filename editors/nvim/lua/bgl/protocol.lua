@@ -1,5 +1,5 @@
 ---@meta _
--- Generated from lsp/custom: go test ./lsp/custom -update
+-- Generated from lsp/internal/custom: go test ./lsp/internal/custom -update
 
 ---DocumentKind says whether an open document is a board.
 ---@class bgl.DocumentKind
@@ -209,3 +209,9 @@
 ---@field visits? integer
 ---@field outputs? integer
 ---@field logs? integer
+
+---StringDocument is a file that stands for a string of a board.
+---@class bgl.StringDocument
+---@field uri lsp.DocumentUri
+---@field board lsp.DocumentUri
+---@field position lsp.Position # where the cursor goes

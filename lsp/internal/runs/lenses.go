@@ -1,4 +1,4 @@
-package lsp
+package runs
 
 import (
 	"context"
@@ -6,7 +6,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"bgltools/lsp/custom"
+	"bgltools/lsp/internal/custom"
 	"bgltools/lsp/internal/server"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"

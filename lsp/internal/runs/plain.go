@@ -1,4 +1,4 @@
-package lsp
+package runs
 
 import (
 	"context"
@@ -14,9 +14,9 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"bgltools/lsp/custom"
+	"bgltools/lsp/internal/custom"
+	"bgltools/lsp/internal/runs/transcript"
 	"bgltools/lsp/internal/server"
-	"bgltools/lsp/internal/transcript"
 	"bgltools/lsp/runner"
 	"bgltools/runtime"
 	"bgltools/runtime/prompt"
@@ -32,8 +32,8 @@ const (
 	allow           = "Allow"
 )
 
-// plainAudience follows a run in plain LSP: with messages, an inputs file and a result document.
-type plainAudience struct {
+// plainFrontEnd follows a run in plain LSP: with messages, an inputs file and a result document.
+type plainFrontEnd struct {
 	*run
 	progress *server.Progress
 
@@ -47,7 +47,7 @@ type plainAudience struct {
 	outputs    int
 }
 
-func (a *plainAudience) begin(ctx context.Context, request *runner.Request, token protocol.ProgressToken) {
+func (a *plainFrontEnd) begin(ctx context.Context, request *runner.Request, token protocol.ProgressToken) {
 	if request.Inputs == nil {
 		// One save would answer both runs, and the user has moved on from the earlier one.
 		a.server.runs.stop(func(other *run) bool { return other.path == a.path && other.awaitsFile.Load() })()
@@ -64,7 +64,7 @@ func (a *plainAudience) begin(ctx context.Context, request *runner.Request, toke
 	a.server.refreshLenses()
 }
 
-func (a *plainAudience) end(outcome *runner.Outcome) {
+func (a *plainFrontEnd) end(outcome *runner.Outcome) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.progress.End()
@@ -81,7 +81,7 @@ func (a *plainAudience) end(outcome *runner.Outcome) {
 	}
 }
 
-func (a *plainAudience) Events(batch *custom.RunEvents) {
+func (a *plainFrontEnd) Events(batch *custom.RunEvents) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.transcript.Add(batch)
@@ -110,7 +110,7 @@ func (a *plainAudience) Events(batch *custom.RunEvents) {
 }
 
 // showOutput leaves out a conversation's earlier turns, which would crowd out the reply.
-func (a *plainAudience) showOutput() {
+func (a *plainFrontEnd) showOutput() {
 	var pieces []string
 	port, portStart, title := "", 0, ""
 	for _, part := range a.unshown.Parts {
@@ -133,7 +133,7 @@ func (a *plainAudience) showOutput() {
 }
 
 // catchUp gives the user all that the run has to show, before it waits or ends.
-func (a *plainAudience) catchUp(reveal bool) {
+func (a *plainFrontEnd) catchUp(reveal bool) {
 	if a.unshown != nil {
 		a.showOutput()
 	}
@@ -142,7 +142,7 @@ func (a *plainAudience) catchUp(reveal bool) {
 	}
 }
 
-func (a *plainAudience) writeResult() bool {
+func (a *plainFrontEnd) writeResult() bool {
 	if a.rewrite != nil {
 		a.rewrite.Stop()
 		a.rewrite = nil
@@ -155,23 +155,18 @@ func (a *plainAudience) writeResult() bool {
 	return err == nil
 }
 
-func (a *plainAudience) showResult() {
+func (a *plainFrontEnd) showResult() {
 	if !a.showFile(a.server.Peer.Context(), a.transcript.Path, false) && !a.opened {
 		a.server.Show(protocol.MessageTypeInfo, "The outputs are in "+a.transcript.Path)
 	}
 	a.opened = true
 }
 
-// showFile tries also where the client has not declared that it can, since the user is told the path otherwise.
-func (a *plainAudience) showFile(ctx context.Context, path string, focus bool) bool {
-	ctx, cancel := context.WithTimeout(ctx, server.ReplyTimeout)
-	defer cancel()
-	var result protocol.ShowDocumentResult
-	err := a.server.Peer.Call(ctx, protocol.MethodWindowShowDocument, &protocol.ShowDocumentParams{URI: uri.File(path), TakeFocus: &focus}, &result)
-	return err == nil && result.Success
+func (a *plainFrontEnd) showFile(ctx context.Context, path string, focus bool) bool {
+	return a.server.ShowDocument(ctx, &protocol.ShowDocumentParams{URI: uri.File(path), TakeFocus: &focus})
 }
 
-func (a *plainAudience) ShowInputsFile(ctx context.Context, file *runner.InputsFile) {
+func (a *plainFrontEnd) ShowInputsFile(ctx context.Context, file *runner.InputsFile) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if file.Problem != "" {
@@ -204,11 +199,11 @@ func describeFields(fields []custom.Field) string {
 	return strings.Join(notes, " ")
 }
 
-func (*plainAudience) Input(context.Context, *custom.InputRequest) (*custom.InputAnswer, error) {
+func (*plainFrontEnd) Input(context.Context, *custom.InputRequest) (*custom.InputAnswer, error) {
 	return nil, nil
 }
 
-func (a *plainAudience) Secret(ctx context.Context, question *custom.SecretRequest) (string, error) {
+func (a *plainFrontEnd) Secret(ctx context.Context, question *custom.SecretRequest) (string, error) {
 	return a.grantSecret(ctx, question, func(ctx context.Context, question *custom.SecretRequest) (custom.SecretAnswer, error) {
 		if !question.InEnvironment {
 			return custom.SecretAnswer{}, fmt.Errorf("it is not in the server's environment: set the variable %s, and start the editor again", question.Name)
@@ -218,14 +213,14 @@ func (a *plainAudience) Secret(ctx context.Context, question *custom.SecretReque
 	})
 }
 
-func (a *plainAudience) Host(ctx context.Context, question *custom.HostRequest) (bool, error) {
+func (a *plainFrontEnd) Host(ctx context.Context, question *custom.HostRequest) (bool, error) {
 	return a.grantHost(ctx, question, func(ctx context.Context, question *custom.HostRequest) (custom.HostAnswer, error) {
 		allowed, err := a.confirm(ctx, question.Message+" Allow it until the server ends?")
 		return custom.HostAnswer{Allow: allowed, Remember: true}, err
 	})
 }
 
-func (a *plainAudience) confirm(ctx context.Context, question string) (bool, error) {
+func (a *plainFrontEnd) confirm(ctx context.Context, question string) (bool, error) {
 	var chosen protocol.MessageActionItem
 	err := a.server.Peer.Call(ctx, protocol.MethodWindowShowMessageRequest, &protocol.ShowMessageRequestParams{
 		Type: protocol.MessageTypeWarning, Message: server.Inert(question), Actions: []protocol.MessageActionItem{{Title: allow}, {Title: "Refuse"}},

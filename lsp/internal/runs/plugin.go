@@ -1,4 +1,4 @@
-package lsp
+package runs
 
 import (
 	"context"
@@ -6,14 +6,14 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"bgltools/lsp/custom"
+	"bgltools/lsp/internal/custom"
 	"bgltools/lsp/internal/server"
 	"bgltools/lsp/runner"
 	"bgltools/runtime/prompt"
 )
 
-// pluginAudience follows a run with the custom messages.
-type pluginAudience struct {
+// pluginFrontEnd follows a run with the custom messages.
+type pluginFrontEnd struct {
 	*run
 	progress *server.Progress
 	history  prompt.History
@@ -24,7 +24,7 @@ type pluginAudience struct {
 // answerKey names a field of an input, whose last typed text pre-fills the next form.
 type answerKey struct{ path, graph, node, field string }
 
-func (a *pluginAudience) begin(ctx context.Context, request *runner.Request, token protocol.ProgressToken) {
+func (a *pluginFrontEnd) begin(ctx context.Context, request *runner.Request, token protocol.ProgressToken) {
 	request.Visits, a.asked = true, map[string]int{}
 	a.server.Peer.Notify(custom.MethodRunStarted, &custom.RunStarted{
 		Run: a.id, URI: a.argument.URI, Mode: a.mode(), Start: a.label(), Graph: a.argument.Graph, Title: a.title(),
@@ -35,14 +35,14 @@ func (a *pluginAudience) begin(ctx context.Context, request *runner.Request, tok
 	}
 }
 
-func (a *pluginAudience) end(outcome *runner.Outcome) {
+func (a *pluginFrontEnd) end(outcome *runner.Outcome) {
 	a.Events(&custom.RunEvents{Events: []custom.Event{outcome.End}})
 	if a.progress != nil {
 		a.progress.End()
 	}
 }
 
-func (a *pluginAudience) Events(batch *custom.RunEvents) {
+func (a *pluginFrontEnd) Events(batch *custom.RunEvents) {
 	batch.Run = a.id
 	for _, event := range batch.Events {
 		a.history.Mark(event.Parts)
@@ -50,7 +50,7 @@ func (a *pluginAudience) Events(batch *custom.RunEvents) {
 	a.server.Peer.Notify(custom.MethodRunEvents, batch)
 }
 
-func (a *pluginAudience) Input(ctx context.Context, form *custom.InputRequest) (answer *custom.InputAnswer, err error) {
+func (a *pluginFrontEnd) Input(ctx context.Context, form *custom.InputRequest) (answer *custom.InputAnswer, err error) {
 	key := func(field custom.Field) answerKey {
 		return answerKey{a.path, a.argument.Graph, strings.Join(form.Path, "\x00"), field.Name}
 	}
@@ -85,16 +85,16 @@ func isNextMessage(form *custom.InputRequest, field custom.Field) bool {
 	return form.Repeated && (kind == prompt.LLM || len(form.Fields) == 1 && (kind == prompt.Text || kind == prompt.Multiline))
 }
 
-func (*pluginAudience) ShowInputsFile(context.Context, *runner.InputsFile) {}
+func (*pluginFrontEnd) ShowInputsFile(context.Context, *runner.InputsFile) {}
 
-func (a *pluginAudience) Secret(ctx context.Context, question *custom.SecretRequest) (string, error) {
+func (a *pluginFrontEnd) Secret(ctx context.Context, question *custom.SecretRequest) (string, error) {
 	return a.grantSecret(ctx, question, func(ctx context.Context, question *custom.SecretRequest) (answer custom.SecretAnswer, err error) {
 		err = a.server.Peer.Call(ctx, custom.MethodSecret, question, &answer)
 		return answer, err
 	})
 }
 
-func (a *pluginAudience) Host(ctx context.Context, question *custom.HostRequest) (bool, error) {
+func (a *pluginFrontEnd) Host(ctx context.Context, question *custom.HostRequest) (bool, error) {
 	return a.grantHost(ctx, question, func(ctx context.Context, question *custom.HostRequest) (answer custom.HostAnswer, err error) {
 		err = a.server.Peer.Call(ctx, custom.MethodHost, question, &answer)
 		return answer, err

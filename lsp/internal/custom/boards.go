@@ -6,7 +6,7 @@
 //	//bgl:client BoardParams => Graphs
 //
 // The plug-ins' types and the reference in docs/protocol.md are generated from
-// these, comments included: go test ./lsp/custom -update. An `enum` tag lists the values of a string.
+// these, comments included: go test ./lsp/internal/custom -update. An `enum` tag lists the values of a string.
 package custom
 
 import (

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"bgltools/lsp/custom"
+	"bgltools/lsp/internal/custom"
 	"bgltools/runtime/prompt"
 )
 

@@ -1,4 +1,4 @@
-package lsp
+package runs
 
 import (
 	"context"
@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"bgltools/analysis/report"
-	"bgltools/lsp/custom"
+	"bgltools/lsp/internal/custom"
 )
 
 // grants are the secrets and hosts that the user has granted until the server ends.

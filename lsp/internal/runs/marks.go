@@ -1,4 +1,4 @@
-package lsp
+package runs
 
 import (
 	"context"

@@ -1,4 +1,5 @@
-package lsp
+// Package runs lets an editor run boards: the commands and lenses, asking the user, and what a run leaves in the text.
+package runs
 
 import (
 	"cmp"
@@ -16,7 +17,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"bgltools/analysis/ide/outline"
-	"bgltools/lsp/custom"
+	"bgltools/lsp/internal/custom"
 	"bgltools/lsp/internal/diagnostics"
 	"bgltools/lsp/internal/rpc"
 	"bgltools/lsp/internal/server"
@@ -30,8 +31,8 @@ const maxRuns = 16
 
 var errUntrusted = errors.New("boards do not run in a workspace that is not trusted")
 
-// runs are those that are going on.
-type runs struct {
+// activeRuns are those that are going on.
+type activeRuns struct {
 	mu        sync.Mutex
 	active    []*run
 	lastID    int
@@ -54,8 +55,8 @@ type run struct {
 	awaitsFile atomic.Bool
 }
 
-// audience is a client's way of following a run.
-type audience interface {
+// frontEnd is a client's way of following a run.
+type frontEnd interface {
 	runner.User
 	// begin may add to the request.
 	begin(ctx context.Context, request *runner.Request, token protocol.ProgressToken)
@@ -66,14 +67,14 @@ type audience interface {
 type manager struct {
 	*server.Server
 	reporter    *diagnostics.Reporter
-	runs        runs
+	runs        activeRuns
 	marks       lastRuns
 	grants      grants
 	lastAnswers sync.Map // answerKey to string
 }
 
-// running lets the editor run boards.
-func running(s *server.Server, reporter *diagnostics.Reporter) server.Feature {
+// Feature lets the editor run boards.
+func Feature(s *server.Server, reporter *diagnostics.Reporter) server.Feature {
 	m := &manager{Server: s, reporter: reporter, grants: grants{secrets: map[string]string{}}}
 	reporter.AddSource(m)
 	return server.Feature{
@@ -155,16 +156,16 @@ func (r *run) perform(token protocol.ProgressToken) (*custom.Reply, error) {
 	for doc := range r.Documents() {
 		request.Open[doc.Path] = doc.URI
 	}
-	var follower audience = &plainAudience{run: r}
+	var front frontEnd = &plainFrontEnd{run: r}
 	if r.server.Client.HasPlugin {
-		follower = &pluginAudience{run: r}
+		front = &pluginFrontEnd{run: r}
 	}
 	r.server.marks.replace(r.server, r.path, nil)
-	follower.begin(r.stopped, request, token)
-	outcome := runner.Run(r.stopped, request, follower)
+	front.begin(r.stopped, request, token)
+	outcome := runner.Run(r.stopped, request, front)
 	r.server.marks.replace(r.server, r.path, outcome)
 	r.server.grants.reject(outcome.End.Rejected)
-	follower.end(outcome)
+	front.end(outcome)
 	return &custom.Reply{Reason: outcome.End.Reason, Outputs: outcome.Outputs, Message: outcome.End.Message}, nil
 }
 
@@ -193,7 +194,7 @@ func (r *run) title() string {
 	return title
 }
 
-func (rs *runs) admit(r *run) error {
+func (rs *activeRuns) admit(r *run) error {
 	rs.mu.Lock()
 	defer rs.mu.Unlock()
 	switch {
@@ -209,7 +210,7 @@ func (rs *runs) admit(r *run) error {
 	return nil
 }
 
-func (rs *runs) remove(r *run) {
+func (rs *activeRuns) remove(r *run) {
 	r.stop()
 	rs.mu.Lock()
 	rs.active = slices.DeleteFunc(rs.active, func(other *run) bool { return other == r })
@@ -218,14 +219,14 @@ func (rs *runs) remove(r *run) {
 	r.server.refreshLenses()
 }
 
-func (rs *runs) matching(wanted func(*run) bool) []*run {
+func (rs *activeRuns) matching(wanted func(*run) bool) []*run {
 	rs.mu.Lock()
 	defer rs.mu.Unlock()
 	return slices.DeleteFunc(slices.Clone(rs.active), func(r *run) bool { return !wanted(r) })
 }
 
 // stop cancels runs, and returns a function that waits until their processes are gone.
-func (rs *runs) stop(wanted func(*run) bool) (wait func()) {
+func (rs *activeRuns) stop(wanted func(*run) bool) (wait func()) {
 	stopped := rs.matching(wanted)
 	for _, r := range stopped {
 		r.stop()
@@ -245,7 +246,7 @@ func (rs *runs) stop(wanted func(*run) bool) (wait func()) {
 
 func everyRun(*run) bool { return true }
 
-func (rs *runs) trust(trusted bool) {
+func (rs *activeRuns) trust(trusted bool) {
 	rs.mu.Lock()
 	rs.untrusted = !trusted
 	rs.mu.Unlock()

@@ -1,4 +1,4 @@
-package lsp
+package runs
 
 import (
 	"cmp"
@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"bgltools/analysis/ide/outline"
-	"bgltools/lsp/custom"
+	"bgltools/lsp/internal/custom"
 	"bgltools/lsp/internal/server"
 	"bgltools/runtime"
 	"bgltools/schema"

@@ -5,7 +5,9 @@ import (
 	"go.lsp.dev/uri"
 )
 
-// CommandOpenString opens the string at a position of a board as a document. Its argument is a BoardParams.
+// CommandOpenString opens the string at a position of a board as a document.
+//
+//bgl:command BoardParams => StringDocument
 const CommandOpenString = "bgl.openString"
 
 const (

@@ -69,7 +69,7 @@ func (s *source) readPackage(folder string) (untyped []*ast.ValueSpec) {
 			switch spec := spec.(type) {
 			case *ast.ImportSpec:
 				if inModule, ok := strings.CutPrefix(unquote(spec.Path), "bgltools/"); ok {
-					s.folders[path.Base(inModule)] = "../../" + inModule
+					s.folders[path.Base(inModule)] = "../../../" + inModule
 				}
 			case *ast.TypeSpec:
 				declared[spec.Name.Name] = &declaration{name: spec.Name.Name, doc: oneLine(group.Doc, spec.Doc), spec: spec.Type}

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"bgltools/lsp/custom"
+	"bgltools/lsp/internal/custom"
 	"bgltools/runtime/component"
 	"bgltools/runtime/host/disk"
 	"bgltools/runtime/prompt"

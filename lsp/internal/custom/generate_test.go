@@ -13,8 +13,8 @@ import (
 var update = flag.Bool("update", false, "rewrite the plug-ins' types and the reference in docs/protocol.md")
 
 const (
-	banner   = "Generated from lsp/custom: go test ./lsp/custom -update"
-	docsPath = "../../docs/protocol.md"
+	banner   = "Generated from lsp/internal/custom: go test ./lsp/internal/custom -update"
+	docsPath = "../../../docs/protocol.md"
 	// The docs are written by hand above this line.
 	docsMarker = "<!-- " + banner + " -->\n"
 )
@@ -34,8 +34,8 @@ func TestGeneratedFilesAreCurrent(t *testing.T) {
 	}
 	prose, _, _ := strings.Cut(string(docs), docsMarker)
 	for path, want := range map[string]string{
-		"../../editors/vscode/src/protocol.ts":    s.typeScript(),
-		"../../editors/nvim/lua/bgl/protocol.lua": s.lua(),
+		"../../../editors/vscode/src/protocol.ts":    s.typeScript(),
+		"../../../editors/nvim/lua/bgl/protocol.lua": s.lua(),
 		docsPath: prose + docsMarker + s.reference(),
 	} {
 		if *update {
@@ -44,7 +44,7 @@ func TestGeneratedFilesAreCurrent(t *testing.T) {
 			}
 		}
 		if got, err := os.ReadFile(path); err != nil || string(got) != want {
-			t.Errorf("%s is stale (%v): run go test ./lsp/custom -update", path, err)
+			t.Errorf("%s is stale (%v): run go test ./lsp/internal/custom -update", path, err)
 		}
 	}
 }
