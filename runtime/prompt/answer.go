@@ -149,8 +149,7 @@ func (f Field) Parse(text string) (value.Value, error) {
 	}
 	err := f.check(v)
 	if err == nil && notJSON == nil && !f.takesOnlyText() {
-		root, _ := jsontree.Parse(text)
-		err = checkNumbers(root)
+		err = CheckNumbers(text)
 	}
 	if err != nil && f.property.Lists("type", "string") && f.check(text) == nil {
 		return text, nil

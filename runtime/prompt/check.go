@@ -73,7 +73,12 @@ func parseNumber(text string) (float64, error) {
 	return number, nil
 }
 
-// checkNumbers refuses JSON in which a number would lose whole digits.
+// CheckNumbers refuses JSON text in which a number would lose whole digits.
+func CheckNumbers(text string) error {
+	root, _ := jsontree.Parse(text)
+	return checkNumbers(root)
+}
+
 func checkNumbers(node *jsontree.Node) error {
 	if node.Kind == jsontree.Number {
 		_, err := parseNumber(node.Text)

@@ -58,7 +58,7 @@ tests["clearing a default sends the empty string"] = function()
 end
 
 tests["a conversation shows only its new turns"] = function()
-  run((boards.chat:gsub("=> %(({ role.-)%)\"", "=> [said, %1]\"")))
+  run((boards.chat:gsub('=> %(({ role.-)%)"', '=> [said, %1]"')))
   editor.prompt().answer("hello")
   editor.equal(vim.api.nvim_buf_get_lines(editor.wait_for_output("I heard"), 2, -1, true), {
     "> You: hello",
@@ -142,28 +142,98 @@ tests["a secret is refused, then granted from the environment and remembered"] =
   end)
 end
 
-tests["a local host is reached only once it is allowed"] = function()
-  local listener, requests = assert(vim.uv.new_tcp()), 0
-  listener:bind("127.0.0.1", 0)
-  listener:listen(1, function()
+---Answers every HTTP request alike, or holds it if there is no status.
+---@param status? string
+---@param body? string
+---@return { url: string, requests: integer, listener: uv.uv_tcp_t }
+local function serve(status, body)
+  local service = { listener = assert(vim.uv.new_tcp()), requests = 0 }
+  service.listener:bind("127.0.0.1", 0)
+  service.listener:listen(1, function()
     local connection = assert(vim.uv.new_tcp())
-    listener:accept(connection)
+    service.listener:accept(connection)
     connection:read_start(function()
       connection:read_stop()
-      requests = requests + 1
-      connection:write("HTTP/1.1 200 OK\r\nContent-Type: text/plain\r\nContent-Length: 6\r\n\r\nbrewed", function()
-        connection:close()
-      end)
+      service.requests = service.requests + 1
+      if status and body then
+        local reply = "HTTP/1.1 %s\r\nConnection: close\r\nContent-Type: text/plain\r\nContent-Length: %d\r\n\r\n%s"
+        connection:write(reply:format(status, #body, body), function()
+          connection:shutdown()
+        end)
+      end
     end)
   end)
-  run(boards.showing("fetch", { url = ("http://127.0.0.1:%d/"):format(assert(listener:getsockname()).port) }))
+  service.url = ("http://127.0.0.1:%d/"):format(assert(service.listener:getsockname()).port)
+  return service
+end
+
+---A board that reads TEA_KEY, and gives it to one more node.
+---@param component string
+---@param configuration table
+---@return string
+local function with_secret(component, configuration)
+  return vim.json.encode({
+    nodes = {
+      { id = "vault", type = "secrets", configuration = { keys = { "TEA_KEY" } } },
+      { id = "use", type = component, configuration = configuration },
+      { id = "say", type = "output" },
+    },
+    edges = { { from = "vault", out = "TEA_KEY", to = "use", ["in"] = "body" }, { from = "use", out = "*", to = "say" } },
+  })
+end
+
+tests["a remembered secret that the service rejected is asked for again"] = function()
+  local service = serve("401 Unauthorized", "no")
+  vim.env.TEA_KEY = "oolong-1234"
+  run(with_secret("fetch", { url = service.url, method = "POST" }))
+  vim.env.TEA_KEY = nil
+  editor.prompt().answer("Take it from the environment, for every board")
+  editor.prompt().answer("Allow for this run")
+  editor.wait_for_output("The service rejected TEA_KEY: r runs again")
+  vim.cmd.BglOutput()
+  editor.press("r")
+  assert(editor.prompt().prompt:find("TEA_KEY.*rejected"))
+  service.listener:close()
+end
+
+tests["a remote board shares a run with a secret only once it is trusted"] = function()
+  local service = serve("200 OK", boards.labels)
+  vim.env.TEA_KEY = "oolong-1234"
+  run(with_secret("invoke", { ["$board"] = service.url .. "remote.bgl.json" }))
+  vim.env.TEA_KEY = nil
+  editor.prompt().answer("Take it from the environment, for this run")
+  local offered = {}
+  for _ = 1, 2 do
+    local menu = editor.prompt()
+    table.insert(offered, menu.labels[2])
+    menu.answer(menu.labels[2])
+  end
+  table.sort(offered)
+  editor.equal(offered, { "Allow for this run", "Trust its boards for this run" })
+  editor.wait_for_output("Good morning")
+  service.listener:close()
+end
+
+tests["the title says what a node waits for"] = function()
+  local service = serve()
+  run(boards.showing("fetch", { url = service.url }))
+  editor.prompt().answer("Allow for this run")
+  editor.wait("the wait in the title", function()
+    return vim.b[assert(editor.output())].bgl_title:find("work waits for a reply from 127.0.0.1:%d+, %d+ s$")
+  end)
+  service.listener:close()
+end
+
+tests["a local host is reached only once it is allowed"] = function()
+  local service = serve("200 OK", "brewed")
+  run(boards.showing("fetch", { url = service.url }))
   editor.prompt().answer("Refuse")
   editor.wait_for_end("error")
-  editor.equal(requests, 0)
+  editor.equal(service.requests, 0)
   vim.cmd.BglRun()
   editor.prompt().answer("Allow for this run")
   editor.wait_for_output("brewed")
-  listener:close()
+  service.listener:close()
 end
 
 return tests

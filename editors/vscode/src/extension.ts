@@ -21,7 +21,11 @@ export function activate(context: vscode.ExtensionContext): void {
       runs.start(started);
       void runPanel.focus();
     });
-    client.onNotification("bgl/runEvents", (batch: RunEvents) => runs.record(batch));
+    client.onNotification("bgl/runEvents", (batch: RunEvents) => {
+      const run = runs.find(batch.run);
+      if (run) void answers.dropSecrets(run.started, batch.events);
+      runs.record(batch);
+    });
     client.onRequest("bgl/input", (request: InputRequest, token: vscode.CancellationToken) => {
       const run = runs.find(request.run);
       return run ? answers.around(run.started, request, (filled) => runs.ask({ kind: "input", request: filled }, token)) : null;

@@ -136,6 +136,14 @@ export function askingAfter(url: string): string {
 
 export const deep = board([{ id: "a-caller-with-an-id-that-is-far-too-long-for-any-row-of-the-trace", type: "#inner" }], [], { graphs: { inner: JSON.parse(stuck) as object } });
 
+/** Reads a secret, and then calls the board at a URL. */
+export function sharing(url: string): string {
+  return board(
+    [{ id: "vault", type: "secrets", configuration: { keys: ["DOOR_KEY"] } }, { id: "call", type: "invoke", configuration: { $board: url } }, output("say")],
+    [{ from: "vault", to: "call" }, wire("call", "text", "say", "text")],
+  );
+}
+
 export function keyed(url: string): string {
   return board(
     [

@@ -13,6 +13,7 @@ export const talkingFiles = {
   "keyed.bgl.json": boards.keyed(""),
   "limits.bgl.json": boards.limits,
   "model.bgl.json": boards.model,
+  "sharing.bgl.json": boards.sharing(""),
   "notes.txt": "from the file",
 };
 
@@ -105,7 +106,7 @@ export function talkingTests(window: () => Workbench): void {
     await vscode.write("asker.bgl.json", boards.askingAfter(address));
     await vscode.run("asker.bgl.json");
     await runPanel.getByRole("button", { name: "Allow for this run" }).click();
-    await runPanel.locator(".activity", { hasText: /^get.*.*\d s$/ }).waitFor();
+    await runPanel.locator(".activity", { hasText: /^get.*waits for a reply from 127\.0\.0\.1.*\d s$/ }).waitFor();
 
     await vscode.run("deep.bgl.json");
     await expectTexts(runPanel.locator(".trace .own").last(), [" › spin"]);
@@ -127,5 +128,44 @@ export function talkingTests(window: () => Workbench): void {
     const isCut = (element: Element) => element.scrollWidth > element.clientWidth;
     assert.deepEqual([await row.locator(".callers").evaluate(isCut), await row.locator(".own").evaluate(isCut), await row.evaluate(isCut)], [true, false, false]);
     await vscode.runPanel.getByRole("button", { name: "Stop" }).click();
+  });
+
+  it("trims a pasted key, and offers to replace one that the service rejected", async (test) => {
+    const keys: unknown[] = [];
+    const address = await serve(test, ({ headers }, response) => {
+      keys.push(headers["x-key"]);
+      response.writeHead(headers["x-key"] === "[good-key-1234]" ? 200 : 401).end("welcome");
+    });
+    const vscode = window();
+    const { runPanel } = vscode;
+    const grant = async (key: string) => {
+      await runPanel.getByLabel("Value of DOOR_KEY").fill(key);
+      await runPanel.getByRole("button", { name: "Store and grant" }).click();
+      await runPanel.getByRole("button", { name: "Allow for this run" }).click();
+    };
+    await vscode.write("keyed.bgl.json", boards.keyed(address));
+    await vscode.run("keyed.bgl.json");
+    await grant("stale-key-1234");
+    await vscode.startingRun(() => runPanel.getByRole("button", { name: "Replace it and run again" }).click());
+    await runPanel.locator("form", { hasText: "rejected" }).waitFor();
+    await grant("  good-key-1234 ");
+    await expectTexts(runPanel.locator(".output .bubble"), ["welcome"]);
+    assert.deepEqual(keys, ["[stale-key-1234]", "[good-key-1234]"]);
+  });
+
+  it("asks before a remote board shares a run with that key", async (test) => {
+    const address = await serve(test, (_, response) => response.end(boards.labels));
+    const vscode = window();
+    const { runPanel } = vscode;
+    await vscode.write("sharing.bgl.json", boards.sharing(`${address}remote.bgl.json`));
+    await vscode.run("sharing.bgl.json");
+    const grant = runPanel.getByRole("button", { name: /for this run$/ });
+    const granted = [await grant.textContent()];
+    await grant.click();
+    await eventually(async () => assert.notEqual(await grant.textContent(), granted[0]));
+    granted.push(await grant.textContent());
+    await grant.click();
+    assert.deepEqual(granted.sort(), ["Allow for this run", "Trust its boards for this run"]);
+    await expectTexts(runPanel.locator(".output .bubble"), ["Good morning"]);
   });
 }

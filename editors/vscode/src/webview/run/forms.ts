@@ -112,7 +112,6 @@ function secretForm(request: SecretRequest, stored: boolean, reply: Reply): HTML
     "Secret",
     () => reply({ value: value.value.trim() }),
     html("div", {}, request.message),
-    !!request.rejected && html("div", { class: "problem" }, "The service rejected the value that it was last given."),
     html("div", { class: "muted" }, "A grant holds for every board in this workspace. BGL: Forget Secrets takes it back."),
     html(
       "div",
