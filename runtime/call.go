@@ -72,8 +72,17 @@ func (f *frame) Fetch(ctx context.Context, request *component.Request) (*compone
 	if f.run.Host == nil {
 		return nil, errNoHost
 	}
+	if f.run.OnWait != nil {
+		defer f.reportWait("a reply from " + request.URL.Host)()
+	}
 	response, err := f.run.Host.Fetch(ctx, request)
 	return response, f.hostError(ctx, err)
+}
+
+// reportWait tells OnWait of a wait, and returns the function that tells it of the end.
+func (f *frame) reportWait(what string) func() {
+	f.run.OnWait(f.place(), what)
+	return func() { f.run.OnWait(f.place(), "") }
 }
 
 // Secret implements component.Call.

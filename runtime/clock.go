@@ -47,6 +47,9 @@ func (f *frame) Sleep(ctx context.Context, duration time.Duration) error {
 	if f.run.Clock != nil {
 		return f.run.Clock.Sleep(ctx, duration)
 	}
+	if f.run.OnWait != nil {
+		defer f.reportWait("the end of a pause of " + duration.Round(100*time.Millisecond).String())()
+	}
 	select {
 	case <-ctx.Done():
 	case <-time.After(duration):

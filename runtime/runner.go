@@ -57,6 +57,8 @@ type Runner struct {
 	OnVisit func(at Place)
 	// OnResult gets the results of each visit that completes. Those of a failure hold "$error".
 	OnResult func(at Place, results *value.Object)
+	// OnWait is told when a node starts to wait for a reply or a pause, with what it waits for, and with "" when that is over.
+	OnWait func(at Place, what string)
 	// Advise, if set, returns what the user can do about an error in this program, such as a flag to pass, or "".
 	// It gets the Host's errors and UnknownTypeError, and its answer is added to their messages.
 	Advise func(err error) string

@@ -18,6 +18,8 @@ type EventKind string
 const (
 	// Visit comes before a node runs.
 	Visit EventKind = "visit"
+	// Wait holds, as Text, what a node starts to wait for, or "" when that is over.
+	Wait EventKind = "wait"
 	// Input is a request for an answer, with its Schema.
 	Input EventKind = "input"
 	// Answer holds the Values that a request got.

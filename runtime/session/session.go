@@ -47,8 +47,8 @@ type Options struct {
 
 	// Emit gets the events. It must copy a Path that it keeps.
 	Emit func(Event)
-	// Visits adds an event for each visit.
-	Visits bool
+	// Visits adds an event for each visit, and Waits two for each request or pause.
+	Visits, Waits bool
 	// OnResult, if set, gets the results of each visit. They are not masked: pass them through MaskValue before showing them.
 	OnResult func(at runtime.Place, results *value.Object)
 }
@@ -99,6 +99,9 @@ func New(options Options) (*Session, error) {
 	}
 	if options.Host.Replay != "" {
 		s.runner.Clock = &runtime.SkippingClock{}
+	}
+	if options.Waits {
+		s.runner.OnWait = func(at runtime.Place, what string) { s.emit(Event{Kind: Wait, Place: at, Text: what}) }
 	}
 	if options.Visits {
 		s.runner.OnVisit = func(at runtime.Place) { s.emit(Event{Kind: Visit, Place: at}) }

@@ -13,7 +13,7 @@ local last = {}
 ---@param context lsp.HandlerContext
 function M.on_reply(problem, hints, context)
   local buf = assert(context.bufnr)
-  local before, now = last[buf], { version = context.version, hints = vim.deepcopy(hints) }
+  local before, now = last[buf], { version = context.version, hints = vim.deepcopy(hints or {}) }
   vim.lsp.handlers["textDocument/inlayHint"](problem, hints, context)
   if problem then
     return
