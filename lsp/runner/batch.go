@@ -42,6 +42,7 @@ type batcher struct {
 	room                  sync.Cond
 	visits, outputs, logs lane
 	certain               []queued
+	latestWait            []queued // An earlier wait is of no use to the editor.
 	count, size           int
 }
 
@@ -65,6 +66,10 @@ func (b *batcher) add(event custom.Event, certain bool) {
 	switch {
 	case certain:
 		b.certain = append(b.certain, next)
+		return
+	case event.Kind == custom.EventWait:
+		b.size -= size
+		b.latestWait = []queued{next}
 		return
 	case event.Kind == custom.EventOutput:
 		l = &b.outputs
@@ -124,12 +129,12 @@ func (b *batcher) take() (*custom.RunEvents, int) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	batch := &custom.RunEvents{Dropped: custom.Dropped{Visits: b.visits.dropped, Outputs: b.outputs.dropped, Logs: b.logs.dropped}}
-	all, size := b.certain, b.size
+	all, size := slices.Concat(b.certain, b.latestWait), b.size
 	for _, l := range b.lanes() {
 		all = append(all, l.events...)
 		*l = lane{spent: min(burst, l.spent+len(l.events))}
 	}
-	b.certain, b.size = nil, 0
+	b.certain, b.latestWait, b.size = nil, nil, 0
 	b.room.Broadcast()
 	slices.SortFunc(all, func(a, b queued) int { return cmp.Compare(a.order, b.order) })
 	for _, next := range all {

@@ -98,7 +98,7 @@ func (c *child) options() session.Options {
 	options := session.Options{
 		Files: loader.Cached(editorFiles{child: c}), Path: request.Path, Fragment: strings.ReplaceAll(request.Graph, "%", "%25"),
 		Invoke: request.Invoke, Start: request.Start,
-		Emit: c.emit, Visits: true, OnResult: c.keepResults, Advise: advise,
+		Emit: c.emit, Visits: true, Waits: request.Visits, OnResult: c.keepResults, Advise: advise,
 		Host: host.Options{
 			Secrets: slices.Collect(maps.Keys(request.Secrets)), AskSecret: c.askSecret, AskHost: c.askHost(false), AskTrust: c.askHost(true),
 			LookupEnv: func(name string) (string, bool) {
@@ -142,6 +142,8 @@ func (c *child) convert(e session.Event) (event custom.Event, certain bool) {
 		if c.request.Visits {
 			event.Kind = custom.EventVisit
 		}
+	case session.Wait:
+		event.Kind, event.Text = custom.EventWait, new(printable.Cut(e.Text, 200))
 	case session.Answer:
 		event.Kind, certain = custom.EventInput, true
 		present(&event, e)

@@ -172,5 +172,5 @@ func readObject(path string) (*value.Object, error) {
 	if !ok {
 		return nil, errors.New("it must be a JSON object of values by port name")
 	}
-	return object, nil
+	return object, prompt.CheckNumbers(text)
 }
