@@ -39,7 +39,7 @@ func TestReferenceIsCurrent(t *testing.T) {
 		} else if rule.Fix != "" {
 			fix = "not safe"
 		}
-		fmt.Fprintf(&page, "| [`%s`](#%[1]s) | %s | %s | %s |\n", rule.Name, rule.Severity, fix, asMarkdown(rule.Summary))
+		fmt.Fprintf(&page, "| [`%s`](#%[1]s) | %s | %s | %s |\n", rule.Name, rule.Severities(), fix, asMarkdown(rule.Summary))
 	}
 	family := ""
 	for _, rule := range Rules() {
@@ -47,7 +47,7 @@ func TestReferenceIsCurrent(t *testing.T) {
 			family = rule.Family
 			fmt.Fprintf(&page, "\n## %s\n", family)
 		}
-		fmt.Fprintf(&page, "\n### %s\n\n**%s.** %s\n\n%s\n", rule.Name, rule.Severity, asMarkdown(rule.Summary), rule.Explanation)
+		fmt.Fprintf(&page, "\n### %s\n\n**%s.** %s\n\n%s\n", rule.Name, rule.Severities(), asMarkdown(rule.Summary), rule.Explanation)
 		if rule.SafeFix != "" {
 			fmt.Fprintf(&page, "\n**Fix.** %s Only %s is safe.\n", rule.Fix, rule.SafeFix)
 		} else if rule.Fix != "" {
@@ -100,7 +100,7 @@ func TestExamples(t *testing.T) {
 }
 
 func checkExampleFinding(t *testing.T, rule *Rule, f Finding) {
-	if f.Severity != rule.Severity || (len(f.Fixes) > 0) != (rule.Fix != "") {
+	if f.Severity != rule.Severity && f.Severity != rule.Also || (len(f.Fixes) > 0) != (rule.Fix != "") {
 		t.Fatalf("the rule's description does not fit %+v", f)
 	}
 	if len(f.Fixes) == 0 {

@@ -9,7 +9,7 @@ import (
 
 // Explain returns a rule's documentation, as Markdown that also reads well in a terminal.
 func Explain(rule *analysis.Rule) string {
-	paragraphs := []string{fmt.Sprintf("%s (%s): %s", rule.Name, rule.Severity, rule.Summary), rule.Explanation}
+	paragraphs := []string{fmt.Sprintf("%s (%s): %s", rule.Name, rule.Severities(), rule.Summary), rule.Explanation}
 	for _, part := range [...]struct{ heading, text string }{
 		{"Wrong:\n\n", codeBlock(rule.Wrong)},
 		{"Right:\n\n", codeBlock(rule.Right)},

@@ -61,12 +61,13 @@ func (b *boardPorts) addInputs(node *Node, isEntry bool) {
 	if !node.IsInput() || node.Shadowed {
 		return
 	}
-	required := node.Configured("schema").Get("required")
+	own, _ := node.graph.InputPorts(node.Node)
 	for _, port := range node.Intended().Outputs {
 		if !b.known {
 			return
 		}
-		port.Required = isEntry && required.Lists(port.Name) && node.graph.Source.Get("args").Get(port.Name) == nil
+		port.Required = isEntry && node.graph.Source.Get("args").Get(port.Name) == nil &&
+			slices.ContainsFunc(own, func(p schema.BoardPort) bool { return p.Name == port.Name && p.Required })
 		port.Default = port.Schema.Get("default").Value()
 		if takesBoards(port.Schema) {
 			port.Holds = component.BoardReference
@@ -94,7 +95,7 @@ func (b *boardPorts) addOutputs(node *Node) {
 		}
 		port := component.Port{Name: name}
 		if declaration := declared.Input(name); declaration != nil {
-			port = *declaration
+			port, port.Expected = *declaration, false
 		}
 		b.add(&b.Outputs, port)
 	}

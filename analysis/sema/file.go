@@ -20,6 +20,7 @@ type File struct {
 	graphs   []*Graph
 	bySource map[*jsontree.Node]*schema.Graph
 	faults   []Fault
+	given    map[boardPort]bool
 	flawed   map[*jsontree.Node]bool
 }
 

@@ -78,6 +78,26 @@ func (n *Node) WireInto(port string) *schema.Edge {
 	return &n.graph.Edges[n.In[i]]
 }
 
+// OnlyWireInto returns the wire that delivers port by name if there is just one, and it comes from a node. Otherwise it is nil.
+func (n *Node) OnlyWireInto(port string) *schema.Edge {
+	wire := n.WireInto(port)
+	if wire == nil || wire.FromNode < 0 || slices.ContainsFunc(n.In, func(index int32) bool {
+		other := &n.graph.Edges[index]
+		return other != wire && other.In == port
+	}) {
+		return nil
+	}
+	return wire
+}
+
+// Brought reports whether port is configured, or a wire is known to bring it. A "*" wire from a node that could give anything is not.
+func (n *Node) Brought(port string) bool { return n.Configured(port) != nil || n.WiredByName(port) }
+
+// WiredByName reports whether a wire is known to bring port.
+func (n *Node) WiredByName(port string) bool {
+	return n.WireInto(port) != nil || slices.Contains(n.Starred.Names, port)
+}
+
 // Wired reports whether a wire may deliver port.
 func (n *Node) Wired(port string) bool {
 	return n.Doubtful || n.Starred.Has(port) || n.WireInto(port) != nil

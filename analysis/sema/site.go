@@ -1,8 +1,6 @@
 package sema
 
 import (
-	"slices"
-
 	"bgltools/runtime/component"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
@@ -19,17 +17,14 @@ type site struct {
 
 func (s *site) Wired(port string) bool {
 	if s.trusting {
-		return s.WireInto(port) != nil || slices.Contains(s.Starred.Names, port)
+		return s.WiredByName(port)
 	}
 	return s.Node.Wired(port)
 }
 
 func (s *site) Incoming(port string) *jsontree.Node {
-	wire := s.WireInto(port)
-	if wire == nil || wire.FromNode < 0 || slices.ContainsFunc(s.In, func(index int32) bool {
-		other := &s.graph.Edges[index]
-		return other != wire && other.In == port
-	}) {
+	wire := s.OnlyWireInto(port)
+	if wire == nil {
 		return nil
 	}
 	source := s.graph.Node(wire.FromNode).Output(wire.Out)

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // QuotedList returns names for a message, in quotes, and cut short if there are many.
@@ -57,4 +59,20 @@ func Distinct(names []string) []string {
 		seen[name] = true
 		return repeated
 	})
+}
+
+// HasWord reports whether code holds a name that is not part of a longer one.
+func HasWord(code, name string) bool {
+	joins := func(r rune, _ int) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+	for start := 0; name != ""; start++ {
+		i := strings.Index(code[start:], name)
+		if i < 0 {
+			break
+		}
+		start += i
+		if !joins(utf8.DecodeLastRuneInString(code[:start])) && !joins(utf8.DecodeRuneInString(code[start+len(name):])) {
+			return true
+		}
+	}
+	return false
 }

@@ -23,6 +23,7 @@ type effect struct {
 	kind effectKind
 	// source is the node, wire, graph or value that it is about.
 	source *jsontree.Node
+	port   string
 }
 
 // effectKind orders effects from the nearest to a mistake to the furthest from it.
@@ -30,18 +31,25 @@ type effectKind uint8
 
 const (
 	misreading effectKind = iota + 1
+	lacking
 	notStarting
 	starving
 )
 
 // starves is the effect that a node does not run, or a wire does not deliver. It extends to the nodes that then wait in vain.
-func starves(nodeOrWire *jsontree.Node) effect { return effect{starving, nodeOrWire} }
+func starves(nodeOrWire *jsontree.Node) effect { return effect{kind: starving, source: nodeOrWire} }
 
 // cannotStart is the effect that a graph has no entry point for "default".
-func cannotStart(g *schema.Graph) effect { return effect{notStarting, g.Source} }
+func cannotStart(g *schema.Graph) effect { return effect{kind: notStarting, source: g.Source} }
 
 // misread is the effect that a value, or a member, does not mean what its author intended.
-func misread(source *jsontree.Node) effect { return effect{misreading, source} }
+func misread(source *jsontree.Node) effect { return effect{kind: misreading, source: source} }
+
+// unsupplied is the effect that a node does not get a port.
+func unsupplied(node *sema.Node, port string) effect { return effect{lacking, node.Source, port} }
+
+// unreported is the effect that a board does not report a port that it was meant to.
+func unreported(board *schema.Graph, port string) effect { return effect{lacking, board.Source, port} }
 
 // causes says that the finding names the cause of an effect.
 func (f *Finding) causes(e effect) *Finding {
@@ -86,46 +94,46 @@ func keepCauses(request Request, findings []*Finding) []*Finding {
 		return cmp.Or(cmp.Compare(a.remoteness(), b.remoteness()), cmp.Compare(a.Span.Start, b.Span.Start), cmp.Compare(a.Rule, b.Rule))
 	})
 	for _, f := range causes {
-		if t.absorbs(f) {
-			dropped[f] = true
-			continue
-		}
+		// The effects of a symptom pass to its cause.
+		cause := t.absorb(f)
+		dropped[f], cause = cause != nil, cmp.Or(cause, f)
 		for _, e := range f.effects {
 			if earlier := t.byEffect[e]; earlier == nil || earlier.isExcuse() {
-				t.byEffect[e] = f
+				t.byEffect[e] = cause
 			}
 		}
 	}
 	t.spreadStarvation(symptoms)
 	for _, f := range symptoms {
-		dropped[f] = t.absorbs(f)
+		dropped[f] = t.absorb(f) != nil
 	}
 	return slices.DeleteFunc(findings, func(f *Finding) bool { return f.isExcuse() || dropped[f] })
 }
 
 // remoteness tells how far a finding may be from the mistake. It is 0 for one that is no symptom.
 func (f *Finding) remoteness() effectKind {
-	if len(f.symptoms) == 0 {
-		return 0
+	var furthest effectKind
+	for _, e := range f.symptoms {
+		furthest = max(furthest, e.kind)
 	}
-	return f.symptoms[0].kind
+	return furthest
 }
 
-// absorbs reports whether another finding names the cause of f. If f must stay visible, it becomes a related place of that one.
-func (t causeTable) absorbs(f *Finding) bool {
+// absorb returns another finding that names the cause of f, or nil. If f must stay visible, that one lists it as a related place, and is at least as grave.
+func (t causeTable) absorb(f *Finding) *Finding {
 	for _, e := range f.symptoms {
 		switch cause := t.byEffect[e]; {
 		case cause == nil || cause == f:
 		case f.asRelated == "":
-			return true
+			return cause
 		case t.Shows(cause):
-			if len(cause.Related) < mostRelated {
+			if cause.Severity = max(cause.Severity, f.Severity); len(cause.Related) < mostRelated {
 				cause.relate(t.File.Doc, f.Span, "%s", f.asRelated)
 			}
-			return true
+			return cause
 		}
 	}
-	return false
+	return nil
 }
 
 // spreadStarvation gives each node that waits in vain the cause upstream of it, and lists the node among that finding's related places.

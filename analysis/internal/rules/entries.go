@@ -36,9 +36,9 @@ func entryRules() []*Rule {
 			Right: example(start+say, wires("ask.text > say.text", chat)),
 		},
 		{
-			Name: "no-default-start", Severity: Warning, checkGraph: checkNoDefault,
+			Name: "no-default-start", Severity: Warning, Also: Error, checkGraph: checkNoDefault,
 			Summary:     `The graph has start tags, but none for the label "default".`,
-			Explanation: "A run with no start argument then fails. So does any use as a component, since a called board always starts at `default`.",
+			Explanation: "A run with no start argument then fails. So does any use as a component, since a called board always starts at `default`. Where the same file calls it, this is an error.",
 			Fix:         "Adds `\"start\"` to the entry points of the first label.",
 			Wrong:       example(tagged("ask", "input", `[{"type": "start", "label": "nightly"}]`)+say, askToSay),
 			Right:       example(tagged("ask", "input", `[{"type": "start", "label": "nightly"}, "start"]`)+say, askToSay),
@@ -106,7 +106,7 @@ func (g *graphCheck) reportRequiredLabel(label string) {
 		f.Message += ": it has only the " + counted("label", g.Entries.Labels)
 	}
 	if meant, ok := g.near.Near(label, g.Entries.Labels); ok {
-		f.Message += "; did you mean " + quote(meant) + "?"
+		f.hint(meant)
 	}
 	g.offerStart(f, label)
 	if label == schema.DefaultLabel {

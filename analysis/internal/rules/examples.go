@@ -32,7 +32,7 @@ func wires(written ...string) string {
 	for i, wire := range written {
 		source, target, _ := strings.Cut(wire, " > ")
 		target, flag, _ := strings.Cut(target, " ")
-		lines[i] = "{" + wireEnd("from", "out", source) + ", " + wireEnd("to", "in", target)
+		lines[i] = "{" + writtenEnd("from", "out", source) + ", " + writtenEnd("to", "in", target)
 		if flag != "" {
 			lines[i] += `, "` + flag + `": true`
 		}
@@ -41,7 +41,7 @@ func wires(written ...string) string {
 	return strings.Join(lines, ",\n")
 }
 
-func wireEnd(nodeKey, portKey, end string) string {
+func writtenEnd(nodeKey, portKey, end string) string {
 	node, port, hasPort := strings.Cut(end, ".")
 	if hasPort {
 		return `"` + nodeKey + `": "` + node + `", "` + portKey + `": "` + port + `"`

@@ -86,10 +86,15 @@ func (f *Finding) offer(title string, edits ...edit.Edit) *Finding {
 	return f
 }
 
-// suggest ends the message with the name that was most likely meant, and offers the edits that put it in.
-func (f *Finding) suggest(name string, edits ...edit.Edit) *Finding {
+// hint ends the message with the name that was most likely meant.
+func (f *Finding) hint(name string) *Finding {
 	f.Message += "; did you mean " + quote(name) + "?"
-	return f.offer(changeTo(name), edits...)
+	return f
+}
+
+// suggest gives the hint, and offers the edits that put the name in.
+func (f *Finding) suggest(name string, edits ...edit.Edit) *Finding {
+	return f.hint(name).offer(changeTo(name), edits...)
 }
 
 // offerSafeIf offers a fix in any case, and calls it safe on that condition.

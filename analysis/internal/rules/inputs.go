@@ -7,49 +7,8 @@ import (
 	"bgltools/analysis/edit"
 	"bgltools/analysis/sema"
 	"bgltools/runtime/component"
-	"bgltools/schema"
-	"bgltools/schema/jsontree"
 	"bgltools/schema/words"
 )
-
-// supply is one place where a node is given a port: a key of its configuration, or the "in" of a wire.
-type supply struct {
-	port string
-	at   *jsontree.Node
-	// edge is nil for a configured port.
-	edge *schema.Edge
-}
-
-func (s supply) rename(port string) edit.Edit {
-	if s.edge == nil {
-		return edit.ReplaceKey(s.at, port)
-	}
-	return edit.Replace(s.at, port)
-}
-
-func (s supply) span() jsontree.Span {
-	if s.edge == nil {
-		return s.at.KeySpan()
-	}
-	return s.at.Span()
-}
-
-// unlisted returns the places where a node is given a port that is not among its inputs.
-func (g *graphCheck) unlisted(node *sema.Node) []supply {
-	var supplies []supply
-	members := node.Config.Members()
-	for i := range members {
-		if node.Input(members[i].Key) == nil {
-			supplies = append(supplies, supply{members[i].Key, &members[i], nil})
-		}
-	}
-	for _, wire := range node.In {
-		if edge := &g.Edges[wire]; edge.CarriesOne() && node.Input(edge.In) == nil && !g.file.Flawed(edge.Source) {
-			supplies = append(supplies, supply{edge.In, edge.Source.Get("in"), edge})
-		}
-	}
-	return supplies
-}
 
 func checkUnusedPorts(g *graphCheck) {
 	for i := range g.Nodes {
@@ -67,27 +26,37 @@ func checkUnusedPorts(g *graphCheck) {
 	}
 }
 
-func (g *graphCheck) reportUnused(node *sema.Node, s supply, taken []string) {
+func (g *graphCheck) reportUnused(node *sema.Node, u portUse, taken []string) {
 	const format = "%s has no port %s, so this value is ignored"
 	var f *Finding
-	if s.edge != nil {
-		f = g.reportWire(s.edge, "in", format, describeNode(node), quote(s.port))
+	switch meant, isNear := g.near.Near(u.port, taken); {
+	case isNear && !node.Brought(meant):
+		f = g.reportTypo(node, u, node.Input(meant), format, describeNode(node), quote(u.port))
+		f.Severity = Warning
+	case isNear && u.edge == nil && node.Configured(meant) != nil:
+		f = g.reportUse(node, u, format+", and %s is configured already: remove one of them", describeNode(node), quote(u.port), quote(meant))
+		f.Severity = Warning
+	case isNear:
+		f = g.reportUse(node, u, format, describeNode(node), quote(u.port)).suggest(meant, u.rename(meant))
+		f.Severity = Warning
+	case len(taken) > 0:
+		f = g.reportUse(node, u, format+": it takes %s", describeNode(node), quote(u.port), quoteAll(taken, "and"))
+	default:
+		f = g.reportUse(node, u, format, describeNode(node), quote(u.port))
+	}
+	if f.Severity == Warning {
+		f.causes(misread(u.at))
+	}
+	if f.symptomOf(misread(u.at)); u.edge == nil {
+		f.offer("Remove "+quote(u.port), edit.Remove(g.doc.Text, node.Config, u.at))
 	} else {
-		f = g.reportAt(node.Node, s.at, format, describeNode(node), quote(s.port)).marking(s.span())
+		f.offer("Remove the wire", g.removeWire(u.edge))
 	}
-	f.symptomOf(misread(s.at))
-	if meant, isNear := g.near.Near(s.port, taken); isNear && (s.edge != nil || node.Configured(meant) == nil) {
-		f.suggest(meant, s.rename(meant))
-	} else if isNear {
-		f.Message += ", and " + quote(meant) + " is configured already: remove one of them"
-	} else if f.Severity = Info; len(taken) > 0 {
-		f.Message += ": it takes " + quoteAll(taken, "and")
-	}
-	if s.edge == nil {
-		f.offer("Remove "+quote(s.port), edit.Remove(g.doc.Text, node.Config, s.at))
-	} else {
-		f.offer("Remove the wire", g.removeWire(s.edge))
-	}
+}
+
+// maySupply reports whether a node may get a port, or would but for a faulty wire.
+func (g *graphCheck) maySupply(node *sema.Node, port string) bool {
+	return node.Configured(port) != nil || node.Wired(port) || g.StrayWireCarries(port)
 }
 
 func checkMissingPorts(g *graphCheck) {
@@ -96,36 +65,59 @@ func checkMissingPorts(g *graphCheck) {
 		if len(node.Ports.Inputs) == 0 || node.Shadowed || g.file.Flawed(node.Source) {
 			continue
 		}
-		mayArrive := func(port string) bool { return node.Wired(port) || g.StrayWireCarries(port) }
-		var missing, idle []string
+		var missing, idle, expected []string
 		for k := range node.Ports.Inputs {
 			switch port := &node.Ports.Inputs[k]; {
-			case !port.Required && !port.Idle, node.Configured(port.Name) != nil, mayArrive(port.Name):
+			case !port.Required && !port.Idle && !port.Expected, g.maySupply(node, port.Name):
 			case port.Required:
 				missing = append(missing, port.Name)
-			default:
+			case port.Idle:
 				idle = append(idle, port.Name)
+			default:
+				expected = append(expected, port.Name)
 			}
 		}
 		oneOf := node.Ports.OneOf
+		expected = g.withoutMisspelt(node, expected)
 		switch {
 		case len(missing) > 0:
-			g.reportMissing(i, missing, "fails without "+counted("port", missing), words.Plural(len(missing), "it", "them"))
-		case len(oneOf) > 0 && !slices.ContainsFunc(oneOf, func(port string) bool { return node.Configured(port).Truthy() || mayArrive(port) }):
-			g.reportMissing(i, oneOf, "fails without port "+quoteAll(oneOf, "or"), "one")
+			g.reportMissing(node, missing, "fails without", Error)
+		case len(oneOf) > 0 && !slices.ContainsFunc(oneOf, func(port string) bool {
+			return node.Configured(port).Truthy() || node.Wired(port) || g.StrayWireCarries(port)
+		}):
+			if len(g.reportMisspelt(node, oneOf, "fails without", Error)) == len(oneOf) {
+				g.reportNode(node.Node, "%s fails without port %s: wire or configure one", describeNode(node), quoteAll(oneOf, "or")).symptomOf(unsupplied(node, oneOf[0]))
+			}
 		case len(idle) > 0 && node.Output(idle[0]) != nil:
 			// The output of the same name is then never given.
-			if f := g.reportMissing(i, idle, "gives nothing without "+counted("port", idle), "it"); !g.starvesAnother(node, idle[0]) {
-				f.Severity = Warning
+			severity := Warning
+			if g.starvesAnother(node, idle[0]) {
+				severity = Error
 			}
+			g.reportMissing(node, idle, "gives nothing without", severity)
 		case len(idle) > 0:
-			// A misspelt port gets the warning of unused-port instead.
-			if !slices.ContainsFunc(g.unlisted(node), func(s supply) bool { return words.Resembles(s.port, idle[0]) }) {
+			if len(g.withoutMisspelt(node, idle)) > 0 {
 				g.reportNode(node.Node, "%s only passes its input on without %s: wire or configure it", describeNode(node), counted("port", idle)).Severity = Info
 			}
+		case len(expected) > 0 && node.IsOutput():
+			g.reportMissing(node, expected, "breaks its own schema without", Warning)
+		case len(expected) > 0:
+			g.reportMissing(node, expected, "leaves a gap in its result without", Warning)
+		case node.IsOutput():
+			g.checkOutputIsWired(node)
 		default:
 			g.checkCallsWith(node)
 		}
+	}
+}
+
+// checkOutputIsWired reports an output that declares ports, and that nothing leads to.
+func (g *graphCheck) checkOutputIsWired(node *sema.Node) {
+	declared := slices.DeleteFunc(portNames(node.Ports.Inputs), func(name string) bool { return node.Input(name).Schema == nil })
+	if len(declared) > 0 && len(g.Nodes) > 1 && len(node.In) == 0 && !g.Entries.Tagged && len(node.Config.Members()) == 1 && !node.Doubtful && !g.HasStrayWire() {
+		f := g.reportNode(node.Node, "output %s declares %s, but no wire leads to it, so it runs at the start and reports nothing: wire it in, or remove it",
+			quote(node.ID), counted("port", declared))
+		g.markMissing(f, node, Warning, declared...)
 	}
 }
 
@@ -136,63 +128,65 @@ func (g *graphCheck) starvesAnother(node *sema.Node, out string) bool {
 	})
 }
 
-// reportMissing also points to where the ports are declared, and to any port that was most likely meant as one of them.
-func (g *graphCheck) reportMissing(index int, missing []string, consequence, pronoun string) *Finding {
-	node := g.Node(index)
-	f := g.reportNode(node.Node, "%s %s", describeNode(node), consequence)
-	for _, name := range missing[:min(len(missing), longestList)] {
-		g.relateDeclaration(f, node.Input(name))
+// withoutMisspelt leaves out the ports that the node is given under a near name, which are for unused-port and misspelt-port.
+func (g *graphCheck) withoutMisspelt(node *sema.Node, ports []string) []string {
+	if len(ports) == 0 {
+		return nil
 	}
-	unlisted := g.unlisted(node)
-	// Where ports have no other use, one too many and one too few are most likely a port that was renamed.
-	renamed := len(missing) == 1 && len(unlisted) == 1 && (node.Ports.OpenInputs == "" || node.Input(missing[0]).Schema != nil)
-	for _, s := range unlisted {
-		meant, isNear := g.near.Near(s.port, missing)
-		if renamed {
-			meant = missing[0]
-		} else if !isNear {
-			continue
-		}
-		if f.causes(misread(s.at)); len(f.Fixes) == 0 {
-			f.Message += fmt.Sprintf(", and is given %s instead; did you mean %s?", quote(s.port), quote(meant))
-		}
-		if len(f.Fixes) < longestList {
-			f.relate(g.doc, s.span(), "%s is given here", quote(s.port)).offer("Change "+quote(s.port)+" to "+quote(meant), s.rename(meant))
-		}
+	found := map[string]bool{}
+	for _, u := range g.unlisted(node) {
+		meant, isNear := g.nearPort(u.port, ports)
+		found[meant] = found[meant] || isNear
 	}
-	if len(f.Fixes) == 0 {
-		f.Message += ": wire or configure " + pronoun
-	}
-	return f
+	return slices.DeleteFunc(ports, func(name string) bool { return found[name] })
 }
 
-func (g *graphCheck) relateDeclaration(f *Finding, port *component.Port) {
-	if port == nil || port.Schema == nil {
+// reportMisspelt reports the missing ports that the node is given under a near name, each at the typo. It returns the others.
+func (g *graphCheck) reportMisspelt(node *sema.Node, missing []string, consequence string, severity Severity) []string {
+	found := map[string]bool{}
+	for _, u := range g.unlisted(node) {
+		if meant, isNear := g.near.Near(u.port, missing); isNear {
+			found[meant] = true
+			f := g.reportTypo(node, u, node.Input(meant), "%s %s port %s, and is given %s instead", describeNode(node), consequence, quote(meant), quote(u.port))
+			g.markMissing(f.causes(misread(u.at)), node, severity, meant)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(missing), func(name string) bool { return found[name] })
+}
+
+// markMissing completes a finding on ports that a node lacks.
+func (g *graphCheck) markMissing(f *Finding, node *sema.Node, severity Severity, ports ...string) {
+	if f.Severity = severity; node.EndsCall() {
+		for _, port := range ports {
+			f.causes(unreported(g.Graph.Graph, port))
+		}
+	}
+}
+
+func (g *graphCheck) reportMissing(node *sema.Node, missing []string, consequence string, severity Severity) {
+	rest := g.reportMisspelt(node, missing, consequence, severity)
+	if len(rest) == 0 {
 		return
 	}
-	doc := port.SchemaIn
-	if doc == nil {
-		doc = g.doc
+	f := g.reportNode(node.Node, "%s %s %s", describeNode(node), consequence, counted("port", rest))
+	if len(rest) == 1 {
+		f.symptomOf(unsupplied(node, rest[0]))
 	}
-	f.relate(doc, port.Schema.KeySpan(), "%s is declared here", quote(port.Name))
-}
-
-// checkCallsWith reports a node, such as a map, that calls a board with fewer ports than the board requires.
-func (g *graphCheck) checkCallsWith(node *sema.Node) {
-	for k := range node.Ports.Inputs {
-		port := &node.Ports.Inputs[k]
-		if port.CallsWith == nil || node.Wired(port.Name) {
-			continue
-		}
-		callee, _ := g.resolver.BoardPortsIn(g.doc, node.BoardIn(port.Name))
-		unmet := slices.DeleteFunc(slices.Clone(callee.Inputs), func(input component.Port) bool {
-			return !input.Required || slices.Contains(port.CallsWith, input.Name)
-		})
-		if len(unmet) > 0 {
-			f := g.reportNode(node.Node, `%s fails on any item: its board requires %s, and is given only %s; rename the port there, or fix its value with "curry"`,
-				describeNode(node), counted("port", portNames(unmet)), quoteAll(port.CallsWith, "and"))
-			g.relateDeclaration(f, &unmet[0])
-		}
+	g.markMissing(f, node, severity, rest...)
+	for _, name := range rest[:min(len(rest), longestList)] {
+		g.relateDeclaration(f, node.Input(name))
+	}
+	port, unlisted := node.Input(rest[0]), g.unlisted(node)
+	if port.Required && port.Schema.Get("default") != nil {
+		f.Message += ", since a called board does not use the default of a required port"
+	}
+	// Where ports have no other use, one too many and one too few are most likely a port that was renamed.
+	if len(missing) == 1 && len(unlisted) == 1 && (node.Ports.OpenInputs == "" || port.Schema != nil) {
+		u := unlisted[0]
+		f.Message += ", and is given " + quote(u.port) + " instead"
+		f.hint(port.Name).relate(g.doc, u.span(), "%s is given here", quote(u.port)).offer("Change "+quote(u.port)+" to "+quote(port.Name), u.rename(port.Name)).causes(misread(u.at))
+	} else {
+		f.Message += ": wire or configure " + words.Plural(len(rest), "it", "them")
 	}
 }
 
@@ -215,6 +209,7 @@ func checkOutputSchemas(g *graphCheck) {
 			f := g.reportWire(s.edge, "in", "output %s declares %s but reports %s instead, so a caller that goes by its schema gets nothing",
 				quote(node.ID), quoteAll(unfilled, "and"), quote(s.port))
 			g.relateDeclaration(f, node.Input(unfilled[0]))
+			f.symptomOf(misread(s.at))
 			for _, name := range unfilled[:min(len(unfilled), longestList)] {
 				f.offer(changeTo(name), s.rename(name))
 			}
@@ -235,7 +230,7 @@ func checkTypes(g *graphCheck) {
 			}
 			// What is given in place of a board is for missing-board.
 			if member.Truthy() && in.Holds != component.BoardReference || !member.Truthy() && in.Required {
-				g.reportAt(node.Node, member, "%s fails unless its %s has the type %s, and this value has the type %s", describeNode(node), quote(in.Name), in.Accepts, member.Kind)
+				g.reportAt(node.Node, member, "%s fails unless its %s has the type %s, and this value has the type %s", describeNode(node), quote(in.Name), in.Accepts, member.Kind).Severity = Warning
 			}
 		}
 	}
@@ -255,9 +250,9 @@ func (g *graphCheck) checkWireTypes() {
 		var f *Finding
 		if given := fmt.Sprintf("port %s of %s has the type %s", quote(edge.Out), quote(edge.From), out.Type); !out.Type.Overlaps(in.Accepts) {
 			f = g.reportWire(edge, "", "%s, and %s fails unless its %s has the type %s: convert the value, or correct the schema", given, describeNode(target), quote(edge.In), in.Accepts)
+			f.Severity = Warning
 		} else if !out.Type.Overlaps(in.Type) {
 			f = g.reportWire(edge, "", "%s, but %s declares the type %s for %s", given, describeNode(target), in.Type, quote(edge.In))
-			f.Severity = Info
 		} else {
 			continue
 		}

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -24,7 +25,7 @@ func portRules() []*Rule {
 	const greet = `"type": "promptTemplate", "configuration": {"template": "Hello, {{name}}!"}`
 	return []*Rule{
 		{
-			Name: "unknown-port", Severity: Error, checkGraph: checkUnknownPorts,
+			Name: "unknown-port", Severity: Error, Also: Warning, checkGraph: checkUnknownPorts,
 			Summary: "A wire's source can never give that port.",
 			Explanation: "The wire carries nothing, so a target that waits for it never runs. Where the target does not wait for this wire, it is a warning. " +
 				"A called board gives what is wired or configured into its outputs, whatever their schemas say. A script gives only `result`, unless it is `raw`.",
@@ -36,13 +37,13 @@ func portRules() []*Rule {
 			Name: "undeclared-port", Severity: Warning, checkGraph: checkUndeclaredPorts,
 			Summary: "A wire reads a port that its source's schema does not list.",
 			Explanation: "An `input` or a `raw` script may give any port, whatever its schema says. But prompts ask only for the declared ones, and callers go by them. " +
-				"Most often the port was renamed in one place.",
+				"Most often the port was renamed in one place. It is not reported where a caller in the same file supplies that port.",
 			Fix:   "Changes `out` to a declared port, or declares this one.",
 			Wrong: example(declaring("question", "string")+say, askToSay),
 			Right: example(declaring("question", "string")+say, wires("ask.question > say.text")),
 		},
 		{
-			Name: "unused-port", Severity: Warning, checkGraph: checkUnusedPorts,
+			Name: "unused-port", Severity: Info, Also: Warning, checkGraph: checkUnusedPorts,
 			Summary: "A node ignores a wired or configured port.",
 			Explanation: "A closed component, or a template, uses only the ports that it names. This is a warning where the name is near one of those. " +
 				"Otherwise it is an info, since such a wire still makes the node wait, which may be its purpose.",
@@ -51,12 +52,13 @@ func portRules() []*Rule {
 			Right: through(fetch+`, "configuration": {"method": "DELETE"}`, "url", "response"),
 		},
 		{
-			Name: "missing-port", Severity: Error, checkGraph: checkMissingPorts,
+			Name: "missing-port", Severity: Error, Also: Warning, checkGraph: checkMissingPorts,
 			Summary: "A port that the node fails without is neither wired nor configured.",
 			Explanation: "Such a port is a component's own, a placeholder of a `promptTemplate`, or one that is required by the input at which a called board starts. " +
-				"A `*` wire from an open node is taken to bring it. A `cast`, `inflate` or `deflate` without its input does not fail, but gives nothing: that is an error where another node starves for it, and otherwise a warning. " +
-				"A `map` or `reduce` without a board passes its input on, which is an info.",
-			Fix:   "Renames a port whose name is near the missing one.",
+				"A `*` wire from an open node is taken to bring it. Where a near name is wired or configured, the finding is at the typo.\n\n" +
+				"It is a warning where the node does not fail, but its result is wrong: a variable of a URL's path, a port that an output's schema requires, an output that no wire leads to, " +
+				"and the input of a `cast`, `inflate` or `deflate` unless another node starves for it. A `map` or `reduce` without a board passes its input on, which is only an info.",
+			Fix:   "Changes either spelling of a misspelt port to the other.",
 			Wrong: through(greet, "naem", "text"),
 			Right: through(greet, "name", "text"),
 		},
@@ -69,7 +71,7 @@ func portRules() []*Rule {
 			Right:       example(ask+replying, wires("ask.text > say.reply")),
 		},
 		{
-			Name: "type-mismatch", Severity: Warning, checkGraph: checkTypes,
+			Name: "type-mismatch", Severity: Info, Also: Warning, checkGraph: checkTypes,
 			Summary: "The two ends of a wire declare types that have no value in common.",
 			Explanation: "Nothing is validated or converted on a wire. This is a warning where the target would fail on every value of the source's type, " +
 				"and an info where the target only declares another type. A configured value on which the node is sure to fail is a warning too.",
@@ -115,7 +117,8 @@ func checkUnknownPorts(g *graphCheck) {
 			if given == nil {
 				given = givenBy(source)
 			}
-			g.reportUnknownPort(wire, given).causes(starves(edge.Source))
+			out := edge.Source.Get("out")
+			g.reportUnknownPort(wire, given).causes(starves(edge.Source)).causes(misread(out)).symptomOf(misread(out))
 		}
 	}
 }
@@ -131,17 +134,24 @@ func givenBy(node *sema.Node) []string {
 func (g *graphCheck) reportUnknownPort(wire int32, given []string) *Finding {
 	edge := &g.Edges[wire]
 	source, out := g.Node(edge.FromNode), edge.Source.Get("out")
-	f := g.reportWire(edge, "out", "%s never gives port %s, so ", describeNode(source), quote(edge.Out))
+	consequence, severity := "this wire carries nothing", Warning
 	if g.flow().Blocks(wire) {
-		f.Message += quote(edge.To) + " waits for ever"
-	} else {
-		f.Message += "this wire carries nothing"
-		f.Severity = Warning
+		consequence, severity = quote(edge.To)+" waits for ever", Error
 	}
+	const format = "%s never gives port %s, so %s"
+	var f *Finding
 	meant, isNear := g.near.Near(edge.Out, given)
+	if isNear {
+		f = g.reportTypo(source, wireEnd(edge, "out"), cmp.Or(source.Output(meant), &component.Port{Name: meant}), format, describeNode(source), quote(edge.Out), consequence)
+	} else {
+		f = g.reportWire(edge, "out", format, describeNode(source), quote(edge.Out), consequence)
+	}
+	if f.Severity = severity; source.Board() != nil {
+		f.symptomOf(unreported(source.Board(), edge.Out)).asRelated = "so " + quote(source.ID) + " never gives this port"
+	}
 	switch {
 	case isNear:
-		return f.suggest(meant, edit.Replace(out, meant))
+		return f
 	case edge.Out == "error" || words.Resembles(edge.Out, schema.ErrorPort):
 		return f.suggest(schema.ErrorPort, edit.Replace(out, schema.ErrorPort))
 	case len(given) == 0 && (source.Callee != nil || len(source.Ports.OneOf) > 0):
@@ -175,7 +185,7 @@ func checkUndeclaredPorts(g *graphCheck) {
 		var unread []string
 		for _, wire := range source.Out {
 			edge := &g.Edges[wire]
-			if !g.readsPort(edge) || edge.Out == schema.ErrorPort || source.Output(edge.Out) != nil {
+			if !g.readsPort(edge) || edge.Out == schema.ErrorPort || source.Output(edge.Out) != nil || source.IsInput() && g.CallerGives(edge.Out) {
 				continue
 			}
 			if unread == nil {
@@ -188,18 +198,15 @@ func checkUndeclaredPorts(g *graphCheck) {
 
 // unreadFirst lists a node's outputs, beginning with those that no wire reads, one of which a stale wire most likely means.
 func (g *graphCheck) unreadFirst(node *sema.Node) []string {
-	read := map[string]int{}
-	for _, wire := range node.Out {
-		read[g.Edges[wire].Out] = 1
-	}
-	names := portNames(node.Ports.Outputs)
-	slices.SortStableFunc(names, func(a, b string) int { return read[a] - read[b] })
-	return names
+	read, names := g.portsRead(node), portNames(node.Ports.Outputs)
+	unread := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return read[name] })
+	return words.Distinct(append(unread, names...))
 }
 
 func (g *graphCheck) reportUndeclared(edge *schema.Edge, source *sema.Node, declared []string) {
 	out := edge.Source.Get("out")
-	f := g.reportWire(edge, "out", "the schema of %s does not list port %s, so this wire most likely carries nothing", describeNode(source), quote(edge.Out))
+	f := g.reportWire(edge, "out", "the schema of %s does not list port %s, so this wire most likely carries nothing", describeNode(source), quote(edge.Out)).
+		causes(misread(out)).symptomOf(misread(out))
 	if meant, isNear := g.near.Near(edge.Out, declared); isNear {
 		f.suggest(meant, edit.Replace(out, meant))
 	} else if len(declared) > 0 {

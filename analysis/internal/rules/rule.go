@@ -13,7 +13,7 @@ var All = sync.OnceValue(func() []*Rule {
 		family("The file", fileRules(), wireRules()),
 		family("Entry points", entryRules(), tagRules()),
 		family("Flow", flowRules()),
-		family("Ports", typeRules(), portRules(), portSchemaRules()),
+		family("Ports", typeRules(), portRules(), typoRules(), templateRules(), callRules(), portSchemaRules()),
 		family("References and code", referenceRules(), codeRules()),
 	)
 })
@@ -23,8 +23,10 @@ type Rule struct {
 	Name string
 	// Family is the heading under which the reference lists it.
 	Family string
-	// Severity is that of its findings, unless the explanation names another case or the config says otherwise.
+	// Severity is that of most of its findings, unless the config says otherwise.
 	Severity Severity
+	// Also, if set, is the severity in the other cases that the explanation names.
+	Also Severity
 	// Summary is one sentence of plain text.
 	Summary string
 	// Explanation is Markdown.
@@ -42,6 +44,14 @@ type Rule struct {
 	checkGraph func(*graphCheck)
 	// checkParts is called for every graph, and must skip its broken nodes.
 	checkParts func(*graphCheck)
+}
+
+// Severities returns the severities of the rule's findings in words, the usual one first.
+func (rule *Rule) Severities() string {
+	if rule.Also == 0 {
+		return rule.Severity.String()
+	}
+	return rule.Severity.String() + " or " + rule.Also.String()
 }
 
 func family(name string, groups ...[]*Rule) []*Rule {

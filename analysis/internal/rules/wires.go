@@ -14,7 +14,7 @@ import (
 func wireRules() []*Rule {
 	return []*Rule{
 		{
-			Name: "duplicate-id", Severity: Error, checkGraph: checkDuplicateIDs,
+			Name: "duplicate-id", Severity: Error, Also: Warning, checkGraph: checkDuplicateIDs,
 			Summary:     "Two nodes of one graph have the same id.",
 			Explanation: "Only the last of them runs, and it gets the wires of both. Where the two nodes are identical this is a warning.",
 			Wrong:       example(ask+`{"id": "ask", "type": "output"}`, ""),
@@ -22,11 +22,12 @@ func wireRules() []*Rule {
 		},
 		{
 			Name: "unknown-node", Severity: Error, checkGraph: checkWireEnds,
-			Summary:     "A wire names a node that its graph does not have.",
-			Explanation: "A run that follows a wire to such an id ends in an error. A wire from one never fires, though its target still waits for it.",
-			Fix:         "Changes the id to a near one, or removes the wire.",
-			Wrong:       example(ask+say, wires("ask.text > sya.text")),
-			Right:       example(ask+say, askToSay),
+			Summary: "A wire names a node that its graph does not have.",
+			Explanation: "A run that follows a wire to such an id ends in an error. A wire from one never fires, though its target still waits for it. " +
+				"Where several wires agree on the name, and a node with a near id has no wire, the finding is at that id.",
+			Fix:   "Changes the name to the near id, or the id to the name, or removes the wire.",
+			Wrong: example(ask+say, wires("ask.text > sya.text")),
+			Right: example(ask+say, askToSay),
 		},
 		{
 			Name: "duplicate-wire", Severity: Warning, checkGraph: checkDuplicateWires,
@@ -75,7 +76,9 @@ func checkDuplicateIDs(g *graphCheck) {
 		f.relate(g.doc, schema.NameSpan(pair.Earlier.Source), "the earlier node with this id")
 		if meant != "" && !pair.Identical {
 			f.Message += ", perhaps to " + quote(meant) + ", which wires name and no node has"
-			g.explainWiresNaming(f, meant)
+			for edge, key := range g.unknownEnds {
+				g.explainWireNaming(f, edge, key)
+			}
 			meant = ""
 		}
 	}
@@ -104,14 +107,11 @@ func (g *graphCheck) idMeantForDuplicate() string {
 	return unknown[0]
 }
 
-// explainWiresNaming makes a finding the cause of all that follows from the wires that name an unknown id.
-func (g *graphCheck) explainWiresNaming(f *Finding, id string) {
-	for edge, key := range g.unknownEnds {
-		if end := edge.Source.Get(key); end.Str() == id {
-			if g.explainUnknownEnd(f, edge, key).causes(misread(end)); len(f.Related) < mostRelated {
-				f.relate(g.doc, end.Span(), "this wire names %s, which no node has", quote(id))
-			}
-		}
+// explainWireNaming makes a finding on a node's id the cause of all that follows from a wire that names an unknown id.
+func (g *graphCheck) explainWireNaming(f *Finding, edge *schema.Edge, key string) {
+	end := edge.Source.Get(key)
+	if g.explainUnknownEnd(f, edge, key).causes(misread(end)); len(f.Related) < mostRelated {
+		f.relate(g.doc, end.Span(), "this wire names %s, which no node has", quote(end.Str()))
 	}
 }
 
@@ -137,12 +137,40 @@ func checkWireEnds(g *graphCheck) {
 	// A node whose id is faulty may well be the one that a wire means.
 	hasNameless := g.Main == nil && (len(g.Nodes) < len(g.Source.Get("nodes").Items()) ||
 		slices.ContainsFunc(g.Nodes, func(node schema.Node) bool { return node.ID == "" && g.file.Flawed(node.Source) }))
+	if !hasNameless {
+		g.checkMisspeltIDs()
+	}
 	for edge, key := range g.unknownEnds {
 		if end := edge.Source.Get(key); hasNameless || !end.Is(jsontree.String) {
 			g.explainUnknownEnd(g.excuse(), edge, key)
 		} else {
 			g.explainUnknownEnd(g.reportUnknownEnd(edge, key), edge, key).symptomOf(misread(end))
 		}
+	}
+}
+
+// checkMisspeltIDs reports a node that has no wire, while several wires agree on a name that is near its id.
+func (g *graphCheck) checkMisspeltIDs() {
+	var names []string
+	uses := map[string][]portUse{}
+	for edge, key := range g.unknownEnds {
+		u := wireEnd(edge, key)
+		names, uses[u.port] = append(names, u.port), append(uses[u.port], u)
+	}
+	for _, name := range words.Distinct(names) {
+		index := g.NearNode(name)
+		if len(uses[name]) < 2 || index < 0 || len(g.Nodes[index].In)+len(g.Nodes[index].Out) > 0 {
+			continue
+		}
+		node := &g.Nodes[index]
+		id := node.Source.Get("id")
+		f := g.reportAt(node, id, "no wire names %s, while %d name %s, which no node has", quote(node.ID), len(uses[name]), quote(name)).suggest(name, edit.Replace(id, name))
+		var edits []edit.Edit
+		for _, u := range uses[name] {
+			edits = append(edits, u.rename(node.ID))
+			g.explainWireNaming(f, u.edge, u.at.Key)
+		}
+		f.offer("Change the wires to "+quote(node.ID), edits...).causes(starves(node.Source))
 	}
 }
 

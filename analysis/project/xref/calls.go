@@ -1,8 +1,6 @@
 package xref
 
 import (
-	"slices"
-
 	"bgltools/analysis/sema"
 	"bgltools/runtime/component"
 	"bgltools/schema"
@@ -79,16 +77,11 @@ func (c *Call) readDefinition() {
 		default:
 			c.Kind = Direct
 		}
-		if c.Node.Configured(port.Name).Truthy() || WiredByName(c.Node, port.Name) {
+		if c.Node.Configured(port.Name).Truthy() || c.Node.WiredByName(port.Name) {
 			c.Port = port.Name
 			return
 		}
 	}
-}
-
-// WiredByName reports whether a wire is known to bring a port. A "*" wire from a node that could give anything is not.
-func WiredByName(node *sema.Node, port string) bool {
-	return node.WireInto(port) != nil || slices.Contains(node.Starred.Names, port)
 }
 
 // inlet is an input port of a node.

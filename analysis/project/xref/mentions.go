@@ -113,19 +113,3 @@ func endOf(at Place) Place { return Place{Doc: at.Doc, Span: jsontree.Span{End: 
 func endsName(r rune) bool {
 	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_'
 }
-
-// HasWord reports whether code holds a name other than as a part of a longer one.
-func HasWord(code, name string) bool {
-	joins := func(r rune, _ int) bool { return r != '-' && !endsName(r) }
-	for start := 0; name != ""; start++ {
-		i := strings.Index(code[start:], name)
-		if i < 0 {
-			break
-		}
-		start += i
-		if !joins(utf8.DecodeLastRuneInString(code[:start])) && !joins(utf8.DecodeRuneInString(code[start+len(name):])) {
-			return true
-		}
-	}
-	return false
-}

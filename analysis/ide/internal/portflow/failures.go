@@ -8,6 +8,7 @@ import (
 	"bgltools/runtime/component"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
+	"bgltools/schema/words"
 )
 
 // followFailure refuses where the port may be read from a node's failure, whose "inputs" hold the node's values by name.
@@ -60,7 +61,7 @@ func (t *tracer) mayReadFailure(g *sema.Graph, node *sema.Node) (xref.Place, boo
 		default:
 		}
 	}
-	if slices.ContainsFunc(code, func(text *jsontree.Node) bool { return xref.HasWord(text.Str(), t.name) }) {
+	if slices.ContainsFunc(code, func(text *jsontree.Node) bool { return words.HasWord(text.Str(), t.name) }) {
 		return xref.NodeID(g.Doc, node.Node), true
 	}
 	ports := node.Intended()

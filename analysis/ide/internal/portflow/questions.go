@@ -17,7 +17,7 @@ func (t *tracer) gives(g *sema.Graph, node *sema.Node, name string) bool {
 		case node.IsInput():
 			// With no schema, it is asked for whatever its "*" wire is meant to bring.
 			isOpen := len(node.Configured("schema").Get("properties").Members()) == 0
-			return isOpen && name == t.name || xref.WiredByName(node, "schema") || namesOutput(g, node, name) || t.isGiven(g, name)
+			return isOpen && name == t.name || node.WiredByName("schema") || namesOutput(g, node, name) || t.isGiven(g, name)
 		case call.Kind == xref.Direct && call.Board != nil:
 			return t.returns(t.Graph(call.Board), name)
 		case node.Forwards(name):
@@ -74,7 +74,7 @@ func (t *tracer) returns(g *sema.Graph, name string) bool {
 func (t *tracer) reads(g *sema.Graph, name string) bool {
 	return t.may(question{boardReads, g, nil, name}, func() bool {
 		for node := range nodesOf(g) {
-			if node.IsInput() && (namesOutput(g, node, name) || namesOutput(g, node, schema.AllPorts) || xref.WiredByName(node, "schema")) {
+			if node.IsInput() && (namesOutput(g, node, name) || namesOutput(g, node, schema.AllPorts) || node.WiredByName("schema")) {
 				return true
 			}
 		}

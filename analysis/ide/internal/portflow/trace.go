@@ -222,7 +222,7 @@ func (t *tracer) boardInputs(g *sema.Graph) {
 		}
 		t.meetSchema(g, node.Configured("schema"))
 		t.join(scope{g, node, Outputs})
-		if xref.WiredByName(node, "schema") {
+		if node.WiredByName("schema") {
 			t.refuse(xref.NodeID(g.Doc, node.Node), "the schema of the input %q comes over a wire, and may declare %q", node.ID, t.name)
 		}
 	}

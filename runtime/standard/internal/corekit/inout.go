@@ -40,7 +40,14 @@ func output() *component.Definition {
 			OpenInputs: "are reported",
 		},
 		Refine: func(site component.Site, ports *component.Ports) {
-			ports.Inputs = append(ports.Inputs, component.Declared(component.Fixed(site, "schema"))...)
+			declared, required := component.Fixed(site, "schema"), map[string]bool{}
+			for _, name := range declared.Get("required").Items() {
+				required[name.Str()] = name.Str() != ""
+			}
+			for _, port := range component.Declared(declared) {
+				port.Expected = required[port.Name]
+				ports.Inputs = append(ports.Inputs, port)
+			}
 		},
 		Run: func(_ context.Context, call component.Call, inputs *value.Object) (*value.Object, error) {
 			return nil, call.Report(inputs)

@@ -1,0 +1,209 @@
+package rules
+
+import (
+	"slices"
+	"unicode"
+
+	"bgltools/analysis/edit"
+	"bgltools/analysis/sema"
+	"bgltools/runtime/component"
+	"bgltools/schema"
+	"bgltools/schema/words"
+)
+
+// These rules are for the nodes that take or give ports of any name, where only a second clue shows a mistake.
+func typoRules() []*Rule {
+	const replying = `{"id": "say", "type": "output", "configuration": {"schema": {"properties": {"reply": {"type": "string"}}}}}`
+	const unpacking = `{"id": "parts", "type": "runModule", "configuration": {"$module": "split", "$outputSchema": {"properties": {"first": {}}}}},` + "\n"
+	splitting := func(wire string) string {
+		return example(ask+unpacking+replying, wires("ask.text > parts.text", wire), `"modules": {"split": {"code": "export default ({text}) => JSON.parse(text);"}}`)
+	}
+	return []*Rule{
+		{
+			Name: "misspelt-port", Severity: Warning, Also: Error, checkGraph: checkMisspeltPorts,
+			Summary: "A port is left empty or unread, while a name near it is wired or configured.",
+			Explanation: "Outputs, scripts, called boards and kit components accept any name, so a typo there fails nothing by itself: the value just never arrives. " +
+				"A wire whose two names differ by a slip of the hand is reported too, where nothing else uses one of them. " +
+				"A name that the node's code contains is taken to be meant, and so are names that differ only by a number. It is an error where a node is sure to starve for the typo.",
+			Fix:   "Changes either spelling to the other.",
+			Wrong: example(ask+replying, wires("ask.text > say.repyl")),
+			Right: example(ask+replying, wires("ask.text > say.reply")),
+		},
+		{
+			Name: "swapped-ports", Severity: Warning, Also: Error, checkGraph: checkSwappedPorts,
+			Summary: `A wire's "in" and "out" are the wrong way round.`,
+			Explanation: "`out` is a port of the node in `from`, and `in` is a port of the node in `to`. " +
+				"This is reported where neither node lists its name, and the source lists the other one. It is an error where the target is sure to starve.",
+			Fix:   "Swaps the two names.",
+			Wrong: splitting("parts.reply > say.first"),
+			Right: splitting("parts.first > say.reply"),
+		},
+	}
+}
+
+func checkMisspeltPorts(g *graphCheck) {
+	for i := range g.Nodes {
+		node := g.Node(i)
+		if node.Shadowed || g.file.Flawed(node.Source) {
+			continue
+		}
+		if node.Ports.OpenInputs != "" {
+			g.checkSpellingOfInputs(i)
+		}
+		if node.Ports.OtherOutputs == component.AnyOthers {
+			g.checkSpellingOfOutputs(node)
+		}
+	}
+	for i := range g.Edges {
+		if edge := &g.Edges[i]; edge.In != edge.Out && edge.ToNode >= 0 && isKeySlip(edge.In, edge.Out) && g.readsPort(edge) {
+			g.checkSpellingOfEnds(edge)
+		}
+	}
+}
+
+// isKeySlip reports whether two names differ as only a slip of the hand makes them: by a letter that is
+// doubled, or by one that is swapped or dropped within the word. Another ending or another letter often makes another word.
+func isKeySlip(a, b string) bool {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	if len(a) < 3 || len(b) < 4 || len(b)-len(a) > 1 {
+		return false
+	}
+	i := 0
+	for i < len(a) && a[i] == b[i] {
+		i++
+	}
+	if i == 0 || i == len(b) || !unicode.IsLetter(rune(b[i])) {
+		return false
+	}
+	if len(a) == len(b) {
+		return i+1 < len(a) && a[i] == b[i+1] && a[i+1] == b[i] && a[i+2:] == b[i+2:]
+	}
+	return a[i:] == b[i+1:] && (i < len(a) || b[i] == b[i-1])
+}
+
+// checkSpellingOfEnds reports a wire whose two names are nearly the same, where nothing else knows one of them.
+func (g *graphCheck) checkSpellingOfEnds(edge *schema.Edge) {
+	source, target := g.Node(edge.FromNode), g.Node(edge.ToNode)
+	takes := target.Shown()
+	strangeIn := g.Uses(edge.In) == 1 && takes.OpenInputs != "" && takes.Input(edge.In) == nil && !target.CodeHasWord(edge.In)
+	strangeOut := g.Uses(edge.Out) == 1 && source.Ports.OtherOutputs == component.AnyOthers && source.Output(edge.Out) == nil && !source.CodeHasWord(edge.Out)
+	u, other := wireEnd(edge, "in"), wireEnd(edge, "out")
+	if !strangeIn {
+		u, other = other, u
+	}
+	if !strangeIn && !strangeOut {
+		return
+	}
+	f := g.reportWire(edge, u.at.Key, "this wire takes %s to %s, and nothing else names %s", quote(edge.Out), quote(edge.In), quote(u.port)).
+		suggest(other.port, u.rename(other.port)).symptomOf(misread(u.at)).symptomOf(misread(other.at))
+	if strangeIn && strangeOut {
+		f.offer("Change "+quote(other.port)+" to "+quote(u.port), other.rename(u.port))
+	}
+}
+
+func (g *graphCheck) checkSpellingOfInputs(index int) {
+	node := g.Node(index)
+	starved := g.flow().IsDead(index)
+	if len(node.Ports.Inputs) == 0 && node.Callee == nil && !starved {
+		return
+	}
+	unlisted := g.unlisted(node)
+	if len(unlisted) == 0 {
+		return
+	}
+	ports := node.Shown()
+	names := portNames(ports.Inputs)
+	if starved {
+		names = append(names, node.Supplied()...)
+	}
+	for _, u := range unlisted {
+		meant, isNear := g.nearPort(u.port, names)
+		if !isNear || ports.Input(u.port) != nil || node.CodeHasWord(u.port) {
+			continue
+		}
+		port := ports.Input(meant)
+		switch {
+		case port != nil && !node.Brought(meant) && couldBeMeantAs(node, u, port):
+			f := g.reportTypo(node, u, port, "%s is given %s, while its port %s is left empty", describeNode(node), quote(u.port), quote(meant))
+			g.markMissing(f.causes(misread(u.at)).symptomOf(misread(u.at)), node, Warning, meant)
+		case starved && u.edge != nil && g.waitsInVain(node, u.port, meant) && (port != nil || g.Uses(u.port) < g.Uses(meant)):
+			g.reportUse(node, u, "%s never runs: this wire names %s and another names %s, so it waits for both", describeNode(node), quote(u.port), quote(meant)).
+				suggest(meant, u.rename(meant)).causes(starves(node.Source)).causes(misread(u.at)).symptomOf(misread(u.at)).Severity = Error
+		}
+	}
+}
+
+// couldBeMeantAs is wary of a component's own settings, whose short names are near many words that an author may mean.
+func couldBeMeantAs(node *sema.Node, u portUse, port *component.Port) bool {
+	switch {
+	case node.Definition == nil || node.Definition.Ports.Input(port.Name) == nil:
+		return true
+	case slices.Contains(node.Ports.OneOf, port.Name):
+		return false
+	case u.edge == nil:
+		return port.Type.Overlaps(component.TypeOf(u.at))
+	}
+	return port.Default == nil && port.Holds == component.Data
+}
+
+// waitsInVain reports whether two ports are wired into a node, and it starves for one of them.
+func (g *graphCheck) waitsInVain(node *sema.Node, one, other string) bool {
+	return node.WireInto(other) != nil && g.near.Allows(len(node.In)) && slices.ContainsFunc(node.In, func(wire int32) bool {
+		return g.flow().Lacks(wire) && (g.Edges[wire].In == one || g.Edges[wire].In == other)
+	})
+}
+
+func (g *graphCheck) checkSpellingOfOutputs(node *sema.Node) {
+	if len(node.Ports.Outputs) == 0 {
+		return
+	}
+	listed, read := portNames(node.Ports.Outputs), g.portsRead(node)
+	for _, wire := range node.Out {
+		edge := &g.Edges[wire]
+		if !g.readsPort(edge) || edge.Out == schema.ErrorPort || node.Output(edge.Out) != nil {
+			continue
+		}
+		if meant, isNear := g.nearPort(edge.Out, listed); isNear && (node.Board() != nil || !read[meant] && !node.CodeHasWord(edge.Out)) {
+			u := wireEnd(edge, "out")
+			g.reportTypo(node, u, node.Output(meant), "%s is not known to give port %s, so this wire most likely carries nothing", describeNode(node), quote(edge.Out)).
+				causes(misread(u.at)).symptomOf(misread(u.at))
+		}
+	}
+}
+
+// portsRead returns the outputs of a node that wires name.
+func (g *graphCheck) portsRead(node *sema.Node) map[string]bool {
+	read := make(map[string]bool, len(node.Out))
+	for _, wire := range node.Out {
+		read[g.Edges[wire].Out] = true
+	}
+	return read
+}
+
+func checkSwappedPorts(g *graphCheck) {
+	for i := range g.Edges {
+		edge := &g.Edges[i]
+		if edge.ToNode < 0 || !g.readsPort(edge) {
+			continue
+		}
+		source, target := g.Node(edge.FromNode), g.Node(edge.ToNode)
+		if source.Output(edge.In) == nil || source.Output(edge.Out) != nil || source.Forwards(edge.Out) || edge.Out == schema.ErrorPort || target.Input(edge.In) != nil {
+			continue
+		}
+		// Where the target takes any name, only a called board's outputs are sure enough to go by.
+		takes := target.Shown()
+		if takes.Input(edge.In) != nil || takes.Input(edge.Out) == nil && (source.Board() == nil || source.Ports.OtherOutputs != component.AnyOthers) ||
+			words.Resembles(edge.Out, edge.In) || source.Board() == nil && source.CodeHasWord(edge.Out) {
+			continue
+		}
+		out, in := edge.Source.Get("out"), edge.Source.Get("in")
+		f := g.reportWire(edge, "", `"out" and "in" seem to be swapped: %s gives %s, and is not known to give %s`, describeNode(source), quote(edge.In), quote(edge.Out)).
+			offer(`Swap "out" and "in"`, edit.Replace(out, edge.In), edit.Replace(in, edge.Out)).
+			causes(misread(out)).causes(misread(in)).causes(starves(edge.Source)).causes(unsupplied(target, edge.Out))
+		if !source.Gives(edge.Out) && g.flow().Blocks(int32(i)) {
+			f.Severity = Error
+		}
+	}
+}
