@@ -87,6 +87,13 @@ func (b *boardPorts) addOutputs(node *Node) {
 		for _, declared := range node.Configured("schema").Get("properties").Members() {
 			names = append(names, declared.Key)
 		}
+		for _, wire := range node.In {
+			if edge := &node.graph.Edges[wire]; edge.CarriesAll() && edge.FromNode >= 0 && len(names) <= mostBoardPorts {
+				for _, port := range node.graph.Node(edge.FromNode).Intended().Outputs {
+					names = append(names, port.Name)
+				}
+			}
+		}
 	}
 	declared := node.Intended()
 	for _, name := range names {

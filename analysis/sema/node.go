@@ -42,8 +42,9 @@ type Node struct {
 	// Starred holds the ports that "*" wires may bring.
 	Starred PortSet
 
-	graph   *Graph
-	lookups *lookups
+	graph    *Graph
+	lookups  *lookups
+	intended *component.Ports
 }
 
 // Intended returns the ports as the author means them: as Ports, but taking it that no "*" wire
@@ -52,7 +53,14 @@ func (n *Node) Intended() component.Ports {
 	if n.Definition == nil || !n.Starred.Open && !n.Doubtful {
 		return n.Ports
 	}
-	return n.portsAt(site{Node: n, trusting: true})
+	if !n.graph.resolved {
+		return n.portsAt(site{Node: n, trusting: true})
+	}
+	if n.intended == nil {
+		ports := n.portsAt(site{Node: n, trusting: true})
+		n.intended = &ports
+	}
+	return *n.intended
 }
 
 // Configured returns the configured value of port, or nil.

@@ -9,6 +9,7 @@ import (
 	"bgltools/analysis/sema"
 	"bgltools/runtime/component"
 	"bgltools/schema"
+	"bgltools/schema/jsontree"
 	"bgltools/schema/value"
 	"bgltools/schema/words"
 )
@@ -107,7 +108,11 @@ func checkUnknownPorts(g *graphCheck) {
 		var given []string
 		for _, wire := range source.Out {
 			edge := &g.Edges[wire]
-			if !edge.CarriesOne() || source.Gives(edge.Out) {
+			if !edge.CarriesOne() {
+				continue
+			}
+			if source.Gives(edge.Out) {
+				g.checkIntendedPort(source, edge)
 				continue
 			}
 			if !g.readsPort(edge) || source.Forwards(edge.Out) && g.StrayWireCarries(edge.Out) {
@@ -123,6 +128,31 @@ func checkUnknownPorts(g *graphCheck) {
 	}
 }
 
+// checkIntendedPort reports a port that a node gives only if a "*" wire happens to replace its configuration.
+// It needs a second clue: a near name, or a schema of the node that declares the port.
+func (g *graphCheck) checkIntendedPort(source *sema.Node, edge *schema.Edge) {
+	if !source.Starred.Open || source.Doubtful || edge.Out == schema.ErrorPort {
+		return
+	}
+	ports := source.Intended()
+	if ports.OtherOutputs != component.NoOthers || !g.near.Allows(len(ports.Outputs)) || ports.Output(edge.Out) != nil || !g.readsPort(edge) {
+		return
+	}
+	const format = "as it is configured, %s never gives port %s, so this wire carries nothing"
+	u, given := wireEnd(edge, "out"), portNames(ports.Outputs)
+	declaresIt := func(member jsontree.Node) bool { return member.Get("properties").Get(edge.Out) != nil }
+	var f *Finding
+	if meant, isNear := g.near.Near(edge.Out, given); isNear {
+		f = g.reportTypo(source, u, ports.Output(meant), format, describeNode(source), quote(edge.Out))
+	} else if slices.ContainsFunc(source.Config.Members(), declaresIt) {
+		f = g.reportUse(source, u, format, describeNode(source), quote(edge.Out))
+		g.adviseOnUnknownPort(f, source, edge, given)
+	} else {
+		return
+	}
+	f.causes(misread(u.at)).symptomOf(misread(u.at)).Severity = Warning
+}
+
 func givenBy(node *sema.Node) []string {
 	given := portNames(node.Ports.Outputs)
 	if node.Ports.OtherOutputs == component.ForwardedInputs {
@@ -133,7 +163,7 @@ func givenBy(node *sema.Node) []string {
 
 func (g *graphCheck) reportUnknownPort(wire int32, given []string) *Finding {
 	edge := &g.Edges[wire]
-	source, out := g.Node(edge.FromNode), edge.Source.Get("out")
+	source := g.Node(edge.FromNode)
 	consequence, severity := "this wire carries nothing", Warning
 	if g.flow().Blocks(wire) {
 		consequence, severity = quote(edge.To)+" waits for ever", Error
@@ -145,15 +175,21 @@ func (g *graphCheck) reportUnknownPort(wire int32, given []string) *Finding {
 		f = g.reportTypo(source, wireEnd(edge, "out"), cmp.Or(source.Output(meant), &component.Port{Name: meant}), format, describeNode(source), quote(edge.Out), consequence)
 	} else {
 		f = g.reportWire(edge, "out", format, describeNode(source), quote(edge.Out), consequence)
+		g.adviseOnUnknownPort(f, source, edge, given)
 	}
 	if f.Severity = severity; source.Board() != nil {
 		f.symptomOf(unreported(source.Board(), edge.Out)).asRelated = "so " + quote(source.ID) + " never gives this port"
 	}
+	return f
+}
+
+// adviseOnUnknownPort ends a finding on a port that is not near any that the source gives.
+func (g *graphCheck) adviseOnUnknownPort(f *Finding, source *sema.Node, edge *schema.Edge, given []string) {
+	out := edge.Source.Get("out")
 	switch {
-	case isNear:
-		return f
 	case edge.Out == "error" || words.Resembles(edge.Out, schema.ErrorPort):
-		return f.suggest(schema.ErrorPort, edit.Replace(out, schema.ErrorPort))
+		f.suggest(schema.ErrorPort, edit.Replace(out, schema.ErrorPort))
+		return
 	case len(given) == 0 && (source.Callee != nil || len(source.Ports.OneOf) > 0):
 		f.Message += ": nothing reaches an output of the board that it calls; wire that port into one"
 	case len(given) == 0:
@@ -170,7 +206,7 @@ func (g *graphCheck) reportUnknownPort(wire int32, given []string) *Finding {
 	for _, name := range given[:min(len(given), longestList)] {
 		f.offer(changeTo(name), edit.Replace(out, name))
 	}
-	return f.offer("Remove the wire", g.removeWire(edge))
+	f.offer("Remove the wire", g.removeWire(edge))
 }
 
 // rawPort is the input by which scripts and expressions spread their result into ports.

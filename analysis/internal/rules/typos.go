@@ -86,9 +86,9 @@ func isKeySlip(a, b string) bool {
 // checkSpellingOfEnds reports a wire whose two names are nearly the same, where nothing else knows one of them.
 func (g *graphCheck) checkSpellingOfEnds(edge *schema.Edge) {
 	source, target := g.Node(edge.FromNode), g.Node(edge.ToNode)
-	takes := target.Shown()
+	gives, takes := source.Intended(), target.Shown()
 	strangeIn := g.Uses(edge.In) == 1 && takes.OpenInputs != "" && takes.Input(edge.In) == nil && !target.CodeHasWord(edge.In)
-	strangeOut := g.Uses(edge.Out) == 1 && source.Ports.OtherOutputs == component.AnyOthers && source.Output(edge.Out) == nil && !source.CodeHasWord(edge.Out)
+	strangeOut := g.Uses(edge.Out) == 1 && source.Ports.OtherOutputs == component.AnyOthers && gives.Output(edge.Out) == nil && !source.CodeHasWord(edge.Out)
 	u, other := wireEnd(edge, "in"), wireEnd(edge, "out")
 	if !strangeIn {
 		u, other = other, u
@@ -156,18 +156,19 @@ func (g *graphCheck) waitsInVain(node *sema.Node, one, other string) bool {
 }
 
 func (g *graphCheck) checkSpellingOfOutputs(node *sema.Node) {
-	if len(node.Ports.Outputs) == 0 {
+	ports := node.Intended()
+	if len(ports.Outputs) == 0 || ports.OtherOutputs == component.NoOthers {
 		return
 	}
-	listed, read := portNames(node.Ports.Outputs), g.portsRead(node)
+	listed, read := portNames(ports.Outputs), g.portsRead(node)
 	for _, wire := range node.Out {
 		edge := &g.Edges[wire]
-		if !g.readsPort(edge) || edge.Out == schema.ErrorPort || node.Output(edge.Out) != nil {
+		if !g.readsPort(edge) || edge.Out == schema.ErrorPort || ports.Output(edge.Out) != nil {
 			continue
 		}
 		if meant, isNear := g.nearPort(edge.Out, listed); isNear && (node.Board() != nil || !read[meant] && !node.CodeHasWord(edge.Out)) {
 			u := wireEnd(edge, "out")
-			g.reportTypo(node, u, node.Output(meant), "%s is not known to give port %s, so this wire most likely carries nothing", describeNode(node), quote(edge.Out)).
+			g.reportTypo(node, u, ports.Output(meant), "%s is not known to give port %s, so this wire most likely carries nothing", describeNode(node), quote(edge.Out)).
 				causes(misread(u.at)).symptomOf(misread(u.at))
 		}
 	}
@@ -189,7 +190,8 @@ func checkSwappedPorts(g *graphCheck) {
 			continue
 		}
 		source, target := g.Node(edge.FromNode), g.Node(edge.ToNode)
-		if source.Output(edge.In) == nil || source.Output(edge.Out) != nil || source.Forwards(edge.Out) || edge.Out == schema.ErrorPort || target.Input(edge.In) != nil {
+		gives := source.Intended()
+		if edge.In == edge.Out || !g.near.Allows(len(gives.Outputs)) || gives.Output(edge.In) == nil || gives.Output(edge.Out) != nil || source.Forwards(edge.Out) || edge.Out == schema.ErrorPort || target.Input(edge.In) != nil {
 			continue
 		}
 		// Where the target takes any name, only a called board's outputs are sure enough to go by.
