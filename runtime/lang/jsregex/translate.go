@@ -1,9 +1,11 @@
 package jsregex
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -110,6 +112,8 @@ func (t *translator) escape() {
 		t.replace(len(`\k<>`)+len(name), fmt.Sprintf(`(?:\%d)`, t.numbers[name]))
 	} else if r := surrogatePair(t.rest); r != utf8.RuneError {
 		t.replace(len(`\uD83D\uDE00`), string(r))
+	} else if name, ok := propertyAt(t.rest); ok {
+		t.replace(len(`\p{}`)+len(name), t.rest[:len(`\p{`)]+shortProperty(name)+"}")
 	} else if t.rest[1] == 'b' && !t.inClass {
 		t.replace(2, boundary)
 	} else if t.rest[1] == 'B' && !t.inClass {
@@ -119,6 +123,23 @@ func (t *translator) escape() {
 	} else {
 		t.keep(2)
 	}
+}
+
+// propertyAt returns the name in the \p{...} or \P{...} that starts text.
+func propertyAt(text string) (name string, ok bool) {
+	if !strings.HasPrefix(text, `\p{`) && !strings.HasPrefix(text, `\P{`) {
+		return "", false
+	}
+	name, _, ok = strings.Cut(text[len(`\p{`):], "}")
+	return name, ok
+}
+
+// shortProperty returns the library's name for a script or a category, which JavaScript also writes at length.
+func shortProperty(name string) string {
+	for _, prefix := range []string{"Script=", "sc=", "General_Category=", "gc="} {
+		name = strings.TrimPrefix(name, prefix)
+	}
+	return cmp.Or(unicode.CategoryAliases[name], name)
 }
 
 // nameAfter returns the name between a prefix of text and a closing angle bracket.

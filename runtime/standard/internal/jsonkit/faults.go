@@ -11,7 +11,6 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
-	"bgltools/schema/printable"
 	"bgltools/schema/value"
 )
 
@@ -107,6 +106,16 @@ func children(v value.Value) iter.Seq2[string, value.Value] {
 	}
 }
 
+// childAt returns what v holds at a segment of a location, or nil.
+func childAt(v value.Value, wanted string) value.Value {
+	for segment, child := range children(v) {
+		if segment == wanted {
+			return child
+		}
+	}
+	return nil
+}
+
 // holder returns the schema whose keyword has failed, or nil.
 func (x explainer) holder(fault *mismatch) *value.Object {
 	base, pointer, _ := strings.Cut(fault.AbsoluteKeywordLocation, "#")
@@ -115,13 +124,7 @@ func (x explainer) holder(fault *mismatch) *value.Object {
 	}
 	segments, v := strings.Split(pointer, "/"), x.schema
 	for _, wanted := range segments[1:max(len(segments)-1, 1)] {
-		parent := v
-		v = nil
-		for segment, child := range children(parent) {
-			if segment == wanted {
-				v = child
-			}
-		}
+		v = childAt(v, wanted)
 	}
 	schema, _ := v.(*value.Object)
 	return schema
@@ -148,14 +151,14 @@ func (x explainer) problem(fault *mismatch, faulty value.Value) string {
 				return fmt.Sprintf("must have required property '%s'", value.Text(name))
 			}
 		}
-	case keyword == "minContains":
+	case keyword == "minContains" && !schema.Has(keyword):
 		return `must have an item that matches "contains"`
 	case keyword == "not":
 		return `must not match the schema in "not"`
 	case keyword == "oneOf":
 		return `must match only one of the schemas in "oneOf"`
 	case demandOf(keyword) != "" && schema.Has(keyword):
-		return fmt.Sprintf(demandOf(keyword), printable.Cut(value.JSON(schema.Get(keyword)), 200))
+		return fmt.Sprintf(demandOf(keyword), value.JSON(schema.Get(keyword)))
 	}
 	if demand, ok := strings.CutPrefix(fault.Message, "value "); ok {
 		return demand
@@ -177,6 +180,8 @@ func demandOf(keyword string) string {
 		"maxLength":            "must not have more than %s characters",
 		"minItems":             "must not have fewer than %s items",
 		"maxItems":             "must not have more than %s items",
+		"minContains":          `must not have fewer than %s items that match "contains"`,
+		"maxContains":          `must not have more than %s items that match "contains"`,
 		"minProperties":        "must not have fewer than %s properties",
 		"maxProperties":        "must not have more than %s properties",
 		ownKeyword + "pattern": "must match pattern %s",

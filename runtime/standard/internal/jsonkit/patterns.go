@@ -11,7 +11,6 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
 	"bgltools/runtime/lang/jsregex"
-	"bgltools/schema/printable"
 )
 
 // ownKeyword goes before the keywords that depend on patterns, to hide them
@@ -61,7 +60,7 @@ func (patternCompiler) Compile(ctx jsonschema.CompilerContext, schema map[string
 func compilePattern(pattern string) (*jsregex.Regex, error) {
 	regex, err := jsregex.Compile(pattern, "u")
 	if err != nil {
-		return nil, fmt.Errorf("the pattern %q is not valid: %w", printable.Cut(pattern, 80), err)
+		return nil, fmt.Errorf("the pattern %q is not valid: %w", pattern, err)
 	}
 	return regex, nil
 }
@@ -77,6 +76,7 @@ func (p *patterns) Validate(ctx jsonschema.ValidationContext, v any) error {
 	var faults []error
 	for name, member := range object {
 		for _, schema := range p.schemasOf(name) {
+			ctx.EvaluatedProp(name)
 			// The library would take an empty segment for the object itself.
 			segment := escapeSegment(name)
 			if segment == "" {

@@ -16,14 +16,16 @@ import (
 func validateJSON() *component.Definition {
 	return &component.Definition{
 		Name: "validateJson",
-		Doc: "Parses JSON text, and checks it against a JSON Schema (draft-07) if there is one. " +
+		Doc: "Parses JSON text, and checks it against a JSON Schema if there is one. " +
+			"The schema is draft-07 as Ajv 8 reads it, so `nullable` and the keywords beside a `$ref` apply; one whose `$schema` names 2019-09 or 2020-12 is read as that draft. " +
+			"Unlike Ajv, `multipleOf` counts in decimals, so 19.99 is a multiple of 0.01. " +
 			"Of a text with a Markdown code fence, only the content of the fence is read. " +
 			"A failure's `error.type` is `parsing`, `schema` or `validation`, and its message gives the first fault, as in `data/age must be integer`.",
 		Ports: component.Ports{
 			Inputs: []component.Port{
 				textPort("json", "The text to parse."),
 				{Name: "schema", Type: component.Object | component.String, Doc: "The schema, as an object or as JSON text. `format` and unknown keywords are ignored, and a `$ref` cannot leave it."},
-				{Name: "strictSchema", Type: component.Boolean, Default: false, Doc: "Makes an unknown keyword or any `format` a fault of the schema."},
+				{Name: "strictSchema", Type: component.Boolean, Default: false, Doc: "Makes an unknown keyword, one that has no effect where it stands, or any `format` a fault of the schema."},
 			},
 			Outputs: []component.Port{{Name: "json", Doc: "The parsed value."}},
 		},

@@ -29,7 +29,11 @@ func TestParsing(t *testing.T) {
 }
 
 func TestValidation(t *testing.T) {
-	const passes = ""
+	const (
+		passes = ""
+		in2019 = `"$schema": "https://json-schema.org/draft/2019-09/schema"`
+		in2020 = `"$schema": "https://json-schema.org/draft/2020-12/schema"`
+	)
 	for _, c := range []struct{ schema, document, want string }{
 		{`{"properties": {"a b/c": {"items": {"type": ["integer", "null"]}}}}`, `{"a b/c": [1, 1.5]}`, "data/a b~1c/1 must be integer or null"},
 		{`{"additionalProperties": {"minimum": 5}}`, `{"z": 1, "m": 1, "a": 1}`, "data/z must be >= 5"},
@@ -51,7 +55,27 @@ func TestValidation(t *testing.T) {
 		{`{"patternProperties": {"^(?!_)[a-z/]": {"type": "null"}}}`, `{"_": 1, "k": 1}`, "data/k must be null"},
 		{`{"properties": {"n": true}, "patternProperties": {"^x": true}, "additionalProperties": false}`, `{"n": 1, "x1": 1, "y": 1}`, "data/y is not allowed"},
 		{`{"patternProperties": {"^$": {"type": "object"}}}`, `{"": {}}`, passes},
-		{`{"$schema": "https://json-schema.org/draft/2020-12/schema", "items": [true], "prefixItems": [false]}`, `[1]`, passes},
+		{`{"type": "string", "nullable": true}`, `null`, passes},
+		{`{"type": ["string", "array"], "nullable": true}`, `1`, "data must be string or array or null"},
+		{`{"type": "string", "nullable": true, "enum": ["a"]}`, `null`, `data must be one of ["a"]`},
+		{`{"properties": {"nullable": {"const": {"nullable": true}}}}`, `{"nullable": {"nullable": true}}`, passes},
+		{`{"definitions": {"unused": {"nullable": true}}, "deprecated": "soon"}`, `1`, passes},
+		{`{"$ref": "#/definitions/s", "minLength": 2, "definitions": {"s": {"type": "string"}}}`, `"a"`, "data must not have fewer than 2 characters"},
+		{`{"$ref": "#/parts/s", "parts": {"s": {"type": "string", "nullable": true}}}`, `null`, passes},
+		{`{"$ref": "#_n", "$defs": {"n": {"$id": "#_n", "type": "number"}}}`, `""`, "data must be number"},
+		{`{"properties": {"a": {"$id": "#/properties/a", "type": "null"}}}`, `{"a": 1}`, "data/a must be null"},
+		{`{"items": {"$ref": "#/patternProperties/%5Ex"}, "patternProperties": {"^x": {"type": "null"}}}`, `[1]`, "data/0 must be null"},
+		{`{"prefixItems": [false], "unevaluatedItems": false, "contains": true, "minContains": 2}`, `[1]`, passes},
+		{`{"$schema": "http://json-schema.org/draft-04/schema#", "id": "x", "dependentRequired": {"a": ["b"]}}`, `{"a": 1}`, passes},
+		{`{` + in2020 + `, "prefixItems": [{"type": "number"}], "items": false}`, `[1]`, passes},
+		{`{` + in2020 + `, "prefixItems": [{"type": "number"}], "items": false}`, `[1, 2]`, "data/1 is not allowed"},
+		{`{` + in2020 + `, "$dynamicAnchor": "n", "type": "array", "items": {"$dynamicRef": "#n"}}`, `[[1]]`, "data/0/0 must be array"},
+		{`{` + in2019 + `, "items": [true], "contains": {"const": 1}, "minContains": 2}`, `[1, 2]`, `data must not have fewer than 2 items that match "contains"`},
+		{`{` + in2019 + `, "allOf": [{"patternProperties": {"^x": true}}], "unevaluatedProperties": false}`, `{"x": 1, "y": 1}`, "data/y is not allowed"},
+		{`{"multipleOf": 0.01}`, `19.99`, passes},
+		{`{"multipleOf": 0.01}`, `19.995`, "data must be a multiple of 0.01"},
+		{`{"maxItems": 1e30}`, `[1]`, passes},
+		{`{"pattern": "^\\p{Script=Greek}\\p{Letter}$"}`, `"αb"`, passes},
 		{`{"format": "email", "contentMediaType": "application/json", "regexProperties": 1, "behavior": ["x"]}`, `"{"`, passes},
 	} {
 		want := "validation: " + c.want
@@ -82,6 +106,11 @@ func TestUnusableSchemas(t *testing.T) {
 	checkUnusable(t, `{"$ref": "#/definitions/none"}`, false, "#/definitions/none not found")
 	checkUnusable(t, `{"$ref": "#"}`, false, "infinite loop")
 	checkUnusable(t, `{"items": {"behavior": []}}`, true, `the keyword "behavior" is unknown`)
+	checkUnusable(t, `{"items": {"nullable": true}}`, false, `"nullable" needs a "type"`)
+	checkUnusable(t, `{"type": "null", "nullable": false}`, false, `"nullable" is false`)
+	checkUnusable(t, `{"enum": []}`, false, `"enum" must not be empty`)
+	checkUnusable(t, `{"prefixItems": [true]}`, true, `the keyword "prefixItems" is unknown`)
+	checkUnusable(t, `{"then": true}`, true, `has no "if"`)
 	checkUnusable(t, `{"format": "email"}`, true, `the format "email" is unknown`)
 }
 
