@@ -30,6 +30,15 @@ type Definition struct {
 	// Run gives a visit's results. An error, or a result named "$error", fails the node.
 	// It must not change inputs, and returns soon after ctx is cancelled.
 	Run func(ctx context.Context, call Call, inputs *value.Object) (*value.Object, error)
+	// Migrate, if set, lets a recording outlive a change in what Run sends. It returns the common forms of a recorded POST,
+	// or of one that no entry holds as it is; an entry answers a request with which it shares a form. setting reads the config.
+	Migrate func(post Post, isRecorded bool, setting func(name string) string) []Post
+}
+
+// Post is the part of a POST request that a replay compares.
+type Post struct {
+	URL  string
+	Body []byte
 }
 
 // Setting is a text that a component reads with Call.Setting.

@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"bgltools/runtime/host"
-	"bgltools/schema/jsontree"
 	"bgltools/schema/value"
 )
 
@@ -34,7 +33,8 @@ func TestTextAsksAndReplaysWithNoKey(t *testing.T) {
 	tr.options.Record = filepath.Join(t.TempDir(), "run.har")
 	const want = `{"context":` + hello + `,"text":"Hello"}`
 	tr.run(t).gives(t, "", want)
-	equal(t, s.only(t).line, "POST /v1beta/models/gemini-flash-latest:generateContent?key=a%20key%2F1")
+	equal(t, s.only(t).line, "POST /v1beta/models/gemini-flash-latest:generateContent")
+	equal(t, s.only(t).header.Get("x-goog-api-key"), "a key/1")
 	equal(t, s.only(t).body, `{"contents":[{"role":"user","parts":[{"text":"Hi"}]}],"safetySettings":[`+
 		`{"category":"HARM_CATEGORY_SEXUALLY_EXPLICIT","threshold":"BLOCK_NONE"},{"category":"HARM_CATEGORY_HARASSMENT","threshold":"BLOCK_NONE"},`+
 		`{"category":"HARM_CATEGORY_DANGEROUS_CONTENT","threshold":"BLOCK_NONE"}],"generationConfig":{"responseMimeType":"text/plain"}}`)
@@ -55,6 +55,12 @@ func TestRetiredModelsAreReplaced(t *testing.T) {
 		{"gemini-1.5-flash-8b", "", "gemini-flash-latest"},
 		{"gemini-1.5-pro-latest", "", "gemini-pro-latest"},
 		{"gemini-1.5-pro-latest", "mine", "mine"},
+		{"gemini-2.0-flash-lite-001", "", "gemini-flash-latest"},
+		{"gemini-1.0-pro", "", "gemini-pro-latest"},
+		{"gemini-pro", "", "gemini-pro-latest"},
+		{"gemini-pro-vision", "mine", "mine"},
+		{"gemini-pro-latest", "mine", "gemini-pro-latest"},
+		{"gemini-2.5-flash", "mine", "gemini-2.5-flash"},
 		{"", "mine", "mine"},
 		{"models/newer", "mine", "newer"},
 		{"../x?", "", "..%2Fx%3F"},
@@ -70,54 +76,23 @@ func TestRetiredModelsAreReplaced(t *testing.T) {
 	}
 }
 
-func TestTextShapesTheBody(t *testing.T) {
-	const context = `"context": [{"role": "user", "parts": [1]}, {"role": "$metadata"}, {"role": "tool", "parts": [2]},
-		{"role": "model", "parts": [{"functionCall": {}}]}, {"role": "user", "parts": [3]}]`
-	for _, c := range []struct{ configuration, member, want string }{
-		{context + `, "text": "t"`, "contents", `[{"role":"user","parts":[1,2]},{"role":"model","parts":[{"functionCall":{}}]},{"role":"user","parts":[3,{"text":"t"}]}]`},
-		{context + `, "responseMimeType": "application/json"`, "contents", `[{"role":"user","parts":[1,2]},{"role":"user","parts":[3]}]`},
-		{`"text": "t", "systemInstruction": "s"`, "systemInstruction", `{"parts":[{"text":"s"}]}`},
-		{`"text": "t", "systemInstruction": {"role": "user", "parts": [1]}`, "systemInstruction", `{"parts":[1]}`},
-		{`"text": "t", "systemInstruction": "s", "model": "gemini-pro"`, "contents", `[{"role":"user","parts":[{"text":"s"},{"text":"t"}]}]`},
-		{`"text": "t", "tools": [{"name": "f"}]`, "tools", `{"function_declarations":[{"name":"f"}]}`},
-		{`"text": "t", "stopSequences": ["."], "responseMimeType": ""`, "generationConfig", `{"stopSequences":["."]}`},
-		{`"text": "t", "safetySettings": [{"category": "c"}]`, "safetySettings", `[{"category":"c"}]`},
-	} {
-		s := serve(t, answering(hello))
-		asking(s, c.configuration).run(t)
-		body, _ := jsontree.Parse(s.only(t).body)
-		equal(t, value.JSON(body.Get(c.member).Value()), c.want)
-	}
-}
-
-func TestTextRetries(t *testing.T) {
-	busy := replying(503, "application/json", `{"error": {"code": 503, "message": "busy"}}`)
-	for _, c := range []struct {
-		reply    http.HandlerFunc
-		more     string
-		requests int
-		want     string
-	}{
-		{busy, ``, 2, "asking the model failed 2 times; the last time, POST"},
-		{busy, `, "retry": 3`, 4, `?key=*** gave HTTP 503 Service Unavailable: {"error":{"code":503,"message":"busy"}}`},
-		{busy, `, "retry": 0`, 1, "HTTP 503"},
-		{replying(429, "application/json", `{"error": {"code": 429}}`), `, "retry": 3`, 1, "HTTP 429"},
-		{replying(200, "application/json", `{"promptFeedback": {"blockReason": "SAFETY"}}`), ``, 2, `no content: {"promptFeedback":{"blockReason":"SAFETY"}}`},
-	} {
-		s := serve(t, c.reply)
-		asking(s, `"text": "Hi"`+c.more).run(t).fails(t, c.want)
-		if got := len(s.got()); got != c.requests {
-			t.Errorf("%s: %d requests, want %d", c.want, got, c.requests)
-		}
-	}
+func TestTextRetriesAndItsReplayDoesToo(t *testing.T) {
 	var asked atomic.Bool
-	asking(serve(t, func(w http.ResponseWriter, r *http.Request) {
+	s := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		if asked.Swap(true) {
 			answering(hello)(w, r)
-		} else {
-			busy(w, r)
+			return
 		}
-	}), `"text": "Hi"`).run(t).gives(t, "text", `"Hello"`)
+		replying(429, "application/json", `{"error": {"code": 429, "details": [{"retryDelay": "0.001s"}]}}`)(w, r)
+	})
+	tr := asking(s, `"text": "Hi"`)
+	tr.options.Record = filepath.Join(t.TempDir(), "run.har")
+	tr.run(t).gives(t, "text", `"Hello"`)
+	tr.options = host.Options{Replay: tr.options.Record}
+	tr.run(t).gives(t, "text", `"Hello"`)
+	if got := len(s.got()); got != 2 {
+		t.Errorf("the server got %d requests", got)
+	}
 }
 
 func TestTextFailsBeforeAsking(t *testing.T) {

@@ -2,33 +2,13 @@ package gemini
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
-	"bgltools/runtime/standard/internal/netkit"
 	"bgltools/schema/value"
 )
 
-// turn is one step of a conversation, with a list of parts of its own that may be changed.
-type turn struct {
-	given *value.Object
-	role  string
-	parts []value.Value
-}
-
-func (t turn) value() value.Value {
-	sent := t.given.Clone()
-	if t.role != "" {
-		sent.Set("role", t.role)
-	}
-	if t.parts != nil {
-		sent.Set("parts", t.parts)
-	}
-	return sent
-}
-
-func newBody(inputs *value.Object, model string) (*value.Object, error) {
-	turns, err := conversation(inputs.Get("context"), inputs.Get("text"))
+func newBody(inputs *value.Object) (*value.Object, error) {
+	turns, err := readTurns(inputs.Get("context"), inputs.Get("text"))
 	if err != nil {
 		return nil, err
 	}
@@ -36,62 +16,39 @@ func newBody(inputs *value.Object, model string) (*value.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The first models knew no system instruction.
-	if last := len(turns) - 1; instruction != nil && last >= 0 && (model == "gemini-pro" || model == "gemini-ultra") {
-		turns[last].parts, instruction = slices.Concat(instruction, turns[last].parts), nil
+	config, err := generationConfig(inputs)
+	if err != nil {
+		return nil, err
 	}
-	config := generationConfig(inputs)
-	if config.Text("responseMimeType") == jsonText {
-		turns = withoutFunctionCalls(turns)
+	hasTools := hasItems(inputs.Get("tools"))
+	// Not every model takes calls when it is to answer in JSON. One that is given tools must see its calls, or it repeats them.
+	if config.Text("responseMimeType") == jsonText && !hasTools {
+		dropCalls(turns)
 	}
-	contents := make([]value.Value, len(turns))
-	for i, t := range turns {
-		contents[i] = t.value()
-	}
-	body := value.ObjectOf("contents", contents)
-	if instruction != nil {
+	body := value.ObjectOf("contents", contents(arrange(turns)))
+	if len(instruction) > 0 {
 		body.Set("systemInstruction", value.ObjectOf("parts", instruction))
 	}
 	body.Set("safetySettings", safetySettings(inputs))
 	if config.Len() > 0 {
 		body.Set("generationConfig", config)
 	}
-	if hasItems(inputs.Get("tools")) {
-		body.Set("tools", value.ObjectOf("function_declarations", inputs.Get("tools")))
+	if hasTools {
+		body.Set("tools", toolList(inputs.Get("tools")))
 	}
 	return body, nil
 }
 
-// conversation returns the turns that the service takes: only the user's and the model's, and no two of the user's in a row.
-func conversation(context, text value.Value) ([]turn, error) {
-	items, isList := context.([]value.Value)
-	switch {
-	case !isList && !value.Empty(context):
-		return nil, errors.New(`the port "context" needs a list of turns, and holds ` + netkit.Excerpt(value.JSON(context)))
-	case !value.Empty(text):
-		items = append(slices.Clip(items), value.ObjectOf("role", "user", "parts", []value.Value{value.ObjectOf("text", text)}))
-	case len(items) == 0:
-		return nil, errors.New(`there is nothing to ask the model: the ports "text" and "context" are both empty`)
+func contents(turns []turn) []value.Value {
+	list := make([]value.Value, len(turns))
+	for i, t := range turns {
+		list[i] = value.ObjectOf("role", t.role, "parts", t.parts)
 	}
-	var turns []turn
-	for i, item := range items {
-		given, isObject := item.(*value.Object)
-		if !isObject {
-			return nil, fmt.Errorf(`item %d of "context" is %s, and not a turn with a "role" and "parts"`, i+1, netkit.Excerpt(value.JSON(item)))
-		}
-		next := turn{given, given.Text("role"), slices.Clone(given.List("parts"))}
-		if next.role == "tool" {
-			next.role = "user"
-		}
-		switch last := len(turns) - 1; {
-		case next.role == "$metadata":
-		case next.role == "user" && last >= 0 && turns[last].role == "user":
-			turns[last].parts = append(turns[last].parts, next.parts...)
-		default:
-			turns = append(turns, next)
-		}
-	}
-	return turns, nil
+	return list
+}
+
+func toolList(functions value.Value) []value.Value {
+	return []value.Value{value.ObjectOf("functionDeclarations", functions)}
 }
 
 func instructionParts(instruction value.Value) ([]value.Value, error) {
@@ -99,43 +56,39 @@ func instructionParts(instruction value.Value) ([]value.Value, error) {
 		return nil, nil
 	}
 	if text, isText := instruction.(string); isText {
-		return []value.Value{value.ObjectOf("text", text)}, nil
+		return []value.Value{textPart(text)}, nil
 	}
-	object, _ := instruction.(*value.Object)
-	if parts := object.List("parts"); len(parts) > 0 {
-		return parts, nil
+	if parts := asObject(instruction).List("parts"); len(parts) > 0 {
+		return slices.DeleteFunc(slices.Clone(parts), isBlank), nil
 	}
-	return nil, errors.New(`the port "systemInstruction" needs a string or an object with "parts", and holds ` + netkit.Excerpt(value.JSON(instruction)))
+	return nil, errors.New(`the port "systemInstruction" needs a string or an object with "parts", and holds ` + value.JSON(instruction))
 }
 
-// withoutFunctionCalls drops what the service refuses when it is to answer in JSON.
-func withoutFunctionCalls(turns []turn) []turn {
-	var kept []turn
-	for _, t := range turns {
-		if t.role == "model" {
-			t.parts = slices.DeleteFunc(t.parts, func(part value.Value) bool {
-				object, _ := part.(*value.Object)
-				return object.Has("functionCall")
-			})
-		}
-		if t.role != "model" || len(t.parts) > 0 {
-			kept = append(kept, t)
-		}
+// generationConfig returns that port's value, with what it lacks filled in from the other ports.
+func generationConfig(inputs *value.Object) (*value.Object, error) {
+	given := inputs.Get("generationConfig")
+	if asObject(given) == nil && !value.Empty(given) {
+		return nil, errors.New(`the port "generationConfig" needs an object, and holds ` + value.JSON(given))
 	}
-	return kept
-}
-
-func generationConfig(inputs *value.Object) *value.Object {
-	config := value.NewObject(2)
-	if stops := inputs.Get("stopSequences"); hasItems(stops) {
+	config := value.NewObject(2).Overlay(asObject(given))
+	if stops := inputs.Get("stopSequences"); hasItems(stops) && !sets(config, "stopSequences", "stop_sequences") {
 		config.Set("stopSequences", stops)
 	}
-	if kind := inputs.Get("responseMimeType"); kind == nil {
-		config.Set("responseMimeType", plainText)
-	} else if !value.Empty(kind) {
+	switch kind := inputs.Get("responseMimeType"); {
+	case sets(config, "responseMimeType", "response_mime_type"):
+	case !value.Empty(kind):
 		config.Set("responseMimeType", kind)
+	case sets(config, "responseSchema", "response_schema", "responseJsonSchema", "response_json_schema"):
+		config.Set("responseMimeType", jsonText) // The service refuses a schema for plain text.
+	case kind == nil:
+		config.Set("responseMimeType", plainText)
 	}
-	return config
+	return config, nil
+}
+
+// sets reports whether config has any of these keys. The service reads each in camel case and in snake case.
+func sets(config *value.Object, keys ...string) bool {
+	return slices.ContainsFunc(keys, func(key string) bool { return config.Get(key) != nil })
 }
 
 func safetySettings(inputs *value.Object) value.Value {

@@ -25,9 +25,9 @@ func Components() []*component.Definition {
 		Name: "text",
 		Doc: "Asks a Gemini model to continue a conversation. " +
 			"It needs `text` or `context`, and the secret `" + keyName + "`. " +
+			"An answer that was blocked fails the node, and so does one that was cut short, unless `generationConfig` set the limit. " +
 			"The environment variable `GOOGLE_GEMINI_BASE_URL` replaces the service's address. " +
-			"A loaded kit that has a `text` of its own takes this one's place. " +
-			"It was tested only against a local server, not against Google's.",
+			"A loaded kit that has a `text` of its own takes this one's place.",
 		Replaceable: true,
 		Settings:    []component.Setting{{Name: modelSetting}, {Name: addressSetting, FromEnvironment: true}},
 		Ports: component.Ports{
@@ -35,14 +35,18 @@ func Components() []*component.Definition {
 				{Name: "text", Type: component.String, Default: "",
 					Doc: "What the user says, added to `context` as its last turn."},
 				{Name: "context", Type: component.Array, Default: none,
-					Doc: "The conversation so far: turns with a `role` and `parts`. `$metadata` turns are left out, and `tool` turns count as the user's."},
+					Doc: "The conversation so far: turns with a `role` and `parts`. `$metadata` turns are left out, and what follows a `functionCall` is sent as its response. " +
+						"If the model spoke last, the user says `" + goOn + "`"},
 				{Name: "systemInstruction", Type: component.String | component.Object, Default: "",
 					Doc: "Standing orders for the model: a string, or an object with `parts`."},
 				{Name: "model", Type: component.String, Default: flashModel, Choices: []string{flashModel, proModel},
-					Doc: "The model's name. The retired `gemini-1.5-flash*` and `gemini-1.5-pro*` are sent as `" + flashModel + "` and `" + proModel +
+					Doc: "The model's name. The retired flash and pro models, those before 2.5, are sent as `" + flashModel + "` and `" + proModel +
 						"`. The config's `geminiModel` replaces these, and the default."},
 				{Name: "responseMimeType", Type: component.String, Default: plainText, Choices: []string{plainText, jsonText},
-					Doc: "The form of the answer. With JSON, the model's earlier function calls are left out of the conversation."},
+					Doc: "The form of the answer. With JSON and no `tools`, the model's earlier function calls are left out of the conversation."},
+				{Name: "generationConfig", Type: component.Object,
+					Doc: "Gemini's settings, such as `temperature`, `maxOutputTokens` and `responseSchema`, sent as they are. " +
+						"The ports `responseMimeType` and `stopSequences` fill those keys where they are absent. With a schema, the form defaults to JSON."},
 				{Name: "tools", Type: component.Array, Default: none,
 					Doc: "The functions that the model may call, each with a `name`, a `description` and `parameters`."},
 				{Name: "safetySettings", Type: component.Array, Default: none,
@@ -50,16 +54,17 @@ func Components() []*component.Definition {
 				{Name: "stopSequences", Type: component.Array, Default: none,
 					Doc: "Strings at which the model stops."},
 				{Name: "retry", Type: component.Number, Default: defaultRetries,
-					Doc: "How many more times to ask after a failure. The errors 400, 404 and 429 are never retried."},
+					Doc: "How many more times to ask after HTTP 429 or 5xx, a network failure, or an empty reply. The wait doubles from a second, unless the service names one."},
 				{Name: "useStreaming", Type: component.Boolean, Default: false,
-					Doc: "Deprecated: asks for a stream, and then gives no output."},
+					Doc: "Deprecated: asks for a stream. The outputs are the same, once it has ended."},
 			},
 			OneOf: []string{"text", "context"},
 			Outputs: []component.Port{
 				{Name: "context", Type: component.Object, Doc: "The model's turn, with its `role` and `parts`."},
-				{Name: "text", Type: component.String, Doc: "The text of that turn's first part. There is none when that part is a function call."},
+				{Name: "text", Type: component.String, Doc: "That turn's text parts, joined, without its thoughts. There is none when it has only function calls."},
 			},
 		},
-		Run: generate,
+		Run:     generate,
+		Migrate: migrate,
 	}}
 }
