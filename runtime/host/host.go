@@ -24,6 +24,8 @@ type Options struct {
 	TrustHosts []string
 	// Record and Replay are paths of HAR files. At most one may be set.
 	Record, Replay string
+	// Migrations let the older forms of requests in a recording answer.
+	Migrations []har.Migrate
 	// LookupEnv reads the environment. Nil means os.LookupEnv.
 	LookupEnv func(name string) (string, bool)
 	// AskSecret asks the user for a secret that was not granted or is not set. It is
@@ -76,7 +78,7 @@ func New(options Options) (*Host, error) {
 	case options.Record != "":
 		h.recorder, err = har.NewRecorder(options.Record, &h.masker)
 	case options.Replay != "":
-		h.player, err = har.NewPlayer(options.Replay, &h.masker)
+		h.player, err = har.NewPlayer(options.Replay, &h.masker, options.Migrations...)
 	}
 	if err != nil {
 		return nil, err

@@ -89,6 +89,7 @@ func New(options Options) (*Session, error) {
 	if err := config.Explain(slices.Concat(config.Mistakes, config.AddKits(options.Files, kits))); err != nil {
 		return nil, err
 	}
+	options.Host.Migrations = migrations(standard.Registry(), config)
 	if s.host, err = host.New(options.Host); err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package boardtest
 
 import (
 	"net/http"
+	"os"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
@@ -43,6 +44,23 @@ func TestTextAsksAndReplaysWithNoKey(t *testing.T) {
 	tr.options = host.Options{Replay: tr.options.Record}
 	delete(tr.environment, "GEMINI_KEY")
 	tr.run(t).gives(t, "", want)
+}
+
+func TestAnOlderRecordingAnswersUnderTheConfigsModel(t *testing.T) {
+	const sent = `{"contents": [{"role": "user", "parts": [{"text": "Be brief."}, {"text": "Hi"}]}], "safetySettings": [1],
+		"generationConfig": {"responseMimeType": "text/plain"}, "tools": {"function_declarations": [{"name": "f"}]}}`
+	recording := filepath.Join(t.TempDir(), "old.har")
+	entry := `{"request": {"method": "POST", "url": "https://generativelanguage.googleapis.com/v1beta/models/gemini-pro:generateContent?key=***",
+		"postData": {"text": ` + value.JSON(sent) + `}},
+		"response": {"status": 200, "content": {"mimeType": "application/json", "text": ` + value.JSON(`{"candidates": [{"content": `+hello+`}]}`) + `}}}`
+	if err := os.WriteFile(recording, []byte(`{"log": {"entries": [`+entry+`]}}`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	trial{
+		board:   chain(node("text", `"text": "Hi", "systemInstruction": "Be brief.", "model": "gemini-pro", "safetySettings": [1], "tools": [{"name": "f"}]`)),
+		files:   map[string]string{"bgl.config.json": `{"geminiModel": "mine"}`},
+		options: host.Options{Replay: recording},
+	}.run(t).gives(t, "text", `"Hello"`)
 }
 
 func TestTextGivesAFunctionCallAsContextAlone(t *testing.T) {
