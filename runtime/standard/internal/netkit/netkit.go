@@ -3,7 +3,6 @@ package netkit
 
 import (
 	"bgltools/runtime/component"
-	"bgltools/schema/printable"
 	"bgltools/schema/value"
 )
 
@@ -11,9 +10,6 @@ import (
 func Components() []*component.Definition {
 	return []*component.Definition{fetchDefinition(), secretsDefinition(), serviceDefinition()}
 }
-
-// Excerpt returns the start of a text, for a message.
-func Excerpt(text string) string { return printable.Cut(text, 400) }
 
 // described names the type of a value in a message.
 func described(v value.Value) string {
