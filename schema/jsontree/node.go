@@ -127,6 +127,9 @@ func (n *Node) Value() value.Value {
 	case Bool:
 		return n.Text == "true"
 	case Number:
+		if whole, ok := smallInteger(n.Text); ok {
+			return float64(whole)
+		}
 		number, _ := strconv.ParseFloat(n.Text, 64) // Out of range gives infinity, as in JavaScript.
 		return number
 	case String:
@@ -141,6 +144,18 @@ func (n *Node) Value() value.Value {
 		return n.ObjectValue()
 	}
 	return nil
+}
+
+// smallInteger reads the commonest kind of number, several times faster than ParseFloat.
+func smallInteger(text string) (whole int, ok bool) {
+	const exactDigits = 9
+	for _, c := range []byte(text) {
+		if c < '0' || c > '9' {
+			return 0, false
+		}
+		whole = whole*10 + int(c-'0')
+	}
+	return whole, len(text) <= exactDigits
 }
 
 // ObjectValue converts an object, and returns nil for any other node.

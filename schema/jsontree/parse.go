@@ -52,6 +52,7 @@ type parser struct {
 	slab    []Node // room for the children of closed ones, to allocate rarely
 	open    []Kind
 	values  int
+	keys    [64]string // recent ones, by a hash
 	decoder *decoder // if set, takes the children in place of the tree
 
 	errors []Error
@@ -209,7 +210,7 @@ func (p *parser) member(n *Node) {
 	n.keyStart = int32(p.pos)
 	switch p.peek() {
 	case '"':
-		n.Key = p.quoted()
+		n.Key = p.sharedKey(p.quoted())
 	case '{', '[':
 		p.unexpected("a key in double quotes")
 		p.value(new(Node))
@@ -239,6 +240,19 @@ func (p *parser) member(n *Node) {
 		p.value(n)
 	}
 	n.Broken = p.doubts != doubts
+}
+
+// sharedKey returns an earlier copy of key if it can. Looking up a key in many
+// objects then reads a few bytes that stay in the cache, and not all of the text.
+func (p *parser) sharedKey(key string) string {
+	if key == "" {
+		return key
+	}
+	recent := &p.keys[(len(key)+int(key[0])*5+int(key[len(key)-1])*3)%len(p.keys)]
+	if *recent != key {
+		*recent = key
+	}
+	return *recent
 }
 
 // hold doubles the room when it is full, since append's gentler growth would copy a long list many times.
