@@ -45,7 +45,7 @@ func editString(t *testing.T, capabilities, board, at string) *stringEditor {
 }
 
 func (e *stringEditor) openAt(at protocol.Position) (opened custom.StringDocument) {
-	argument, _ := protocol.Marshal(custom.BoardParams{URI: e.URI(here), Position: &at})
+	argument, _ := protocol.Marshal(custom.StringParams{URI: e.URI(here), Position: &at})
 	e.Call(protocol.MethodWorkspaceExecuteCommand, &protocol.ExecuteCommandParams{Command: custom.CommandOpenString, Arguments: []protocol.LSPAny{argument}}, &opened)
 	return opened
 }
@@ -229,5 +229,25 @@ func TestRequestsInADocumentAreAnsweredFromItsBoard(t *testing.T) {
 	}
 	if edits := formatEdits(e.Client, e.document, protocol.FormattingOptions{TabSize: 2}); edits != nil {
 		t.Errorf("the document is formatted as a board: %v", edits)
+	}
+}
+
+func TestAFailureOpensItsCodeAtTheLine(t *testing.T) {
+	const thrower = `() => {\n  throw new Error('no tea');\n}`
+	for _, board := range []string{
+		scripted(thrower),
+		`{"main": "a b", "modules": {"a b": {"code": "export default ` + thrower + `"}}, "nodes": [], "edges": []}`,
+	} {
+		e := editString(t, editsStrings, board, "throw")
+		e.Call(protocol.MethodWorkspaceExecuteCommand, commandParams(e.Client, custom.CommandRun, custom.Argument{URI: e.URI(here), Inputs: []json.RawMessage{[]byte("{}")}}), nil)
+		open, want := awaitEvent(e.Client, custom.EventEnd).Open, e.Find(e.document, "throw new Error('no tea');")
+		if open == nil {
+			t.Fatalf("the failure of %s has no link", board)
+		}
+		var opened custom.StringDocument
+		e.Call(protocol.MethodWorkspaceExecuteCommand, &protocol.ExecuteCommandParams{Command: open.Command, Arguments: open.Arguments}, &opened)
+		if marked := e.awaitWarning("run-failed").Range; e.Name(opened.URI) != e.document || opened.Position != want.Start || marked != want {
+			t.Errorf("the link leads to %+v, and %v is marked", opened, marked)
+		}
 	}
 }

@@ -3,9 +3,13 @@ if vim.g.loaded_bgl or vim.fn.has("nvim-0.11") == 0 then
 end
 vim.g.loaded_bgl = true
 
+vim.filetype.add({ extension = { jsonata = "jsonata" } })
+
 ---@param buf integer
 local function consider(buf)
-  if vim.bo[buf].filetype == "json" or vim.bo[buf].filetype == "jsonc" then
+  if vim.fs.normalize(vim.api.nvim_buf_get_name(buf)):find("/bglls/strings/[^/]+/[^/]+$") then
+    require("bgl.strings").resume(buf)
+  elseif vim.bo[buf].filetype == "json" or vim.bo[buf].filetype == "jsonc" then
     require("bgl.server").consider(buf)
   end
 end
@@ -32,6 +36,10 @@ end, { nargs = "?", complete = labels, desc = "Run the board, from a start label
 vim.api.nvim_create_user_command("BglInvoke", function(command)
   require("bgl.commands").start("bgl.invoke", command.args)
 end, { nargs = "?", complete = labels, desc = "Invoke the board, from a start label if one is given" })
+
+vim.api.nvim_create_user_command("BglEdit", function()
+  require("bgl.commands").edit()
+end, { desc = "Open the string under the cursor as a buffer" })
 
 vim.api.nvim_create_user_command("BglStop", function()
   require("bgl.commands").stop()

@@ -29,6 +29,12 @@ export function registerCommands(server: Server, runs: Runs, graphPanel: GraphPa
       const uri = boardOf(argument);
       if (uri) graphPanel.show(uri);
     },
+    "bgl.editString": async () => {
+      const editor = vscode.window.activeTextEditor;
+      if (!editor) return;
+      const { line, character } = editor.selection.active;
+      await server.execute("bgl.openString", [{ uri: editor.document.uri.toString(), position: { line, character } }]);
+    },
     "bgl.forgetSecrets": () => secrets.forget(),
     "bgl.forgetAnswers": async () => {
       await answers.forget();

@@ -5,7 +5,7 @@ import { messageOf } from "./notify";
 
 export const schemes = ["file", "untitled"];
 
-const stateless: StaticFeature = {
+export const stateless: StaticFeature = {
   fillClientCapabilities: () => undefined,
   initialize: () => undefined,
   getState: () => ({ kind: "static" }),

@@ -70,6 +70,7 @@ export type RunPanelAction =
   | { type: "pickFiles"; run: number; question: number; field: string }
   | { type: "answer"; question: number; answer: Answer }
   | { type: "reveal"; at: At }
+  | { type: "openString"; arguments?: unknown[] }
   | { type: "copy"; text: string }
   | { type: "open"; text: string; language: string };
 

@@ -14,7 +14,7 @@ export interface Commands {
   "bgl.run": { params: Argument; result: Reply };
   "bgl.invoke": { params: Argument; result: Reply };
   "bgl.stop": { params: Argument; result: null };
-  "bgl.openString": { params: BoardParams; result: StringDocument };
+  "bgl.openString": { params: StringParams; result: StringDocument };
 }
 
 export interface ServerNotifications {
@@ -235,6 +235,7 @@ export interface Event extends At {
   reason?: "done" | "stalled" | "waiting" | "error" | "cancelled" | "step-limit" | "timeout"; // end
   summary?: string; // end: a sentence for the user, the cause included
   message?: string; // end: the cause of an "error", for which `At` is the node that failed
+  open?: Command; // end: opens the script or module that failed, at the line
   stalled?: Stalled[]; // end
   rejected?: string[]; // end: the names of the secrets that a service rejected
 }
@@ -266,6 +267,14 @@ export interface Dropped {
   visits?: number;
   outputs?: number;
   logs?: number;
+}
+
+/** StringParams names a place in a string: by `position`, or by `pointer` and `line`. */
+export interface StringParams {
+  uri: DocumentUri;
+  position?: Position; // in the board
+  pointer?: string; // the string's JSON pointer
+  line?: number; // in the string's own text, from one
 }
 
 /** StringDocument is a file that stands for a string of a board. */

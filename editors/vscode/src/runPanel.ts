@@ -77,6 +77,9 @@ export class RunPanel implements vscode.WebviewViewProvider {
       case "reveal":
         await revealNode(this.server, action.at);
         break;
+      case "openString":
+        await this.server.execute("bgl.openString", action.arguments);
+        break;
       case "copy":
         await vscode.env.clipboard.writeText(action.text);
         break;

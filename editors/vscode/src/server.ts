@@ -4,6 +4,7 @@ import { capabilities, jsonSync, provideRenameEdits, schemes } from "./features"
 import { explainTrust, plain, showError } from "./notify";
 import type { ClientRequests, DocumentKind, Graph, Target } from "./protocol";
 import type { Run } from "./run";
+import { stringDocuments } from "./strings";
 import { traceChannel } from "./trace";
 
 export const boardLanguage = "bgl";
@@ -108,6 +109,7 @@ export class Server {
     );
     client.registerFeature(capabilities);
     client.registerFeature(jsonSync(client));
+    client.registerFeature(stringDocuments(client));
     client.onNotification("bgl/documentKind", ({ uri, board }: DocumentKind) => {
       if (board) this.claim(uri);
     });

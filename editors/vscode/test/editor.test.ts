@@ -10,6 +10,7 @@ import { graphFiles, graphTests } from "./graph";
 import { runningFiles, runningTests } from "./running";
 import "./runMemory";
 import { talkingFiles, talkingTests } from "./talking";
+import { stringFiles, stringTests } from "./strings";
 import { eventually, expectTexts } from "./wait";
 import { briefly, type Workbench } from "./workbench";
 
@@ -27,7 +28,7 @@ describe("VS Code", () => {
       "spare.bgl.json": boards.secret("SPARE_KEY"),
       "environment.bgl.json": boards.secret("BGL_TEST_TOKEN"),
     };
-    vscode = await codeServer.open("boards à la carte", { ...editingFiles, ...runningFiles, ...talkingFiles, ...graphFiles, ...secretFiles });
+    vscode = await codeServer.open("boards à la carte", { ...editingFiles, ...stringFiles, ...runningFiles, ...talkingFiles, ...graphFiles, ...secretFiles });
   });
   after(() => codeServer.stop());
   afterEach(async (test) => {
@@ -40,6 +41,7 @@ describe("VS Code", () => {
   });
 
   describe("editing", () => editingTests(() => vscode));
+  describe("strings", () => stringTests(() => vscode));
   describe("the run panel", () => runningTests(() => vscode));
   describe("talking", () => talkingTests(() => vscode));
   describe("the graph", () => graphTests(() => vscode));

@@ -120,11 +120,12 @@ type Event struct {
 	Level string  `json:"level,omitzero" enum:"log info warn error debug"` // log
 	Text  *string `json:"text,omitzero"`                                   // log; wait: what the node waits for, such as `a reply from example.com`, or "" when the wait is over
 
-	Reason   string    `json:"reason,omitzero" enum:"done stalled waiting error cancelled step-limit timeout"` // end
-	Summary  string    `json:"summary,omitzero"`                                                               // end: a sentence for the user, the cause included
-	Message  string    `json:"message,omitzero"`                                                               // end: the cause of an "error", for which `At` is the node that failed
-	Stalled  []Stalled `json:"stalled,omitzero"`                                                               // end
-	Rejected []string  `json:"rejected,omitzero"`                                                              // end: the names of the secrets that a service rejected
+	Reason   string            `json:"reason,omitzero" enum:"done stalled waiting error cancelled step-limit timeout"` // end
+	Summary  string            `json:"summary,omitzero"`                                                               // end: a sentence for the user, the cause included
+	Message  string            `json:"message,omitzero"`                                                               // end: the cause of an "error", for which `At` is the node that failed
+	Open     *protocol.Command `json:"open,omitzero"`                                                                  // end: opens the script or module that failed, at the line
+	Stalled  []Stalled         `json:"stalled,omitzero"`                                                               // end
+	Rejected []string          `json:"rejected,omitzero"`                                                              // end: the names of the secrets that a service rejected
 }
 
 // Stalled is a node that never got all its ports.

@@ -5,9 +5,9 @@ import (
 	"go.lsp.dev/uri"
 )
 
-// CommandOpenString opens the string at a position of a board as a document.
+// CommandOpenString opens a string of a board as a document.
 //
-//bgl:command BoardParams => StringDocument
+//bgl:command StringParams => StringDocument
 const CommandOpenString = "bgl.openString"
 
 const (
@@ -20,6 +20,14 @@ const (
 	//bgl:server StringDocument
 	MethodReloadString = "bgl/reloadString"
 )
+
+// StringParams names a place in a string: by `position`, or by `pointer` and `line`.
+type StringParams struct {
+	URI      uri.URI            `json:"uri"`
+	Position *protocol.Position `json:"position,omitzero"` // in the board
+	Pointer  string             `json:"pointer,omitzero"`  // the string's JSON pointer
+	Line     int                `json:"line,omitzero"`     // in the string's own text, from one
+}
 
 // StringDocument is a file that stands for a string of a board.
 type StringDocument struct {

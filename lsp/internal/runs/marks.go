@@ -9,6 +9,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"bgltools/analysis/ide/embedded"
 	"bgltools/analysis/report"
 	"bgltools/lsp/internal/diagnostics"
 	"bgltools/lsp/internal/server"
@@ -65,6 +66,9 @@ func (m *manager) DropOutdated() {
 
 // ExtraFor implements diagnostics.Source.
 func (m *manager) ExtraFor(v *server.View, path string) diagnostics.Extra {
+	if origin := v.Origin(path); origin != nil {
+		path = origin.Board
+	}
 	if run := m.marks.of(v, path); run != nil {
 		return run
 	}
@@ -124,6 +128,9 @@ func (r *runMarks) in(doc *schema.Document) iter.Seq2[runner.Mark, jsontree.Span
 
 // Diagnostics implements diagnostics.Extra.
 func (r *runMarks) Diagnostics(v *server.View, open *workspace.Document) []protocol.Diagnostic {
+	if v.Origin(open.Path) != nil {
+		return r.failuresInString(v, open.Path)
+	}
 	var found []protocol.Diagnostic
 	doc, ofStall := open.Parsed(), protocol.DiagnosticSeverityWarning
 	if r.gaveOutput {
@@ -137,6 +144,25 @@ func (r *runMarks) Diagnostics(v *server.View, open *workspace.Document) []proto
 		}
 	}
 	return found
+}
+
+// failuresInString marks the line of a string's document at which the run failed, until the document is edited.
+func (r *runMarks) failuresInString(outer *server.View, path string) []protocol.Diagnostic {
+	v := &server.View{Snapshot: outer.Through(path), Server: outer.Server}
+	if v.Snapshot == nil || v.Window.IsEdited() {
+		return nil
+	}
+	v.Doc = v.Window.Board
+	for _, mark := range r.files[v.Doc.Location].Marks {
+		if mark.Failure == "" {
+			continue
+		}
+		if source, line := embedded.Failed(v.Resolver(), v.Doc, mark.Pointer, mark.Failure); line > 0 && source.Span().Touches(v.Window.Mapping.Span.Start) {
+			at := v.Range(v.Doc, v.Window.Mapping.Line(line))
+			return []protocol.Diagnostic{server.NewDiagnostic(at, protocol.DiagnosticSeverityError, "run-failed", report.Inert(mark.Failure))}
+		}
+	}
+	return nil
 }
 
 func (m *manager) listRunHints(_ context.Context, v *server.View, _ jsontree.Span) ([]protocol.InlayHint, error) {

@@ -2,10 +2,12 @@ package runs
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"go.lsp.dev/protocol"
 
+	"bgltools/analysis/ide/embedded"
 	"bgltools/lsp/internal/custom"
 	"bgltools/lsp/internal/server"
 	"bgltools/lsp/runner"
@@ -36,10 +38,28 @@ func (a *pluginFrontEnd) begin(ctx context.Context, request *runner.Request, tok
 }
 
 func (a *pluginFrontEnd) end(outcome *runner.Outcome) {
+	outcome.End.Open = a.openFailure(&outcome.End)
 	a.Events(&custom.RunEvents{Events: []custom.Event{outcome.End}})
 	if a.progress != nil {
 		a.progress.End()
 	}
+}
+
+// openFailure returns the command that opens the code at which a run failed, or nil.
+func (a *pluginFrontEnd) openFailure(end *custom.Event) *protocol.Command {
+	if end.Location == nil {
+		return nil
+	}
+	v := *a.View
+	if v.Doc = v.Board(v.Path(end.Location.URI)); v.Doc == nil {
+		return nil
+	}
+	source, line := embedded.Failed(v.Resolver(), v.Doc, end.Pointer, end.Message)
+	if line == 0 {
+		return nil
+	}
+	argument := custom.StringParams{URI: v.URI(v.Doc.Location), Pointer: v.Doc.Root.Pointer(source), Line: line}
+	return new(server.Command(fmt.Sprintf("line %d", line), custom.CommandOpenString, argument))
 }
 
 func (a *pluginFrontEnd) Events(batch *custom.RunEvents) {

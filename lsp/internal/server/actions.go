@@ -20,7 +20,7 @@ func (s *Server) codeActions() Feature {
 	return Feature{
 		Routes: Routes{protocol.MethodTextDocumentCodeAction: OnBoardOrString(listActions)},
 		Commands: Routes{applyCommand: OnCommand(func(ctx context.Context, v *View, params *protocol.ApplyWorkspaceEditParams) (any, error) {
-			return nil, v.Server.ApplyEdit(ctx, "Code action", &params.Edit)
+			return nil, v.Server.ApplyEdit(ctx, &params.Edit)
 		})},
 		Advertise: func(c Client, offered *protocol.ServerCapabilities) {
 			if !c.takesActionLiterals {

@@ -59,10 +59,10 @@ func (v *View) WorkspaceEdit(changes map[*schema.Document][]edit.Edit) *protocol
 	return packed
 }
 
-// ApplyEdit has the client make an edit. The label names it in the editor's list of steps to undo.
-func (s *Server) ApplyEdit(ctx context.Context, label string, change *protocol.WorkspaceEdit) error {
+// ApplyEdit has the client make an edit.
+func (s *Server) ApplyEdit(ctx context.Context, change *protocol.WorkspaceEdit) error {
 	var result protocol.ApplyWorkspaceEditResult
-	if err := s.Peer.Call(ctx, protocol.MethodWorkspaceApplyEdit, &protocol.ApplyWorkspaceEditParams{Label: &label, Edit: *change}, &result); err != nil {
+	if err := s.Peer.Call(ctx, protocol.MethodWorkspaceApplyEdit, &protocol.ApplyWorkspaceEditParams{Edit: *change}, &result); err != nil {
 		return err
 	}
 	if !result.Applied {

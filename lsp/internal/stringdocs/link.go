@@ -20,17 +20,19 @@ import (
 type link struct {
 	path   string
 	origin *workspace.Origin
-	// onDisk is the file's text when it was last looked at, and reads says when that need not be done again.
-	onDisk string
-	reads  *workspace.Reads
+	// saved is the text that the file was last given. isUnsent is set from a save until that is dealt with.
+	saved    string
+	isUnsent bool
+	// reads says when nothing has changed since the last look.
+	reads *workspace.Reads
 	// sent is the text that the editor has put in the board, until the board is seen to change.
 	sent *sentText
 	// isAsking is set while the user has the question of a conflict.
 	isAsking bool
 
-	// documents.mu guards these. isSaved is set from a save until it is dealt with.
-	isSaved bool
-	warning warning
+	// documents.mu guards these. reported is the text of a save that the editor has just reported.
+	reported *string
+	warning  warning
 }
 
 // sentText is a text, and the state of the board before it.
@@ -42,30 +44,44 @@ type sentText struct {
 // reconcile brings a document and its string into step, where only one has changed. It never
 // overwrites a change: the board's text stays until the user agrees, and the document's stays in any case.
 func (d *documents) reconcile(ctx context.Context, l *link) {
-	isSaved := d.takeSaved(l)
+	d.noteSave(l)
 	v := d.server.View()
-	onDisk, err := readText(l.path)
-	if err != nil {
+	if !l.isUnsent && l.reads != nil && v.Unchanged(l.reads) {
 		return
 	}
-	isSaved = isSaved || onDisk != l.onDisk && !d.server.Client.HasPlugin
-	if !isSaved && l.reads != nil && v.Unchanged(l.reads) {
-		return
-	}
-	l.onDisk = onDisk
 	_, l.reads = v.Track(l.path, l.origin.Board)
 
 	var source *jsontree.Node
-	if v.Doc, err = v.Open(l.origin.Board); err == nil {
+	if v.Doc, _ = v.Open(l.origin.Board); v.Doc != nil {
 		source = l.find(v)
 	}
-	switch {
-	case l.sent != nil:
-		d.keepSaved(l, isSaved)
-	case source == nil:
-		d.reportGone(l, isSaved)
-	default:
-		d.setWarning(l, d.merge(ctx, v, l, source, isSaved))
+	// Until the last edit shows, another would be made for an old text, and land in the wrong place.
+	if l.sent != nil && v.Doc != nil {
+		if l.isUnsent {
+			d.setWarning(l, warning{"string-not-sent", fmt.Sprintf("this text waits until the last save shows in %s: open that board", filepath.Base(l.origin.Board))})
+		}
+		return
+	}
+	if source == nil {
+		d.reportGone(l)
+	} else {
+		d.setWarning(l, d.merge(ctx, v, l, source))
+	}
+	l.isUnsent = false
+}
+
+// noteSave takes the text that the editor reported, since the file may be half written by a later save.
+func (d *documents) noteSave(l *link) {
+	d.mu.Lock()
+	reported := l.reported
+	l.reported = nil
+	d.mu.Unlock()
+	if reported != nil {
+		l.saved, l.isUnsent = *reported, true
+	} else if !d.server.Client.HasPlugin {
+		if text, isSettled := readSettled(l.path); isSettled && text != l.saved {
+			l.saved, l.isUnsent = text, true
+		}
 	}
 }
 
@@ -86,28 +102,28 @@ func (l *link) find(v *server.View) *jsontree.Node {
 }
 
 // merge returns the warning that the document should have.
-func (d *documents) merge(ctx context.Context, v *server.View, l *link, source *jsontree.Node, isSaved bool) warning {
-	mapping, agreed, inEditor := embedded.Map(v.Doc.Text, source), l.origin.Anchor.Text, l.onDisk
+func (d *documents) merge(ctx context.Context, v *server.View, l *link, source *jsontree.Node) warning {
+	mapping, agreed, inEditor := embedded.Map(v.Doc.Text, source), l.origin.Anchor.Text, l.saved
 	if open := v.Document(l.path); open != nil {
 		inEditor = embedded.FromFile(open.Text)
 	}
 	board := filepath.Base(v.Doc.Location)
-	switch isEdited := l.onDisk != agreed || inEditor != agreed; {
-	case mapping.Text == l.onDisk:
+	switch isEdited := l.saved != agreed || inEditor != agreed; {
+	case mapping.Text == l.saved:
 		d.setAnchor(v, l, embedded.AnchorOf(v.Doc, source))
 	case mapping.Text == agreed:
 		d.setAnchor(v, l, embedded.AnchorOf(v.Doc, source))
-		if !isSaved || !d.send(ctx, v, l, mapping) {
+		if !l.isUnsent || !d.send(ctx, v, l, mapping) {
 			return warning{"string-not-sent", fmt.Sprintf("%s does not have this text yet: save again to put it there", board)}
 		}
 	case isEdited:
-		if isSaved && l.onDisk != agreed && !l.isAsking {
+		if l.isUnsent && l.saved != agreed && !l.isAsking {
 			l.isAsking = true
 			go d.askToOverwrite(ctx, l, board, embedded.AnchorOf(v.Doc, source))
 		}
 		return warning{"string-changed", fmt.Sprintf("this string has also changed in %s: saving asks before it replaces that change", board)}
 	case !v.Doc.Root.Broken && writeText(l.path, mapping.Text) == nil:
-		l.onDisk = mapping.Text
+		l.saved = mapping.Text
 		d.setAnchor(v, l, embedded.AnchorOf(v.Doc, source))
 		if d.server.Client.HasPlugin {
 			d.server.Peer.Notify(custom.MethodReloadString, &custom.StringDocument{URI: v.URI(l.path), Board: v.URI(v.Doc.Location)})
@@ -118,11 +134,11 @@ func (d *documents) merge(ctx context.Context, v *server.View, l *link, source *
 
 // send has the editor put the saved text in the board, as one edit.
 func (d *documents) send(ctx context.Context, v *server.View, l *link, mapping *embedded.Mapping) bool {
-	if err := d.server.ApplyEdit(ctx, "Save "+filepath.Base(l.path), v.EditOfBoard([]edit.Edit{mapping.Replace(l.onDisk)})); err != nil {
+	if err := d.server.ApplyEdit(ctx, v.EditOfBoard([]edit.Edit{mapping.Replace(l.saved)})); err != nil {
 		d.server.Show(protocol.MessageTypeError, fmt.Sprintf("%s was not put in %s: %v. Save it again.", filepath.Base(l.path), filepath.Base(v.Doc.Location), err))
 		return false
 	}
-	l.sent = &sentText{l.onDisk, v.Doc.Text, v.Document(v.Doc.Location)}
+	l.sent = &sentText{l.saved, v.Doc.Text, v.Document(v.Doc.Location)}
 	return true
 }
 
@@ -139,14 +155,15 @@ func (d *documents) askToOverwrite(ctx context.Context, l *link, board string, c
 	defer d.work.Unlock()
 	if l.isAsking = false; err == nil && chosen.Title == replace {
 		d.setAnchor(d.server.View(), l, changed)
-		d.saved(l.path)
+		l.isUnsent = true
+		d.soon()
 	}
 }
 
-func (d *documents) reportGone(l *link, isSaved bool) {
+func (d *documents) reportGone(l *link) {
 	gone := fmt.Sprintf("its string is gone from %s, or has a syntax error there", filepath.Base(l.origin.Board))
 	d.setWarning(l, warning{"string-gone", "this text cannot be put in the board: " + gone})
-	if isSaved {
+	if l.isUnsent {
 		d.server.Show(protocol.MessageTypeError, fmt.Sprintf("%s was not put in the board: %s. Your text is kept in %s", filepath.Base(l.path), gone, l.path))
 	}
 }
@@ -168,18 +185,4 @@ func (d *documents) setWarning(l *link, w warning) {
 	if changed {
 		d.reporter.Changed()
 	}
-}
-
-func (d *documents) takeSaved(l *link) (isSaved bool) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	isSaved, l.isSaved = l.isSaved, false
-	return isSaved
-}
-
-// keepSaved holds a save back, since an edit of the board as last seen would now land in the wrong place.
-func (d *documents) keepSaved(l *link, isSaved bool) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	l.isSaved = l.isSaved || isSaved
 }

@@ -17,14 +17,19 @@ import (
 )
 
 // open is the command that opens a string.
-func (d *documents) open(ctx context.Context, v *server.View, params *custom.BoardParams) (*custom.StringDocument, error) {
-	if v.Doc = v.Board(v.Path(params.URI)); v.Doc == nil || params.Position == nil {
-		return nil, server.Refusal(errors.New("give a board's uri, and the position of a string in it"))
+func (d *documents) open(ctx context.Context, v *server.View, params *custom.StringParams) (*custom.StringDocument, error) {
+	if v.Doc = v.Board(v.Path(params.URI)); v.Doc == nil {
+		return nil, server.Refusal(errors.New("this file is not a board"))
 	}
 	if !v.Server.Client.AppliesEdits {
 		return nil, server.Refusal(errors.New("this editor does not let the server edit a board, so the text could not be saved"))
 	}
-	offset := v.Offset(v.Doc, *params.Position)
+	offset := 0
+	if source := v.Doc.Root.Find(params.Pointer); params.Position != nil {
+		offset = v.Offset(v.Doc, *params.Position)
+	} else if source.Is(jsontree.String) && !source.Broken {
+		offset = embedded.Map(v.Doc.Text, source).Line(params.Line).Start
+	}
 	s, found := embedded.At(v.Resolver(), v.Doc, offset)
 	if !found {
 		return nil, server.Refusal(errors.New("there is no script, expression or text here, or its string has a syntax error"))

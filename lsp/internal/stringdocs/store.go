@@ -21,6 +21,7 @@ import (
 const (
 	// originFile lies beside a document, so that a later server knows what it stands for.
 	originFile = ".origin"
+	settling   = 200 * time.Millisecond
 	// unusedFor is how long a document is kept after its last use, if its board has all its text.
 	unusedFor = 7 * 24 * time.Hour
 )
@@ -106,6 +107,13 @@ func readOrigin(path string) *workspace.Origin {
 func readText(path string) (string, error) {
 	content, err := disk.ReadText(path)
 	return embedded.FromFile(content), err
+}
+
+// readSettled reads a file that has not just been written, and so is whole.
+func readSettled(path string) (text string, isSettled bool) {
+	text, err := readText(path)
+	info, statErr := os.Stat(path)
+	return text, err == nil && statErr == nil && time.Since(info.ModTime()).Abs() > settling
 }
 
 func writeText(path, text string) error { return disk.Replace(path, []byte(embedded.ToFile(text))) }

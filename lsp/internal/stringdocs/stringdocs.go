@@ -87,7 +87,7 @@ func listActions(_ context.Context, v *server.View, selection jsontree.Span) ([]
 }
 
 func openCommand(v *server.View, s embedded.String, offset int) protocol.Command {
-	argument := custom.BoardParams{URI: v.URI(v.Doc.Location), Position: new(v.Position(v.Doc, offset))}
+	argument := custom.StringParams{URI: v.URI(v.Doc.Location), Position: new(v.Position(v.Doc, offset))}
 	return server.Command("Edit "+kinds[s.Kind].word, custom.CommandOpenString, argument)
 }
 
@@ -102,11 +102,11 @@ func (d *documents) changed(doc *workspace.Document) {
 }
 
 func (d *documents) saved(path string) {
-	d.mu.Lock()
-	if l := d.links[path]; l != nil {
-		l.isSaved = true
+	if l, open := d.link(path), d.server.View().Document(path); l != nil && open != nil {
+		d.mu.Lock()
+		l.reported = new(embedded.FromFile(open.Text))
+		d.mu.Unlock()
 	}
-	d.mu.Unlock()
 	d.soon()
 }
 
@@ -136,7 +136,7 @@ func (d *documents) follow() {
 
 func (d *documents) add(path string, origin *workspace.Origin) *link {
 	l := &link{path: path, origin: origin}
-	l.onDisk, _ = readText(path)
+	l.saved, _ = readText(path)
 	d.server.Workspace.SetOrigin(path, origin)
 	d.mu.Lock()
 	defer d.mu.Unlock()

@@ -76,6 +76,9 @@ func (s *Snapshot) Through(path string) *Snapshot {
 	return &through
 }
 
+// IsEdited reports whether the document differs from the string in the board.
+func (w *Window) IsEdited() bool { return w.Board != w.actual }
+
 // windowOn returns the snapshot's window if it is on that file.
 func (s *Snapshot) windowOn(doc *schema.Document) *Window {
 	if s.Window == nil || s.Window.Board.Location != doc.Location {

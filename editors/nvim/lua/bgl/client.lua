@@ -89,6 +89,10 @@ function M.config(program, buf, on_init)
     handlers = {
       ["textDocument/inlayHint"] = require("bgl.hints").on_reply,
       ["bgl/documentKind"] = notice(on_document_kind),
+      ["bgl/showString"] = notice(require("bgl.strings").show),
+      ["bgl/reloadString"] = notice(function(_, opened)
+        require("bgl.strings").reload(opened)
+      end),
       ["bgl/runStarted"] = notice(on_run_started),
       ["bgl/runEvents"] = notice(function(client, batch)
         require("bgl.runs").on_events(client, batch)

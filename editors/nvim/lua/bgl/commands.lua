@@ -129,6 +129,14 @@ function M.labels(typed)
   end, labels_of(reply and reply.result or {}))
 end
 
+function M.edit()
+  local client = connect((current_board()))
+  if client then
+    local buf, params = current_board(client.offset_encoding)
+    M.execute(buf, { title = "Edit", command = "bgl.openString", arguments = { params } })
+  end
+end
+
 function M.stop()
   local going = runs.filter(function(run)
     return not run.ended

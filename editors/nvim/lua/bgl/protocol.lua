@@ -181,6 +181,7 @@
 ---@field reason? "done"|"stalled"|"waiting"|"error"|"cancelled"|"step-limit"|"timeout" # end
 ---@field summary? string # end: a sentence for the user, the cause included
 ---@field message? string # end: the cause of an "error", for which `At` is the node that failed
+---@field open? lsp.Command # end: opens the script or module that failed, at the line
 ---@field stalled? bgl.Stalled[] # end
 ---@field rejected? string[] # end: the names of the secrets that a service rejected
 
@@ -209,6 +210,13 @@
 ---@field visits? integer
 ---@field outputs? integer
 ---@field logs? integer
+
+---StringParams names a place in a string: by `position`, or by `pointer` and `line`.
+---@class bgl.StringParams
+---@field uri lsp.DocumentUri
+---@field position? lsp.Position # in the board
+---@field pointer? string # the string's JSON pointer
+---@field line? integer # in the string's own text, from one
 
 ---StringDocument is a file that stands for a string of a board.
 ---@class bgl.StringDocument

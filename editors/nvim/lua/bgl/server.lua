@@ -82,6 +82,17 @@ function M.attached(buf)
   end)
 end
 
+---Gives the client for a buffer's project, and starts it if need be.
+---@param buf integer
+---@param attach? boolean
+---@return vim.lsp.Client?
+function M.start(buf, attach)
+  local program = M.find()
+  local config = program and require("bgl.client").config(program, buf, ask_for_waiting)
+  local client_id = config and vim.lsp.start(config, { bufnr = buf, attach = attach or false, silent = true })
+  return client_id and vim.lsp.get_client_by_id(client_id)
+end
+
 ---Attaches the server to a buffer if it holds a board. Without a server, it does nothing.
 ---@param buf integer
 ---@return boolean asked the server will say whether it is a board
@@ -91,20 +102,17 @@ function M.consider(buf)
     return false
   end
   local is_known = has_known_name(buf)
-  local program = (is_known or may_be_board(buf)) and M.find()
-  if not program or M.attached(buf) then
+  if not (is_known or may_be_board(buf)) or M.attached(buf) then
     return false
   end
   vim.b[buf].bgl_board = nil
-  local config = require("bgl.client").config(program, buf, ask_for_waiting)
-  local client_id = vim.lsp.start(config, { bufnr = buf, attach = is_known, silent = true })
-  local client = client_id and vim.lsp.get_client_by_id(client_id)
+  local client = M.start(buf, is_known)
   if client and client.initialized then
     ask_kind(client, buf)
   else
-    waiting[buf] = client_id
+    waiting[buf] = client and client.id
   end
-  return client_id ~= nil
+  return client ~= nil
 end
 
 ---Gives a board's client, for a command of the user's. It waits for a server that is starting.

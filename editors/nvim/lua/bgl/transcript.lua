@@ -147,7 +147,12 @@ function Transcript:add_event(event)
     self:add(label, event.text, log_groups[event.level] or "BglNote", event).note = node_name(event)
   elseif event.event == "end" then
     self:add_gap()
-    self:add("", event.summary, end_groups[event.reason] or "BglWarning", event)
+    local entry = self:add("", event.summary, end_groups[event.reason] or "BglWarning", event)
+    if event.open and event.location then
+      entry.open = function()
+        require("bgl.commands").execute(vim.uri_to_bufnr(event.location.uri), event.open)
+      end
+    end
     -- Stalls explain only a run that ran out of work with no output. In others they are untaken branches, or were cut short.
     for _, node in ipairs((event.reason == "stalled" or event.reason == "done" and not self.gave_output) and event.stalled or {}) do
       local waiting = ("%s waits for %s"):format(node_name(node), table.concat(node.waitingFor, ", "))

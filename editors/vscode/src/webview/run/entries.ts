@@ -2,6 +2,7 @@
 import type { Entry, Visit } from "../../messages";
 import type { Event } from "../../protocol";
 import { button, html } from "../dom";
+import { send } from "./host";
 import { messageRow } from "./message";
 import { maxShownParts, nodeLink, textBlock } from "./pieces";
 
@@ -27,7 +28,9 @@ export function visitRow(visit: Visit): HTMLElement {
 
 function endRow(end: Event, runAgain: () => void): HTMLElement {
   const row = html("li", { class: "end", "data-reason": end.reason }, textBlock(end.summary ?? ""));
-  if (end.node !== undefined) row.append(html("div", {}, "at ", nodeLink(end)));
+  const { open } = end;
+  const toCode = open ? [", ", button(open.title, () => send({ type: "openString", arguments: open.arguments }), { class: "link", title: "Open the code there" })] : [];
+  if (end.node !== undefined) row.append(html("div", {}, "at ", nodeLink(end), ...toCode));
   for (const stalled of end.stalled?.slice(0, maxShownParts) ?? []) {
     row.append(html("div", { class: "muted" }, nodeLink(stalled), ` waited for ${stalled.waitingFor.join(", ")}`));
   }

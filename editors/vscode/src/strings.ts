@@ -1,0 +1,48 @@
+// A string of a board, opened as a document. The server writes the file, and puts it back in the board when it is saved.
+import * as vscode from "vscode";
+import { TextDocumentSyncKind, type BaseLanguageClient, type StaticFeature } from "vscode-languageclient";
+import { stateless } from "./features";
+import { showError } from "./notify";
+import type { StringDocument } from "./protocol";
+
+const documentsEndingIn = (extensions: string) => [{ scheme: "file", pattern: `**/bglls/strings/*/*.${extensions}` }];
+
+/** Shows these documents to the server. It is not offered as their formatter, so the one of their own language stays. */
+export function stringDocuments(client: BaseLanguageClient): StaticFeature {
+  client.onNotification("bgl/showString", (opened: StringDocument) => void show(opened).catch(showError));
+  // VS Code reloads a file that has changed on disk by itself.
+  client.onNotification("bgl/reloadString", () => undefined);
+  return {
+    ...stateless,
+    initialize({ completionProvider, codeActionProvider }) {
+      // JSON files are synchronized already, and a second registration would send each change twice.
+      const sync = { id: "strings", registerOptions: { documentSelector: documentsEndingIn("{js,jsonata,md,txt}"), syncKind: TextDocumentSyncKind.Incremental as TextDocumentSyncKind } };
+      client.getFeature("textDocument/didOpen").register(sync);
+      client.getFeature("textDocument/didChange").register(sync);
+      client.getFeature("textDocument/didClose").register(sync);
+
+      const withOptions = <T extends object>(options?: T | boolean) => ({
+        id: "strings",
+        registerOptions: { ...(typeof options === "object" ? options : {}), documentSelector: documentsEndingIn("*") },
+      });
+      client.getFeature("textDocument/didSave").register(withOptions());
+      client.getFeature("textDocument/completion").register(withOptions(completionProvider));
+      client.getFeature("textDocument/codeAction").register(withOptions(codeActionProvider));
+      client.getFeature("textDocument/hover").register(withOptions());
+      client.getFeature("textDocument/definition").register(withOptions());
+      client.getFeature("textDocument/references").register(withOptions());
+      client.getFeature("textDocument/rename").register(withOptions({ prepareProvider: true }));
+    },
+  };
+}
+
+/** Shows the document where it is open already, or else to the right of its board. */
+async function show({ uri, board, position }: StringDocument): Promise<void> {
+  const columnOf = (file: string) => {
+    const isOfFile = ({ input }: vscode.Tab) => input instanceof vscode.TabInputText && input.uri.toString() === vscode.Uri.parse(file).toString();
+    return vscode.window.tabGroups.all.find(({ tabs }) => tabs.some(isOfFile))?.viewColumn;
+  };
+  const cursor = new vscode.Position(position.line, position.character);
+  const viewColumn = columnOf(uri) ?? (columnOf(board) ?? vscode.ViewColumn.One) + 1;
+  await vscode.window.showTextDocument(vscode.Uri.parse(uri), { viewColumn, selection: new vscode.Range(cursor, cursor), preview: false });
+}

@@ -1,0 +1,77 @@
+import assert from "node:assert/strict";
+import { it } from "node:test";
+import { eventually, expectTexts } from "./wait";
+import { briefly, type Workbench } from "./workbench";
+
+function scripted(code: string): string {
+  const nodes = [{ id: "code", type: "runJavascript", configuration: { code, guest: { nickname: "Ada" } } }, { id: "say", type: "output" }];
+  return JSON.stringify({ nodes, edges: [{ from: "code", out: "result", to: "say", in: "text" }] }, null, 2);
+}
+
+const long = scripted(`() => { return 'before'; ${"/* a long line */ ".repeat(400)}}`);
+
+export const stringFiles = {
+  "long.bgl.json": long,
+  "throws.bgl.json": scripted("() => {\n  const a = 1;\n  throw new Error('no tea');\n}"),
+};
+
+export function stringTests(window: () => Workbench): void {
+  const script = () => window().page.locator('.editor-instance .monaco-editor[data-uri$="code.code.js"]');
+  const replaceText = async (text: string) => {
+    await script().locator(".view-lines").click();
+    await window().page.keyboard.press("Control+a");
+    await window().page.keyboard.insertText(text);
+  };
+  const closeScript = async () => {
+    await script().locator(".view-lines").click();
+    await window().command("View: Revert and Close Editor");
+    await script().waitFor({ state: "detached" });
+  };
+
+  it("opens a long script, saves a change into the board, runs it, and undoes it", async () => {
+    const vscode = window();
+    const { page } = vscode;
+    await vscode.openFile("long.bgl.json");
+    await eventually(async () => {
+      await vscode.lens("Edit script").click();
+      await script().getByText("'before'").waitFor(briefly);
+    });
+    await expectTexts(page.locator('[id="status.editor.mode"]'), ["JavaScript"]);
+
+    const changed = '() =>\n"a \\"quote\\", a \\\\ and 😀"';
+    await replaceText(changed);
+    await page.keyboard.press("Control+s");
+    await vscode.editor.getByText("quote").waitFor();
+    await vscode.editor.locator(".view-line").first().click();
+    await vscode.expectSaved("long.bgl.json", (text) => assert.equal(text, scripted(changed)));
+    await vscode.run("long.bgl.json");
+    await expectTexts(vscode.runPanel.locator(".output .bubble"), ['a "quote", a \\ and 😀']);
+
+    await vscode.editor.locator(".view-line").first().click();
+    await page.keyboard.press("Control+z");
+    await vscode.expectSaved("long.bgl.json", (text) => assert.equal(text, long));
+    await script().getByText("'before'").waitFor();
+  });
+
+  it("shows our findings in the script, where the editor knows the sandbox and the argument", async () => {
+    const vscode = window();
+    await replaceText("() => 1 +");
+    await vscode.command("Problems: Focus on Problems View");
+    await vscode.page.getByPlaceholder("Filter (e.g.").fill("**/code.code.js");
+    await vscode.page.locator(".markers-panel .monaco-list-row", { hasText: "script-syntax" }).waitFor();
+
+    await replaceText("() => __nam");
+    await vscode.suggestion("__name");
+    await vscode.page.keyboard.press("Escape");
+    await closeScript();
+  });
+
+  it("opens a script at the line where it failed", async () => {
+    const vscode = window();
+    await vscode.run("throws.bgl.json");
+    await vscode.runPanel.locator(".end").getByRole("button", { name: "line 3" }).click();
+    await script().getByText("no tea").waitFor();
+    await vscode.page.locator('[id="status.editor.selection"]').getByText("Ln 3, Col 3").waitFor();
+    await closeScript();
+  });
+}
