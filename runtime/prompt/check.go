@@ -23,7 +23,8 @@ const checkTimeLimit = 10 * time.Second
 
 // check holds a value to its port's schema, by the rules of validateJson. A schema that cannot be used forbids nothing.
 func (f Field) check(v value.Value) error {
-	if _, isReference := v.(string); isReference && f.property.Lists("behavior", "board") {
+	// In real boards, a schema often misdescribes a port that takes a board, and even the port's own default or example.
+	if f.property.Lists("behavior", "board") || f.Prefill != "" && f.Format(v) == f.Prefill {
 		return nil
 	}
 	// Boards often give these keywords in a form that would make the whole schema unusable.
