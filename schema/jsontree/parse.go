@@ -53,7 +53,7 @@ type parser struct {
 	open    []Kind
 	values  int
 	keys    [64]string // recent ones, by a hash
-	decoder *decoder // if set, takes the children in place of the tree
+	decoder *decoder   // if set, takes the children in place of the tree
 
 	errors []Error
 	doubts int
