@@ -38,7 +38,8 @@ func observe(board *schema.Graph, label string, invoke bool, answer *value.Objec
 				o.visits = append(o.visits, at.ID())
 			}
 		},
-		OnResult: func(at runtime.Place, results *value.Object) {
+		Around: func(_ context.Context, at *runtime.Visit, next func() *value.Object) *value.Object {
+			results := next()
 			// A loop can double a value in each round.
 			if len(value.JSON(results)) > 10_000 {
 				cancel()
@@ -48,6 +49,7 @@ func observe(board *schema.Graph, label string, invoke bool, answer *value.Objec
 					o.given[at.ID()+"."+port] = true
 				}
 			}
+			return results
 		},
 	}
 	if invoke {

@@ -11,9 +11,10 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"bgltools/lsp"
 	"bgltools/lsp/internal/custom"
 	"bgltools/lsp/internal/lsptest"
-	"bgltools/lsp/runner"
+	"bgltools/runtime/worker"
 )
 
 const (
@@ -23,8 +24,8 @@ const (
 
 // TestMain lets the test program stand in for bglls as a run's child, and keeps runs out of the user's cache folder.
 func TestMain(m *testing.M) {
-	if slices.Contains(os.Args, runner.ChildFlag) {
-		runner.ServeChild(os.Stdin, os.Stdout)
+	if slices.Contains(os.Args, worker.Flag) {
+		lsp.ServeWorker(context.Background(), os.Stdin, os.Stdout)
 		os.Exit(0)
 	}
 	cache, err := os.MkdirTemp("", "bglls-test")

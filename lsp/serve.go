@@ -9,10 +9,12 @@ import (
 
 	"bgltools/lsp/internal/diagnostics"
 	"bgltools/lsp/internal/features"
-	"bgltools/lsp/internal/rpc"
 	"bgltools/lsp/internal/runs"
+	"bgltools/lsp/internal/runs/job"
 	"bgltools/lsp/internal/server"
 	"bgltools/lsp/internal/stringdocs"
+	"bgltools/runtime/worker"
+	"bgltools/runtime/worker/rpc"
 )
 
 // Options are what a server needs from the program around it.
@@ -29,4 +31,10 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 	s := server.New(rpc.NewPeer(ctx, in, out, log.New(options.Log, "bglls: ", 0)), options.Version)
 	reporter := diagnostics.NewReporter(s)
 	return s.Serve(append(features.All(), reporter.Feature(), stringdocs.Feature(s, reporter), runs.Feature(s, reporter)))
+}
+
+// ServeWorker does a run for the server that started this process with worker.Flag.
+// The process must exit when it returns.
+func ServeWorker(ctx context.Context, in io.Reader, out io.Writer) {
+	worker.Serve(ctx, in, out, job.Do)
 }

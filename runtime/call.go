@@ -2,22 +2,59 @@ package runtime
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"slices"
 
 	"bgltools/runtime/component"
 	"bgltools/schema"
 	"bgltools/schema/value"
 )
 
-var errNoHost = errors.New("this run has no access to the network or to secrets")
-
 // Graph implements component.Call.
 func (f *frame) Graph() *schema.Graph { return f.program.graph }
 
 // Within implements component.Call.
 func (f *frame) Within(graph *schema.Graph) component.Call {
-	return &frame{run: f.run, program: f.run.program(graph), caller: f, depth: f.depth, invoked: true, borrowed: true, node: f.node}
+	borrower := f.borrow()
+	borrower.program = f.run.program(graph)
+	return borrower
+}
+
+func (f *frame) borrow() *frame {
+	return &frame{run: f.run, task: f.task, program: f.program, caller: f, depth: f.depth, item: f.item, invoked: true, borrowed: true, node: f.node, hooked: f.hooked}
+}
+
+// ForItem implements component.Call.
+func (f *frame) ForItem(index int) component.Call { return f.forItem(index) }
+
+func (f *frame) forItem(index int) *frame {
+	borrower := f.borrow()
+	borrower.item = Item{index, f.depth + 1}
+	return borrower
+}
+
+// ForEachItem implements component.Call.
+func (f *frame) ForEachItem(ctx context.Context, count int, do func(call component.Call, index int)) error {
+	if f.run.limit <= 1 {
+		for index := 0; index < count && ctx.Err() == nil; index++ {
+			do(f.forItem(index), index)
+		}
+		return ctx.Err()
+	}
+	taken, path := 0, slices.Clip(f.task.path[:f.depth+1])
+	f.run.runAll(ctx, f.task, func() func(*task) {
+		if taken == count {
+			return nil
+		}
+		index := taken
+		taken++
+		return func(t *task) {
+			item := f.forItem(index)
+			item.task, t.path = t, path
+			do(item, index)
+		}
+	})
+	return ctx.Err()
 }
 
 // Invoke implements component.Call.
@@ -30,7 +67,7 @@ func (f *frame) call(ctx context.Context, graph *schema.Graph, args, inputs *val
 	if f.depth >= MaxCallDepth {
 		return nil, f.finish(Failed, "boards call boards more deeply than the limit of 1,000 levels")
 	}
-	callee := &frame{run: f.run, program: f.run.program(graph), caller: f, depth: f.depth + 1, invoked: true, supplied: inputs}
+	callee := &frame{run: f.run, task: f.task, item: f.item, program: f.run.program(graph), caller: f, depth: f.depth + 1, invoked: true, supplied: inputs}
 	if args == nil {
 		args = callee.program.args
 	}
@@ -43,6 +80,7 @@ func (f *frame) call(ctx context.Context, graph *schema.Graph, args, inputs *val
 		return nil, err
 	}
 	if callee.returned == nil {
+		f.noteSilentCall(callee)
 		return value.NewObject(0), nil
 	}
 	if err := ownError(callee.returned); err != nil {
@@ -57,59 +95,15 @@ func (f *frame) Use(ctx context.Context, name string, inputs *value.Object) (*va
 	if definition == nil {
 		return nil, fmt.Errorf("there is no built-in component %q", name)
 	}
-	return definition.Run(ctx, f, f.tie(inputs))
+	f.usingComponent = true
+	defer func() { f.usingComponent = false }()
+	return definition.Run(ctx, f, f.bindPaths(inputs))
 }
 
 // Log implements component.Call.
 func (f *frame) Log(level, text string) {
 	if f.run.OnLog != nil {
-		f.run.OnLog(f.place(), level, text)
-	}
-}
-
-// Fetch implements component.Call.
-func (f *frame) Fetch(ctx context.Context, request *component.Request) (*component.Response, error) {
-	if f.run.Host == nil {
-		return nil, errNoHost
-	}
-	if f.run.OnWait != nil {
-		defer f.reportWait("a reply from " + request.URL.Host)()
-	}
-	response, err := f.run.Host.Fetch(ctx, request)
-	return response, f.hostError(ctx, err)
-}
-
-// reportWait tells OnWait of a wait, and returns the function that tells it of the end.
-func (f *frame) reportWait(what string) func() {
-	f.run.OnWait(f.place(), what)
-	return func() { f.run.OnWait(f.place(), "") }
-}
-
-// Secret implements component.Call.
-func (f *frame) Secret(ctx context.Context, name string) (string, error) {
-	if f.run.Host == nil {
-		return "", errNoHost
-	}
-	secret, err := f.run.Host.Secret(ctx, name)
-	return secret, f.hostError(ctx, err)
-}
-
-// hostError ends the run at once on a fatal error, so that no component can swallow it.
-func (f *frame) hostError(ctx context.Context, err error) error {
-	if err == nil {
-		return nil
-	}
-	err = f.run.advised(err)
-	if _, fatal := errors.AsType[*component.Fatal](err); fatal && ctx.Err() == nil {
-		_ = f.finish(Failed, err.Error())
-	}
-	return err
-}
-
-// RejectSecret implements component.Call.
-func (f *frame) RejectSecret(name string) {
-	if f.run.Host != nil {
-		f.run.Host.RejectSecret(name)
+		f.report(f.place(), func(at Place) { f.run.OnLog(at, level, text) })
 	}
 }
 
@@ -117,7 +111,11 @@ func (f *frame) RejectSecret(name string) {
 func (f *frame) Setting(name string) string { return f.run.Settings[name] }
 
 // Annotate implements component.Call.
-func (f *frame) Annotate(key string, fact value.Value) { f.facts.Set(key, fact) }
+func (f *frame) Annotate(key string, fact value.Value) {
+	if f.hooked != nil {
+		f.hooked.Facts = f.hooked.Facts.Overlay(value.ObjectOf(key, fact))
+	}
+}
 
 // Store implements component.Call.
 func (f *frame) Store() *component.Store { return f.run.store }

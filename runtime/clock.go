@@ -50,10 +50,12 @@ func (f *frame) Sleep(ctx context.Context, duration time.Duration) error {
 	if f.run.OnWait != nil {
 		defer f.reportWait("the end of a pause of " + duration.Round(100*time.Millisecond).String())()
 	}
-	select {
-	case <-ctx.Done():
-	case <-time.After(duration):
-	}
+	f.run.unlocked(func() {
+		select {
+		case <-ctx.Done():
+		case <-time.After(duration):
+		}
+	})
 	return ctx.Err()
 }
 

@@ -103,13 +103,25 @@ func (f *frame) place() Place {
 	for (written.borrowed || written.program.graph.Doc.Derived) && written.caller != nil {
 		written = written.caller
 	}
-	return Place{f.run.path[: f.depth+1 : f.depth+1], written.program.graph, written.node}
+	return Place{f.task.path[: f.depth+1 : f.depth+1], written.program.graph, written.node, f.item}
+}
+
+// placeOf returns any node of the board, with a Path of its own.
+func (f *frame) placeOf(index int) Place {
+	graph := f.program.graph
+	at := Place{Graph: graph, Node: &graph.Nodes[index], Item: f.item}
+	if graph.Doc.Derived && f.caller != nil {
+		written := f.caller.place()
+		at.Graph, at.Node = written.Graph, written.Node
+	}
+	at.Path = append(slices.Clone(f.task.path[:f.depth]), graph.Nodes[index].ID)
+	return at
 }
 
 // trace returns the node being visited, if there is one, and its callers.
 func (f *frame) trace() []Place {
 	var trace []Place
-	path := slices.Clone(f.run.path)
+	path := slices.Clone(f.task.path)
 	for ; f != nil; f = f.caller {
 		if f.node != nil && !f.borrowed {
 			at := f.place()

@@ -15,7 +15,11 @@ type inbox struct {
 	// present counts the awaited ports that have a value.
 	present int
 
-	tagged, woken, visited bool
+	visits int32
+	// woken is set from a wake until the next visit.
+	tagged, woken bool
+	// shortfall is set once a visit has left a wire from this node empty.
+	shortfall *shortfall
 }
 
 type port struct {
@@ -123,6 +127,8 @@ type queue[T any] struct {
 func (q *queue[T]) len() int { return len(q.items) - q.head }
 
 func (q *queue[T]) push(item T) { q.items = append(q.items, item) }
+
+func (q *queue[T]) peek() T { return q.items[q.head] }
 
 func (q *queue[T]) pop() T {
 	item := q.items[q.head]

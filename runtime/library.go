@@ -16,7 +16,7 @@ import (
 type library struct {
 	programs  map[*schema.Graph]*program
 	documents map[string]*schema.Document
-	tied      map[string]tiedReference
+	bound     map[string]boundPath
 	// origins finds the board that a value was made from, by the address of its
 	// first node. That spares parsing it again, and keeps its lines and location.
 	origins map[*value.Value]*program
@@ -33,7 +33,7 @@ const maxDerived = 256
 
 func newLibrary() library {
 	return library{
-		programs: map[*schema.Graph]*program{}, documents: map[string]*schema.Document{}, tied: map[string]tiedReference{},
+		programs: map[*schema.Graph]*program{}, documents: map[string]*schema.Document{}, bound: map[string]boundPath{},
 		origins: map[*value.Value]*program{}, derived: map[derivation]*schema.Graph{},
 	}
 }
@@ -62,18 +62,18 @@ func objectOf(graph *schema.Graph) *value.Object {
 	return graph.Source.ObjectValue()
 }
 
-func (r *run) remember(p *program, object *value.Object) {
+func (l *library) remember(p *program, object *value.Object) {
 	p.object = object
 	if nodes := object.List("nodes"); len(nodes) > 0 {
-		r.origins[&nodes[0]] = p
+		l.origins[&nodes[0]] = p
 	}
 }
 
 // rememberInline notes which values in a node's configuration are its inline boards.
-func (r *run) rememberInline(node *schema.Node, config *value.Object) {
+func (l *library) rememberInline(node *schema.Node, config *value.Object) {
 	for _, board := range node.Inline {
 		if object, ok := valueAt(node.Config.PathTo(board.Source), config).(*value.Object); ok {
-			r.remember(r.program(board), object)
+			l.remember(l.program(board), object)
 		}
 	}
 }

@@ -43,7 +43,7 @@ func (f *frame) Receive(ctx context.Context, values *value.Object) (*value.Objec
 	if added != nil {
 		given = given.Overlay(value.FromMembers(added))
 	}
-	return f.tie(given), nil
+	return f.bindPaths(given), nil
 }
 
 // refuseMisspelt ends the run if the user gave a name that nothing takes, in place of a declared one that is near it.
@@ -100,6 +100,12 @@ func (f *frame) complete(ctx context.Context, name string, property *value.Objec
 	case !nested:
 		return nil, false, nil
 	}
+	if !f.caller.knows(name) {
+		// An earlier item may be about to ask for the same name.
+		if err := f.AwaitTurn(ctx); err != nil {
+			return nil, false, err
+		}
+	}
 	v, found, err := f.caller.answer(ctx, f, name, property)
 	if err == nil && !found {
 		err = fmt.Errorf("the input %q has no default, and no caller gave it", name)
@@ -114,6 +120,11 @@ func DefaultValue(property *value.Object, written value.Value) (value.Value, err
 		return written, nil
 	}
 	return jsontree.Decode(text)
+}
+
+// knows reports whether answer would give a value without asking the user. f may be nil.
+func (f *frame) knows(name string) bool {
+	return f != nil && (f.answers.Has(name) || f.supplied.Has(name) || f.caller.knows(name))
 }
 
 // answer gives a board below this one the value of one name.
@@ -162,7 +173,7 @@ func (f *frame) Report(values *value.Object) error {
 	if f.caller == nil || f.node.Bubbles() {
 		return f.emit(f.place(), values)
 	}
-	f.returned = f.tie(values.Without("schema"))
+	f.returned = f.bindPaths(values.Without("schema"))
 	return nil
 }
 
@@ -178,12 +189,17 @@ func (f *frame) emit(at Place, values *value.Object) error {
 	if f.run.end != nil {
 		return errEnded
 	}
-	if f.run.OnOutput != nil {
-		f.run.OnOutput(at, values.Without("schema"), values.Object("schema"))
-	}
 	top := f
 	for top.caller != nil {
 		top = top.caller
+	}
+	if top.invoked {
+		if err := f.AwaitTurn(f.run.ctx); err != nil {
+			return err
+		}
+	}
+	if f.run.OnOutput != nil {
+		f.report(at, func(at Place) { f.run.OnOutput(at, values.Without("schema"), values.Object("schema")) })
 	}
 	if top.invoked {
 		return f.finish(Done, "")

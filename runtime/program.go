@@ -34,11 +34,11 @@ type step struct {
 	kitBoard *schema.Graph
 }
 
-func (r *run) program(graph *schema.Graph) *program {
-	p := r.programs[graph]
+func (l *library) program(graph *schema.Graph) *program {
+	p := l.programs[graph]
 	if p == nil {
 		p = &program{graph: graph, entries: EntryPoints(graph), args: graph.Source.Get("args").ObjectValue(), steps: make([]step, len(graph.Nodes))}
-		r.programs[graph] = p
+		l.programs[graph] = p
 	}
 	return p
 }
@@ -53,7 +53,7 @@ func (f *frame) step(index int) *step {
 	node := &graph.Nodes[index]
 	s.ready, s.config = true, node.Config.ObjectValue()
 	s.definition, s.kitBoard = f.run.components.Provider(node.Type, f.run.Kits)
-	s.foreign = f.run.Components != nil && s.definition != standard.Registry().Lookup(node.Type)
+	s.foreign = f.run.Components != nil && s.definition != nil && s.definition != standard.Registry().Lookup(node.Type)
 	s.catches = slices.ContainsFunc(node.Out, func(edge int32) bool { return graph.Edges[edge].Out == schema.ErrorPort })
 	for _, index := range node.In {
 		if edge := &graph.Edges[index]; edge.Awaited() && !s.config.Has(edge.In) {
@@ -62,4 +62,8 @@ func (f *frame) step(index int) *step {
 	}
 	f.run.rememberInline(node, s.config)
 	return s
+}
+
+func (s *step) isExit() bool {
+	return s.definition != nil && s.definition.Ports.Boundary == component.Exit
 }

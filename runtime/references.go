@@ -16,16 +16,16 @@ import (
 	"bgltools/schema/value"
 )
 
-// tiedReference is what the URL of a tied capability stands for.
-type tiedReference struct {
+// boundPath is what the URL of a bound capability stands for.
+type boundPath struct {
 	from      *schema.Graph
 	reference string
 }
 
 // Load implements component.Call.
 func (f *frame) Load(ctx context.Context, reference value.Value) (component.Board, error) {
-	if capability, _ := reference.(*value.Object); capability.Text("kind") == "board" {
-		key := capabilityKey(capability)
+	capability, _ := reference.(*value.Object)
+	if key, isCapability := capabilityKey(capability); isCapability {
 		if key == "" {
 			return component.Board{}, errors.New(`the board capability has none of "board", "url" and "path"`)
 		}
@@ -41,20 +41,15 @@ func (f *frame) Load(ctx context.Context, reference value.Value) (component.Boar
 	return component.Board{}, fmt.Errorf("a board is given as a string or an object, not as a value of type %s", value.TypeName(reference))
 }
 
-func capabilityKey(capability *value.Object) string {
-	for _, key := range [...]string{"board", "url", "path"} {
-		if capability.Get(key) != nil {
-			return key
-		}
-	}
-	return ""
+func capabilityKey(object *value.Object) (key string, isCapability bool) {
+	return loader.CapabilityKey(object.Text("kind"), func(key string) bool { return object.Get(key) != nil })
 }
 
 // resolve returns the board that a reference names, seen from this board.
 func (f *frame) resolve(ctx context.Context, reference string) (*schema.Graph, error) {
 	from := f.program
-	if tied, ok := f.run.tied[reference]; ok {
-		from, reference = f.run.program(tied.from), tied.reference
+	if bound, ok := f.run.bound[reference]; ok {
+		from, reference = f.run.program(bound.from), bound.reference
 	} else if f.underRemote() && !f.isWritten(reference) && f.namesLocalFile(reference) {
 		return nil, fmt.Errorf("a remote board cannot name the local file %q", reference)
 	}
@@ -100,6 +95,12 @@ func (f *frame) isWritten(reference string) bool {
 
 // open returns the document at a location, which a run loads once.
 func (f *frame) open(ctx context.Context, location string) (doc *schema.Document, err error) {
+	if f.run.documents[location] == nil && loader.IsRemote(location) {
+		// An earlier item may load it too, or read a secret that forbids it.
+		if err := f.AwaitTurn(ctx); err != nil {
+			return nil, err
+		}
+	}
 	switch doc = f.run.documents[location]; {
 	case doc != nil:
 	case loader.IsRemote(location):
@@ -147,23 +148,26 @@ func (f *frame) admit(ctx context.Context, address *url.URL) error {
 	return f.hostError(ctx, f.run.Host.AdmitBoard(ctx, address))
 }
 
-// tie returns values with each path capability bound to this board, so that it means the same in any other.
-func (f *frame) tie(values *value.Object) *value.Object {
-	tied := values
+// bindPaths returns values with each path capability bound to this board, so that it means the same in any other.
+func (f *frame) bindPaths(values *value.Object) *value.Object {
+	bound := values
 	for _, member := range values.Members() {
 		capability, ok := member.Value.(*value.Object)
-		if !ok || capability.Text("kind") != "board" || capabilityKey(capability) != "path" || capability.Text("path") == "" {
+		if !ok {
 			continue
 		}
-		if tied == values {
-			tied = values.Clone()
+		if key, _ := capabilityKey(capability); key != "path" || capability.Text("path") == "" {
+			continue
 		}
-		tied.Set(member.Key, f.tiePath(capability.Text("path")))
+		if bound == values {
+			bound = values.Clone()
+		}
+		bound.Set(member.Key, f.bindPath(capability.Text("path")))
 	}
-	return tied
+	return bound
 }
 
-func (f *frame) tiePath(path string) *value.Object {
+func (f *frame) bindPath(path string) *value.Object {
 	graph := f.program.graph
 	location, err := loader.Locate(graph.Doc.Location, path)
 	if err != nil {
@@ -182,8 +186,8 @@ func (f *frame) tiePath(path string) *value.Object {
 	if fragment != "" {
 		address += "#" + fragment
 	}
-	if _, known := f.run.tied[address]; !known && (!f.underRemote() || f.isWritten(path) || !f.namesLocalFile(path)) {
-		f.run.tied[address] = tiedReference{graph, path}
+	if _, known := f.run.bound[address]; !known && (!f.underRemote() || f.isWritten(path) || !f.namesLocalFile(path)) {
+		f.run.bound[address] = boundPath{graph, path}
 	}
 	return value.ObjectOf("kind", "board", "url", address)
 }

@@ -9,52 +9,97 @@ import (
 	"bgltools/runtime/component"
 	"bgltools/runtime/standard"
 	"bgltools/schema"
+	"bgltools/schema/value"
 	"bgltools/schema/words"
 )
 
-// run is the state that all boards of one run share.
-type run struct {
+// shared is the state of a run that the lines of a batch have in common.
+type shared struct {
 	*Runner
 	library
-	store      *component.Store
+	scheduler
 	components *component.Registry
+	// secrets are those that have been read.
+	secrets map[string]string
+}
 
-	path   []string // ids of the nodes being visited, outermost first
+// run is the state that all boards of one run share.
+type run struct {
+	*shared
+	store *component.Store
+
 	steps  int
 	queued int
 
 	end    *End // set by whatever ends the whole run early
+	ctx    context.Context
 	cancel context.CancelFunc
 }
 
 // errEnded unwinds the boards of a run whose end is set.
 var errEnded = errors.New("the run has ended")
 
-func (r *Runner) start(ctx context.Context, board *schema.Graph, top *frame) End {
+func (r *Runner) newShared() *shared {
+	s := &shared{Runner: r, library: newLibrary(), components: cmp.Or(r.Components, standard.Registry()), secrets: map[string]string{}}
+	// A clock or random numbers of the embedder's would be read in another order.
+	if r.Clock == nil && r.Random == nil {
+		s.limit = r.Concurrency
+	}
+	s.busy = 1
+	s.baton.Lock()
+	return s
+}
+
+// invoke runs a board in invoke mode, within a task.
+func (s *shared) invoke(ctx context.Context, t *task, store *component.Store, board *schema.Graph, inputs *value.Object) End {
+	inputs, err := portValues(inputs)
+	if err != nil {
+		return End{Reason: Failed, Message: err.Error()}
+	}
+	return s.start(ctx, store, board, &frame{task: t, invoked: true, supplied: inputs.Overlay(s.program(board).args)})
+}
+
+func (s *shared) start(ctx context.Context, store *component.Store, board *schema.Graph, top *frame) End {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	state := &run{Runner: r, library: newLibrary(), store: cmp.Or(r.Store, &component.Store{}), components: cmp.Or(r.Components, standard.Registry()), cancel: cancel}
-	top.run, top.program = state, state.program(board)
+	state := &run{shared: s, store: cmp.Or(store, &component.Store{}), ctx: ctx, cancel: cancel}
+	top.run, top.program = state, s.program(board)
 
+	err := top.traverse(ctx, s.Start)
+	if top.AwaitTurn(ctx) != nil { // What it has postponed may yet reach the step limit.
+		err = errEnded
+	}
 	end := End{Reason: Done}
-	var failed *failure
-	if err := top.traverse(ctx, r.Start); state.end != nil {
+	if failed, ok := errors.AsType[*failure](err); state.end != nil {
 		end = *state.end
-	} else if errors.As(err, &failed) {
+	} else if ok {
 		end = End{Reason: Failed, Message: failed.message, Trace: failed.trace}
+	} else if err != nil {
+		end.Reason = Cancelled
 	}
 	end.Stalled = top.stalled()
+	if state.end == nil && err == nil {
+		end.Explanations, end.Leftovers = top.explain(end.Stalled), top.leftovers()
+	}
 	return end
 }
 
-// finish ends the whole run at the node that f is visiting, unless it has ended already.
+// finish ends the whole run at the node that f is visiting, unless it has ended already or an earlier item ends it.
 func (f *frame) finish(reason Reason, message string) error {
-	if f.run.end == nil {
-		f.run.end = &End{Reason: reason, Message: message}
-		if reason != Done && reason != StepLimit {
-			f.run.end.Trace = f.trace()
-		}
-		f.run.cancel()
+	if f.run.end != nil || f.run.await(f.run.ctx, f.task) != nil {
+		return errEnded
+	}
+	end := End{Reason: reason, Message: message}
+	if reason != Done {
+		end.Trace = f.trace()
+	}
+	return f.run.endWith(end)
+}
+
+func (r *run) endWith(end End) error {
+	if r.end == nil {
+		r.end = &end
+		r.cancel()
 	}
 	return errEnded
 }

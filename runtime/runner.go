@@ -5,6 +5,7 @@ package runtime
 import (
 	"context"
 	"errors"
+	"io"
 	"math/rand/v2"
 
 	"bgltools/runtime/component"
@@ -30,6 +31,11 @@ type Runner struct {
 	Start string
 	// MaxSteps, if set, is how many visits may be made, at any depth.
 	MaxSteps *int
+	// Concurrency is how many items of a map, or lines of a batch, may be at work at once. They overlap
+	// only while they wait, and the run gives what one at a time would. With a Clock or Random it is 1.
+	Concurrency int
+	// OverlapAll lets every request overlap. Otherwise only GETs and repeatable ones do, and any other waits for the items before it.
+	OverlapAll bool
 
 	// Files reads the boards that references name. Without it only those in the same file can be called.
 	Files loader.Files
@@ -55,8 +61,12 @@ type Runner struct {
 	OnOutput func(at Place, values, schema *value.Object)
 	// OnVisit is told of each visit, at any depth, before the node runs.
 	OnVisit func(at Place)
-	// OnResult gets the results of each visit that completes. Those of a failure hold "$error".
-	OnResult func(at Place, results *value.Object)
+	// Around stands around each visit, at any depth. In a concurrent run it sees visits
+	// as they happen, and not in order: see Visit.InOrder.
+	Around Hook
+	// OnStall is called when a board, at any depth, runs out of wakes with nodes that still wait. The
+	// visit is the one that the first of them could not make, with the inputs that it had.
+	OnStall func(ctx context.Context, visit *Visit, stalls []Stall)
 	// OnWait is told when a node starts to wait for a reply or a pause, with what it waits for, and with "" when that is over.
 	OnWait func(at Place, what string)
 	// Advise, if set, returns what the user can do about an error in this program, such as a flag to pass, or "".
@@ -71,16 +81,34 @@ var ErrNoAnswer = errors.New("no answer is left")
 
 // Run runs a board in run mode, until nothing is left to visit.
 func (r *Runner) Run(ctx context.Context, board *schema.Graph) End {
-	return r.start(ctx, board, &frame{})
+	return r.newShared().start(ctx, r.Store, board, &frame{task: &task{}})
 }
 
 // Invoke runs a board in invoke mode: every input gets inputs, and the first output ends the run.
 func (r *Runner) Invoke(ctx context.Context, board *schema.Graph, inputs *value.Object) End {
-	inputs, err := portValues(inputs)
-	if err != nil {
-		return End{Reason: Failed, Message: err.Error()}
-	}
-	return r.start(ctx, board, &frame{invoked: true, supplied: inputs.Overlay(board.Source.Get("args").ObjectValue())})
+	return r.newShared().invoke(ctx, &task{}, r.Store, board, inputs)
+}
+
+// InvokeEach invokes a board for each set of inputs that next gives, until that returns io.EOF. Each is a run of its own,
+// with its own store and step limit, and any other error of next is the failure of that run. onEnd gets their ends, in order.
+func (r *Runner) InvokeEach(ctx context.Context, board *schema.Graph, next func() (*value.Object, error), onEnd func(End)) {
+	s := r.newShared()
+	s.runAll(ctx, &task{}, func() func(*task) {
+		var inputs *value.Object
+		var err error
+		if s.unlocked(func() { inputs, err = next() }); errors.Is(err, io.EOF) {
+			return nil
+		}
+		return func(line *task) {
+			end := End{Reason: Failed}
+			if err != nil {
+				end.Message = err.Error()
+			} else {
+				end = s.invoke(ctx, line, nil, board, inputs)
+			}
+			line.inOrder(func() { onEnd(end) })
+		}
+	})
 }
 
 // Place is a node in a run.
@@ -91,6 +119,16 @@ type Place struct {
 	// made from a value, they are those of the nearest caller that is in a file.
 	Graph *schema.Graph
 	Node  *schema.Node
+	// Item is the item of the innermost map or reduce that the node runs for.
+	Item Item
+}
+
+// Item is one item of a list. The zero Item is none.
+type Item struct {
+	// Index counts from 0.
+	Index int
+	// Depth is the length of the Path of the node that goes through the list.
+	Depth int
 }
 
 // ID returns the node's id.
@@ -123,4 +161,10 @@ type End struct {
 	// Stalled lists the top board's nodes that were woken, never visited, and still lack a required port,
 	// but for those that wait for a failure that did not happen.
 	Stalled []Stall
+	// Explanations follow stalls back to their causes, and Leftovers are the values that stayed
+	// in the top board's queues. Both are set only for a run that ran out of wakes.
+	Explanations [][]Wait
+	Leftovers    []Leftover
+	// Loop holds the nodes of the loop that used most of the steps, where the step limit ended the run.
+	Loop []Place
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"bgltools/runtime/component"
@@ -17,22 +18,34 @@ import (
 // frame is one run of one board. It is the component.Call of that board's visits.
 type frame struct {
 	run     *run
+	task    *task
 	program *program
 	caller  *frame // nil at the top
 	depth   int
-	// borrowed is set on a frame that runs no nodes, and lends its graph to the caller's visit.
+	item    Item
+	// borrowed is set on a frame that runs no nodes. It stands for its caller's visit, with another graph or item.
 	borrowed bool
 
 	invoked  bool          // invoke mode
 	supplied *value.Object // what its inputs get in invoke mode
 	returned *value.Object // its first output in invoke mode, which ends it
-	answers  value.Object  // what it has told the boards below it
+	answers  value.Object  // the values that it has given to the inputs of boards below it
 
 	inboxes []inbox
 	wakes   queue[int32] // a node's index, or the complement of the index of a wire to no node
 	queued  int
-	facts   value.Object
-	node    *schema.Node // being visited, or last visited
+
+	// node, at that index, is being visited or was visited last.
+	node  *schema.Node
+	index int
+	// usingComponent is set while the visit's code calls a component, whose failure the code gets as a value.
+	usingComponent bool
+	// silentCall is set when the visit has called a board that reached no output.
+	silentCall *silentCall
+
+	// These are kept only for a hook.
+	hooked      *Visit
+	lastResults []*value.Object
 }
 
 // traverse runs the board to its end. The error is errEnded or a *failure.
@@ -51,6 +64,9 @@ func (f *frame) traverse(ctx context.Context, start string) (err error) {
 		return f.fail(fmt.Sprintf("%s has no entry point: %s", describe(graph), noEntryMessage(entries, graph, start)))
 	}
 	f.inboxes = make([]inbox, len(graph.Nodes))
+	if f.run.Around != nil {
+		f.lastResults = make([]*value.Object, len(graph.Nodes))
+	}
 	for _, index := range entries.For(start) {
 		f.inboxes[index].tagged = entries.Tagged
 		f.wakes.push(int32(index))
@@ -68,65 +84,127 @@ func (f *frame) traverse(ctx context.Context, start string) (err error) {
 			}
 		}
 	}
-	return nil
+	return f.reportStall(ctx)
 }
 
 func (f *frame) visit(ctx context.Context, index int, s *step) error {
-	r := f.run
+	if err := f.takeStep(ctx); err != nil {
+		return err
+	}
+	f.enter(index)
+	f.silentCall = nil
+	box, r := &f.inboxes[index], f.run
+	box.visits, box.woken = min(box.visits+1, math.MaxInt32-1), false
+	if r.OnVisit != nil {
+		f.report(f.place(), r.OnVisit)
+	}
+
+	var o outcome
+	if r.Around == nil {
+		o = f.attempt(ctx, s, f.take(box, s.config))
+	} else {
+		o = f.attemptInHook(ctx, s, f.take(box, nil))
+		f.lastResults[index] = o.results
+	}
+	switch {
+	case o.ended:
+		return errEnded
+	case o.failure != nil && !o.caught:
+		return o.failure
+	}
+	return f.fire(o.results, o.failure != nil)
+}
+
+// takeStep counts a visit toward the step limit.
+func (f *frame) takeStep(ctx context.Context) error {
 	if err := f.interrupted(ctx); err != nil {
 		return err
 	}
+	if f.task.hasTurn() {
+		return f.countStep()
+	}
+	f.inOrder(func() { _ = f.countStep() })
+	if f.task.backlog() >= maxPostponed {
+		return f.AwaitTurn(ctx)
+	}
+	return nil
+}
+
+func (f *frame) countStep() error {
+	r := f.run
 	if r.MaxSteps != nil && r.steps >= *r.MaxSteps {
-		return f.finish(StepLimit, "")
+		return r.endWith(End{Reason: StepLimit, Loop: f.busiestLoop()})
 	}
 	r.steps++
-	f.enter(index)
-	f.inboxes[index].visited = true
-	values, removed := f.inboxes[index].take(s.config)
-	f.count(-removed)
-	if f.node.Type != "input" && f.node.Type != "output" {
-		values = f.tie(values)
-	}
-	if r.OnVisit != nil {
-		r.OnVisit(f.place())
-	}
+	return nil
+}
 
+func (f *frame) enter(index int) {
+	f.node, f.index = &f.program.graph.Nodes[index], index
+	f.task.path = append(f.task.path[:f.depth], f.node.ID)
+}
+
+func (f *frame) take(box *inbox, config *value.Object) *value.Object {
+	values, removed := box.take(config)
+	f.count(-removed)
+	return values
+}
+
+// outcome is how a visit went.
+type outcome struct {
+	// results hold "$error" after a failure.
+	results *value.Object
+	failure *failure
+	// caught is set when the node's own "$error" wires take the failure.
+	caught bool
+	// ended is set when the whole run has ended.
+	ended bool
+}
+
+func (f *frame) attempt(ctx context.Context, s *step, values *value.Object) outcome {
+	if s.definition == nil || s.definition.Ports.Boundary == component.Inside {
+		values = f.bindPaths(values)
+	}
 	results, err := f.perform(ctx, s, values)
-	if ended := f.interrupted(ctx); ended != nil {
-		return ended
+	return f.judge(ctx, s, values, results, err)
+}
+
+// judge tells a success from a failure, given what the node returned for those values.
+func (f *frame) judge(ctx context.Context, s *step, values, results *value.Object, err error) outcome {
+	if f.interrupted(ctx) != nil {
+		return outcome{ended: true}
 	}
 	if err == nil {
 		err = ownError(results)
 	}
 	if err == nil {
-		return f.fire(results, false)
+		return outcome{results: results}
 	}
 	if _, fatal := errors.AsType[*component.Fatal](err); fatal {
-		return f.finish(Failed, err.Error())
+		_ = f.finish(Failed, err.Error())
+		return outcome{ended: true}
 	}
-	if uncaught, ok := errors.AsType[boardError](err); ok {
-		return f.fail(uncaught.Error())
+	failed, caught := f.nodeFailure(err), s.catches
+	if _, uncatchable := errors.AsType[boardError](err); uncatchable {
+		failed, caught = f.fail(err.Error()), false
 	}
-	failed := f.nodeFailure(err)
-	results = value.ObjectOf(schema.ErrorPort, failed.errorValue(f.node, values))
-	if !s.catches {
-		return failed
-	}
-	return f.fire(results, true)
-}
-
-func (f *frame) enter(index int) {
-	f.node = &f.program.graph.Nodes[index]
-	f.run.path = append(f.run.path[:f.depth], f.node.ID)
+	return outcome{results: value.ObjectOf(schema.ErrorPort, failed.errorValue(f.node, values)), failure: failed, caught: caught}
 }
 
 func (f *frame) perform(ctx context.Context, s *step, values *value.Object) (*value.Object, error) {
-	if s.definition != nil {
-		results, err := s.definition.Run(ctx, f, values)
-		if s.foreign && err == nil {
-			return portValues(results)
+	if s.foreign {
+		// Nothing says that an embedder's component may run out of order.
+		if err := f.AwaitTurn(ctx); err != nil {
+			return nil, err
 		}
-		return results, err
+		results, err := s.definition.Run(ctx, f, values)
+		if err != nil {
+			return nil, err
+		}
+		return portValues(results)
+	}
+	if s.definition != nil {
+		return s.definition.Run(ctx, f, values)
 	}
 	board := s.kitBoard
 	if board == nil && !loader.IsURLLike(f.node.Type) {
@@ -143,9 +221,6 @@ func (f *frame) perform(ctx context.Context, s *step, values *value.Object) (*va
 
 // fire follows the wires of the visited node: all of them, or after a failure only those for "$error".
 func (f *frame) fire(results *value.Object, failed bool) error {
-	if f.run.OnResult != nil {
-		f.run.OnResult(f.place(), results)
-	}
 	for _, member := range results.Members() {
 		if text, ok := member.Value.(string); ok && len(text) > MaxTextSize {
 			return f.finish(Failed, fmt.Sprintf("its result %q is larger than the limit of %d MB for a text", member.Key, MaxTextSize>>20))
@@ -154,6 +229,7 @@ func (f *frame) fire(results *value.Object, failed bool) error {
 	for _, index := range f.node.Out {
 		edge := &f.program.graph.Edges[index]
 		if failed && edge.Out != schema.ErrorPort {
+			f.noteShortfall(edge, nil, true)
 			continue
 		}
 		f.count(1)
@@ -168,7 +244,10 @@ func (f *frame) fire(results *value.Object, failed bool) error {
 				f.deliver(edge, member.Key, member.Value)
 			}
 		} else if edge.CarriesOne() {
-			f.deliver(edge, edge.In, results.Get(edge.Out))
+			v := results.Get(edge.Out)
+			if f.deliver(edge, edge.In, v); v == nil && edge.Out != schema.ErrorPort {
+				f.noteShortfall(edge, results, false)
+			}
 		}
 	}
 	if f.run.queued > MaxQueued {

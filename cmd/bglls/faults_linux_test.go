@@ -17,8 +17,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"bgltools/lsp/internal/custom"
-	"bgltools/lsp/internal/rpc"
+	"bgltools/runtime/worker/rpc"
 )
 
 // session is a server in a process of its own.
@@ -28,14 +27,14 @@ type session struct {
 	toServer   io.Closer
 	fromServer io.Closer
 	stderr     bytes.Buffer
-	reply      chan custom.Reply
+	reply      chan runReply
 }
 
 // startStuck returns once a run has given an output, and is stuck in a script.
 func startStuck(t *testing.T) *session {
 	const board = `{"nodes": [{"id": "say", "type": "output"}, {"id": "spin", "type": "runJavascript", "configuration": {"code": "function run() { for (;;) {} }"}}],
 		"edges": [{"from": "say", "to": "spin"}]}`
-	s := &session{Cmd: program(t), reply: make(chan custom.Reply, 1)}
+	s := &session{Cmd: program(t), reply: make(chan runReply, 1)}
 	s.Stderr = &s.stderr
 	toServer, _ := s.StdinPipe()
 	fromServer, _ := s.StdoutPipe()
@@ -46,7 +45,7 @@ func startStuck(t *testing.T) *session {
 	spinning := make(chan struct{})
 	s.peer = rpc.NewPeer(t.Context(), fromServer, toServer, log.Default())
 	s.peer.Listen(func(method string, params []byte) (any, error) {
-		if method == custom.MethodRunEvents && bytes.Contains(params, []byte(`"visit","node":"spin"`)) {
+		if method == "bgl/runEvents" && bytes.Contains(params, []byte(`"visit","node":"spin"`)) {
 			close(spinning)
 		}
 		return nil, nil
@@ -56,8 +55,8 @@ func startStuck(t *testing.T) *session {
 	}
 	s.peer.Notify(protocol.MethodTextDocumentDidOpen, &protocol.DidOpenTextDocumentParams{TextDocument: protocol.TextDocumentItem{URI: "untitled:a.bgl.json", Text: board}})
 	go func() {
-		var reply custom.Reply
-		_ = s.execute(t.Context(), custom.CommandRun, &reply)
+		var reply runReply
+		_ = s.execute(t.Context(), "bgl.run", &reply)
 		s.reply <- reply
 	}()
 	<-spinning
@@ -135,7 +134,7 @@ func TestKilledChildFailsOnlyItsRun(t *testing.T) {
 	if reply := <-s.reply; reply.Reason != "error" || len(reply.Outputs) != 1 || !strings.Contains(reply.Message, "ended unexpectedly (signal: killed)") {
 		t.Errorf("got %+v", reply)
 	}
-	if err := s.execute(t.Context(), custom.CommandStop, nil); err != nil {
+	if err := s.execute(t.Context(), "bgl.stop", nil); err != nil {
 		t.Errorf("the server no longer answers: %v", err)
 	}
 }
@@ -144,9 +143,15 @@ func TestFrozenChildIsKilled(t *testing.T) {
 	s := startStuck(t)
 	child := s.child(t)
 	_ = syscall.Kill(child, syscall.SIGSTOP)
-	_ = s.execute(t.Context(), custom.CommandStop, nil)
+	_ = s.execute(t.Context(), "bgl.stop", nil)
 	if reply := <-s.reply; reply.Reason != "cancelled" {
 		t.Errorf("got %+v", reply)
 	}
 	awaitGone(t, child)
+}
+
+type runReply struct {
+	Reason  string `json:"reason"`
+	Message string `json:"message"`
+	Outputs []any  `json:"outputs"`
 }

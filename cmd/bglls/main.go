@@ -10,7 +10,7 @@ import (
 
 	"bgltools/cmd/internal/cli"
 	"bgltools/lsp"
-	"bgltools/lsp/runner"
+	"bgltools/runtime/worker"
 )
 
 const usage = `Usage: bglls [flags]
@@ -23,8 +23,8 @@ const examples = `  bglls --stdio    the command to give your editor's LSP clien
 func main() { os.Exit(run()) }
 
 func run() int {
-	if len(os.Args) == 2 && os.Args[1] == runner.ChildFlag {
-		runner.ServeChild(os.Stdin, os.Stdout)
+	if len(os.Args) == 2 && os.Args[1] == worker.Flag {
+		lsp.ServeWorker(cli.LimitMemory(context.Background()), os.Stdin, os.Stdout)
 		return 0
 	}
 	flags := cli.NewFlags("bglls", usage, examples)

@@ -12,9 +12,7 @@ import (
 	"bgltools/runtime/host/disk"
 	"bgltools/runtime/loader"
 	"bgltools/runtime/session"
-	"bgltools/schema/jsontree"
 	"bgltools/schema/printable"
-	"bgltools/schema/value"
 )
 
 const usage = `bglrun runs a board. On a terminal it asks for the inputs that --input does not give.
@@ -28,34 +26,37 @@ const examples = `  bglrun chat.bgl.json
   bglrun --mode invoke --input '{"name": "Ada"}' greet.bgl.json
   bglrun --start describe --trace 'tools.bgl.json#search'
   bglrun --secret GEMINI_KEY --record poem.har --input @topic.json poem.bgl.json
-  bglrun --replay poem.har --input @topic.json --format jsonl poem.bgl.json`
+  bglrun --replay poem.har --input @topic.json --format jsonl poem.bgl.json
+  bglrun --batch tickets.jsonl triage.bgl.json > queues.jsonl`
 
 type commandLine struct {
-	flags                                       *cli.Flags
-	mode, start, format, config, record, replay *string
-	inputs, kits                                *[]string
-	grants                                      cli.Grants
-	trace                                       *bool
-	maxSteps                                    *int
-	timeout                                     *time.Duration
+	flags                                              *cli.Flags
+	mode, start, format, config, record, replay, batch *string
+	inputs, kits                                       *[]string
+	grants                                             cli.Grants
+	trace                                              *bool
+	maxSteps, concurrency                              *int
+	timeout                                            *time.Duration
 }
 
 func newCommandLine() commandLine {
 	f := cli.NewFlags("bglrun", usage, examples)
 	return commandLine{
-		flags:    f,
-		mode:     f.Choice("mode", "run until nothing is left to visit, or invoke as a component", "run", "invoke"),
-		start:    f.String("start", "default", "the `LABEL` of the entry points"),
-		inputs:   f.StringArray("input", nil, "a `JSON` object, @FILE, or @- for standard input; in run mode each answers one request"),
-		format:   f.Choice("format", "how events are printed", "text", "jsonl"),
-		trace:    f.Bool("trace", false, "print the visits too"),
-		maxSteps: f.Int("max-steps", 0, "stop after `N` visits"),
-		timeout:  f.Duration("timeout", 0, "stop after a `DURATION`, such as 30s or 5m"),
-		kits:     f.StringArray("kit", nil, "a kit manifest `FILE` whose components the board may use; repeatable"),
-		config:   f.String("config", "", "the config `FILE`, in place of the nearest "+loader.ConfigName),
-		grants:   f.Grants(),
-		record:   f.String("record", "", "write the HTTP traffic to a HAR `FILE`"),
-		replay:   f.String("replay", "", "answer requests from a HAR `FILE`, with no network and no keys"),
+		flags:       f,
+		mode:        f.Choice("mode", "run until nothing is left to visit, or invoke as a component", "run", "invoke"),
+		start:       f.String("start", "default", "the `LABEL` of the entry points"),
+		inputs:      f.StringArray("input", nil, "a `JSON` object, @FILE, or @- for standard input; in run mode each answers one request"),
+		format:      f.Choice("format", "text for a person, jsonl for every event, or json for the outputs alone", "text", "jsonl", "json"),
+		batch:       f.String("batch", "", "invoke the board for each line of JSON in `FILE`, or in standard input for -"),
+		concurrency: f.Int("concurrency", 0, "let `N` items of a map or lines of a batch work at once, and all their requests overlap; without it 8 do, and only GETs and model calls overlap"),
+		trace:       f.Bool("trace", false, "print each visit too, with its inputs and results"),
+		maxSteps:    f.Int("max-steps", 0, "stop after `N` visits"),
+		timeout:     f.Duration("timeout", 0, "stop after a `DURATION`, such as 30s or 5m"),
+		kits:        f.StringArray("kit", nil, "a kit manifest `FILE` whose components the board may use; repeatable"),
+		config:      f.String("config", "", "the config `FILE`, in place of the nearest "+loader.ConfigName),
+		grants:      f.Grants(),
+		record:      f.String("record", "", "write the HTTP traffic to a HAR `FILE`"),
+		replay:      f.String("replay", "", "answer requests from a HAR `FILE`, with no network and no keys"),
 	}
 }
 
@@ -72,7 +73,16 @@ func (c commandLine) options(stdin io.Reader) (session.Options, error) {
 		return options, errors.New("the board must be a file: download it, or call its URL from an invoke node")
 	case *c.maxSteps < 0 || *c.timeout < 0:
 		return options, errors.New("--max-steps and --timeout cannot be negative")
+	case c.flags.Changed("concurrency") && *c.concurrency < 1:
+		return options, errors.New("--concurrency must be at least 1")
 	}
+	if *c.batch != "" {
+		if len(*c.inputs) > 0 || c.flags.Changed("mode") && !options.Invoke || c.flags.Changed("format") && *c.format != "json" {
+			return options, errors.New("--batch invokes the board on its own lines and prints json, so it takes no --input, and no other --mode or --format")
+		}
+		options.Invoke, *c.format = true, "json"
+	}
+	options.Concurrency = *c.concurrency
 	options.Path, options.Fragment = splitFragment(c.flags.Arg(0))
 	if c.flags.Changed("max-steps") {
 		options.MaxSteps = c.maxSteps
@@ -104,39 +114,4 @@ func splitFragment(argument string) (path, fragment string) {
 		}
 	}
 	return cli.Absolute(argument), ""
-}
-
-func readInput(argument string, stdin io.Reader) (*value.Object, error) {
-	text := argument
-	if path, isFile := strings.CutPrefix(argument, "@"); isFile {
-		content, err := readNamed(path, stdin)
-		if err != nil {
-			return nil, err
-		}
-		if text, err = loader.Text(content); err != nil {
-			return nil, err
-		}
-	}
-	parsed, err := jsontree.Decode(text)
-	if err != nil {
-		return nil, fmt.Errorf("not valid JSON: %w", err)
-	}
-	values, ok := parsed.(*value.Object)
-	if !ok {
-		return nil, errors.New(`it must be a JSON object of values by port name, such as {"text": "hi"}`)
-	}
-	return values, nil
-}
-
-// readNamed takes a pipe too, since it is the user who names it.
-func readNamed(path string, stdin io.Reader) ([]byte, error) {
-	if path == "-" {
-		return disk.ReadStream("standard input", stdin)
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, errors.Unwrap(err)
-	}
-	defer file.Close()
-	return disk.ReadStream(path, file)
 }

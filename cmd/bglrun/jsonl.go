@@ -3,8 +3,8 @@ package main
 import (
 	"cmp"
 
+	"bgltools/runtime"
 	"bgltools/runtime/session"
-	"bgltools/schema/printable"
 	"bgltools/schema/value"
 )
 
@@ -18,7 +18,15 @@ type jsonlPrinter struct{ *screen }
 
 func (p jsonlPrinter) event(e session.Event) {
 	line := value.ObjectOf("event", string(e.Kind), "node", e.ID(), "path", list(e.Path))
+	if e.Unmasked != nil && e.Item.Depth > 0 {
+		line.Set("item", float64(e.Item.Index))
+	}
 	switch e.Kind {
+	case session.Visit:
+		line.Set("inputs", e.Masked(e.Unmasked.Values))
+	case session.VisitEnd:
+		line.Set("values", e.Masked(e.Unmasked.Values))
+		line = line.Overlay(e.Masked(e.Unmasked.Visit.Facts))
 	case session.Answer:
 		return
 	case session.Input:
@@ -29,7 +37,7 @@ func (p jsonlPrinter) event(e session.Event) {
 		line.Set("level", e.Level)
 		line.Set("text", e.Text)
 	}
-	p.print(line)
+	p.resultLine(line)
 }
 
 func (p jsonlPrinter) end(result session.Result) {
@@ -38,19 +46,18 @@ func (p jsonlPrinter) end(result session.Result) {
 		line.Set("message", result.Message)
 	}
 	if len(result.Trace) > 0 {
-		at := result.Trace[0]
-		line = line.Overlay(value.ObjectOf("node", at.ID(), "path", list(at.Path), "file", shortPath(at.Graph.Doc.Location), "line", float64(at.Line())))
+		line = line.Overlay(placeFields(result.Trace[0]))
 	}
 	stalled := make([]value.Value, len(result.Stalled))
 	for i, stall := range result.Stalled {
 		stalled[i] = value.ObjectOf("node", stall.ID(), "waitingFor", list(stall.WaitingFor))
 	}
 	line.Set("stalled", stalled)
-	p.print(line)
+	p.resultLine(line)
 }
 
-func (p jsonlPrinter) print(line *value.Object) {
-	p.result(printable.JSON(string(append(value.AppendJSON(nil, line), '\n'))))
+func placeFields(at runtime.Place) *value.Object {
+	return value.ObjectOf("node", at.ID(), "path", list(at.Path), "file", shortPath(at.Graph.Doc.Location), "line", float64(at.Line()))
 }
 
 func list(names []string) []value.Value {

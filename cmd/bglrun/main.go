@@ -14,8 +14,10 @@ import (
 	"time"
 
 	"bgltools/cmd/internal/cli"
+	"bgltools/runtime"
 	"bgltools/runtime/session"
 	"bgltools/schema/printable"
+	"bgltools/schema/words"
 )
 
 func main() {
@@ -38,7 +40,7 @@ func run(args []string, stdin *os.File, stdout, stderr io.Writer) int {
 	if err != nil {
 		return refuse(stderr, err)
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := signal.NotifyContext(cli.LimitMemory(context.Background()), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	if *command.timeout > 0 {
 		ctx, stop = context.WithTimeout(ctx, *command.timeout)
@@ -48,13 +50,22 @@ func run(args []string, stdin *os.File, stdout, stderr io.Writer) int {
 	defer cancel()
 
 	screen := newScreen(stdout, stderr, cancel)
-	var format printer = textPrinter{screen}
-	if *command.format == "jsonl" {
-		format = jsonlPrinter{screen}
+	text := textPrinter{screen}
+	format := map[string]printer{"text": text, "jsonl": jsonlPrinter{screen}, "json": jsonPrinter{text}}[*command.format]
+	var lines *batch
+	status := func() string { return "" }
+	if *command.batch != "" {
+		source, err := openNamed(*command.batch, stdin)
+		if err != nil {
+			return refuse(stderr, fmt.Errorf("--batch %s: %w", *command.batch, err))
+		}
+		defer source.Close()
+		lines = newBatch(source, screen)
+		options.Batch, status = &session.Batch{Next: lines.next, OnEnd: lines.lineEnded}, lines.progress
 	}
 	options.Emit = format.event
 	prompter := newPrompter(stdin, screen, cancel)
-	if cli.IsTerminal(stdin) && cli.IsTerminal(stderr) {
+	if *command.batch != "-" && cli.IsTerminal(stdin) && cli.IsTerminal(stderr) {
 		options.Ask, options.Host.AskSecret = prompter.askForm, prompter.askSecret
 	}
 	s, err := session.New(options)
@@ -62,18 +73,24 @@ func run(args []string, stdin *os.File, stdout, stderr io.Writer) int {
 		return refuse(stderr, err)
 	}
 
-	screen.showProgress(ctx)
+	screen.showProgress(ctx, status)
 	result := s.Run(ctx)
 	if ctx.Err() != nil {
 		time.AfterFunc(finalOutputLimit, func() { os.Exit(result.ExitCode()) })
 	}
 	prompter.close()
-	format.end(result)
+	if lines == nil || result.Reason != runtime.Done {
+		format.end(result)
+	}
 	if result.SetAside != "" {
 		screen.note(printable.Line(fmt.Sprintf("The run did not finish, so the earlier %s is kept. This run's recording is %s.", *command.record, shortPath(result.SetAside))))
 	}
 	if err := screen.close(); err != nil {
 		fmt.Fprintf(stderr, "bglrun: the run was stopped, since its results cannot be written: %v\n", errors.Unwrap(err))
+		return 1
+	}
+	if lines != nil && result.Reason == runtime.Done && lines.failed.Load() > 0 {
+		screen.note(fmt.Sprintf("%d of %s failed.", lines.failed.Load(), words.Count(int(lines.done.Load()), "line")))
 		return 1
 	}
 	return result.ExitCode()

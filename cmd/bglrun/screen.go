@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"bgltools/cmd/internal/cli"
+	"bgltools/schema/printable"
+	"bgltools/schema/value"
 )
 
 // screen writes results to standard output and the rest to standard error,
@@ -15,6 +17,8 @@ import (
 type screen struct {
 	stdout, stderr io.Writer
 	stop           func() // stops the run
+	// sharesTerminal is set when results appear where the progress line does.
+	sharesTerminal bool
 
 	mutex     sync.Mutex
 	lastWrite time.Time
@@ -24,18 +28,24 @@ type screen struct {
 }
 
 func newScreen(stdout, stderr io.Writer, stop func()) *screen {
-	return &screen{stdout: stdout, stderr: stderr, stop: stop, lastWrite: time.Now()}
+	return &screen{stdout: stdout, stderr: stderr, stop: stop, sharesTerminal: cli.IsTerminal(stdout), lastWrite: time.Now()}
 }
 
 func (s *screen) result(text string) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	s.makeRoom()
+	if s.sharesTerminal {
+		s.makeRoom()
+	}
 	if s.err == nil {
 		if _, s.err = io.WriteString(s.stdout, text); s.err != nil {
 			s.stop()
 		}
 	}
+}
+
+func (s *screen) resultLine(line *value.Object) {
+	s.result(printable.JSON(string(append(value.AppendJSON(nil, line), '\n'))))
 }
 
 func (s *screen) note(line string) {
@@ -69,8 +79,8 @@ func (s *screen) makeRoom() {
 	s.progress, s.lastWrite = false, time.Now()
 }
 
-// showProgress keeps a line on a terminal while the run has been silent for a while.
-func (s *screen) showProgress(ctx context.Context) {
+// showProgress keeps a line on a terminal, with what status says, while the run has shown nothing there for a while.
+func (s *screen) showProgress(ctx context.Context, status func() string) {
 	if !cli.IsTerminal(s.stderr) {
 		return
 	}
@@ -80,7 +90,7 @@ func (s *screen) showProgress(ctx context.Context) {
 		for ; ctx.Err() == nil; <-ticker.C {
 			s.mutex.Lock()
 			if !s.quiet && time.Since(s.lastWrite) > 1500*time.Millisecond {
-				fmt.Fprintf(s.stderr, "%sRunning for %s. Ctrl-C stops it.", clearLine, time.Since(started).Round(time.Second))
+				fmt.Fprintf(s.stderr, "%sRunning for %s%s. Ctrl-C stops it.", clearLine, time.Since(started).Round(time.Second), status())
 				s.progress = true
 			}
 			s.mutex.Unlock()

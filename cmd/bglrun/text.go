@@ -12,7 +12,9 @@ import (
 	"bgltools/runtime"
 	"bgltools/runtime/prompt"
 	"bgltools/runtime/session"
+	"bgltools/schema"
 	"bgltools/schema/printable"
+	"bgltools/schema/value"
 )
 
 // Styles of text on a terminal.
@@ -27,8 +29,8 @@ type textPrinter struct{ *screen }
 func (p textPrinter) event(e session.Event) {
 	place := printable.Line(strings.Join(e.Path, " > "))
 	switch e.Kind {
-	case session.Visit:
-		p.result(paint(p.stdout, dim, "visit "+place) + "\n")
+	case session.Visit, session.VisitEnd:
+		p.result(traceLine(p.stdout, e) + "\n")
 	case session.Log:
 		p.note(paint(p.stderr, dim, e.Level+" "+place+":") + block(e.Text))
 	case session.Output:
@@ -46,7 +48,8 @@ func (p textPrinter) event(e session.Event) {
 }
 
 func (p textPrinter) end(result session.Result) {
-	if result.Reason == runtime.Done && result.Outputs > 0 {
+	remarks := result.Explain(shortPath)
+	if result.Reason == runtime.Done && result.Outputs > 0 && len(remarks) == 0 {
 		return
 	}
 	summary := strings.ReplaceAll(printable.Text(result.Summary(shortPath)), "\n", "\n    ")
@@ -54,6 +57,9 @@ func (p textPrinter) end(result session.Result) {
 		summary = paint(p.stderr, red, summary)
 	}
 	p.note(summary)
+	for _, remark := range remarks {
+		p.note(strings.Repeat("  ", 1+remark.Indent) + printable.Line(remark.Text))
+	}
 	const mostCallers = 10
 	for i := 1; i < len(result.Trace); i++ {
 		if i > mostCallers {
@@ -65,6 +71,29 @@ func (p textPrinter) end(result session.Result) {
 	if result.Reason == runtime.Waiting {
 		p.note("Give each answer with --input, or run on a terminal to be asked.")
 	}
+}
+
+// traceLine shows the start of a visit with its inputs, or its end with its results and its time.
+func traceLine(stream io.Writer, e session.Event) string {
+	const width, deepest = 100, 20
+	indent := strings.Repeat("  ", min(len(e.Path)-1, deepest))
+	name := printable.Line(e.ID())
+	if e.Item.Depth > 0 {
+		name += fmt.Sprintf(" [%d]", e.Item.Index)
+	}
+	values := printable.Line(e.Preview(e.Unmasked.Values, width))
+	if e.Kind == session.Visit {
+		return strings.TrimRight(indent+paint(stream, dim, "visit ")+name+"  "+values, " ")
+	}
+	visit, notes := e.Unmasked.Visit, []string{fmt.Sprintf("%.1f ms", e.Duration.Seconds()*1000)}
+	if visit.Facts != nil {
+		notes = append(notes, printable.Line(e.Preview(visit.Facts, 2*width)))
+	}
+	label := paint(stream, dim, "  end ")
+	if visit.Failure != nil {
+		label, values = paint(stream, red, " fail "), printable.Line(e.Preview(value.ObjectOf(schema.ErrorPort, visit.Failure.Message), 4*width))
+	}
+	return indent + label + strings.TrimRight(name+"  "+values, " ") + paint(stream, dim, "  ("+strings.Join(notes, "; ")+")")
 }
 
 // block returns text to follow a colon: on that line if it is one line, and otherwise indented below.

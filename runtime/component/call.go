@@ -24,6 +24,14 @@ type Call interface {
 	Load(ctx context.Context, reference value.Value) (Board, error)
 	// Invoke runs a board in invoke mode, and returns its output's values, which are empty if it reaches none.
 	Invoke(ctx context.Context, board Board, inputs *value.Object) (*value.Object, error)
+	// ForItem returns the same visit, at work on one item of a list. Traces and failures name the item.
+	ForItem(index int) Call
+	// ForEachItem calls do with ForItem of each index. The calls may take turns while they wait,
+	// each on a goroutine of its own, but never run at the same moment. The error is that of ctx.
+	ForEachItem(ctx context.Context, count int, do func(call Call, index int)) error
+	// AwaitTurn waits until the earlier items of every ForEachItem above the visit have ended.
+	// Call it before using what those items could change, such as the Store's Values.
+	AwaitTurn(ctx context.Context) error
 	// BoardObject returns a board as a value, which Load takes back with its location intact.
 	BoardObject(board Board) *value.Object
 	// Use runs the built-in component of that name as part of this visit.

@@ -9,6 +9,7 @@ import (
 // Host is all that a run can reach outside itself. It decides what is allowed.
 type Host interface {
 	// Fetch sends a request, follows redirects, and returns the whole reply, whatever its status.
+	// A concurrent run calls it from several goroutines: see OrderOf.
 	Fetch(ctx context.Context, request *Request) (*Response, error)
 	// Secret returns the value of a secret.
 	Secret(ctx context.Context, name string) (string, error)
@@ -25,6 +26,8 @@ type Request struct {
 	URL    *url.URL
 	Header http.Header
 	Body   []byte
+	// Repeatable says that it changes nothing, though it is no GET, so it may be sent before the earlier items of a map have ended.
+	Repeatable bool
 }
 
 // Response is an HTTP reply, with its body decompressed.

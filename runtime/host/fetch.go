@@ -84,9 +84,12 @@ func (h *Host) exchange(ctx context.Context, x *har.Exchange) error {
 	if h.recorder != nil && h.recorder.Err() != nil {
 		return h.recorder.Err() // A board that retries must not pay for replies that nothing keeps.
 	}
-	to := endpointOf(x.URL)
+	to, order := endpointOf(x.URL), component.OrderOf(ctx)
 	err := h.network.send(ctx, x, h.hosts.has(to))
 	if refused, ok := errors.AsType[*notPublic](err); ok {
+		if err := order.AwaitTurn(ctx); err != nil { // The user is asked in order.
+			return err
+		}
 		if err := h.hosts.require(ctx, to, &Refusal{ReachHost, to.String(), refused.Error() + ", and is not granted"}); err != nil {
 			return err
 		}
@@ -95,7 +98,11 @@ func (h *Host) exchange(ctx context.Context, x *har.Exchange) error {
 	if err != nil || h.recorder == nil {
 		return err
 	}
-	return h.recorder.Add(x)
+	// Of two equal requests, the earlier item's must come first, since it is the first to be replayed.
+	entry := *x
+	entry.Header, entry.Reply.Header = x.Header.Clone(), x.Reply.Header.Clone()
+	order.InOrder(func() { _ = h.recorder.Add(&entry) })
+	return h.recorder.Err()
 }
 
 func isHTTP(u *url.URL) bool { return u.Scheme == "http" || u.Scheme == "https" }

@@ -26,6 +26,8 @@ type Config struct {
 	// Kits are absolute paths.
 	Kits  []string
 	Types []string
+	// Concurrency is 0 if it is not given.
+	Concurrency int
 	// Rules holds "off", "info", "warning" or "error" by rule name. Only the checker can tell whether a name is known.
 	Rules  map[string]string
 	Ignore []Ignore
@@ -70,6 +72,12 @@ func ReadConfig(files Files, path string) (*Config, error) {
 	}
 	for _, fault := range schema.ValidateConfig(doc.Root) {
 		c.Mistakes = append(c.Mistakes, Mistake{fault.Span(), fault.Message})
+	}
+	if given := doc.Root.Get("concurrency"); given.Is(jsontree.Number) {
+		number, _ := given.Value().(float64)
+		if c.Concurrency = int(number); float64(c.Concurrency) != number || number < 1 {
+			c.Mistakes = append(c.Mistakes, Mistake{given.Span(), `"concurrency" must be a whole number from 1`})
+		}
 	}
 	for _, kit := range doc.Root.Get("kits").Items() {
 		c.addKit(&kit)

@@ -3,6 +3,7 @@ package session
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"bgltools/runtime"
 	"bgltools/runtime/loader"
@@ -16,8 +17,10 @@ import (
 type EventKind string
 
 const (
-	// Visit comes before a node runs.
+	// Visit comes before a node runs, with its inputs in Unmasked.
 	Visit EventKind = "visit"
+	// VisitEnd comes after it, with its results in Unmasked, and its Duration.
+	VisitEnd EventKind = "result"
 	// Wait holds, as Text, what a node starts to wait for, or "" when that is over.
 	Wait EventKind = "wait"
 	// Input is a request for an answer, with its Schema.
@@ -30,12 +33,14 @@ const (
 	Log EventKind = "log"
 )
 
-// Event is something that happened at a node. Secrets are masked in it.
+// Event is something that happened at a node. Secrets are masked in all of it but Unmasked.
 type Event struct {
 	Kind EventKind
 	runtime.Place
 	Values, Schema *value.Object
 	Level, Text    string
+	Duration       time.Duration
+	Unmasked       *Unmasked
 
 	session *Session
 }

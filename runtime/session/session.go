@@ -4,9 +4,11 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"path/filepath"
 	"slices"
 	"sync/atomic"
@@ -36,6 +38,11 @@ type Options struct {
 	Invoke   bool
 	Start    string
 	MaxSteps *int
+	// Concurrency, or else the config's, is how many items may be at work at once, and
+	// lets all their requests overlap. Without either, only the requests that are safe to do.
+	Concurrency int
+	// Batch, if set, invokes the board many times.
+	Batch *Batch
 	// Inputs answer requests in turn. In invoke mode there is at most one.
 	Inputs []*value.Object
 	// Ask, if set, answers when Inputs are used up, and in invoke mode collects the values if there are none.
@@ -47,11 +54,17 @@ type Options struct {
 
 	// Emit gets the events. It must copy a Path that it keeps.
 	Emit func(Event)
-	// Visits adds an event for each visit, and Waits two for each request or pause.
+	// Visits adds two events for each visit, and Waits two for each request or pause.
 	Visits, Waits bool
-	// OnResult, if set, gets the results of each visit. They are not masked: pass them through MaskValue before showing them.
-	OnResult func(at runtime.Place, results *value.Object)
+
+	// These are those of runtime.Runner. What the hooks see is not masked: pass it through MaskValue before showing it.
+	Around  runtime.Hook
+	OnStall func(ctx context.Context, visit *runtime.Visit, stalls []runtime.Stall)
+	Clock   runtime.Clock
+	Random  rand.Source
 }
+
+const defaultConcurrency = 8
 
 // Session is one run.
 type Session struct {
@@ -69,7 +82,6 @@ func New(options Options) (*Session, error) {
 	if options.Invoke && len(options.Inputs) > 1 {
 		return nil, errors.New("invoke mode takes one set of values, not several inputs")
 	}
-	spareMemory()
 	doc, err := options.Files.Open(options.Path)
 	if err != nil {
 		return nil, err
@@ -96,16 +108,19 @@ func New(options Options) (*Session, error) {
 	s.runner = runtime.Runner{
 		Start: options.Start, MaxSteps: options.MaxSteps,
 		Files: options.Files, Kits: kits, Host: s.host, Store: &component.Store{}, Settings: s.settings(config),
-		OnInput: s.answer, OnOutput: s.output, OnLog: s.log, Advise: options.Advise, OnResult: options.OnResult,
+		OnInput: s.answer, OnOutput: s.output, OnLog: s.log, Advise: options.Advise,
+		Around: options.Around, OnStall: options.OnStall, Clock: options.Clock, Random: options.Random,
 	}
-	if options.Host.Replay != "" {
+	chosen := cmp.Or(options.Concurrency, config.Concurrency)
+	s.runner.Concurrency, s.runner.OverlapAll = cmp.Or(chosen, defaultConcurrency), chosen > 0
+	if options.Host.Replay != "" && options.Clock == nil {
 		s.runner.Clock = &runtime.SkippingClock{}
 	}
 	if options.Waits {
 		s.runner.OnWait = func(at runtime.Place, what string) { s.emit(Event{Kind: Wait, Place: at, Text: what}) }
 	}
 	if options.Visits {
-		s.runner.OnVisit = func(at runtime.Place) { s.emit(Event{Kind: Visit, Place: at}) }
+		s.runner.Around = runtime.Chain(s.trace, options.Around)
 	}
 	return s, nil
 }
@@ -134,15 +149,18 @@ func readConfig(options Options) (*loader.Config, error) {
 // MaskValue returns v with the secrets that the run has been given so far hidden.
 func (s *Session) MaskValue(v value.Value) value.Value { return s.host.MaskValue(v) }
 
+// Abort is a reason to fail a run from outside, such as the memory limit of its process.
+type Abort string
+
+func (a Abort) Error() string { return string(a) }
+
 // How long a run gets to notice that it should stop, before it is left behind.
 const grace = 500 * time.Millisecond
 
 // Run runs the board, once. It returns soon after ctx is done even if the run is
 // stuck, so the process should exit afterwards. No event starts after it has returned.
+// If the cause of ctx is an Abort, the run fails with that at once.
 func (s *Session) Run(ctx context.Context) Result {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	go watchMemory(ctx, cancel)
 	ended := make(chan runtime.End, 1)
 	go func() { ended <- s.traverse(ctx) }()
 
@@ -151,7 +169,7 @@ func (s *Session) Run(ctx context.Context) Result {
 	case end = <-ended:
 	case <-ctx.Done():
 		end.Reason = runtime.Cancelled
-		if !errors.Is(context.Cause(ctx), errMemory) {
+		if _, aborted := errors.AsType[Abort](context.Cause(ctx)); !aborted {
 			select {
 			case end = <-ended:
 			case <-time.After(grace):
@@ -159,7 +177,8 @@ func (s *Session) Run(ctx context.Context) Result {
 		}
 	}
 	s.ended.Store(true)
-	if cause := context.Cause(ctx); end.Reason == runtime.Cancelled && errors.Is(cause, errMemory) {
+	cause := context.Cause(ctx)
+	if _, aborted := errors.AsType[Abort](cause); end.Reason == runtime.Cancelled && aborted {
 		end.Reason, end.Message = runtime.Failed, cause.Error()
 	} else if end.Reason == runtime.Cancelled && errors.Is(cause, context.DeadlineExceeded) {
 		end.Reason = runtime.TimedOut
@@ -173,6 +192,9 @@ func (s *Session) traverse(ctx context.Context) (end runtime.End) {
 			end = runtime.End{Reason: runtime.Failed, Message: fmt.Sprintf("the runtime crashed, which is a fault of ours: %v", fault)}
 		}
 	}()
+	if s.options.Batch != nil {
+		return s.invokeBatch(ctx)
+	}
 	if !s.options.Invoke {
 		return s.runner.Run(ctx, s.board)
 	}

@@ -19,7 +19,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"bgltools/lsp"
-	"bgltools/lsp/internal/rpc"
+	"bgltools/runtime/worker/rpc"
 	"bgltools/schema/jsontree"
 )
 

@@ -12,9 +12,9 @@ import (
 	"bgltools/analysis/ide/embedded"
 	"bgltools/analysis/report"
 	"bgltools/lsp/internal/diagnostics"
+	"bgltools/lsp/internal/runs/job"
 	"bgltools/lsp/internal/server"
 	"bgltools/lsp/internal/workspace"
-	"bgltools/lsp/runner"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 )
@@ -28,7 +28,7 @@ type lastRuns struct {
 // runMarks is what a run did at each node. It holds for as long as the files that it read mean the same.
 type runMarks struct {
 	path  string
-	files map[string]*runner.File
+	files map[string]*job.File
 	// gaveOutput makes a stall no warning: the node may be on a branch that was not taken.
 	gaveOutput bool
 	// same has, by path, the last state of each file that was found to mean the same.
@@ -36,7 +36,7 @@ type runMarks struct {
 }
 
 // replace sets the marks of a board's last run, or takes them away if outcome is nil.
-func (l *lastRuns) replace(m *manager, path string, outcome *runner.Outcome) {
+func (l *lastRuns) replace(m *manager, path string, outcome *job.Outcome) {
 	l.mu.Lock()
 	before := len(l.runs)
 	l.runs = slices.DeleteFunc(l.runs, func(run *runMarks) bool { return run.path == path })
@@ -96,7 +96,7 @@ func (r *runMarks) holds(v *server.View) bool {
 			continue
 		}
 		files, reads := v.Track()
-		if doc, _ := files.Open(path); runner.Fingerprint(doc) != file.Fingerprint {
+		if doc, _ := files.Open(path); job.Fingerprint(doc) != file.Fingerprint {
 			return false
 		}
 		r.same[path] = reads
@@ -105,9 +105,9 @@ func (r *runMarks) holds(v *server.View) bool {
 }
 
 // in yields each mark in a file with the span of its node's id.
-func (r *runMarks) in(doc *schema.Document) iter.Seq2[runner.Mark, jsontree.Span] {
-	return func(yield func(runner.Mark, jsontree.Span) bool) {
-		byPointer := map[string]runner.Mark{}
+func (r *runMarks) in(doc *schema.Document) iter.Seq2[job.Mark, jsontree.Span] {
+	return func(yield func(job.Mark, jsontree.Span) bool) {
+		byPointer := map[string]job.Mark{}
 		for _, mark := range r.files[doc.Location].Marks {
 			// The three nodes that a module runs as share a place.
 			if other := byPointer[mark.Pointer]; other.Failure == "" {

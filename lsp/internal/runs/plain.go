@@ -15,9 +15,9 @@ import (
 	"go.lsp.dev/uri"
 
 	"bgltools/lsp/internal/custom"
+	"bgltools/lsp/internal/runs/job"
 	"bgltools/lsp/internal/runs/transcript"
 	"bgltools/lsp/internal/server"
-	"bgltools/lsp/runner"
 	"bgltools/runtime"
 	"bgltools/runtime/prompt"
 	"bgltools/schema/printable"
@@ -47,7 +47,7 @@ type plainFrontEnd struct {
 	outputs    int
 }
 
-func (a *plainFrontEnd) begin(ctx context.Context, request *runner.Request, token protocol.ProgressToken) {
+func (a *plainFrontEnd) begin(ctx context.Context, request *job.Request, token protocol.ProgressToken) {
 	if request.Inputs == nil {
 		// One save would answer both runs, and the user has moved on from the earlier one.
 		a.server.runs.stop(func(other *run) bool { return other.path == a.path && other.awaitsFile.Load() })()
@@ -64,7 +64,7 @@ func (a *plainFrontEnd) begin(ctx context.Context, request *runner.Request, toke
 	a.server.refreshLenses()
 }
 
-func (a *plainFrontEnd) end(outcome *runner.Outcome) {
+func (a *plainFrontEnd) end(outcome *job.Outcome) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.progress.End()
@@ -166,7 +166,7 @@ func (a *plainFrontEnd) showFile(ctx context.Context, path string, focus bool) b
 	return a.server.ShowDocument(ctx, &protocol.ShowDocumentParams{URI: uri.File(path), TakeFocus: &focus})
 }
 
-func (a *plainFrontEnd) ShowInputsFile(ctx context.Context, file *runner.InputsFile) {
+func (a *plainFrontEnd) ShowInputsFile(ctx context.Context, file *job.InputsFile) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if file.Problem != "" {

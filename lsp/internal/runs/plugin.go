@@ -9,8 +9,8 @@ import (
 
 	"bgltools/analysis/ide/embedded"
 	"bgltools/lsp/internal/custom"
+	"bgltools/lsp/internal/runs/job"
 	"bgltools/lsp/internal/server"
-	"bgltools/lsp/runner"
 	"bgltools/runtime/prompt"
 )
 
@@ -26,7 +26,7 @@ type pluginFrontEnd struct {
 // answerKey names a field of an input, whose last typed text pre-fills the next form.
 type answerKey struct{ path, graph, node, field string }
 
-func (a *pluginFrontEnd) begin(ctx context.Context, request *runner.Request, token protocol.ProgressToken) {
+func (a *pluginFrontEnd) begin(ctx context.Context, request *job.Request, token protocol.ProgressToken) {
 	request.Visits, a.asked = true, map[string]int{}
 	a.server.Peer.Notify(custom.MethodRunStarted, &custom.RunStarted{
 		Run: a.id, URI: a.argument.URI, Mode: a.mode(), Start: a.label(), Graph: a.argument.Graph, Title: a.title(),
@@ -37,7 +37,7 @@ func (a *pluginFrontEnd) begin(ctx context.Context, request *runner.Request, tok
 	}
 }
 
-func (a *pluginFrontEnd) end(outcome *runner.Outcome) {
+func (a *pluginFrontEnd) end(outcome *job.Outcome) {
 	outcome.End.Open = a.openFailure(&outcome.End)
 	a.Events(&custom.RunEvents{Events: []custom.Event{outcome.End}})
 	if a.progress != nil {
@@ -105,7 +105,7 @@ func isNextMessage(form *custom.InputRequest, field custom.Field) bool {
 	return form.Repeated && (kind == prompt.LLM || len(form.Fields) == 1 && (kind == prompt.Text || kind == prompt.Multiline))
 }
 
-func (*pluginFrontEnd) ShowInputsFile(context.Context, *runner.InputsFile) {}
+func (*pluginFrontEnd) ShowInputsFile(context.Context, *job.InputsFile) {}
 
 func (a *pluginFrontEnd) Secret(ctx context.Context, question *custom.SecretRequest) (string, error) {
 	return a.grantSecret(ctx, question, func(ctx context.Context, question *custom.SecretRequest) (answer custom.SecretAnswer, err error) {

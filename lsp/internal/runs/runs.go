@@ -19,9 +19,10 @@ import (
 	"bgltools/analysis/ide/outline"
 	"bgltools/lsp/internal/custom"
 	"bgltools/lsp/internal/diagnostics"
-	"bgltools/lsp/internal/rpc"
+	"bgltools/lsp/internal/runs/job"
 	"bgltools/lsp/internal/server"
-	"bgltools/lsp/runner"
+	"bgltools/runtime/worker"
+	"bgltools/runtime/worker/rpc"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 )
@@ -39,7 +40,7 @@ type activeRuns struct {
 	untrusted bool
 }
 
-// run is one command's run. It is the part of a runner.User that is the same for every client.
+// run is one command's run. It is the part of a job.User that is the same for every client.
 type run struct {
 	*server.View
 	server   *manager
@@ -57,10 +58,10 @@ type run struct {
 
 // frontEnd is a client's way of following a run.
 type frontEnd interface {
-	runner.User
+	job.User
 	// begin may add to the request.
-	begin(ctx context.Context, request *runner.Request, token protocol.ProgressToken)
-	end(outcome *runner.Outcome)
+	begin(ctx context.Context, request *job.Request, token protocol.ProgressToken)
+	end(outcome *job.Outcome)
 }
 
 // manager holds what the runs of one editor share.
@@ -149,7 +150,7 @@ func (r *run) perform(token protocol.ProgressToken) (*custom.Reply, error) {
 	if r.argument.Graph != "" && r.Doc.FindGraph(r.argument.Graph) == nil {
 		return nil, server.Refusal(fmt.Errorf("%s has no board at %q", r.fileName(), r.argument.Graph))
 	}
-	request := &runner.Request{
+	request := &job.Request{
 		Path: r.path, Graph: r.argument.Graph, Start: r.argument.Start, Invoke: r.command == custom.CommandInvoke, Inputs: r.argument.Inputs,
 		Secrets: r.server.grants.allSecrets(), Open: map[string]uri.URI{}, Unit: r.server.Client.Unit,
 	}
@@ -162,14 +163,14 @@ func (r *run) perform(token protocol.ProgressToken) (*custom.Reply, error) {
 	}
 	r.server.marks.replace(r.server, r.path, nil)
 	front.begin(r.stopped, request, token)
-	outcome := runner.Run(r.stopped, request, front)
+	outcome := job.Run(r.stopped, request, front)
 	r.server.marks.replace(r.server, r.path, outcome)
 	r.server.grants.reject(outcome.End.Rejected)
 	front.end(outcome)
 	return &custom.Reply{Reason: outcome.End.Reason, Outputs: outcome.Outputs, Message: outcome.End.Message}, nil
 }
 
-// Text implements runner.User.
+// Text implements job.User.
 func (r *run) Text(path string) string { return r.Document(path).Text }
 
 func (r *run) fileName() string { return filepath.Base(r.argument.URI.Path()) }
@@ -233,7 +234,7 @@ func (rs *activeRuns) stop(wanted func(*run) bool) (wait func()) {
 	}
 	return func() {
 		// By then each child is killed, though its run may be stuck writing to a client that reads no more.
-		killed := time.After(runner.Grace + time.Second)
+		killed := time.After(worker.Grace + time.Second)
 		for _, r := range stopped {
 			select {
 			case <-r.ended:

@@ -8,7 +8,7 @@ import (
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
-	"bgltools/lsp/internal/rpc"
+	"bgltools/runtime/worker/rpc"
 )
 
 // commands hands each command to the feature that has it.

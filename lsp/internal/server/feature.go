@@ -5,8 +5,8 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"bgltools/lsp/internal/rpc"
 	"bgltools/lsp/internal/workspace"
+	"bgltools/runtime/worker/rpc"
 	"bgltools/schema/jsontree"
 )
 

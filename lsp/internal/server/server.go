@@ -13,8 +13,8 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"bgltools/lsp/internal/rpc"
 	"bgltools/lsp/internal/workspace"
+	"bgltools/runtime/worker/rpc"
 )
 
 var (

@@ -49,7 +49,10 @@ func storeData() *component.Definition {
 			ports.Outputs = component.Declared(component.Fixed(site, "$schema"))
 			ports.Inputs = append(ports.Inputs, ports.Outputs...)
 		},
-		Run: func(_ context.Context, call component.Call, inputs *value.Object) (*value.Object, error) {
+		Run: func(ctx context.Context, call component.Call, inputs *value.Object) (*value.Object, error) {
+			if err := call.AwaitTurn(ctx); err != nil {
+				return nil, err
+			}
 			properties, err := storeProperties(inputs, "$schema")
 			values := inputs.Without("$schema", "$scope")
 			for name := range properties.All() {
@@ -76,7 +79,10 @@ func retrieveData() *component.Definition {
 				ports.Outputs, ports.OtherOutputs = append(declared, ports.Outputs...), component.NoOthers
 			}
 		},
-		Run: func(_ context.Context, call component.Call, inputs *value.Object) (*value.Object, error) {
+		Run: func(ctx context.Context, call component.Call, inputs *value.Object) (*value.Object, error) {
+			if err := call.AwaitTurn(ctx); err != nil {
+				return nil, err
+			}
 			properties, err := storeProperties(inputs, "schema")
 			found, absent := value.NewObject(properties.Len()), value.NewObject(0)
 			var absentNames []value.Value

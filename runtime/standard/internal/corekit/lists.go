@@ -20,7 +20,8 @@ func itemBoard(doc string, given ...string) component.Port {
 func mapList() *component.Definition {
 	return &component.Definition{
 		Name: "map",
-		Doc: "Runs a board once for each item of a list, in order, with the inputs `item`, `index` and `list`. " +
+		Doc: "Runs a board once for each item of a list, with the inputs `item`, `index` and `list`. " +
+			"Items overlap while they wait for a server, and give what they would one at a time. " +
 			"Every item runs even if one fails; the node then fails with the first failure.",
 		Ports: component.Ports{
 			Inputs: []component.Port{
@@ -46,14 +47,11 @@ func runMap(ctx context.Context, call component.Call, inputs *value.Object) (*va
 		return only(inputs, "list"), err
 	}
 	results := make([]value.Value, len(list))
-	var firstFailure error
-	for i, item := range list {
-		results[i], err = call.Invoke(ctx, board, value.ObjectOf("item", item, "index", float64(i), "list", inputs.Get("list")))
-		if firstFailure = cmp.Or(firstFailure, err); ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-	}
-	return value.ObjectOf("list", results), firstFailure
+	failures := make([]error, len(list))
+	err = call.ForEachItem(ctx, len(list), func(call component.Call, i int) {
+		results[i], failures[i] = call.Invoke(ctx, board, value.ObjectOf("item", list[i], "index", float64(i), "list", inputs.Get("list")))
+	})
+	return value.ObjectOf("list", results), cmp.Or(err, cmp.Or(failures...))
 }
 
 func reduce() *component.Definition {
@@ -80,8 +78,8 @@ func runReduce(ctx context.Context, call component.Call, inputs *value.Object) (
 	if err != nil || board.Graph == nil {
 		return state, err
 	}
-	for _, item := range list {
-		outputs, err := call.Invoke(ctx, board, value.ObjectOf("item", item).Overlay(state))
+	for i, item := range list {
+		outputs, err := call.ForItem(i).Invoke(ctx, board, value.ObjectOf("item", item).Overlay(state))
 		if err != nil {
 			return nil, err
 		}

@@ -81,6 +81,7 @@ type witness struct {
 }
 
 func (w *witness) Fetch(ctx context.Context, request *component.Request) (*component.Response, error) {
+	request.Repeatable = true // Asking a model changes nothing.
 	reply, err := w.Call.Fetch(ctx, request)
 	w.sent, w.reply = true, reply
 	return reply, err

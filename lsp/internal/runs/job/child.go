@@ -1,10 +1,8 @@
-package runner
+package job
 
 import (
 	"context"
 	"fmt"
-	"io"
-	"log"
 	"maps"
 	"os"
 	"path/filepath"
@@ -13,13 +11,13 @@ import (
 	"sync"
 
 	"bgltools/lsp/internal/custom"
-	"bgltools/lsp/internal/rpc"
 	"bgltools/runtime"
 	"bgltools/runtime/host"
 	"bgltools/runtime/host/disk"
 	"bgltools/runtime/loader"
 	"bgltools/runtime/prompt"
 	"bgltools/runtime/session"
+	"bgltools/runtime/worker/rpc"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/printable"
@@ -29,21 +27,9 @@ import (
 // maxEventSize is the most bytes of values or text that one event carries.
 const maxEventSize = 8 << 20
 
-// ServeChild does one run for the server. It returns as soon as in closes,
-// even if the run is stuck, and the process must then exit.
-func ServeChild(in io.Reader, out io.Writer) {
-	peer := rpc.NewPeer(context.Background(), in, out, log.New(io.Discard, "", 0))
-	running, stop := context.WithCancel(peer.Context())
-	defer stop()
-	peer.Listen(func(method string, params []byte) (any, error) {
-		if method == methodStop {
-			stop()
-			return nil, nil
-		}
-		request, err := rpc.Decode[Request](params)
-		return rpc.Work(func(context.Context) (any, error) { return newChild(peer, request).run(running), nil }), err
-	})
-	<-peer.Context().Done()
+// Do is the worker's side of a run.
+func Do(ctx context.Context, server *rpc.Peer, request *Request) *Outcome {
+	return newChild(server, request).run(ctx)
 }
 
 type child struct {
@@ -90,7 +76,7 @@ func (c *child) run(ctx context.Context) *Outcome {
 	for _, stall := range result.Stalled[:min(len(result.Stalled), burst)] {
 		end.Stalled = append(end.Stalled, custom.Stalled{At: c.at(stall.Place), WaitingFor: stall.WaitingFor})
 	}
-	return &Outcome{End: end, Outputs: slices.Clone(c.outputs.kept), Files: c.marks(result, run.MaskValue)}
+	return &Outcome{End: end, Outputs: slices.Clone(c.outputs.kept), Files: c.marks(result, run)}
 }
 
 func (c *child) options() session.Options {
@@ -98,7 +84,7 @@ func (c *child) options() session.Options {
 	options := session.Options{
 		Files: loader.Cached(editorFiles{child: c}), Path: request.Path, Fragment: strings.ReplaceAll(request.Graph, "%", "%25"),
 		Invoke: request.Invoke, Start: request.Start,
-		Emit: c.emit, Visits: true, Waits: request.Visits, OnResult: c.keepResults, Advise: advise,
+		Emit: c.emit, Visits: true, Waits: request.Visits, Advise: advise,
 		Host: host.Options{
 			Secrets: slices.Collect(maps.Keys(request.Secrets)), AskSecret: c.askSecret, AskHost: c.askHost(false), AskTrust: c.askHost(true),
 			LookupEnv: func(name string) (string, bool) {
@@ -122,7 +108,11 @@ func (c *child) options() session.Options {
 func endOf(end runtime.End) custom.Event { return eventOf(session.Result{End: end}) }
 
 func eventOf(result session.Result) custom.Event {
-	return custom.Event{Kind: custom.EventEnd, Reason: string(result.Reason), Message: result.Message, Summary: result.Summary(filepath.Base), Rejected: result.RejectedSecrets}
+	summary := result.Summary(filepath.Base)
+	for _, remark := range result.Explain(filepath.Base) {
+		summary += "\n" + strings.Repeat("  ", remark.Indent) + remark.Text
+	}
+	return custom.Event{Kind: custom.EventEnd, Reason: string(result.Reason), Message: result.Message, Summary: summary, Rejected: result.RejectedSecrets}
 }
 
 func (c *child) emit(e session.Event) {
@@ -144,6 +134,8 @@ func (c *child) convert(e session.Event) (event custom.Event, certain bool) {
 		}
 	case session.Wait:
 		event.Kind, event.Text = custom.EventWait, new(printable.Cut(e.Text, 200))
+	case session.VisitEnd:
+		c.keepResults(e.Place, e.Unmasked.Values)
 	case session.Answer:
 		event.Kind, certain = custom.EventInput, true
 		present(&event, e)

@@ -1,10 +1,9 @@
-package runner
+package job
 
 import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -16,7 +15,6 @@ import (
 	"bgltools/runtime/session"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
-	"bgltools/schema/printable"
 	"bgltools/schema/value"
 	"bgltools/schema/words"
 )
@@ -76,14 +74,12 @@ func (c *child) countVisit(at runtime.Place) bool {
 }
 
 func (c *child) keepResults(at runtime.Place, results *value.Object) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
 	if isWritten(at) && results.Len() > 0 {
 		c.record(at).results = results
 	}
 }
 
-func (c *child) marks(result session.Result, mask func(value.Value) value.Value) map[string]*File {
+func (c *child) marks(result session.Result, run *session.Session) map[string]*File {
 	if result.Reason == runtime.Failed {
 		for _, at := range slices.Backward(result.Trace) {
 			c.record(at).mark.Failure = failureAt(at, result)
@@ -101,7 +97,7 @@ func (c *child) marks(result session.Result, mask func(value.Value) value.Value)
 	}
 	for _, record := range c.nodes {
 		if file := files[record.doc.Location]; file != nil {
-			record.mark.Results = shortForm(record.results, mask)
+			record.mark.Results = run.Preview(record.results, shortResults)
 			file.Marks = append(file.Marks, record.mark)
 		}
 	}
@@ -113,57 +109,4 @@ func failureAt(at runtime.Place, result session.Result) string {
 		return fmt.Sprintf("in the last run, node %q failed, since %q failed within it: %s", at.ID(), cause.ID(), result.Message)
 	}
 	return fmt.Sprintf("in the last run, node %q failed: %s", at.ID(), result.Message)
-}
-
-func shortForm(results *value.Object, mask func(value.Value) value.Value) string {
-	if results.Len() == 0 {
-		return ""
-	}
-	budget, shown := shortResults, value.NewObject(0)
-	for _, port := range results.Members()[:min(results.Len(), shortResults)] {
-		shown.Set(port.Key, abridge(lastSaid(port.Value), &budget))
-	}
-	var ports []string
-	for name, v := range mask(shown).(*value.Object).All() {
-		ports = append(ports, name+": "+value.JSON(v))
-	}
-	return printable.CutBytes(strings.Join(ports, ", "), shortResults)
-}
-
-// lastSaid returns the last text of a model's content, whose JSON would fill a hint before it got there, or else v.
-func lastSaid(v value.Value) value.Value {
-	last := v
-	if turns, _ := v.([]value.Value); len(turns) > 0 {
-		last = turns[len(turns)-1]
-	}
-	turn, _ := last.(*value.Object)
-	for _, part := range slices.Backward(turn.List("parts")) {
-		if object, _ := part.(*value.Object); turn.Has("role") && object.Text("text") != "" {
-			return object.Text("text")
-		}
-	}
-	return v
-}
-
-// abridge copies no more values than could be shown, so that a large result
-// costs little. It keeps far more of a text, so that a secret is still whole when it is masked.
-func abridge(v value.Value, budget *int) value.Value {
-	*budget--
-	switch v := v.(type) {
-	case string:
-		return printable.CutBytes(v, 16<<10)
-	case []value.Value:
-		items := []value.Value{}
-		for i := 0; i < len(v) && *budget > 0; i++ {
-			items = append(items, abridge(v[i], budget))
-		}
-		return items
-	case *value.Object:
-		object, members := value.NewObject(0), v.Members()
-		for i := 0; i < len(members) && *budget > 0; i++ {
-			object.Set(members[i].Key, abridge(members[i].Value, budget))
-		}
-		return object
-	}
-	return v
 }

@@ -1,6 +1,6 @@
-// Package runner runs a board in a child process, so that nothing a board does
-// can hang or kill the server. Run is the server's side and ServeChild the child's.
-package runner
+// Package job is a run for an editor, as a job for a worker process. Run is
+// the server's side, and Do the worker's.
+package job
 
 import (
 	"encoding/binary"
@@ -14,13 +14,8 @@ import (
 	"bgltools/schema/jsontree"
 )
 
-// ChildFlag is the one argument with which the server's own program is started as a child.
-const ChildFlag = "--run-child"
-
 // What the two say to each other, besides the custom messages for events, inputs, secrets and hosts.
 const (
-	methodRun        = "run"
-	methodStop       = "stop"
 	methodText       = "text"
 	methodInputsFile = "inputsFile"
 )

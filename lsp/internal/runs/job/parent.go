@@ -1,24 +1,14 @@
-package runner
+package job
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"io"
-	"log"
-	"os"
-	"os/exec"
-	"strings"
 	"sync"
-	"time"
 
 	"bgltools/lsp/internal/custom"
-	"bgltools/lsp/internal/rpc"
 	"bgltools/runtime"
+	"bgltools/runtime/worker"
+	"bgltools/runtime/worker/rpc"
 )
-
-// Grace is how long a child gets to stop, before it is killed.
-const Grace = 2 * time.Second
 
 // User is whoever a run reports to and asks. A question's context ends with the run.
 type User interface {
@@ -61,47 +51,13 @@ type parent struct {
 }
 
 func (p *parent) supervise(ctx context.Context, request *Request) (*Outcome, error) {
-	var stderr lastWords
-	child, toChild, fromChild, err := startChild(&stderr)
+	process, err := worker.Start(p.handle)
 	if err != nil {
-		return nil, fmt.Errorf("its process cannot be started: %w", err)
+		return nil, err
 	}
-	peer := rpc.NewPeer(context.Background(), fromChild, toChild, log.New(io.Discard, "", 0))
-	peer.Listen(p.handle)
-	defer context.AfterFunc(ctx, func() {
-		time.AfterFunc(Grace, func() { _ = child.Process.Kill() })
-		peer.Notify(methodStop, nil)
-	})()
-
+	defer process.Close()
 	var outcome Outcome
-	err = peer.Call(peer.Context(), methodRun, request, &outcome)
-	broken := context.Cause(peer.Context())
-	peer.End(nil)
-	_ = child.Process.Kill()
-	exit := child.Wait()
-	if err != nil && broken != nil && !errors.Is(broken, rpc.ErrTooLarge) {
-		return nil, fmt.Errorf("its process ended unexpectedly (%s)", stderr.explain(exit))
-	}
-	if err != nil && broken != nil {
-		err = broken
-	}
-	return &outcome, err
-}
-
-func startChild(stderr io.Writer) (child *exec.Cmd, toChild io.Writer, fromChild io.Reader, err error) {
-	program, err := os.Executable()
-	if err != nil {
-		return nil, nil, nil, err
-	}
-	child = exec.Command(program, ChildFlag)
-	child.Stderr = stderr
-	if toChild, err = child.StdinPipe(); err != nil {
-		return nil, nil, nil, err
-	}
-	if fromChild, err = child.StdoutPipe(); err != nil {
-		return nil, nil, nil, err
-	}
-	return child, toChild, fromChild, child.Start()
+	return &outcome, process.Do(ctx, request, &outcome)
 }
 
 func (p *parent) handle(method string, params []byte) (any, error) {
@@ -143,26 +99,4 @@ func relay[P, R any](p *parent, body []byte, call func(context.Context, *P) (R, 
 		}
 		return call(ctx, params)
 	}
-}
-
-// lastWords keeps the start of what a dying child prints. It is never passed
-// on whole, since nothing has masked it.
-type lastWords struct{ text []byte }
-
-func (w *lastWords) Write(printed []byte) (int, error) {
-	const most = 4 << 10
-	w.text = append(w.text, printed[:min(len(printed), most-len(w.text))]...)
-	return len(printed), nil
-}
-
-func (w *lastWords) explain(exit error) string {
-	for _, cause := range []string{"out of memory", "stack overflow"} {
-		if strings.Contains(string(w.text), cause) {
-			return cause
-		}
-	}
-	if exit == nil {
-		return "exit status 0"
-	}
-	return exit.Error()
 }

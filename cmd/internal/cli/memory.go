@@ -1,11 +1,12 @@
-package session
+package cli
 
 import (
 	"context"
-	"errors"
 	"runtime/debug"
 	"runtime/metrics"
 	"time"
+
+	"bgltools/runtime/session"
 )
 
 const (
@@ -15,12 +16,17 @@ const (
 	slack = 300 << 20
 )
 
-var errMemory = errors.New("the run needs more than the limit of 1,200 MB of memory")
+const errMemory = session.Abort("the run needs more than the limit of 1,200 MB of memory")
 
-// spareMemory makes the collector work harder near the limit.
-func spareMemory() { debug.SetMemoryLimit(maxMemory + slack/2) }
+// LimitMemory is for a process that runs boards. It returns a context that ends, with a cause
+// that names the limit, when the process outgrows it: the system would kill it without a message.
+func LimitMemory(ctx context.Context) context.Context {
+	debug.SetMemoryLimit(maxMemory + slack/2) // The collector works harder near the limit.
+	ctx, cancel := context.WithCancelCause(ctx)
+	go watchMemory(ctx, cancel)
+	return ctx
+}
 
-// watchMemory stops a run that outgrows the limit, with a message, before the system kills it without one.
 func watchMemory(ctx context.Context, cancel context.CancelCauseFunc) {
 	ticker := time.NewTicker(20 * time.Millisecond)
 	defer ticker.Stop()

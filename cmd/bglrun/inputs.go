@@ -1,0 +1,64 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"bgltools/runtime/host/disk"
+	"bgltools/runtime/loader"
+	"bgltools/schema/jsontree"
+	"bgltools/schema/value"
+)
+
+func readInput(argument string, stdin io.Reader) (*value.Object, error) {
+	text := argument
+	if path, isFile := strings.CutPrefix(argument, "@"); isFile {
+		content, err := readNamed(path, stdin)
+		if err != nil {
+			return nil, err
+		}
+		if text, err = loader.Text(content); err != nil {
+			return nil, err
+		}
+	}
+	return decodeInput(text)
+}
+
+func decodeInput(text string) (*value.Object, error) {
+	parsed, err := jsontree.Decode(text)
+	if err != nil {
+		return nil, fmt.Errorf("not valid JSON: %w", err)
+	}
+	values, ok := parsed.(*value.Object)
+	if !ok {
+		return nil, errors.New(`it must be a JSON object of values by port name, such as {"text": "hi"}`)
+	}
+	return values, nil
+}
+
+func readNamed(path string, stdin io.Reader) ([]byte, error) {
+	file, err := openNamed(path, stdin)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if path == "-" {
+		path = "standard input"
+	}
+	return disk.ReadStream(path, file)
+}
+
+// openNamed takes a pipe too, since it is the user who names it.
+func openNamed(path string, stdin io.Reader) (io.ReadCloser, error) {
+	if path == "-" {
+		return io.NopCloser(stdin), nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, errors.Unwrap(err)
+	}
+	return file, nil
+}

@@ -1,0 +1,159 @@
+package session
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"bgltools/runtime"
+	"bgltools/schema"
+	"bgltools/schema/words"
+)
+
+// FileNamer shortens a file's location for a message.
+type FileNamer func(location string) string
+
+// Summary says how the run ended, in a sentence.
+func (r Result) Summary(fileName FileNamer) string {
+	at := ""
+	if len(r.Trace) > 0 {
+		at = " at " + Describe(r.Trace[0], fileName)
+	}
+	switch r.Reason {
+	case runtime.Failed:
+		return fmt.Sprintf("The run failed%s: %s", at, r.Message)
+	case runtime.Waiting:
+		return "The run is waiting for input" + at + "."
+	case runtime.StepLimit:
+		return "The run reached its step limit" + describeLoop(r.Loop, fileName) + "."
+	case runtime.TimedOut:
+		return "The run timed out" + at + "."
+	case runtime.Cancelled:
+		return "The run was cancelled."
+	}
+	switch {
+	case r.Outputs > 0:
+		return fmt.Sprintf("Done, with %s.", words.Count(r.Outputs, "output"))
+	case len(r.Stalled) == 0:
+		return "The run ended with no output: no output node was reached."
+	}
+	return "The run ended with no output."
+}
+
+// Describe names a node with its file and line, and the item that it ran for.
+func Describe(at runtime.Place, fileName FileNamer) string {
+	text := "node " + placed(at, fileName)
+	if at.Item.Depth > 0 {
+		text += fmt.Sprintf(", for item %d of %q", at.Item.Index, at.Path[at.Item.Depth-1])
+	}
+	return text
+}
+
+func placed(at runtime.Place, fileName FileNamer) string {
+	return fmt.Sprintf("%q (%s:%d)", at.ID(), fileName(at.Graph.Doc.Location), at.Line())
+}
+
+func describeLoop(loop []runtime.Place, fileName FileNamer) string {
+	if len(loop) == 0 {
+		return ""
+	}
+	const most = 8
+	ids := []string{placed(loop[0], fileName)}
+	for _, at := range loop[1:min(len(loop), most)] {
+		ids = append(ids, fmt.Sprintf("%q", at.ID()))
+	}
+	if len(loop) > most {
+		ids = append(ids, "…")
+	}
+	return fmt.Sprintf(", in the loop %s → %q", strings.Join(ids, " → "), loop[0].ID())
+}
+
+// Remark is one line of an explanation.
+type Remark struct {
+	// Place is the node that it is about, and Cause, if its Node is set, the one to look at next.
+	runtime.Place
+	Cause runtime.Place
+	// Indent is 0 for the first line about a stall, and grows with each called board.
+	Indent int
+	Text   string
+}
+
+// Explain follows the stalls of a run back to their causes, and names the values that were left in queues.
+func (r Result) Explain(fileName FileNamer) (remarks []Remark) {
+	for _, waits := range r.Explanations {
+		remarks = append(remarks, ExplainStall(waits, fileName)...)
+	}
+	const most = 10
+	for _, left := range r.Leftovers[:min(len(r.Leftovers), most)] {
+		text := fmt.Sprintf("%s never used %s for %q.", placed(left.Place, fileName), words.Count(left.Count, "queued value"), left.Port)
+		remarks = append(remarks, Remark{Place: left.Place, Text: text})
+	}
+	return remarks
+}
+
+// ExplainStall returns a line for each step of one explanation. The middle of a long one is left out.
+func ExplainStall(waits []runtime.Wait, fileName FileNamer) (remarks []Remark) {
+	indent, board := 0, ""
+	for i, wait := range waits {
+		waitedFor := "to be woken by"
+		if wait.Port != "" {
+			waitedFor = fmt.Sprintf("for %q from", wait.Port)
+		}
+		source, ending := fmt.Sprintf("%q", wait.SourceID), ":"
+		if wait.Source.Node != nil {
+			source = placed(wait.Source, fileName)
+		}
+		if i == len(waits)-1 {
+			ending = "."
+		}
+		text := fmt.Sprintf("%s%s waited %s %s, %s", board, placed(wait.Place, fileName), waitedFor, source, conduct(wait))
+		if !strings.HasSuffix(text, "?") {
+			text += ending
+		}
+		remarks = append(remarks, Remark{wait.Place, wait.Source, indent, text})
+		if indent, board = max(indent, 1), ""; wait.Called != nil {
+			indent, board = remarks[i].Indent+1, fmt.Sprintf("in %s, ", boardName(wait.Called, fileName))
+		}
+	}
+	const kept = 6
+	if left := len(remarks) - 2*kept; left > 1 {
+		gap := Remark{Place: remarks[kept].Place, Indent: remarks[kept].Indent, Text: fmt.Sprintf("… %d more steps …", left)}
+		remarks = slices.Replace(remarks, kept, kept+left, gap)
+	}
+	return remarks
+}
+
+func conduct(wait runtime.Wait) string {
+	switch wait.Conduct {
+	case runtime.SourceFailed:
+		return "which failed"
+	case runtime.SourceNeverRan:
+		return "which never ran"
+	case runtime.SourceIsNoEntry:
+		return "which never ran, since it is no entry point and has no wire into it"
+	case runtime.SourceIsMissing:
+		return "which is the id of no node"
+	case runtime.WireCarriesNothing:
+		return `but that wire's "out" names no port`
+	}
+	if len(wait.Gave) == 0 {
+		return "which gave nothing"
+	}
+	text := "which gave only " + words.QuotedList(wait.Gave)
+	if wait.Out != wait.Port {
+		text += fmt.Sprintf(", not %q", wait.Out)
+	}
+	return text + words.Hint(wait.Out, wait.Gave)
+}
+
+func boardName(board *schema.Graph, fileName FileNamer) string {
+	switch board.Kind {
+	case schema.Subgraph:
+		return "#" + board.Name
+	case schema.Component:
+		return "the component " + board.Name
+	case schema.Inline:
+		return "its inline board"
+	}
+	return fileName(board.Doc.Location)
+}

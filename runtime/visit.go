@@ -1,0 +1,154 @@
+package runtime
+
+import (
+	"context"
+	"slices"
+
+	"bgltools/runtime/component"
+	"bgltools/schema/value"
+)
+
+// Hook stands around a visit. It may wait, change the visit's Inputs, call next once to run the
+// node, and returns the results that the wires get: those of next, or its own. Results with
+// a "$error" fail the node. next returns nil if the run ended before the node did.
+type Hook func(ctx context.Context, visit *Visit, next func() *value.Object) *value.Object
+
+// Chain returns a hook in which each of these stands around the later ones. Those that are nil are left out.
+func Chain(hooks ...Hook) Hook {
+	hooks = slices.DeleteFunc(hooks, func(hook Hook) bool { return hook == nil })
+	switch len(hooks) {
+	case 0:
+		return nil
+	case 1:
+		return hooks[0]
+	}
+	outer, inner := hooks[0], Chain(hooks[1:]...)
+	return func(ctx context.Context, visit *Visit, next func() *value.Object) *value.Object {
+		return outer(ctx, visit, func() *value.Object { return inner(ctx, visit, next) })
+	}
+}
+
+// Visit is one visit of a node, as a Hook sees it. Its methods may be called only until the hook returns.
+type Visit struct {
+	Place
+	// Caller is the visit that runs this node's board. It is nil in the top board.
+	Caller *Visit
+	// Inputs are the values that came by wire. They are laid over the node's Configuration.
+	Inputs, Configuration *value.Object
+
+	// The rest is filled in while the node runs.
+
+	// Facts are what the component has added to the trace, or nil.
+	Facts *value.Object
+	// Exchanges are the HTTP requests that it made.
+	Exchanges []Exchange
+	// Failure is set if the node failed.
+	Failure *Failure
+
+	frame *frame
+}
+
+// Exchange is a request with its reply, or with the error that came in its place.
+type Exchange struct {
+	Request  *component.Request
+	Response *component.Response
+	Err      error
+}
+
+// Failure is why a visit failed.
+type Failure struct {
+	Message string
+	// Inherited is set when the cause is at a node of a board that this one called.
+	Inherited bool
+	// Caught is set when a "$error" wire, of this node or of a caller, or a module that made the call, will get it.
+	Caught bool
+}
+
+// InOrder calls report at the point where a run of one item at a time would: now, or once the earlier
+// items of a concurrent map have ended. It is not called if the run ends before that point.
+func (v *Visit) InOrder(report func()) { v.frame.inOrder(report) }
+
+// Nodes returns the state of each node in this run of the visited node's board.
+func (v *Visit) Nodes() []NodeState {
+	states := make([]NodeState, len(v.frame.inboxes))
+	for i := range states {
+		states[i] = v.frame.state(i)
+	}
+	return states
+}
+
+// NodeState is what one node holds in a run of its board.
+type NodeState struct {
+	Place
+	// Queues has a list for each port with queued values, oldest first. Constants has the values that stay.
+	Queues, Constants *value.Object
+	// Lacks lists the required ports without a value, if the node has been woken since its last visit.
+	Lacks []string
+	// Results are those of its last visit, or nil.
+	Results *value.Object
+}
+
+func (f *frame) state(index int) NodeState {
+	box := &f.inboxes[index]
+	state := NodeState{Place: f.placeOf(index), Queues: value.NewObject(0), Constants: value.NewObject(0)}
+	for i := range box.ports {
+		p := &box.ports[i]
+		if p.queue.len() > 0 {
+			state.Queues.Set(p.name, slices.Clone(p.queue.items[p.queue.head:]))
+		}
+		if p.constant != nil {
+			state.Constants.Set(p.name, p.constant)
+		}
+	}
+	if box.woken && !box.tagged {
+		state.Lacks = box.lacking(f.step(index))
+	}
+	if f.lastResults != nil {
+		state.Results = f.lastResults[index]
+	}
+	return state
+}
+
+func (f *frame) newVisit(at Place, inputs, config *value.Object) *Visit {
+	visit := &Visit{Place: at, Inputs: inputs, Configuration: config, frame: f}
+	if f.caller != nil {
+		visit.Caller = f.caller.hooked
+	}
+	return visit
+}
+
+// attemptInHook is attempt for a run that has a hook.
+func (f *frame) attemptInHook(ctx context.Context, s *step, inputs *value.Object) outcome {
+	at := f.place()
+	at.Path = slices.Clone(at.Path)
+	visit := f.newVisit(at, inputs, s.config)
+	f.hooked = visit
+	defer func() { f.hooked = nil }()
+
+	var own outcome
+	ran := false
+	results := f.run.Around(ctx, visit, func() *value.Object {
+		own, ran = f.attempt(ctx, s, s.config.Overlay(visit.Inputs)), true
+		if own.failure != nil {
+			visit.Failure = &Failure{own.failure.message, len(own.failure.trace) > len(at.Path), own.caught || f.caller.catches()}
+		} else if own.results == nil && (!own.ended || s.isExit() && f.run.end != nil && f.run.end.Reason == Done) {
+			own.results = value.NewObject(0)
+		}
+		return own.results
+	})
+	if ran && results == own.results && ctx.Err() == nil {
+		return own
+	}
+	results, err := portValues(results)
+	return f.judge(ctx, s, s.config.Overlay(visit.Inputs), results, err)
+}
+
+// catches reports whether a failure that reaches the node which f is visiting ends there or above. f may be nil.
+func (f *frame) catches() bool {
+	for ; f != nil; f = f.caller {
+		if f.usingComponent || !f.borrowed && f.step(f.index).catches {
+			return true
+		}
+	}
+	return false
+}
