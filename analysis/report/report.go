@@ -11,6 +11,7 @@ import (
 	"bgltools/analysis"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
+	"bgltools/schema/words"
 )
 
 // MaxFindings is the most findings that are printed for one file. The gravest are kept.
@@ -117,7 +118,7 @@ func (r *Report) Add(section *Section) error {
 	}
 	_, err := r.out.Write(r.format.add(section.entries))
 	if section.leftOut > 0 {
-		r.notify(fmt.Sprintf("%s: left out %s, past the limit of %d for one file", section.name, plural(section.leftOut, "finding"), MaxFindings))
+		r.notify(fmt.Sprintf("%s: left out %s, past the limit of %d for one file", section.name, words.Count(section.leftOut, "finding"), MaxFindings))
 	}
 	return err
 }

@@ -11,6 +11,7 @@ import (
 	"bgltools/runtime/loader"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
+	"bgltools/schema/words"
 )
 
 const (
@@ -50,7 +51,7 @@ func (s *sarifFormat) trim() {
 func (s *sarifFormat) end(totals Totals) (text []byte, notice string) {
 	invocation := object{"executionSuccessful": !totals.Incomplete}
 	if s.trim(); s.leftOut > 0 {
-		notice = fmt.Sprintf("left out %s, past GitHub's limit of %d for a SARIF run", plural(s.leftOut, "finding"), mostSARIFResults)
+		notice = fmt.Sprintf("left out %s, past GitHub's limit of %d for a SARIF run", words.Count(s.leftOut, "finding"), mostSARIFResults)
 		invocation["toolExecutionNotifications"] = []object{{"level": "warning", "message": sarifMessage(notice)}}
 	}
 	root := object{sourceRoot: object{"uri": strings.TrimSuffix(loader.URL(s.Repository.Root), "/") + "/"}}

@@ -10,6 +10,7 @@ import (
 	"bgltools/runtime/host/apikey"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
+	"bgltools/schema/words"
 )
 
 const (
@@ -69,7 +70,7 @@ func (p *textPrinter) finding(f *analysis.Finding) []byte {
 		p.excerpt(related.Doc, related.Span, cyan)
 	}
 	if more := len(f.Related) - mostNotes; more > 0 {
-		fmt.Fprintf(&p.out, "  and %s\n", plural(more, "more related place"))
+		fmt.Fprintf(&p.out, "  and %s\n", words.Count(more, "more related place"))
 	}
 	for _, fix := range f.Fixes {
 		if fix.Safe {

@@ -6,7 +6,10 @@ import (
 	"strings"
 
 	"bgltools/analysis"
+	"bgltools/schema/words"
 )
+
+const uncheckedRule = "needs-kit"
 
 // Totals counts files and findings.
 type Totals struct {
@@ -18,6 +21,8 @@ type Totals struct {
 	bySeverity [analysis.Error + 1]int
 	faulty     int
 	fixable    int
+	// unchecked counts the nodes whose ports are unknown, since their kit or their board cannot be loaded.
+	unchecked int
 }
 
 func totalsOf(findings []analysis.Finding) Totals {
@@ -26,6 +31,9 @@ func totalsOf(findings []analysis.Finding) Totals {
 		t.bySeverity[findings[i].Severity]++
 		if slices.ContainsFunc(findings[i].Fixes, func(fix analysis.Fix) bool { return fix.Safe }) {
 			t.fixable++
+		}
+		if findings[i].Rule == uncheckedRule {
+			t.unchecked++
 		}
 	}
 	if t.Reaches(analysis.Warning) {
@@ -38,6 +46,7 @@ func (t *Totals) add(other Totals) {
 	t.Boards += other.Boards
 	t.faulty += other.faulty
 	t.fixable += other.fixable
+	t.unchecked += other.unchecked
 	for severity, count := range other.bySeverity {
 		t.bySeverity[severity] += count
 	}
@@ -56,10 +65,10 @@ func (t Totals) summary() string {
 	var counts []string
 	for _, severity := range [...]analysis.Severity{analysis.Error, analysis.Warning} {
 		if count := t.bySeverity[severity]; count > 0 {
-			counts = append(counts, plural(count, severity.String()))
+			counts = append(counts, words.Count(count, severity.String()))
 		}
 	}
-	boards := plural(t.Boards, "file")
+	boards := words.Count(t.Boards, "file")
 	if 0 < t.faulty && t.faulty < t.Boards {
 		boards = fmt.Sprintf("%d of %s", t.faulty, boards)
 	}
@@ -70,6 +79,9 @@ func (t Totals) summary() string {
 	if t.fixable > 0 {
 		summary += fmt.Sprintf(" --fix mends %d.", t.fixable)
 	}
+	if t.unchecked > 0 {
+		summary += fmt.Sprintf(" %s could not be checked without a kit: --explain %s says how to get it.", words.Count(t.unchecked, "node"), uncheckedRule)
+	}
 	if t.Incomplete {
 		summary += " The check is incomplete."
 	}
@@ -78,12 +90,5 @@ func (t Totals) summary() string {
 
 // Fixed returns a sentence on the safe fixes that were applied to a file.
 func Fixed(name string, fixes int) string {
-	return fmt.Sprintf("%s: fixed %s", name, plural(fixes, "finding"))
-}
-
-func plural(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
+	return fmt.Sprintf("%s: fixed %s", name, words.Count(fixes, "finding"))
 }

@@ -59,13 +59,13 @@ func (s *Session) ask(ctx context.Context, at runtime.Place, wanted *value.Objec
 // wiredPorts stands in for the schema of an input that has none: the ports that its wires carry.
 // It is nil where a "*" wire carries any.
 func wiredPorts(graph *schema.Graph, input *schema.Node) *value.Object {
-	properties := value.NewObject(0)
-	for _, index := range input.Out {
-		if edge := &graph.Edges[index]; edge.CarriesAll() {
-			return nil
-		} else if edge.CarriesOne() && edge.Out != schema.ErrorPort {
-			properties.Set(edge.Out, value.NewObject(0))
-		}
+	ports, open := graph.InputPorts(input)
+	if open {
+		return nil
+	}
+	properties := value.NewObject(len(ports))
+	for _, port := range ports {
+		properties.Set(port.Name, value.NewObject(0))
 	}
 	return value.ObjectOf("properties", properties)
 }

@@ -229,7 +229,7 @@ func (t *tracer) boardInputs(g *sema.Graph) {
 	for _, call := range t.callers(g) {
 		if call.Kind != xref.PerItem {
 			t.join(scope{call.Graph, call.Node, Inputs})
-		} else {
+		} else if !t.failsWithoutPort(call) {
 			t.refuseFixed(call, call.CallsWith)
 		}
 		if t.passesUp(call, t.name) {
@@ -290,6 +290,13 @@ func (t *tracer) boardOutputs(g *sema.Graph) {
 			t.refuse(xref.NodeID(call.Graph.Doc, call.Node.Node), "%s fixes the name %q: it is a key of each item in the list that it gives", describe(call.Node), t.name)
 		}
 	}
+}
+
+// failsWithoutPort reports whether a board requires the port, and a call with fixed ports never gives it. Renaming it to one of those mends the call.
+func (t *tracer) failsWithoutPort(call xref.Call) bool {
+	ports, _ := t.Resolver(call.Graph.Doc).BoardPorts(call.Board)
+	port := ports.Input(t.name)
+	return port != nil && port.Required && !slices.Contains(call.CallsWith, t.name) && !call.Node.WiredByName(call.Port)
 }
 
 func (t *tracer) refuseFixed(call xref.Call, fixed []string) {

@@ -9,7 +9,6 @@ import (
 
 	"bgltools/runtime/component"
 	"bgltools/schema"
-	"bgltools/schema/jsontree"
 	"bgltools/schema/value"
 )
 
@@ -57,63 +56,50 @@ func describer(graph *schema.Graph) (id string, ok bool) {
 	return graph.Nodes[graph.NodeIndex("run-module")].Config.Get("$module").Str(), true
 }
 
-// inputSchema joins the schemas of all input nodes, since a called board gives each the same values.
+// inputSchema joins the ports of all input nodes, since a called board gives each the same values.
 func inputSchema(graph *schema.Graph) *value.Object {
-	joined := joinedSchema{properties: value.NewObject(0), required: value.NewObject(0)}
+	var ports []schema.BoardPort
 	for i := range graph.Nodes {
 		if node := &graph.Nodes[i]; node.Type == "input" && !node.Shadowed {
-			declared := node.Config.Get("schema")
-			joined.declare(declared)
-			for _, name := range declared.Get("required").Items() {
-				joined.required.Set(name.Str(), true)
-			}
-			for _, edge := range node.Out {
-				joined.wire(&graph.Edges[edge], graph.Edges[edge].Out)
-			}
+			own, _ := graph.InputPorts(node)
+			ports = append(ports, own...)
 		}
 	}
-	return joined.value()
-}
-
-// outputSchema joins the schemas of the output nodes that can end the board.
-func outputSchema(graph *schema.Graph) *value.Object {
-	joined := joinedSchema{properties: value.NewObject(0)}
-	for i := range graph.Nodes {
-		node := &graph.Nodes[i]
-		if declared := node.Config.Get("schema"); node.Type == "output" && !node.Shadowed && !node.Bubbles() {
-			joined.declare(declared)
-			for _, edge := range node.In {
-				joined.wire(&graph.Edges[edge], graph.Edges[edge].In)
-			}
-		}
-	}
-	return joined.value()
-}
-
-// joinedSchema gathers the ports of several nodes. Only the keys of required count.
-type joinedSchema struct{ properties, required *value.Object }
-
-func (j joinedSchema) declare(portSchema *jsontree.Node) {
-	for name, property := range portSchema.Get("properties").ObjectValue().All() {
-		j.properties.Set(name, property)
-	}
-}
-
-// wire adds, with no type, a port that only a wire names.
-func (j joinedSchema) wire(edge *schema.Edge, port string) {
-	if edge.CarriesOne() && port != "schema" && !j.properties.Has(port) {
-		j.properties.Set(port, value.NewObject(0))
-	}
-}
-
-func (j joinedSchema) value() *value.Object {
-	joined := value.ObjectOf("type", "object", "properties", j.properties)
 	var required []value.Value
-	for name := range j.required.All() {
-		required = append(required, name)
+	listed := map[string]bool{}
+	for _, port := range ports {
+		if port.Required && !listed[port.Name] {
+			listed[port.Name], required = true, append(required, port.Name)
+		}
 	}
+	joined := schemaOf(ports)
 	if required != nil {
 		joined.Set("required", required)
 	}
 	return joined
+}
+
+// outputSchema joins the ports of the output nodes that can end the board.
+func outputSchema(graph *schema.Graph) *value.Object {
+	var ports []schema.BoardPort
+	for i := range graph.Nodes {
+		if node := &graph.Nodes[i]; node.Type == "output" && !node.Shadowed && !node.Bubbles() {
+			own, _ := graph.OutputPorts(node)
+			ports = append(ports, own...)
+		}
+	}
+	return schemaOf(ports)
+}
+
+// schemaOf gives each port its last declaration, and no type if only a wire names it.
+func schemaOf(ports []schema.BoardPort) *value.Object {
+	properties := value.NewObject(len(ports))
+	for _, port := range ports {
+		if port.Schema != nil {
+			properties.Set(port.Name, port.Schema.Value())
+		} else if !properties.Has(port.Name) {
+			properties.Set(port.Name, value.NewObject(0))
+		}
+	}
+	return value.ObjectOf("type", "object", "properties", properties)
 }
