@@ -12,6 +12,7 @@ import (
 	"bgltools/analysis/sema"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
+	"bgltools/schema/words"
 )
 
 // mostLabels keeps the menu short.
@@ -47,7 +48,7 @@ func makeEntry(g *sema.Graph, index int, label string) (analysis.Fix, bool) {
 	case label != schema.DefaultLabel:
 		offer.Title += " for the label " + quoted(label)
 	case !g.Entries.Tagged && len(entries) > 0:
-		offer.Title += ", keeping the " + counted(len(entries), "other")
+		offer.Title += ", keeping the " + words.Plural(len(entries), "other", words.Count(len(entries), "other"))
 		tagged = append(tagged, entries...)
 	}
 	for _, i := range tagged {
@@ -77,16 +78,9 @@ func removeNode(g *sema.Graph, node *sema.Node) analysis.Fix {
 	for _, index := range slices.Concat(node.In, node.Out) {
 		wires[g.Edges[index].Source] = true
 	}
-	offer.Title += " and its " + counted(len(wires), "wire")
+	offer.Title += " and its " + words.Plural(len(wires), "wire", words.Count(len(wires), "wire"))
 	offer.Edits = append(offer.Edits, edit.RemoveAll(g.Doc.Text, g.Source.Get("edges"), func(wire *jsontree.Node) bool { return wires[wire] })...)
 	return offer
 }
 
 func quoted(name string) string { return `"` + markup.Label(name) + `"` }
-
-func counted(count int, noun string) string {
-	if count == 1 {
-		return noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
-}

@@ -11,8 +11,8 @@ import (
 	"bgltools/schema/printable"
 )
 
-// ReplyTimeout is how long a reply that needs no user is waited for.
-const ReplyTimeout = 5 * time.Second
+// replyTimeout is how long a reply that needs no user is waited for.
+const replyTimeout = 5 * time.Second
 
 // Show gives the user a message.
 func (s *Server) Show(kind protocol.MessageType, message string) {
@@ -21,7 +21,7 @@ func (s *Server) Show(kind protocol.MessageType, message string) {
 
 // ShowDocument reports whether the client showed the document. It is tried even if the client has not declared that it can.
 func (s *Server) ShowDocument(ctx context.Context, params *protocol.ShowDocumentParams) bool {
-	ctx, cancel := context.WithTimeout(ctx, ReplyTimeout)
+	ctx, cancel := context.WithTimeout(ctx, replyTimeout)
 	defer cancel()
 	var result protocol.ShowDocumentResult
 	return s.Peer.Call(ctx, protocol.MethodWindowShowDocument, params, &result) == nil && result.Success
@@ -30,7 +30,7 @@ func (s *Server) ShowDocument(ctx context.Context, params *protocol.ShowDocument
 // Send sends a request whose reply does not matter, without waiting for it.
 func (s *Server) Send(method string, params any) {
 	go func() {
-		ctx, cancel := context.WithTimeout(s.Peer.Context(), ReplyTimeout)
+		ctx, cancel := context.WithTimeout(s.Peer.Context(), replyTimeout)
 		defer cancel()
 		_ = s.Peer.Call(ctx, method, params, nil)
 	}()

@@ -40,7 +40,7 @@ func progressCancelling() Feature {
 // BeginProgress uses the client's token, or else asks it to take a new one. If cancel is not nil, the user can call it.
 func (s *Server) BeginProgress(ctx context.Context, token protocol.ProgressToken, title string, cancel context.CancelFunc) *Progress {
 	if token == nil && s.Client.ShowsProgress {
-		ctx, stop := context.WithTimeout(ctx, ReplyTimeout)
+		ctx, stop := context.WithTimeout(ctx, replyTimeout)
 		defer stop()
 		token = protocol.String(fmt.Sprintf("bglls-%d", s.progresses.count.Add(1)))
 		if s.Peer.Call(ctx, protocol.MethodWindowWorkDoneProgressCreate, &protocol.WorkDoneProgressCreateParams{Token: token}, nil) != nil {
