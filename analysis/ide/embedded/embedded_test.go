@@ -131,9 +131,9 @@ func TestKindsOfStrings(t *testing.T) {
 	if strings.Join(got, "|") != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	for part, want := range map[string]bool{"plain": true, `"name"`: true, "runJavascript": false} {
-		if _, found := embedded.At(resolver, doc, strings.Index(doc.Text, part)+1); found != want {
-			t.Errorf("at %s: found is %v", part, found)
+	for part, want := range map[string]string{"plain": "plain", `"name"`: "run", "runJavascript": "script", "output": ""} {
+		if s, _ := embedded.At(resolver, doc, strings.Index(doc.Text, part)+1); s.Source.Str() != want {
+			t.Errorf("at %s: got %q, want %q", part, s.Source.Str(), want)
 		}
 	}
 }

@@ -51,22 +51,26 @@ func In(resolver *sema.Resolver, doc *schema.Document) (found []String) {
 	return slices.DeleteFunc(found, func(s String) bool { return s.Kind == Prose })
 }
 
-// At returns the string whose key or value is at an offset. Besides what In lists, that
-// may be any other string in a node's configuration, or a long one anywhere.
+// At returns the string whose key or value is at an offset. Besides what In lists, that may be any other string in a
+// node's configuration, or a long one anywhere. Off such a string, it returns the first that In lists on that line.
 func At(resolver *sema.Resolver, doc *schema.Document, offset int) (String, bool) {
 	path := doc.Root.PathAt(offset)
 	source := path[len(path)-1]
-	if source.Kind != jsontree.String || source.Broken {
-		return String{}, false
-	}
+	var around []String
 	if g := doc.GraphAt(offset); g != nil {
-		for _, s := range inGraph(resolver.Graph(g)) {
-			if s.Source == source {
-				return s, true
-			}
-		}
+		around = inGraph(resolver.Graph(g))
 	}
-	return String{Source: source}, isLong(source.Text)
+	if i := slices.IndexFunc(around, func(s String) bool { return s.Source == source }); i >= 0 {
+		return around[i], true
+	}
+	if source.Kind == jsontree.String && !source.Broken && isLong(source.Text) {
+		return String{Source: source}, true
+	}
+	line := doc.Lines().Span(doc.Lines().Line(offset))
+	if i := slices.IndexFunc(around, func(s String) bool { return s.Kind != Prose && line.Touches(s.Source.Span().Start) }); i >= 0 {
+		return around[i], true
+	}
+	return String{}, false
 }
 
 func inGraph(g *sema.Graph) (found []String) {
