@@ -62,15 +62,15 @@ type Job struct {
 type run struct {
 	*Job
 	// input is standard input, once it was read.
-	input *[]byte
-	told  map[string]bool
-	large sync.Mutex
+	input    *[]byte
+	notified map[string]bool
+	large    sync.Mutex
 }
 
 // Run does the job. What could not be done goes to Notify and marks the report's totals as
 // incomplete, and the rest is still done. The error is that of ctx, or of writing the results.
 func (j *Job) Run(ctx context.Context) error {
-	r := &run{Job: j, told: map[string]bool{}}
+	r := &run{Job: j, notified: map[string]bool{}}
 	targets := r.findTargets()
 	// Every file is mended before any is checked, since one may call another.
 	if j.Mode != Check {
@@ -96,7 +96,7 @@ func (j *Job) Run(ctx context.Context) error {
 	return j.Report.Close()
 }
 
-// outcome is what the work on one file leaves to be told. Any of it may be absent.
+// outcome is what the work on one file leaves to report. Any of it may be absent.
 type outcome struct {
 	section *report.Section
 	patch   string
@@ -106,7 +106,7 @@ type outcome struct {
 
 type work func(context.Context, *analysis.Checker, *board) outcome
 
-// each works on the targets in parallel, and tells the outcomes in order.
+// each works on the targets in parallel, and reports the outcomes in order.
 func (r *run) each(ctx context.Context, verb string, targets []target, do work) error {
 	done := 0
 	r.Progress(verb, done, len(targets))
@@ -116,7 +116,7 @@ func (r *run) each(ctx context.Context, verb string, targets []target, do work) 
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}
-			if err := r.tell(result); err != nil {
+			if err := r.report(result); err != nil {
 				return err
 			}
 			done++
@@ -179,7 +179,7 @@ func causes(err error) (all []error) {
 	return all
 }
 
-func (r *run) tell(result outcome) (err error) {
+func (r *run) report(result outcome) (err error) {
 	if result.patch != "" {
 		_, err = io.WriteString(r.Output, result.patch)
 	}
@@ -193,12 +193,12 @@ func (r *run) tell(result outcome) (err error) {
 	return err
 }
 
-// fail tells each failure once, however many files meet it.
+// fail reports each failure once, however many files meet it.
 func (r *run) fail(err error) {
 	for _, cause := range causes(err) {
 		r.Report.Totals.Incomplete = true
-		if message := cause.Error(); !r.told[message] {
-			r.told[message] = true
+		if message := cause.Error(); !r.notified[message] {
+			r.notified[message] = true
 			r.Notify(r.shorten(message))
 		}
 	}

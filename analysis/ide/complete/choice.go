@@ -66,7 +66,7 @@ func (c *choice) item(s *slot) Item {
 	if s.isKey && !s.hasColon && c.keyValue != "" {
 		template += ": " + c.keyValue
 	}
-	if s.hugged && !s.quoted && strings.Contains(template, "\n") {
+	if s.fillsBraces && !s.quoted && strings.Contains(template, "\n") {
 		template = strings.Trim(block(template), "{}")
 	}
 	if s.needsComma {

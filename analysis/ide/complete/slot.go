@@ -17,8 +17,8 @@ type slot struct {
 
 	isKey    bool
 	hasColon bool
-	// hugged is set when the token fills a pair of braces, with no white space before it.
-	hugged bool
+	// fillsBraces is set when the token fills a pair of braces, with no white space before it.
+	fillsBraces bool
 	// commaAt is where a comma is missing before the token, or -1.
 	commaAt int
 	// needsComma is set when one is missing after it.
@@ -133,7 +133,7 @@ func findSlot(text string, cursor int) (slot, bool) {
 	}
 	at.isKey = open[len(open)-1] == '{' && !isValue
 	at.hasColon = s.first(following) == ':'
-	at.hugged = s.first(previous) == '{' && previous.End == at.token.Start && s.first(following) == '}'
+	at.fillsBraces = s.first(previous) == '{' && previous.End == at.token.Start && s.first(following) == '}'
 	at.needsComma = s.first(following) != 0 && !isOneOf(s.first(following), ",:]}")
 	if !isOneOf(s.first(previous), "{[,:") {
 		at.commaAt = previous.End

@@ -48,7 +48,7 @@ func (c *closedFiles) searchSoon() { c.searchAfter.Store(0) }
 func (c *closedFiles) searchIsDue() bool { return time.Now().UnixNano() >= c.searchAfter.Load() }
 
 // update checks the files that have changed, or whose dependencies have, and
-// tells each of every file that has diagnostics. What it has done is kept if ctx ends.
+// calls each with every file that has diagnostics. What it has done is kept if ctx ends.
 func (c *closedFiles) update(ctx context.Context, r *Reporter, token protocol.ProgressToken, each func(string, *closedReport)) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -61,22 +61,22 @@ func (c *closedFiles) update(ctx context.Context, r *Reporter, token protocol.Pr
 			each(path, report)
 		}
 	}
-	stale, err := c.survey(ctx, r, keep)
+	stale, err := c.findStale(ctx, r, keep)
 	if err != nil {
 		return err
 	}
 	if err := c.check(ctx, r, stale, token, keep); err != nil {
 		return err
 	}
-	if err := c.check(ctx, r, c.sift(ctx, r.server.View(), slices.Collect(maps.Keys(configs)), keep), nil, keep); err != nil {
+	if err := c.check(ctx, r, c.keepCurrent(ctx, r.server.View(), slices.Collect(maps.Keys(configs)), keep), nil, keep); err != nil {
 		return err
 	}
 	c.reports = kept
 	return ctx.Err()
 }
 
-// survey searches the folders if that is due, and sifts their files.
-func (c *closedFiles) survey(ctx context.Context, r *Reporter, keep func(string, *closedReport)) ([]string, error) {
+// findStale searches the folders if that is due, and returns the files that need a check.
+func (c *closedFiles) findStale(ctx context.Context, r *Reporter, keep func(string, *closedReport)) ([]string, error) {
 	began, due, v := time.Now(), c.searchAfter.Load(), r.server.View()
 	if c.searchIsDue() {
 		candidates, err := v.Candidates(ctx)
@@ -86,11 +86,11 @@ func (c *closedFiles) survey(ctx context.Context, r *Reporter, keep func(string,
 		c.candidates = candidates
 		defer func() { c.searchAfter.CompareAndSwap(due, time.Now().Add(idleFactor*time.Since(began)).UnixNano()) }()
 	}
-	return c.sift(ctx, v, c.candidates, keep), ctx.Err()
+	return c.keepCurrent(ctx, v, c.candidates, keep), ctx.Err()
 }
 
-// sift keeps the reports that still hold, and returns the other paths that are not open.
-func (c *closedFiles) sift(ctx context.Context, v *server.View, paths []string, keep func(string, *closedReport)) (stale []string) {
+// keepCurrent keeps the reports that still hold, and returns the other paths that are not open.
+func (c *closedFiles) keepCurrent(ctx context.Context, v *server.View, paths []string, keep func(string, *closedReport)) (stale []string) {
 	for _, path := range paths {
 		switch report := c.reports[path]; {
 		case v.Document(path) != nil:

@@ -23,8 +23,8 @@ import (
 	"bgltools/schema/jsontree"
 )
 
-// patience is how long anything is waited for.
-const patience = 60 * time.Second
+// timeout is how long anything is waited for.
+const timeout = 60 * time.Second
 
 // Capabilities of common kinds of client, as JSON.
 const (
@@ -140,7 +140,7 @@ func (c *Client) Call(method string, params, result any) {
 
 // Try is Call for a request that may fail. Ending ctx cancels it.
 func (c *Client) Try(ctx context.Context, method string, params, result any) error {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	return c.peer.Call(ctx, method, params, result)
 }
@@ -156,7 +156,7 @@ func Answer[P any](c *Client, method string, reply func(context.Context, *P) any
 // Wait takes the oldest unread message of a method that is wanted, waiting for one if need be. A nil wanted takes any.
 func Wait[P any](c *Client, method string, wanted func(*P) bool) *P {
 	c.t.Helper()
-	for deadline := time.After(patience); ; {
+	for deadline := time.After(timeout); ; {
 		if found := take(c, method, wanted); found != nil {
 			return found
 		}
