@@ -115,6 +115,7 @@ func (m boardMaker) spoilNode(node object) {
 		func() { node["type"], config["$board"] = "invoke", "#iner" },
 		func() { node["type"], config["template"], config["lefft"] = "promptTemplate", "{{left}}", 1 },
 		func() { node["type"], config["template"] = "promptTemplate", "{{ left }}" },
+		func() { node["type"], config["schema"] = "output", object{"properties": object{"reply": object{}}} },
 		func() {
 			node["type"], config["schema"] = "output", object{"properties": object{"left": object{"type": "strng"}}}
 		},

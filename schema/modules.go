@@ -1,6 +1,10 @@
 package schema
 
-import "bgltools/schema/jsontree"
+import (
+	"strings"
+
+	"bgltools/schema/jsontree"
+)
 
 // ModulePrefix begins the fragment of a reference to a module, as in "#module:id".
 const ModulePrefix = "module:"
@@ -26,15 +30,46 @@ func (g *Graph) readModules(modules []jsontree.Node) {
 }
 
 // ModuleNames lists the ids that FindModule knows, innermost first.
-func (g *Graph) ModuleNames() []string {
+func (g *Graph) ModuleNames() []string { return g.keysOf("modules") }
+
+func (g *Graph) keysOf(section string) []string {
 	var names []string
 	for ; g != nil; g = g.Outer {
-		for _, module := range g.Source.Get("modules").Members() {
-			names = append(names, module.Key)
+		for _, member := range g.Source.Get(section).Members() {
+			names = append(names, member.Key)
 		}
 	}
 	return names
 }
+
+// ImportTarget returns the id of the module that an import means here. The specifier is "id" or "alias/id",
+// with or without "./" and ".js". With an alias, the id is still to be looked up by that board's ImportTarget.
+func (g *Graph) ImportTarget(specifier string) (alias, id string) {
+	path := strings.TrimPrefix(specifier, "./")
+	bare := strings.TrimSuffix(path, ".js")
+	for _, id := range [...]string{path, bare} {
+		if module, _ := g.FindModule(id); module != nil {
+			return "", id
+		}
+	}
+	if slash := strings.LastIndexByte(path, '/'); slash > 0 {
+		return path[:slash], path[slash+1:]
+	}
+	return "", bare
+}
+
+// FindImport is FindModule for a member of "imports".
+func (g *Graph) FindImport(alias string) (*jsontree.Node, *Graph) {
+	for ; g != nil; g = g.Outer {
+		if imported := g.Source.Get("imports").Get(alias); imported != nil {
+			return imported, g
+		}
+	}
+	return nil, nil
+}
+
+// ImportAliases lists the aliases that FindImport knows, innermost first.
+func (g *Graph) ImportAliases() []string { return g.keysOf("imports") }
 
 // ModuleBoard returns a new graph that runs the module with that id, or nil if there is none.
 // Its Source is the module, and it is not among its document's Graphs.

@@ -27,6 +27,7 @@ type Graph struct {
 	strays     map[string]bool
 	references []Reference
 	memos      []any
+	runs       []*shapeRun
 }
 
 // Memo returns what compute gives for a graph, and calls it only once. The result is remembered by
@@ -162,6 +163,7 @@ func (n *Node) portsAt(s site) component.Ports {
 	}
 	refining := s // Only a site that is handed on needs the heap.
 	ports := n.Definition.PortsAt(&refining)
+	n.takeReturnedKeys(&ports, &refining)
 	if refining.borrowedFrom != nil {
 		ports.Outputs = declaredIn(refining.borrowedFrom, ports.Outputs)
 	}

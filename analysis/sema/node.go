@@ -44,6 +44,7 @@ type Node struct {
 
 	graph    *Graph
 	lookups  *lookups
+	code     *Code
 	intended *component.Ports
 }
 

@@ -46,6 +46,8 @@ type Resolver struct {
 	references map[written]resolved
 	manifests  map[*schema.Document]loader.Kits
 	depth      int
+	// inferences counts the nodes whose shapes were worked out, and chain those that wait for another's.
+	inferences, chain int
 }
 
 type written struct {
@@ -171,7 +173,9 @@ func (r *Resolver) BoardPorts(board *schema.Graph) (component.Ports, bool) {
 		if g := r.graphs[board]; g == nil && r.depth >= deepestCall || g != nil && !g.resolved {
 			return openPorts(), false
 		}
-		ports = portsOfBoard(r.Graph(board))
+		g := r.Graph(board)
+		r.boards[board] = &boardPorts{Ports: openPorts()} // Its outputs may lead back to it.
+		ports = portsOfBoard(g)
 		r.boards[board] = ports
 	}
 	return ports.Ports, ports.known

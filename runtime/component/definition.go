@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"bgltools/schema/jsontree"
+	"bgltools/schema/shape"
 	"bgltools/schema/value"
 )
 
@@ -26,6 +27,8 @@ type Definition struct {
 	Ports Ports
 	// Refine, if set, adjusts a copy of Ports to one node. It never runs the board's code.
 	Refine func(site Site, ports *Ports)
+	// Gives, if set, returns the shape of a node's results, where more is known of them than Ports says.
+	Gives func(flow Flow) *shape.Shape
 
 	// Run gives a visit's results. An error, or a result named "$error", fails the node.
 	// It must not change inputs, and returns soon after ctx is cancelled.

@@ -12,6 +12,8 @@ import (
 type Ports struct {
 	// Boundary is set where these are also the ports of the node's board.
 	Boundary Boundary
+	// Code is set where the node runs a script, a module or an expression.
+	Code *Code
 
 	Inputs []Port
 	// OpenInputs says, as a phrase for the docs, what inputs of other names are
@@ -94,6 +96,8 @@ type Mention struct {
 	Text *jsontree.Node
 	// Span counts bytes in the string's content.
 	Span jsontree.Span
+	// Shorthand is set on a key that is also a variable, as in {text}. A new key must be written "key: text".
+	Shorthand bool
 }
 
 // Content is a kind of configured value that means more than its JSON.

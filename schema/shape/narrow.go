@@ -3,6 +3,7 @@ package shape
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // Narrow fills in what is unknown of a shape from what a schema declares for the same value.
@@ -40,4 +41,16 @@ func (s *Shape) Forget(name string) *Shape {
 		fields[i].Shape = fields[i].Shape.Forget(name)
 	}
 	return build(s.kinds, s.items.Forget(name), fields, s.others)
+}
+
+// Detached returns s without its descriptions, and with names of its own. It keeps no file's text alive, so it suits a cache.
+func (s *Shape) Detached() *Shape {
+	if s == nil || s.depth == 0 {
+		return s
+	}
+	fields := make([]Field, len(s.fields))
+	for i, field := range s.fields {
+		fields[i] = Field{Name: strings.Clone(field.Name), Shape: field.Shape.Detached(), Optional: field.Optional}
+	}
+	return build(s.kinds, s.items.Detached(), fields, s.others)
 }

@@ -7,44 +7,46 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"bgltools/analysis/sema"
 	"bgltools/runtime/component"
 	"bgltools/runtime/lang/jsonata"
+	"bgltools/runtime/lang/reading"
 	"bgltools/runtime/lang/script"
 	"bgltools/schema/jsontree"
 )
 
+// scripted returns an example whose script is given "text".
+func scripted(code string) string {
+	return through(`"type": "runJavascript", "configuration": {"code": "`+code+`"}`, "text", "result")
+}
+
+func queried(expression string) string {
+	return through(`"type": "jsonata", "configuration": {"expression": "`+expression+`"}`, "text", "result")
+}
+
 func codeRules() []*Rule {
-	javascript := func(code string) string {
-		return through(`"type": "runJavascript", "configuration": {"code": "`+code+`"}`, "text", "result")
-	}
-	query := func(expression string) string {
-		return through(`"type": "jsonata", "configuration": {"expression": "`+expression+`"}`, "text", "result")
-	}
 	const address = `{"id": "address", "type": "urlTemplate", "configuration": {"template": "https://api.example/search?key=`
 	return []*Rule{
 		{
 			Name: "script-syntax", Severity: Error, checkParts: checkScripts,
-			Summary: "A script or a module does not compile.",
-			Explanation: "The code is compiled by the engine that runs it, and none of it is run. The position is inside the string, and allows for JSON escapes. " +
-				"Code that neither begins with a function nor mentions the one to call is reported too.",
-			Wrong: javascript("({text}) => text.toUpperCase("),
-			Right: javascript("({text}) => text.toUpperCase()"),
+			Summary:     "A script or a module does not compile.",
+			Explanation: "The code is compiled by the engine that runs it, and none of it is run. The position is inside the string, and allows for JSON escapes.",
+			Wrong:       scripted("({text}) => text.toUpperCase("),
+			Right:       scripted("({text}) => text.toUpperCase()"),
 		},
 		{
-			Name: "reserved-port", Severity: Warning, checkParts: checkReservedPorts,
-			Summary: "A script reads a port that runJavascript keeps for itself.",
-			Explanation: "`code`, `name`, `raw`, `inputSchema`, `outputSchema` and `schema` steer the component, and are never in the function's argument. " +
-				"This is reported where a wire goes to one of them and the function's parameter unpacks it. Give the port another name.",
-			Wrong: through(`"type": "runJavascript", "configuration": {"code": "({name}) => 'Hello, ' + name"}`, "name", "result"),
-			Right: through(`"type": "runJavascript", "configuration": {"code": "({person}) => 'Hello, ' + person"}`, "person", "result"),
+			Name: "missing-function", Severity: Error, checkParts: checkFunctions,
+			Summary:     "A script has no function to call.",
+			Explanation: "The function is the one that `name` names, which is `run` by default, or else the one that the code begins with. Without either, the node fails on each visit.",
+			Fix:         "Changes a declaration whose name is near that of the function to call.",
+			Wrong:       scripted("const rnu = ({text}) => text.toUpperCase();"),
+			Right:       scripted("const run = ({text}) => text.toUpperCase();"),
 		},
 		{
 			Name: "jsonata-syntax", Severity: Error, checkParts: checkExpressions,
 			Summary:     "A JSONata expression does not parse.",
 			Explanation: "The node fails on each visit. The position is inside the string.",
-			Wrong:       query("$uppercase(text"),
-			Right:       query("$uppercase(text)"),
+			Wrong:       queried("$uppercase(text"),
+			Right:       queried("$uppercase(text)"),
 		},
 		{
 			Name: "hardcoded-secret", Severity: Warning, checkFile: checkSecrets,
@@ -56,25 +58,6 @@ func codeRules() []*Rule {
 			Right: example(`{"id": "keys", "type": "secrets", "configuration": {"keys": ["SEARCH_KEY"]}},`+"\n"+address+`{SEARCH_KEY}"}},`+"\n"+say,
 				wires("keys.SEARCH_KEY > address.SEARCH_KEY", "address.url > say.url")),
 		},
-	}
-}
-
-// eachCode calls check for each configured string of that kind that no wire replaces by name.
-func (g *graphCheck) eachCode(kind component.Content, check func(*sema.Node, *jsontree.Node)) {
-	for i := range g.Nodes {
-		node := g.Node(i)
-		if node.Definition == nil || node.Config == nil {
-			continue
-		}
-		for k := range node.Definition.Ports.Inputs {
-			port := &node.Definition.Ports.Inputs[k]
-			if port.Holds != kind {
-				continue
-			}
-			if code := node.Configured(port.Name); code.Is(jsontree.String) && !code.Broken && node.WireInto(port.Name) == nil && !g.cancelled() {
-				check(node, code)
-			}
-		}
 	}
 }
 
@@ -90,61 +73,48 @@ func (p *fileCheck) spanWithin(text *jsontree.Node, start, end int) jsontree.Spa
 }
 
 func checkScripts(g *graphCheck) {
-	g.eachCode(component.JavaScript, func(node *sema.Node, code *jsontree.Node) {
-		if fault := script.CheckFunction(code.Text, functionName(node)); fault != nil {
-			g.reportAt(node.Node, code, "the script of %s cannot run%s: %s", quote(node.ID), lineWithin(code.Text, fault.Offset), shorten(fault.Message, longestCause)).
-				marking(g.spanWithin(code, fault.Offset, fault.Offset))
-		}
-	})
-	for _, module := range g.Source.Get("modules").Members() {
-		code := module.Get("code")
-		if !code.Is(jsontree.String) || code.Broken || g.cancelled() {
-			continue
-		}
-		if fault := script.CheckModule(code.Text); fault != nil {
-			f := g.report(code, "module %s does not compile%s: %s", quote(module.Key), lineWithin(code.Text, fault.Offset), shorten(fault.Message, longestCause))
-			f.marking(g.spanWithin(code, fault.Offset, fault.Offset)).Graph = g.Graph.Graph
-		}
-	}
-}
-
-func checkReservedPorts(g *graphCheck) {
-	g.eachCode(component.JavaScript, func(node *sema.Node, code *jsontree.Node) {
-		for _, own := range node.Definition.Ports.Inputs {
-			if edge := node.WireInto(own.Name); edge != nil && slices.Contains(unpackedNames(code.Text), own.Name) {
-				g.reportWire(edge, "in", "the script of %s reads %s, but never gets it, since %s takes that port for itself: give the port another name, here and in the script",
-					quote(node.ID), quote(own.Name), node.Type)
+	for _, node := range g.codeNodes() {
+		if code := node.Code(); code.Language == component.JavaScript {
+			if fault := script.CheckFunction(code.Text.Text, ""); fault != nil {
+				g.passageOf(node).reportSyntax("cannot run", fault.Offset, fault.Offset, fault.Message).causes(misread(code.Text))
 			}
 		}
-	})
+	}
+	for _, p := range g.modules() {
+		if fault := script.CheckModule(p.text.Text); fault != nil {
+			p.reportSyntax("does not compile", fault.Offset, fault.Offset, fault.Message)
+		}
+	}
 }
 
-// unpackedNames returns the properties that a script unpacks if its first parenthesis opens a pattern, as in "({a, b: c = 1})".
-func unpackedNames(code string) []string {
-	_, parameters, _ := strings.Cut(code, "(")
-	pattern, isPattern := strings.CutPrefix(strings.TrimSpace(parameters), "{")
-	end := strings.IndexAny(pattern, "{}[")
-	if !isPattern || end < 0 {
-		return nil
+func checkFunctions(g *graphCheck) {
+	for _, node := range g.codeNodes() {
+		if code := node.Code(); code.Language == component.JavaScript && code.Program.Lacks(code.Use.Function) {
+			g.passageOf(node).reportNoFunction(code.Use.Function, code.Program.TopLevel())
+		}
 	}
-	names := strings.Split(pattern[:end], ",")
-	for i, name := range names {
-		names[i] = strings.TrimSpace(name[:strings.IndexAny(name+":", ":=")])
-	}
-	return names
 }
 
-// functionName returns the function that a script node calls, or "" where that cannot be known.
-func functionName(node *sema.Node) string {
-	const port = "name"
-	if node.Wired(port) || node.Source.Broken {
-		return ""
+func (p passage) reportNoFunction(function string, declared []reading.Word) {
+	f := p.reportSyntax("cannot run", 0, 0, "the code neither begins with a function nor declares one named "+quote(function)).symptomOf(misread(p.text))
+	names := make([]string, len(declared))
+	for i, name := range declared {
+		names[i] = name.Text
 	}
-	if name := node.Configured(port); name != nil {
-		return name.Str()
+	if near, isNear := p.near.Near(function, names); isNear {
+		word := whole(declared[slices.Index(names, near)])
+		f.Message += ", but declares " + quote(near)
+		p.suggestIn(f.marking(p.span(word[0])), function, word...)
 	}
-	name, _ := node.Input(port).Default.(string)
-	return name
+	for _, s := range p.argumentPorts(p.node) {
+		if s.at != nil && meansOwnPort(p.node, s) {
+			f.symptomOf(misread(s.at))
+		}
+	}
+}
+
+func (p passage) reportSyntax(verdict string, start, end int, cause string) *Finding {
+	return p.reportAtText("%s %s%s: %s", p.subject, verdict, lineWithin(p.text.Text, start), shorten(cause, longestCause)).marking(p.spanWithin(p.text, start, end))
 }
 
 // lineWithin says which line of some code holds offset, since in the file all are on one. It is "" for code of one line.
@@ -156,13 +126,11 @@ func lineWithin(code string, offset int) string {
 }
 
 func checkExpressions(g *graphCheck) {
-	g.eachCode(component.JSONata, func(node *sema.Node, code *jsontree.Node) {
-		_, err := jsonata.Parse(code.Text)
-		if fault, ok := errors.AsType[*jsonata.SyntaxError](err); ok {
-			g.reportAt(node.Node, code, "the expression of %s does not parse%s: %s", quote(node.ID), lineWithin(code.Text, fault.Offset), shorten(fault.Message, longestCause)).
-				marking(g.spanWithin(code, fault.Offset, fault.End))
+	for _, node := range g.codeNodes() {
+		if fault, ok := errors.AsType[*jsonata.SyntaxError](node.Code().ExpressionError); ok {
+			g.passageOf(node).reportSyntax("does not parse", fault.Offset, fault.End, fault.Message)
 		}
-	})
+	}
 }
 
 func checkSecrets(p *fileCheck) {

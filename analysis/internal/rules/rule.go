@@ -14,7 +14,7 @@ var All = sync.OnceValue(func() []*Rule {
 		family("Entry points", entryRules(), tagRules()),
 		family("Flow", flowRules()),
 		family("Ports", typeRules(), portRules(), typoRules(), templateRules(), callRules(), portSchemaRules()),
-		family("References and code", referenceRules(), codeRules()),
+		family("References and code", referenceRules(), moduleRules(), codeRules(), codeNameRules(), codePortRules()),
 	)
 })
 

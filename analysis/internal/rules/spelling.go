@@ -98,7 +98,11 @@ func (g *graphCheck) respell(node *sema.Node, port *component.Port, name string)
 		return nil, span, nil
 	}
 	for _, mention := range port.Mentions {
-		edits = append(edits, edit.Edit{Span: g.spanWithin(mention.Text, mention.Span.Start, mention.Span.End), Text: name})
+		change := edit.Edit{Span: g.spanWithin(mention.Text, mention.Span.Start, mention.Span.End), Text: name}
+		if mention.Shorthand {
+			change.Text += ": " + port.Name
+		}
+		edits = append(edits, change)
 	}
 	if edits != nil {
 		at, span = port.Mentions[0].Text, edits[0].Span

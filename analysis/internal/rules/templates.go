@@ -24,7 +24,7 @@ func templateRules() []*Rule {
 }
 
 func checkLookalikes(g *graphCheck) {
-	g.eachCode(component.Template, func(node *sema.Node, text *jsontree.Node) {
+	g.eachText(component.Template, func(node *sema.Node, text *jsontree.Node) {
 		lookalikes := template.Lookalikes(text.Text)
 		// Finding a place within a string takes time in proportion to the string.
 		for _, found := range lookalikes[:min(len(lookalikes), mostRelated)] {
@@ -45,4 +45,23 @@ func checkLookalikes(g *graphCheck) {
 			}
 		}
 	})
+}
+
+// eachText calls check for each configured string of that kind that no wire replaces by name.
+func (g *graphCheck) eachText(kind component.Content, check func(*sema.Node, *jsontree.Node)) {
+	for i := range g.Nodes {
+		node := g.Node(i)
+		if node.Definition == nil || node.Config == nil {
+			continue
+		}
+		for k := range node.Definition.Ports.Inputs {
+			port := &node.Definition.Ports.Inputs[k]
+			if port.Holds != kind {
+				continue
+			}
+			if code := node.Configured(port.Name); code.Is(jsontree.String) && !code.Broken && node.WireInto(port.Name) == nil && !g.cancelled() {
+				check(node, code)
+			}
+		}
+	}
 }

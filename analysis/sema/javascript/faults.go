@@ -67,7 +67,7 @@ func (r *reader) checkMethod(e *expr, receiver value) {
 		return
 	}
 	switch {
-	case isGlobal(receiver) && (!known || hasMember(objectMembers, name) || hasMember(membersOf("Function.prototype"), name)):
+	case isGlobal(receiver) && (!known || hasMember(objectMembers(), name) || hasMember(membersOf("Function.prototype"), name)):
 		return
 	case !known:
 		candidates = Methods(shape.String | shape.Array | shape.Number)
@@ -100,7 +100,7 @@ func (r *reader) defines(name string) bool {
 
 func isSandboxName(name string) bool {
 	_, found := slices.BinarySearch(globals(), name)
-	return found || name == "arguments" || hasMember(objectMembers, name)
+	return found || name == "arguments" || hasMember(objectMembers(), name)
 }
 
 // checkNames notes the names that nothing declares.

@@ -2,20 +2,16 @@ package javascript
 
 import (
 	"math/big"
+	"math/bits"
 
 	"github.com/grafana/sobek/ast"
 	"github.com/grafana/sobek/token"
 )
 
-var constants = func() (all [allKinds + 1]expr) {
-	for k := range all {
-		all[k].kinds = kinds(k)
-	}
-	return all
-}()
+var constants = [...]expr{{kinds: isString}, {kinds: isNumber}, {kinds: isBoolean}, {kinds: isNull}, {kinds: isUndefined}, {kinds: isUnknown}}
 
-// constant returns an expression that all programs share.
-func constant(k kinds) *expr { return &constants[k] }
+// constant returns the expression of one kind, which all programs share.
+func constant(k kinds) *expr { return &constants[bits.TrailingZeros8(uint8(k))] }
 
 // used notes what is done with the value of a name.
 func used(e *expr, how usage) *expr {

@@ -8,6 +8,7 @@ import (
 	"github.com/grafana/sobek/unistring"
 
 	"bgltools/runtime/lang/reading"
+	"bgltools/runtime/lang/script"
 )
 
 // DefaultExport is the name of a module's default export.
@@ -53,7 +54,9 @@ func (l *lowering) addImport(finder *wordFinder, specifier unistring.String, nam
 	finder.at += max(strings.IndexAny(l.code[finder.at:], `"'`), 0)
 	from := finder.next(specifier)
 	l.Imports = append(l.Imports, Import{From: from, Names: names})
-	l.importsCode = l.importsCode || !strings.HasPrefix(from.Text, "@") || strings.Contains(from.Text, "/")
+	if _, isCapability := script.Capability(from.Text); !isCapability && from.Text != script.AllCapabilities {
+		l.importsCode = true
+	}
 }
 
 func (l *lowering) importDeclaration(s *ast.ImportDeclaration) {

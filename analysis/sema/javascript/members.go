@@ -24,13 +24,12 @@ func membersOf(owner string) string {
 	return line
 }
 
+func prototype(of string) func() string {
+	return sync.OnceValue(func() string { return membersOf(of + ".prototype") })
+}
+
 // The members that JSON values inherit.
-var (
-	stringMembers = membersOf("String.prototype")
-	numberMembers = membersOf("Number.prototype")
-	arrayMembers  = membersOf("Array.prototype")
-	objectMembers = membersOf("Object.prototype")
-)
+var stringMembers, numberMembers, arrayMembers, objectMembers = prototype("String"), prototype("Number"), prototype("Array"), prototype("Object")
 
 func hasMember(members, name string) bool {
 	for from := 0; name != ""; {
@@ -49,11 +48,11 @@ func hasMember(members, name string) bool {
 
 // isDataMember reports whether some kind of JSON value inherits a member.
 func isDataMember(name string) bool {
-	return hasMember(stringMembers, name) || hasMember(arrayMembers, name) || hasMember(numberMembers, name) || hasMember(objectMembers, name)
+	return hasMember(stringMembers(), name) || hasMember(arrayMembers(), name) || hasMember(numberMembers(), name) || hasMember(objectMembers(), name)
 }
 
 func isArrayOnly(name string) bool {
-	return hasMember(arrayMembers, name) && !hasMember(stringMembers, name) && !hasMember(objectMembers, name)
+	return hasMember(arrayMembers(), name) && !hasMember(stringMembers(), name) && !hasMember(objectMembers(), name)
 }
 
 // Methods lists the methods that values of these kinds inherit, without the obsolete ones.
@@ -62,7 +61,7 @@ func Methods(of shape.Kinds) (names []string) {
 	for _, kind := range [...]struct {
 		shape.Kinds
 		members string
-	}{{shape.String, stringMembers}, {shape.Array, arrayMembers}, {shape.Number, numberMembers}} {
+	}{{shape.String, stringMembers()}, {shape.Array, arrayMembers()}, {shape.Number, numberMembers()}} {
 		if of&kind.Kinds == 0 {
 			continue
 		}

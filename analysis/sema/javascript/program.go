@@ -113,6 +113,7 @@ func (p *Program) Read(function string, argument *shape.Shape) *reading.Reading 
 			return cached.reading
 		}
 	}
+	argument = argument.Detached()
 	result := p.read(function, argument, false)
 	if len(p.readings) == cachedReadings {
 		p.readings = slices.Delete(p.readings, 1, 2) // The first is asked for most: it gives the ports.
@@ -141,13 +142,25 @@ func (p *Program) TopLevel() (names []reading.Word) {
 	return names
 }
 
+// onlyTopLevel returns the script's one top-level variable, which is all that any name can call, or nil.
+func (p *Program) onlyTopLevel() (only *variable) {
+	for _, v := range p.variables {
+		if v.scope == p.scopes.root && only != nil {
+			return nil
+		} else if v.scope == p.scopes.root {
+			only = v
+		}
+	}
+	return only
+}
+
 // entry returns the variable that holds the function to call, or nil.
 func (p *Program) entry(function string) *variable {
 	if p.isModule {
 		return p.leading
 	}
 	if function == "" {
-		return nil
+		return p.onlyTopLevel()
 	}
 	if declared := p.scopes.find(p.scopes.root, function); declared != nil {
 		return declared

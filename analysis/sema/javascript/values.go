@@ -21,7 +21,6 @@ const (
 	isUnknown kinds = 1 << 5
 
 	isScalar = isString | isNumber | isBoolean | isNull
-	allKinds = isScalar | isUndefined | isUnknown
 )
 
 // A value that may be more objects than this is unknown.

@@ -14,8 +14,19 @@ const (
 	builtInFile = "<built-in>"
 )
 
-// allCapabilities is the older spelling: one module with a named export for each capability.
-const allCapabilities = "breadboard:capabilities"
+// AllCapabilities is the older spelling: one module with a named export for each capability.
+const AllCapabilities = "breadboard:capabilities"
+
+// Capabilities lists the capabilities that Breadboard defines. A host need not answer them all.
+func Capabilities() []string {
+	return []string{"fetch", "secrets", "invoke", "output", "describe", "input", "query", "read", "write", "blob"}
+}
+
+// Capability returns the name of the capability that a specifier imports, if it imports one.
+func Capability(specifier string) (name string, ok bool) {
+	name, ok = strings.CutPrefix(specifier, "@")
+	return name, ok && !strings.Contains(name, "/")
+}
 
 const capabilitySource = `export default (argument = {}) => globalThis.__capability(%s, argument);`
 
@@ -45,13 +56,13 @@ func (s *sandbox) link(m Module) {
 
 func (s *sandbox) resolve(importerFile, specifier string) (file, code string, err error) {
 	l := s.modules
-	if specifier == allCapabilities {
-		for _, name := range [...]string{"fetch", "secrets", "invoke", "output", "describe", "input", "query", "read", "write", "blob"} {
+	if specifier == AllCapabilities {
+		for _, name := range Capabilities() {
 			code += fmt.Sprintf("export { default as %s } from '@%[1]s';", name)
 		}
 		return specifier, code, nil
 	}
-	if name, ok := strings.CutPrefix(specifier, "@"); ok && !strings.Contains(name, "/") {
+	if name, ok := Capability(specifier); ok {
 		return specifier, fmt.Sprintf(capabilitySource, value.JSON(name)), nil
 	}
 	if importerFile == scriptFile {

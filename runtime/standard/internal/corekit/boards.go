@@ -39,6 +39,7 @@ func invoke() *component.Definition {
 			}
 			takeCalleePorts(site, ports)
 		},
+		Gives: callGives(append([]string{"$board"}, older...)),
 		Run: func(ctx context.Context, call component.Call, inputs *value.Object) (*value.Object, error) {
 			if reference := inputs.Get("$board"); !value.Empty(reference) {
 				return callBoard(ctx, call, reference, inputs.Without("$board"))
@@ -69,6 +70,7 @@ func include() *component.Definition {
 			OtherOutputs: component.AnyOthers,
 		},
 		Refine: takeCalleePorts,
+		Gives:  callGives(names, "slotted"),
 		Run: func(ctx context.Context, call component.Call, inputs *value.Object) (*value.Object, error) {
 			reference, err := firstBoard(inputs, names...)
 			if err != nil {

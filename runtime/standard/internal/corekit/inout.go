@@ -23,6 +23,7 @@ func input() *component.Definition {
 				ports.OtherOutputs = component.UndeclaredOthers
 			}
 		},
+		Gives: inputGives,
 		Run: func(ctx context.Context, call component.Call, inputs *value.Object) (*value.Object, error) {
 			return call.Receive(ctx, inputs)
 		},

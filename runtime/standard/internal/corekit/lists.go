@@ -30,7 +30,8 @@ func mapList() *component.Definition {
 			},
 			Outputs: []component.Port{{Name: "list", Type: component.Array, Doc: "For each item, the object of the board's outputs."}},
 		},
-		Run: runMap,
+		Gives: mapGives,
+		Run:   runMap,
 	}
 }
 
@@ -68,7 +69,8 @@ func reduce() *component.Definition {
 			},
 			Outputs: []component.Port{{Name: "accumulator", Doc: "The last accumulator."}},
 		},
-		Run: runReduce,
+		Gives: reduceGives,
+		Run:   runReduce,
 	}
 }
 

@@ -34,7 +34,8 @@ func cast() *component.Definition {
 			declared := component.Fixed(site, "type")
 			ports.Outputs[0].Type, ports.Outputs[0].Schema = component.TypesOf(declared), declared
 		},
-		Run: pure(func(inputs *value.Object) (*value.Object, error) { return only(inputs, "value"), nil }),
+		Gives: castGives,
+		Run:   pure(func(inputs *value.Object) (*value.Object, error) { return only(inputs, "value"), nil }),
 	}
 }
 
@@ -49,6 +50,7 @@ func unnest() *component.Definition {
 		Refine: func(site component.Site, ports *component.Ports) {
 			ports.Outputs = component.Declared(site.Incoming("nested"))
 		},
+		Gives: unnestGives,
 		Run: pure(func(inputs *value.Object) (*value.Object, error) {
 			if nested := inputs.Object("nested"); nested != nil {
 				return nested, nil
@@ -70,6 +72,7 @@ func batch() *component.Definition {
 			},
 			Outputs: []component.Port{{Name: "list", Type: component.Array, Doc: "The batches."}},
 		},
+		Gives: batchGives,
 		Run: pure(func(inputs *value.Object) (*value.Object, error) {
 			list, ok := inputs.Get("list").([]value.Value)
 			if !ok {

@@ -3,6 +3,7 @@ package gemini
 
 import (
 	"bgltools/runtime/component"
+	"bgltools/schema/shape"
 	"bgltools/schema/value"
 )
 
@@ -63,6 +64,9 @@ func Components() []*component.Definition {
 				{Name: "context", Type: component.Object, Doc: "The model's turn, with its `role` and `parts`."},
 				{Name: "text", Type: component.String, Doc: "That turn's text parts, joined, without its thoughts. There is none when it has only function calls."},
 			},
+		},
+		Gives: func(component.Flow) *shape.Shape {
+			return shape.Overlay(component.Giving("context", shape.Content()), component.Giving("text", shape.Of(shape.String)))
 		},
 		Run:     generate,
 		Migrate: migrate,

@@ -38,12 +38,19 @@ func refineQuery(site component.Site, ports *component.Ports) {
 	if document := site.Configured("json"); namedWire || document != nil && !document.Is(jsontree.Null) {
 		ports.OpenInputs = ""
 	}
-	if site.Wired("raw") {
+	ports.Code = &component.Code{Port: "expression", Withheld: queryPorts, Document: "json"}
+	switch {
+	case site.Wired("raw"):
 		ports.OtherOutputs = component.AnyOthers
-	} else if site.Configured("raw").Truthy() {
-		ports.Outputs, ports.OtherOutputs = nil, component.AnyOthers
+	case site.Configured("raw").Truthy():
+		ports.Outputs, ports.OtherOutputs, ports.Code.Spread = nil, component.AnyOthers, true
+	default:
+		ports.Code.Result = "result"
 	}
 }
+
+// queryPorts steer the component, and are not part of the document.
+var queryPorts = []string{"expression", "raw", "json"}
 
 var expressions cache[*jsonata.Expression]
 
@@ -58,7 +65,7 @@ func runQuery(ctx context.Context, call component.Call, inputs *value.Object) (*
 	}
 	document := inputs.Get("json")
 	if document == nil {
-		document = inputs.Without("expression", "raw", "json")
+		document = inputs.Without(queryPorts...)
 	}
 	result, found, err := expression.Evaluate(ctx, call, document)
 	raw := !value.Empty(inputs.Get("raw"))

@@ -29,7 +29,8 @@ func validateJSON() *component.Definition {
 			},
 			Outputs: []component.Port{{Name: "json", Doc: "The parsed value."}},
 		},
-		Run: runValidation,
+		Gives: validatorGives,
+		Run:   runValidation,
 	}
 }
 

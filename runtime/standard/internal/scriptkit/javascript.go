@@ -12,6 +12,9 @@ import (
 
 const defaultFunction = "run"
 
+// scriptPorts steer the component, and are not passed to the function.
+var scriptPorts = []string{"code", "name", "raw", "inputSchema", "outputSchema", "schema"}
+
 func runJavascript() *component.Definition {
 	return &component.Definition{
 		Name: "runJavascript",
@@ -43,13 +46,18 @@ func refineJavascript(site component.Site, ports *component.Ports) {
 		outputSchema = "schema"
 	}
 	declared := component.Ports{Outputs: component.Declared(component.Fixed(site, outputSchema))}
+	ports.Code = &component.Code{Port: "code", Function: component.Fixed(site, "name").Str(), Withheld: scriptPorts}
+	if component.Absent(site, "name") {
+		ports.Code.Function = defaultFunction
+	}
 	switch raw := component.Fixed(site, "raw"); {
 	case raw.Truthy():
+		ports.Code.Spread = true
 		if ports.Outputs = declared.Outputs; len(ports.Outputs) > 0 {
 			ports.OtherOutputs = component.UndeclaredOthers
 		}
 	case raw != nil || component.Absent(site, "raw"):
-		ports.OtherOutputs = component.NoOthers
+		ports.OtherOutputs, ports.Code.Result = component.NoOthers, "result"
 		if result := declared.Output("result"); result != nil {
 			ports.Outputs[0] = *result
 		}
@@ -74,7 +82,7 @@ func callFunction(ctx context.Context, call component.Call, inputs *value.Object
 	if name := inputs.Get("name"); name != nil {
 		function.Name = value.Text(name)
 	}
-	returned, err := function.Call(ctx, inputs.Without("code", "name", "raw", "inputSchema", "outputSchema", "schema"))
+	returned, err := function.Call(ctx, inputs.Without(scriptPorts...))
 	if err != nil {
 		return nil, failure(err)
 	}

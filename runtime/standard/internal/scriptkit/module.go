@@ -28,6 +28,7 @@ func runModule() *component.Definition {
 			OpenInputs: "form the function's argument",
 			// A module's "describe" export may declare other ports, and only running it would tell.
 			OtherOutputs: component.AnyOthers,
+			Code:         &component.Code{Port: "$module", Withheld: []string{"$module"}, Inflates: true, Spread: true},
 		},
 		Refine: func(site component.Site, ports *component.Ports) {
 			declareInputs(ports, component.Declared(component.Fixed(site, "$inputSchema")))
@@ -102,43 +103,21 @@ func (r *moduleRun) source(in home, id string) (script.Source, error) {
 	return script.Source{Name: in.prefix + id, Code: module.Get("code").Str()}, nil
 }
 
-// importModule takes "id" and "alias/id", each with or without "./" and ".js".
 func (r *moduleRun) importModule(ctx context.Context, importer, specifier string) (script.Source, error) {
-	in, path := r.homes[importer], strings.TrimPrefix(specifier, "./")
-	if slash := strings.LastIndexByte(path, '/'); slash >= 0 && !in.has(in.moduleID(path)) {
+	in := r.homes[importer]
+	alias, id := in.graph.ImportTarget(specifier)
+	if alias != "" {
+		imported, owner := in.graph.FindImport(alias)
+		if imported == nil {
+			return script.Source{}, fmt.Errorf(`the board's "imports" has no alias %q%s`, alias, words.Hint(alias, in.graph.ImportAliases()))
+		}
 		var err error
-		if in, err = r.importBoard(ctx, in, path[:slash]); err != nil {
+		if in, err = r.loadImport(ctx, owner, imported.Get("url").Str(), in.prefix+alias+"/"); err != nil {
 			return script.Source{}, err
 		}
-		path = path[slash+1:]
+		_, id = in.graph.ImportTarget(id)
 	}
-	return r.source(in, in.moduleID(path))
-}
-
-func (h home) has(id string) bool {
-	module, _ := h.graph.FindModule(id)
-	return module != nil
-}
-
-func (h home) moduleID(path string) string {
-	if h.has(path) {
-		return path
-	}
-	return strings.TrimSuffix(path, ".js")
-}
-
-func (r *moduleRun) importBoard(ctx context.Context, from home, alias string) (home, error) {
-	var known []string
-	for owner := from.graph; owner != nil; owner = owner.Outer {
-		imports := owner.Source.Get("imports")
-		if imported := imports.Get(alias); imported != nil {
-			return r.loadImport(ctx, owner, imported.Get("url").Str(), from.prefix+alias+"/")
-		}
-		for _, other := range imports.Members() {
-			known = append(known, other.Key)
-		}
-	}
-	return home{}, fmt.Errorf(`the board's "imports" has no alias %q%s`, alias, words.Hint(alias, known))
+	return r.source(in, id)
 }
 
 func (r *moduleRun) loadImport(ctx context.Context, owner *schema.Graph, url, prefix string) (home, error) {

@@ -1,0 +1,255 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"bgltools/analysis/edit"
+	"bgltools/analysis/sema"
+	"bgltools/analysis/sema/javascript"
+	"bgltools/runtime/lang/reading"
+	"bgltools/schema/jsontree"
+	"bgltools/schema/shape"
+)
+
+func codeNameRules() []*Rule {
+	const listing = `{"id": "ask", "type": "input", "configuration": {"schema": {"properties": {"book": {"properties": {"title": {}, "year": {}}}}}}},` + "\n"
+	titled := func(code string) string {
+		return example(listing+`{"id": "work", "type": "runJavascript", "configuration": {"code": "`+code+`"}},`+"\n"+say, wires("ask.book > work.book", "work.result > say.text"))
+	}
+	return []*Rule{
+		{
+			Name: "unknown-name", Severity: Warning, Also: Info, checkFile: checkFaults(reading.UnknownName),
+			Summary: "Code uses a variable or a function that nothing declares.",
+			Explanation: "A script fails there, and so does an expression that calls it. The sandbox has no `process`, `require`, `window` or `fetch`. " +
+				"A name that the script tests with `typeof` is fine. Without a near name, it is an info where the code goes on: " +
+				"inside `try`, in a function that nothing calls, and for a JSONata variable, which is then empty.",
+			Fix:   "Changes the name to a near one, or changes the declaration if nothing uses that.",
+			Wrong: scripted("({text}) => { const words = text.split(' '); return word.length; }"),
+			Right: scripted("({text}) => { const words = text.split(' '); return words.length; }"),
+		},
+		{
+			Name: "unknown-member", Severity: Warning, checkFile: checkFaults(reading.UnknownMember, reading.UnknownMethod),
+			Summary: "Code reads a member, or calls a method, that the value lacks, and a near one exists.",
+			Explanation: "What a value holds is known from schemas, from literals, from components' outputs and from what code returns, along wires and through calls. " +
+				"Where it is not known, nothing is reported but a misspelt `length`, and a method that neither the sandbox nor the code has anywhere.",
+			Fix:   "Changes the name to the near one.",
+			Wrong: titled("({book}) => book.titel"),
+			Right: titled("({book}) => book.title"),
+		},
+		{
+			Name: "argument-count", Severity: Error, checkFile: checkFaults(reading.ArgumentCount),
+			Summary:     "A JSONata function is given too few or too many arguments.",
+			Explanation: "The expression fails there. The left side of `~>` counts as the first argument, and some functions take the context in place of that.",
+			Wrong:       queried("$uppercase(text, 1)"),
+			Right:       queried("$uppercase(text)"),
+		},
+	}
+}
+
+// passage is a string that holds code, as a finding speaks of it.
+type passage struct {
+	*graphCheck
+	text *jsontree.Node
+	// node runs the code. It is nil for a module that is taken by itself.
+	node    *sema.Node
+	subject string
+}
+
+func (g *graphCheck) passageOf(node *sema.Node) passage {
+	switch code := node.Code(); {
+	case code.Module != nil:
+		return passage{g, code.Text, node, "module " + quote(code.Module.Key)}
+	case code.Program != nil:
+		return passage{g, code.Text, node, "the script of " + quote(node.ID)}
+	default:
+		return passage{g, code.Text, node, "the expression of " + quote(node.ID)}
+	}
+}
+
+// reportWord adds a finding at a word of the code. Its message begins with the code's name.
+func (p passage) reportWord(word reading.Word, format string, args ...any) *Finding {
+	return p.reportAtText("%s%s %s", p.subject, lineWithin(p.text.Text, word.Span.Start), fmt.Sprintf(format, args...)).marking(p.span(word))
+}
+
+func (p passage) reportAtText(format string, args ...any) *Finding {
+	f := p.report(p.text, format, args...)
+	if f.Graph = p.Graph.Graph; p.node != nil {
+		f.Node = p.node.ID
+	}
+	return f
+}
+
+func (p passage) span(word reading.Word) jsontree.Span {
+	return p.spanWithin(p.text, word.Span.Start, word.Span.End)
+}
+
+// respell returns the edits that write a name in place of words. There are none if it would need quotes that a word lacks.
+func (p passage) respell(name string, words ...reading.Word) []edit.Edit {
+	const quotes = "\"'`"
+	isPlain := !strings.ContainsFunc(name, func(r rune) bool { return r != '_' && r != '$' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	var edits []edit.Edit
+	for _, word := range words[:min(len(words), mostRelated)] {
+		isQuoted := word.Span.Start > 0 && strings.IndexByte(quotes, p.text.Text[word.Span.Start-1]) >= 0
+		if !isPlain && (!isQuoted || strings.ContainsAny(name, quotes+`\`) || strings.ContainsFunc(name, unicode.IsControl)) {
+			return nil
+		}
+		change := edit.Edit{Span: p.span(word), Text: name}
+		if word.Shorthand {
+			change.Text += ": " + word.Text
+		}
+		if !slices.Contains(edits, change) {
+			edits = append(edits, change)
+		}
+	}
+	return edits
+}
+
+// suggestIn ends a message with the name that was most likely meant, and offers it where it can be written.
+func (p passage) suggestIn(f *Finding, name string, words ...reading.Word) *Finding {
+	f.Message += "; did you mean " + quote(name) + "?"
+	if edits := p.respell(name, words...); edits != nil {
+		f.offer(changeTo(name), edits...)
+	}
+	return f
+}
+
+// whole returns words as they are replaced in full, so that a shorthand's key changes with its variable.
+func whole(words ...reading.Word) []reading.Word {
+	for i := range words {
+		words[i].Shorthand = false
+	}
+	return words
+}
+
+// codeNodes lists the nodes whose code can be read.
+func (g *graphCheck) codeNodes() (nodes []*sema.Node) {
+	for i := range g.Nodes {
+		if node := g.Node(i); node.Code() != nil && !node.Shadowed && !node.Source.Broken && !g.cancelled() {
+			nodes = append(nodes, node)
+		}
+	}
+	return nodes
+}
+
+// modules lists the code of the graph's own modules.
+func (g *graphCheck) modules() (modules []passage) {
+	members := g.Source.Get("modules").Members()
+	for i := range members {
+		if code := members[i].Get("code"); code.Is(jsontree.String) && !code.Broken && !g.cancelled() {
+			modules = append(modules, passage{g, code, nil, "module " + quote(members[i].Key)})
+		}
+	}
+	return modules
+}
+
+// checkFaults reports the faults of these kinds. A module is read for each node that runs it, and then by itself.
+func checkFaults(kinds ...reading.FaultKind) func(*fileCheck) {
+	type place struct {
+		text *jsontree.Node
+		at   int
+	}
+	return func(p *fileCheck) {
+		reported := map[place]bool{}
+		report := func(in passage, faults []reading.Fault) {
+			for _, fault := range faults {
+				if at := (place{in.text, fault.Span.Start}); slices.Contains(kinds, fault.Kind) && !reported[at] {
+					reported[at] = true
+					in.reportFault(fault)
+				}
+			}
+		}
+		for g := range p.graphs() {
+			for _, node := range g.codeNodes() {
+				if faults := faultsOf(node.Code()); len(faults) > 0 {
+					report(g.passageOf(node), faults)
+				}
+			}
+			for _, module := range g.modules() {
+				report(module, javascript.Module(module.text.Text).Read("", nil).Faults)
+			}
+		}
+	}
+}
+
+// faultsOf adds to a reading's faults the keys that a document lacks. Keys that are ports have rules of their own.
+func faultsOf(code *sema.Code) []reading.Fault {
+	if code.TakesPorts() {
+		return code.Reading().Faults
+	}
+	found := reading.Reading{Faults: slices.Clone(code.Reading().Faults)}
+	document := code.Argument()
+	for document != nil && document.May(shape.Array) {
+		document = shape.Join(document.Only(shape.Object), document.Items())
+	}
+	for _, read := range code.Reading().Reads {
+		if _, listed := document.Field(read.Text); !listed && document.Others() != shape.Open {
+			if near, isNear := reading.NearKey(read.Text, document.Names()); isNear {
+				found.AddFault(reading.Fault{Kind: reading.UnknownMember, Word: read.Word, Near: near})
+			}
+		}
+	}
+	return found.Faults
+}
+
+func (p passage) reportFault(fault reading.Fault) {
+	var f *Finding
+	switch fault.Kind {
+	case reading.UnknownName:
+		p.reportUnknownName(fault)
+		return
+	case reading.ArgumentCount:
+		f = p.reportWord(fault.Word, "fails at %s, which %s", fault.Text, fault.Detail)
+	case reading.UnknownMethod:
+		f = p.reportWord(fault.Word, "fails where it calls %s, since the value has no such method", quote(fault.Text))
+	default:
+		f = p.reportWord(fault.Word, "reads %s, which the value does not have", quote(fault.Text))
+	}
+	if p.relateAgain(f, fault.Again); fault.Near != "" {
+		p.suggestIn(f, fault.Near, append([]reading.Word{fault.Word}, fault.Again...)...)
+	}
+}
+
+func (p passage) relateAgain(f *Finding, words []reading.Word) {
+	for _, word := range words[:min(len(words), longestList)] {
+		f.relate(p.doc, p.span(word), "%s is used here too", quote(word.Text))
+	}
+}
+
+func (p passage) reportUnknownName(fault reading.Fault) {
+	uses := append([]reading.Word{fault.Word}, fault.Again...)
+	if fault.Unused != nil && p.node != nil && p.matchOf(p.node).mendsAt(*fault.Unused) {
+		return
+	}
+	// Of a declaration that nothing uses and a name that is used again and again, the first is the typo.
+	if declared := fault.Unused; declared != nil && len(uses) > 1 {
+		f := p.reportWord(*declared, "declares %s and never uses it, but uses %s, which nothing declares", quote(declared.Text), quote(fault.Text))
+		p.suggestIn(f, fault.Text, whole(*declared)...).offer("Change the uses to "+quote(declared.Text), p.respell(declared.Text, whole(uses...)...)...)
+		f.relate(p.doc, p.span(fault.Word), "%s is used here", quote(fault.Text))
+		return
+	}
+	f := p.reportWord(fault.Word, "uses %s, which is neither declared nor built in", quote(fault.Text))
+	if p.relateAgain(f, fault.Again); fault.Fails {
+		f.Message += ", so it fails there"
+	}
+	if fault.Near == "" {
+		if !fault.Fails {
+			f.Severity = Info
+		}
+		return
+	}
+	p.suggestIn(f, fault.Near, whole(uses...)...)
+	if declared := fault.Unused; declared != nil {
+		f.offer("Change the declaration to "+quote(fault.Text), p.respell(fault.Text, whole(*declared)...)...)
+	}
+	if fault.Shorthand && p.node != nil {
+		// In {name}, the key is misspelt with the variable.
+		for _, wire := range p.node.Out {
+			if edge := &p.Edges[wire]; edge.Out == fault.Near {
+				f.causes(misread(edge.Source.Get("out"))).causes(starves(edge.Source))
+			}
+		}
+	}
+}

@@ -1,0 +1,192 @@
+package sema
+
+import (
+	"slices"
+
+	"bgltools/analysis/sema/javascript"
+	"bgltools/runtime/component"
+	"bgltools/runtime/lang/jsonata"
+	"bgltools/runtime/lang/reading"
+	"bgltools/schema"
+	"bgltools/schema/jsontree"
+	"bgltools/schema/shape"
+)
+
+// Code is the script, module or expression that a node runs.
+type Code struct {
+	// Language is component.JavaScript, component.JSONata, or component.ModuleID for a module.
+	Language component.Content
+	// Text is the string that holds the code. Spans in a reading count bytes of its content.
+	Text *jsontree.Node
+	// Module is the member of "modules" that holds Text, if one does.
+	Module *jsontree.Node
+	// Use says how the node runs it.
+	Use *component.Code
+
+	// Program is the parsed script or module, or nil for an expression.
+	Program *javascript.Program
+	// Expression is the parsed expression, or nil. ExpressionError says why one does not parse.
+	Expression      *jsonata.Expression
+	ExpressionError error
+
+	node    *Node
+	reading *reading.Reading
+}
+
+// Code returns the code that the node runs, or nil if it runs none or a wire brings it.
+// Like Intended, it takes it that no "*" wire from an open node replaces the configuration.
+func (n *Node) Code() *Code {
+	if n.Ports.Code == nil {
+		return nil
+	}
+	if n.code == nil || n.code.Use == nil {
+		use := n.Intended().Code
+		if n.parsedCode(use, &site{Node: n, trusting: true}) == nil {
+			return nil
+		}
+		n.code.Use = use
+	}
+	return n.code
+}
+
+// parsedCode parses the node's code once, unless a wire may replace it.
+func (n *Node) parsedCode(use *component.Code, s component.Site) *Code {
+	text := component.Fixed(s, use.Port)
+	if !text.Is(jsontree.String) {
+		return nil
+	}
+	if n.code != nil {
+		return n.code
+	}
+	code := &Code{Language: n.Definition.Ports.Input(use.Port).Holds, Text: text, node: n}
+	switch code.Language {
+	case component.JavaScript:
+		code.Program = javascript.Script(text.Text)
+	case component.JSONata:
+		code.Expression, code.ExpressionError = jsonata.Parse(text.Text)
+	default:
+		code.Module, _ = n.graph.FindModule(text.Text)
+		if code.Text = code.Module.Get("code"); !code.Text.Is(jsontree.String) || code.Text.Broken {
+			return nil
+		}
+		code.Program = javascript.Module(code.Text.Text)
+	}
+	n.code = code
+	return code
+}
+
+func (c *Code) read(function string, argument *shape.Shape) *reading.Reading {
+	switch {
+	case c.Program != nil:
+		return c.Program.Read(function, argument)
+	case c.Expression != nil:
+		return c.Expression.Read(argument)
+	}
+	return reading.Unknown()
+}
+
+// Reading tells what the code does with the values that may reach its node.
+func (c *Code) Reading() *reading.Reading {
+	if c.reading == nil {
+		c.reading = c.read(c.Use.Function, c.Argument())
+	}
+	return c.reading
+}
+
+// Argument returns the shape of what the code is called with.
+func (c *Code) Argument() *shape.Shape { return c.argument(c.node.Inputs()) }
+
+func (c *Code) argument(inputs *shape.Shape) *shape.Shape {
+	ports := inputs.Without(c.Use.Withheld...)
+	if c.Use.Inflates {
+		return ports.Forget("storedData")
+	}
+	if c.Use.Document == "" {
+		return ports
+	}
+	switch document, listed := inputs.Field(c.Use.Document); {
+	case !listed && inputs.Others() != shape.Open:
+		return ports
+	case document.Optional || document.Shape.May(shape.Null):
+		return shape.Join(document.Shape, ports)
+	default:
+		return document.Shape
+	}
+}
+
+// TakesPorts reports whether the keys of the argument are the node's ports, rather than the members of one of them.
+func (c *Code) TakesPorts() bool {
+	s := site{Node: c.node, trusting: true}
+	return c.Use.Document == "" || !s.Wired(c.Use.Document) && !s.Configured(c.Use.Document).Truthy()
+}
+
+// Inspect reads a text in place of the code, such as the code with a half-typed name completed, and lists its names.
+func (c *Code) Inspect(text string) *reading.Reading {
+	switch c.Language {
+	case component.JavaScript:
+		return javascript.Script(text).Inspect(c.Use.Function, c.Argument())
+	case component.JSONata:
+		if expression, err := jsonata.Parse(text); err == nil {
+			return expression.Inspect(c.Argument())
+		}
+		return reading.Unknown()
+	}
+	return javascript.Module(text).Inspect("", c.Argument())
+}
+
+// Branches returns the sets of ports that the node's code may give on one visit, whatever reaches it.
+// It is nil for a node whose outputs are not surely the keys of its code's value.
+func (n *Node) Branches() []reading.Branch { return n.branches(n.Ports.Code, &site{Node: n}) }
+
+func (n *Node) branches(use *component.Code, s component.Site) []reading.Branch {
+	if use == nil || !use.Spread {
+		return nil
+	}
+	code := n.parsedCode(use, s)
+	if code == nil {
+		return nil
+	}
+	return code.read(use.Function, nil).Branches
+}
+
+// DeclaredOutputs lists the outputs that the node's own schema declares, whatever its code returns.
+func (n *Node) DeclaredOutputs() (names []string) {
+	for _, port := range n.Definition.PortsAt(&site{Node: n, trusting: true}).Outputs {
+		names = append(names, port.Name)
+	}
+	return names
+}
+
+// takeReturnedKeys makes the keys that a node's code returns its outputs.
+func (n *Node) takeReturnedKeys(ports *component.Ports, s component.Site) {
+	branches := n.branches(ports.Code, s)
+	if len(branches) == 0 {
+		return // Code that never returns an object is more likely unfinished than meant to give nothing.
+	}
+	declared := *ports
+	if !slices.ContainsFunc(branches, func(branch reading.Branch) bool { return branch.Open }) {
+		ports.Outputs, ports.OtherOutputs = nil, component.NoOthers
+	}
+	always := map[string]int{}
+	for _, branch := range branches {
+		for _, key := range branch.Keys {
+			if key.Text == schema.ErrorPort {
+				continue
+			}
+			port := ports.Output(key.Text)
+			if port == nil {
+				ports.Outputs = append(ports.Outputs, component.Port{Name: key.Text})
+				if port = &ports.Outputs[len(ports.Outputs)-1]; declared.Output(key.Text) != nil {
+					*port = *declared.Output(key.Text)
+				}
+			}
+			if mention := (component.Mention{Text: n.code.Text, Span: key.Span, Shorthand: key.Shorthand}); key.Span.End > 0 && !slices.Contains(port.Mentions, mention) {
+				port.Mentions = append(port.Mentions, mention)
+			}
+			if key.Always {
+				always[key.Text]++
+			}
+			port.Always = always[key.Text] == len(branches)
+		}
+	}
+}
