@@ -21,18 +21,11 @@ func TestEachFixRemovesItsFinding(t *testing.T) {
 		text := m.text(m.board())
 		findings := findingsIn(t, text)
 		findings = slices.DeleteFunc(findings, func(f Finding) bool { return len(f.Fixes) == 0 })
-		if len(findings) == 0 {
-			return
-		}
-		f := pick(m, findings...)
-		fixed[f.Rule] = true
-		for _, fix := range f.Fixes {
-			after := edit.Apply(text, fix.Edits)
-			if !json.Valid([]byte(after)) || strings.Contains(text, "\r") && strings.Count(after, "\r\n") != strings.Count(after, "\n") {
-				t.Fatalf("%q spoils the text:\n%q", fix.Title, after)
-			}
-			if countAlike(f, findingsIn(t, after)) >= countAlike(f, findings) {
-				t.Fatalf("%q leaves %s at %s: %s\n%s", fix.Title, f.Rule, f.Pointer, f.Message, text)
+		tried := map[string]bool{}
+		for _, f := range rapid.Permutation(findings).Draw(t, "order") {
+			if !tried[f.Rule] {
+				tried[f.Rule], fixed[f.Rule] = true, true
+				tryFixes(t, text, f, findings)
 			}
 		}
 	})
@@ -41,6 +34,18 @@ func TestEachFixRemovesItsFinding(t *testing.T) {
 	for _, rule := range Rules() {
 		if rule.Fix != "" && !fixed[rule.Name] && !t.Failed() && !slices.Contains(untried, rule.Name) {
 			t.Errorf("no random board had a fix of %s", rule.Name)
+		}
+	}
+}
+
+func tryFixes(t *rapid.T, text string, f Finding, findings []Finding) {
+	for _, fix := range f.Fixes {
+		after := edit.Apply(text, fix.Edits)
+		if !json.Valid([]byte(after)) || strings.Contains(text, "\r") && strings.Count(after, "\r\n") != strings.Count(after, "\n") {
+			t.Fatalf("%q spoils the text:\n%q", fix.Title, after)
+		}
+		if countAlike(f, findingsIn(t, after)) >= countAlike(f, findings) {
+			t.Fatalf("%q leaves %s at %s: %s\n%s", fix.Title, f.Rule, f.Pointer, f.Message, text)
 		}
 	}
 }
