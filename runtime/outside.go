@@ -50,7 +50,7 @@ func (o hostOrder) AwaitTurn(ctx context.Context) error {
 func (o hostOrder) InOrder(effect func()) {
 	o.run.baton.Lock()
 	defer o.run.baton.Unlock()
-	o.task.inOrder(effect)
+	o.inOrder(effect)
 }
 
 // Secret implements component.Call.

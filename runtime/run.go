@@ -31,9 +31,11 @@ type run struct {
 	steps  int
 	queued int
 
-	end    *End // set by whatever ends the whole run early
-	ctx    context.Context
-	cancel context.CancelFunc
+	end *End // set by whatever ends the whole run early
+	// finalOutput is the board whose output ended the run, in invoke mode. That visit still completes.
+	finalOutput *frame
+	ctx         context.Context
+	cancel      context.CancelFunc
 }
 
 // errEnded unwinds the boards of a run whose end is set.
@@ -90,7 +92,9 @@ func (f *frame) finish(reason Reason, message string) error {
 		return errEnded
 	}
 	end := End{Reason: reason, Message: message}
-	if reason != Done {
+	if reason == Done {
+		f.run.finalOutput = f
+	} else {
 		end.Trace = f.trace()
 	}
 	return f.run.endWith(end)

@@ -216,12 +216,8 @@ func (f *frame) AwaitTurn(ctx context.Context) error {
 
 // inOrder is the task's, for an effect that does not happen once the run has ended.
 func (f *frame) inOrder(effect func()) {
-	if f.task.hasTurn() {
-		effect()
-		return
-	}
 	f.task.inOrder(func() {
-		if f.run.ctx.Err() == nil {
+		if f.run.end == nil || f.run.finalOutput == f {
 			effect()
 		}
 	})

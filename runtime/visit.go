@@ -131,7 +131,7 @@ func (f *frame) attemptInHook(ctx context.Context, s *step, inputs *value.Object
 		own, ran = f.attempt(ctx, s, s.config.Overlay(visit.Inputs)), true
 		if own.failure != nil {
 			visit.Failure = &Failure{own.failure.message, len(own.failure.trace) > len(at.Path), own.caught || f.caller.catches()}
-		} else if own.results == nil && (!own.ended || s.isExit() && f.run.end != nil && f.run.end.Reason == Done) {
+		} else if own.results == nil && (!own.ended || s.isExit() && f.run.finalOutput == f) {
 			own.results = value.NewObject(0)
 		}
 		return own.results
