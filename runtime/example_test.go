@@ -3,9 +3,14 @@ package runtime_test
 import (
 	"context"
 	"fmt"
+	"log"
+	"os"
+	"path/filepath"
 	"time"
 
 	"bgltools/runtime"
+	"bgltools/runtime/host"
+	"bgltools/runtime/host/disk"
 	"bgltools/schema"
 	"bgltools/schema/value"
 )
@@ -51,5 +56,36 @@ func ExampleRunner_Invoke() {
 	fmt.Println(end.Reason)
 	// Output:
 	// ONCE
+	// done
+}
+
+// A board from disk, with a host that lets it read one secret.
+func ExampleRunner_host() {
+	folder, _ := os.MkdirTemp("", "example")
+	defer os.RemoveAll(folder)
+	path := filepath.Join(folder, "key.bgl.json")
+	_ = os.WriteFile(path, []byte(`{
+	  "nodes": [{"id": "read", "type": "secrets", "configuration": {"keys": ["API_KEY"]}}, {"id": "say", "type": "output"}],
+	  "edges": [{"from": "read", "out": "API_KEY", "to": "say", "in": "key"}]
+	}`), 0o600)
+
+	doc, err := disk.Files{}.Open(path)
+	if err != nil {
+		log.Fatal(err)
+	}
+	outside, err := host.New(host.Options{
+		Secrets:   []string{"API_KEY"},
+		LookupEnv: func(name string) (string, bool) { return "open-sesame", name == "API_KEY" },
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer outside.Close()
+	runner := runtime.Runner{Files: disk.Files{}, Host: outside, OnOutput: func(_ runtime.Place, values, _ *value.Object) {
+		fmt.Println(value.JSON(outside.MaskValue(values)))
+	}}
+	fmt.Println(runner.Run(context.Background(), doc.Board).Reason)
+	// Output:
+	// {"key":"***"}
 	// done
 }
