@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -249,5 +250,19 @@ func TestAFailureOpensItsCodeAtTheLine(t *testing.T) {
 		if marked := e.awaitWarning("run-failed").Range; e.Name(opened.URI) != e.document || opened.Position != want.Start || marked != want {
 			t.Errorf("the link leads to %+v, and %v is marked", opened, marked)
 		}
+	}
+}
+
+func TestAScriptsArgumentIsDeclaredBesideIt(t *testing.T) {
+	for _, board := range []string{
+		graphOf("", nodeOf("code", "runJavascript", `"code": "({ guest }) => guest", "guest": {"age": 36}`)),
+		withMembers(graphOf("", nodeOf("code", "runModule", `"$module": "m", "guest": {"age": 36}`)), `"modules": {"m": {"code": "export default ({ guest }) => guest"}}`),
+	} {
+		e := editString(t, editsStrings, board, "=> guest")
+		declared := filepath.Join(filepath.Dir(e.Path(e.document)), "inputs.d.ts")
+		expectText(t, contentOf(t, declared), "type Inputs = { guest: { age: number } };")
+		e.Replace(here, "36", "true")
+		e.openAt(e.Find(here, "=> guest").Start)
+		expectText(t, contentOf(t, declared), "age: boolean")
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"bgltools/runtime/component"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
+	"bgltools/schema/shape"
 )
 
 // Kind is what a string holds.
@@ -71,6 +72,28 @@ func At(resolver *sema.Resolver, doc *schema.Document, offset int) (String, bool
 		return around[i], true
 	}
 	return String{}, false
+}
+
+// Argument returns the shape of what the file's nodes call a script or a module with, or nil if that is not known.
+func Argument(resolver *sema.Resolver, doc *schema.Document, source *jsontree.Node) (joined *shape.Shape) {
+	isFirst := true
+	for _, g := range resolver.File(doc).Graphs() {
+		for i := range g.Nodes {
+			// Code parses, so only the nodes that may run this string are asked for it.
+			node := g.Node(i)
+			if node.Ports.Code == nil || node.Holds(node.Ports.Code.Port) != component.ModuleID && node.Configured(node.Ports.Code.Port) != source {
+				continue
+			}
+			switch code := node.Code(); {
+			case code == nil || code.Text != source:
+			case isFirst:
+				joined, isFirst = code.Argument(), false
+			default:
+				joined = shape.Join(joined, code.Argument())
+			}
+		}
+	}
+	return joined
 }
 
 func inGraph(g *sema.Graph) (found []String) {

@@ -11,6 +11,8 @@ function scripted(code: string): string {
 const long = scripted(`() => { return 'before'; ${"/* a long line */ ".repeat(400)}}`);
 
 export const stringFiles = {
+  // The tests type whole scripts.
+  ".vscode/settings.json": JSON.stringify({ "[javascript]": { "editor.autoClosingBrackets": "never", "editor.autoClosingQuotes": "never", "editor.autoClosingComments": "never", "editor.autoSurround": "never" } }),
   "long.bgl.json": long,
   "throws.bgl.json": scripted("() => {\n  const a = 1;\n  throw new Error('no tea');\n}"),
 };
@@ -62,6 +64,9 @@ export function stringTests(window: () => Workbench): void {
 
     await replaceText("() => __nam");
     await vscode.suggestion("__name");
+    await vscode.page.keyboard.press("Escape");
+    await replaceText("/** @param {Inputs} inputs */\nconst run = (inputs) => inputs.guest.");
+    await vscode.suggestion("nickname");
     await vscode.page.keyboard.press("Escape");
     await closeScript();
   });

@@ -27,6 +27,8 @@ type link struct {
 	reads *workspace.Reads
 	// sent is the text that the editor has put in the board, until the board is seen to change.
 	sent *sentText
+	// inputsType is the type of a script's argument, as it was last written beside the document.
+	inputsType string
 	// isAsking is set while the user has the question of a conflict.
 	isAsking bool
 
@@ -66,6 +68,7 @@ func (d *documents) reconcile(ctx context.Context, l *link) {
 		d.reportGone(l)
 	} else {
 		d.setWarning(l, d.merge(ctx, v, l, source))
+		l.writeTypes(v, source)
 	}
 	l.isUnsent = false
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -77,11 +76,6 @@ func (d *documents) linkTo(ctx context.Context, v *server.View, s embedded.Strin
 			origin = earlier
 		default:
 			if err := create(path, origin); err != nil {
-				return nil, err
-			}
-		}
-		if filepath.Ext(path) == kinds[embedded.Script].extension {
-			if err := writeTypes(filepath.Dir(path), s); err != nil {
 				return nil, err
 			}
 		}

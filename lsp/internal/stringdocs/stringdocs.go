@@ -4,6 +4,7 @@ package stringdocs
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -127,11 +128,22 @@ func (d *documents) follow() {
 		case <-time.After(polling):
 		}
 		for _, l := range d.all() {
-			d.work.Lock()
-			d.reconcile(ctx, l)
-			d.work.Unlock()
+			d.update(ctx, l)
 		}
 	}
+}
+
+func (d *documents) update(ctx context.Context, l *link) {
+	d.work.Lock()
+	defer d.work.Unlock()
+	defer func() {
+		// Outside a request, nothing else would keep a fault in one board from ending the server.
+		if fault := recover(); fault != nil {
+			l.isUnsent = false
+			d.setWarning(l, warning{"not-checked", fmt.Sprintf("following this string crashed, which is a fault in the server: %v", fault)})
+		}
+	}()
+	d.reconcile(ctx, l)
 }
 
 func (d *documents) add(path string, origin *workspace.Origin) *link {
