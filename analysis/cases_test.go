@@ -73,6 +73,9 @@ func checkCase(t *testing.T, checker *Checker, doc *schema.Document, want []mark
 			continue
 		}
 		got = append(got, mark{f.Rule, f.Span})
+		if rule := FindRule(f.Rule); f.Severity > Info && f.Severity != rule.Severity && f.Severity != rule.Also {
+			t.Errorf("%s is described as %s, but gives a %s", f.Rule, rule.Severities(), f.Severity)
+		}
 		fmt.Fprintf(&report, "%s %s %s\n  %s\n", placeOf(doc, f.Span), f.Severity, strings.TrimSpace(f.Rule+" "+f.Pointer), f.Message)
 		for _, related := range f.Related {
 			fmt.Fprintf(&report, "  see %s: %s\n", placeOf(related.Doc, related.Span), related.Message)

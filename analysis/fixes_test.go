@@ -29,12 +29,9 @@ func TestEachFixRemovesItsFinding(t *testing.T) {
 			}
 		}
 	})
-	// The random boards are valid JSON, and have no slips in their code: TestFixesInCodeUndoSlips makes those.
-	untried := []string{"json-syntax", "schema", "missing-import", "missing-export", "missing-function", "unknown-name", "unknown-member", "code-port-mismatch", "misspelt-key"}
-	for _, rule := range Rules() {
-		if rule.Fix != "" && !fixed[rule.Name] && !t.Failed() && !slices.Contains(untried, rule.Name) {
-			t.Errorf("no random board had a fix of %s", rule.Name)
-		}
+	// TestExamples tries one fix of every rule. This only guards against boards that stop making mistakes.
+	if len(fixed) < 15 && !t.Failed() {
+		t.Errorf("random boards had fixes of only %v", fixed)
 	}
 }
 

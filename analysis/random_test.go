@@ -66,6 +66,27 @@ func (m boardMaker) graph(calls bool) object {
 	return object{"nodes": nodes, "edges": edges}
 }
 
+// pipeline draws a board whose wires mostly lead forward and carry values, so that more of it runs, and order matters.
+func (m boardMaker) pipeline() object {
+	ids := []string{"alpha", "bravo", "charlie", "delta", "echo"}
+	nodes, edges := []any{}, []any{}
+	for i, id := range ids {
+		script := object{"raw": true, "code": pick(m, "() => ({left: 1, right: 2})", "({left}) => left ? {right: 1} : {left: 1}")}
+		node := pick(m, object{"type": "runJavascript", "configuration": script}, object{"type": "passthrough", "configuration": object{"left": 1}})
+		node["id"], nodes = id, append(nodes, node)
+		for range min(i, 1) * rapid.IntRange(1, 2).Draw(m.T, "wires") {
+			wire := object{"from": pick(m, ids[:i]...), "to": id, "out": pick(m, "left", "right"), "in": pick(m, randomPorts...)}
+			pick(m, func() {}, func() {}, func() {}, func() { wire["optional"] = true }, func() { wire["out"], wire["in"] = "*", "" })()
+			edges = append(edges, wire)
+		}
+	}
+	if m.oneIn(3) {
+		back := m.wire(ids[1:])
+		back["optional"], edges = true, append(edges, back)
+	}
+	return object{"nodes": nodes, "edges": edges}
+}
+
 func (m boardMaker) node(calls bool) object {
 	config := object{}
 	if m.oneIn(3) {

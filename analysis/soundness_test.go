@@ -70,57 +70,92 @@ func (m boardMaker) answer() *value.Object {
 	return answer
 }
 
+// trial is a finding, with what one answer made of its board under one label.
+type trial struct {
+	Finding
+	doc          *schema.Document
+	run, invoked observed
+}
+
+func (o observed) count(id string) (visits int) {
+	for _, visited := range o.visits {
+		if visited == id {
+			visits++
+		}
+	}
+	return visits
+}
+
+func (t trial) ran(id string) bool { return t.run.count(id) > 0 }
+
+// claims hold what each rule says of a run. One applies only where that run could have proved it wrong.
+var claims = map[string]func(t trial) (applies, holds bool){
+	"never-runs":        neverRuns,
+	"start-tag-missing": neverRuns,
+	"star-wire":         neverRuns,
+	"exclusive-ports":   neverRuns,
+	"no-entry-point":    func(t trial) (bool, bool) { return true, len(t.run.visits) == 0 },
+	"unknown-port": func(t trial) (bool, bool) {
+		wire := t.doc.Root.Find(strings.TrimSuffix(t.Pointer, "/out"))
+		return t.ran(t.Node) && wire.Get("out") != nil, !t.run.given[t.Node+"."+wire.Get("out").Str()] && (t.Severity != Error || !t.ran(t.OtherNode))
+	},
+	"output-shadowed": func(t trial) (bool, bool) { return t.ran(t.Node), t.invoked.count(t.Node) == 0 },
+	// The finding does not say under which label the node starves.
+	"needs-constant": func(t trial) (bool, bool) {
+		return t.ran(t.Node) && len(runtime.EntryPoints(t.doc.Board).Labels) == 1, t.run.count(t.Node) == 1
+	},
+	"late-wire": func(t trial) (bool, bool) {
+		return t.ran(t.Node) && t.ran(t.OtherNode), slices.Index(t.run.visits, t.Node) < slices.Index(t.run.visits, t.OtherNode)
+	},
+	"competing-wires": func(t trial) (bool, bool) {
+		out := t.doc.Root.Find(strings.TrimSuffix(t.Pointer, "/in")).Get("out")
+		return t.run.reason == runtime.Done, t.run.given[t.OtherNode+"."+out.Str()]
+	},
+	// A run has reached the loop once it has been all the way round.
+	"endless-loop": func(t trial) (bool, bool) {
+		return !slices.ContainsFunc(t.doc.Board.Nodes, func(node schema.Node) bool {
+			return !t.ran(node.ID) && strings.Contains(t.Message, strconv.Quote(node.ID))
+		}), t.run.reason != runtime.Done
+	},
+}
+
+func neverRuns(t trial) (applies, holds bool) { return len(t.run.visits) > 0, !t.ran(t.Node) }
+
 // TestFindingsAreTrueOfRuns holds what the rules claim against the runtime.
 func TestFindingsAreTrueOfRuns(t *testing.T) {
 	tested := map[string]int{}
 	rapid.Check(t, func(t *rapid.T) {
 		m := boardMaker{t, false}
 		m.sloppy = m.oneIn(4)
-		doc := parse(m.text(m.board()))
-		findings := findingsWith(t, NewChecker(memory{}, Options{}), doc)
+		board := m.board()
+		if m.oneIn(2) {
+			board = m.pipeline()
+		}
+		doc := parse(m.text(board))
+		findings := slices.DeleteFunc(findingsWith(t, NewChecker(memory{}, Options{}), doc), func(f Finding) bool { return f.Graph != doc.Board })
 		answer := m.answer()
 		for _, label := range randomLabels {
 			run, invoked := observe(doc.Board, label, false, answer), observe(doc.Board, label, true, answer)
 			for _, f := range findings {
-				if f.Graph != doc.Board {
-					continue
+				wrong := slices.ContainsFunc(f.Related, func(related Related) bool {
+					return strings.Contains(related.Message, "never runs") && run.count(doc.Root.Around(related.Span).Text) > 0
+				})
+				if claim := claims[f.Rule]; claim != nil {
+					if applies, holds := claim(trial{f, doc, run, invoked}); applies {
+						tested[f.Rule]++
+						wrong = wrong || !holds
+					}
 				}
-				if tested[f.Rule]++; contradicts(doc, f, run, invoked) {
+				if wrong {
 					t.Fatalf("%s at %s: %s\nbut under %q, given %s: %+v\n%s", f.Rule, f.Pointer, f.Message, label, value.JSON(answer), run, doc.Text)
 				}
 			}
 		}
 	})
-	for _, rule := range []string{"never-runs", "start-tag-missing", "star-wire", "unknown-port", "endless-loop", "output-shadowed", "needs-constant"} {
+	for rule := range claims {
 		if tested[rule] == 0 && !t.Failed() {
-			t.Errorf("no random board had a finding of %s", rule)
+			t.Errorf("no random run could have proved a finding of %s wrong", rule)
 		}
 	}
-}
-
-func contradicts(doc *schema.Document, f Finding, run, invoked observed) bool {
-	ran := func(id string) bool { return slices.Contains(run.visits, id) }
-	for _, related := range f.Related {
-		if strings.Contains(related.Message, "never runs") && ran(doc.Root.Around(related.Span).Text) {
-			return true
-		}
-	}
-	switch f.Rule {
-	case "never-runs", "start-tag-missing", "star-wire":
-		return ran(f.Node)
-	case "no-entry-point":
-		return len(run.visits) > 0
-	case "unknown-port":
-		return run.given[f.Node+"."+doc.Root.Find(f.Pointer).Text] || f.Severity == Error && ran(f.OtherNode)
-	case "output-shadowed":
-		return slices.Contains(invoked.visits, f.Node)
-	case "endless-loop":
-		// A run has reached the loop once it has been all the way round.
-		reached := true
-		for _, node := range doc.Board.Nodes {
-			reached = reached && (ran(node.ID) || !strings.Contains(f.Message, strconv.Quote(node.ID)))
-		}
-		return reached && run.reason == runtime.Done
-	}
-	return false
+	t.Log(tested)
 }

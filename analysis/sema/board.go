@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"bgltools/runtime/component"
+	"bgltools/runtime/lang/reading"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/words"
@@ -15,6 +16,8 @@ const mostBoardPorts = 256
 type boardPorts struct {
 	component.Ports
 	known bool
+	// exits holds the ports of each output that ends a call.
+	exits []reading.Branch
 }
 
 func portsOfBoard(g *Graph) *boardPorts {
@@ -66,6 +69,7 @@ func (b *boardPorts) addInputs(node *Node, isEntry bool) {
 		if !b.known {
 			return
 		}
+		port.Always = false
 		port.Required = isEntry && node.graph.Source.Get("args").Get(port.Name) == nil &&
 			slices.ContainsFunc(own, func(p schema.BoardPort) bool { return p.Name == port.Name && p.Required })
 		port.Default = port.Schema.Get("default").Value()
@@ -95,7 +99,7 @@ func (b *boardPorts) addOutputs(node *Node) {
 			}
 		}
 	}
-	declared := node.Intended()
+	declared, exit := node.Intended(), reading.Branch{}
 	for _, name := range names {
 		if name == "schema" || name == "" || !b.known {
 			continue
@@ -105,7 +109,9 @@ func (b *boardPorts) addOutputs(node *Node) {
 			port, port.Expected = *declaration, false
 		}
 		b.add(&b.Outputs, port)
+		exit.Keys = append(exit.Keys, reading.Key{Word: reading.Word{Text: name}})
 	}
+	b.exits = append(b.exits, exit)
 }
 
 // add joins a port to any earlier one of its name.

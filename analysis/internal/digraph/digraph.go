@@ -36,7 +36,7 @@ func New(count int, arcs []Arc) *Graph {
 	}
 	g.findComponents(count)
 	for _, arc := range arcs {
-		if g.inside(arc) {
+		if g.Joins(arc.From, arc.To) {
 			g.cyclic[arc.From] = true
 		}
 	}
@@ -46,8 +46,8 @@ func New(count int, arcs []Arc) *Graph {
 // From returns the arcs that leave a vertex, in the order given.
 func (g *Graph) From(v int32) []Arc { return g.arcs[g.starts[v]:g.starts[v+1]] }
 
-// inside reports whether an arc lies on a cycle.
-func (g *Graph) inside(arc Arc) bool { return g.component[arc.From] == g.component[arc.To] }
+// Joins reports whether each of two vertices can be reached from the other.
+func (g *Graph) Joins(a, b int32) bool { return g.component[a] == g.component[b] }
 
 // OnCycle reports whether a vertex lies on a cycle.
 func (g *Graph) OnCycle(v int32) bool { return g.cyclic[v] }
@@ -84,7 +84,7 @@ func (g *Graph) Cycle(v int32) []int32 {
 				slices.Reverse(cycle)
 				return cycle
 			}
-			if _, seen := reachedBy[arc.To]; !seen && g.inside(arc) {
+			if _, seen := reachedBy[arc.To]; !seen && g.Joins(arc.From, arc.To) {
 				reachedBy[arc.To] = arc
 				queue = append(queue, arc.To)
 			}

@@ -33,11 +33,15 @@ const (
 	misreading effectKind = iota + 1
 	lacking
 	notStarting
+	looping
 	starving
 )
 
 // starves is the effect that a node does not run, or a wire does not deliver. It extends to the nodes that then wait in vain.
 func starves(nodeOrWire *jsontree.Node) effect { return effect{kind: starving, source: nodeOrWire} }
+
+// neverEnds is the effect that the loop which a wire is on does not stop.
+func neverEnds(wire *schema.Edge) effect { return effect{kind: looping, source: wire.Source} }
 
 // cannotStart is the effect that a graph has no entry point for "default".
 func cannotStart(g *schema.Graph) effect { return effect{kind: notStarting, source: g.Source} }

@@ -32,10 +32,10 @@ func flowRules() []*Rule {
 		},
 		{
 			Name: "needs-constant", Severity: Warning, checkGraph: checkStarvedLoops,
-			Summary: "A node on a loop needs a port that is fed only once, so the second round starves.",
+			Summary: "A node on a loop, or fed by one, needs a port that is fed only once, so the second round starves.",
 			Explanation: "A visit uses up the values that wires brought. A value that comes once, from outside the loop, " +
 				"must be on a `constant` wire to be there in each round.",
-			Fix:   "Makes the wire constant.",
+			Fix:   "Makes the wire constant, unless the loop would then never stop.",
 			Wrong: counting(""),
 			Right: counting(" constant"),
 		},
@@ -98,28 +98,45 @@ func (g *graphCheck) reportNeverRuns(index int) {
 	if g.StrayWireCarries(edge.In) {
 		return
 	}
-	f := g.reportNode(node, "node %s never runs: it waits for port %s, %s", quote(node.ID), quote(edge.In), g.whyLacked(edge, shownCycle))
+	f := g.reportNode(node, "node %s never runs: it waits for port %s, ", quote(node.ID), quote(edge.In)).symptomOf(starves(node.Source))
+	g.explainLack(f, edge, cycle, shownCycle)
 	for _, edge := range lacked[:min(len(lacked), longestList)] {
 		f.relate(g.doc, edge.Source.Span(), "%s waits for this wire, into %s", quote(node.ID), quote(edge.In))
 	}
-	f.symptomOf(starves(node.Source))
 }
 
-func (g *graphCheck) whyLacked(edge *schema.Edge, shownCycle string) string {
-	const breakCycle = "; make that wire optional, or configure a first value for the port"
+// explainLack ends the message with why a wire brings nothing, and what to do.
+func (g *graphCheck) explainLack(f *Finding, edge *schema.Edge, cycle []int32, shownCycle string) {
 	flow, source := g.flow(), quote(edge.From)
 	switch {
 	case edge.FromNode == edge.ToNode:
-		return "which only it gives itself" + breakCycle
+		f.Message += "which only it gives itself"
+		g.adviseOnDeadlock(f, edge, cycle)
 	case edge.FromNode < 0 || !flow.Fate(edge.FromNode).Runs:
-		return "and " + source + ", which gives it, waits in turn" + shownCycle + breakCycle
+		f.Message += "and " + source + ", which gives it, waits in turn" + shownCycle
+		g.adviseOnDeadlock(f, edge, cycle)
 	case flow.FirstLabel(edge.FromNode) != flow.FirstLabel(edge.ToNode):
-		return fmt.Sprintf("and %s gives that under the label %s, while its other ports come under %s; start them under one label, or make a wire optional",
+		f.Message += fmt.Sprintf("and %s gives that under the label %s, while its other ports come under %s; start them under one label, or make a wire optional",
 			source, quote(flow.FirstLabel(edge.FromNode)), quote(flow.FirstLabel(edge.ToNode)))
 	case edge.CarriesAll():
-		return fmt.Sprintf(`which %s does not give: a "*" wire brings each port under its own name, so remove its "in"`, source)
+		f.Message += fmt.Sprintf(`which %s does not give: a "*" wire brings each port under its own name, so remove its "in"`, source)
+	default:
+		f.Message += fmt.Sprintf("and %s passes on %s only if it gets it, which never happens first; wire that port in, or remove this wire", source, quote(edge.Out))
 	}
-	return fmt.Sprintf("and %s passes on %s only if it gets it, which never happens first; wire that port in, or make this wire optional", source, quote(edge.Out))
+}
+
+// adviseOnDeadlock chooses a way to break a cycle of waiting that does not leave a loop without end.
+// An optional wire, or a configured first value, would let the node run on every wake.
+func (g *graphCheck) adviseOnDeadlock(f *Finding, edge *schema.Edge, cycle []int32) {
+	source := func(wire int32) *sema.Node { return g.Node(g.Edges[wire].FromNode) }
+	switch {
+	case slices.ContainsFunc(cycle, func(wire int32) bool { return source(wire).IsInput() }):
+		f.Message += "; make that wire optional, or configure a first value for the port"
+	case slices.ContainsFunc(cycle, func(wire int32) bool { return g.flow().MayWithhold(wire) }):
+		f.Message += "; wire a first value into that port from outside the loop, so that the loop still stops when the port is withheld"
+	default:
+		f.Message += "; remove that wire, since nothing would stop the loop"
+	}
 }
 
 // showCycle returns a cycle of wires as in `"a" → "b" → "a"`, without the middle of a long one.
@@ -165,19 +182,28 @@ func (g *graphCheck) afterBrokenWires() []bool {
 }
 
 func checkStarvedLoops(g *graphCheck) {
-	if len(g.flow().Starved) == 0 {
+	onLoop := g.flow().Starved
+	starved := slices.Concat(onLoop, g.flow().Rounds().Starved)
+	if len(starved) == 0 {
 		return
 	}
 	mayRunMore := g.afterBrokenWires()
-	for _, wire := range g.flow().Starved {
-		edge := &g.Edges[wire]
+	for i, wire := range starved {
+		edge, where := &g.Edges[wire], "is on a loop"
 		if g.isNearMistake(wire) || g.StrayWireCarries(edge.In) || mayRunMore[edge.FromNode] {
 			continue
 		}
-		g.reportWire(edge, "", `%s is on a loop, but gets port %s only once, from %s, so the second round starves: make this wire "constant"`,
-			quote(edge.To), quote(edge.In), quote(edge.From)).
-			relate(g.doc, schema.NameSpan(g.Nodes[edge.ToNode].Source), "%s runs only once", quote(edge.To)).
-			offer("Make the wire constant", edit.Set(g.doc.Text, edge.Source, "constant", true))
+		if i >= len(onLoop) {
+			where = "is fed in each round of a loop"
+		}
+		f := g.reportWire(edge, "", `%s %s, but gets port %s only once, from %s, so the second round starves: `, quote(edge.To), where, quote(edge.In), quote(edge.From)).
+			relate(g.doc, schema.NameSpan(g.Nodes[edge.ToNode].Source), "%s runs only once", quote(edge.To)).symptomOf(misread(edge.Source.Get("in")))
+		if i < len(onLoop) && !g.flow().CanStop(edge.ToNode) {
+			f.Message += `nothing else stops the loop, so first make a node on it wait for a port that can be withheld, and then make this wire "constant"`
+		} else {
+			f.Message += `make this wire "constant"`
+			f.offer("Make the wire constant", edit.Set(g.doc.Text, edge.Source, "constant", true))
+		}
 	}
 }
 
@@ -187,8 +213,11 @@ func checkEndlessLoops(g *graphCheck) {
 		if slices.ContainsFunc(cycle, g.isNearMistake) {
 			continue
 		}
-		g.reportWire(&g.Edges[cycle[len(cycle)-1]], "", "the loop %s never stops in run mode: each node always runs after the one before it; "+
+		f := g.reportWire(&g.Edges[cycle[len(cycle)-1]], "", "the loop %s never stops in run mode: each node always runs after the one before it; "+
 			"make one of them wait for a port that can be withheld, or put an input on the loop", g.showCycle(cycle))
+		for _, wire := range cycle {
+			f.symptomOf(neverEnds(&g.Edges[wire]))
+		}
 	}
 }
 

@@ -12,7 +12,7 @@ var All = sync.OnceValue(func() []*Rule {
 	return slices.Concat(
 		family("The file", fileRules(), wireRules()),
 		family("Entry points", entryRules(), tagRules()),
-		family("Flow", flowRules()),
+		family("Flow", flowRules(), orderRules()),
 		family("Ports", typeRules(), portRules(), typoRules(), templateRules(), callRules(), portSchemaRules()),
 		family("References and code", referenceRules(), moduleRules(), codeRules(), codeNameRules(), codePortRules()),
 	)

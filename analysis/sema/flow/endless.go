@@ -12,14 +12,9 @@ import (
 
 // trustSureWires counts the last round in favour of each wire that is sure in it.
 func (l *loopFinder) trustSureWires(live *digraph.Graph, tallies []tally) {
-	// needs counts the ports that each node must be brought afresh for every visit.
 	needs, brought := make([]int32, len(l.ran)), make([]int32, len(l.ran))
 	for position, index := range l.ran {
-		for s, end := l.slotsOf(index); s < end; s++ {
-			if l.work++; l.usesUp(s, tallies[position]) {
-				needs[position]++
-			}
-		}
+		needs[position] = l.needs(index, tallies[position])
 	}
 	for position, index := range l.ran {
 		if !live.OnCycle(int32(position)) || l.mayAsk(index) {
@@ -65,6 +60,16 @@ func (l *loopFinder) endless() [][]int32 {
 	return cycles
 }
 
+// needs counts the ports that a node must be brought afresh for every visit.
+func (l *loopFinder) needs(index int32, t tally) (count int32) {
+	for s, end := l.slotsOf(index); s < end; s++ {
+		if l.work++; l.usesUp(s, t) {
+			count++
+		}
+	}
+	return count
+}
+
 // usesUp reports whether a node waits for a slot that its last visit may have emptied.
 func (l *loopFinder) usesUp(s int32, t tally) bool {
 	return l.slots[s].required && !l.isEntry(l.slots[s].node) && (l.feed(s).queued || t.anyPort > 0)
@@ -87,17 +92,19 @@ func (l *loopFinder) mayAsk(index int32) bool {
 // alwaysCarries reports whether a wire queues a value on each visit of its source that does not fail.
 func (l *loopFinder) alwaysCarries(w int32) bool {
 	edge := &l.Edges[w]
-	if !edge.CarriesOne() || edge.Constant {
-		return false
-	}
-	source := l.Node(edge.FromNode)
-	if !source.Forwards(edge.Out) {
-		output := source.Output(edge.Out)
+	return edge.CarriesOne() && !edge.Constant && l.surelyGives(edge.FromNode, edge.Out)
+}
+
+// surelyGives reports whether a port has a value on each visit of a node that does not fail.
+func (l *loopFinder) surelyGives(index int, port string) bool {
+	source := l.Node(index)
+	if !source.Forwards(port) {
+		output := source.Output(port)
 		return output != nil && output.Always
 	}
-	if configured := source.Configured(edge.Out); configured != nil {
+	if configured := source.Configured(port); configured != nil {
 		return !configured.Is(jsontree.Null)
 	}
-	from := l.wires[w].from
-	return from != none && l.slots[from].required && !l.isEntry(int32(edge.FromNode))
+	s := l.slotOf(int32(index), port)
+	return s != none && l.slots[s].required && !l.isEntry(int32(index))
 }

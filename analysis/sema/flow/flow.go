@@ -31,9 +31,13 @@ type Flow struct {
 	*network
 	fates []Fate
 	// lacked marks the slots that their node was without, under the first label that woke it.
-	lacked     []bool
-	woken      int32
+	lacked []bool
+	woken  int32
+
+	// These are worked out when first needed.
 	dependence *digraph.Graph
+	counted    *census
+	rounds     *Rounds
 }
 
 // Fate is what becomes of one node.

@@ -46,6 +46,15 @@ func (l *loopFinder) search(merged bool) {
 	if merged {
 		return
 	}
+	if live := l.liveGraph(); live.HasCycle() {
+		tallies := l.countVisits(live)
+		l.findStarved(live, tallies)
+		l.trustSureWires(live, tallies)
+	}
+}
+
+// liveGraph returns the wires between the nodes that ran.
+func (l *loopFinder) liveGraph() *digraph.Graph {
 	var arcs []digraph.Arc
 	for position, index := range l.ran {
 		for _, w := range l.Nodes[index].Out {
@@ -54,11 +63,7 @@ func (l *loopFinder) search(merged bool) {
 			}
 		}
 	}
-	if live := digraph.New(len(l.ran), arcs); live.HasCycle() {
-		tallies := l.countVisits(live)
-		l.findStarved(live, tallies)
-		l.trustSureWires(live, tallies)
-	}
+	return digraph.New(len(l.ran), arcs)
 }
 
 func (l *loopFinder) feed(s int32) *feed {
@@ -70,7 +75,7 @@ func (l *loopFinder) feed(s int32) *feed {
 
 // tally bounds what reaches a node in a whole run.
 type tally struct {
-	wakes int32
+	wakes, visits int32
 	// anyPort counts the values that "*" wires from open nodes may add to each port.
 	anyPort int32
 }
@@ -83,6 +88,7 @@ func (l *loopFinder) countVisits(live *digraph.Graph) []tally {
 		if !live.OnCycle(position) {
 			visits = l.mostVisits(l.ran[position], tallies[position])
 		}
+		tallies[position].visits = visits
 		for _, arc := range live.From(position) {
 			target := &tallies[arc.To]
 			target.wakes = min(target.wakes+visits, many)

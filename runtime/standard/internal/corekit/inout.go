@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"bgltools/runtime/component"
+	"bgltools/schema/jsontree"
 	"bgltools/schema/value"
 )
 
@@ -19,7 +20,13 @@ func input() *component.Definition {
 			OtherOutputs: component.AnyOthers,
 		},
 		Refine: func(site component.Site, ports *component.Ports) {
-			if ports.Outputs = component.Declared(component.Fixed(site, "schema")); len(ports.Outputs) > 0 {
+			declared := component.Fixed(site, "schema")
+			ports.Outputs = component.Declared(declared)
+			for i, isRequired := range requiredAmong(ports.Outputs, declared) {
+				port := &ports.Outputs[i]
+				port.Always = isRequired && !port.Type.Overlaps(component.Null)
+			}
+			if len(ports.Outputs) > 0 {
 				ports.OtherOutputs = component.UndeclaredOthers
 			}
 		},
@@ -41,17 +48,27 @@ func output() *component.Definition {
 			OpenInputs: "are reported",
 		},
 		Refine: func(site component.Site, ports *component.Ports) {
-			declared, required := component.Fixed(site, "schema"), map[string]bool{}
-			for _, name := range declared.Get("required").Items() {
-				required[name.Str()] = name.Str() != ""
+			declared := component.Fixed(site, "schema")
+			reported := component.Declared(declared)
+			for i, isRequired := range requiredAmong(reported, declared) {
+				reported[i].Expected = isRequired && reported[i].Name != ""
 			}
-			for _, port := range component.Declared(declared) {
-				port.Expected = required[port.Name]
-				ports.Inputs = append(ports.Inputs, port)
-			}
+			ports.Inputs = append(ports.Inputs, reported...)
 		},
 		Run: func(_ context.Context, call component.Call, inputs *value.Object) (*value.Object, error) {
 			return nil, call.Report(inputs)
 		},
 	}
+}
+
+// requiredAmong tells for each port whether a schema lists it as required.
+func requiredAmong(ports []component.Port, declared *jsontree.Node) []bool {
+	required, among := map[string]bool{}, make([]bool, len(ports))
+	for _, name := range declared.Get("required").Items() {
+		required[name.Str()] = true
+	}
+	for i := range ports {
+		among[i] = required[ports[i].Name]
+	}
+	return among
 }
