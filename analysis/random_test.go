@@ -73,6 +73,9 @@ func (m boardMaker) pipeline() object {
 	for i, id := range ids {
 		script := object{"raw": true, "code": pick(m, "() => ({left: 1, right: 2})", "({left}) => left ? {right: 1} : {left: 1}")}
 		node := pick(m, object{"type": "runJavascript", "configuration": script}, object{"type": "passthrough", "configuration": object{"left": 1}})
+		if i > 1 && m.oneIn(3) {
+			node = object{"type": "output"}
+		}
 		node["id"], nodes = id, append(nodes, node)
 		for range min(i, 1) * rapid.IntRange(1, 2).Draw(m.T, "wires") {
 			wire := object{"from": pick(m, ids[:i]...), "to": id, "out": pick(m, "left", "right"), "in": pick(m, randomPorts...)}

@@ -18,6 +18,8 @@ type Code struct {
 	// that takes all of it. Neither is set where that cannot be known.
 	Spread bool
 	Result string
+	// SpreadPort, if set, is the input that asks for Spread.
+	SpreadPort string
 }
 
 // Flow is what can be known of the values around one node without running its board.

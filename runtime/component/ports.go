@@ -79,6 +79,8 @@ type Port struct {
 	Default value.Value
 	// Choices are the usual values of a string input.
 	Choices []string
+	// Allowed, if set, are the only strings on which the node does not fail.
+	Allowed []string
 	// Holds tells what the tools can read in a configured value. An output that holds a BoardReference gives
 	// the board that the node takes, or the node's own board if it takes none.
 	Holds Content
@@ -116,6 +118,8 @@ const (
 	URITemplate
 	// PortSchema is a JSON Schema whose properties declare ports.
 	PortSchema
+	// ValueSchema is a JSON Schema that describes one value.
+	ValueSchema
 )
 
 // Input returns the input of that name, or nil.

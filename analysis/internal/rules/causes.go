@@ -49,6 +49,9 @@ func cannotStart(g *schema.Graph) effect { return effect{kind: notStarting, sour
 // misread is the effect that a value, or a member, does not mean what its author intended.
 func misread(source *jsontree.Node) effect { return effect{kind: misreading, source: source} }
 
+// misspelt is misread for one name within a value, such as a key in a script.
+func misspelt(source *jsontree.Node, name string) effect { return effect{misreading, source, name} }
+
 // unsupplied is the effect that a node does not get a port.
 func unsupplied(node *sema.Node, port string) effect { return effect{lacking, node.Source, port} }
 

@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"bgltools/analysis/edit"
 	"bgltools/analysis/sema"
@@ -258,5 +259,35 @@ func (g *graphCheck) checkWireTypes() {
 		}
 		g.relateDeclaration(f, out)
 		g.relateDeclaration(f, in)
+	}
+}
+
+func checkAllowedValues(g *graphCheck) {
+	for i := range g.Nodes {
+		node := g.Node(i)
+		for k := range node.Ports.Inputs {
+			port := &node.Ports.Inputs[k]
+			if port.Allowed == nil || node.WireInto(port.Name) != nil || node.Source.Broken {
+				continue
+			}
+			given := node.Configured(port.Name)
+			if given.Str() == "" || slices.Contains(port.Allowed, given.Text) {
+				continue
+			}
+			f := g.reportAt(node.Node, given, "%s fails unless its %s is %s", describeNode(node), quote(port.Name), quoteAll(port.Allowed, "or"))
+			meant, _ := words.Near(given.Text, port.Allowed)
+			for _, allowed := range port.Allowed {
+				if meant == "" && words.HasWord(allowed, strings.ToLower(given.Text)) {
+					meant = allowed
+				}
+			}
+			if meant != "" {
+				f.suggest(meant, edit.Replace(given, meant))
+				continue
+			}
+			for _, choice := range port.Choices {
+				f.offer(changeTo(choice), edit.Replace(given, choice))
+			}
+		}
 	}
 }

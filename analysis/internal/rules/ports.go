@@ -72,6 +72,14 @@ func portRules() []*Rule {
 			Right:       example(ask+replying, wires("ask.text > say.reply")),
 		},
 		{
+			Name: "unknown-value", Severity: Warning, checkParts: checkAllowedValues,
+			Summary:     "A setting has a value that is not among those that its component accepts.",
+			Explanation: "For example, Gemini refuses a request whose `responseMimeType` it does not know.",
+			Fix:         "Changes the value to one that is accepted.",
+			Wrong:       through(`"type": "text", "configuration": {"responseMimeType": "json"}`, "text", "text"),
+			Right:       through(`"type": "text", "configuration": {"responseMimeType": "application/json"}`, "text", "text"),
+		},
+		{
 			Name: "type-mismatch", Severity: Info, Also: Warning, checkGraph: checkTypes,
 			Summary: "The two ends of a wire declare types that have no value in common.",
 			Explanation: "Nothing is validated or converted on a wire. This is a warning where the target would fail on every value of the source's type, " +
@@ -199,18 +207,16 @@ func (g *graphCheck) adviseOnUnknownPort(f *Finding, source *sema.Node, edge *sc
 	default:
 		f.Message += ": it gives only " + quoteAll(given, "and")
 	}
-	if raw := source.Input(rawPort); raw != nil && raw.Schema == nil && slices.Equal(given, []string{"result"}) && source.Config != nil {
-		f.Message += `; set "raw": true to make each property of that a port`
-		f.offer(`Set "raw": true on `+quote(source.ID), edit.Set(g.doc.Text, source.Config, rawPort, true))
+	if code := source.Intended().Code; code != nil && code.SpreadPort != "" && code.Result != "" && source.Config != nil {
+		setting := quote(code.SpreadPort) + ": true"
+		f.Message += "; set " + setting + " to make each property of that a port"
+		f.offer("Set "+setting+" on "+quote(source.ID), edit.Set(g.doc.Text, source.Config, code.SpreadPort, true))
 	}
 	for _, name := range given[:min(len(given), longestList)] {
 		f.offer(changeTo(name), edit.Replace(out, name))
 	}
 	f.offer("Remove the wire", g.removeWire(edge))
 }
-
-// rawPort is the input by which scripts and expressions spread their result into ports.
-const rawPort = "raw"
 
 func checkUndeclaredPorts(g *graphCheck) {
 	for from := range g.Nodes {

@@ -18,7 +18,7 @@ func portSchemaRules() []*Rule {
 	return []*Rule{{
 		Name: "port-schema", Severity: Warning, checkParts: checkPortSchemas,
 		Summary: "A port's schema is not JSON Schema, or its default does not parse.",
-		Explanation: "Each keyword must have the form that JSON Schema gives it. Breadboard's habits are accepted: the type `board`, keywords of its own such as `behavior`, " +
+		Explanation: "Each keyword must have the form that JSON Schema gives it, in the schema of a `validateJson` or a `cast` too. Breadboard's habits are accepted: the type `board`, keywords of its own such as `behavior`, " +
 			"and defaults that do not match their type. A `default` is JSON text where its port has a `type` other than `string`, and a run fails on one that does not parse.",
 		Fix:   "Changes a misspelt type to the near one.",
 		Wrong: withPort(`{"type": "strng"}`),
@@ -32,14 +32,16 @@ func checkPortSchemas(g *graphCheck) {
 		members := node.Config.Members()
 		for k := range members {
 			member := &members[k]
-			if node.Source.Broken || member.Kind == jsontree.Null || node.Holds(member.Key) != component.PortSchema {
-				continue
-			}
-			reader := schemaReader{g, node}
-			reader.read(member)
-			ports := member.Get("properties").Members()
-			for p := range ports {
-				reader.readDefault(&ports[p])
+			switch reader := (schemaReader{g, node}); {
+			case node.Source.Broken || member.Kind == jsontree.Null:
+			case node.Holds(member.Key) == component.ValueSchema && member.Kind == jsontree.Object:
+				reader.read(member)
+			case node.Holds(member.Key) == component.PortSchema:
+				reader.read(member)
+				ports := member.Get("properties").Members()
+				for p := range ports {
+					reader.readDefault(&ports[p])
+				}
 			}
 		}
 	}

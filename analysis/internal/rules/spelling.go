@@ -82,7 +82,12 @@ func (g *graphCheck) reportTypo(node *sema.Node, u portUse, port *component.Port
 		if u.edge != nil {
 			f.OtherNode = map[string]string{"in": u.edge.From, "out": u.edge.To}[u.at.Key]
 		}
-		return f.hint(u.port).offer(changePort, edits...).offer(changeUse, u.rename(port.Name))
+		if u.edge != nil && u.at.Key == "out" {
+			// Several wires may read the one misspelt port.
+			f.causes(misspelt(at, port.Name)).symptomOf(misspelt(at, port.Name))
+		}
+		f.Message += "; did you mean " + quote(u.port) + " here, in place of " + quote(port.Name) + "?"
+		return f.offer(changePort, edits...).offer(changeUse, u.rename(port.Name))
 	}
 	f := g.reportUse(node, u, format, args...).hint(port.Name).offer(changeUse, u.rename(port.Name))
 	if g.relateDeclaration(f, port); edits != nil {

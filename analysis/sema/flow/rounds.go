@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"bgltools/analysis/internal/digraph"
+	"bgltools/schema"
 )
 
 // Rounds is what goes wrong with the values that a loop gives in each round. All are indexes of wires.
@@ -97,7 +98,8 @@ func (c *census) lookAfterLoop(node int, found *Rounds) {
 		}
 	}
 	for _, w := range eachRound {
-		if len(atTheEnd) > 0 && c.onOneLoop(c.Edges[w].FromNode, c.Edges[atTheEnd[0]].FromNode) {
+		// The first failure describes a loop that gave up as well as the last does.
+		if len(atTheEnd) > 0 && c.Edges[w].Out != schema.ErrorPort && c.onOneLoop(c.Edges[w].FromNode, c.Edges[atTheEnd[0]].FromNode) {
 			found.Stranded = append(found.Stranded, [2]int32{w, atTheEnd[0]})
 		}
 	}

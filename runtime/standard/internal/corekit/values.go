@@ -26,7 +26,7 @@ func cast() *component.Definition {
 		Ports: component.Ports{
 			Inputs: []component.Port{
 				{Name: "value", Idle: true, Doc: "The value."},
-				{Name: "type", Type: component.Object, Doc: "A JSON Schema, for the checker."},
+				{Name: "type", Type: component.Object, Holds: component.ValueSchema, Doc: "A JSON Schema, for the checker."},
 			},
 			Outputs: []component.Port{{Name: "value", Doc: "The same value."}},
 		},

@@ -44,7 +44,8 @@ func Components() []*component.Definition {
 					Doc: "The model's name. The retired flash and pro models, those before 2.5, are sent as `" + flashModel + "` and `" + proModel +
 						"`. The config's `geminiModel` replaces these, and the default."},
 				{Name: "responseMimeType", Type: component.String, Default: plainText, Choices: []string{plainText, jsonText},
-					Doc: "The form of the answer. With JSON and no `tools`, the model's earlier function calls are left out of the conversation."},
+					Allowed: []string{plainText, jsonText, "application/xml", "application/yaml", "text/x.enum"},
+					Doc:     "The form of the answer. With JSON and no `tools`, the model's earlier function calls are left out of the conversation."},
 				{Name: "generationConfig", Type: component.Object,
 					Doc: "Gemini's settings, such as `temperature`, `maxOutputTokens` and `responseSchema`, sent as they are. " +
 						"The ports `responseMimeType` and `stopSequences` fill those keys where they are absent. With a schema, the form defaults to JSON."},

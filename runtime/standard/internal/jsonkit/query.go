@@ -38,7 +38,7 @@ func refineQuery(site component.Site, ports *component.Ports) {
 	if document := site.Configured("json"); namedWire || document != nil && !document.Is(jsontree.Null) {
 		ports.OpenInputs = ""
 	}
-	ports.Code = &component.Code{Port: "expression", Withheld: queryPorts, Document: "json"}
+	ports.Code = &component.Code{Port: "expression", SpreadPort: "raw", Withheld: queryPorts, Document: "json"}
 	switch {
 	case site.Wired("raw"):
 		ports.OtherOutputs = component.AnyOthers

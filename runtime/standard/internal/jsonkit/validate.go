@@ -24,7 +24,7 @@ func validateJSON() *component.Definition {
 		Ports: component.Ports{
 			Inputs: []component.Port{
 				textPort("json", "The text to parse."),
-				{Name: "schema", Type: component.Object | component.String, Doc: "The schema, as an object or as JSON text. `format` and unknown keywords are ignored, and a `$ref` cannot leave it."},
+				{Name: "schema", Type: component.Object | component.String, Holds: component.ValueSchema, Doc: "The schema, as an object or as JSON text. `format` and unknown keywords are ignored, and a `$ref` cannot leave it."},
 				{Name: "strictSchema", Type: component.Boolean, Default: false, Doc: "Makes an unknown keyword, one that has no effect where it stands, or any `format` a fault of the schema."},
 			},
 			Outputs: []component.Port{{Name: "json", Doc: "The parsed value."}},

@@ -46,7 +46,7 @@ func refineJavascript(site component.Site, ports *component.Ports) {
 		outputSchema = "schema"
 	}
 	declared := component.Ports{Outputs: component.Declared(component.Fixed(site, outputSchema))}
-	ports.Code = &component.Code{Port: "code", Function: component.Fixed(site, "name").Str(), Withheld: scriptPorts}
+	ports.Code = &component.Code{Port: "code", SpreadPort: "raw", Function: component.Fixed(site, "name").Str(), Withheld: scriptPorts}
 	if component.Absent(site, "name") {
 		ports.Code.Function = defaultFunction
 	}
