@@ -66,6 +66,9 @@ func largeBoards(n int) map[string]string {
 		"misspelt ids":        board(steps, repeat(n, `{"from":"m%[1]d","to":"m%[2]d"}`)),
 		"one id":              board(repeat(n, `{"id":"same","type":"t%[1]d","k":1,"k":2}`), repeat(n, `{"from":"same","to":"same"}`)),
 		"many tags":           board(`{"id":"a","type":"input","metadata":{"tags":[`+repeat(n, `"start","satrt",{"type":"start","label":""}`)+"]}}", ""),
+		"ring of scripts":     board(ask+repeat(n+1, `{"id":"n%[1]d","type":"runJavascript","configuration":{"raw":true,"code":"({x}) => ({x: {k%[1]d: x}})"}}`), feed+links+fmt.Sprintf(`,{"from":"n%d","out":"x","to":"n0","in":"x"}`, n)),
+		"misnamed script":     board(ask+hub("runJavascript", `"raw":true,"code":"(x) => ({`+repeat(n, "key%[1]d: [x.port%[1]d, name%[1]d, x.a.mehtod%[1]d()]")+`})"`), repeat(n, `{"from":"ask","out":"x","to":"hub","in":"prot%[1]d"}`)),
+		"misnamed query":      board(ask+hub("jsonata", `"expression":"[`+repeat(n, "$v%[1]d := port%[1]d + $w%[1]d")+`]"`), repeat(n, `{"from":"ask","out":"x","to":"hub","in":"prot%[1]d"}`)),
 		"many keys":           board(ask+say, repeat(n, askToSay), repeat(n, `"key%[1]d":1`)),
 	}
 }

@@ -227,7 +227,7 @@ func (p passage) reportUnknownName(fault reading.Fault) {
 	if declared := fault.Unused; declared != nil && len(uses) > 1 {
 		f := p.reportWord(*declared, "declares %s and never uses it, but uses %s, which nothing declares", quote(declared.Text), quote(fault.Text))
 		p.suggestIn(f, fault.Text, whole(*declared)...).offer("Change the uses to "+quote(declared.Text), p.respell(declared.Text, whole(uses...)...)...)
-		f.relate(p.doc, p.span(fault.Word), "%s is used here", quote(fault.Text))
+		f.relate(p.doc, p.span(fault.Word), "%s is used here", quote(fault.Text)).symptomOf(misread(p.text))
 		return
 	}
 	f := p.reportWord(fault.Word, "uses %s, which is neither declared nor built in", quote(fault.Text))
@@ -242,7 +242,7 @@ func (p passage) reportUnknownName(fault reading.Fault) {
 	}
 	p.suggestIn(f, fault.Near, whole(uses...)...)
 	if declared := fault.Unused; declared != nil {
-		f.offer("Change the declaration to "+quote(fault.Text), p.respell(fault.Text, whole(*declared)...)...)
+		f.offer("Change the declaration to "+quote(fault.Text), p.respell(fault.Text, whole(*declared)...)...).symptomOf(misread(p.text))
 	}
 	if fault.Shorthand && p.node != nil {
 		// In {name}, the key is misspelt with the variable.

@@ -141,7 +141,9 @@ func (p passage) reportMissingExport(name reading.Word, from string, exports []s
 	case isNear && name.Text != javascript.DefaultExport && name.Shorthand:
 		// The code may use either spelling, so the local name stays unless it is the typo too.
 		change := edit.Edit{Span: p.span(name), Text: meant}
-		if !p.usesUndeclared(meant) {
+		if p.usesUndeclared(meant) {
+			f.causes(misread(p.text))
+		} else {
 			change.Text += " as " + name.Text
 		}
 		f.suggest(meant, change)
