@@ -14,7 +14,7 @@ import (
 const outlinedBoard = `{
 	"modules": {"util": {"code": ""}},
 	"nodes": [
-		{"id": "ask", "type": "input", "metadata": {"title": "Ask"}, "configuration": {"schema": {"properties": {"topic": {"type": "string"}}}}},
+		{"id": "ask", "type": "input", "metadata": {"title": "A question"}, "configuration": {"schema": {"properties": {"topic": {"type": "string"}}}}},
 		{"id": "each", "type": "map", "configuration": {"board": {"nodes": [{"id": "low", "type": "input"}], "edges": []}}}],
 	"edges": [{"from": "ask", "to": "each", "out": "topic", "in": "list"}],
 	"graphs": {"inner": {"title": "Inner", "nodes": [{"id": "deep", "type": "output"}], "edges": []}}}`
@@ -45,7 +45,7 @@ func sketchOutline(t *testing.T, symbols []protocol.DocumentSymbol, outer protoc
 
 func TestOutline(t *testing.T) {
 	for _, c := range []struct{ name, text, want string }{
-		{editedBoard, outlinedBoard, "util, ask <input · Ask> [topic <string>], each <map> [board [low <input>]], edges [ask.topic → each.list], inner <Inner> [deep <output>]"},
+		{editedBoard, outlinedBoard, "util, ask (A question) <input> [topic <string>], each <map> [board [low <input>]], edges [ask.topic → each.list <A question → each>], inner [deep <output>]"},
 		{editedBoard, "{\"nodes\": [{\"id\": \" \"} {\"id\": \"a\\nb\", \"type\":\n}, {\"id\": }], \"edges\": [{\"from\": \"a", `(no id), a\nb, (no id), edges [a → ?]`},
 		{editedBoard, ``, ""},
 		{"a.kit.json", `{"nodes": {"echo": {"nodes": [{"id": "in", "type": "input"}]}}}`, "echo [in <input>]"},

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"cmp"
+	"strings"
 
 	"bgltools/schema/jsontree"
 )
@@ -59,6 +60,15 @@ type Node struct {
 
 // Bubbles reports whether, as an output of a called board, the node is reported at the top of the run.
 func (n *Node) Bubbles() bool { return n.Config.Get("schema").Get("behavior").Lists("bubble") }
+
+// Title returns the title to show beside the node's id. It is "" if there is none, or it only repeats the id.
+func (n *Node) Title() string {
+	title := strings.TrimSpace(n.Source.Get("metadata").Get("title").Str())
+	if strings.EqualFold(title, n.ID) {
+		return ""
+	}
+	return title
+}
 
 // NameSpan returns what stands for a node's source in its file: its id, or all of it if it has none.
 func NameSpan(node *jsontree.Node) jsontree.Span { return cmp.Or(node.Get("id"), node).Span() }

@@ -29,6 +29,7 @@ const (
 // choice is an item before it is fitted to the text.
 type choice struct {
 	name, detail string
+	title        string
 	kind         Kind
 	rank         rank
 	deprecated   bool
@@ -50,11 +51,14 @@ func literal(v value.Value) choice {
 
 // item leaves the quotes that are there out of the edit wherever it can. Editors
 // match what is typed from the edit's start, and some replace nothing after the cursor.
-func (c *choice) item(s *slot) Item {
+func (c *choice) item(s *slot, typed string) Item {
 	quotedName := value.JSON(c.name)
 	item := Item{
-		Label: markup.Label(c.name), Detail: markup.Label(c.detail), Kind: c.kind, Deprecated: c.deprecated,
-		Filter: quotedName[1 : len(quotedName)-1],
+		Label: markup.Label(c.name), Detail: markup.Label(c.detail), Title: markup.Label(c.title), Kind: c.kind, Deprecated: c.deprecated,
+		Filter: escaped(c.name),
+	}
+	if fromTitle, found := c.titleFrom(typed); found {
+		item.Filter = escaped(fromTitle)
 	}
 	if c.doc != nil {
 		item.Doc = c.doc()
@@ -84,6 +88,25 @@ func (c *choice) item(s *slot) Item {
 	}
 	item.Edit.Text, item.Stops = takeStops(template)
 	return item
+}
+
+// titleFrom returns the rest of the title, from where it has what is typed, unless the name begins with that.
+// Some editors keep only the items whose filter begins with the very letters that are typed.
+func (c *choice) titleFrom(typed string) (string, bool) {
+	if !strings.HasPrefix(c.name, typed) {
+		for i := range c.title {
+			if rest := c.title[i:]; len(rest) >= len(typed) && strings.EqualFold(rest[:len(typed)], typed) && (i == 0 || c.title[i-1] == ' ') {
+				return typed + rest[len(typed):], true
+			}
+		}
+	}
+	return "", false
+}
+
+// escaped returns a text as it stands between a string's quotes.
+func escaped(text string) string {
+	quoted := value.JSON(text)
+	return quoted[1 : len(quoted)-1]
 }
 
 func takeStops(template string) (text string, stops []jsontree.Span) {

@@ -39,9 +39,11 @@ const (
 // Item is one choice.
 type Item struct {
 	Label, Detail string
-	Kind          Kind
-	Deprecated    bool
-	Doc           markup.Page
+	// Title is that of the node or the board that Label names.
+	Title      string
+	Kind       Kind
+	Deprecated bool
+	Doc        markup.Page
 	// Filter is what the text from the start of Edit to the cursor is matched against.
 	Filter string
 	// Edit holds the cursor. It starts at the same offset in every item of a list.
@@ -90,10 +92,11 @@ func At(resolver *sema.Resolver, files loader.Files, doc *schema.Document, offse
 
 	list := List{Incomplete: r.walksFolders || len(choices) > maxItems}
 	if len(choices) > maxItems {
-		choices = fuzzy.Best(choices, func(c *choice) string { return c.name }, r.typed, maxItems)
+		choices = fuzzy.Best(choices, func(c *choice) []string { return []string{c.name, c.title} }, r.typed, maxItems)
 	}
 	for i := range choices {
-		list.Items = append(list.Items, choices[i].item(&s))
+		list.Items = append(list.Items, choices[i].item(&s, r.typed))
+		list.Incomplete = list.Incomplete || choices[i].title != ""
 	}
 	if s.commaAt >= 0 && s.commaAt < s.content().Start {
 		list.Comma = []edit.Edit{{Span: jsontree.Span{Start: s.commaAt, End: s.commaAt}, Text: ","}}

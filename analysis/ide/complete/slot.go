@@ -74,14 +74,14 @@ func (s *scanner) first(token jsontree.Span) byte {
 
 // stringLength measures the string that starts text. One that is not closed runs to the end of its line.
 func stringLength(text string) (length int, closed bool) {
-	for i, escaped := 1, false; i < len(text); i++ {
+	for i, isEscaped := 1, false; i < len(text); i++ {
 		switch c := text[i]; {
 		case c == '\n' || c == '\r':
 			return i, false
-		case c == '"' && !escaped:
+		case c == '"' && !isEscaped:
 			return i + 1, true
 		default:
-			escaped = c == '\\' && !escaped
+			isEscaped = c == '\\' && !isEscaped
 		}
 	}
 	return len(text), false

@@ -19,6 +19,10 @@ func (r *request) values() []choice {
 	switch {
 	case r.InConfigFile() && r.NamesRule():
 		return ruleNames()
+	case r.InConfigFile() && cursor.Leads(r.Path[1:], "kits", cursor.AnyItem):
+		return r.unlisted(r.entries(kitFile))
+	case r.InConfigFile() && (cursor.Leads(r.Path[1:], "exclude", cursor.AnyItem) || cursor.Leads(r.Path[1:], "ignore", cursor.AnyItem, "files")):
+		return r.unlisted(r.entries(checkedFile))
 	case r.InConfigFile():
 		return r.valuesOfShape(r.Shape())
 	case r.Role == cursor.WireEnd:
@@ -76,7 +80,7 @@ func (r *request) nodeIDs() []choice {
 	choices := make([]choice, 0, len(r.Graph.Nodes))
 	for i := range r.Graph.Nodes {
 		node := &r.Graph.Nodes[i]
-		c := choice{name: node.ID, detail: node.Type, kind: Node, doc: func() markup.Page { return hover.Node(r.Graph, i) }}
+		c := choice{name: node.ID, title: node.Title(), detail: node.Type, kind: Node, doc: func() markup.Page { return hover.Node(r.Graph, i) }}
 		if node.ID == otherEnd {
 			c.rank = last
 		} else if r.Graph.Node(i).Ports.Boundary == deadEnd {

@@ -65,32 +65,32 @@ func addFeeders(page *markup.Page, g *sema.Graph, node *sema.Node) {
 		}
 	}
 	page.List("Waits for", len(awaited), func(i int) markup.Phrase {
-		return markup.Join(" from ", markup.Name(awaited[i]), sources(feeders[awaited[i]]))
+		return markup.Join(" from ", markup.Name(awaited[i]), sources(g, feeders[awaited[i]]))
 	})
 	title := "Also fed by"
 	if len(awaited) == 0 {
 		title = "Waits for no port, and runs at each of these wires"
 	}
-	page.List(title, len(others), func(i int) markup.Phrase { return unawaited(node, others[i]) })
+	page.List(title, len(others), func(i int) markup.Phrase { return unawaited(g, node, others[i]) })
 }
 
-func unawaited(node *sema.Node, edge *schema.Edge) markup.Phrase {
+func unawaited(g *sema.Graph, node *sema.Node, edge *schema.Edge) markup.Phrase {
 	switch {
 	case edge.CarriesAll():
-		return markup.Join(" ", markup.Own("every port of"), markup.Name(edge.From), flags(edge))
+		return markup.Join(" ", markup.Own("every port of"), nodeName(g, edge.From), flags(edge))
 	case !edge.CarriesOne():
-		return markup.Join(" ", markup.Own("no value from"), markup.Name(edge.From), flags(edge))
+		return markup.Join(" ", markup.Own("no value from"), nodeName(g, edge.From), flags(edge))
 	case node.Configured(edge.In) != nil:
-		return markup.Join(" ", markup.Name(edge.In), markup.Own("from"), source(edge), markup.Own("in place of the configured value"))
+		return markup.Join(" ", markup.Name(edge.In), markup.Own("from"), source(g, edge), markup.Own("in place of the configured value"))
 	}
-	return markup.Join(" from ", markup.Name(edge.In), source(edge))
+	return markup.Join(" from ", markup.Name(edge.In), source(g, edge))
 }
 
-func sources(edges []*schema.Edge) markup.Phrase {
+func sources(g *sema.Graph, edges []*schema.Edge) markup.Phrase {
 	const mostSources = 5
 	var named []markup.Phrase
 	for _, edge := range edges[:min(len(edges), mostSources)] {
-		named = append(named, source(edge))
+		named = append(named, source(g, edge))
 	}
 	if len(edges) > mostSources {
 		named = append(named, markup.Own(fmt.Sprintf("%d more", len(edges)-mostSources)))
@@ -98,11 +98,11 @@ func sources(edges []*schema.Edge) markup.Phrase {
 	return markup.Join(" or ", named...)
 }
 
-func source(edge *schema.Edge) markup.Phrase {
+func source(g *sema.Graph, edge *schema.Edge) markup.Phrase {
 	if edge.Out == "" {
-		return markup.Join(" ", markup.Name(edge.From), markup.Own("(the wire has no `out`, so it brings nothing)"))
+		return markup.Join(" ", nodeName(g, edge.From), markup.Own("(the wire has no `out`, so it brings nothing)"))
 	}
-	return markup.Join(" ", markup.Join(".", markup.Name(edge.From), markup.Name(edge.Out)), flags(edge))
+	return markup.Join(" ", markup.Join(".", markup.Name(edge.From), markup.Name(edge.Out)), titleOf(g, edge.From), flags(edge))
 }
 
 // flags gives what is special about a wire, in brackets.
@@ -133,6 +133,30 @@ func label(g *sema.Graph, name string) markup.Page {
 		page.Paragraph(markup.Own("A run that names no label uses this one, and so does every call from another board."))
 	}
 	entries := g.Entries.For(name)
-	page.List("A run with this label starts at", len(entries), func(i int) markup.Phrase { return markup.Name(g.Nodes[entries[i]].ID) })
+	page.List("A run with this label starts at", len(entries), func(i int) markup.Phrase { return named(&g.Nodes[entries[i]]) })
 	return page
+}
+
+// named gives a node's id, and then its title.
+func named(node *schema.Node) markup.Phrase {
+	return markup.Join(" ", markup.Name(node.ID), bracketed(node.Title()))
+}
+
+// nodeName is named for the id at a wire's end, which may be no node's.
+func nodeName(g *sema.Graph, id string) markup.Phrase {
+	return markup.Join(" ", markup.Name(id), titleOf(g, id))
+}
+
+func titleOf(g *sema.Graph, id string) markup.Phrase {
+	if index := g.NodeIndex(id); index >= 0 {
+		return bracketed(g.Nodes[index].Title())
+	}
+	return markup.Phrase{}
+}
+
+func bracketed(title string) markup.Phrase {
+	if title == "" {
+		return markup.Phrase{}
+	}
+	return markup.Join("", markup.Own("("), markup.Text(title), markup.Own(")"))
 }

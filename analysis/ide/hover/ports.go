@@ -97,7 +97,7 @@ func wirePort(at *cursor.Place) markup.Page {
 }
 
 func input(node *sema.Node, name string) markup.Page {
-	ports, owner := node.Shown(), markup.Join(" ", markup.Own("input of"), markup.Name(node.ID))
+	ports, owner := node.Shown(), markup.Join(" ", markup.Own("input of"), named(node.Node))
 	if port := ports.Input(name); port != nil {
 		return portPage(port, owner)
 	}
@@ -112,7 +112,7 @@ func input(node *sema.Node, name string) markup.Page {
 
 // Output describes what a wire from a node carries when its "out" is name.
 func Output(node *sema.Node, name string) markup.Page {
-	ports, owner := node.Intended(), markup.Join(" ", markup.Own("output of"), markup.Name(node.ID))
+	ports, owner := node.Intended(), markup.Join(" ", markup.Own("output of"), named(node.Node))
 	switch port := ports.Output(name); {
 	case name == schema.AllPorts:
 		page := heading(markup.Name(name), markup.Join(" ", markup.Own("every"), owner))
@@ -163,5 +163,5 @@ func declaredPort(at *cursor.Place) (page markup.Page) {
 		return page
 	}
 	port.Required = declaring.ObjectValue().Lists("required", at.Name)
-	return portPage(port, markup.Join(" ", markup.Own("port of"), markup.Name(at.Node.ID)))
+	return portPage(port, markup.Join(" ", markup.Own("port of"), named(at.Node.Node)))
 }

@@ -33,6 +33,8 @@ const (
 type Symbol struct {
 	Name, Detail string
 	Kind         Kind
+	// id and title are the parts of a Name that has both. A search for either finds it as well as by a whole name.
+	id, title string
 	// Span is the whole of it, and Selection its name.
 	Span, Selection jsontree.Span
 	Children        []Symbol
@@ -64,26 +66,24 @@ func contents(g *schema.Graph) []Symbol {
 		symbols = append(symbols, graph(sub, Subgraph))
 	}
 	for _, module := range g.Source.Get("modules").Members() {
-		symbols = append(symbols, member(&module, Module, module.Get("metadata").Get("title").Str()))
+		symbols = append(symbols, member(&module, Module, "").titled(module.Get("metadata").Get("title").Str()))
 	}
 	return inOrder(symbols)
 }
 
 func graph(g *schema.Graph, kind Kind) Symbol {
-	symbol := member(g.Source, kind, g.Source.Get("title").Str())
-	if !g.Source.IsMember() {
-		symbol.Name = nameOr(g.Source.Get("title").Str(), "(board)")
+	symbol, title := member(g.Source, kind, ""), g.Source.Get("title").Str()
+	if g.Source.IsMember() {
+		symbol = symbol.titled(title)
+	} else {
+		symbol.Name = nameOr(title, "(board)")
 	}
 	symbol.Children = contents(g)
 	return symbol
 }
 
 func node(n *schema.Node) Symbol {
-	symbol := Symbol{Name: nameOr(n.ID, "(no id)"), Detail: n.Type, Kind: Node, Span: n.Source.Span(), Selection: idSpan(n)}
-	if title := n.Source.Get("metadata").Get("title").Str(); title != "" && title != n.ID {
-		symbol.Detail += " · " + title
-	}
-	symbol.Detail = markup.Label(symbol.Detail)
+	symbol := Symbol{Name: nameOr(n.ID, "(no id)"), Detail: markup.Label(n.Type), Kind: Node, Span: n.Source.Span(), Selection: idSpan(n)}.titled(n.Title())
 	if definition := standard.Registry().Lookup(n.Type); definition != nil {
 		for _, input := range definition.Ports.Inputs {
 			if input.Holds != component.PortSchema {
@@ -101,14 +101,37 @@ func node(n *schema.Node) Symbol {
 	return symbol
 }
 
+// titled puts a title in the name, since that is all that an editor filters an outline by.
+func (s Symbol) titled(title string) Symbol {
+	if title = nameOr(title, ""); title != "" && !strings.EqualFold(title, s.Name) {
+		s.id, s.title, s.Name = s.Name, title, s.Name+" ("+title+")"
+	}
+	return s
+}
+
 func wires(g *schema.Graph) Symbol {
 	list := member(g.Source.Get("edges"), Wires, "")
 	for i := range g.Edges {
 		edge := &g.Edges[i]
 		name := markup.Label(wireEnd(edge.From, edge.Out) + " → " + wireEnd(edge.To, edge.In))
-		list.Children = append(list.Children, Symbol{Name: name, Kind: Wire, Span: edge.Source.Span(), Selection: opening(edge.Source)})
+		list.Children = append(list.Children, Symbol{Name: name, Detail: wireTitles(g, edge), Kind: Wire, Span: edge.Source.Span(), Selection: opening(edge.Source)})
 	}
 	return list
+}
+
+// wireTitles gives a wire's ends by their titles, if either has one.
+func wireTitles(g *schema.Graph, edge *schema.Edge) string {
+	title := func(index int) string {
+		if index < 0 {
+			return ""
+		}
+		return g.Nodes[index].Title()
+	}
+	from, to := title(edge.FromNode), title(edge.ToNode)
+	if from == "" && to == "" {
+		return ""
+	}
+	return markup.Label(cmp.Or(from, edge.From) + " → " + cmp.Or(to, edge.To))
 }
 
 func wireEnd(id, port string) string {

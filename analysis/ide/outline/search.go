@@ -30,7 +30,7 @@ func appendFlat(list []Listed, doc *schema.Document, symbols []Symbol, container
 // Search returns the symbols of these files that best fit a query. The files
 // themselves are found by their titles, and wires are left out.
 func Search(docs []*schema.Document, query string) []Listed {
-	name := func(listed *Listed) string { return listed.Name }
+	names := func(listed *Listed) []string { return []string{listed.Name, listed.id, listed.title} }
 	var found []Listed
 	for _, doc := range docs {
 		found = append(found, Listed{Symbol: file(doc), Doc: doc})
@@ -39,7 +39,7 @@ func Search(docs []*schema.Document, query string) []Listed {
 				found = append(found, listed)
 			}
 		}
-		found = fuzzy.Best(found, name, query, maxResults)
+		found = fuzzy.Best(found, names, query, maxResults)
 	}
 	return found
 }

@@ -230,7 +230,7 @@ func (s starvation) spread(from starvedNode) {
 	}
 	shown := starved[:min(len(starved), mostRelated)]
 	for _, node := range shown {
-		f.relate(s.Doc, schema.NameSpan(node.Source), "%s never runs because of this", quote(node.ID))
+		f.relate(s.Doc, schema.NameSpan(node.Source), "%s never runs because of this", named(node))
 	}
 	if rest := len(starved) - len(shown); rest > 0 {
 		f.Related[len(f.Related)-1].Message += fmt.Sprintf(", nor %s %d more", words.Plural(rest, "does", "do"), rest)

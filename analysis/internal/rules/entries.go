@@ -68,7 +68,7 @@ func reportEntryPoints(g *graphCheck) {
 			if len(entries) > 1 {
 				which = fmt.Sprintf("entry point %d of %d", i+1, len(entries))
 			}
-			f := g.reportNode(&g.Nodes[index], "%s is %s for the label %s: %s", quote(g.Nodes[index].ID), which, quote(label), why)
+			f := g.reportNode(&g.Nodes[index], "%s is %s for the label %s: %s", named(&g.Nodes[index]), which, quote(label), why)
 			f.Label, f.Order = label, i+1
 		}
 	}
@@ -162,7 +162,7 @@ func checkUntaggedSources(g *graphCheck) {
 			g.excuse().causes(starves(node.Source))
 			continue
 		}
-		f := g.reportNode(node.Node, "%s never runs: no wire leads to it, and it has no start tag though other nodes do; tag it too, or wire it in", quote(node.ID))
+		f := g.reportNode(node.Node, "%s never runs: no wire leads to it, and it has no start tag though other nodes do; tag it too, or wire it in", named(node.Node))
 		g.offerTag(f, g.labelFor(node.Node), i)
 		f.causes(starves(node.Source)).symptomOf(starves(node.Source))
 	}

@@ -80,7 +80,7 @@ func (g *graphCheck) reportNeverRuns(index int) {
 		// A wire that ends at no node may be the cause.
 		if !g.HasStrayWire() {
 			g.reportNode(node, "node %s never runs: no entry point leads to it, only the cycle %s; wire it in, or give it a start tag",
-				quote(node.ID), g.showCycle(cycle)).symptomOf(starves(node.Source))
+				named(node), g.showCycle(cycle)).symptomOf(starves(node.Source))
 		}
 		return
 	}
@@ -98,16 +98,16 @@ func (g *graphCheck) reportNeverRuns(index int) {
 	if g.StrayWireCarries(edge.In) {
 		return
 	}
-	f := g.reportNode(node, "node %s never runs: it waits for port %s, ", quote(node.ID), quote(edge.In)).symptomOf(starves(node.Source))
+	f := g.reportNode(node, "node %s never runs: it waits for port %s, ", named(node), quote(edge.In)).symptomOf(starves(node.Source))
 	g.explainLack(f, edge, cycle, shownCycle)
 	for _, edge := range lacked[:min(len(lacked), longestList)] {
-		f.relate(g.doc, edge.Source.Span(), "%s waits for this wire, into %s", quote(node.ID), quote(edge.In))
+		f.relate(g.doc, edge.Source.Span(), "%s waits for this wire, into %s", named(node), quote(edge.In))
 	}
 }
 
 // explainLack ends the message with why a wire brings nothing, and what to do.
 func (g *graphCheck) explainLack(f *Finding, edge *schema.Edge, cycle []int32, shownCycle string) {
-	flow, source := g.flow(), quote(edge.From)
+	flow, source := g.flow(), g.named(edge.From)
 	switch {
 	case edge.FromNode == edge.ToNode:
 		f.Message += "which only it gives itself"
@@ -196,8 +196,8 @@ func checkStarvedLoops(g *graphCheck) {
 		if i >= len(onLoop) {
 			where = "is fed in each round of a loop"
 		}
-		f := g.reportWire(edge, "", `%s %s, but gets port %s only once, from %s, so the second round starves: `, quote(edge.To), where, quote(edge.In), quote(edge.From)).
-			relate(g.doc, schema.NameSpan(g.Nodes[edge.ToNode].Source), "%s runs only once", quote(edge.To)).symptomOf(misread(edge.Source.Get("in")))
+		f := g.reportWire(edge, "", `%s %s, but gets port %s only once, from %s, so the second round starves: `, g.named(edge.To), where, quote(edge.In), g.named(edge.From)).
+			relate(g.doc, schema.NameSpan(g.Nodes[edge.ToNode].Source), "%s runs only once", g.named(edge.To)).symptomOf(misread(edge.Source.Get("in")))
 		if i < len(onLoop) && !g.flow().CanStop(edge.ToNode) {
 			f.Message += `nothing else stops the loop, so first make a node on it wait for a port that can be withheld, and then make this wire "constant"`
 		} else {
@@ -224,7 +224,7 @@ func checkEndlessLoops(g *graphCheck) {
 func checkShadowedOutputs(g *graphCheck) {
 	for _, shadow := range g.flow().ShadowedOutputs() {
 		node, before := &g.Nodes[shadow.Output], &g.Nodes[shadow.After]
-		g.reportNode(node, "output %s can only come after another, such as %s, so invoke mode never reports it", quote(node.ID), quote(before.ID)).
+		g.reportNode(node, "output %s can only come after another, such as %s, so invoke mode never reports it", named(node), named(before)).
 			relate(g.doc, schema.NameSpan(before.Source), "invoke mode ends here")
 	}
 }

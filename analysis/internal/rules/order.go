@@ -78,8 +78,8 @@ func checkLateWires(g *graphCheck) {
 			continue
 		}
 		target := g.Node(edge.ToNode)
-		f := g.reportWire(edge, "", "%s runs before %s does, so it never gets what this wire brings: ", quote(edge.To), quote(edge.From)).
-			relate(g.doc, after.Source.Span(), "%s waits only until this wire arrives", quote(edge.To))
+		f := g.reportWire(edge, "", "%s runs before %s does, so it never gets what this wire brings: ", g.named(edge.To), g.named(edge.From)).
+			relate(g.doc, after.Source.Span(), "%s waits only until this wire arrives", g.named(edge.To))
 		switch configured := target.Configured(edge.In); {
 		case edge.CarriesAll():
 			f.Message += `a node does not wait for a "*" wire; name the ports, or at least one of them`
@@ -97,8 +97,8 @@ func checkRivals(g *graphCheck) {
 	for _, pair := range g.flow().Rivals() {
 		first, edge := &g.Edges[pair[0]], &g.Edges[pair[1]]
 		if !g.isNearMistake(pair[0]) && !g.isNearMistake(pair[1]) && !g.Node(edge.ToNode).IsInput() {
-			g.reportWire(edge, "in", "port %s of %s gets a value from this wire and from an earlier one, and a visit takes only one of them: give each a port of its own", quote(edge.In), quote(edge.To)).
-				relate(g.doc, first.Source.Span(), "the earlier wire, from %s", quote(first.From)).symptomOf(misread(edge.Source.Get("in")))
+			g.reportWire(edge, "in", "port %s of %s gets a value from this wire and from an earlier one, and a visit takes only one of them: give each a port of its own", quote(edge.In), g.named(edge.To)).
+				relate(g.doc, first.Source.Span(), "the earlier wire, from %s", g.named(first.From)).symptomOf(misread(edge.Source.Get("in")))
 		}
 	}
 }
@@ -113,9 +113,9 @@ func checkConflicts(g *graphCheck) {
 		if board := g.Node(one.FromNode).Board(); board != nil && one.Out != schema.ErrorPort && other.Out != schema.ErrorPort {
 			advice = "its board ends at the first output, so wire both ports into one output there"
 		}
-		f := g.reportNode(node, "%s never runs: it needs both %s and %s, and %s gives only one of them; %s", quote(node.ID), quote(one.Out), quote(other.Out), quote(one.From), advice)
+		f := g.reportNode(node, "%s never runs: it needs both %s and %s, and %s gives only one of them; %s", named(node), quote(one.Out), quote(other.Out), g.named(one.From), advice)
 		for _, wire := range conflict.Wires {
-			f.relate(g.doc, g.Edges[wire].Source.Span(), "%s waits for this wire, into %s", quote(node.ID), quote(g.Edges[wire].In))
+			f.relate(g.doc, g.Edges[wire].Source.Span(), "%s waits for this wire, into %s", named(node), quote(g.Edges[wire].In))
 		}
 	}
 }
@@ -123,14 +123,14 @@ func checkConflicts(g *graphCheck) {
 func checkStaleValues(g *graphCheck) {
 	for _, wire := range g.flow().Rounds().Frozen {
 		if edge := &g.Edges[wire]; !g.isNearMistake(wire) {
-			g.reportWire(edge, "constant", "port %s of %s changes in each round of a loop, but this wire is constant, so %s only ever gets its first value", quote(edge.Out), quote(edge.From), quote(edge.To)).
+			g.reportWire(edge, "constant", "port %s of %s changes in each round of a loop, but this wire is constant, so %s only ever gets its first value", quote(edge.Out), g.named(edge.From), g.named(edge.To)).
 				offer(`Remove "constant"`, edit.Remove(g.doc.Text, edge.Source, edge.Source.Get("constant")))
 		}
 	}
 	for _, pair := range g.flow().Rounds().Stranded {
 		if edge, end := &g.Edges[pair[0]], &g.Edges[pair[1]]; !g.isNearMistake(pair[0]) && !g.isNearMistake(pair[1]) {
 			g.reportWire(edge, "", "%s runs when the loop ends, and then takes the %s of the first round, which has waited longest: let %s give the last value together with %s",
-				quote(edge.To), quote(edge.In), quote(end.From), quote(end.Out)).relate(g.doc, end.Source.Span(), "this wire carries a value only when the loop ends")
+				g.named(edge.To), quote(edge.In), g.named(end.From), quote(end.Out)).relate(g.doc, end.Source.Span(), "this wire carries a value only when the loop ends")
 		}
 	}
 }
@@ -142,7 +142,7 @@ func checkUnstoppable(g *graphCheck) {
 			continue
 		}
 		g.reportWire(again, "", `when %s gives %s, this wire still wakes %s, which does not wait for it, so the loop goes on: wire %s into a "passthrough", and let that wake %[3]s`,
-			quote(exit.From), quote(exit.Out), quote(again.To), quote(again.Out)).
+			g.named(exit.From), quote(exit.Out), g.named(again.To), quote(again.Out)).
 			relate(g.doc, exit.Source.Span(), "the way out of the loop").causes(neverEnds(again))
 	}
 }

@@ -82,7 +82,7 @@ func checkMissingBoards(g *graphCheck) {
 	}
 	g.eachBoardValue(func(node *sema.Node, port *jsontree.Node) {
 		if board := sema.BoardValue(port); !board.Is(jsontree.String) && (board.Get("nodes") == nil || board.Get("edges") == nil) && board.Get("main") == nil {
-			g.reportAt(node.Node, port, `this is not a board, so %s fails: give a path, a "#subgraph", an object with "nodes" and "edges", or {"kind": "board", "path": ...}`, quote(node.ID))
+			g.reportAt(node.Node, port, `this is not a board, so %s fails: give a path, a "#subgraph", an object with "nodes" and "edges", or {"kind": "board", "path": ...}`, named(node.Node))
 		}
 	})
 }
@@ -158,12 +158,12 @@ func (g *graphCheck) checkEntry(caller *sema.Node, at *jsontree.Node, callee *sc
 	} else if entries.Tagged {
 		why = "its start tags are faulty"
 	}
-	lead := quote(caller.ID) + " fails, since the board that it calls"
+	lead := named(caller.Node) + " fails, since the board that it calls"
 	if caller.BoardOutput() != "" {
-		lead = "each call of the board that " + quote(caller.ID) + " gives fails, since it"
+		lead = "each call of the board that " + named(caller.Node) + " gives fails, since it"
 	}
 	f := g.reportAt(caller.Node, at, `%s has no entry point for "default": %s; add the tag "start" to the node where calls should begin`, lead, why)
-	f.symptomOf(cannotStart(callee)).asRelated = "this call, by " + quote(caller.ID) + ", fails"
+	f.symptomOf(cannotStart(callee)).asRelated = "this call, by " + named(caller.Node) + ", fails"
 	if nodes := callee.Source.Get("nodes"); nodes != nil {
 		f.relate(callee.Doc, nodes.KeySpan(), "the nodes of the called board")
 	}

@@ -71,7 +71,7 @@ func (m *tagMistake) offer(title string, edits ...edit.Edit) *tagMistake {
 // noEntry ends a sentence about a tag that does not work.
 func (r tagReader) noEntry() string { return ", so it does not make " + r.name() + " an entry point" }
 
-func (r tagReader) name() string { return quote(r.Nodes[r.node].ID) }
+func (r tagReader) name() string { return named(&r.Nodes[r.node]) }
 
 func (r tagReader) readNode() {
 	source := r.Nodes[r.node].Source

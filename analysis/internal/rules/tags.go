@@ -102,7 +102,7 @@ func checkDuplicateTags(g *graphCheck) {
 				first[tag.Label] = tag.Source
 				continue
 			}
-			f := g.reportAt(node, tag.Source, "%s already has a start tag for the label %s, so this one adds nothing: remove it", quote(node.ID), quote(tag.Label)).
+			f := g.reportAt(node, tag.Source, "%s already has a start tag for the label %s, so this one adds nothing: remove it", named(node), quote(tag.Label)).
 				relate(g.doc, first[tag.Label].Span(), "the earlier tag")
 			f.offerSafeIf(g.isPlainTag(tag.Source), "Remove the repeated tag", edit.Remove(g.doc.Text, tags, tag.Source))
 		}
@@ -137,9 +137,9 @@ func checkSkippedInputs(g *graphCheck) {
 			continue
 		}
 		f := g.reportNode(node.Node, "%s has a start tag, so it first runs without waiting for %s: configure a first value, make the wire optional, or move the tag",
-			quote(node.ID), counted("port", skipped))
+			named(node.Node), counted("port", skipped))
 		for _, edge := range wires[:min(len(wires), mostRelated)] {
-			f.relate(g.doc, edge.Source.Span(), "the wire from %s into %s", quote(edge.From), quote(edge.In))
+			f.relate(g.doc, edge.Source.Span(), "the wire from %s into %s", g.named(edge.From), quote(edge.In))
 		}
 	}
 }

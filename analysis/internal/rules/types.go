@@ -45,7 +45,7 @@ func checkUnknownTypes(g *graphCheck) {
 		if written == nil || sema.ForeignType(node.Type).Origin != "" {
 			continue
 		}
-		f := g.reportAt(node.Node, written, "nothing provides the type %s, so a run that reaches %s ends in an error", quote(node.Type), quote(node.ID))
+		f := g.reportAt(node.Node, written, "nothing provides the type %s, so a run that reaches %s ends in an error", quote(node.Type), named(node.Node))
 		if meant := g.meantType(node.Type); meant != "" {
 			f.suggest(meant, edit.Replace(written, meant))
 		} else if board, _ := g.resolver.Resolve(g.Graph.Graph, node.Type); board != nil {

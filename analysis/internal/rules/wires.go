@@ -231,7 +231,7 @@ func checkDuplicateWires(g *graphCheck) {
 				first[key] = edge
 				continue
 			}
-			g.reportWire(edge, "", "this wire from %s to %s repeats an earlier one, so %[2]s is woken twice for each result: remove it", quote(edge.From), quote(edge.To)).
+			g.reportWire(edge, "", "this wire from %s to %s repeats an earlier one, so %[2]s is woken twice for each result: remove it", g.named(edge.From), g.named(edge.To)).
 				relate(g.doc, first[key].Source.Span(), "the earlier wire").
 				offer("Remove the repeated wire", g.removeWire(edge))
 		}
@@ -256,7 +256,7 @@ func checkHalfWires(g *graphCheck) {
 
 func (g *graphCheck) reportNoIn(edge *schema.Edge) *Finding {
 	f := g.reportWire(edge, "", `this wire takes %s from %s but has no "in", so the value never reaches %s: name the port that it goes to`,
-		quote(edge.Out), quote(edge.From), quote(edge.To))
+		quote(edge.Out), g.named(edge.From), g.named(edge.To))
 	in := edge.Out
 	if edge.ToNode >= 0 && g.Node(edge.ToNode).Input(in) == nil {
 		if unfed := g.unfedInputs(edge.ToNode); len(unfed) == 1 {
@@ -292,10 +292,10 @@ func (g *graphCheck) reportNoOut(wire int) *Finding {
 	edge := &g.Edges[wire]
 	consequence := "it carries nothing"
 	if g.flow().Blocks(int32(wire)) {
-		consequence += ", and " + quote(edge.To) + " waits for ever"
+		consequence += ", and " + g.named(edge.To) + " waits for ever"
 	}
 	f := g.reportWire(edge, "", `this wire goes to port %s of %s but has no "out", so %s: name the port of %s that it comes from`,
-		quote(edge.In), quote(edge.To), consequence, quote(edge.From))
+		quote(edge.In), g.named(edge.To), consequence, g.named(edge.From))
 	removeIn := edit.Remove(g.doc.Text, edge.Source, edge.Source.Get("in"))
 	if edge.In == schema.AllPorts {
 		in := edge.Source.Get("in")
@@ -330,7 +330,7 @@ func checkStarWires(g *graphCheck) {
 		if !edge.CarriesAll() || edge.In != schema.AllPorts || edge.Optional || g.file.Flawed(edge.Source) || !g.flow().Blocks(int32(i)) {
 			continue
 		}
-		f := g.reportWire(edge, "in", `%s never runs: "in": "*" makes it wait for a port that is named "*"; remove "in", since "out": "*" already carries every port`, quote(edge.To))
+		f := g.reportWire(edge, "in", `%s never runs: "in": "*" makes it wait for a port that is named "*"; remove "in", since "out": "*" already carries every port`, g.named(edge.To))
 		f.offer(`Remove "in"`, edit.Remove(g.doc.Text, edge.Source, edge.Source.Get("in"))).causes(starves(edge.Source))
 	}
 }

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"bgltools/runtime/host/apikey"
@@ -13,12 +14,32 @@ import (
 // Messages stay short whatever the file holds.
 const (
 	longestQuote = 80
+	longestTitle = 40
 	longestCause = 300
 	longestList  = 5
 )
 
 // quote returns one of the author's names as a message shows it.
 func quote(name string) string { return strconv.Quote(shorten(name, longestQuote)) }
+
+// named returns a node's id with its title and any other notes, as in `"ask-2f1c" (Ask the user)`.
+func named(node *schema.Node, notes ...string) string {
+	if title := node.Title(); title != "" {
+		notes = append([]string{printable.Line(shorten(title, longestTitle))}, notes...)
+	}
+	if len(notes) == 0 {
+		return quote(node.ID)
+	}
+	return quote(node.ID) + " (" + strings.Join(notes, ", ") + ")"
+}
+
+// named is for the id at a wire's end, which may be no node's.
+func (g *graphCheck) named(id string) string {
+	if index := g.NodeIndex(id); index >= 0 {
+		return named(&g.Nodes[index])
+	}
+	return quote(id)
+}
 
 func shorten(text string, longest int) string {
 	if len(text) <= longest {

@@ -55,8 +55,12 @@ func completionItem(v *server.View, item *complete.Item) protocol.CompletionItem
 	} else {
 		converted.InsertTextFormat, replacement.NewText = protocol.InsertTextFormatPlainText, strings.ReplaceAll(typed(item.Edit.Text), "\t", "  ")
 	}
-	if item.Detail != "" {
-		converted.Detail = protocol.NewOptional(item.Detail)
+	if detail := strings.Trim(item.Title+" · "+item.Detail, " ·"); detail != "" {
+		converted.Detail = protocol.NewOptional(detail)
+	}
+	// An editor shows the detail of one item at a time, but these beside each.
+	if item.Title != "" && v.Server.Client.TakesLabelDetails {
+		converted.LabelDetails = &protocol.CompletionItemLabelDetails{Description: &item.Title}
 	}
 	if !item.Doc.IsEmpty() {
 		converted.Documentation = markupContent(&item.Doc, v.Server.Client.TakesMarkdownInCompletion)

@@ -8,6 +8,7 @@ import "bgltools/lsp/internal/server"
 func All() []server.Feature {
 	return []server.Feature{
 		quickFixes(),
+		kitFixes(),
 		fixAll(),
 		refactorings(),
 		graphPreview(),

@@ -10,6 +10,7 @@ import (
 	"bgltools/analysis"
 	"bgltools/analysis/edit"
 	"bgltools/lsp/internal/server"
+	"bgltools/schema"
 	"bgltools/schema/jsontree"
 )
 
@@ -32,18 +33,22 @@ func listQuickFixes(ctx context.Context, v *server.View, selection jsontree.Span
 	if err != nil {
 		return nil, err
 	}
-	lines := v.Doc.Lines()
-	selectedLines := jsontree.Span{Start: lines.Span(lines.Line(selection.Start)).Start, End: lines.Span(lines.Line(selection.End)).End}
+	lines := selectedLines(v.Doc, selection)
 	var actions []protocol.CodeAction
 	for _, under := range [...]bool{true, false} {
 		for i := range result.Findings {
 			finding := &result.Findings[i]
-			if len(actions) < mostQuickFixes && meets(finding.Span, selectedLines) && meets(finding.Span, selection) == under {
+			if len(actions) < mostQuickFixes && meets(finding.Span, lines) && meets(finding.Span, selection) == under {
 				actions = append(actions, fixesOf(v, finding)...)
 			}
 		}
 	}
 	return actions, nil
+}
+
+func selectedLines(doc *schema.Document, selection jsontree.Span) jsontree.Span {
+	lines := doc.Lines()
+	return jsontree.Span{Start: lines.Span(lines.Line(selection.Start)).Start, End: lines.Span(lines.Line(selection.End)).End}
 }
 
 func meets(a, b jsontree.Span) bool { return a.Start <= b.End && b.Start <= a.End }

@@ -25,7 +25,7 @@ type Client struct {
 	TakesSnippets, TakesDeprecatedTag, TakesMarkdownInCompletion, TakesMarkdownInHover bool
 	TakesLinks, TakesSymbolTree, takesVersionedEdits, PreparesRename                   bool
 
-	takesActionLiterals, AppliesEdits bool
+	takesActionLiterals, AppliesEdits, CreatesFiles, TakesLabelDetails bool
 }
 
 // readClient looks only at the capabilities that the server uses. Editors write others
@@ -64,6 +64,8 @@ func readClient(capabilities []byte) Client {
 		TakesLinks:                has("textDocument.definition.linkSupport"),
 		TakesSymbolTree:           has("textDocument.documentSymbol.hierarchicalDocumentSymbolSupport"),
 		takesVersionedEdits:       has("workspace.workspaceEdit.documentChanges"),
+		CreatesFiles:              has("workspace.workspaceEdit.documentChanges") && lists("workspace.workspaceEdit.resourceOperations", "create"),
+		TakesLabelDetails:         has("textDocument.completion.completionItem.labelDetailsSupport"),
 		AppliesEdits:              has("workspace.applyEdit"),
 		takesActionLiterals:       has("textDocument.codeAction.codeActionLiteralSupport"),
 		PreparesRename:            has("textDocument.rename.prepareSupport"),

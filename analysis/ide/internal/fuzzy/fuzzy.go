@@ -17,13 +17,17 @@ const (
 	none
 )
 
-// Best returns at most limit of the items whose names hold the typed letters in order, in any case.
+// Best returns at most limit of the items that have a name that holds the typed letters in order, in any case.
 // Better fits come first, and equal ones keep their order.
-func Best[T any](items []T, name func(*T) string, typed string, limit int) []T {
+func Best[T any](items []T, names func(*T) []string, typed string, limit int) []T {
 	typed = strings.ToLower(typed)
 	var byFit [none][]T
 	for i := range items {
-		if f := fitOf(strings.ToLower(name(&items[i])), typed); f != none && len(byFit[f]) < limit {
+		f := none
+		for _, name := range names(&items[i]) {
+			f = min(f, fitOf(strings.ToLower(name), typed))
+		}
+		if f != none && len(byFit[f]) < limit {
 			byFit[f] = append(byFit[f], items[i])
 		}
 	}
