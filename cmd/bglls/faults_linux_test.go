@@ -130,6 +130,7 @@ func TestNoChildOutlivesTheServer(t *testing.T) {
 
 func TestKilledChildFailsOnlyItsRun(t *testing.T) {
 	s := startStuck(t)
+	_ = s.Process.Signal(syscall.SIGPIPE) // A write to the dead child raises this.
 	_ = syscall.Kill(s.child(t), syscall.SIGKILL)
 	if reply := <-s.reply; reply.Reason != "error" || len(reply.Outputs) != 1 || !strings.Contains(reply.Message, "ended unexpectedly (signal: killed)") {
 		t.Errorf("got %+v", reply)

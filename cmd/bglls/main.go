@@ -41,8 +41,9 @@ func run() int {
 		fmt.Fprintln(os.Stderr, "bglls: waiting for an editor on standard input; see bglls --help")
 	}
 
-	// A closed pipe would otherwise end the process without a word.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGPIPE)
+	// A closed pipe then shows as the error of a write. It may be that of a run's process, which the server outlives.
+	signal.Ignore(syscall.SIGPIPE)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	if err := lsp.Serve(ctx, os.Stdin, os.Stdout, lsp.Options{Version: cli.Version(), Log: os.Stderr}); err != nil {
 		fmt.Fprintln(os.Stderr, "bglls:", err)
