@@ -6,11 +6,11 @@ vim.g.loaded_bgl = true
 vim.filetype.add({ extension = { jsonata = "jsonata" } })
 
 ---@param buf integer
-local function consider(buf)
+local function attach_if_board(buf)
   if vim.fs.normalize(vim.api.nvim_buf_get_name(buf)):find("/bglls/strings/[^/]+/[^/]+$") then
     require("bgl.strings").resume(buf)
   elseif vim.bo[buf].filetype == "json" or vim.bo[buf].filetype == "jsonc" then
-    require("bgl.server").consider(buf)
+    require("bgl.server").attach_if_board(buf)
   end
 end
 
@@ -19,7 +19,7 @@ vim.api.nvim_create_autocmd({ "FileType", "BufWritePost" }, {
   group = vim.api.nvim_create_augroup("bgl", {}),
   desc = "Attach bglls to boards",
   callback = function(event)
-    consider(event.buf)
+    attach_if_board(event.buf)
   end,
 })
 
@@ -55,5 +55,5 @@ end, { desc = "Restart bglls, which ends its runs and forgets its grants" })
 
 -- A plug-in manager may load this after the first files.
 for _, buf in ipairs(vim.api.nvim_list_bufs()) do
-  consider(buf)
+  attach_if_board(buf)
 end

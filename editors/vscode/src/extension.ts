@@ -32,7 +32,7 @@ export function activate(context: vscode.ExtensionContext): void {
     });
     client.onRequest("bgl/host", (request: HostRequest, token: vscode.CancellationToken) => runs.ask({ kind: "host", request }, token));
     client.onRequest("bgl/secret", (request: SecretRequest, token: vscode.CancellationToken) => secrets.provide(request, token));
-    client.onDidChangeState(() => runs.abandon());
+    client.onDidChangeState(() => runs.endAll());
   });
   const runPanel = new RunPanel(context.extensionUri, server, runs);
   const graphPanel = new GraphPanel(context.extensionUri, server, runs);

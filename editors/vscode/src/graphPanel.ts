@@ -122,7 +122,7 @@ export class GraphPanel implements vscode.WebviewPanelSerializer<{ uri?: string 
   }
 
   private sendPath(): void {
-    if (this.uri) this.post({ type: "path", footprints: this.runs.selected?.footprints(this.uri.toString()) ?? [] });
+    if (this.uri) this.post({ type: "path", nodeRuns: this.runs.selected?.nodeRuns(this.uri.toString()) ?? [] });
   }
 
   private post(update: GraphUpdate): void {

@@ -75,7 +75,7 @@ export type RunPanelAction =
   | { type: "open"; text: string; language: string };
 
 /** What a run did at one node. `first` and `last` are the numbers of its visits. */
-export interface Footprint {
+export interface NodeRun {
   graph: string;
   node: string;
   first: number;
@@ -86,7 +86,7 @@ export interface Footprint {
 export type GraphUpdate =
   /** `opened` is the pointer of the graph that the page asked to open. */
   | { type: "graphs"; uri: string; graphs: Graph[]; opened?: string }
-  | { type: "path"; footprints: Footprint[] }
+  | { type: "path"; nodeRuns: NodeRun[] }
   | { type: "cursor"; position: Position };
 
 export type GraphAction =

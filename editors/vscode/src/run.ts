@@ -1,6 +1,6 @@
 import { graphOf } from "./at";
 import { BoundedList } from "./boundedList";
-import type { Answer, Entry, Footprint, Question, RunSummary, Visit } from "./messages";
+import type { Answer, Entry, NodeRun, Question, RunSummary, Visit } from "./messages";
 import type { At, Event, Part, RunEvents, RunStarted } from "./protocol";
 
 const maxEntries = 500;
@@ -26,11 +26,11 @@ export class Run {
   readonly questions = new Map<number, { question: Question; reply: (answer: Answer) => void }>();
   end?: Event;
 
-  private readonly footprintsByFile = new Map<string, Map<string, Footprint>>();
+  private readonly nodeRunsByFile = new Map<string, Map<string, NodeRun>>();
   private readonly startedAt = Date.now();
   private topic?: string;
   private doing?: { at: At; waitsFor?: string; since: number };
-  private current?: Footprint;
+  private current?: NodeRun;
   private visitCount = 0;
   private gaveOutput = false;
 
@@ -56,8 +56,8 @@ export class Run {
     };
   }
 
-  footprints(uri: string): Footprint[] {
-    return [...(this.footprintsByFile.get(uri)?.values() ?? [])];
+  nodeRuns(uri: string): NodeRun[] {
+    return [...(this.nodeRunsByFile.get(uri)?.values() ?? [])];
   }
 
   record({ events, dropped = {} }: Omit<RunEvents, "run">): void {
@@ -101,37 +101,37 @@ export class Run {
   }
 
   private moveTo(at: At): void {
-    const footprint = this.footprint(at);
-    if (!footprint) return;
+    const nodeRun = this.nodeRun(at);
+    if (!nodeRun) return;
     if (this.current) this.current.state = undefined;
-    this.current = footprint;
-    footprint.state = "current";
-    footprint.first ||= this.visitCount;
-    footprint.last = this.visitCount;
+    this.current = nodeRun;
+    nodeRun.state = "current";
+    nodeRun.first ||= this.visitCount;
+    nodeRun.last = this.visitCount;
   }
 
   private finish(end: Event): void {
     this.end = end;
     this.entries.add({ ...end, event: "end" });
     if (this.current) this.current.state = undefined;
-    const mark = (at: At, state: Footprint["state"]) => {
-      const footprint = this.footprint(at);
-      if (footprint) footprint.state = state;
+    const mark = (at: At, state: NodeRun["state"]) => {
+      const nodeRun = this.nodeRun(at);
+      if (nodeRun) nodeRun.state = state;
     };
     for (const stalled of end.stalled ?? []) mark(stalled, "stalled");
     if (end.reason === "error") mark(end, "failed");
     for (const { reply } of this.questions.values()) reply(null);
   }
 
-  private footprint(at: At): Footprint | undefined {
+  private nodeRun(at: At): NodeRun | undefined {
     const graph = graphOf(at);
     if (graph === undefined || at.node === undefined || !at.location) return undefined;
-    const inFile = this.footprintsByFile.get(at.location.uri) ?? new Map<string, Footprint>();
-    this.footprintsByFile.set(at.location.uri, inFile);
+    const inFile = this.nodeRunsByFile.get(at.location.uri) ?? new Map<string, NodeRun>();
+    this.nodeRunsByFile.set(at.location.uri, inFile);
     const key = JSON.stringify([graph, at.node]);
-    const footprint = inFile.get(key) ?? { graph, node: at.node, first: 0, last: 0 };
-    inFile.set(key, footprint);
-    return footprint;
+    const nodeRun = inFile.get(key) ?? { graph, node: at.node, first: 0, last: 0 };
+    inFile.set(key, nodeRun);
+    return nodeRun;
   }
 }
 

@@ -34,7 +34,7 @@ export class Runs {
   }
 
   /** Ends the runs of a server that is gone. */
-  abandon(): void {
+  endAll(): void {
     for (const run of this.live) run.record({ events: [{ event: "end", reason: "cancelled", summary: "The run ended with the server." }] });
     this.changed.fire();
   }

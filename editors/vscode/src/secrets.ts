@@ -4,7 +4,7 @@ import { plain } from "./notify";
 import type { SecretAnswer, SecretRequest } from "./protocol";
 import type { Runs } from "./runs";
 
-/** A workspace's leave to read one secret. It is void once the secret is forgotten, since the stamps then differ. */
+/** A workspace's permission to read one secret. It is void once the secret is forgotten, since the stamps then differ. */
 interface Grant {
   stamp: string;
   fromEnvironment: boolean;

@@ -17,7 +17,7 @@ export class Server {
   private started = Promise.resolve(false);
   private readonly log = vscode.window.createOutputChannel("BGL", { log: true });
   /** Documents that were given the board language. A user who changes it back is not overruled. */
-  private readonly claimed = new WeakSet<vscode.TextDocument>();
+  private readonly madeBoards = new WeakSet<vscode.TextDocument>();
 
   /** `listen` adds handlers to each new client. */
   constructor(
@@ -111,7 +111,7 @@ export class Server {
     client.registerFeature(jsonSync(client));
     client.registerFeature(stringDocuments(client));
     client.onNotification("bgl/documentKind", ({ uri, board }: DocumentKind) => {
-      if (board) this.claim(uri);
+      if (board) this.setBoardLanguage(uri);
     });
     this.listen(client);
     this.client = client;
@@ -125,10 +125,10 @@ export class Server {
   }
 
   /** Moves a board that is named like any JSON file to the board language, where VS Code's JSON server lets go of it. */
-  private claim(uri: string): void {
+  private setBoardLanguage(uri: string): void {
     const document = vscode.workspace.textDocuments.find((open) => open.uri.toString() === uri);
-    if (!document || this.claimed.has(document)) return;
-    this.claimed.add(document);
+    if (!document || this.madeBoards.has(document)) return;
+    this.madeBoards.add(document);
     if (document.languageId === "json") void vscode.languages.setTextDocumentLanguage(document, boardLanguage);
   }
 }

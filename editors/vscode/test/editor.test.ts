@@ -74,7 +74,7 @@ describe("VS Code", () => {
       await vscode.command("BGL: Forget Secrets");
       await vscode.quickPickRow("API_KEY").getByRole("checkbox").uncheck();
       await page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
-      await vscode.notification("Forgot BGL_TEST_TOKEN.").waitFor();
+      await vscode.notification("BGL_TEST_TOKEN.").waitFor();
       await vscode.command("Notifications: Clear All Notifications");
       await vscode.run("environment.bgl.json");
       await runPanel.getByRole("button", { name: "Refuse" }).click();

@@ -21,7 +21,7 @@ local function question(kind)
   return function(_, request, context)
     local run = require("bgl.runs").get(context.client_id, request.run)
     local answer = run
-      and require("bgl.dialog").hold(run, function(dialog)
+      and require("bgl.dialog").run_in_turn(run, function(dialog)
         return require("bgl.questions")[kind](dialog, request)
       end)
     -- For a plain nil, Neovim sends no reply at all.

@@ -20,18 +20,18 @@ local function resume(thread, value)
   end)
 end
 
----Holds a dialog once the earlier ones are over.
+---Runs a dialog once the earlier ones are over.
 ---@generic T
 ---@param run bgl.Run
----@param talk fun(dialog: bgl.Dialog): T?
+---@param ask fun(dialog: bgl.Dialog): T?
 ---@return T?
-function Dialog.hold(run, talk)
+function Dialog.run_in_turn(run, ask)
   table.insert(queue, (coroutine.running()))
   if #queue > 1 then
     coroutine.yield()
   end
   -- A dialog that fails must still give up its turn.
-  local held, answer = pcall(talk, setmetatable({ run = run }, Dialog))
+  local ok, answer = pcall(ask, setmetatable({ run = run }, Dialog))
   if not run.ended then
     run:set_state("running")
   end
@@ -41,8 +41,8 @@ function Dialog.hold(run, talk)
   if queue[1] then
     resume(queue[1], nil)
   end
-  if not held then
-    run:remark(tostring(answer), "BglError")
+  if not ok then
+    run:add_message(tostring(answer), "BglError")
     return nil
   end
   return answer
@@ -66,11 +66,11 @@ function Dialog:await(open, close)
   end
   local function answer(value)
     if not answered then
-      answered, run.withdraw = true, nil
+      answered, run.close_prompt = true, nil
       resume(thread, value)
     end
   end
-  run.withdraw = function()
+  run.close_prompt = function()
     answer(nil)
     close()
   end
@@ -86,7 +86,7 @@ function Dialog:await(open, close)
     if not opened then
       answer(nil)
       if not tostring(problem):find("Keyboard interrupt", 1, true) then
-        run:remark(tostring(problem), "BglError")
+        run:add_message(tostring(problem), "BglError")
       end
     end
   end)
@@ -158,7 +158,7 @@ function Dialog:edit(title, default, filetype, typing)
     vim.api.nvim_buf_set_lines(buf, 0, -1, true, vim.split(default, "\n", { plain = true }))
     vim.bo[buf].buftype, vim.bo[buf].bufhidden, vim.bo[buf].modified = "acwrite", "wipe", false
     vim.b[buf].bgl_title = text.line(title)
-    window.dress(window.split(buf, true), "<CR> or :w send  :q! cancel")
+    window.configure(window.split(buf, true), "<CR> or :w send  :q! cancel")
     vim.bo[buf].filetype = filetype
     local function send()
       vim.bo[buf].modified = false

@@ -12,7 +12,7 @@ local namespace = vim.api.nvim_create_namespace("bgl.output")
 ---@field width? integer how many bytes of that line are highlighted; without it, all the lines are
 ---@field note? string shown after the first line
 ---@field open? fun() what <CR> does
----@field held? integer the bytes that `open` keeps alive
+---@field extra_bytes? integer the bytes that `open` keeps alive
 
 ---@class bgl.Output
 ---@field buf integer
@@ -50,7 +50,7 @@ function Output:show()
     return vim.bo[vim.api.nvim_win_get_buf(candidate)].filetype == "bglrun"
   end) or window.split(self.buf, false)
   vim.api.nvim_win_set_buf(win, self.buf)
-  window.dress(win, "<CR> go to node  r again  s stop  q close")
+  window.configure(win, "<CR> go to node  r again  s stop  q close")
   vim.api.nvim_win_set_cursor(win, { self.height + 1, 0 })
 end
 
@@ -65,7 +65,7 @@ end
 ---@private
 ---@param entry bgl.Entry
 function Output:write(entry)
-  local row, height, bytes = self.height + 1, #entry.lines, entry.held or 0
+  local row, height, bytes = self.height + 1, #entry.lines, entry.extra_bytes or 0
   vim.api.nvim_buf_set_lines(self.buf, row, row, true, entry.lines)
   vim.api.nvim_buf_set_extmark(self.buf, namespace, row, 0, {
     hl_group = entry.group,

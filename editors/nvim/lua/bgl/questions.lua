@@ -58,11 +58,11 @@ function M.input(dialog, form)
     texts[field.name] = field.text
     if field.problem then
       table.insert(wrong, field)
-      dialog.run:remark(("%s: %s"):format(field.title, field.problem), "BglWarning")
+      dialog.run:add_message(("%s: %s"):format(field.title, field.problem), "BglWarning")
     end
   end
   if form.problem and #wrong == 0 then
-    dialog.run:remark(form.problem, "BglWarning")
+    dialog.run:add_message(form.problem, "BglWarning")
   end
 
   for _, field in ipairs(#wrong > 0 and wrong or form.fields) do

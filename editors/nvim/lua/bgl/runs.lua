@@ -17,7 +17,7 @@ local max_ended = 10
 ---@field time string when it started
 ---@field topic? string the start of its first answer
 ---@field doing? { what: string, since: integer } the latest visit or wait
----@field withdraw? fun() closes the question that is open for it
+---@field close_prompt? fun() closes the question that is open for it
 local Run = {}
 Run.__index = Run
 
@@ -58,7 +58,7 @@ function Run:tick()
 end
 
 ---@param event bgl.Event
-function Run:note(event)
+function Run:record(event)
   if event.event == "visit" or event.event == "wait" then
     local what = (event.text or "") ~= "" and ("%s waits for %s"):format(event.node, event.text) or ("at %s"):format(event.node)
     self.doing = { what = text.line(what, 100), since = vim.uv.now() }
@@ -68,10 +68,10 @@ function Run:note(event)
   self.gave_output = self.gave_output or event.event == "output"
 end
 
----Puts a remark of the plug-in's own among the outputs.
+---Puts a message of the plug-in's own among the outputs.
 ---@param message string
 ---@param group string
-function Run:remark(message, group)
+function Run:add_message(message, group)
   self.output:append({ { lines = { "· " .. text.line(message) }, group = group } })
 end
 
@@ -79,8 +79,8 @@ end
 function Run:finish(reason)
   self.ended = true
   self:set_state(reason)
-  if self.withdraw then
-    self.withdraw()
+  if self.close_prompt then
+    self.close_prompt()
   end
 end
 
@@ -173,7 +173,7 @@ function M.on_events(client, batch)
     return
   end
   for _, event in ipairs(batch.events) do
-    run:note(event)
+    run:record(event)
   end
   run.output:append(transcript.entries(batch, client.offset_encoding, run.gave_output))
   local last = batch.events[#batch.events]
@@ -190,7 +190,7 @@ end
 function M.on_server_exit(client_id)
   for _, run in ipairs(runs) do
     if run.client.id == client_id and not run.ended then
-      run:remark("The run ended with its server.", "BglWarning")
+      run:add_message("The run ended with its server.", "BglWarning")
       run:finish("cancelled")
     end
   end

@@ -1,8 +1,7 @@
 -- Finds bglls, starts it, and attaches it to boards and to nothing else.
 local M = {}
 
--- In milliseconds.
-local patience = 10000
+local timeout_ms = 10000
 
 ---The buffers to ask about once their client is ready.
 ---@type table<integer, integer>
@@ -96,7 +95,7 @@ end
 ---Attaches the server to a buffer if it holds a board. Without a server, it does nothing.
 ---@param buf integer
 ---@return boolean asked the server will say whether it is a board
-function M.consider(buf)
+function M.attach_if_board(buf)
   local is_file = vim.api.nvim_buf_is_loaded(buf) and vim.bo[buf].buftype == "" and vim.api.nvim_buf_get_name(buf) ~= ""
   if not is_file or not vim.startswith(vim.uri_from_bufnr(buf), "file:") then
     return false
@@ -120,10 +119,10 @@ end
 ---@return vim.lsp.Client? client
 ---@return string? problem
 function M.connect(buf)
-  local function is_told()
+  local function has_answer()
     return not vim.api.nvim_buf_is_valid(buf) or vim.b[buf].bgl_board ~= nil
   end
-  if M.consider(buf) and not vim.wait(patience, is_told, 10) then
+  if M.attach_if_board(buf) and not vim.wait(timeout_ms, has_answer, 10) then
     return nil, "bglls does not answer; see :checkhealth bgl"
   end
   local client = M.attached(buf)
@@ -140,7 +139,7 @@ function M.restart()
   end
   for _, client in ipairs(vim.lsp.get_clients({ name = "bglls" })) do
     client:stop()
-    if not vim.wait(patience, function()
+    if not vim.wait(timeout_ms, function()
       return not vim.lsp.get_client_by_id(client.id)
     end, 10) then
       client:stop(true)

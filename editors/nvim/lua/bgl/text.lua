@@ -2,19 +2,20 @@
 local M = {}
 
 -- Control characters, line separators and the marks that reorder text, as UTF-8.
-local acting = { "[%z\1-\8\11-\31\127]", "\194[\128-\159]", "\216\156", "\226\128[\142\143\168-\174]", "\226\129[\166-\169]" }
+local unsafe_characters =
+  { "[%z\1-\8\11-\31\127]", "\194[\128-\159]", "\216\156", "\226\128[\142\143\168-\174]", "\226\129[\166-\169]" }
 
 ---@param character string
 ---@return string
-local function spell(character)
+local function as_escape(character)
   return ("\\u%04x"):format(#character == 1 and character:byte() or vim.fn.char2nr(character))
 end
 
 ---@param text string
 ---@return string
 local function escape(text)
-  for _, pattern in ipairs(acting) do
-    text = text:gsub(pattern, spell)
+  for _, pattern in ipairs(unsafe_characters) do
+    text = text:gsub(pattern, as_escape)
   end
   return text
 end

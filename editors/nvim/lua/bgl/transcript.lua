@@ -86,7 +86,7 @@ function Transcript:add(label, body, group, at)
     table.insert(self.entries, {
       lines = { ("  … <CR> here opens all %d bytes"):format(#body) },
       group = "BglNote",
-      held = #body,
+      extra_bytes = #body,
       open = function()
         open_whole(body)
       end,
@@ -119,7 +119,7 @@ function Transcript:add_parts(event, mark, group)
     local entry = self:add(label, body, group, event)
     entry.width = #label
     if is_image then
-      entry.held = #part.data
+      entry.extra_bytes = #part.data
       entry.open = function()
         open_image(part)
       end

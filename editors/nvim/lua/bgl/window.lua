@@ -35,7 +35,7 @@ end
 ---Fits a window to prose, under a bar that shows `b:bgl_title` and some keys.
 ---@param win integer
 ---@param keys string
-function M.dress(win, keys)
+function M.configure(win, keys)
   local options = vim.wo[win][0]
   -- What %{} gives is not read as status-line items, so the title may come from a board.
   local title = "get(b:, 'bgl_title', '')"

@@ -1,6 +1,6 @@
 import type { Point } from "@dagrejs/dagre";
 import type { Position, Range } from "vscode-languageclient";
-import type { Footprint } from "../../messages";
+import type { NodeRun } from "../../messages";
 import type { Callee, Finding, Graph, GraphNode, GraphWire } from "../../protocol";
 import { svg } from "../dom";
 import { bundlesOf, cardsOf, detailHeight, entryHeight, layOut, nameHeight, rowHeight, type Box, type Bundle, type Card, type Style } from "./layout";
@@ -46,11 +46,11 @@ export class Drawing {
   }
 
   /** Lights the nodes that the run visited, and each line whose target was visited after its source. */
-  showPath(footprints: Footprint[]): void {
-    const byNode = new Map(footprints.map((footprint) => [footprint.node, footprint]));
+  showPath(nodeRuns: NodeRun[]): void {
+    const byNode = new Map(nodeRuns.map((nodeRun) => [nodeRun.node, nodeRun]));
     for (const [id, element] of this.cards) {
-      const footprint = byNode.get(id);
-      element.dataset.run = footprint ? (footprint.state ?? "visited") : "";
+      const nodeRun = byNode.get(id);
+      element.dataset.run = nodeRun ? (nodeRun.state ?? "visited") : "";
     }
     for (const { bundle, element } of this.bundles) {
       const left = byNode.get(bundle.from)?.first ?? 0;

@@ -1,5 +1,5 @@
 import type { Position, Range } from "vscode-languageclient";
-import type { Footprint, GraphAction, GraphUpdate, Loaded } from "../../messages";
+import type { NodeRun, GraphAction, GraphUpdate, Loaded } from "../../messages";
 import type { Callee, Graph, GraphNode } from "../../protocol";
 import { button, html, setOptions } from "../dom";
 import { contains, Drawing } from "./drawing";
@@ -26,7 +26,7 @@ interface State {
 const vscode = acquireVsCodeApi<State>();
 const state = vscode.getState() ?? {};
 let graphs: Graph[] = [];
-let footprints: Footprint[] = [];
+let nodeRuns: NodeRun[] = [];
 let cursor: Position | undefined;
 let style: Style = { direction: "TB", ports: true };
 let drawing: Drawing | undefined;
@@ -150,7 +150,7 @@ function listFindings(graph?: Graph): void {
 }
 
 function showPath(): void {
-  drawing?.showPath(footprints.filter(({ graph }) => graph === state.pointer));
+  drawing?.showPath(nodeRuns.filter(({ graph }) => graph === state.pointer));
 }
 
 /** Follows the cursor into the innermost graph that has a node or a wire there. */
@@ -180,7 +180,7 @@ window.addEventListener("message", ({ data }: MessageEvent<GraphUpdate>) => {
       if (data.uri !== state.uri) {
         state.uri = data.uri;
         state.pointer = cursor = undefined;
-        footprints = [];
+        nodeRuns = [];
         if (data.opened === undefined) state.callers = [];
       }
       graphs = data.graphs;
@@ -194,7 +194,7 @@ window.addEventListener("message", ({ data }: MessageEvent<GraphUpdate>) => {
       }
       break;
     case "path":
-      footprints = data.footprints;
+      nodeRuns = data.nodeRuns;
       showPath();
       break;
     case "cursor":
