@@ -8,6 +8,7 @@ import (
 	"log"
 
 	"bgltools/lsp/internal/diagnostics"
+	"bgltools/lsp/internal/downloads"
 	"bgltools/lsp/internal/features"
 	"bgltools/lsp/internal/runs"
 	"bgltools/lsp/internal/runs/job"
@@ -30,7 +31,7 @@ type Options struct {
 func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
 	s := server.New(rpc.NewPeer(ctx, in, out, log.New(options.Log, "bglls: ", 0)), options.Version)
 	reporter := diagnostics.NewReporter(s)
-	return s.Serve(append(features.All(), reporter.Feature(), stringdocs.Feature(s, reporter), runs.Feature(s, reporter)))
+	return s.Serve(append(features.All(), reporter.Feature(), stringdocs.Feature(s, reporter), runs.Feature(s, reporter), downloads.Feature()))
 }
 
 // ServeWorker does a run for the server that started this process with worker.Flag.

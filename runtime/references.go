@@ -56,7 +56,8 @@ func (f *frame) resolve(ctx context.Context, reference string) (*schema.Graph, e
 	if graph := from.resolved[reference]; graph != nil {
 		return graph, nil
 	}
-	graph, err := loader.Resolve(func(location string) (*schema.Document, error) { return f.open(ctx, location) }, from.graph, reference)
+	open := f.run.Replace.Opener(func(location string) (*schema.Document, error) { return f.open(ctx, location) })
+	graph, err := loader.Resolve(open, from.graph, reference)
 	if err != nil {
 		return nil, err
 	}

@@ -39,6 +39,8 @@ type Runner struct {
 
 	// Files reads the boards that references name. Without it only those in the same file can be called.
 	Files loader.Files
+	// Replace has boards at those URLs read from Files.
+	Replace loader.Replacements
 	// Components are the node types that are written in Go. Nil means standard.Registry.
 	Components *component.Registry
 	// Kits provide further node types, as boards.

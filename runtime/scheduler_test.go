@@ -111,7 +111,7 @@ func itemBoard(steps []string) string {
 // observe returns all that can be seen of a run from outside.
 func observe(top *schema.Graph, runner runtime.Runner, host *network, mode string, answers int) []string {
 	var seen []string
-	note := func(what ...any) { seen = append(seen, fmt.Sprint(what)) }
+	note := func(what ...any) { seen = append(seen, fmt.Sprintln(what...)) }
 	runner.Host = host
 	runner.OnVisit = func(at runtime.Place) { note("visit", at.Path, at.Item) }
 	runner.OnOutput = func(at runtime.Place, values, _ *value.Object) { note("output", at.Path, value.JSON(values)) }

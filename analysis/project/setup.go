@@ -48,6 +48,7 @@ type Setup struct {
 // Resolver returns a new source of facts about boards under this setup.
 func (s *Setup) Resolver() *sema.Resolver {
 	r := sema.NewResolver(s.project.Files, s.Kits, s.Config.Types)
+	r.Replace = s.Config.Replace
 	if s.project.Components != nil {
 		r.Components = s.project.Components
 	}

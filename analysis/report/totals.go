@@ -80,7 +80,7 @@ func (t Totals) summary() string {
 		summary += fmt.Sprintf(" --fix mends %d.", t.fixable)
 	}
 	if t.unchecked > 0 {
-		summary += fmt.Sprintf(" %s could not be checked without a kit: --explain %s says how to get it.", words.Count(t.unchecked, "node"), uncheckedRule)
+		summary += fmt.Sprintf(" %s could not be checked without a kit: bglget downloads the agent kit, and --explain %s tells of the others.", words.Count(t.unchecked, "node"), uncheckedRule)
 	}
 	if t.Incomplete {
 		summary += " The check is incomplete."

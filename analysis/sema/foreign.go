@@ -13,9 +13,8 @@ type Foreign struct {
 // ForeignType returns what is known of a type that nothing provides.
 func ForeignType(name string) Foreign {
 	const (
-		howToLoad = `, and list it under "kits" in bgl.config.json or pass it with --kit`
-		agentKit  = "belongs to Breadboard's agent kit, which is not loaded: download packages/agent-kit/agent.kit.json from breadboard-ai/breadboard at commit 8027b83bbed7" + howToLoad
-		driveKit  = "belongs to Breadboard's Google Drive kit, which is not loaded: get google-drive.kit.json from release 0.34.0 of breadboard-ai/breadboard" + howToLoad
+		agentKit  = "belongs to Breadboard's agent kit, which is not loaded: run bglget to download it"
+		driveKit  = "belongs to Breadboard's Google Drive kit, which is not loaded: get google-drive.kit.json from release 0.34.0 of breadboard-ai/breadboard, with bglget --kit URL"
 		onlyThere = ", so only Breadboard's own host can run it: run the board there, or replace the node"
 	)
 	switch name {

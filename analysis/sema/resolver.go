@@ -26,7 +26,8 @@ type Resolver struct {
 	// Components are the built-in components: the standard ones, unless they are replaced before the first question.
 	Components *component.Registry
 	// Kits are the loaded kits.
-	Kits loader.Kits
+	Kits    loader.Kits
+	Replace loader.Replacements
 	// Types are the node types that the config vouches for.
 	Types []string
 	// Done, if set, cancels the work when it is closed. Later answers are then incomplete.
@@ -141,12 +142,12 @@ func (r *Resolver) Entries(source *schema.Graph) runtime.Entries {
 func (r *Resolver) Resolve(from *schema.Graph, reference string) (*schema.Graph, *loader.ReferenceError) {
 	result, known := r.references[written{from, reference}]
 	if !known {
-		open := func(location string) (*schema.Document, error) {
+		open := r.Replace.Opener(func(location string) (*schema.Document, error) {
 			if location == from.Doc.Location {
 				return from.Doc, nil
 			}
 			return r.open(location)
-		}
+		})
 		var err error
 		if result.board, err = loader.Resolve(open, from, reference); err != nil && r.HalfTyped {
 			if board, _ := loader.Find(open, from, reference); board != nil && len(board.Doc.Errors) > 0 {

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"bgltools/cmd/internal/cli"
 	"bgltools/runtime"
 	"bgltools/runtime/component"
 	"bgltools/runtime/loader"
@@ -65,8 +66,8 @@ func (b *batch) lineEnded(result session.Result) {
 	b.failed.Add(1)
 	message := result.Message
 	if result.Reason != runtime.Failed {
-		message = result.Summary(shortPath)
-		for _, remark := range result.Explain(shortPath) {
+		message = result.Summary(cli.ShortPath)
+		for _, remark := range result.Explain(cli.ShortPath) {
 			message += " " + remark.Text
 		}
 	}

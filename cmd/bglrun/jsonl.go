@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 
+	"bgltools/cmd/internal/cli"
 	"bgltools/runtime"
 	"bgltools/runtime/session"
 	"bgltools/schema/value"
@@ -57,7 +58,7 @@ func (p jsonlPrinter) end(result session.Result) {
 }
 
 func placeFields(at runtime.Place) *value.Object {
-	return value.ObjectOf("node", at.ID(), "path", list(at.Path), "file", shortPath(at.Graph.Doc.Location), "line", float64(at.Line()))
+	return value.ObjectOf("node", at.ID(), "path", list(at.Path), "file", cli.ShortPath(at.Graph.Doc.Location), "line", float64(at.Line()))
 }
 
 func list(names []string) []value.Value {

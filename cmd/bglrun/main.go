@@ -83,7 +83,7 @@ func run(args []string, stdin *os.File, stdout, stderr io.Writer) int {
 		format.end(result)
 	}
 	if result.SetAside != "" {
-		screen.note(printable.Line(fmt.Sprintf("The run did not finish, so the earlier %s is kept. This run's recording is %s.", *command.record, shortPath(result.SetAside))))
+		screen.note(printable.Line(fmt.Sprintf("The run did not finish, so the earlier %s is kept. This run's recording is %s.", *command.record, cli.ShortPath(result.SetAside))))
 	}
 	if err := screen.close(); err != nil {
 		fmt.Fprintf(stderr, "bglrun: the run was stopped, since its results cannot be written: %v\n", errors.Unwrap(err))

@@ -4,8 +4,6 @@ import (
 	"encoding/base64"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"bgltools/cmd/internal/cli"
@@ -48,11 +46,11 @@ func (p textPrinter) event(e session.Event) {
 }
 
 func (p textPrinter) end(result session.Result) {
-	remarks := result.Explain(shortPath)
+	remarks := result.Explain(cli.ShortPath)
 	if result.Reason == runtime.Done && result.Outputs > 0 && len(remarks) == 0 {
 		return
 	}
-	summary := strings.ReplaceAll(printable.Text(result.Summary(shortPath)), "\n", "\n    ")
+	summary := strings.ReplaceAll(printable.Text(result.Summary(cli.ShortPath)), "\n", "\n    ")
 	if result.Reason == runtime.Failed {
 		summary = paint(p.stderr, red, summary)
 	}
@@ -66,7 +64,7 @@ func (p textPrinter) end(result session.Result) {
 			p.note(fmt.Sprintf("  and %d more callers", len(result.Trace)-i))
 			break
 		}
-		p.note("  called from " + printable.Line(session.Describe(result.Trace[i], shortPath)))
+		p.note("  called from " + printable.Line(session.Describe(result.Trace[i], cli.ShortPath)))
 	}
 	if result.Reason == runtime.Waiting {
 		p.note("Give each answer with --input, or run on a terminal to be asked.")
@@ -110,13 +108,4 @@ func paint(stream io.Writer, style, text string) string {
 		return text
 	}
 	return "\x1b[" + style + "m" + text + "\x1b[0m"
-}
-
-// shortPath returns a location within the working folder relative to it.
-func shortPath(location string) string {
-	folder, _ := os.Getwd()
-	if relative, err := filepath.Rel(folder, location); err == nil && filepath.IsLocal(relative) {
-		return relative
-	}
-	return location
 }

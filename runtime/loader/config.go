@@ -4,8 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -16,6 +18,9 @@ import (
 // ConfigName is the name of the file that FindConfig looks for.
 const ConfigName = "bgl.config.json"
 
+// DownloadFolder is the folder beside the config that holds downloaded kits and boards.
+const DownloadFolder = "third_party"
+
 // Config is a bgl.config.json. The zero Config stands for having none.
 type Config struct {
 	// Doc is the file, or nil.
@@ -24,8 +29,9 @@ type Config struct {
 	Mistakes []Mistake
 
 	// Kits are absolute paths.
-	Kits  []string
-	Types []string
+	Kits    []string
+	Types   []string
+	Replace Replacements
 	// Concurrency is 0 if it is not given.
 	Concurrency int
 	// Rules holds "off", "info", "warning" or "error" by rule name. Only the checker can tell whether a name is known.
@@ -82,6 +88,9 @@ func ReadConfig(files Files, path string) (*Config, error) {
 	for _, kit := range doc.Root.Get("kits").Items() {
 		c.addKit(&kit)
 	}
+	for _, replacement := range doc.Root.Get("replace").Members() {
+		c.addReplacement(&replacement)
+	}
 	for _, name := range doc.Root.Get("types").Items() {
 		c.Types = append(c.Types, name.Str())
 	}
@@ -98,17 +107,35 @@ func ReadConfig(files Files, path string) (*Config, error) {
 }
 
 func (c *Config) addKit(kit *jsontree.Node) {
-	path := filepath.FromSlash(kit.Str())
-	switch {
-	case kit.Kind != jsontree.String:
-		return
-	case IsRemote(kit.Text):
-		c.Mistakes = append(c.Mistakes, Mistake{kit.Span(), "a kit cannot be a URL: download it, and give the path of the file"})
-		return
-	case !filepath.IsAbs(path) || filepath.VolumeName(path) != filepath.VolumeName(c.Doc.Location):
-		path = filepath.Join(filepath.Dir(c.Doc.Location), path)
+	if IsRemote(kit.Str()) {
+		c.Mistakes = append(c.Mistakes, Mistake{kit.Span(), "a kit cannot be a URL: download it with bglget --kit, which lists its file here"})
+	} else if kit.Str() != "" {
+		c.Kits, c.kitSpans = append(c.Kits, c.path(kit.Text)), append(c.kitSpans, kit.Span())
 	}
-	c.Kits, c.kitSpans = append(c.Kits, path), append(c.kitSpans, kit.Span())
+}
+
+func (c *Config) addReplacement(member *jsontree.Node) {
+	switch {
+	case !IsRemote(member.Key):
+		c.Mistakes = append(c.Mistakes, Mistake{member.KeySpan(), `a key of "replace" is the start of an http or https URL`})
+	case IsRemote(member.Str()):
+		c.Mistakes = append(c.Mistakes, Mistake{member.Span(), "a URL is replaced by a folder, not by another URL"})
+	case member.Is(jsontree.String):
+		if c.Replace == nil {
+			c.Replace = Replacements{}
+		}
+		// A prefix ends at a slash, so that ".../lib" does not take ".../library".
+		c.Replace[strings.TrimSuffix(NormalURL(member.Key), "/")+"/"] = c.path(member.Text)
+	}
+}
+
+// path returns the absolute form of a path in the config.
+func (c *Config) path(written string) string {
+	path := filepath.FromSlash(written)
+	if !filepath.IsAbs(path) || filepath.VolumeName(path) != filepath.VolumeName(c.Doc.Location) {
+		return filepath.Join(filepath.Dir(c.Doc.Location), path)
+	}
+	return path
 }
 
 func (c *Config) addIgnore(item *jsontree.Node) {
@@ -150,7 +177,21 @@ func (c *Config) Explain(mistakes []Mistake) error {
 
 // Excludes reports whether the file or folder at an absolute path is left out of checks.
 func (c *Config) Excludes(path string) bool {
-	return slices.ContainsFunc(c.exclude, func(pattern string) bool { return c.Matches(pattern, path) })
+	return slices.ContainsFunc(c.exclude, func(pattern string) bool { return c.Matches(pattern, path) }) || c.isDownloaded(path)
+}
+
+// isDownloaded reports whether path is, or is in, a kit or a replacement under DownloadFolder. Its findings are not the user's to mend.
+func (c *Config) isDownloaded(path string) bool {
+	if c.Doc == nil || len(c.Kits)+len(c.Replace) == 0 || !Within(c.path(DownloadFolder), path) {
+		return false
+	}
+	return slices.Contains(c.Kits, path) || slices.ContainsFunc(slices.Collect(maps.Values(c.Replace)), func(folder string) bool { return Within(folder, path) })
+}
+
+// Within reports whether an absolute path is a folder, or is in it.
+func Within(folder, path string) bool {
+	relative, err := filepath.Rel(folder, path)
+	return err == nil && filepath.IsLocal(relative)
 }
 
 // Matches reports whether a pattern, relative to the config's folder, names an absolute path or a folder above it.

@@ -21,8 +21,8 @@ func typeRules() []*Rule {
 		{
 			Name: "needs-kit", Severity: Info, checkParts: checkForeignTypes,
 			Summary: "The type belongs to a Breadboard kit that is not loaded, or only to Breadboard's own host.",
-			Explanation: "The node is accepted with any ports, so nothing about it is checked, and `bglcheck` counts such nodes in its summary. A run here fails at it. The agent kit (`specialist`, `looper`, `human`, `joiner`, `content`) is the file " +
-				"`packages/agent-kit/agent.kit.json` in breadboard-ai/breadboard at commit 8027b83bbed7. Download it, and list it under `kits` in `bgl.config.json`, or pass it with `--kit`. For other kits, `--show info` says where each comes from. " +
+			Explanation: "The node is accepted with any ports, so nothing about it is checked, and `bglcheck` counts such nodes in its summary. A run here fails at it. " +
+				"Run `bglget`, or take the quick fix, to download the agent kit (`specialist`, `looper`, `human`, `joiner`, `content`) and list it in `bgl.config.json`. For other kits, `--show info` says where each comes from. " +
 				"A board that is named by a URL that only Breadboard's editor knows, such as `file://bgl/…` or `embed://…`, is also reported here.",
 			Wrong: through(`"type": "specialist"`, "in", "out"),
 			Right: through(`"type": "text"`, "text", "text"),

@@ -74,7 +74,7 @@ func (w *Workspace) Graph(g *schema.Graph) *sema.Graph { return w.Resolver(g.Doc
 
 // Find returns the board that a reference names, seen from a graph, or nil.
 func (w *Workspace) Find(from *schema.Graph, reference string) *schema.Graph {
-	board, _ := loader.Find(loader.Local(w.Files), from, reference)
+	board, _ := loader.Find(w.Config(from.Doc.Location).Replace.Opener(loader.Local(w.Files)), from, reference)
 	return board
 }
 

@@ -114,3 +114,12 @@ func IsTerminal(stream any) bool {
 func UseColor(stream io.Writer) bool {
 	return os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && IsTerminal(stream)
 }
+
+// ShortPath returns a location within the working folder relative to it.
+func ShortPath(location string) string {
+	folder, _ := os.Getwd()
+	if relative, err := filepath.Rel(folder, location); err == nil && filepath.IsLocal(relative) {
+		return relative
+	}
+	return location
+}

@@ -44,3 +44,12 @@ func Refusal(err error) error {
 
 // Inert keeps a board's text from acting in a message. VS Code would make "[text](command:...)" a link.
 func Inert(message string) string { return strings.ReplaceAll(printable.Line(message), "](", "] (") }
+
+// Confirm asks a question that is answered with a button titled yes, or in any other way for no.
+func (s *Server) Confirm(ctx context.Context, question, yes, no string) (bool, error) {
+	var chosen protocol.MessageActionItem
+	err := s.Peer.Call(ctx, protocol.MethodWindowShowMessageRequest, &protocol.ShowMessageRequestParams{
+		Type: protocol.MessageTypeWarning, Message: Inert(question), Actions: []protocol.MessageActionItem{{Title: yes}, {Title: no}},
+	}, &chosen)
+	return chosen.Title == yes, err
+}

@@ -1,0 +1,128 @@
+package download
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"bgltools/analysis/edit"
+	"bgltools/runtime/host/disk"
+	"bgltools/schema/jsontree"
+	"bgltools/schema/value"
+)
+
+// Apply saves the files of these plans, and adds their entries to the configs. After a failure, every file is as it was.
+func Apply(plans ...*Plan) (err error) {
+	var t transaction
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, t.undo())
+		}
+	}()
+	for _, plan := range plans {
+		for _, file := range plan.Files {
+			if err := t.write(file.Path, func([]byte) ([]byte, error) { return file.content, nil }); err != nil {
+				return err
+			}
+		}
+		if len(plan.kits)+len(plan.replacements) > 0 {
+			if err := t.write(plan.configPath, plan.editConfig); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// editConfig adds the plan's entries to the config's content, which is nil if there is no config yet, and changes nothing else.
+func (p *Plan) editConfig(content []byte) ([]byte, error) {
+	relative := func(path string) string {
+		path, _ = filepath.Rel(filepath.Dir(p.configPath), path)
+		return filepath.ToSlash(path)
+	}
+	const mark = "\uFEFF"
+	text, hadMark := strings.CutPrefix(string(content), mark)
+	if content == nil {
+		text = "{}"
+	} else if p.config.Doc == nil || text != p.config.Doc.Text {
+		return nil, fmt.Errorf("%s has changes that are not saved, or is not in UTF-8", p.configPath)
+	}
+	add := func(key string, first value.Value, further func(list *jsontree.Node) edit.Edit) {
+		root, _ := jsontree.Parse(text)
+		if list := root.Get(key); list != nil {
+			text = edit.Apply(text, []edit.Edit{further(list)})
+		} else {
+			text = edit.Apply(text, []edit.Edit{edit.Set(text, root, key, first)})
+		}
+	}
+	for _, kit := range p.kits {
+		add("kits", []value.Value{relative(kit)}, func(kits *jsontree.Node) edit.Edit {
+			return edit.InsertItem(text, kits, len(kits.Children), relative(kit))
+		})
+	}
+	for _, r := range p.replacements {
+		folder := relative(r.folder) + "/"
+		add("replace", value.ObjectOf(r.prefix, folder), func(replace *jsontree.Node) edit.Edit { return edit.Set(text, replace, r.prefix, folder) })
+	}
+	if content == nil {
+		root, _ := jsontree.Parse(text)
+		text = value.IndentedJSON(root.Value()) + "\n"
+	} else if hadMark {
+		text = mark + text
+	}
+	return []byte(text), nil
+}
+
+// transaction is a series of writes that can be undone.
+type transaction struct{ steps []func() error }
+
+// write gives a file the content that change makes of its old one, which is nil for a new file.
+func (t *transaction) write(path string, change func(old []byte) ([]byte, error)) error {
+	old, err := disk.Read(path)
+	isNew := errors.Is(err, fs.ErrNotExist)
+	if err != nil && !isNew {
+		return err
+	}
+	content, err := change(old)
+	if err != nil {
+		return err
+	}
+	if err := t.makeFolder(filepath.Dir(path)); err != nil {
+		return err
+	}
+	if err := disk.Replace(path, content); err != nil {
+		return err
+	}
+	t.steps = append(t.steps, func() error {
+		if isNew {
+			return os.Remove(path)
+		}
+		return disk.Replace(path, old)
+	})
+	return nil
+}
+
+func (t *transaction) makeFolder(folder string) error {
+	if _, err := os.Stat(folder); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err := t.makeFolder(filepath.Dir(folder)); err != nil {
+		return err
+	}
+	if err := os.Mkdir(folder, 0o777); err != nil {
+		return err
+	}
+	t.steps = append(t.steps, func() error { return os.Remove(folder) })
+	return nil
+}
+
+func (t *transaction) undo() (err error) {
+	for _, step := range slices.Backward(t.steps) {
+		err = errors.Join(err, step())
+	}
+	return err
+}

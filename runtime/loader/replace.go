@@ -1,0 +1,67 @@
+package loader
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"path/filepath"
+	"strings"
+
+	"bgltools/schema"
+)
+
+// Replacements has, for each URL prefix, the absolute path of the folder that stands in for it.
+type Replacements map[string]string
+
+// Path returns the file that stands in for a location, by the longest prefix that it has. It is "" if there is none.
+func (r Replacements) Path(location string) (string, error) {
+	if len(r) == 0 || !IsRemote(location) {
+		return "", nil
+	}
+	address, longest := NormalURL(location), ""
+	for prefix := range r {
+		if strings.HasPrefix(address, prefix) && len(prefix) > len(longest) {
+			longest = prefix
+		}
+	}
+	if longest == "" {
+		return "", nil
+	}
+	rest, _, _ := strings.Cut(address[len(longest):], "?")
+	relative := filepath.FromSlash(strings.ReplaceAll(unescape(rest), `\`, "/"))
+	if !filepath.IsLocal(relative) {
+		return "", fmt.Errorf(`it names no file within the folder that "replace" gives for %s`, longest)
+	}
+	return filepath.Join(r[longest], relative), nil
+}
+
+// Opener returns an opener that gives open the path of a replaced location, in its place.
+func (r Replacements) Opener(open Opener) Opener {
+	return func(location string) (*schema.Document, error) {
+		path, err := r.Path(location)
+		switch {
+		case err != nil:
+			return nil, err
+		case path == "":
+			return open(location)
+		}
+		doc, err := open(path)
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil, &ReferenceError{NoFile, fmt.Sprintf(`the config's "replace" puts %s at %s, and there is no such file`, location, path), nil}
+		}
+		return doc, err
+	}
+}
+
+// NormalURL spells a URL so that prefixes can be compared: its host in lower case, and with no default port or "..".
+func NormalURL(location string) string {
+	address, err := url.Parse(location)
+	if err != nil {
+		return location
+	}
+	address = address.ResolveReference(address)
+	defaultPort := map[string]string{"http": ":80", "https": ":443"}[address.Scheme]
+	address.Host = strings.TrimSuffix(strings.ToLower(address.Host), defaultPort)
+	return address.String()
+}
