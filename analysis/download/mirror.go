@@ -19,13 +19,6 @@ func (p *planner) downloads() string {
 	return filepath.Join(filepath.Dir(p.configPath), loader.DownloadFolder)
 }
 
-// hostFolder returns the folder in downloads that holds a path.
-func (p *planner) hostFolder(path string) string {
-	relative, _ := filepath.Rel(p.downloads(), path)
-	host, _, _ := strings.Cut(relative, string(filepath.Separator))
-	return filepath.Join(p.downloads(), host)
-}
-
 // mirror returns the replacement that keeps the files of a URL's folder in downloads.
 func (p *planner) mirror(address string) (replacement, error) {
 	parsed, err := url.Parse(loader.NormalURL(address))

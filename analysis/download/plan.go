@@ -95,7 +95,10 @@ func NewPlan(ctx context.Context, request Request) (*Plan, error) {
 		return nil, err
 	}
 	for _, board := range request.Boards {
-		p.visit(board, "")
+		// A copy that is to be updated is reached through the board that names it.
+		if !p.Update || !loader.Within(p.downloads(), board.Location) {
+			p.visit(board, "")
+		}
 	}
 	if err := p.followReferences(ctx); err != nil {
 		return nil, err
@@ -146,7 +149,7 @@ func (p *planner) follow(ctx context.Context, from source, reference sema.Refere
 	}
 	// In the copy, this reference is a path. It must lead to the copy of what it named on the host.
 	address, err := loader.Locate(from.url, written)
-	if err != nil || strings.HasPrefix(written, "/") || !loader.Within(p.hostFolder(from.doc.Location), location) {
+	if err != nil || strings.HasPrefix(written, "/") || !loader.Within(loader.HostFolder(p.downloads(), from.doc.Location), location) {
 		return errors.New("in a local copy, that would name a file outside the downloaded ones")
 	}
 	return p.addBoard(ctx, address, location)

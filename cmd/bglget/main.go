@@ -70,6 +70,7 @@ func run(args []string, stdout, stderr io.Writer) int {
 		}
 		plan, err := download.NewPlan(ctx, request)
 		if err != nil {
+			defer fmt.Fprintln(stderr, "No file was changed. If a board cannot be had, name the others: bglget PATH ...")
 			return fail(1, err)
 		}
 		plans = append(plans, plan)

@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"bgltools/cmd/internal/cli"
 	"bgltools/runtime"
 	"bgltools/runtime/host/disk"
 	"bgltools/runtime/session"
@@ -110,6 +111,9 @@ func TestBoardsRunWithNoFurtherDownload(t *testing.T) {
 	}
 	if printed := get(t, 0, "boards/top.bgl.json"); !strings.Contains(printed, "/v2/b%20c.json -> ") || !strings.Contains(printed, "now local code") {
 		t.Errorf("it printed %s", printed)
+	}
+	if boards, _ := boardsAt(disk.Files{}, cli.Absolute(".")); len(boards) != 2 {
+		t.Errorf("a search of the folder finds %d boards, the downloaded ones among them", len(boards))
 	}
 	s.files["/v2/b c.json"] = saying("second")
 	if printed := get(t, 0); printed != "Nothing is lacking.\n" || said(t, "boards/top.bgl.json") != "first" {

@@ -180,12 +180,25 @@ func (c *Config) Excludes(path string) bool {
 	return slices.ContainsFunc(c.exclude, func(pattern string) bool { return c.Matches(pattern, path) }) || c.isDownloaded(path)
 }
 
-// isDownloaded reports whether path is, or is in, a kit or a replacement under DownloadFolder. Its findings are not the user's to mend.
+// isDownloaded reports whether path is under DownloadFolder, and is a kit or in the
+// folder of a host that is replaced. The findings there are not the user's to mend.
 func (c *Config) isDownloaded(path string) bool {
-	if c.Doc == nil || len(c.Kits)+len(c.Replace) == 0 || !Within(c.path(DownloadFolder), path) {
+	if c.Doc == nil || len(c.Kits)+len(c.Replace) == 0 {
 		return false
 	}
-	return slices.Contains(c.Kits, path) || slices.ContainsFunc(slices.Collect(maps.Values(c.Replace)), func(folder string) bool { return Within(folder, path) })
+	host := HostFolder(c.path(DownloadFolder), path)
+	return host != "" && (slices.Contains(c.Kits, path) ||
+		slices.ContainsFunc(slices.Collect(maps.Values(c.Replace)), func(folder string) bool { return Within(host, folder) }))
+}
+
+// HostFolder returns the folder directly under downloads that holds a path, or "".
+func HostFolder(downloads, path string) string {
+	relative, err := filepath.Rel(downloads, path)
+	if err != nil || relative == "." || !filepath.IsLocal(relative) {
+		return ""
+	}
+	host, _, _ := strings.Cut(relative, string(filepath.Separator))
+	return filepath.Join(downloads, host)
 }
 
 // Within reports whether an absolute path is a folder, or is in it.
