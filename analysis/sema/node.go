@@ -64,6 +64,14 @@ func (n *Node) Intended() component.Ports {
 	return *n.intended
 }
 
+// Declared returns the ports as the node's schemas declare them, without what its code shows.
+func (n *Node) Declared() component.Ports {
+	if n.Ports.Code == nil {
+		return n.Ports
+	}
+	return n.Definition.PortsAt(&site{Node: n})
+}
+
 // Configured returns the configured value of port, or nil.
 func (n *Node) Configured(port string) *jsontree.Node {
 	members := n.Config.Members()

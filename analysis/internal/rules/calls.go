@@ -106,8 +106,7 @@ func checkFeedback(g *graphCheck) {
 				return
 			}
 			// A board may be run only for its effects, or for outputs that bubble.
-			isRead := slices.ContainsFunc(node.Out, func(wire int32) bool { return g.Edges[wire].Out == port.Feedback })
-			if !isRead && len(board.Outputs) == 0 {
+			if !g.isRead(node, port.Feedback) && len(board.Outputs) == 0 {
 				return
 			}
 			f := g.reportAt(node.Node, node.Configured(port.Name), "this board never gives port %s, so %s gives nothing: wire that port into its output", quote(port.Feedback), describeNode(node))

@@ -32,7 +32,7 @@ func (g *graphCheck) reportUnused(node *sema.Node, u portUse, taken []string) {
 	var f *Finding
 	switch meant, isNear := g.near.Near(u.port, taken); {
 	case isNear && !node.Brought(meant):
-		f = g.reportTypo(node, u, node.Input(meant), format, describeNode(node), quote(u.port))
+		f = g.reportTypo(node, []portUse{u}, node.Input(meant), format, describeNode(node), quote(u.port))
 		f.Severity = Warning
 	case isNear && u.edge == nil && node.Configured(meant) != nil:
 		f = g.reportUse(node, u, format+", and %s is configured already: remove one of them", describeNode(node), quote(u.port), quote(meant))
@@ -144,15 +144,31 @@ func (g *graphCheck) withoutMisspelt(node *sema.Node, ports []string) []string {
 
 // reportMisspelt reports the missing ports that the node is given under a near name, each at the typo. It returns the others.
 func (g *graphCheck) reportMisspelt(node *sema.Node, missing []string, consequence string, severity Severity) []string {
-	found := map[string]bool{}
+	// Of several names near one port, the rarest is the typo.
+	typos := map[string][]portUse{}
 	for _, u := range g.unlisted(node) {
-		if meant, isNear := g.near.Near(u.port, missing); isNear {
-			found[meant] = true
-			f := g.reportTypo(node, u, node.Input(meant), "%s %s port %s, and is given %s instead", describeNode(node), consequence, quote(meant), quote(u.port))
-			g.markMissing(f.causes(misread(u.at)), node, severity, meant)
+		switch meant, isNear := g.near.Near(u.port, missing); {
+		case !isNear:
+		case typos[meant] == nil || g.Uses(u.port) < g.Uses(typos[meant][0].port):
+			typos[meant] = []portUse{u}
+		case u.port == typos[meant][0].port:
+			typos[meant] = append(typos[meant], u)
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(missing), func(name string) bool { return found[name] })
+	var rest []string
+	for _, name := range missing {
+		uses := typos[name]
+		if uses == nil {
+			rest = append(rest, name)
+			continue
+		}
+		f := g.reportTypo(node, uses, node.Input(name), "%s %s port %s, and is given %s instead", describeNode(node), consequence, quote(name), quote(uses[0].port))
+		for _, u := range uses {
+			f.causes(misread(u.at))
+		}
+		g.markMissing(f, node, severity, name)
+	}
+	return rest
 }
 
 // markMissing completes a finding on ports that a node lacks.

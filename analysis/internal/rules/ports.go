@@ -151,7 +151,7 @@ func (g *graphCheck) checkIntendedPort(source *sema.Node, edge *schema.Edge) {
 	declaresIt := func(member jsontree.Node) bool { return member.Get("properties").Get(edge.Out) != nil }
 	var f *Finding
 	if meant, isNear := g.near.Near(edge.Out, given); isNear {
-		f = g.reportTypo(source, u, ports.Output(meant), format, describeNode(source), quote(edge.Out))
+		f = g.reportTypo(source, []portUse{u}, ports.Output(meant), format, describeNode(source), quote(edge.Out))
 	} else if slices.ContainsFunc(source.Config.Members(), declaresIt) {
 		f = g.reportUse(source, u, format, describeNode(source), quote(edge.Out))
 		g.adviseOnUnknownPort(f, source, edge, given)
@@ -180,7 +180,7 @@ func (g *graphCheck) reportUnknownPort(wire int32, given []string) *Finding {
 	var f *Finding
 	meant, isNear := g.near.Near(edge.Out, given)
 	if isNear {
-		f = g.reportTypo(source, wireEnd(edge, "out"), cmp.Or(source.Output(meant), &component.Port{Name: meant}), format, describeNode(source), quote(edge.Out), consequence)
+		f = g.reportTypo(source, []portUse{wireEnd(edge, "out")}, cmp.Or(source.Output(meant), &component.Port{Name: meant}), format, describeNode(source), quote(edge.Out), consequence)
 	} else {
 		f = g.reportWire(edge, "out", format, describeNode(source), quote(edge.Out), consequence)
 		g.adviseOnUnknownPort(f, source, edge, given)
@@ -189,6 +189,11 @@ func (g *graphCheck) reportUnknownPort(wire int32, given []string) *Finding {
 		f.symptomOf(unreported(source.Board(), edge.Out)).asRelated = "so " + quote(source.ID) + " never gives this port"
 	}
 	return f
+}
+
+// isRead reports whether a wire may take a port from a node.
+func (g *graphCheck) isRead(node *sema.Node, port string) bool {
+	return !g.near.Allows(len(node.Out)) || slices.ContainsFunc(node.Out, func(wire int32) bool { return g.Edges[wire].Out == port })
 }
 
 // adviseOnUnknownPort ends a finding on a port that is not near any that the source gives.
@@ -211,6 +216,10 @@ func (g *graphCheck) adviseOnUnknownPort(f *Finding, source *sema.Node, edge *sc
 		setting := quote(code.SpreadPort) + ": true"
 		f.Message += "; set " + setting + " to make each property of that a port"
 		f.offer("Set "+setting+" on "+quote(source.ID), edit.Set(g.doc.Text, source.Config, code.SpreadPort, true))
+		// That one setting is the cause for each wire that reads a key of the code's value.
+		if unset := misspelt(source.Source, code.SpreadPort); source.CodeHasWord(edge.Out) || !g.isRead(source, code.Result) {
+			f.causes(unset).symptomOf(unset).asRelated = "this wire carries nothing either"
+		}
 	}
 	for _, name := range given[:min(len(given), longestList)] {
 		f.offer(changeTo(name), edit.Replace(out, name))
@@ -221,43 +230,54 @@ func (g *graphCheck) adviseOnUnknownPort(f *Finding, source *sema.Node, edge *sc
 func checkUndeclaredPorts(g *graphCheck) {
 	for from := range g.Nodes {
 		source := g.Node(from)
-		if source.Ports.OtherOutputs != component.UndeclaredOthers {
+		declared := source.Declared()
+		if declared.OtherOutputs != component.UndeclaredOthers {
 			continue
 		}
 		var unread []string
 		for _, wire := range source.Out {
 			edge := &g.Edges[wire]
-			if !g.readsPort(edge) || edge.Out == schema.ErrorPort || source.Output(edge.Out) != nil || source.IsInput() && g.CallerGives(edge.Out) {
+			if port := source.Output(edge.Out); port != nil && port.Schema != nil {
+				continue
+			}
+			if !g.readsPort(edge) || edge.Out == schema.ErrorPort || !source.Gives(edge.Out) || source.IsInput() && g.CallerGives(edge.Out) {
 				continue
 			}
 			if unread == nil {
-				unread = g.unreadFirst(source)
+				unread = g.unreadFirst(source, declared)
 			}
-			g.reportUndeclared(edge, source, unread)
+			g.reportUndeclared(edge, source, declared.Outputs[0].Schema, unread)
 		}
 	}
 }
 
 // unreadFirst lists a node's outputs, beginning with those that no wire reads, one of which a stale wire most likely means.
-func (g *graphCheck) unreadFirst(node *sema.Node) []string {
-	read, names := g.portsRead(node), portNames(node.Ports.Outputs)
+func (g *graphCheck) unreadFirst(node *sema.Node, ports component.Ports) []string {
+	read, names := g.portsRead(node), portNames(ports.Outputs)
 	unread := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return read[name] })
 	return words.Distinct(append(unread, names...))
 }
 
-func (g *graphCheck) reportUndeclared(edge *schema.Edge, source *sema.Node, declared []string) {
+// reportUndeclared is given one property of the source's schema, and the names of all of them.
+func (g *graphCheck) reportUndeclared(edge *schema.Edge, source *sema.Node, property *jsontree.Node, declared []string) {
 	out := edge.Source.Get("out")
-	f := g.reportWire(edge, "out", "the schema of %s does not list port %s, so this wire most likely carries nothing", describeNode(source), quote(edge.Out)).
+	f := g.reportWire(edge, "out", "the schema of %s does not list port %s, ", describeNode(source), quote(edge.Out)).
 		causes(misread(out)).symptomOf(misread(out))
-	if meant, isNear := g.near.Near(edge.Out, declared); isNear {
+	switch meant, isNear := g.near.Near(edge.Out, declared); {
+	case source.Output(edge.Out) != nil:
+		f.Message += "though its code returns it: declare it, since editors and readers go by the schema"
+	case isNear:
+		f.Message += "so this wire most likely carries nothing"
 		f.suggest(meant, edit.Replace(out, meant))
-	} else if len(declared) > 0 {
-		f.Message += ": use " + quoteAll(declared, "or") + ", or declare it"
+	default:
+		if f.Message += "so this wire most likely carries nothing"; len(declared) > 0 {
+			f.Message += ": use " + quoteAll(declared, "or") + ", or declare it"
+		}
 		for _, name := range declared[:min(len(declared), longestList)] {
 			f.offer(changeTo(name), edit.Replace(out, name))
 		}
 	}
-	path := g.doc.Root.PathTo(source.Ports.Outputs[0].Schema)
+	path := g.doc.Root.PathTo(property)
 	properties := path[len(path)-2]
 	f.relate(g.doc, properties.KeySpan(), "the declared ports").
 		offer("Declare "+quote(edge.Out), edit.InsertMember(g.doc.Text, properties, len(properties.Children), edge.Out, value.NewObject(0)))

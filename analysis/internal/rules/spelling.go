@@ -71,9 +71,13 @@ func (g *graphCheck) nearPort(name string, ports []string) (string, bool) {
 	return meant, isNear && stem(meant) != stem(name)
 }
 
-// reportTypo reports that a use of a port and the port itself are spelt differently. Where the author wrote both
+// reportTypo reports that the uses of a port, which all have one name, and the port itself are spelt differently. Where the author wrote both
 // in this node, it marks the spelling that is rarer in the graph, and offers to change either.
-func (g *graphCheck) reportTypo(node *sema.Node, u portUse, port *component.Port, format string, args ...any) *Finding {
+func (g *graphCheck) reportTypo(node *sema.Node, uses []portUse, port *component.Port, format string, args ...any) *Finding {
+	u, renames := uses[0], make([]edit.Edit, len(uses))
+	for i, use := range uses {
+		renames[i] = use.rename(port.Name)
+	}
 	at, span, edits := g.respell(node, port, u.port)
 	changeUse := "Change " + quote(u.port) + " to " + quote(port.Name)
 	changePort := "Change " + quote(port.Name) + " to " + quote(u.port)
@@ -87,9 +91,9 @@ func (g *graphCheck) reportTypo(node *sema.Node, u portUse, port *component.Port
 			f.causes(misspelt(at, port.Name)).symptomOf(misspelt(at, port.Name))
 		}
 		f.Message += "; did you mean " + quote(u.port) + " here, in place of " + quote(port.Name) + "?"
-		return f.offer(changePort, edits...).offer(changeUse, u.rename(port.Name))
+		return f.offer(changePort, edits...).offer(changeUse, renames...)
 	}
-	f := g.reportUse(node, u, format, args...).hint(port.Name).offer(changeUse, u.rename(port.Name))
+	f := g.reportUse(node, u, format, args...).hint(port.Name).offer(changeUse, renames...)
 	if g.relateDeclaration(f, port); edits != nil {
 		f.offer(changePort, edits...)
 	}

@@ -126,10 +126,10 @@ func (g *graphCheck) checkSpellingOfInputs(index int) {
 		port := ports.Input(meant)
 		switch {
 		case port != nil && !node.Brought(meant) && couldBeMeantAs(node, u, port):
-			f := g.reportTypo(node, u, port, "%s is given %s, while its port %s is left empty", describeNode(node), quote(u.port), quote(meant))
-			g.markMissing(f.causes(misread(u.at)).symptomOf(misread(u.at)), node, Warning, meant)
-		case starved && u.edge != nil && g.waitsInVain(node, u.port, meant) && (port != nil || g.Uses(u.port) < g.Uses(meant)):
-			g.reportUse(node, u, "%s never runs: this wire names %s and another names %s, so it waits for both", describeNode(node), quote(u.port), quote(meant)).
+			f := g.reportTypo(node, []portUse{u}, port, "%s is given %s, while its port %s is left empty", describeNode(node), quote(u.port), quote(meant))
+			g.markMissing(f.causes(unsupplied(node, meant)).causes(misread(u.at)).symptomOf(misread(u.at)), node, Warning, meant)
+		case starved && u.edge != nil && g.readsPort(u.edge) && g.Node(u.edge.FromNode).Gives(u.edge.Out) && g.waitsInVain(node, u.port, meant) && (port != nil || g.Uses(u.port) < g.Uses(meant)):
+			g.reportUse(node, u, "%s never runs: it is given both %s and %s, and waits for one of them in vain", describeNode(node), quote(u.port), quote(meant)).
 				suggest(meant, u.rename(meant)).causes(starves(node.Source)).causes(misread(u.at)).symptomOf(misread(u.at)).Severity = Error
 		}
 	}
@@ -148,9 +148,9 @@ func couldBeMeantAs(node *sema.Node, u portUse, port *component.Port) bool {
 	return port.Default == nil && port.Holds == component.Data
 }
 
-// waitsInVain reports whether two ports are wired into a node, and it starves for one of them.
+// waitsInVain reports whether a node is given both of two ports, and starves for one of them.
 func (g *graphCheck) waitsInVain(node *sema.Node, one, other string) bool {
-	return node.WireInto(other) != nil && g.near.Allows(len(node.In)) && slices.ContainsFunc(node.In, func(wire int32) bool {
+	return node.Brought(other) && g.near.Allows(len(node.In)) && slices.ContainsFunc(node.In, func(wire int32) bool {
 		return g.flow().Lacks(wire) && (g.Edges[wire].In == one || g.Edges[wire].In == other)
 	})
 }
@@ -168,7 +168,7 @@ func (g *graphCheck) checkSpellingOfOutputs(node *sema.Node) {
 		}
 		if meant, isNear := g.nearPort(edge.Out, listed); isNear && (node.Board() != nil || !read[meant] && !node.CodeHasWord(edge.Out)) {
 			u := wireEnd(edge, "out")
-			g.reportTypo(node, u, ports.Output(meant), "%s is not known to give port %s, so this wire most likely carries nothing", describeNode(node), quote(edge.Out)).
+			g.reportTypo(node, []portUse{u}, ports.Output(meant), "%s is not known to give port %s, so this wire most likely carries nothing", describeNode(node), quote(edge.Out)).
 				causes(misread(u.at)).symptomOf(misread(u.at))
 		}
 	}
@@ -183,23 +183,31 @@ func (g *graphCheck) portsRead(node *sema.Node) map[string]bool {
 	return read
 }
 
+// seemsSwapped reports whether each name of a wire fits the other end better than its own.
+func (g *graphCheck) seemsSwapped(edge *schema.Edge) bool {
+	source, target := g.Node(edge.FromNode), g.Node(edge.ToNode)
+	gives := source.Intended()
+	if !g.near.Allows(len(gives.Outputs)) || gives.Output(edge.In) == nil || gives.Output(edge.Out) != nil || source.Forwards(edge.Out) {
+		return false
+	}
+	isCall := source.Board() != nil
+	switch takes := target.Shown(); {
+	case takes.Input(edge.In) != nil || !isCall && source.GivesAny() && source.CodeHasWord(edge.Out):
+		return false
+	case takes.Input(edge.Out) != nil:
+		return true
+	}
+	// Where the target takes any name, only a called board's outputs are sure enough to go by. A near name is a typo instead.
+	return isCall && gives.OtherOutputs == component.AnyOthers && !words.Resembles(edge.Out, edge.In)
+}
+
 func checkSwappedPorts(g *graphCheck) {
 	for i := range g.Edges {
 		edge := &g.Edges[i]
-		if edge.ToNode < 0 || !g.readsPort(edge) {
+		if edge.ToNode < 0 || edge.In == edge.Out || edge.Out == schema.ErrorPort || !g.readsPort(edge) || !g.seemsSwapped(edge) {
 			continue
 		}
 		source, target := g.Node(edge.FromNode), g.Node(edge.ToNode)
-		gives := source.Intended()
-		if edge.In == edge.Out || !g.near.Allows(len(gives.Outputs)) || gives.Output(edge.In) == nil || gives.Output(edge.Out) != nil || source.Forwards(edge.Out) || edge.Out == schema.ErrorPort || target.Input(edge.In) != nil {
-			continue
-		}
-		// Where the target takes any name, only a called board's outputs are sure enough to go by.
-		takes := target.Shown()
-		if takes.Input(edge.In) != nil || takes.Input(edge.Out) == nil && (source.Board() == nil || source.Ports.OtherOutputs != component.AnyOthers) ||
-			words.Resembles(edge.Out, edge.In) || source.Board() == nil && source.CodeHasWord(edge.Out) {
-			continue
-		}
 		out, in := edge.Source.Get("out"), edge.Source.Get("in")
 		f := g.reportWire(edge, "", `"out" and "in" seem to be swapped: %s gives %s, and is not known to give %s`, describeNode(source), quote(edge.In), quote(edge.Out)).
 			offer(`Swap "out" and "in"`, edit.Replace(out, edge.In), edit.Replace(in, edge.Out)).
