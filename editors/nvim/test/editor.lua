@@ -174,13 +174,17 @@ function M.diagnostic(buf, code)
 end
 
 ---@param buf integer
----@param titles string[]
+---@param titles string[] those of the lenses that start a run
 function M.wait_for_lenses(buf, titles)
   M.wait("the lenses " .. table.concat(titles, ", "), function()
     local lenses = vim.lsp.codelens.get(vim.fn.has("nvim-0.12") == 1 and { bufnr = buf } or buf --[[@as table]])
-    local shown = vim.tbl_map(function(item)
-      return (item.lens or item).command.title
-    end, lenses)
+    local shown = {}
+    for _, item in ipairs(lenses) do
+      local command = (item.lens or item).command
+      if command.command == "bgl.run" or command.command == "bgl.invoke" then
+        table.insert(shown, command.title)
+      end
+    end
     table.sort(shown)
     return vim.deep_equal(shown, titles)
   end)
