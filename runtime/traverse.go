@@ -31,6 +31,9 @@ type frame struct {
 	returned *value.Object // its first output in invoke mode, which ends it
 	answers  value.Object  // the values that it has given to the inputs of boards below it
 
+	// lone is set on a top frame that visits only one node.
+	lone *loneVisit
+
 	inboxes []inbox
 	wakes   queue[int32] // a node's index, or the complement of the index of a wire to no node
 	queued  int
@@ -60,12 +63,15 @@ func (f *frame) traverse(ctx context.Context, start string) (err error) {
 		}
 	}()
 	graph, entries := f.program.graph, f.program.entries
-	if len(entries.For(start)) == 0 {
-		return f.fail(fmt.Sprintf("%s has no entry point: %s", describe(graph), noEntryMessage(entries, graph, start)))
-	}
 	f.inboxes = make([]inbox, len(graph.Nodes))
 	if f.run.Around != nil {
 		f.lastResults = make([]*value.Object, len(graph.Nodes))
+	}
+	if f.lone != nil {
+		return f.visitAlone(ctx)
+	}
+	if len(entries.For(start)) == 0 {
+		return f.fail(fmt.Sprintf("%s has no entry point: %s", describe(graph), noEntryMessage(entries, graph, start)))
 	}
 	for _, index := range entries.For(start) {
 		f.inboxes[index].tagged = entries.Tagged
@@ -87,7 +93,7 @@ func (f *frame) traverse(ctx context.Context, start string) (err error) {
 	return f.reportStall(ctx)
 }
 
-func (f *frame) visit(ctx context.Context, index int, s *step) error {
+func (f *frame) beginVisit(ctx context.Context, index int) error {
 	if err := f.takeStep(ctx); err != nil {
 		return err
 	}
@@ -98,7 +104,14 @@ func (f *frame) visit(ctx context.Context, index int, s *step) error {
 	if r.OnVisit != nil {
 		f.report(f.place(), r.OnVisit)
 	}
+	return nil
+}
 
+func (f *frame) visit(ctx context.Context, index int, s *step) error {
+	if err := f.beginVisit(ctx, index); err != nil {
+		return err
+	}
+	box, r := &f.inboxes[index], f.run
 	var o outcome
 	if r.Around == nil {
 		o = f.attempt(ctx, s, f.take(box, s.config))

@@ -26,6 +26,8 @@ type Options struct {
 	Record, Replay string
 	// Migrations let the older forms of requests in a recording answer.
 	Migrations []har.Migrate
+	// Inherited is from an earlier run whose values this one is given.
+	Inherited Secrecy
 	// LookupEnv reads the environment. Nil means os.LookupEnv.
 	LookupEnv func(name string) (string, bool)
 	// AskSecret asks the user for a secret that was not granted or is not set. It is
@@ -71,6 +73,8 @@ func New(options Options) (*Host, error) {
 		return nil, err
 	}
 	h := &Host{options: options, hosts: hosts, trusted: trusted, network: newNetwork(options.LookupEnv), secrets: map[string]string{}}
+	h.masker.Learn(options.Inherited.Masks)
+	h.exposure.secret.Store(options.Inherited.Read)
 	h.readGrantedSecrets()
 	switch {
 	case options.Record != "" && options.Replay != "":

@@ -1,13 +1,24 @@
 package host
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
+
+	"bgltools/runtime/host/mask"
 )
+
+// Secrecy is what must go with a run's real values, wherever they are shown or used again.
+type Secrecy struct {
+	Masks mask.State
+	// Read names a secret that the run has read, if there is one.
+	Read *string
+}
+
+// Secrecy returns that of the run so far. It does not wait for a question that is open.
+func (h *Host) Secrecy() Secrecy { return Secrecy{h.masker.State(), h.exposure.secret.Load()} }
 
 // readGrantedSecrets reads them before the run, so that they are masked from its first event.
 func (h *Host) readGrantedSecrets() {
@@ -46,7 +57,7 @@ func (h *Host) Secret(ctx context.Context, name string) (string, error) {
 	}
 	switch {
 	case secret != "":
-		h.exposure.secret = cmp.Or(h.exposure.secret, name)
+		h.exposure.secret.CompareAndSwap(nil, &name)
 		return secret, nil
 	case slices.Contains(h.options.Secrets, name):
 		return "", fmt.Errorf("the secret %s is granted, but the environment variable %[1]s is empty or not set", name)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"sync/atomic"
 )
 
 // exposure is what a run has that must not meet without the user's trust. Values
@@ -12,7 +13,7 @@ import (
 // for instance by returning a board that a local one then calls.
 type exposure struct {
 	// secret names the first real secret that the run has read.
-	secret string
+	secret atomic.Pointer[string]
 	// boardHosts are where the run has loaded boards from.
 	boardHosts []endpoint
 }
@@ -22,8 +23,8 @@ func (h *Host) AdmitBoard(ctx context.Context, address *url.URL) error {
 	h.secretsMutex.Lock()
 	defer h.secretsMutex.Unlock()
 	from := endpointOf(address)
-	if secret := h.exposure.secret; secret != "" {
-		if err := h.requireTrust(ctx, from, fmt.Sprintf("this run has read the secret %s, so it loads no board from", secret)); err != nil {
+	if secret := h.exposure.secret.Load(); secret != nil {
+		if err := h.requireTrust(ctx, from, fmt.Sprintf("this run has read the secret %s, so it loads no board from", *secret)); err != nil {
 			return err
 		}
 	}

@@ -1,7 +1,10 @@
 package session
 
 import (
+	"slices"
+
 	"bgltools/runtime"
+	"bgltools/runtime/host"
 	"bgltools/runtime/host/apikey"
 	"bgltools/runtime/host/har"
 	"bgltools/schema/value"
@@ -12,8 +15,27 @@ func (f Form) WithoutSecrets(answer *value.Object) *value.Object {
 	return f.session.replaceSecrets(answer, f.wanted, "")
 }
 
+// Secrecy returns what must go with the real values that the run has had so far.
+func (s *Session) Secrecy() host.Secrecy {
+	secrecy, typed := s.host.Secrecy(), s.typed.State()
+	secrecy.Masks.Given, secrecy.Masks.Texts = slices.Concat(secrecy.Masks.Given, typed.Given), slices.Concat(secrecy.Masks.Texts, typed.Texts)
+	return secrecy
+}
+
+// hideTyped keeps the passwords and keys of an answer out of the values of visits.
+func (s *Session) hideTyped(answer, wanted *value.Object) {
+	// A shorter text is more likely a "key" to look up than a credential.
+	const shortestKey = 8
+	for port, v := range answer.All() {
+		if text, _ := v.(string); takesPassword(wanted.Object("properties").Object(port)) || len(text) >= shortestKey && har.IsCredentialHeader(port) {
+			s.typed.Add(text)
+		}
+	}
+}
+
 // answered reports an answer, which editors keep in their logs.
 func (s *Session) answered(at runtime.Place, answer, wanted *value.Object) {
+	s.hideTyped(answer, wanted)
 	s.emit(Event{Kind: Answer, Place: at, Values: s.replaceSecrets(s.maskObject(answer), wanted, "***"), Schema: wanted})
 }
 
@@ -33,9 +55,13 @@ func (s *Session) isSecret(port string, property *value.Object, answer value.Val
 	if value.Empty(answer) {
 		return false
 	}
-	if _, isText := answer.(string); isText && har.IsCredentialHeader(port) || property.Text("format") == "password" || property.Get("writeOnly") == true {
+	if _, isText := answer.(string); isText && har.IsCredentialHeader(port) || takesPassword(property) {
 		return true
 	}
 	text := value.Text(answer)
 	return s.host.Mask(text) != text || len(apikey.Find(text)) > 0
+}
+
+func takesPassword(property *value.Object) bool {
+	return property.Text("format") == "password" || property.Get("writeOnly") == true
 }

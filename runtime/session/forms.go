@@ -72,10 +72,13 @@ func wiredPorts(graph *schema.Graph, input *schema.Node) *value.Object {
 
 // collect returns the one set of values for invoke mode, asking for the ports of every input that the run may reach.
 func (s *Session) collect(ctx context.Context) (*value.Object, error) {
+	inputs := s.reachableInputs()
 	if len(s.options.Inputs) > 0 {
+		for _, input := range inputs {
+			s.hideTyped(s.options.Inputs[0], input.Config.Get("schema").ObjectValue())
+		}
 		return s.options.Inputs[0], nil
 	}
-	inputs := s.reachableInputs()
 	if s.options.Ask == nil || len(inputs) == 0 {
 		return nil, nil
 	}

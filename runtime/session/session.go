@@ -17,6 +17,7 @@ import (
 	"bgltools/runtime"
 	"bgltools/runtime/component"
 	"bgltools/runtime/host"
+	"bgltools/runtime/host/mask"
 	"bgltools/runtime/loader"
 	"bgltools/runtime/standard"
 	"bgltools/schema"
@@ -43,6 +44,8 @@ type Options struct {
 	Concurrency int
 	// Batch, if set, invokes the board many times.
 	Batch *Batch
+	// Node, if set, is the one node of the board that runs.
+	Node *Node
 	// Inputs answer requests in turn. In invoke mode there is at most one.
 	Inputs []*value.Object
 	// Ask, if set, answers when Inputs are used up, and in invoke mode collects the values if there are none.
@@ -64,6 +67,16 @@ type Options struct {
 	Random  rand.Source
 }
 
+// Node is a visit of an earlier run, to be made again.
+type Node struct {
+	ID     string
+	Inputs *value.Object
+	// Store holds the stored parts and values that the visit could read.
+	Store *component.Store
+	// RunPath is the file that the earlier run started in, whose config applies.
+	RunPath string
+}
+
 const defaultConcurrency = 8
 
 // Session is one run.
@@ -72,6 +85,8 @@ type Session struct {
 	board   *schema.Graph
 	runner  runtime.Runner
 	host    *host.Host
+	// typed hides the passwords and keys that were given as answers, in the values of visits.
+	typed mask.Masker
 
 	outputs atomic.Int64
 	ended   atomic.Bool
@@ -111,6 +126,9 @@ func New(options Options) (*Session, error) {
 		OnInput: s.answer, OnOutput: s.output, OnLog: s.log, Advise: options.Advise,
 		Around: options.Around, OnStall: options.OnStall, Clock: options.Clock, Random: options.Random,
 	}
+	if options.Node != nil {
+		s.runner.Store = options.Node.Store
+	}
 	chosen := cmp.Or(options.Concurrency, config.Concurrency)
 	s.runner.Concurrency, s.runner.OverlapAll = cmp.Or(chosen, defaultConcurrency), chosen > 0
 	if options.Host.Replay != "" && options.Clock == nil {
@@ -143,11 +161,14 @@ func readConfig(options Options) (*loader.Config, error) {
 	if options.Config != "" {
 		return loader.ReadConfig(options.Files, options.Config)
 	}
+	if options.Node != nil {
+		return loader.FindConfig(options.Files, filepath.Dir(options.Node.RunPath))
+	}
 	return loader.FindConfig(options.Files, filepath.Dir(options.Path))
 }
 
 // MaskValue returns v with the secrets that the run has been given so far hidden.
-func (s *Session) MaskValue(v value.Value) value.Value { return s.host.MaskValue(v) }
+func (s *Session) MaskValue(v value.Value) value.Value { return s.typed.Value(s.host.MaskValue(v)) }
 
 // Abort is a reason to fail a run from outside, such as the memory limit of its process.
 type Abort string
@@ -194,6 +215,9 @@ func (s *Session) traverse(ctx context.Context) (end runtime.End) {
 	}()
 	if s.options.Batch != nil {
 		return s.invokeBatch(ctx)
+	}
+	if node := s.options.Node; node != nil {
+		return s.runner.RunNode(ctx, s.board, node.ID, node.Inputs)
 	}
 	if !s.options.Invoke {
 		return s.runner.Run(ctx, s.board)

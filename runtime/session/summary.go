@@ -42,14 +42,15 @@ func (r Result) Summary(fileName FileNamer) string {
 
 // Describe names a node with its file and line, and the item that it ran for.
 func Describe(at runtime.Place, fileName FileNamer) string {
-	text := "node " + placed(at, fileName)
+	text := "node " + Name(at, fileName)
 	if at.Item.Depth > 0 {
 		text += fmt.Sprintf(", for item %d of %q", at.Item.Index, at.Path[at.Item.Depth-1])
 	}
 	return text
 }
 
-func placed(at runtime.Place, fileName FileNamer) string {
+// Name returns a node's id with its file and line, as a Remark spells it.
+func Name(at runtime.Place, fileName FileNamer) string {
 	return fmt.Sprintf("%q (%s:%d)", at.ID(), fileName(at.Graph.Doc.Location), at.Line())
 }
 
@@ -58,7 +59,7 @@ func describeLoop(loop []runtime.Place, fileName FileNamer) string {
 		return ""
 	}
 	const most = 8
-	ids := []string{placed(loop[0], fileName)}
+	ids := []string{Name(loop[0], fileName)}
 	for _, at := range loop[1:min(len(loop), most)] {
 		ids = append(ids, fmt.Sprintf("%q", at.ID()))
 	}
@@ -85,7 +86,7 @@ func (r Result) Explain(fileName FileNamer) (remarks []Remark) {
 	}
 	const most = 10
 	for _, left := range r.Leftovers[:min(len(r.Leftovers), most)] {
-		text := fmt.Sprintf("%s never used %s for %q.", placed(left.Place, fileName), words.Count(left.Count, "queued value"), left.Port)
+		text := fmt.Sprintf("%s never used %s for %q.", Name(left.Place, fileName), words.Count(left.Count, "queued value"), left.Port)
 		remarks = append(remarks, Remark{Place: left.Place, Text: text})
 	}
 	return remarks
@@ -101,12 +102,12 @@ func ExplainStall(waits []runtime.Wait, fileName FileNamer) (remarks []Remark) {
 		}
 		source, ending := fmt.Sprintf("%q", wait.SourceID), ":"
 		if wait.Source.Node != nil {
-			source = placed(wait.Source, fileName)
+			source = Name(wait.Source, fileName)
 		}
 		if i == len(waits)-1 {
 			ending = "."
 		}
-		text := fmt.Sprintf("%s%s waited %s %s, %s", board, placed(wait.Place, fileName), waitedFor, source, conduct(wait))
+		text := fmt.Sprintf("%s%s waited %s %s, %s", board, Name(wait.Place, fileName), waitedFor, source, conduct(wait))
 		if !strings.HasSuffix(text, "?") {
 			text += ending
 		}

@@ -45,6 +45,13 @@ func (p *Page) Code(language, code string) {
 	p.blocks = append(p.blocks, Phrase{markdown: fence + language + "\n" + code + "\n" + fence, plain: code})
 }
 
+// Append adds another page, below a rule.
+func (p *Page) Append(other Page) {
+	if !other.IsEmpty() {
+		p.blocks = append(append(p.blocks, Own("---")), other.blocks...)
+	}
+}
+
 // IsEmpty reports whether nothing has been added.
 func (p *Page) IsEmpty() bool { return len(p.blocks) == 0 }
 

@@ -46,6 +46,11 @@ func Title(prose string) Phrase {
 	return title
 }
 
+// Link is our own label for a URL that this program made. Plain text gives the URL after it.
+func Link(label, url string) Phrase {
+	return Phrase{"[" + label + "](" + strings.NewReplacer("(", "%28", ")", "%29").Replace(url) + ")", label + ": " + url}
+}
+
 // Join puts our own separator between the phrases that are not empty.
 func Join(separator string, phrases ...Phrase) Phrase {
 	var markdown, plain []string

@@ -8,6 +8,8 @@ export interface ClientNotifications {
 export interface ClientRequests {
   "bgl/targets": { params: BoardParams; result: Target[] };
   "bgl/graphs": { params: BoardParams; result: Graphs };
+  "bgl/visit": { params: VisitParams; result: VisitDetails };
+  "bgl/trace": { params: TraceParams; result: Trace };
 }
 
 export interface Commands {
@@ -15,6 +17,8 @@ export interface Commands {
   "bgl.invoke": { params: Argument; result: Reply };
   "bgl.stop": { params: Argument; result: null };
   "bgl.openString": { params: StringParams; result: StringDocument };
+  "bgl.runNode": { params: Argument; result: Reply };
+  "bgl.openVisit": { params: VisitParams; result: null };
 }
 
 export interface ServerNotifications {
@@ -186,7 +190,8 @@ export interface Argument {
   start?: string; // a label
   graph?: string; // a pointer
   inputs?: unknown[]; // the answers; even an empty list means that the run never asks
-  run?: number; // the run to stop
+  run?: number; // the run to stop, or the one that made `visit`
+  visit?: number; // the visit to make again
 }
 
 /** Reply is how a run ended. */
@@ -228,6 +233,7 @@ export interface RunEvents {
 /** Event is something that a run did. The comments say which kinds have each field. */
 export interface Event extends At {
   event: "visit" | "wait" | "input" | "output" | "log" | "end";
+  visit?: number; // visit: its number in the run, from 1
   values?: unknown; // input, output: the raw values
   parts?: Part[]; // input, output: how to show them
   level?: "log" | "info" | "warn" | "error" | "debug"; // log
@@ -236,6 +242,7 @@ export interface Event extends At {
   summary?: string; // end: a sentence for the user, the cause included
   message?: string; // end: the cause of an "error", for which `At` is the node that failed
   open?: Command; // end: opens the script or module that failed, at the line
+  steps?: Step[]; // end: from the top board down to an "error", or from each stall back to its cause
   stalled?: Stalled[]; // end
   rejected?: string[]; // end: the names of the secrets that a service rejected
 }
@@ -256,6 +263,18 @@ export interface Part {
 
 /** PartKind tells how a part is shown. */
 export type PartKind = "text" | "json" | "image";
+
+/** Step is one line of an explanation. */
+export interface Step {
+  text: string;
+  indent: number;
+  links: Link[]; // in the order of the text; the last is the node to look at next
+}
+
+/** Link is a node that a Step names. */
+export interface Link extends At {
+  text: string; // how the step's text spells it
+}
 
 /** Stalled is a node that never got all its ports. */
 export interface Stalled extends At {
@@ -282,4 +301,56 @@ export interface StringDocument {
   uri: DocumentUri;
   board: DocumentUri;
   position: Position; // where the cursor goes
+}
+
+/** VisitParams names a visit, by its number or as the last one of a node. */
+export interface VisitParams {
+  run: number;
+  visit?: number;
+  node?: NodeParams;
+}
+
+/** NodeParams names a node in the current text. */
+export interface NodeParams {
+  uri: DocumentUri;
+  graph: string; // a pointer
+  id: string;
+}
+
+/** VisitDetails is a visit, and those near it. */
+export interface VisitDetails {
+  visit?: Visit; // absent if there is none, or it is not kept
+  caller?: Visit; // this and those below have no sections
+  others: Visit[]; // the 200 nearest visits of the same node, with this one
+  within: Visit[]; // the first 200 visits of the boards that it ran
+  note?: string; // what is left out, and why
+}
+
+/** Visit is one visit of a node. Secrets are masked in all of it. */
+export interface Visit extends At {
+  number: number;
+  item?: number; // its index in the innermost map or reduce
+  time?: string; // such as `1.2 ms`; absent until it has ended
+  failed?: boolean;
+  preview: string; // its results on one line, or else its inputs
+  sections?: Section[];
+  again?: Command; // runs the node again; absent if it cannot run by itself
+}
+
+/** Section is some values of a Visit. */
+export interface Section {
+  name: "inputs" | "results" | "facts" | "requests"; // facts are a component's own, such as a model's `usage` of tokens
+  json: string; // an object, laid out in lines
+  abridged?: boolean;
+}
+
+/** TraceParams names a run. */
+export interface TraceParams {
+  run: number;
+}
+
+/** Trace is the end of a run's visits. */
+export interface Trace {
+  visits: Visit[]; // in the order in which they began
+  note?: string; // what is left out, and why
 }

@@ -50,7 +50,8 @@ type Argument struct {
 	Start  string            `json:"start,omitzero"`  // a label
 	Graph  string            `json:"graph,omitzero"`  // a pointer
 	Inputs []json.RawMessage `json:"inputs,omitzero"` // the answers; even an empty list means that the run never asks
-	Run    int               `json:"run,omitzero"`    // the run to stop
+	Run    int               `json:"run,omitzero"`    // the run to stop, or the one that made `visit`
+	Visit  int               `json:"visit,omitzero"`  // the visit to make again
 }
 
 // Reply is how a run ended.
@@ -114,6 +115,8 @@ type Event struct {
 	Kind string `json:"event" enum:"visit wait input output log end"`
 	At
 
+	Visit int `json:"visit,omitzero"` // visit: its number in the run, from 1
+
 	Values json.RawMessage `json:"values,omitzero"` // input, output: the raw values
 	Parts  []prompt.Part   `json:"parts,omitzero"`  // input, output: how to show them
 
@@ -124,8 +127,22 @@ type Event struct {
 	Summary  string            `json:"summary,omitzero"`                                                               // end: a sentence for the user, the cause included
 	Message  string            `json:"message,omitzero"`                                                               // end: the cause of an "error", for which `At` is the node that failed
 	Open     *protocol.Command `json:"open,omitzero"`                                                                  // end: opens the script or module that failed, at the line
+	Steps    []Step            `json:"steps,omitzero"`                                                                 // end: from the top board down to an "error", or from each stall back to its cause
 	Stalled  []Stalled         `json:"stalled,omitzero"`                                                               // end
 	Rejected []string          `json:"rejected,omitzero"`                                                              // end: the names of the secrets that a service rejected
+}
+
+// Step is one line of an explanation.
+type Step struct {
+	Text   string `json:"text"`
+	Indent int    `json:"indent"`
+	Links  []Link `json:"links"` // in the order of the text; the last is the node to look at next
+}
+
+// Link is a node that a Step names.
+type Link struct {
+	At
+	Text string `json:"text"` // how the step's text spells it
 }
 
 // Stalled is a node that never got all its ports.

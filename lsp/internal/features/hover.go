@@ -24,7 +24,9 @@ func hoverAt(_ context.Context, v *server.View, params *protocol.HoverParams) (*
 	if !v.TakeBoardOrConfig(params.TextDocument) {
 		return nil, nil
 	}
-	page, span := hover.At(v.Resolver(), v.Doc, v.Offset(v.Doc, params.Position))
+	offset := v.Offset(v.Doc, params.Position)
+	page, span := hover.At(v.Resolver(), v.Doc, offset)
+	page, span = v.AddHovers(offset, page, span)
 	if page.IsEmpty() || !v.Shows(span) {
 		return nil, nil
 	}

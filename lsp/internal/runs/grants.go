@@ -12,7 +12,7 @@ import (
 	"bgltools/lsp/internal/custom"
 )
 
-// grants are the secrets and hosts that the user has granted until the server ends.
+// grants are secrets and hosts that the user has granted: until the server ends, or to one run and the repeats of its visits.
 type grants struct {
 	mu      sync.Mutex
 	secrets map[string]string
@@ -25,6 +25,8 @@ type hostGrant struct {
 	host  string
 	trust bool
 }
+
+func newGrants() *grants { return &grants{secrets: map[string]string{}} }
 
 func (g *grants) allSecrets() map[string]string {
 	g.mu.Lock()
@@ -48,6 +50,13 @@ func (g *grants) reject(names []string) {
 	}
 }
 
+// secrets returns those that a run starts with.
+func (r *run) secrets() map[string]string {
+	secrets := r.grants.allSecrets()
+	maps.Copy(secrets, r.server.grants.allSecrets())
+	return secrets
+}
+
 // grantSecret returns a secret that has been granted meanwhile, or else completes the question and asks.
 func (r *run) grantSecret(ctx context.Context, question *custom.SecretRequest, ask func(context.Context, *custom.SecretRequest) (custom.SecretAnswer, error)) (string, error) {
 	if secret, granted := r.server.grants.allSecrets()[question.Name]; granted {
@@ -65,14 +74,18 @@ func (r *run) grantSecret(ctx context.Context, question *custom.SecretRequest, a
 	secret := strings.TrimSpace(answer.Value)
 	if secret != "" && answer.Remember {
 		r.server.grants.keepSecret(question.Name, secret)
+	} else if secret != "" {
+		r.grants.keepSecret(question.Name, secret)
 	}
 	return secret, err
 }
 
 func (r *run) grantHost(ctx context.Context, question *custom.HostRequest, ask func(context.Context, *custom.HostRequest) (custom.HostAnswer, error)) (bool, error) {
 	grant := hostGrant{question.Host, question.Trust}
-	if _, granted := r.server.grants.hosts.Load(grant); granted {
-		return true, nil
+	for _, g := range [...]*grants{r.server.grants, r.grants} {
+		if _, granted := g.hosts.Load(grant); granted {
+			return true, nil
+		}
 	}
 	format := "%s asks to reach the host %s, which is not public."
 	if question.Trust {
@@ -82,6 +95,8 @@ func (r *run) grantHost(ctx context.Context, question *custom.HostRequest, ask f
 	answer, err := ask(ctx, question)
 	if answer.Allow && answer.Remember {
 		r.server.grants.hosts.Store(grant, true)
+	} else if answer.Allow {
+		r.grants.hosts.Store(grant, true)
 	}
 	return answer.Allow, err
 }

@@ -24,7 +24,7 @@ func (m *manager) listLenses(v *server.View) []protocol.CodeLens {
 	return lenses
 }
 
-// runActions offers the runs of the graph around the selection.
+// runActions offers the runs of the graph around the selection, and what can be done with the last visit of the node there.
 func (m *manager) runActions(_ context.Context, v *server.View, selection jsontree.Span) ([]protocol.CodeAction, error) {
 	graph := v.Doc.GraphAt(selection.Start)
 	if graph == nil {
@@ -35,6 +35,9 @@ func (m *manager) runActions(_ context.Context, v *server.View, selection jsontr
 		for _, command := range m.commandsFor(v, t) {
 			actions = append(actions, protocol.CodeAction{Title: command.Title, Command: command})
 		}
+	}
+	for _, command := range m.visitCommands(graph, selection.Start) {
+		actions = append(actions, protocol.CodeAction{Title: command.Title, Command: command})
 	}
 	return actions, nil
 }

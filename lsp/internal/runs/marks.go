@@ -138,12 +138,23 @@ func (r *runMarks) Diagnostics(v *server.View, open *workspace.Document) []proto
 	}
 	for mark, span := range r.in(doc) {
 		if mark.Failure != "" {
-			found = append(found, server.NewDiagnostic(v.Range(doc, span), protocol.DiagnosticSeverityError, "run-failed", report.Inert(mark.Failure)))
+			found = append(found, withRelated(v, mark, server.NewDiagnostic(v.Range(doc, span), protocol.DiagnosticSeverityError, "run-failed", report.Inert(mark.Failure))))
 		} else if mark.Stall != "" {
-			found = append(found, server.NewDiagnostic(v.Range(doc, span), ofStall, "run-stalled", report.Inert(mark.Stall)))
+			found = append(found, withRelated(v, mark, server.NewDiagnostic(v.Range(doc, span), ofStall, "run-stalled", report.Inert(mark.Stall))))
 		}
 	}
 	return found
+}
+
+// withRelated adds the steps of a mark's explanation to its diagnostic.
+func withRelated(v *server.View, mark job.Mark, diagnostic protocol.Diagnostic) protocol.Diagnostic {
+	for _, related := range mark.Related {
+		if doc, err := v.Open(related.Path); err == nil && doc.Root.Find(related.Pointer) != nil {
+			at := v.Location(doc, schema.NameSpan(doc.Root.Find(related.Pointer)))
+			diagnostic.RelatedInformation = append(diagnostic.RelatedInformation, protocol.DiagnosticRelatedInformation{Location: at, Message: report.Inert(related.Text)})
+		}
+	}
+	return diagnostic
 }
 
 // failuresInString marks the line of a string's document at which the run failed, until the document is edited.

@@ -48,7 +48,7 @@ type plainFrontEnd struct {
 }
 
 func (a *plainFrontEnd) begin(ctx context.Context, request *job.Request, token protocol.ProgressToken) {
-	if request.Inputs == nil {
+	if request.Inputs == nil && request.Repeat == nil {
 		// One save would answer both runs, and the user has moved on from the earlier one.
 		a.server.runs.stop(func(other *run) bool { return other.path == a.path && other.awaitsFile.Load() })()
 	}
@@ -69,6 +69,9 @@ func (a *plainFrontEnd) end(outcome *job.Outcome) {
 	defer a.mu.Unlock()
 	a.progress.End()
 	end := outcome.End
+	for _, step := range end.Steps {
+		end.Summary += "\n" + strings.Repeat("  ", step.Indent) + step.Text
+	}
 	a.transcript.End(end.Summary)
 	a.catchUp(a.outputs > 0 || end.Reason != string(runtime.Cancelled))
 	switch {

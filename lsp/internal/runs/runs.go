@@ -19,6 +19,7 @@ import (
 	"bgltools/analysis/ide/outline"
 	"bgltools/lsp/internal/custom"
 	"bgltools/lsp/internal/diagnostics"
+	"bgltools/lsp/internal/runs/history"
 	"bgltools/lsp/internal/runs/job"
 	"bgltools/lsp/internal/server"
 	"bgltools/runtime/worker"
@@ -48,6 +49,12 @@ type run struct {
 	command  string
 	argument *custom.Argument
 	path     string
+	// again is set on a run that repeats one visit of another.
+	again   *history.Repeat
+	grants  *grants
+	history *history.History
+	// outcome is set once the run has ended.
+	outcome atomic.Pointer[job.Outcome]
 
 	stopped context.Context
 	stop    context.CancelFunc
@@ -70,29 +77,40 @@ type manager struct {
 	reporter    *diagnostics.Reporter
 	runs        activeRuns
 	marks       lastRuns
-	grants      grants
+	kept        keptRuns
+	documents   valueDocuments
+	grants      *grants
 	lastAnswers sync.Map // answerKey to string
 }
 
 // Feature lets the editor run boards.
 func Feature(s *server.Server, reporter *diagnostics.Reporter) server.Feature {
-	m := &manager{Server: s, reporter: reporter, grants: grants{secrets: map[string]string{}}}
+	m := &manager{Server: s, reporter: reporter, grants: newGrants()}
 	reporter.AddSource(m)
 	return server.Feature{
 		Routes: server.Routes{
 			custom.MethodTargets: server.OnWorkspace(listTargets),
+			custom.MethodVisit:   server.OnWorkspace(m.describeVisit),
+			custom.MethodTrace:   server.OnWorkspace(m.describeTrace),
 			custom.MethodTrust: server.OnNotice(func(_ *server.Server, params *custom.Trust) error {
 				m.runs.trust(params.Trusted)
 				return nil
 			}),
 		},
-		Commands:   server.Routes{custom.CommandRun: m.executeCommand, custom.CommandInvoke: m.executeCommand, custom.CommandStop: m.executeCommand},
+		Commands: server.Routes{
+			custom.CommandRun: m.executeCommand, custom.CommandInvoke: m.executeCommand, custom.CommandRunNode: m.executeCommand, custom.CommandStop: m.executeCommand,
+			custom.CommandOpenVisit: server.OnCommand(m.openVisit),
+		},
 		Lenses:     m.listLenses,
 		Actions:    m.runActions,
 		ActionKind: server.CommandActionKind,
 		Hints:      m.listRunHints,
+		Hover:      m.hoverValues,
 		Start:      func() { m.runs.trust(!s.Client.Untrusted) },
-		Stop:       func() func() { return m.runs.stop(everyRun) },
+		Stop: func() func() {
+			m.documents.close()
+			return m.runs.stop(everyRun)
+		},
 	}
 }
 
@@ -112,7 +130,7 @@ func (m *manager) executeCommand(_ *server.Server, body []byte) (any, error) {
 		m.runs.stop(func(r *run) bool { return r.path == path && cmp.Or(argument.Run, r.id) == r.id })
 		return nil, nil
 	}
-	r := &run{View: v, server: m, command: params.Command, argument: argument, path: path, ended: make(chan struct{})}
+	r := &run{View: v, server: m, command: params.Command, argument: argument, path: path, grants: newGrants(), history: history.New(), ended: make(chan struct{})}
 	if err := m.runs.admit(r); err != nil {
 		return nil, server.Refusal(err)
 	}
@@ -150,9 +168,16 @@ func (r *run) perform(token protocol.ProgressToken) (*custom.Reply, error) {
 	if r.argument.Graph != "" && r.Doc.FindGraph(r.argument.Graph) == nil {
 		return nil, server.Refusal(fmt.Errorf("%s has no board at %q", r.fileName(), r.argument.Graph))
 	}
+	graph := r.argument.Graph
+	if r.command == custom.CommandRunNode {
+		var err error
+		if graph, err = r.prepareRepeat(); err != nil {
+			return nil, server.Refusal(err)
+		}
+	}
 	request := &job.Request{
-		Path: r.path, Graph: r.argument.Graph, Start: r.argument.Start, Invoke: r.command == custom.CommandInvoke, Inputs: r.argument.Inputs,
-		Secrets: r.server.grants.allSecrets(), Open: map[string]uri.URI{}, Unit: r.server.Client.Unit,
+		Path: r.path, Graph: graph, Repeat: r.again, Start: r.argument.Start, Invoke: r.command == custom.CommandInvoke, Inputs: r.argument.Inputs,
+		Secrets: r.secrets(), Open: map[string]uri.URI{}, Unit: r.server.Client.Unit,
 	}
 	for doc := range r.Documents() {
 		request.Open[doc.Path] = doc.URI
@@ -162,9 +187,13 @@ func (r *run) perform(token protocol.ProgressToken) (*custom.Reply, error) {
 		front = &pluginFrontEnd{run: r}
 	}
 	r.server.marks.replace(r.server, r.path, nil)
+	r.server.keep(r)
 	front.begin(r.stopped, request, token)
 	outcome := job.Run(r.stopped, request, front)
+	r.outcome.Store(outcome)
+	r.server.keep(r)
 	r.server.marks.replace(r.server, r.path, outcome)
+	r.grants.reject(outcome.End.Rejected)
 	r.server.grants.reject(outcome.End.Rejected)
 	front.end(outcome)
 	return &custom.Reply{Reason: outcome.End.Reason, Outputs: outcome.Outputs, Message: outcome.End.Message}, nil
@@ -185,6 +214,9 @@ func (r *run) mode() string {
 func (r *run) label() string { return cmp.Or(r.argument.Start, schema.DefaultLabel) }
 
 func (r *run) title() string {
+	if r.again != nil {
+		return fmt.Sprintf("Run node %q of %s", r.again.Node.ID, filepath.Base(r.again.Node.File))
+	}
 	title := commandTitle(r.command, r.label()) + " " + r.fileName()
 	if r.label() != schema.DefaultLabel {
 		title = commandTitle(r.command, r.label()) + " of " + r.fileName()

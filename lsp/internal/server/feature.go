@@ -5,6 +5,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"bgltools/analysis/ide/markup"
 	"bgltools/lsp/internal/workspace"
 	"bgltools/runtime/worker/rpc"
 	"bgltools/schema/jsontree"
@@ -24,6 +25,8 @@ type Feature struct {
 	ActsInStrings bool
 	// Hints gives the inlay hints of the visible part of a board. Those outside it are dropped.
 	Hints func(ctx context.Context, v *View, visible jsontree.Span) ([]protocol.InlayHint, error)
+	// Hover gives what goes above the description of the place at an offset in a board, and the span that it is about.
+	Hover func(v *View, offset int) (markup.Page, jsontree.Span)
 	// Lenses gives the code lenses of a board.
 	Lenses func(v *View) []protocol.CodeLens
 
@@ -36,6 +39,23 @@ type Feature struct {
 	Saved func(path string)
 	// Stop ends the feature's work, and returns a function that waits for that. It may be called twice.
 	Stop func() (wait func())
+}
+
+// AddHovers puts what the features have to say about an offset above a page. An empty page takes their span.
+func (v *View) AddHovers(offset int, page markup.Page, span jsontree.Span) (markup.Page, jsontree.Span) {
+	for _, f := range v.Server.features {
+		if f.Hover == nil {
+			continue
+		}
+		if above, about := f.Hover(v, offset); !above.IsEmpty() {
+			if page.IsEmpty() {
+				span = about
+			}
+			above.Append(page)
+			page = above
+		}
+	}
+	return page, span
 }
 
 // Route handles one method or command. Make one with OnBoard, OnBoardOrString, OnWorkspace, OnNotice or OnCommand.

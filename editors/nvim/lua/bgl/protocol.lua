@@ -138,7 +138,8 @@
 ---@field start? string # a label
 ---@field graph? string # a pointer
 ---@field inputs? any[] # the answers; even an empty list means that the run never asks
----@field run? integer # the run to stop
+---@field run? integer # the run to stop, or the one that made `visit`
+---@field visit? integer # the visit to make again
 
 ---Reply is how a run ended.
 ---@class bgl.Reply
@@ -174,6 +175,7 @@
 ---Event is something that a run did. The comments say which kinds have each field.
 ---@class bgl.Event: bgl.At
 ---@field event "visit"|"wait"|"input"|"output"|"log"|"end"
+---@field visit? integer # visit: its number in the run, from 1
 ---@field values? any # input, output: the raw values
 ---@field parts? bgl.Part[] # input, output: how to show them
 ---@field level? "log"|"info"|"warn"|"error"|"debug" # log
@@ -182,6 +184,7 @@
 ---@field summary? string # end: a sentence for the user, the cause included
 ---@field message? string # end: the cause of an "error", for which `At` is the node that failed
 ---@field open? lsp.Command # end: opens the script or module that failed, at the line
+---@field steps? bgl.Step[] # end: from the top board down to an "error", or from each stall back to its cause
 ---@field stalled? bgl.Stalled[] # end
 ---@field rejected? string[] # end: the names of the secrets that a service rejected
 
@@ -200,6 +203,16 @@
 
 ---PartKind tells how a part is shown.
 ---@alias bgl.PartKind "text"|"json"|"image"
+
+---Step is one line of an explanation.
+---@class bgl.Step
+---@field text string
+---@field indent integer
+---@field links bgl.Link[] # in the order of the text; the last is the node to look at next
+
+---Link is a node that a Step names.
+---@class bgl.Link: bgl.At
+---@field text string # how the step's text spells it
 
 ---Stalled is a node that never got all its ports.
 ---@class bgl.Stalled: bgl.At
@@ -223,3 +236,48 @@
 ---@field uri lsp.DocumentUri
 ---@field board lsp.DocumentUri
 ---@field position lsp.Position # where the cursor goes
+
+---VisitParams names a visit, by its number or as the last one of a node.
+---@class bgl.VisitParams
+---@field run integer
+---@field visit? integer
+---@field node? bgl.NodeParams
+
+---NodeParams names a node in the current text.
+---@class bgl.NodeParams
+---@field uri lsp.DocumentUri
+---@field graph string # a pointer
+---@field id string
+
+---VisitDetails is a visit, and those near it.
+---@class bgl.VisitDetails
+---@field visit? bgl.Visit # absent if there is none, or it is not kept
+---@field caller? bgl.Visit # this and those below have no sections
+---@field others bgl.Visit[] # the 200 nearest visits of the same node, with this one
+---@field within bgl.Visit[] # the first 200 visits of the boards that it ran
+---@field note? string # what is left out, and why
+
+---Visit is one visit of a node. Secrets are masked in all of it.
+---@class bgl.Visit: bgl.At
+---@field number integer
+---@field item? integer # its index in the innermost map or reduce
+---@field time? string # such as `1.2 ms`; absent until it has ended
+---@field failed? boolean
+---@field preview string # its results on one line, or else its inputs
+---@field sections? bgl.Section[]
+---@field again? lsp.Command # runs the node again; absent if it cannot run by itself
+
+---Section is some values of a Visit.
+---@class bgl.Section
+---@field name "inputs"|"results"|"facts"|"requests" # facts are a component's own, such as a model's `usage` of tokens
+---@field json string # an object, laid out in lines
+---@field abridged? boolean
+
+---TraceParams names a run.
+---@class bgl.TraceParams
+---@field run integer
+
+---Trace is the end of a run's visits.
+---@class bgl.Trace
+---@field visits bgl.Visit[] # in the order in which they began
+---@field note? string # what is left out, and why

@@ -17,7 +17,7 @@ import (
 
 // call asks the server, after what the run has done so far has gone out.
 func (c *child) call(ctx context.Context, method string, params, result any) error {
-	c.batches.flush()
+	c.flush()
 	return c.peer.Call(ctx, method, params, result)
 }
 

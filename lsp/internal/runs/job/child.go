@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
 	"bgltools/lsp/internal/custom"
+	"bgltools/lsp/internal/runs/history"
 	"bgltools/runtime"
 	"bgltools/runtime/host"
 	"bgltools/runtime/host/disk"
@@ -36,6 +36,7 @@ type child struct {
 	peer    *rpc.Peer
 	request *Request
 	batches *batcher
+	values  *valueSender
 
 	// A run that is left behind, stuck, may wake while its outcome is being made.
 	mu      sync.Mutex
@@ -50,33 +51,44 @@ type child struct {
 func newChild(peer *rpc.Peer, request *Request) *child {
 	send := func(batch *custom.RunEvents) { peer.Notify(custom.MethodRunEvents, batch) }
 	return &child{
-		peer: peer, request: request, batches: newBatcher(send),
+		peer: peer, request: request, batches: newBatcher(send), values: &valueSender{Recorder: history.NewRecorder(), peer: peer},
 		read: map[string]*schema.Document{}, nodes: map[nodeKey]*nodeRecord{}, inputsFiles: map[string]session.Form{},
 	}
 }
 
 func (c *child) run(ctx context.Context) *Outcome {
-	run, err := session.New(c.options())
+	run, err := c.newSession()
 	if err != nil {
 		return &Outcome{End: endOf(runtime.End{Reason: runtime.Failed, Message: err.Error()})}
 	}
+	c.values.session = run
+	go c.values.pace(ctx)
 	go c.batches.pace(ctx)
 	result := run.Run(ctx)
-	c.batches.flush()
+	c.flush()
 
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for path, form := range c.inputsFiles {
 		removeSecrets(path, form) // An answer may have turned out to be a secret since it was read.
 	}
-	end := eventOf(result)
-	if result.Reason == runtime.Failed && len(result.Trace) > 0 {
-		end.At = c.at(result.Trace[0])
+	return &Outcome{End: c.end(result), Outputs: slices.Clone(c.outputs.kept), Files: c.marks(result, run)}
+}
+
+// flush sends all that the run has done so far. The values go first, so that each visit that the editor lists has them.
+func (c *child) flush() {
+	c.values.flush()
+	c.batches.flush()
+}
+
+func (c *child) newSession() (*session.Session, error) {
+	options := c.options()
+	if repeat := c.request.Repeat; repeat != nil {
+		if err := repeating(&options, repeat); err != nil {
+			return nil, err
+		}
 	}
-	for _, stall := range result.Stalled[:min(len(result.Stalled), burst)] {
-		end.Stalled = append(end.Stalled, custom.Stalled{At: c.at(stall.Place), WaitingFor: stall.WaitingFor})
-	}
-	return &Outcome{End: end, Outputs: slices.Clone(c.outputs.kept), Files: c.marks(result, run)}
+	return session.New(options)
 }
 
 func (c *child) options() session.Options {
@@ -105,16 +117,6 @@ func (c *child) options() session.Options {
 	return options
 }
 
-func endOf(end runtime.End) custom.Event { return eventOf(session.Result{End: end}) }
-
-func eventOf(result session.Result) custom.Event {
-	summary := result.Summary(filepath.Base)
-	for _, remark := range result.Explain(filepath.Base) {
-		summary += "\n" + strings.Repeat("  ", remark.Indent) + remark.Text
-	}
-	return custom.Event{Kind: custom.EventEnd, Reason: string(result.Reason), Message: result.Message, Summary: summary, Rejected: result.RejectedSecrets}
-}
-
 func (c *child) emit(e session.Event) {
 	if event, certain := c.convert(e); event.Kind != "" {
 		c.batches.add(event, certain)
@@ -129,13 +131,14 @@ func (c *child) convert(e session.Event) (event custom.Event, certain bool) {
 	switch e.Kind {
 	case session.Visit:
 		c.current, certain = event.At, c.countVisit(e.Place)
-		if c.request.Visits {
+		if event.Visit = c.beginVisit(e); c.request.Visits {
 			event.Kind = custom.EventVisit
 		}
 	case session.Wait:
 		event.Kind, event.Text = custom.EventWait, new(printable.Cut(e.Text, 200))
 	case session.VisitEnd:
 		c.keepResults(e.Place, e.Unmasked.Values)
+		c.values.End(e.Unmasked.Visit, e.Unmasked.Values, e.Duration)
 	case session.Answer:
 		event.Kind, certain = custom.EventInput, true
 		present(&event, e)

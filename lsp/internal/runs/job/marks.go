@@ -2,13 +2,13 @@ package job
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
 	"bgltools/lsp/internal/custom"
+	"bgltools/lsp/internal/runs/history"
 	"bgltools/lsp/internal/workspace"
 	"bgltools/runtime"
 	"bgltools/runtime/loader"
@@ -16,7 +16,6 @@ import (
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/value"
-	"bgltools/schema/words"
 )
 
 const (
@@ -32,10 +31,12 @@ type nodeKey struct {
 }
 
 type nodeRecord struct {
-	doc      *schema.Document
-	location *protocol.Location
-	mark     Mark
-	results  *value.Object
+	doc       *schema.Document
+	location  *protocol.Location
+	mark      Mark
+	results   *value.Object
+	node      history.Node
+	runsAlone bool
 }
 
 func (c *child) record(at runtime.Place) *nodeRecord {
@@ -43,7 +44,7 @@ func (c *child) record(at runtime.Place) *nodeRecord {
 	record := c.nodes[key]
 	if record == nil {
 		doc := at.Graph.Doc
-		record = &nodeRecord{doc: doc, mark: Mark{Pointer: doc.Root.Pointer(key.source)}}
+		record = &nodeRecord{doc: doc, mark: Mark{Pointer: doc.Root.Pointer(key.source)}, node: history.NodeOf(at.Graph, key.id), runsAlone: runsAlone(at)}
 		if !loader.IsRemote(doc.Location) {
 			record.location = &protocol.Location{
 				URI:   cmp.Or(c.request.Open[doc.Location], uri.File(doc.Location)),
@@ -81,15 +82,11 @@ func (c *child) keepResults(at runtime.Place, results *value.Object) {
 
 func (c *child) marks(result session.Result, run *session.Session) map[string]*File {
 	if result.Reason == runtime.Failed {
-		for _, at := range slices.Backward(result.Trace) {
-			c.record(at).mark.Failure = failureAt(at, result)
-		}
+		c.markFailure(result)
 	}
 	// In a run that was cut short, a node that waits might yet have run.
 	if result.Reason == runtime.Done && (!c.request.Invoke || result.Outputs == 0) {
-		for _, stall := range result.Stalled {
-			c.record(stall.Place).mark.Stall = fmt.Sprintf("in the last run, node %q was woken but never ran: it waited for %s", stall.ID(), words.QuotedList(stall.WaitingFor))
-		}
+		c.markStalls(result)
 	}
 	files := map[string]*File{}
 	for path, doc := range c.read {
@@ -102,11 +99,4 @@ func (c *child) marks(result session.Result, run *session.Session) map[string]*F
 		}
 	}
 	return files
-}
-
-func failureAt(at runtime.Place, result session.Result) string {
-	if cause := result.Trace[0]; len(cause.Path) != len(at.Path) {
-		return fmt.Sprintf("in the last run, node %q failed, since %q failed within it: %s", at.ID(), cause.ID(), result.Message)
-	}
-	return fmt.Sprintf("in the last run, node %q failed: %s", at.ID(), result.Message)
 }

@@ -10,6 +10,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"bgltools/lsp/internal/custom"
+	"bgltools/lsp/internal/runs/history"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 )
@@ -18,6 +19,7 @@ import (
 const (
 	methodText       = "text"
 	methodInputsFile = "inputsFile"
+	methodValues     = "values"
 )
 
 // Request says what to run.
@@ -27,6 +29,8 @@ type Request struct {
 	Graph  string
 	Start  string
 	Invoke bool
+	// Repeat, if set, is the one visit to make. Graph is then in its node's file.
+	Repeat *history.Repeat `json:",omitzero"`
 	// Inputs are JSON objects. If it is not nil, the run never asks.
 	Inputs []json.RawMessage `json:",omitzero"`
 	// Secrets were granted before. They are masked from the first event on.
@@ -74,7 +78,12 @@ type Mark struct {
 	Results string `json:",omitzero"`
 	Failure string `json:",omitzero"`
 	Stall   string `json:",omitzero"`
+	// Related are the steps that explain the failure or the stall.
+	Related []Related `json:",omitzero"`
 }
+
+// Related is a line of an explanation, with the node that it is about.
+type Related struct{ Path, Pointer, Text string }
 
 // Fingerprint is the same for two texts that differ only in layout. A file that cannot be read has no doc.
 func Fingerprint(doc *schema.Document) uint64 {

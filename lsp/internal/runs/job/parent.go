@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"bgltools/lsp/internal/custom"
+	"bgltools/lsp/internal/runs/history"
 	"bgltools/runtime"
 	"bgltools/runtime/worker"
 	"bgltools/runtime/worker/rpc"
@@ -16,6 +17,8 @@ type User interface {
 	Text(path string) string
 	// Events is called one batch at a time, and the run waits for it.
 	Events(batch *custom.RunEvents)
+	// Values is called like Events.
+	Values(batch *history.Batch)
 	// Input returns nil to cancel the run.
 	Input(ctx context.Context, form *custom.InputRequest) (*custom.InputAnswer, error)
 	ShowInputsFile(ctx context.Context, file *InputsFile)
@@ -70,6 +73,11 @@ func (p *parent) handle(method string, params []byte) (any, error) {
 				}
 			}
 			p.user.Events(batch)
+			return nil, nil
+		})(context.Background())
+	case methodValues:
+		return relay(p, params, func(_ context.Context, batch *history.Batch) (any, error) {
+			p.user.Values(batch)
 			return nil, nil
 		})(context.Background())
 	case methodText:

@@ -1,0 +1,181 @@
+package history
+
+import (
+	"fmt"
+	"strings"
+
+	"bgltools/lsp/internal/custom"
+	"bgltools/runtime/host/apikey"
+	"bgltools/schema/jsontree"
+	"bgltools/schema/printable"
+	"bgltools/schema/value"
+)
+
+// Sections lists those that are shown, in order.
+var Sections = []Section{Inputs, Results, Facts, Requests}
+
+var overLimit = fmt.Sprintf("past the limit of %d MB for a visit, or nested deeper than %d", maxVisitSize>>20, maxDepth)
+
+// Viewer gives a history's values with the secrets masked. It remembers them, so make one for each request.
+type Viewer struct {
+	history *History
+	masked  map[*content]value.Value
+}
+
+// Viewer returns a new one.
+func (h *History) Viewer() *Viewer { return &Viewer{h, map[*content]value.Value{}} }
+
+// Value returns a port's value, or a text that says why it is not kept.
+func (w *Viewer) Value(port *Port) value.Value {
+	if port.content == nil {
+		return "(not kept: " + overLimit + ")"
+	}
+	v, known := w.masked[port.content]
+	if !known {
+		v, _ = jsontree.Decode(port.content.json) // The worker printed it.
+		if port.Section == Requests {
+			v = withJSONBodies(v.(*value.Object))
+		}
+		v = w.history.masker.Value(v)
+		w.masked[port.content] = v
+	}
+	return v
+}
+
+// Section returns the values of one section by name.
+func (w *Viewer) Section(visit *Visit, section Section) *value.Object {
+	values := value.NewObject(0)
+	for i, port := range visit.Ports {
+		if port.Section == section {
+			values.Set(w.history.masker.Text(port.Name), w.Value(&visit.Ports[i]))
+		}
+	}
+	return values
+}
+
+// At returns where a visit was. A script may have named its nodes after any value.
+func (w *Viewer) At(visit *Visit) custom.At {
+	at := visit.At
+	at.Node, at.Path = w.history.masker.Text(at.Node), make([]string, len(at.Path))
+	for i, id := range visit.At.Path {
+		at.Path[i] = w.history.masker.Text(id)
+	}
+	return at
+}
+
+// Whole returns all that is known of a visit.
+func (w *Viewer) Whole(visit *Visit) *value.Object {
+	whole := value.ObjectOf("node", strings.Join(w.At(visit).Path, " › "), "visit", float64(visit.Number))
+	if visit.Item != nil {
+		whole.Set("item", float64(*visit.Item))
+	}
+	if visit.hasEnded() {
+		whole.Set("milliseconds", *visit.Milliseconds)
+	}
+	for _, section := range Sections {
+		if values := w.Section(visit, section); values.Len() > 0 {
+			whole.Set(string(section), values)
+		}
+	}
+	return whole
+}
+
+// Text returns a masked value as JSON for a person to read, abridged to about that many bytes.
+func Text(v value.Value, size int) (text string, isAbridged bool) {
+	whole := measured(v, size)
+	return Document(abridge(v, size)), !whole.fits()
+}
+
+// Document returns all of a masked value as JSON, with no well-known kind of key and no character that acts on a display.
+func Document(v value.Value) string {
+	var out strings.Builder
+	layOut(&out, v, "")
+	return printable.JSON(apikey.Hide(out.String()))
+}
+
+// Preview returns masked values on one short line.
+func Preview(values *value.Object) string {
+	const width = 100
+	var ports []string
+	for name, v := range abridge(values, width).(*value.Object).All() {
+		ports = append(ports, name+": "+value.JSON(v))
+	}
+	return printable.Line(printable.Cut(apikey.Hide(strings.Join(ports, ", ")), 2*width))
+}
+
+// abridge shares the room among a value's members, so that a long one does not hide those after it.
+func abridge(v value.Value, room int) value.Value {
+	if m := measured(v, max(room, leastRoom)); m.fits() {
+		return v
+	}
+	switch v := v.(type) {
+	case string:
+		return printable.CutBytes(apikey.Hide(v), max(room, leastRoom))
+	case []value.Value:
+		items := abridgeEach(len(v), room, func(i int) (string, value.Value) { return "", v[i] })
+		if len(items) < len(v) {
+			items = append(items, fmt.Sprintf("… %d more", len(v)-len(items)))
+		}
+		return items
+	case *value.Object:
+		object, members := value.NewObject(0), v.Members()
+		for i, member := range abridgeEach(len(members), room, func(i int) (string, value.Value) { return members[i].Key, members[i].Value }) {
+			object.Set(printable.CutBytes(apikey.Hide(members[i].Key), max(room, leastRoom)), member)
+		}
+		if object.Len() < len(members) {
+			object.Set("…", fmt.Sprintf("%d more", len(members)-object.Len()))
+		}
+		return object
+	}
+	return v
+}
+
+// leastRoom is what it takes to show anything of a value.
+const leastRoom = 24
+
+// abridgeEach returns the first of count members, as many as have room.
+func abridgeEach(count, room int, member func(int) (key string, v value.Value)) (abridged []value.Value) {
+	// Of very many, a few that are whole tell more than a word of each.
+	const mostSharing, brackets = 8, 8
+	room -= brackets
+	for i := 0; i < count && room > 0; i++ {
+		key, v := member(i)
+		v = abridge(v, room/min(count-i, mostSharing)-len(key))
+		abridged, room = append(abridged, v), room-len(key)-measured(v, room).size
+	}
+	return abridged
+}
+
+// layOut keeps what is short on one line.
+func layOut(out *strings.Builder, v value.Value, indent string) {
+	const width = 72
+	var members []value.Member
+	opening, closing := "{", "}"
+	switch v := v.(type) {
+	case *value.Object:
+		members = v.Members()
+	case []value.Value:
+		opening, closing = "[", "]"
+		for _, item := range v {
+			members = append(members, value.Member{Value: item})
+		}
+	default:
+		out.WriteString(value.JSON(v))
+		return
+	}
+	before, between, after := "", ", ", ""
+	if m := measured(v, max(width-len(indent), leastRoom)); !m.fits() && len(indent) < width {
+		before, between, after = "\n  "+indent, ",\n  "+indent, "\n"+indent
+	}
+	out.WriteString(opening + before)
+	for i, member := range members {
+		if i > 0 {
+			out.WriteString(between)
+		}
+		if opening == "{" {
+			out.WriteString(value.JSON(member.Key) + ": ")
+		}
+		layOut(out, member.Value, indent+"  ")
+	}
+	out.WriteString(after + closing)
+}

@@ -1,0 +1,111 @@
+// Package history keeps the values of a run's visits, within a budget. A Recorder collects them in the
+// worker, and a History holds them in the server, where they outlive the worker.
+//
+// What is kept is real, so that a visit can be repeated. It is masked when it is shown, which
+// also hides a secret in the values that came before the run was given it.
+package history
+
+import (
+	"fmt"
+
+	"bgltools/lsp/internal/custom"
+	"bgltools/runtime/host"
+	"bgltools/schema"
+)
+
+// The budget of one run. Sizes are about those of the values as JSON.
+const (
+	maxVisits = 10_000
+	maxSize   = 32 << 20
+	// maxVisitSize is for all the values of one visit. Those that do not fit are left out.
+	maxVisitSize = 16 << 20
+	maxDepth     = 900
+	// sharedSize is the size from which a value is held, and counted, once for all the visits that have it.
+	sharedSize = 1 << 10
+)
+
+// Node names a written node in a way that outlasts edits. The zero Node is one of a board that the run computed.
+type Node struct{ File, Graph, ID string }
+
+// NodeOf returns the name of a graph's node.
+func NodeOf(graph *schema.Graph, id string) Node {
+	// A pointer would change when a node is added above an inline board.
+	route := ""
+	for g := graph; g != nil; g = g.Outer {
+		route += fmt.Sprintf("%d %q %q ", g.Kind, g.Name, g.Source.Key)
+	}
+	return Node{graph.Doc.Location, route, id}
+}
+
+// GraphIn returns the node's graph in a version of its file, or nil if that has no such node.
+func (n Node) GraphIn(doc *schema.Document) *schema.Graph {
+	for _, graph := range doc.Graphs {
+		if graph.NodeIndex(n.ID) >= 0 && NodeOf(graph, n.ID) == n {
+			return graph
+		}
+	}
+	return nil
+}
+
+// Visit is one visit of a node. It is not changed once it is in a log.
+type Visit struct {
+	// Number counts from 1. Caller is that of the visit which ran this node's board, or 0.
+	Number, Caller int
+	At             custom.At
+	Node           Node
+	Item           *int `json:",omitzero"`
+	// Repeatable is set if the node can run by itself.
+	Repeatable bool
+	// Milliseconds is set once it has ended.
+	Milliseconds *float64 `json:",omitzero"`
+	Failed       bool     `json:",omitzero"`
+	Ports        []Port
+}
+
+func (v *Visit) hasEnded() bool { return v.Milliseconds != nil }
+
+// Section says what a Port is of its visit.
+type Section string
+
+// The sections that are shown.
+const (
+	Inputs   Section = "inputs"
+	Results  Section = "results"
+	Requests Section = "requests"
+	Facts    Section = "facts"
+)
+
+// The sections that only a repeat reads: the bytes of stored parts by handle, and what storeData has written.
+const (
+	storedParts  Section = "parts"
+	storedValues Section = "values"
+)
+
+// Port is one named value of a Visit.
+type Port struct {
+	Section Section
+	Name    string
+	// Value is its place in a Batch's Values, counted from 1. It is 0 for a value that was too large to keep.
+	Value int
+
+	content *content // nil if it was too large
+}
+
+// content is a value, which the worker holds as it is and the server as JSON.
+type content struct {
+	real any
+	json string
+	size int
+	// key is equal for equal values. It is nil for a small one.
+	key any
+	// handles are those of the stored parts within real.
+	handles []string
+}
+
+// Batch is what a Recorder has to add to a History.
+type Batch struct {
+	Visits []Visit
+	// Values are JSON texts.
+	Values  []string
+	Secrecy host.Secrecy
+}

@@ -1,0 +1,111 @@
+package job
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"bgltools/lsp/internal/custom"
+	"bgltools/runtime"
+	"bgltools/runtime/session"
+	"bgltools/schema/words"
+)
+
+func endOf(end runtime.End) custom.Event { return eventOf(session.Result{End: end}) }
+
+func eventOf(result session.Result) custom.Event {
+	return custom.Event{
+		Kind: custom.EventEnd, Reason: string(result.Reason), Message: result.Message, Summary: result.Summary(filepath.Base), Rejected: result.RejectedSecrets,
+	}
+}
+
+// end returns the last event of a run.
+func (c *child) end(result session.Result) custom.Event {
+	end := eventOf(result)
+	if result.Reason == runtime.Failed && len(result.Trace) > 0 {
+		end.At = c.at(result.Trace[0])
+		// The author starts from their own node, not from a line deep in a kit.
+		own := result
+		own.Trace = result.Trace[max(0, slices.IndexFunc(result.Trace, func(at runtime.Place) bool { return at.Graph.Doc.Location == c.request.Path })):]
+		end.Summary = own.Summary(filepath.Base)
+	}
+	for _, remark := range slices.Concat(failurePath(result), result.Explain(filepath.Base)) {
+		step := custom.Step{Text: remark.Text, Indent: remark.Indent}
+		for _, at := range []runtime.Place{remark.Place, remark.Cause} {
+			if at.Node != nil {
+				step.Links = append(step.Links, custom.Link{At: c.at(at), Text: session.Name(at, filepath.Base)})
+			}
+		}
+		end.Steps = append(end.Steps, step)
+	}
+	for _, stall := range result.Stalled[:min(len(result.Stalled), burst)] {
+		end.Stalled = append(end.Stalled, custom.Stalled{At: c.at(stall.Place), WaitingFor: stall.WaitingFor})
+	}
+	return end
+}
+
+// failurePath returns a line for each node from the top board down to the one that failed, if that is in a called board.
+// A node that a recursion repeats has one line.
+func failurePath(result session.Result) (path []session.Remark) {
+	if result.Reason != runtime.Failed || len(result.Trace) < 2 {
+		return nil
+	}
+	const deepestIndent = 4
+	seen := map[nodeKey]bool{}
+	for i, at := range slices.Backward(result.Trace) {
+		key, ending := nodeKey{at.Node.Source, at.ID()}, " called:"
+		if i == 0 {
+			ending = " failed."
+		} else if seen[key] {
+			continue
+		}
+		if at.Item.Depth > 0 && at.Item.Depth == len(at.Path)-1 {
+			ending = fmt.Sprintf(", for item %d,%s", at.Item.Index, ending)
+		}
+		seen[key] = true
+		path = append(path, session.Remark{Place: at, Indent: min(len(path), deepestIndent), Text: session.Name(at, filepath.Base) + ending})
+	}
+	return path
+}
+
+// markFailure marks each node on the way to a failure, and links it to the others.
+func (c *child) markFailure(result session.Result) {
+	related := c.related(failurePath(result))
+	for _, at := range slices.Backward(result.Trace) {
+		mark := &c.record(at).mark
+		mark.Failure, mark.Related = fmt.Sprintf("in the last run, node %q failed: %s", at.ID(), result.Message), related
+		if cause := result.Trace[0]; len(cause.Path) != len(at.Path) {
+			mark.Failure = fmt.Sprintf("in the last run, node %q failed, since %q failed within it: %s", at.ID(), cause.ID(), result.Message)
+		}
+	}
+}
+
+// markStalls marks each stalled node, and links it to the steps from there back to the cause.
+func (c *child) markStalls(result session.Result) {
+	for _, stall := range result.Stalled {
+		c.record(stall.Place).mark.Stall = fmt.Sprintf("in the last run, node %q was woken but never ran: it waited for %s", stall.ID(), words.QuotedList(stall.WaitingFor))
+	}
+	for _, waits := range result.Explanations {
+		for i, wait := range waits {
+			mark := &c.record(wait.Place).mark
+			if mark.Stall == "" || len(wait.Path) > 1 {
+				continue
+			}
+			remarks := session.ExplainStall(waits[i:], filepath.Base)
+			if cause := remarks[len(remarks)-1].Cause; cause.Node != nil {
+				remarks = append(remarks, session.Remark{Place: cause, Text: fmt.Sprintf("The stall begins at %q.", cause.ID())})
+			}
+			mark.Related = c.related(remarks)
+		}
+	}
+}
+
+func (c *child) related(remarks []session.Remark) (related []Related) {
+	const most = 20
+	for _, remark := range remarks[:min(len(remarks), most)] {
+		if record := c.record(remark.Place); record.location != nil {
+			related = append(related, Related{record.doc.Location, record.mark.Pointer, remark.Text})
+		}
+	}
+	return related
+}
