@@ -69,10 +69,14 @@ func (a *plainFrontEnd) end(outcome *job.Outcome) {
 	defer a.mu.Unlock()
 	a.progress.End()
 	end := outcome.End
+	explained := end.Summary
 	for _, step := range end.Steps {
-		end.Summary += "\n" + strings.Repeat("  ", step.Indent) + step.Text
+		explained += "\n" + strings.Repeat("  ", step.Indent) + step.Text
+		if end.Reason != string(runtime.Failed) && a.outputs == 0 && len(end.Summary) < longestMessage {
+			end.Summary += " " + step.Text
+		}
 	}
-	a.transcript.End(end.Summary)
+	a.transcript.End(explained)
 	a.catchUp(a.outputs > 0 || end.Reason != string(runtime.Cancelled))
 	switch {
 	case end.Reason == string(runtime.Failed):
