@@ -42,7 +42,7 @@ type Visit struct {
 	Facts *value.Object
 	// Exchanges are the HTTP requests that it made.
 	Exchanges []Exchange
-	// Failure is set if the node failed.
+	// Failure is set if the node failed, or the whole run did meanwhile.
 	Failure *Failure
 
 	frame *frame
@@ -62,6 +62,14 @@ type Failure struct {
 	Inherited bool
 	// Caught is set when a "$error" wire, of this node or of a caller, or a module that made the call, will get it.
 	Caught bool
+}
+
+// FailureOf returns the failure that these results stand for if a hook gives them, or nil.
+func (v *Visit) FailureOf(results *value.Object) *Failure {
+	if err := ownError(results); err != nil {
+		return &Failure{Message: err.Error(), Caught: v.frame.catches()}
+	}
+	return nil
 }
 
 // InOrder calls report at the point where a run of one item at a time would: now, or once the earlier
@@ -131,6 +139,8 @@ func (f *frame) attemptInHook(ctx context.Context, s *step, inputs *value.Object
 		own, ran = f.attempt(ctx, s, s.config.Overlay(visit.Inputs)), true
 		if own.failure != nil {
 			visit.Failure = &Failure{own.failure.message, len(own.failure.trace) > len(at.Path), own.caught || f.caller.catches()}
+		} else if end := f.run.end; own.ended && end != nil && end.Reason == Failed {
+			visit.Failure = &Failure{Message: end.Message, Inherited: len(end.Trace) > len(at.Path)}
 		} else if own.results == nil && (!own.ended || s.isExit() && f.run.finalOutput == f) {
 			own.results = value.NewObject(0)
 		}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"time"
 
@@ -83,7 +82,7 @@ func (c commandLine) options(stdin io.Reader) (session.Options, error) {
 		options.Invoke, *c.format = true, "json"
 	}
 	options.Concurrency = *c.concurrency
-	options.Path, options.Fragment = splitFragment(c.flags.Arg(0))
+	options.Path, options.Fragment = disk.SplitFragment(c.flags.Arg(0), cli.Absolute)
 	if c.flags.Changed("max-steps") {
 		options.MaxSteps = c.maxSteps
 	}
@@ -104,14 +103,4 @@ func (c commandLine) options(stdin io.Reader) (session.Options, error) {
 		options.Inputs = append(options.Inputs, values)
 	}
 	return options, nil
-}
-
-// splitFragment allows for a "#" in the name of a file or a folder.
-func splitFragment(argument string) (path, fragment string) {
-	for end := len(argument); end > 0; end = strings.LastIndexByte(argument[:end], '#') {
-		if info, err := os.Stat(argument[:end]); err == nil && !info.IsDir() {
-			return cli.Absolute(argument[:end]), strings.TrimPrefix(argument[end:], "#")
-		}
-	}
-	return cli.Absolute(argument), ""
 }
