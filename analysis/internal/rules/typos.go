@@ -83,9 +83,17 @@ func isKeySlip(a, b string) bool {
 	return a[i:] == b[i+1:] && (i < len(a) || b[i] == b[i-1])
 }
 
+// maySearch reports whether the budget allows a search of the ports at both ends of one wire.
+func (g *graphCheck) maySearch(source, target *sema.Node) bool {
+	return g.near.Allows(len(source.Intended().Outputs) + len(target.Intended().Inputs) + len(target.In) + len(target.Config.Members()))
+}
+
 // checkSpellingOfEnds reports a wire whose two names are nearly the same, where nothing else knows one of them.
 func (g *graphCheck) checkSpellingOfEnds(edge *schema.Edge) {
 	source, target := g.Node(edge.FromNode), g.Node(edge.ToNode)
+	if !g.maySearch(source, target) {
+		return
+	}
 	gives, takes := source.Intended(), target.Shown()
 	strangeIn := g.Uses(edge.In) == 1 && takes.OpenInputs != "" && takes.Input(edge.In) == nil && !target.CodeHasWord(edge.In)
 	strangeOut := g.Uses(edge.Out) == 1 && source.Ports.OtherOutputs == component.AnyOthers && gives.Output(edge.Out) == nil && !source.CodeHasWord(edge.Out)
@@ -187,7 +195,7 @@ func (g *graphCheck) portsRead(node *sema.Node) map[string]bool {
 func (g *graphCheck) seemsSwapped(edge *schema.Edge) bool {
 	source, target := g.Node(edge.FromNode), g.Node(edge.ToNode)
 	gives := source.Intended()
-	if !g.near.Allows(len(gives.Outputs)) || gives.Output(edge.In) == nil || gives.Output(edge.Out) != nil || source.Forwards(edge.Out) {
+	if len(gives.Outputs) == 0 || !g.maySearch(source, target) || gives.Output(edge.In) == nil || gives.Output(edge.Out) != nil || source.Forwards(edge.Out) {
 		return false
 	}
 	isCall := source.Board() != nil
