@@ -7,10 +7,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"bgltools/analysis/sema/javascript"
 	"bgltools/runtime/component"
 	"bgltools/runtime/lang/jsonata"
 	"bgltools/runtime/lang/reading"
-	"bgltools/runtime/lang/script"
 	"bgltools/schema/jsontree"
 )
 
@@ -75,13 +75,13 @@ func (p *fileCheck) spanWithin(text *jsontree.Node, start, end int) jsontree.Spa
 func checkScripts(g *graphCheck) {
 	for _, node := range g.codeNodes() {
 		if code := node.Code(); code.Language == component.JavaScript {
-			if fault := script.CheckFunction(code.Text.Text, ""); fault != nil {
+			if fault := code.Program.SyntaxError(); fault != nil {
 				g.passageOf(node).reportSyntax("cannot run", fault.Offset, fault.Offset, fault.Message).causes(misread(code.Text))
 			}
 		}
 	}
 	for _, p := range g.modules() {
-		if fault := script.CheckModule(p.text.Text); fault != nil {
+		if fault := javascript.Module(p.text.Text).SyntaxError(); fault != nil {
 			p.reportSyntax("does not compile", fault.Offset, fault.Offset, fault.Message)
 		}
 	}

@@ -28,7 +28,7 @@ func codeKeyRule() *Rule {
 func checkReturnedKeys(g *graphCheck) {
 	for _, node := range g.codeNodes() {
 		code := node.Code()
-		if !code.Use.Spread || len(node.Out) > mostMatched {
+		if !code.Use.Spread || len(node.Out) > mostMatched || !g.returnsUnwiredKey(node) {
 			continue
 		}
 		expected := g.expectedKeys(node)
@@ -46,6 +46,13 @@ func checkReturnedKeys(g *graphCheck) {
 			}
 		}
 	}
+}
+
+func (g *graphCheck) returnsUnwiredKey(node *sema.Node) bool {
+	isUnwired := func(key reading.Key) bool {
+		return !slices.ContainsFunc(node.Out, func(wire int32) bool { return g.Edges[wire].Out == key.Text })
+	}
+	return slices.ContainsFunc(node.Code().Reading().Branches, func(branch reading.Branch) bool { return slices.ContainsFunc(branch.Keys, isUnwired) })
 }
 
 // expectedKeys lists the ports that wires read from a node by name, and those that its schema declares.

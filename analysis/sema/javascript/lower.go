@@ -26,6 +26,8 @@ type lowering struct {
 	// context is added to the usage of each name.
 	context usage
 	spare   []expr
+	// inParameters is set within a list of parameters.
+	inParameters bool
 }
 
 // tooDeep unwinds a lowering.
@@ -52,6 +54,7 @@ func (p *Program) parse() {
 	l.function = l.newFunction()
 	l.scope = &scope{function: l.function, holdsVars: true}
 	p.scopes = scopes{root: l.scope, declared: map[scopedName]*variable{}}
+	l.vetText()
 	l.statements(tree.Body)
 	l.resolve()
 	if l.prepared.Leading != "" {
@@ -105,7 +108,7 @@ func (l *lowering) newFunction() *function {
 
 func (l *lowering) add(e expr) *expr {
 	if len(l.spare) == 0 {
-		l.spare = make([]expr, min(max(len(l.code)/16, 8), 256))
+		l.spare = make([]expr, min(8+l.size/4, 256))
 	}
 	added := &l.spare[0]
 	*added, l.spare = e, l.spare[1:]
@@ -172,6 +175,7 @@ func offset(index file.Idx) int { return int(index) - 1 }
 
 func (l *lowering) identifier(name *ast.Identifier) reading.Word {
 	text := name.Name.String()
+	l.vetSpelling(text, offset(name.Idx))
 	return reading.Word{Text: text, Span: l.span(offset(name.Idx), len(text))}
 }
 
@@ -184,6 +188,8 @@ func (l *lowering) key(key ast.Expression) (reading.Word, bool) {
 	start, length := offset(text.Idx), len(text.Literal)
 	if strings.HasPrefix(text.Literal, `"`) || strings.HasPrefix(text.Literal, "'") {
 		start, length = start+1, length-2
+	} else {
+		l.vetSpelling(text.Value.String(), start)
 	}
 	return reading.Word{Text: text.Value.String(), Span: l.span(start, length)}, true
 }

@@ -49,6 +49,9 @@ type Program struct {
 	dynamic bool
 	// importsCode is set if values can come from code that is not read here.
 	importsCode bool
+	// doubtful is set if only the engine can tell whether the code compiles. patterns is a script of its regular expressions.
+	doubtful bool
+	patterns string
 
 	mutex    sync.Mutex
 	readings []cachedReading
@@ -86,7 +89,7 @@ func Module(code string) *Program { return load(source{code, true}) }
 
 func load(from source) *Program {
 	if len(from.code) > longestCode {
-		return &Program{}
+		return &Program{code: from.code, isModule: from.isModule}
 	}
 	p, cached := programs().Get(from)
 	if !cached {

@@ -19,16 +19,11 @@ type SyntaxError struct {
 	Message string
 }
 
-// CheckFunction returns nil if the code of a Function compiles, unless it
-// neither begins with a function nor so much as mentions name. Pass "" for a
-// name that is unknown. It runs no code, and is safe for concurrent use.
-func CheckFunction(code, name string) *SyntaxError {
+// CheckFunction returns nil if the code of a Function compiles. It runs none of it, and is safe for concurrent use.
+func CheckFunction(code string) *SyntaxError {
 	p := Prepare(code)
 	if fault := check(engine.Unit{File: scriptFile, Source: p.Source}); fault != nil {
 		return &SyntaxError{Offset: p.CodeOffset(fault.Offset), Message: fault.Message}
-	}
-	if p.Leading == "" && !strings.Contains(code, name) {
-		return &SyntaxError{Message: unboundMessage(name)}
 	}
 	return nil
 }

@@ -25,8 +25,6 @@ func expectFault(t *testing.T, marked string, check func(string) *SyntaxError) {
 	}
 }
 
-func checkRun(code string) *SyntaxError { return CheckFunction(code, "run") }
-
 func TestCheckFunctionPointsIntoTheCodeAsWritten(t *testing.T) {
 	for _, marked := range []string{
 		"function (a) { return a }",
@@ -41,10 +39,9 @@ func TestCheckFunctionPointsIntoTheCodeAsWritten(t *testing.T) {
 		"function run() {‸",
 		"const run = 1;\n‸return run",
 		"function run() { return ‸/(/ }",
-		"‸const main = () => 1",
 		"‸export const run = () => 1",
 	} {
-		expectFault(t, marked, checkRun)
+		expectFault(t, marked, CheckFunction)
 	}
 }
 
@@ -70,7 +67,7 @@ func TestDeepNestingNamesTheLimit(t *testing.T) {
 		codes = append(codes, "run;"+strings.Repeat(opening, depth)+"a")
 	}
 	for _, code := range codes {
-		if fault := checkRun(code); fault == nil || !strings.Contains(fault.Message, "stack limit of 10000") {
+		if fault := CheckFunction(code); fault == nil || !strings.Contains(fault.Message, "stack limit of 10000") {
 			t.Errorf("%.30q: got %+v", code, fault)
 		}
 	}
@@ -83,7 +80,7 @@ func TestChecksRunSideBySide(t *testing.T) {
 		group.Go(func() {
 			for i := range 20 {
 				expectFault(t, fmt.Sprintf("%sexport default %d%d", padding, worker+1, i), CheckModule)
-				expectFault(t, fmt.Sprintf("const run = %d%d +‸;", worker+1, i), checkRun)
+				expectFault(t, fmt.Sprintf("const run = %d%d +‸;", worker+1, i), CheckFunction)
 			}
 		})
 	}
@@ -94,7 +91,7 @@ func BenchmarkCheckFunction(b *testing.B) {
 	i := 0
 	for b.Loop() {
 		i++
-		if fault := checkRun(fmt.Sprintf("function run({list}) { return list.filter((n) => n %% %d).map(String) }", i)); fault != nil {
+		if fault := CheckFunction(fmt.Sprintf("function run({list}) { return list.filter((n) => n %% %d).map(String) }", i)); fault != nil {
 			b.Fatal(fault)
 		}
 	}

@@ -25,7 +25,7 @@ func expectResults(t *testing.T, cases map[string]string) {
 		if got, err := callRun(t.Context(), code); err != nil || value.JSON(got) != want {
 			t.Errorf("%s\ngot %s, %v\nwant %s", code, value.JSON(got), err, want)
 		}
-		if fault := checkRun(code); fault != nil {
+		if fault := CheckFunction(code); fault != nil {
 			t.Errorf("%s\nruns, but the check says %+v", code, fault)
 		}
 	}
