@@ -28,6 +28,7 @@ type Graph struct {
 	references []Reference
 	memos      []any
 	runs       []*shapeRun
+	own        *shapeRun
 }
 
 // Memo returns what compute gives for a graph, and calls it only once. The result is remembered by

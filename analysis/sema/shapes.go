@@ -6,8 +6,8 @@ import (
 	"bgltools/schema/shape"
 )
 
-// Shapes hold wherever values obey the schemas that are declared for them, and no "*" wire brings
-// an undeclared port that replaces a node's code or board. They are worked out only as they are asked for.
+// Shapes hold wherever values obey the schemas that are declared for them, no "*" wire brings an undeclared port that
+// replaces a node's code or board, and only its own file calls a subgraph. They are worked out only as they are asked for.
 
 // Past these bounds, shapes are unknown.
 const (
@@ -22,19 +22,19 @@ const (
 
 // Inputs returns the shape of the node's values, as an object with a field for each port.
 func (n *Node) Inputs() *shape.Shape {
-	run := n.graph.runWith(nil)
+	run := n.graph.ownRun()
 	return run.settle(func() *shape.Shape { return run.inputs(n) })
 }
 
 // Results returns the shape of the results of a visit that does not fail.
 func (n *Node) Results() *shape.Shape {
-	run := n.graph.runWith(nil)
+	run := n.graph.ownRun()
 	return run.settle(func() *shape.Shape { return run.results(n) })
 }
 
 // Carried returns the shape of what a wire of the graph delivers. For a "*" wire that is an object of ports.
 func (g *Graph) Carried(edge *schema.Edge) *shape.Shape {
-	run := g.runWith(nil)
+	run := g.ownRun()
 	return run.settle(func() *shape.Shape { return run.carried(edge) })
 }
 
@@ -43,6 +43,8 @@ type shapeRun struct {
 	graph *Graph
 	given *shape.Shape
 	nodes map[*Node]*nodeShape
+	// calls holds what the boards that its nodes call are given.
+	calls map[boardCall]*shape.Shape
 	// round counts the tries at the present question, and touched lists the nodes that it has reached.
 	round   int
 	touched []*nodeShape
@@ -73,7 +75,7 @@ func (g *Graph) runWith(given *shape.Shape) *shapeRun {
 	if given != nil && len(g.runs) >= mostCalls {
 		return g.runWith(nil)
 	}
-	run := &shapeRun{graph: g, given: given, nodes: map[*Node]*nodeShape{}}
+	run := &shapeRun{graph: g, given: given, nodes: map[*Node]*nodeShape{}, calls: map[boardCall]*shape.Shape{}}
 	g.runs = append(g.runs, run)
 	return run
 }
@@ -135,7 +137,7 @@ func (r *shapeRun) infer(n *Node) *shape.Shape {
 	defer func() { resolver.chain-- }()
 	switch code := n.Code(); {
 	case n.Definition == nil:
-		return r.call(n.Callee, func() *shape.Shape { return r.inputs(n) })
+		return r.call(boardCall{n, n.Callee}, argsOf(n.Callee), func() *shape.Shape { return r.inputs(n) })
 	case code != nil:
 		return shape.Narrow(codeResults(code, r.inputs(n)), declaredShape(n.Intended().Outputs, shape.Declared))
 	case n.Definition.Gives != nil:
@@ -183,42 +185,4 @@ func declaredShape(ports []component.Port, others shape.Others) *shape.Shape {
 		others = shape.Open
 	}
 	return shape.ObjectOf(others, fields...)
-}
-
-// call returns the shape of what a board gives. The inputs are only worked out if the board can be read.
-func (r *shapeRun) call(board *schema.Graph, inputs func() *shape.Shape) *shape.Shape {
-	if _, known := r.graph.resolver.BoardPorts(board); !known {
-		return nil
-	}
-	callee := r.graph.resolver.Graph(board)
-	given := inputs()
-	if args := board.Source.Get("args"); args != nil {
-		given = shape.Overlay(given, shape.OfLiteral(args))
-	}
-	run := callee.runWith(given)
-	return run.settle(func() *shape.Shape {
-		outputs := noPorts // It may reach no output.
-		for i := range callee.nodes {
-			if node := &callee.nodes[i]; node.EndsCall() {
-				outputs = shape.Join(outputs, run.inputs(node).Without("schema"))
-			}
-		}
-		return outputs
-	})
-}
-
-// shapeFlow shows a node to its component's definition. It implements component.Flow.
-type shapeFlow struct {
-	site
-	run *shapeRun
-}
-
-func (f *shapeFlow) Inputs() *shape.Shape { return f.run.inputs(f.Node) }
-func (f *shapeFlow) Given() *shape.Shape  { return tied(f.run.given) }
-
-func (f *shapeFlow) Call(port string, inputs *shape.Shape) *shape.Shape {
-	if f.Wired(port) {
-		return nil
-	}
-	return f.run.call(f.BoardIn(port), func() *shape.Shape { return inputs })
 }

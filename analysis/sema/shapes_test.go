@@ -45,6 +45,11 @@ func TestShapesTravel(t *testing.T) {
 			t.Errorf("wire %d carries %s, want %s", i, got, want)
 		}
 	}
+	_, inner := resolve(`{"nodes": [{"id": "fix", "type": "curry", "configuration": {"$board": "#each", "unit": "m"}}, {"id": "all", "type": "map", "configuration": {"list": [1]}}],
+		"edges": [{"from": "fix", "out": "board", "to": "all", "in": "board"}], "graphs": {"each": {"nodes": [{"id": "in", "type": "input"}], "edges": []}}}`)
+	if got := inner.Resolver().Graph(inner.Subgraphs[0]).Node(0).Results().String(); got != "{ item: number; index: number; list: number[]; unit: string }" {
+		t.Errorf("the subgraph is given %s", got)
+	}
 }
 
 func TestALoopThatWrapsItsValueIsCutShort(t *testing.T) {
@@ -149,7 +154,7 @@ func (m maker) step(callee string) step {
 		return step{"jsonata", object{"expression": expression, "raw": out[0] != "result"}, []string{"a", "b", "list", "json"}, out}
 	}
 	steps := []step{
-		{"passthrough", object{pick(m, free...): pick[any](m, 1, "text", nil, []any{object{"a": true}}, object{"kind": "board", "path": "#inner"})}, free, free},
+		{"passthrough", object{pick(m, free...): pick[any](m, 1, "text", nil, []any{object{"a": true}}, object{"kind": "board", "path": "other.json"})}, free, free},
 		script("(x) => x", free...), script("({a, ...rest}) => ({...rest, list: [a]})", free...), script("({a}) => a ? {a: {b: a}} : {b: null}", "a", "b"),
 		script("({list = []}) => list.map((item) => item?.a ?? item)", "result"), script("({a, b}) => a + b", "result"), script("({a}) => a ? {$error: a} : null", "$error"),
 		script("({a, list}) => ({accumulator: [a, list?.[0]]})", "accumulator"),
@@ -176,7 +181,7 @@ func (m maker) step(callee string) step {
 }
 
 // graph chains some steps between an input and an output, and adds wires that may form loops.
-func (m maker) graph(input step, callee string) object {
+func (m maker) graph(input step, callee, prefix string) object {
 	steps := []step{input}
 	for range 1 + m.IntN(4) {
 		steps = append(steps, m.step(callee))
@@ -184,15 +189,23 @@ func (m maker) graph(input step, callee string) object {
 	steps = append(steps, step{"output", object{}, []string{"a", "b", "accumulator"}, nil})
 	nodes, edges := []any{}, []any{}
 	wire := func(from, to int, optional bool) {
-		edge := object{"from": fmt.Sprint("n", from), "to": fmt.Sprint("n", to), "out": "*", "optional": optional, "constant": m.IntN(8) == 0}
+		edge := object{"from": fmt.Sprint(prefix, from), "to": fmt.Sprint(prefix, to), "out": "*", "optional": optional, "constant": m.IntN(8) == 0}
 		if steps[to].in != nil && m.IntN(4) > 0 {
 			edge["out"], edge["in"] = pick(m, steps[from].out...), pick(m, steps[to].in...)
 		}
 		edges = append(edges, edge)
 	}
 	for i, s := range steps {
-		if nodes = append(nodes, object{"id": fmt.Sprint("n", i), "type": s.kind, "configuration": s.config}); i > 0 {
+		if nodes = append(nodes, object{"id": fmt.Sprint(prefix, i), "type": s.kind, "configuration": s.config}); i > 0 {
 			wire(i-1, i, m.IntN(2) == 0)
+		}
+	}
+	for i, s := range steps {
+		if s.config["board"] != nil && m.IntN(2) == 0 {
+			id := fmt.Sprint(prefix, "-curry", i)
+			nodes = append(nodes, object{"id": id, "type": "curry", "configuration": object{"$board": s.config["board"], "a": true}})
+			edges = append(edges, object{"from": id, "out": "board", "to": fmt.Sprint(prefix, i), "in": "board"})
+			delete(s.config, "board")
 		}
 	}
 	for range m.IntN(4) {
@@ -209,10 +222,10 @@ func TestShapesHoldOnRandomBoards(t *testing.T) {
 	for seed := range uint64(boards) {
 		m := maker{rand.New(rand.NewPCG(seed, 0))}
 		called := step{"input", object{}, nil, []string{"item", "a", "list", "accumulator"}}
-		board := m.graph(step{"input", object{"schema": declared}, nil, []string{"a", "b", "list", "list"}}, "#outer")
-		inner := m.graph(called, pick(m, "", "", "#outer"))
+		board := m.graph(step{"input", object{"schema": declared}, nil, []string{"a", "b", "list", "list"}}, "#outer", "top")
+		inner := m.graph(called, pick(m, "", "", "#outer"), "inner")
 		inner["args"] = pick(m, object{}, object{"a": []any{"fixed"}})
-		board["graphs"] = object{"outer": m.graph(called, pick(m, "", "#inner")), "inner": inner}
+		board["graphs"] = object{"outer": m.graph(called, pick(m, "", "#inner"), "outer"), "inner": inner}
 		board["modules"] = object{"wrap": object{"code": "export default async ({a, list}) => ({a: [a], b: {list}})"}}
 		text, err := json.Marshal(board)
 		if err != nil {

@@ -30,7 +30,7 @@ type Flow interface {
 	Inputs() *shape.Shape
 	// Given returns the shape of what the node's board is called with.
 	Given() *shape.Shape
-	// Call returns the shape of what the board that is configured in port gives for such inputs.
+	// Call returns the shape of what the board in port gives for such inputs.
 	Call(port string, inputs *shape.Shape) *shape.Shape
 }
 

@@ -41,6 +41,30 @@ func Hint(word string, candidates []string) string {
 // IsSlip reports whether word is name but for case and at most one slip of the hand.
 func IsSlip(word, name string) bool { return distance(word, name, 2) < 2 }
 
+// IsMistyped reports whether word is name in another case, or with a letter added, dropped or swapped with the next.
+// Unlike a slip, it leaves out the changes that often make another word: a different letter, a plural and a number.
+func IsMistyped(word, name string) bool {
+	short, long := strings.ToLower(word), strings.ToLower(name)
+	if len(short) > len(long) {
+		short, long = long, short
+	}
+	switch {
+	case !IsSlip(word, name) || strings.TrimRight(short, digits) == strings.TrimRight(long, digits) && short != long:
+		return false
+	case len(short) < len(long):
+		return long != short+"s" || strings.HasSuffix(short, "s")
+	}
+	differences := 0
+	for i := range len(short) {
+		if short[i] != long[i] {
+			differences++
+		}
+	}
+	return differences != 1
+}
+
+const digits = "0123456789"
+
 func allowance(word string) int {
 	switch length := utf8.RuneCountInString(word); {
 	case length < 2:

@@ -13,3 +13,14 @@ func TestNear(t *testing.T) {
 		}
 	}
 }
+
+func TestIsMistyped(t *testing.T) {
+	for word, want := range map[string]bool{
+		"Content": true, "cotnent": true, "ontent": true, "conntent": true, "conten": true,
+		"context": false, "contents": false, "content2": false, "cnotnet": false,
+	} {
+		if IsMistyped(word, "content") != want {
+			t.Errorf("%s: want %v", word, want)
+		}
+	}
+}

@@ -73,7 +73,7 @@ func (g *graphCheck) isOnlyClue(node *sema.Node, key, meant string) bool {
 		return false
 	}
 	// Another branch may give the other name on purpose, as with "item" and "items".
-	return words.IsSlip(key, meant) && key != meant+"s" && meant != key+"s"
+	return words.IsMistyped(key, meant)
 }
 
 func (p passage) reportKey(key reading.Word, meant string) {

@@ -185,8 +185,9 @@ func faultsOf(code *sema.Code) []reading.Fault {
 		document = shape.Join(document.Only(shape.Object), document.Items())
 	}
 	for _, read := range code.Reading().Reads {
-		if _, listed := document.Field(read.Text); !listed && document.Others() != shape.Open {
-			if near, isNear := reading.NearKey(read.Text, document.Names()); isNear {
+		if _, listed := document.Field(read.Text); !listed {
+			miss := reading.Miss{Name: read.Text, Members: document.Names(), Others: document.Others(), Guarded: read.Guarded}
+			if near, isNear := miss.Meant(code.Text.Text); isNear {
 				found.AddFault(reading.Fault{Kind: reading.UnknownMember, Word: read.Word, Near: near})
 			}
 		}

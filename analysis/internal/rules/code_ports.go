@@ -167,7 +167,7 @@ func nearSupply(key string, supplies []portUse) (portUse, bool) {
 // isStraySpelling reports whether a key is a slip for a port that the code reads too, rather than a port of its own that is left out.
 func isStraySpelling(node *sema.Node, read keyReads, port string) bool {
 	return len(read.words) == 1 && !read.words[0].Shorthand && node.Input(read.key) == nil &&
-		len(port) > 3 && words.IsSlip(read.key, port) && read.key != port+"s" && port != read.key+"s"
+		len(port) > 3 && words.IsMistyped(read.key, port)
 }
 
 // meansOwnPort reports whether a port's name is near one of the component's own.

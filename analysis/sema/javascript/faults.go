@@ -18,14 +18,18 @@ func (r *reader) checkMember(e *expr, owner value) {
 	candidates, known := r.othersThan(owner, name)
 	if !known {
 		// Few keys are one slip from "length", whatever they are read from.
-		if len(name) < 5 || len(name) > 7 || !words.IsSlip(name, "length") || strings.HasPrefix(strings.ToLower(name), "length") || r.defines(name) {
+		if len(name) < 5 || len(name) > 7 || !words.IsMistyped(name, "length") || strings.EqualFold(name, "length") || r.defines(name) {
 			return
 		}
 		candidates = []string{"length"}
 	} else if owner.kinds&isString != 0 || slices.ContainsFunc(owner.objects, func(o *object) bool { return o.class == arrayClass }) {
 		candidates = append(candidates, "length")
 	}
-	if near, found := reading.NearKey(name, candidates); found && !isDataMember(name) {
+	miss := reading.Miss{Name: name, Members: candidates, Guarded: e.usageOfValue()&tested != 0}
+	for _, o := range owner.objects {
+		miss.Others = max(miss.Others, min(o.others, shape.Declared))
+	}
+	if near, found := miss.Meant(r.code); found && !isDataMember(name) {
 		r.found.AddFault(reading.Fault{Kind: reading.UnknownMember, Word: e.word, Near: near})
 	}
 }

@@ -30,10 +30,20 @@ func (l *lowering) consume(result kinds, list ...*expr) *expr {
 
 func (l *lowering) test(e ast.Expression) *expr {
 	lowered := l.expression(e)
-	if lowered.op == opAnd || lowered.op == opOtherwise {
-		used(lowered.b, tested)
+	markTested(lowered)
+	return lowered
+}
+
+// markTested also marks what a condition hands to a function, as in Array.isArray(list).
+func markTested(e *expr) {
+	switch used(e, tested); e.op {
+	case opAnd, opOtherwise:
+		markTested(e.b)
+	case opCall, opMethod:
+		for _, argument := range e.list {
+			used(argument, tested)
+		}
 	}
-	return used(lowered, tested)
 }
 
 func (l *lowering) expressions(list []ast.Expression) []*expr {

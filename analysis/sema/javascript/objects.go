@@ -66,10 +66,7 @@ func (r *reader) noteRead(e *expr, owner value) {
 	if !slices.Contains(owner.objects, r.argument) {
 		return
 	}
-	how := e.usage
-	if e.variable != nil {
-		how |= e.variable.usage &^ tried
-	}
+	how := e.usageOfValue()
 	r.found.Reads = append(r.found.Reads, reading.Read{
 		Word:    e.word,
 		Certain: len(owner.objects) == 1 && owner.kinds&isUnknown == 0,

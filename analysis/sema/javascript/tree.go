@@ -59,6 +59,14 @@ type expr struct {
 	scope    *scope
 }
 
+// usageOfValue returns what is done with a member, where it is read and through the variable that takes it.
+func (e *expr) usageOfValue() usage {
+	if e.variable == nil {
+		return e.usage
+	}
+	return e.usage | e.variable.usage&^tried
+}
+
 type function struct {
 	index      int
 	parameters []*variable

@@ -62,7 +62,8 @@ func (r *reader) field(n *field, focus outcome) outcome {
 		role = reading.Argument
 		r.found.Reads = append(r.found.Reads, reading.Read{Word: word, Certain: true, Guarded: r.guards > 0})
 	case !listed && owner.Others() != shape.Open:
-		if near, found := reading.NearKey(n.name, owner.Names()); found {
+		miss := reading.Miss{Name: n.name, Members: owner.Names(), Others: owner.Others(), Guarded: r.guards > 0}
+		if near, found := miss.Meant(r.text); found {
 			r.found.AddFault(reading.Fault{Kind: reading.UnknownMember, Word: word, Near: near})
 		}
 	}

@@ -176,6 +176,31 @@ func BranchOf(s *shape.Shape) Branch {
 	return branch
 }
 
+// Miss is a read of a member that a value is not known to have.
+type Miss struct {
+	Name string
+	// Members are those that it has, and Others tells whether it may have more.
+	Members []string
+	Others  shape.Others
+	// Guarded is set where the code allows for the member's absence.
+	Guarded bool
+}
+
+// Meant returns the member that the name in some code is likely a mistake for. The name may
+// be meant where it is guarded, or a schema may have left it out, and then it must be nearer.
+func (m Miss) Meant(code string) (string, bool) {
+	near, found := NearKey(m.Name, m.Members)
+	switch {
+	case !found || m.Others == shape.Open:
+		return "", false
+	case m.Guarded:
+		return near, words.IsMistyped(m.Name, near)
+	case m.Others == shape.Declared:
+		return near, words.IsMistyped(m.Name, near) || words.IsSlip(m.Name, near) && !words.HasWord(code, near)
+	}
+	return near, true
+}
+
 // NearKey returns the candidate that a key is likely a slip for. Keys that are only numbered differently are not near.
 func NearKey(key string, candidates []string) (string, bool) {
 	const digits = "0123456789"

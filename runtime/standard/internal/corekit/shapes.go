@@ -56,8 +56,11 @@ func mapGives(flow component.Flow) *shape.Shape {
 
 func reduceGives(flow component.Flow) *shape.Shape {
 	item, accumulator := shape.Field{Name: "item", Shape: listOf(flow).Items()}, flow.Inputs().Member("accumulator")
-	const rounds = 3
-	for range rounds {
+	const exactRounds = 3
+	for round := 0; ; round++ {
+		if round == exactRounds {
+			accumulator = nil
+		}
 		given := shape.ObjectOf(shape.Closed, item, shape.Field{Name: "accumulator", Shape: accumulator, Optional: true})
 		next := shape.Join(accumulator, flow.Call("board", given).Member("accumulator"))
 		if shape.Equal(next, accumulator) {
@@ -65,7 +68,6 @@ func reduceGives(flow component.Flow) *shape.Shape {
 		}
 		accumulator = next
 	}
-	return component.Giving("accumulator", nil)
 }
 
 func castGives(flow component.Flow) *shape.Shape {
