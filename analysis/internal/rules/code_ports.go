@@ -23,7 +23,7 @@ func codePortRules() []*Rule {
 		{
 			Name: "unsupplied-port", Severity: Warning, Also: Info, checkGraph: checkUnsuppliedPorts,
 			Summary: "Code reads a port that is neither wired nor configured.",
-			Explanation: "This is a warning where a script looks inside the missing value, and so fails, or where the node's schema declares the port. Otherwise it is an info. " +
+			Explanation: "This is a warning where the code looks inside the missing value, or where the node's schema declares the port. Otherwise it is an info. " +
 				"Nothing is reported where the code gives the port a default or tests it, or where a `*` wire from an open node may bring it.",
 			Wrong: scripted("({text, ending}) => text + ending.trim()"),
 			Right: scripted("({text, ending = ''}) => text + ending.trim()"),
@@ -255,6 +255,8 @@ func checkUnsuppliedPorts(g *graphCheck) {
 			switch declared := node.Input(read.key); {
 			case slices.Contains(node.Code().Use.Withheld, read.key):
 				f.Message, f.Severity = f.Message+": "+node.Type+" keeps that name for itself", Info
+			case read.entered && node.Code().Program == nil:
+				f.Message += ", so this path never matches"
 			case read.entered:
 				f.Message += ", and fails where it looks inside"
 			case declared != nil && declared.Schema != nil:

@@ -96,7 +96,11 @@ func (r *reader) path(p *path, focus outcome, in *frame) outcome {
 			default:
 				reached, several = itemOf(reached), true
 			}
+			reads := len(r.found.Reads)
 			reached = r.step(step, i > 0, reached, in)
+			if is[*field](step.expression) && len(r.found.Reads) > reads && i < len(p.steps)-1 {
+				r.found.Reads[reads].Entered = true
+			}
 			optional = optional || reached.optional
 		}
 		if step.stages != nil {

@@ -42,7 +42,7 @@ type Read struct {
 	Certain bool
 	// Guarded is set where the code allows for the key's absence, with a default or a test.
 	Guarded bool
-	// Entered is set where the code looks inside the key's value, which fails if there is none.
+	// Entered is set where the code looks inside the key's value. Without one a script fails, and an expression finds nothing.
 	Entered bool
 }
 
