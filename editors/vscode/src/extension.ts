@@ -42,6 +42,7 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.window.registerWebviewViewProvider(RunPanel.viewId, runPanel, { webviewOptions: { retainContextWhenHidden: true } }),
     vscode.window.registerWebviewPanelSerializer(graphViewType, graphPanel),
     vscode.window.onDidChangeTextEditorSelection(suggestAtBlank),
+    vscode.workspace.onDidChangeTextDocument((change) => runs.noteEdit(change)),
     ...registerCommands(server, runs, graphPanel, secrets, answers),
     runs.onDidChange(() => {
       if (running === runs.live.length > 0) return;

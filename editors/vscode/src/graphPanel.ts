@@ -54,6 +54,7 @@ export class GraphPanel implements vscode.WebviewPanelSerializer<{ uri?: string 
     const listeners = vscode.Disposable.from(
       panel.webview.onDidReceiveMessage((action: GraphAction | Loaded) => {
         if (action.type === "loaded") void this.sendGraphs();
+        else if (action.type === "inspect") this.runs.inspectNode({ uri: String(this.uri), graph: action.graph, id: action.id });
         else if (action.type === "open") this.follow(vscode.Uri.parse(action.uri), action.pointer);
         else if (this.uri) revealRange(action.uri ? vscode.Uri.parse(action.uri) : this.uri, action.range).catch(showError);
       }),

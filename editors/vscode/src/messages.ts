@@ -1,6 +1,6 @@
 // What the extension and its two webviews say to each other.
 import type { Position, Range } from "vscode-languageclient";
-import type { At, Event, Graph, HostAnswer, HostRequest, InputAnswer, InputRequest, SecretAnswer, SecretRequest } from "./protocol";
+import type { At, Event, Graph, HostAnswer, HostRequest, InputAnswer, InputRequest, SecretAnswer, SecretRequest, VisitDetails } from "./protocol";
 
 export type Question =
   | { kind: "input"; request: InputRequest }
@@ -56,6 +56,14 @@ export interface RunPanelUpdate {
   visits: Tail<Visit>;
 }
 
+/** The visit whose values are shown. There are no `details` while none is. */
+export interface Inspection {
+  type: "inspection";
+  details?: VisitDetails;
+  /** Its run has ended. */
+  ended: boolean;
+}
+
 /** The files that the user picked for a field, as paths from the board. */
 export interface PickedFiles {
   type: "picked";
@@ -70,6 +78,9 @@ export type RunPanelAction =
   | { type: "pickFiles"; run: number; question: number; field: string }
   | { type: "answer"; question: number; answer: Answer }
   | { type: "reveal"; at: At }
+  /** These are about a visit of the run that is shown. Without one, "inspect" closes the values. */
+  | { type: "inspect"; visit?: number }
+  | { type: "runNode" | "openVisit"; visit: number }
   | { type: "openString"; arguments?: unknown[] }
   | { type: "copy"; text: string }
   | { type: "open"; text: string; language: string };
@@ -92,6 +103,7 @@ export type GraphUpdate =
 export type GraphAction =
   /** Without `uri`, the range is in the file that is drawn. */
   | { type: "reveal"; range: Range; uri?: string }
+  | { type: "inspect"; graph: string; id: string }
   | { type: "open"; uri: string; pointer: string };
 
 /** Every webview says this first. It does so again when VS Code has rebuilt it. */

@@ -1,7 +1,7 @@
 import { graphOf } from "./at";
 import { BoundedList } from "./boundedList";
 import type { Answer, Entry, NodeRun, Question, RunSummary, Visit } from "./messages";
-import type { At, Event, Part, RunEvents, RunStarted } from "./protocol";
+import type { At, Event, Part, RunEvents, RunStarted, VisitParams } from "./protocol";
 
 const maxEntries = 500;
 const maxEntryCharacters = 16_000_000;
@@ -25,6 +25,10 @@ export class Run {
   /** The open questions, oldest first. */
   readonly questions = new Map<number, { question: Question; reply: (answer: Answer) => void }>();
   end?: Event;
+  /** The visit whose values the panel shows. */
+  inspected?: Omit<VisitParams, "run">;
+  /** Its values are gone, and its number may now be another run's. */
+  lostServer = false;
 
   private readonly nodeRunsByFile = new Map<string, Map<string, NodeRun>>();
   private readonly startedAt = Date.now();
@@ -38,7 +42,13 @@ export class Run {
   constructor(
     readonly id: number,
     readonly started: RunStarted,
-  ) {}
+  ) {
+    if (this.isOfOneNode) this.inspected = { visit: 1 };
+  }
+
+  get isOfOneNode(): boolean {
+    return this.started.again.command === "bgl.runNode";
+  }
 
   get summary(): RunSummary {
     const [open] = this.questions;
@@ -60,8 +70,15 @@ export class Run {
     return [...(this.nodeRunsByFile.get(uri)?.values() ?? [])];
   }
 
+  /** Takes back the marks of a stall or a failure once a file of the run is edited, and says whether there were any. */
+  outdateMarks(uri: string): boolean {
+    if (!this.end || !this.nodeRunsByFile.has(uri)) return false;
+    const marked = [...this.nodeRunsByFile.values()].flatMap((inFile) => [...inFile.values()].filter(({ state }) => state));
+    for (const nodeRun of marked) nodeRun.state = undefined;
+    return marked.length > 0;
+  }
+
   record({ events, dropped = {} }: Omit<RunEvents, "run">): void {
-    this.visitCount += dropped.visits ?? 0;
     const skipped = (["outputs", "logs"] as const).flatMap((kind) => (dropped[kind] ? [`${dropped[kind]} ${kind}`] : []));
     if (skipped.length > 0) this.entries.add({ event: "gap", text: `${skipped.join(" and ")} came too fast to show` });
     for (const event of events) this.recordEvent(event);
@@ -76,7 +93,8 @@ export class Run {
     const at: At = { node: event.node, path: event.path, pointer: event.pointer, location: event.location };
     switch (event.event) {
       case "visit":
-        this.visits.add({ ...at, number: ++this.visitCount });
+        this.visitCount = event.visit ?? this.visitCount + 1;
+        this.visits.add({ ...at, number: this.visitCount });
         this.moveTo(at);
         this.doing = { at, since: Date.now() };
         break;
@@ -95,7 +113,7 @@ export class Run {
         this.entries.add({ ...event, event: "log" }, event.text?.length);
         break;
       case "end":
-        // Stalls explain only a run that ran out of work with no output. In others they are untaken branches, or were cut short.
+        // Stalls are outlined only in a run that ran out of work with no output. In others they may be untaken branches.
         this.finish(event.reason === "stalled" || (event.reason === "done" && !this.gaveOutput) ? event : { ...event, stalled: undefined });
     }
   }
@@ -119,7 +137,7 @@ export class Run {
       if (nodeRun) nodeRun.state = state;
     };
     for (const stalled of end.stalled ?? []) mark(stalled, "stalled");
-    if (end.reason === "error") mark(end, "failed");
+    if (end.reason === "error") for (const at of [end, ...(end.steps ?? []).flatMap(({ links }) => links)]) mark(at, "failed");
     for (const { reply } of this.questions.values()) reply(null);
   }
 

@@ -6,6 +6,7 @@ import { loadPage } from "./page";
 import { revealNode } from "./reveal";
 import type { Runs } from "./runs";
 import type { Server } from "./server";
+import { VisitReader } from "./visitReader";
 
 /** The Board Run view. It is sent an update only when it has drawn the last one, so no run can flood it. */
 export class RunPanel implements vscode.WebviewViewProvider {
@@ -15,20 +16,24 @@ export class RunPanel implements vscode.WebviewViewProvider {
   private shown?: { run: number; entries: number; visits: number };
   private drawing = true;
   private stale = false;
+  private readonly visitReader: VisitReader;
 
   constructor(
     private readonly extensionUri: vscode.Uri,
     private readonly server: Server,
     private readonly runs: Runs,
   ) {
+    this.visitReader = new VisitReader(server, (inspection) => void this.view?.webview.postMessage(inspection));
     runs.onDidChange(() => {
       this.stale = true;
       this.update();
     });
-    runs.onDidAsk(() => {
+    const show = () => {
       if (this.view) this.view.show(true);
       else void this.focus();
-    });
+    };
+    runs.onDidAsk(show);
+    runs.onDidInspectNode(show);
   }
 
   async focus(): Promise<void> {
@@ -74,6 +79,15 @@ export class RunPanel implements vscode.WebviewViewProvider {
         await this.view?.webview.postMessage({ type: "picked", question: action.question, field: action.field, paths } satisfies PickedFiles);
         break;
       }
+      case "inspect":
+        this.runs.inspect(action.visit);
+        break;
+      case "runNode":
+      case "openVisit": {
+        const run = this.shown && this.runs.get(this.shown.run);
+        if (run && !run.lostServer) await this.server.execute(`bgl.${action.type}`, [{ uri: run.started.uri, run: run.started.run, visit: action.visit }]);
+        break;
+      }
       case "reveal":
         await revealNode(this.server, action.at);
         break;
@@ -100,6 +114,7 @@ export class RunPanel implements vscode.WebviewViewProvider {
       entries: run.entries.since(seen?.entries ?? 0),
       visits: run.visits.since(seen?.visits ?? 0),
     } satisfies RunPanelUpdate);
+    this.visitReader.follow(run, !seen);
     this.shown = { run: run.id, entries: run.entries.total, visits: run.visits.total };
     this.drawing = true;
     this.stale = false;

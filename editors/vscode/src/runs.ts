@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { Answer, AnswerKinds, Question } from "./messages";
-import type { RunEvents, RunStarted } from "./protocol";
+import type { NodeParams, RunEvents, RunStarted } from "./protocol";
 import { Run } from "./run";
 
 const maxEndedRuns = 10;
@@ -14,8 +14,10 @@ export class Runs {
   private lastQuestionId = 0;
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly asked = new vscode.EventEmitter<void>();
+  private readonly inspectedNode = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changed.event;
   readonly onDidAsk = this.asked.event;
+  readonly onDidInspectNode = this.inspectedNode.event;
 
   get live(): Run[] {
     return this.all.filter((run) => !run.end);
@@ -35,6 +37,7 @@ export class Runs {
 
   /** Ends the runs of a server that is gone. */
   endAll(): void {
+    for (const run of this.all) run.lostServer = true;
     for (const run of this.live) run.record({ events: [{ event: "end", reason: "cancelled", summary: "The run ended with the server." }] });
     this.changed.fire();
   }
@@ -46,6 +49,27 @@ export class Runs {
   select(id: number): void {
     this.selected = this.get(id) ?? this.selected;
     this.changed.fire();
+  }
+
+  /** Shows the values of a visit of the selected run, or of none. */
+  inspect(visit?: number): void {
+    if (this.selected) this.selected.inspected = visit === undefined ? undefined : { visit };
+    this.changed.fire();
+  }
+
+  /** Shows the values of a node's last visit, if the selected run made one. From a run of one node it goes back to a whole run. */
+  inspectNode(node: NodeParams): void {
+    const { selected } = this;
+    const whole = selected?.isOfOneNode ? this.all.findLast((run) => !run.isOfOneNode && run.started.uri === selected.started.uri) : undefined;
+    const run = [selected, whole].find((other) => other?.nodeRuns(node.uri).some(({ graph, node: id, last }) => graph === node.graph && id === node.id && last > 0));
+    if (!run) return;
+    run.inspected = { node };
+    this.select(run.id);
+    this.inspectedNode.fire();
+  }
+
+  noteEdit({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {
+    if (contentChanges.length > 0 && this.all.filter((run) => run.outdateMarks(document.uri.toString())).length > 0) this.changed.fire();
   }
 
   /** Puts a question to the user, and leaves the selection as it is. The answer is null if they refuse, or if the run ends first. */

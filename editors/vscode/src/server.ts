@@ -81,6 +81,7 @@ export class Server {
   }
 
   async runAgain(run: Run): Promise<void> {
+    if (run.isOfOneNode && run.lostServer) throw new Error("The inputs of that node went with the server. Run the board again.");
     await this.stopRun(run);
     await this.execute(run.started.again.command, run.started.again.arguments);
   }

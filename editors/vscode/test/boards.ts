@@ -167,3 +167,32 @@ export const twenty = board(
   Array.from({ length: 20 }, (_, i) => constants(`passthrough-${i}`, { context: i }, { title: `Step ${i}` })),
   Array.from({ length: 18 }, (_, i) => ["context", "persona", "tools"].map((port) => wire(`passthrough-${i}`, "context", `passthrough-${i + 2}`, port))).flat(),
 );
+
+/** Its node "tax" adds where it should multiply. */
+export const invoice = board(
+  [
+    script("order", "() => ({ customer: 'Alexandra Hamilton-Smith', address: '12 Long Lane, Leeds', net: 200 })"),
+    script("tax", "({ order }) => ({ ...order, gross: order.net + 1.2 })"),
+    script("bill", "({ order }) => `${order.customer} owes ${order.gross}`"),
+    output("say"),
+  ],
+  [wire("order", "result", "tax", "order"), wire("tax", "result", "bill", "order"), wire("bill", "result", "say", "text")],
+);
+
+/** Fetches an address once for each of two items. */
+export function fetchingEach(address: string): string {
+  const each = {
+    nodes: [{ id: "take", type: "input" }, { id: "get", type: "fetch" }, output("give")],
+    edges: [wire("take", "item", "get", "url"), wire("get", "response", "give", "reply")],
+  };
+  return board([{ id: "each", type: "map", configuration: { board: "#one", list: [`${address}a`, `${address}b`] } }], [], { graphs: { one: each } });
+}
+
+/** Calls a subgraph whose first node is this one, and whose output waits for "big". */
+function calling(gate: Node): string {
+  const inner = { nodes: [gate, output("give")], edges: [wire("gate", "big", "give", "big")] };
+  return board([{ id: "call", type: "invoke", configuration: { $board: "#inner" } }, output("say")], [wire("call", "big", "say", "big")], { graphs: { inner } });
+}
+
+export const stallsWithin = calling(constants("gate", { small: 1 }));
+export const failsWithin = calling(script("gate", "() => { throw new Error('jammed'); }"));

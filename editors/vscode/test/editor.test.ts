@@ -11,6 +11,7 @@ import { runningFiles, runningTests } from "./running";
 import "./runMemory";
 import { talkingFiles, talkingTests } from "./talking";
 import { stringFiles, stringTests } from "./strings";
+import { valueFiles, valueTests } from "./values";
 import { eventually, expectTexts } from "./wait";
 import { briefly, type Workbench } from "./workbench";
 
@@ -28,7 +29,7 @@ describe("VS Code", () => {
       "spare.bgl.json": boards.secret("SPARE_KEY"),
       "environment.bgl.json": boards.secret("BGL_TEST_TOKEN"),
     };
-    vscode = await codeServer.open("boards à la carte", { ...editingFiles, ...stringFiles, ...runningFiles, ...talkingFiles, ...graphFiles, ...secretFiles });
+    vscode = await codeServer.open("boards à la carte", { ...editingFiles, ...stringFiles, ...runningFiles, ...talkingFiles, ...graphFiles, ...valueFiles, ...secretFiles });
   });
   after(() => codeServer.stop());
   afterEach(async (test) => {
@@ -45,6 +46,7 @@ describe("VS Code", () => {
   describe("the run panel", () => runningTests(() => vscode));
   describe("talking", () => talkingTests(() => vscode));
   describe("the graph", () => graphTests(() => vscode));
+  describe("values of visits", () => valueTests(() => vscode));
 
   describe("secrets", () => {
     it("asks for one once, and masks it", async () => {

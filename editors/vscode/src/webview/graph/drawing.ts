@@ -50,7 +50,7 @@ export class Drawing {
     const byNode = new Map(nodeRuns.map((nodeRun) => [nodeRun.node, nodeRun]));
     for (const [id, element] of this.cards) {
       const nodeRun = byNode.get(id);
-      element.dataset.run = nodeRun ? (nodeRun.state ?? "visited") : "";
+      element.dataset.run = nodeRun?.state ?? (nodeRun?.last ? "visited" : "");
     }
     for (const { bundle, element } of this.bundles) {
       const left = byNode.get(bundle.from)?.first ?? 0;

@@ -59,6 +59,13 @@ function reveal(range: Range): void {
   send({ type: "reveal", range });
 }
 
+/** Goes to a node or a wire, and shows the values of the node or of the wire's source. */
+function pick({ pointer, nodes, wires }: Graph, range: Range): void {
+  reveal(range);
+  const id = nodes.find(({ selection }) => selection === range)?.id ?? wires.find((wire) => wire.range === range)?.from;
+  if (id !== undefined) send({ type: "inspect", graph: pointer, id });
+}
+
 function open({ location, graph }: Callee, caller: GraphNode): void {
   const here = shownGraph();
   if (!location || !here || !state.uri) return;
@@ -114,7 +121,7 @@ function draw(startOver: boolean): void {
   // Once the user has moved the graph, an edit keeps its style.
   if (isAnotherGraph || !viewport.wasMoved) style = styleFor(graph);
   portSwitch.setAttribute("aria-pressed", String(style.ports));
-  drawing = new Drawing(graph, style, reveal, open);
+  drawing = new Drawing(graph, style, (range) => pick(graph, range), open);
   drawing.showMatches((node) => search.finds(node));
   viewport.show(drawing.element, drawing.size, isAnotherGraph);
   if (cursor) drawing.showCursor(cursor);

@@ -1,10 +1,12 @@
 // The rows of the conversation and of the trace.
 import type { Entry, Visit } from "../../messages";
-import type { Event } from "../../protocol";
+import type { Event, Step } from "../../protocol";
 import { button, html } from "../dom";
 import { send } from "./host";
 import { messageRow } from "./message";
-import { maxShownParts, nodeLink, textBlock } from "./pieces";
+import { maxShownParts, nodeLink, revealAt, textBlock } from "./pieces";
+
+const deepestIndent = 6;
 
 export function entryRow(entry: Entry, runAgain: () => void): HTMLElement {
   switch (entry.event) {
@@ -23,17 +25,32 @@ export function entryRow(entry: Entry, runAgain: () => void): HTMLElement {
 export function visitRow(visit: Visit): HTMLElement {
   const link = nodeLink(visit);
   link.tabIndex = -1;
-  return html("li", {}, html("span", { class: "number muted" }, String(visit.number)), link);
+  const row = html("li", { "data-visit": visit.number }, html("span", { class: "number muted" }, String(visit.number)), link);
+  row.addEventListener("click", () => send({ type: "inspect", visit: visit.number }));
+  return row;
+}
+
+/** A step of an explanation, in which each node is a link. */
+function stepRow({ text, indent, links }: Step): HTMLElement {
+  const row = html("div", { class: "step" });
+  row.style.marginLeft = `${Math.min(indent, deepestIndent)}em`;
+  let rest = text;
+  for (const link of links) {
+    const start = rest.indexOf(link.text);
+    if (start < 0 || !link.location) continue;
+    row.append(rest.slice(0, start), button(link.text, () => revealAt(link), { class: "link" }));
+    rest = rest.slice(start + link.text.length);
+  }
+  row.append(rest);
+  return row;
 }
 
 function endRow(end: Event, runAgain: () => void): HTMLElement {
   const row = html("li", { class: "end", "data-reason": end.reason }, textBlock(end.summary ?? ""));
   const { open } = end;
   const toCode = open ? [", ", button(open.title, () => send({ type: "openString", arguments: open.arguments }), { class: "link", title: "Open the code there" })] : [];
+  row.append(...(end.steps ?? []).slice(0, maxShownParts).map(stepRow));
   if (end.node !== undefined) row.append(html("div", {}, "at ", nodeLink(end), ...toCode));
-  for (const stalled of end.stalled?.slice(0, maxShownParts) ?? []) {
-    row.append(html("div", { class: "muted" }, nodeLink(stalled), ` waited for ${stalled.waitingFor.join(", ")}`));
-  }
   if (end.rejected?.length) {
     const replace = button("Replace it and run again", runAgain, { class: "link" });
     row.append(html("div", { class: "rejected" }, `The service rejected ${end.rejected.join(", ")}. `, replace));

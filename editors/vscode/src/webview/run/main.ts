@@ -1,10 +1,11 @@
-import type { Answer, Entry, PickedFiles, RunPanelUpdate, RunSummary } from "../../messages";
+import type { Answer, Entry, Inspection, PickedFiles, RunPanelUpdate, RunSummary } from "../../messages";
 import { button, html, setOptions } from "../dom";
 import { ActivityLine } from "./activity";
 import { entryRow, visitRow } from "./entries";
 import { Feed } from "./feed";
 import { attachFiles, focusForm, questionForm } from "./forms";
 import { send } from "./host";
+import { Inspector } from "./inspector";
 
 /** The run that is on the screen. The buttons act on it, whatever has been selected since. */
 let shown = 0;
@@ -20,6 +21,7 @@ const again = button("Run again", runAgain);
 const conversation = new Feed({ class: "conversation", role: "log", "aria-label": "Inputs, outputs and logs" }, (entry: Entry) => entryRow(entry, runAgain));
 const trace = new Feed({ class: "visits", "aria-label": "Trace" }, visitRow);
 const activity = new ActivityLine();
+const inspector = new Inspector();
 const questionArea = html("div", { class: "question" });
 
 /** The forms of all open questions, so that half-typed answers outlive a look at another run. */
@@ -43,10 +45,15 @@ function update({ runs, selected, fresh, entries, visits }: RunPanelUpdate): voi
   stop.disabled = run.ended;
   conversation.update(entries, fresh);
   trace.update(visits, fresh);
+  if (fresh) inspector.show({ type: "inspection", ended: run.ended });
   for (const id of forms.keys()) {
     if (!runs.some(({ question }) => question?.id === id)) forms.delete(id);
   }
   showQuestion(run);
+}
+
+function markInspected(): void {
+  for (const row of trace.element.querySelectorAll("li")) row.ariaCurrent = row.dataset.visit === String(inspector.visit?.number) ? "true" : null;
 }
 
 function showQuestion({ id: run, question }: RunSummary): void {
@@ -70,7 +77,12 @@ window.addEventListener("focus", () => {
   const form = questionArea.querySelector("form");
   if (form && document.activeElement === document.body) focusForm(form);
 });
-window.addEventListener("message", ({ data }: MessageEvent<RunPanelUpdate | PickedFiles>) => {
+window.addEventListener("message", ({ data }: MessageEvent<RunPanelUpdate | PickedFiles | Inspection>) => {
+  if (data.type === "inspection") {
+    inspector.show(data);
+    markInspected();
+    return;
+  }
   if (data.type === "picked") {
     const form = forms.get(data.question);
     if (form) attachFiles(form, data.field, data.paths);
@@ -86,6 +98,7 @@ document.body.append(
     "main",
     {},
     html("div", { class: "dialogue" }, conversation.element, activity.element, questionArea),
+    inspector.element,
     html("aside", { class: "trace" }, html("h2", {}, "Trace"), trace.element),
   ),
 );

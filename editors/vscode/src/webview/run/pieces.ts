@@ -7,11 +7,15 @@ import { renderMarkdown } from "./markdown";
 const maxShownCharacters = 10_000;
 export const maxShownParts = 200;
 
+export function revealAt(at: At): void {
+  send({ type: "reveal", at });
+}
+
 /** A node's path, which leads to the node. Where there is too little room, the callers are cut and the node's own id stays. */
 export function nodeLink({ node, path = [node ?? ""], pointer, location }: At): HTMLElement {
   const name = path.join(" › ");
   const element = location
-    ? button("", () => send({ type: "reveal", at: { node, pointer, location } }), { class: "node link", title: `Go to ${name}` })
+    ? button("", () => revealAt({ node, pointer, location }), { class: "node link", title: `Go to ${name}` })
     : html("span", { class: "node muted", title: name });
   if (path.length > 1) element.append(html("span", { class: "callers" }, path.slice(0, -1).join(" › ")));
   element.append(html("span", { class: "own" }, `${path.length > 1 ? " › " : ""}${path.at(-1) ?? ""}`));
