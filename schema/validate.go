@@ -148,12 +148,16 @@ func (v *validation) unknownKey(object, member *jsontree.Node, shape *Shape) {
 
 func noun(shape *Shape) string {
 	switch shape.Name {
-	case "board", "node", "module", "tag":
+	case "board", "node", "module", "tag", "case", "mock":
 		return "a " + shape.Name
 	case "edge":
 		return "a wire"
 	case "kit":
 		return "a kit manifest"
+	case "tests":
+		return "a test file"
+	case "expectation":
+		return `"expect"`
 	case "nodeMetadata":
 		return "a node's metadata"
 	}

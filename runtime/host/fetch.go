@@ -63,6 +63,7 @@ func (h *Host) follow(ctx context.Context, x *har.Exchange) error {
 		if err := h.exchange(ctx, x); err != nil {
 			return err
 		}
+		h.log(ctx, x)
 		switch {
 		case x.Reply.Failure != "":
 			return errors.New(x.Reply.Failure)
@@ -78,9 +79,17 @@ func (h *Host) follow(ctx context.Context, x *har.Exchange) error {
 }
 
 func (h *Host) exchange(ctx context.Context, x *har.Exchange) error {
+	if h.options.Tape != nil {
+		return h.exchangeOnTape(ctx, x)
+	}
 	if h.player != nil {
 		return cmp.Or(ctx.Err(), h.player.Answer(x))
 	}
+	return h.send(ctx, x)
+}
+
+// send makes the request, if its host is public or granted, and records it.
+func (h *Host) send(ctx context.Context, x *har.Exchange) error {
 	if h.recorder != nil && h.recorder.Err() != nil {
 		return h.recorder.Err() // A board that retries must not pay for replies that nothing keeps.
 	}

@@ -24,6 +24,10 @@ type Options struct {
 	TrustHosts []string
 	// Record and Replay are paths of HAR files. At most one may be set.
 	Record, Replay string
+	// Tape, if set, answers requests as in a test case, in place of Record and Replay. Any secret that is not granted is a placeholder.
+	Tape *har.Tape
+	// Log, if set, gets every exchange, however it was answered.
+	Log *har.Log
 	// Migrations let the older forms of requests in a recording answer.
 	Migrations []har.Migrate
 	// Inherited is from an earlier run whose values this one is given.
@@ -53,6 +57,8 @@ type Host struct {
 	secrets map[string]string
 	// rejected holds the names of those that a service has refused.
 	rejected []string
+	// standIn names the first secret for which a placeholder was given.
+	standIn  string
 	exposure exposure
 }
 
@@ -76,7 +82,12 @@ func New(options Options) (*Host, error) {
 	h.masker.Learn(options.Inherited.Masks)
 	h.exposure.secret.Store(options.Inherited.Read)
 	h.readGrantedSecrets()
+	if options.Log != nil {
+		options.Log.Start(&h.masker)
+	}
 	switch {
+	case options.Tape != nil:
+		err = options.Tape.Start(&h.masker, options.Migrations)
 	case options.Record != "" && options.Replay != "":
 		err = errors.New("a run cannot both record and replay")
 	case options.Record != "":

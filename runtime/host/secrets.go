@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -35,7 +36,8 @@ func (h *Host) Secret(ctx context.Context, name string) (string, error) {
 	h.secretsMutex.Lock()
 	defer h.secretsMutex.Unlock()
 	secret, settled := h.secrets[name]
-	if !settled && h.player != nil {
+	if !settled && (h.player != nil || h.options.Tape != nil) {
+		h.standIn = cmp.Or(h.standIn, name)
 		return h.placeholder(name), nil
 	}
 	mayAsk := !settled && h.options.AskSecret != nil
@@ -55,14 +57,19 @@ func (h *Host) Secret(ctx context.Context, name string) (string, error) {
 		}
 		h.secrets[name] = secret
 	}
-	switch {
-	case secret != "":
-		h.exposure.secret.CompareAndSwap(nil, &name)
-		return secret, nil
-	case slices.Contains(h.options.Secrets, name):
-		return "", fmt.Errorf("the secret %s is granted, but the environment variable %[1]s is empty or not set", name)
+	if secret == "" {
+		return "", h.lackOf(name)
 	}
-	return "", &Refusal{ReadSecret, name, fmt.Sprintf("the secret %s is not granted", name)}
+	h.exposure.secret.CompareAndSwap(nil, &name)
+	return secret, nil
+}
+
+// lackOf says why the run does not have a secret.
+func (h *Host) lackOf(name string) error {
+	if slices.Contains(h.options.Secrets, name) {
+		return fmt.Errorf("the secret %s is granted, but the environment variable %[1]s is empty or not set", name)
+	}
+	return &Refusal{ReadSecret, name, fmt.Sprintf("the secret %s is not granted", name)}
 }
 
 // placeholder stands in for a secret under replay. It fits in any part of a URL,

@@ -10,8 +10,8 @@ import (
 )
 
 // explainMiss says how a request differs from the nearest recorded one. Keys are masked already, so they may be cut.
-func explainMiss(sent key, recorded []*queue) string {
-	const advice = ". If the change is meant, record the run again"
+func explainMiss(sent key, recorded []*queue, remedy string) string {
+	advice := ". If the change is meant, " + remedy
 	sent = shown(sent)
 	var nearest *queue
 	var best [2]int

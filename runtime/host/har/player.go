@@ -159,7 +159,7 @@ func (p *Player) Answer(x *Exchange) error {
 	defer p.mutex.Unlock()
 	q := p.find(x, sent)
 	if q == nil {
-		return &component.Fatal{Err: fmt.Errorf("the recording %s has no reply for this request: %s", p.path, explainMiss(sent, p.all))}
+		return &component.Fatal{Err: fmt.Errorf("the recording %s has no reply for this request: %s", p.path, explainMiss(sent, p.all, "record the run again"))}
 	}
 	entry := q.next()
 	entry.used = true

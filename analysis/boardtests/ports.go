@@ -1,0 +1,3 @@
+package boardtests
+
+func (c *checker) checkPorts() {}

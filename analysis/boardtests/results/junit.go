@@ -1,0 +1,92 @@
+package results
+
+import (
+	"encoding/xml"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"bgltools/analysis/boardtests/suite"
+	"bgltools/analysis/report"
+	"bgltools/schema/printable"
+)
+
+// junitPrinter prints a suite for each file. A file whose job could not be done has a case with an error.
+type junitPrinter struct {
+	Options
+	out io.Writer
+}
+
+type junitCounts struct {
+	Tests    int    `xml:"tests,attr"`
+	Failures int    `xml:"failures,attr"`
+	Errors   int    `xml:"errors,attr"`
+	Time     string `xml:"time,attr"`
+}
+
+type junitReport struct {
+	XMLName xml.Name `xml:"testsuites"`
+	junitCounts
+	Suites []junitSuite `xml:"testsuite"`
+}
+
+type junitSuite struct {
+	Name string `xml:"name,attr"`
+	junitCounts
+	Cases []junitCase `xml:"testcase"`
+}
+
+type junitCase struct {
+	Name    string      `xml:"name,attr"`
+	Class   string      `xml:"classname,attr"`
+	File    string      `xml:"file,attr"`
+	Line    int         `xml:"line,attr,omitempty"`
+	Time    string      `xml:"time,attr"`
+	Failure *junitFault `xml:"failure"`
+	Error   *junitFault `xml:"error"`
+}
+
+type junitFault struct {
+	Message string `xml:"message,attr"`
+	Text    string `xml:",chardata"`
+}
+
+func (*junitPrinter) Add(*suite.Result) {}
+
+func (p *junitPrinter) End(outcome *suite.Outcome, elapsed time.Duration) {
+	all := junitReport{junitCounts: junitCounts{Time: seconds(elapsed)}}
+	for _, file := range outcome.Files {
+		if s := p.suiteOf(file); s.Tests > 0 {
+			all.Suites = append(all.Suites, s)
+			all.Tests, all.Failures, all.Errors = all.Tests+s.Tests, all.Failures+s.Failures, all.Errors+s.Errors
+		}
+	}
+	text, _ := xml.MarshalIndent(all, "", "  ") // It holds only strings and integers.
+	fmt.Fprintf(p.out, "%s%s\n", xml.Header, text)
+}
+
+func (p *junitPrinter) suiteOf(file *suite.File) junitSuite {
+	s := junitSuite{Name: report.Inert(p.Name(file.Path))}
+	var total time.Duration
+	for _, result := range file.Results {
+		c := junitCase{Name: report.Inert(result.Case.Name), Class: s.Name, File: s.Name, Line: caseLine(result), Time: seconds(result.Duration)}
+		if !result.Passed() {
+			c.Failure = faultOf(result.Message())
+			s.Failures++
+		}
+		s.Cases, total = append(s.Cases, c), total+result.Duration
+	}
+	if file.Blocked() {
+		s.Errors++
+		s.Cases = append(s.Cases, junitCase{Name: s.Name, Class: s.Name, File: s.Name, Time: seconds(0), Error: faultOf(strings.Join(p.Obstacles(file), "\n"))})
+	}
+	s.Tests, s.Time = len(s.Cases), seconds(total)
+	return s
+}
+
+func faultOf(message string) *junitFault {
+	return &junitFault{Message: printable.Cut(report.Inert(strings.Join(strings.Fields(message), " ")), 200), Text: printable.Text(message)}
+}
+
+func seconds(d time.Duration) string { return fmt.Sprintf("%.3f", d.Seconds()) }

@@ -1,0 +1,59 @@
+package suite
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"bgltools/runtime/host/disk"
+	"bgltools/runtime/host/har"
+)
+
+// record runs a task's one case, and adds what it sent to its recording. It returns nil if the case was interrupted.
+func (r *run) record(ctx context.Context, t *task) (result *Result) {
+	r.mutex.Lock()
+	blocked := t.file.Blocked()
+	r.mutex.Unlock()
+	if blocked { // Replies that cannot be kept are not paid for.
+		return nil
+	}
+	r.runCases(ctx, t, r.Record, func(live *Result) { result = live })
+	if result == nil {
+		return nil
+	}
+	entries := result.Sent
+	if !result.Passed() && !r.updateMends(result) {
+		// Once recorded, a refused key or an outage would answer for good.
+		entries = slices.DeleteFunc(slices.Clone(entries), func(e har.Entry) bool { return e.Transient })
+	}
+	if len(entries) > 0 {
+		path := result.Case.Replay
+		if err := disk.Rewrite(path, func(text string) (string, error) { return har.Append(text, entries) }); err != nil {
+			r.mutex.Lock()
+			defer r.mutex.Unlock()
+			t.file.Problems = append(t.file.Problems, fmt.Errorf("cannot write the recording %s: %w", path, err))
+			return nil
+		}
+	}
+	// The verdict that counts is the replay's, in which credentials are hidden: that is what later runs will see.
+	if result.EndedWell && len(entries) > 0 && len(entries) == len(result.Sent) {
+		r.runCases(ctx, t, nil, func(replayed *Result) { result = replayed })
+	}
+	if ctx.Err() != nil {
+		return nil
+	}
+	result.Recorded, result.Sent = len(entries), nil
+	return result
+}
+
+// realPath is the same for all the names of one file, even before the file is there.
+func realPath(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if folder := filepath.Dir(path); folder != path {
+		return filepath.Join(realPath(folder), filepath.Base(path))
+	}
+	return path
+}

@@ -1,0 +1,76 @@
+package testrun
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+
+	"bgltools/runtime/lang/script"
+	"bgltools/schema/value"
+	"bgltools/schema/words"
+)
+
+func (c *Case) judgeAssertions(ctx context.Context, v *Verdict) {
+	assertions := c.source.Expect.Assert.Items()
+	if len(assertions) == 0 {
+		return
+	}
+	variables := value.ObjectOf("outputs", c.outputs, "inputs", []value.Value{})
+	if c.source.Inputs != nil {
+		variables.Set("inputs", c.source.Inputs.Value())
+	}
+	for i := range assertions {
+		expression := strings.TrimRight(assertions[i].Str(), "; \t\r\n")
+		// Truth is decided in the sandbox: NaN and a function would not survive as JSON.
+		switch holds, err := script.Evaluate(ctx, "!!await ("+expression+"\n)", variables); {
+		case ctx.Err() != nil:
+			v.fail(&assertions[i], fmt.Sprintf("The assertion did not end: %s\n  %v", expression, context.Cause(ctx)))
+			return
+		case err != nil:
+			v.fail(&assertions[i], fmt.Sprintf("The assertion threw: %s\n  %v%s", expression, err, valuesIn(ctx, expression, variables)))
+		case holds != true:
+			v.fail(&assertions[i], "The assertion is false: "+expression+valuesIn(ctx, expression, variables))
+		}
+	}
+}
+
+// step is one member or item that an expression reads, such as .name or [0].
+const step = `\??\.at\(-?\d+\)|\??\.[\pL_$][\pL\pN_$]*|(?:\?\.)?\[(?:\d+|"[^"\\]*"|'[^'\\]*')\]`
+
+var (
+	// readPattern also matches strings, so that what looks like a read within one is passed over.
+	readPattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\b((?:outputs|inputs)\b(?:` + step + `)*)(\s*\()?`)
+	})
+	lastStep = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:` + step + `)$`) })
+)
+
+// valuesIn gives a line for each part of outputs or inputs that an expression reads.
+func valuesIn(ctx context.Context, expression string, variables *value.Object) string {
+	var lines []string
+	for _, match := range readPattern().FindAllStringSubmatch(expression, mostDifferences) {
+		read, isMethod := match[1], match[2] != ""
+		if isMethod {
+			read = lastStep().ReplaceAllString(read, "")
+		}
+		// Of a part that is not there, the nearest one above it tells what is.
+		for read != "" {
+			boxed, _ := script.Evaluate(ctx, "{it: "+read+"}", variables)
+			object, _ := boxed.(*value.Object)
+			if v, ok := object.Lookup("it"); ok {
+				lines = append(lines, fmt.Sprintf("\n  %s is %s", read, show(v)))
+				break
+			}
+			if object != nil {
+				lines = append(lines, fmt.Sprintf("\n  %s is undefined", read))
+			}
+			if !lastStep().MatchString(read) {
+				break
+			}
+			read = lastStep().ReplaceAllString(read, "")
+		}
+	}
+	return strings.Join(words.Distinct(lines), "")
+}

@@ -1,0 +1,93 @@
+// Package testrun runs the cases of test files, and judges them. A Pool runs many, each
+// in a child process that it may lose; Prepare gives one to a caller that runs it itself.
+package testrun
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"bgltools/runtime"
+	"bgltools/runtime/host"
+	"bgltools/runtime/host/har"
+	"bgltools/runtime/loader"
+	"bgltools/runtime/session"
+	"bgltools/schema/testfile"
+	"bgltools/schema/value"
+)
+
+// Case is one case, ready for one run.
+type Case struct {
+	// Options are those of its session, but for the timeout. A caller that adds hooks must still call these.
+	Options session.Options
+
+	file   *testfile.File
+	source *testfile.Case
+	tape   *har.Tape
+
+	// mutex guards the rest, since a run that was left behind may still visit nodes.
+	mutex    sync.Mutex
+	outputs  []value.Value
+	nodes    map[string]*namedNode
+	coverage counters
+}
+
+// Prepare returns the case of that name in the test file at an absolute path.
+func Prepare(files loader.Files, path, name string) (*Case, error) {
+	doc, err := files.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	if len(doc.Errors) > 0 {
+		return nil, fmt.Errorf("%s: %w", filepath.Base(path), doc.Errors[0].Explain(doc.Text))
+	}
+	file := testfile.Read(doc)
+	if faults := file.Faults(); len(faults) > 0 {
+		return nil, fmt.Errorf("%s:%d: %s", filepath.Base(path), doc.Lines().Line(faults[0].Span().Start)+1, faults[0].Message)
+	}
+	index := slices.IndexFunc(file.Cases, func(c testfile.Case) bool { return c.Name == name })
+	if index < 0 {
+		return nil, fmt.Errorf("%s has no case named %q", filepath.Base(path), name)
+	}
+	source := &file.Cases[index]
+	return newCase(files, file, source, &har.Tape{Recording: &har.Recording{Path: source.Replay}}), nil
+}
+
+func newCase(files loader.Files, file *testfile.File, source *testfile.Case, tape *har.Tape) *Case {
+	c := &Case{file: file, source: source, tape: tape, outputs: []value.Value{}, nodes: namedNodes(source), coverage: counters{}}
+	c.Options = session.Options{
+		Files: files, Invoke: source.Invoke, Start: source.Start.Str(), MaxSteps: &source.MaxSteps, Inputs: source.Answers(),
+		Host: host.Options{Tape: tape}, Emit: c.event, Around: c.visit,
+		// Recordings hold requests that were made from these numbers, so the seed must never change.
+		Clock: &runtime.SkippingClock{Start: source.Now}, Random: rand.NewPCG(1, 2),
+	}
+	c.Options.Path, c.Options.Fragment = BoardOf(files, file)
+	return c
+}
+
+// BoardOf returns the file that a test file's "board" names, and the fragment after it. The name of a file or a folder may hold a "#" too.
+func BoardOf(files loader.Files, file *testfile.File) (path, fragment string) {
+	written := file.Board.Str()
+	if strings.Contains(written, "#") {
+		for end := len(written); end > 0; end = strings.LastIndexByte(written[:end], '#') {
+			if _, err := files.Open(file.Path(written[:end])); !errors.Is(err, fs.ErrNotExist) {
+				return file.Path(written[:end]), strings.TrimPrefix(written[end:], "#")
+			}
+		}
+	}
+	written, fragment, _ = strings.Cut(written, "#")
+	return file.Path(written), fragment
+}
+
+func (c *Case) event(e session.Event) {
+	if e.Kind == session.Output {
+		c.mutex.Lock()
+		defer c.mutex.Unlock()
+		c.outputs = append(c.outputs, e.Values)
+	}
+}

@@ -1,0 +1,161 @@
+package testrun
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"bgltools/runtime"
+	"bgltools/runtime/host/apikey"
+	"bgltools/runtime/host/har"
+	"bgltools/runtime/session"
+	"bgltools/schema/jsontree"
+	"bgltools/schema/testfile"
+	"bgltools/schema/value"
+	"bgltools/schema/words"
+)
+
+// Verdict is how a case went. Secrets are masked in it.
+type Verdict struct {
+	Failures []Failure `json:",omitempty"`
+	// EndedWell is set if the run ended as the case expects, whatever it gave.
+	EndedWell bool `json:",omitempty"`
+	// Mistaken is set if the run showed a mistake in the test file or its recording.
+	Mistaken bool          `json:",omitempty"`
+	Duration time.Duration `json:",omitempty"`
+	Coverage []Counts      `json:",omitempty"`
+	// Used lists the recording's entries that answered, and Sent those that it lacked.
+	Used []int       `json:",omitempty"`
+	Sent []har.Entry `json:",omitempty"`
+}
+
+// Failure is one expectation that was not met.
+type Failure struct {
+	// Span is its place in the test file.
+	Span    jsontree.Span
+	Message string
+	// Outputs, the JSON of those that the run gave, is set if they are what differs.
+	Outputs string `json:",omitempty"`
+}
+
+// Passed reports whether every expectation was met.
+func (v *Verdict) Passed() bool { return len(v.Failures) == 0 }
+
+// Message gives all the failures, one below the other.
+func (v *Verdict) Message() string {
+	messages := make([]string, len(v.Failures))
+	for i, failure := range v.Failures {
+		messages[i] = failure.Message
+	}
+	return strings.Join(messages, "\n")
+}
+
+func (v *Verdict) fail(at *jsontree.Node, message string) *Failure {
+	v.Failures = append(v.Failures, Failure{Span: at.Extent(), Message: apikey.Hide(message)})
+	return &v.Failures[len(v.Failures)-1]
+}
+
+// failed returns the verdict on a case that could not be run to its end.
+func failed(c *testfile.Case, message string) *Verdict {
+	v := &Verdict{}
+	v.fail(c.Source.Get("name"), message)
+	return v
+}
+
+// Judge holds the case's run against what it expects. ctx bounds the assertions.
+func (c *Case) Judge(ctx context.Context, result session.Result) *Verdict {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	v := &Verdict{Coverage: c.coverage.list(), Used: c.tape.Used()}
+	c.judgeNames(v)
+	if c.judgeEnd(v, result); v.EndedWell {
+		c.judgeOutputs(v)
+		c.judgeVisits(v)
+		c.judgeAssertions(ctx, v)
+	}
+	if !v.Passed() {
+		v.Failures[0].Message += apikey.Hide(c.explain(result))
+	}
+	return v
+}
+
+func (c *Case) judgeNames(v *Verdict) {
+	for name, node := range c.nodes {
+		if node.sought && !node.found {
+			v.Mistaken = true
+			v.fail(node.key, fmt.Sprintf("%q names no node of the board that was called", name))
+		}
+	}
+	slices.SortFunc(v.Failures, func(a, b Failure) int { return a.Span.Start - b.Span.Start })
+}
+
+func (c *Case) judgeEnd(v *Verdict, result session.Result) {
+	expect, at := c.source.Expect, c.source.Source.Get("expect").Get("end")
+	summary := strings.ReplaceAll(result.Summary(c.fileName), filepath.Dir(c.file.Doc.Location)+string(filepath.Separator), "")
+	switch {
+	case c.tape.Failed(), expect.End == string(runtime.Done) && result.Reason != runtime.Done:
+		v.fail(c.source.Source.Get("name"), summary+c.limit(result.Reason))
+	case expect.End != string(result.Reason):
+		if at == nil {
+			at = expect.Error
+		}
+		v.fail(at, fmt.Sprintf("The run should end as %q, and ended as %q. %s", expect.End, result.Reason, summary))
+	case !strings.Contains(result.Message, expect.Error.Str()):
+		v.fail(expect.Error, fmt.Sprintf("The error should hold %q. %s", expect.Error.Str(), summary))
+	default:
+		v.EndedWell = !v.Mistaken
+	}
+}
+
+// limit names the key of the test file that bears on an end.
+func (c *Case) limit(reason runtime.Reason) string {
+	switch reason {
+	case runtime.StepLimit:
+		return fmt.Sprintf(` The case's "maxSteps" is %d.`, c.source.MaxSteps)
+	case runtime.TimedOut:
+		return fmt.Sprintf(` The case's "timeout" is %s.`, c.source.Timeout)
+	case runtime.Waiting:
+		return ` Add an answer to "inputs", or expect "end": "waiting".`
+	}
+	return ""
+}
+
+func (c *Case) judgeOutputs(v *Verdict) {
+	expected := c.source.Expect.Outputs
+	if expected == nil {
+		return
+	}
+	if want := expected.Value(); !value.Equal(want, c.outputs) {
+		v.fail(expected, describeDifferences(want, c.outputs)).Outputs = value.JSON(c.outputs)
+	}
+}
+
+func (c *Case) judgeVisits(v *Verdict) {
+	expected := c.source.Expect.Visits.Members()
+	for i := range expected {
+		id := expected[i].Key
+		if want, _ := testfile.Count(&expected[i]); c.nodes[id].visits != want {
+			v.fail(&expected[i], fmt.Sprintf("%q had %s, not %d.", id, words.Count(c.nodes[id].visits, "visit"), want))
+		}
+	}
+}
+
+// explain returns the causes of the run's stalls, each on a new line.
+func (c *Case) explain(result session.Result) string {
+	var text strings.Builder
+	for _, remark := range result.Explain(c.fileName) {
+		text.WriteString("\n" + strings.Repeat("  ", remark.Indent) + remark.Text)
+	}
+	return text.String()
+}
+
+// fileName names a board's file as the test file would.
+func (c *Case) fileName(location string) string {
+	if relative, err := filepath.Rel(filepath.Dir(c.file.Doc.Location), location); err == nil {
+		return filepath.ToSlash(relative)
+	}
+	return location
+}

@@ -1,0 +1,136 @@
+package testrun
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"bgltools/runtime"
+	"bgltools/runtime/host/disk"
+	"bgltools/runtime/host/har"
+	"bgltools/runtime/loader"
+	"bgltools/runtime/session"
+	"bgltools/schema"
+	"bgltools/schema/testfile"
+	"bgltools/schema/value"
+)
+
+// Job is what a Pool sends to a worker. Its one field tells it from a program's other jobs.
+type Job struct{ Tests *Batch }
+
+// Batch is some cases of one file.
+type Batch struct {
+	Path  string
+	Cases []int
+	// Texts stand in for files on disk, in this batch and all later ones.
+	Texts map[string]string `json:",omitempty"`
+	// Record, if set, lets the cases send what their recordings lack.
+	Record *Grants `json:",omitempty"`
+}
+
+// Grants are those of host.Options.
+type Grants struct{ Secrets, AllowHosts, TrustHosts []string }
+
+// Reply has the verdicts on the first cases of a batch: at least one.
+type Reply struct {
+	Verdicts []*Verdict
+	// Read lists the paths that the cases tried to open.
+	Read []string
+	// Spent is set if the last case may have left something running, so that the process must go.
+	Spent bool
+}
+
+// A worker replies after this long, even if cases are left, so that the report keeps moving.
+const timeSlice = 100 * time.Millisecond
+
+// Worker is the child's side of a Pool. It reads each file once, and runs one case at a time.
+type Worker struct {
+	// Advise is that of session.Options.
+	Advise func(error) string
+
+	files      workerFiles
+	tests      map[string]*testfile.File
+	recordings map[recordingUse]*har.Recording
+}
+
+// recordingUse keeps apart the readings of a recording that were made with secrets and without.
+type recordingUse struct {
+	path    string
+	records bool
+}
+
+// Do runs a batch. ctx is that of the process.
+func (w *Worker) Do(ctx context.Context, batch *Batch) *Reply {
+	if w.tests == nil {
+		w.files = workerFiles{Files: loader.Cached(disk.Files{}), given: map[string]*schema.Document{}}
+		w.tests, w.recordings = map[string]*testfile.File{}, map[recordingUse]*har.Recording{}
+	}
+	for path, text := range batch.Texts {
+		w.files.given[path] = schema.Parse(path, text)
+	}
+	if w.tests[batch.Path] == nil {
+		w.tests[batch.Path] = testfile.Read(w.files.given[batch.Path])
+	}
+	file, files, reply, started := w.tests[batch.Path], &trackedFiles{Files: w.files}, &Reply{}, time.Now()
+	for _, index := range batch.Cases {
+		verdict, spent := w.run(ctx, files, file, &file.Cases[index], batch.Record)
+		reply.Verdicts, reply.Spent = append(reply.Verdicts, verdict), spent
+		if spent || time.Since(started) > timeSlice {
+			break
+		}
+	}
+	reply.Read = files.paths()
+	return reply
+}
+
+func (w *Worker) run(process context.Context, files loader.Files, file *testfile.File, source *testfile.Case, record *Grants) (v *Verdict, spent bool) {
+	defer func(started time.Time) {
+		switch fault := recover().(type) {
+		case nil:
+		case value.Unprintable:
+			v, spent = failed(source, "The outputs cannot be compared: "+fault.Error()), true
+		default:
+			v, spent = failed(source, fmt.Sprintf("The case crashed, which is a fault of ours: %v", fault)), true
+		}
+		v.Duration = time.Since(started)
+	}(time.Now())
+
+	use := recordingUse{source.Replay, record != nil}
+	if w.recordings[use] == nil {
+		w.recordings[use] = &har.Recording{Path: source.Replay}
+	}
+	c := newCase(files, file, source, &har.Tape{Recording: w.recordings[use], Records: record != nil})
+	c.Options.Advise = w.Advise
+	if granted := &c.Options.Host; record != nil {
+		granted.Secrets, granted.AllowHosts, granted.TrustHosts = record.Secrets, record.AllowHosts, record.TrustHosts
+	}
+	s, err := session.New(c.Options)
+	if err != nil {
+		v = failed(source, "The case cannot start: "+err.Error())
+		v.Mistaken = true
+		return v, false
+	}
+	running, cancel := context.WithTimeout(process, source.Timeout)
+	defer cancel()
+	result := s.Run(running)
+	spent = running.Err() != nil
+
+	if abort, aborted := errors.AsType[session.Abort](context.Cause(process)); aborted && result.Reason == runtime.Failed {
+		v = failed(source, "The run failed: "+abort.Error()) // No case can expect this error.
+	} else {
+		judging, cancel := context.WithTimeout(process, source.Timeout)
+		defer cancel()
+		v = c.Judge(judging, result)
+		spent = spent || judging.Err() != nil
+	}
+	if v.Sent, err = c.tape.Sent.Entries(); err != nil {
+		v.fail(source.Source.Get("name"), "The case cannot be recorded: "+err.Error())
+	}
+	if len(v.Sent) > 0 {
+		for i := range v.Failures {
+			v.Failures[i].Message = c.tape.Sent.Hide(v.Failures[i].Message)
+		}
+	}
+	return v, spent
+}

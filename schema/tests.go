@@ -1,0 +1,30 @@
+package schema
+
+import (
+	_ "embed"
+	"strings"
+	"sync"
+
+	"bgltools/schema/jsontree"
+)
+
+// TestSuffix ends the name of a file of board tests.
+const TestSuffix = ".bgltest.json"
+
+//go:embed tests.schema.json
+var testsSchemaText string
+
+var testsSchema = sync.OnceValue(func() *schemaFile { return newSchemaFile(testsSchemaText) })
+
+// HasTestName reports whether a file holds board tests, which its name alone decides.
+func HasTestName(path string) bool { return strings.HasSuffix(path, TestSuffix) }
+
+// TestsShape returns the shape of a test file.
+func TestsShape() *Shape { return testsSchema().definition("tests") }
+
+// ValidateTests holds a test file against its JSON Schema.
+func ValidateTests(root *jsontree.Node) []Fault {
+	var v validation
+	v.check(root, TestsShape(), nil)
+	return v.faults
+}
