@@ -5,13 +5,10 @@ import (
 	"context"
 	"fmt"
 
-	"golang.org/x/text/encoding/unicode"
-
 	"bgltools/analysis"
 	"bgltools/analysis/report"
+	"bgltools/runtime/host/disk"
 )
-
-const utf8Mark = "\uFEFF"
 
 func (r *run) fix(ctx context.Context, checker *analysis.Checker, b *board) outcome {
 	mended, fixes, err := checker.FixAll(ctx, b.doc)
@@ -34,7 +31,7 @@ func (r *run) fix(ctx context.Context, checker *analysis.Checker, b *board) outc
 }
 
 func (b *board) diff(path, mended string) outcome {
-	if _, isUTF16 := b.byteOrder(); isUTF16 {
+	if disk.IsUTF16(b.content) {
 		patch, _ := report.Diff(path, b.doc.Text, mended)
 		return outcome{patch: patch, notice: b.name + " is UTF-16, so its patch is only for reading: use --fix"}
 	}
@@ -46,20 +43,4 @@ func (b *board) diff(path, mended string) outcome {
 }
 
 // encode returns text in the encoding that the file has.
-func (b *board) encode(text string) []byte {
-	if order, isUTF16 := b.byteOrder(); isUTF16 {
-		content, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().Bytes([]byte(text)) // It replaces, and never fails.
-		return content
-	}
-	if bytes.HasPrefix(b.content, []byte(utf8Mark)) {
-		text = utf8Mark + text
-	}
-	return []byte(text)
-}
-
-func (b *board) byteOrder() (order unicode.Endianness, isUTF16 bool) {
-	if bytes.HasPrefix(b.content, []byte{0xFF, 0xFE}) {
-		return unicode.LittleEndian, true
-	}
-	return unicode.BigEndian, bytes.HasPrefix(b.content, []byte{0xFE, 0xFF})
-}
+func (b *board) encode(text string) []byte { return disk.Encode(text, b.content) }

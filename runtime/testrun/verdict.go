@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"bgltools/runtime"
 	"bgltools/runtime/host/apikey"
@@ -24,9 +23,9 @@ type Verdict struct {
 	// EndedWell is set if the run ended as the case expects, whatever it gave.
 	EndedWell bool `json:",omitempty"`
 	// Mistaken is set if the run showed a mistake in the test file or its recording.
-	Mistaken bool          `json:",omitempty"`
-	Duration time.Duration `json:",omitempty"`
-	Coverage []Counts      `json:",omitempty"`
+	Mistaken bool `json:",omitempty"`
+	Seconds  float64
+	Coverage []Counts `json:",omitempty"`
 	// Used lists the recording's entries that answered, and Sent those that it lacked.
 	Used []int       `json:",omitempty"`
 	Sent []har.Entry `json:",omitempty"`
@@ -54,7 +53,7 @@ func (v *Verdict) Message() string {
 }
 
 func (v *Verdict) fail(at *jsontree.Node, message string) *Failure {
-	v.Failures = append(v.Failures, Failure{Span: at.Extent(), Message: apikey.Hide(message)})
+	v.Failures = append(v.Failures, Failure{Span: at.Extent(), Message: sendable(message)})
 	return &v.Failures[len(v.Failures)-1]
 }
 
@@ -77,7 +76,7 @@ func (c *Case) Judge(ctx context.Context, result session.Result) *Verdict {
 		c.judgeAssertions(ctx, v)
 	}
 	if !v.Passed() {
-		v.Failures[0].Message += apikey.Hide(c.explain(result))
+		v.Failures[0].Message += sendable(c.explain(result))
 	}
 	return v
 }
@@ -159,3 +158,6 @@ func (c *Case) fileName(location string) string {
 	}
 	return location
 }
+
+// sendable returns a message with no API key, and in the valid UTF-8 that the protocol between processes needs.
+func sendable(message string) string { return strings.ToValidUTF8(apikey.Hide(message), "\uFFFD") }

@@ -93,7 +93,7 @@ func (w *Worker) run(process context.Context, files loader.Files, file *testfile
 		default:
 			v, spent = failed(source, fmt.Sprintf("The case crashed, which is a fault of ours: %v", fault)), true
 		}
-		v.Duration = time.Since(started)
+		v.Seconds = time.Since(started).Seconds()
 	}(time.Now())
 
 	use := recordingUse{source.Replay, record != nil}

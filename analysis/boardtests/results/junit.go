@@ -55,7 +55,7 @@ type junitFault struct {
 func (*junitPrinter) Add(*suite.Result) {}
 
 func (p *junitPrinter) End(outcome *suite.Outcome, elapsed time.Duration) {
-	all := junitReport{junitCounts: junitCounts{Time: seconds(elapsed)}}
+	all := junitReport{junitCounts: junitCounts{Time: seconds(elapsed.Seconds())}}
 	for _, file := range outcome.Files {
 		if s := p.suiteOf(file); s.Tests > 0 {
 			all.Suites = append(all.Suites, s)
@@ -68,14 +68,14 @@ func (p *junitPrinter) End(outcome *suite.Outcome, elapsed time.Duration) {
 
 func (p *junitPrinter) suiteOf(file *suite.File) junitSuite {
 	s := junitSuite{Name: report.Inert(p.Name(file.Path))}
-	var total time.Duration
+	var total float64
 	for _, result := range file.Results {
-		c := junitCase{Name: report.Inert(result.Case.Name), Class: s.Name, File: s.Name, Line: caseLine(result), Time: seconds(result.Duration)}
+		c := junitCase{Name: report.Inert(result.Case.Name), Class: s.Name, File: s.Name, Line: caseLine(result), Time: seconds(result.Seconds)}
 		if !result.Passed() {
 			c.Failure = faultOf(result.Message())
 			s.Failures++
 		}
-		s.Cases, total = append(s.Cases, c), total+result.Duration
+		s.Cases, total = append(s.Cases, c), total+result.Seconds
 	}
 	if file.Blocked() {
 		s.Errors++
@@ -89,4 +89,4 @@ func faultOf(message string) *junitFault {
 	return &junitFault{Message: printable.Cut(report.Inert(strings.Join(strings.Fields(message), " ")), 200), Text: printable.Text(message)}
 }
 
-func seconds(d time.Duration) string { return fmt.Sprintf("%.3f", d.Seconds()) }
+func seconds(count float64) string { return fmt.Sprintf("%.3f", count) }

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 
 	"bgltools/runtime/loader"
@@ -29,10 +28,10 @@ func Rewrite(path string, change func(text string) (string, error)) error {
 	if err != nil || changed == text {
 		return err
 	}
-	content, err := encodingOf(old).NewEncoder().Bytes([]byte(changed))
-	if err != nil {
-		return err
+	if !bytes.Equal(Encode(text, old), old) { // Decoding has replaced something, which writing would lose.
+		return errors.New("it is not valid UTF-16")
 	}
+	content := Encode(changed, old)
 	if !absent {
 		return Swap(path, old, content)
 	}
@@ -42,14 +41,24 @@ func Rewrite(path string, change func(text string) (string, error)) error {
 	return Replace(path, content)
 }
 
-func encodingOf(content []byte) encoding.Encoding {
-	switch {
-	case bytes.HasPrefix(content, []byte("\xef\xbb\xbf")):
-		return unicode.UTF8BOM
-	case bytes.HasPrefix(content, []byte("\xff\xfe")):
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
-	case bytes.HasPrefix(content, []byte("\xfe\xff")):
-		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
+// Encode returns text in the encoding that a file's content has.
+func Encode(text string, content []byte) []byte {
+	const utf8Mark = "\uFEFF"
+	if IsUTF16(content) {
+		order := unicode.BigEndian
+		if content[0] == 0xFF {
+			order = unicode.LittleEndian
+		}
+		encoded, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().Bytes([]byte(text)) // It replaces, and never fails.
+		return encoded
 	}
-	return encoding.Nop
+	if bytes.HasPrefix(content, []byte(utf8Mark)) {
+		text = utf8Mark + text
+	}
+	return []byte(text)
+}
+
+// IsUTF16 reports whether a file's content starts with a byte-order mark of UTF-16.
+func IsUTF16(content []byte) bool {
+	return bytes.HasPrefix(content, []byte{0xFF, 0xFE}) || bytes.HasPrefix(content, []byte{0xFE, 0xFF})
 }
