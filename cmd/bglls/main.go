@@ -13,11 +13,13 @@ import (
 	"bgltools/runtime/worker"
 )
 
-const usage = `Usage: bglls [flags]
+const usage = `Usage: bglls [flags] [dap]
 
-The language server for BGL boards. An editor starts it, and speaks LSP on its standard input and output.`
+The language server for BGL boards. An editor starts it, and speaks LSP on its standard input and output.
+With dap it is the debugger, and speaks the Debug Adapter Protocol there.`
 
 const examples = `  bglls --stdio    the command to give your editor's LSP client, for JSON files
+  bglls dap        the command to give your editor's debugger
   bglls --version  check which one is on PATH`
 
 func main() { os.Exit(run()) }
@@ -33,7 +35,8 @@ func run() int {
 	if code, done := flags.Read(os.Args[1:], os.Stdout, os.Stderr); done {
 		return code
 	}
-	if flags.NArg() > 0 {
+	isDebugger := flags.NArg() == 1 && flags.Arg(0) == "dap"
+	if flags.NArg() > 0 && !isDebugger {
 		fmt.Fprintf(os.Stderr, "bglls: it takes no files; to check %s in a terminal, use bglcheck\n", flags.Arg(0))
 		return cli.ExitUsage
 	}
@@ -45,7 +48,13 @@ func run() int {
 	signal.Ignore(syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	if err := lsp.Serve(ctx, os.Stdin, os.Stdout, lsp.Options{Version: cli.Version(), Log: os.Stderr}); err != nil {
+	var err error
+	if isDebugger {
+		err = lsp.ServeDebugger(ctx, os.Stdin, os.Stdout)
+	} else {
+		err = lsp.Serve(ctx, os.Stdin, os.Stdout, lsp.Options{Version: cli.Version(), Log: os.Stderr})
+	}
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "bglls:", err)
 		return 1
 	}

@@ -65,6 +65,8 @@ type Options struct {
 	OnStall func(ctx context.Context, visit *runtime.Visit, stalls []runtime.Stall)
 	Clock   runtime.Clock
 	Random  rand.Source
+	// Before is a hook outside the trace, which so shows the inputs that it sets, and not the time that it waits.
+	Before runtime.Hook
 }
 
 // Node is a visit of an earlier run, to be made again.
@@ -140,6 +142,7 @@ func New(options Options) (*Session, error) {
 	if options.Visits {
 		s.runner.Around = runtime.Chain(s.trace, options.Around)
 	}
+	s.runner.Around = runtime.Chain(options.Before, s.runner.Around)
 	return s, nil
 }
 
@@ -169,6 +172,9 @@ func readConfig(options Options) (*loader.Config, error) {
 
 // MaskValue returns v with the secrets that the run has been given so far hidden.
 func (s *Session) MaskValue(v value.Value) value.Value { return s.typed.Value(s.host.MaskValue(v)) }
+
+// MaskPlace returns a place as it may be shown.
+func (s *Session) MaskPlace(at runtime.Place) runtime.Place { return s.maskPlace(at) }
 
 // Abort is a reason to fail a run from outside, such as the memory limit of its process.
 type Abort string

@@ -2,6 +2,7 @@
 import type { Command, DocumentUri, Location, Position, Range } from "vscode-languageclient";
 
 export interface ClientNotifications {
+  "bgl/toAdapter": { params: DebugMessage };
   "bgl/trust": { params: Trust };
 }
 
@@ -13,6 +14,7 @@ export interface ClientRequests {
 }
 
 export interface Commands {
+  "bgl.debug": { params: DebugTarget; result: null };
   "bgl.run": { params: Argument; result: Reply };
   "bgl.invoke": { params: Argument; result: Reply };
   "bgl.stop": { params: Argument; result: null };
@@ -23,6 +25,8 @@ export interface Commands {
 
 export interface ServerNotifications {
   "bgl/documentKind": { params: DocumentKind };
+  "bgl/startDebugging": { params: StartDebugging };
+  "bgl/fromAdapter": { params: DebugMessage };
   "bgl/runStarted": { params: RunStarted };
   "bgl/runEvents": { params: RunEvents };
   "bgl/showString": { params: StringDocument };
@@ -117,6 +121,25 @@ export interface GraphWire {
   pointer: string;
   range: Range;
   findings: Finding[];
+}
+
+/** DebugTarget holds the launch arguments of a Debug lens. */
+export interface DebugTarget {
+  program: string; // a URI
+  graph?: string; // a pointer
+  start?: string; // a label
+  case?: string; // the name of a case, where `program` is a test file
+}
+
+/** StartDebugging says what to debug. */
+export interface StartDebugging {
+  launch: unknown; // the arguments of the launch request
+}
+
+/** DebugMessage is a message of the Debug Adapter Protocol. */
+export interface DebugMessage {
+  session: number; // the client's number for the session
+  message?: string; // JSON text; the client leaves it out to say that the session is over
 }
 
 /** InputRequest is a form to fill in. */
@@ -232,8 +255,9 @@ export interface RunEvents {
 
 /** Event is something that a run did. The comments say which kinds have each field. */
 export interface Event extends At {
-  event: "visit" | "wait" | "input" | "output" | "log" | "end";
+  event: "visit" | "wait" | "pause" | "input" | "output" | "log" | "end";
   visit?: number; // visit: its number in the run, from 1
+  callers?: At[]; // pause, where the debugger has stopped the run: the rest of the path, innermost first
   values?: unknown; // input, output: the raw values
   parts?: Part[]; // input, output: how to show them
   level?: "log" | "info" | "warn" | "error" | "debug"; // log

@@ -104,6 +104,7 @@ type At struct {
 const (
 	EventVisit  = "visit"
 	EventWait   = "wait"
+	EventPause  = "pause"
 	EventInput  = "input"
 	EventOutput = "output"
 	EventLog    = "log"
@@ -112,10 +113,12 @@ const (
 
 // Event is something that a run did. The comments say which kinds have each field.
 type Event struct {
-	Kind string `json:"event" enum:"visit wait input output log end"`
+	Kind string `json:"event" enum:"visit wait pause input output log end"`
 	At
 
 	Visit int `json:"visit,omitzero"` // visit: its number in the run, from 1
+
+	Callers []At `json:"callers,omitzero"` // pause, where the debugger has stopped the run: the rest of the path, innermost first
 
 	Values json.RawMessage `json:"values,omitzero"` // input, output: the raw values
 	Parts  []prompt.Part   `json:"parts,omitzero"`  // input, output: how to show them

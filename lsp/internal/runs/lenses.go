@@ -48,6 +48,9 @@ func (m *manager) commandsFor(v *server.View, t target) []protocol.Command {
 		server.Command(commandTitle(custom.CommandRun, t.label), custom.CommandRun, argument),
 		server.Command(commandTitle(custom.CommandInvoke, t.label), custom.CommandInvoke, argument),
 	}
+	if v.Server.Client.Debugs {
+		commands = append(commands, debugCommand(commandTitle(custom.CommandDebug, t.label), argument))
+	}
 	isOfTarget := func(r *run) bool {
 		return r.path == t.graph.Doc.Location && r.argument.Graph == argument.Graph && r.label() == t.label
 	}
@@ -60,8 +63,11 @@ func (m *manager) commandsFor(v *server.View, t target) []protocol.Command {
 
 func commandTitle(command, label string) string {
 	title := "Run"
-	if command == custom.CommandInvoke {
+	switch command {
+	case custom.CommandInvoke:
 		title = "Invoke"
+	case custom.CommandDebug:
+		title = "Debug"
 	}
 	if label == schema.DefaultLabel {
 		return title

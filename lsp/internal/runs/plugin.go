@@ -30,7 +30,7 @@ func (a *pluginFrontEnd) begin(ctx context.Context, request *job.Request, token 
 	request.Visits, a.asked = true, map[string]int{}
 	a.server.Peer.Notify(custom.MethodRunStarted, &custom.RunStarted{
 		Run: a.id, URI: a.argument.URI, Mode: a.mode(), Start: a.label(), Graph: a.argument.Graph, Title: a.title(),
-		Again: server.Command("Run again", a.command, *a.argument),
+		Again: a.againCommand(),
 	})
 	if token != nil {
 		a.progress = a.server.BeginProgress(ctx, token, a.title(), a.stop)

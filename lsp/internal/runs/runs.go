@@ -50,9 +50,11 @@ type run struct {
 	argument *custom.Argument
 	path     string
 	// again is set on a run that repeats one visit of another.
-	again   *history.Repeat
-	grants  *grants
-	history *history.History
+	again *history.Repeat
+	// debugging is set on a run under the debugger.
+	debugging *debugging
+	grants    *grants
+	history   *history.History
 	// outcome is set once the run has ended.
 	outcome atomic.Pointer[job.Outcome]
 
@@ -74,24 +76,26 @@ type frontEnd interface {
 // manager holds what the runs of one editor share.
 type manager struct {
 	*server.Server
-	reporter    *diagnostics.Reporter
-	runs        activeRuns
-	marks       lastRuns
-	kept        keptRuns
-	documents   valueDocuments
-	grants      *grants
-	lastAnswers sync.Map // answerKey to string
+	reporter      *diagnostics.Reporter
+	runs          activeRuns
+	marks         lastRuns
+	kept          keptRuns
+	documents     valueDocuments
+	grants        *grants
+	debugSessions debugSessions
+	lastAnswers   sync.Map // answerKey to string
 }
 
 // Feature lets the editor run boards.
 func Feature(s *server.Server, reporter *diagnostics.Reporter) server.Feature {
-	m := &manager{Server: s, reporter: reporter, grants: newGrants()}
+	m := &manager{Server: s, reporter: reporter, grants: newGrants(), debugSessions: debugSessions{}}
 	reporter.AddSource(m)
 	return server.Feature{
 		Routes: server.Routes{
-			custom.MethodTargets: server.OnWorkspace(listTargets),
-			custom.MethodVisit:   server.OnWorkspace(m.describeVisit),
-			custom.MethodTrace:   server.OnWorkspace(m.describeTrace),
+			custom.MethodTargets:   server.OnWorkspace(listTargets),
+			custom.MethodVisit:     server.OnWorkspace(m.describeVisit),
+			custom.MethodTrace:     server.OnWorkspace(m.describeTrace),
+			custom.MethodToAdapter: server.OnNotice(m.toAdapter),
 			custom.MethodTrust: server.OnNotice(func(_ *server.Server, params *custom.Trust) error {
 				m.runs.trust(params.Trusted)
 				return nil
@@ -99,7 +103,7 @@ func Feature(s *server.Server, reporter *diagnostics.Reporter) server.Feature {
 		},
 		Commands: server.Routes{
 			custom.CommandRun: m.executeCommand, custom.CommandInvoke: m.executeCommand, custom.CommandRunNode: m.executeCommand, custom.CommandStop: m.executeCommand,
-			custom.CommandOpenVisit: server.OnCommand(m.openVisit),
+			custom.CommandOpenVisit: server.OnCommand(m.openVisit), custom.CommandDebug: server.OnCommand(m.startDebugging),
 		},
 		Lenses:     m.listLenses,
 		Actions:    m.runActions,
@@ -130,7 +134,7 @@ func (m *manager) executeCommand(_ *server.Server, body []byte) (any, error) {
 		m.runs.stop(func(r *run) bool { return r.path == path && cmp.Or(argument.Run, r.id) == r.id })
 		return nil, nil
 	}
-	r := &run{View: v, server: m, command: params.Command, argument: argument, path: path, grants: newGrants(), history: history.New(), ended: make(chan struct{})}
+	r := m.newRun(v, params.Command, argument)
 	if err := m.runs.admit(r); err != nil {
 		return nil, server.Refusal(err)
 	}
@@ -139,6 +143,10 @@ func (m *manager) executeCommand(_ *server.Server, body []byte) (any, error) {
 		defer context.AfterFunc(ctx, r.stop)()
 		return r.perform(params.WorkDoneToken)
 	}), nil
+}
+
+func (m *manager) newRun(v *server.View, command string, argument *custom.Argument) *run {
+	return &run{View: v, server: m, command: command, argument: argument, path: v.Path(argument.URI), grants: newGrants(), history: history.New(), ended: make(chan struct{})}
 }
 
 func readArgument(params *protocol.ExecuteCommandParams) (*custom.Argument, error) {
@@ -179,6 +187,9 @@ func (r *run) perform(token protocol.ProgressToken) (*custom.Reply, error) {
 		Path: r.path, Graph: graph, Repeat: r.again, Start: r.argument.Start, Invoke: r.command == custom.CommandInvoke, Inputs: r.argument.Inputs,
 		Secrets: r.secrets(), Open: map[string]uri.URI{}, Unit: r.server.Client.Unit,
 	}
+	if r.debugging != nil {
+		request.Debug, request.Link = r.debugging.setup, r.debugging.link
+	}
 	for doc := range r.Documents() {
 		request.Open[doc.Path] = doc.URI
 	}
@@ -217,9 +228,13 @@ func (r *run) title() string {
 	if r.again != nil {
 		return fmt.Sprintf("Run node %q of %s", r.again.Node.ID, filepath.Base(r.again.Node.File))
 	}
-	title := commandTitle(r.command, r.label()) + " " + r.fileName()
+	command := r.command
+	if r.debugging != nil {
+		command = custom.CommandDebug
+	}
+	title := commandTitle(command, r.label()) + " " + r.fileName()
 	if r.label() != schema.DefaultLabel {
-		title = commandTitle(r.command, r.label()) + " of " + r.fileName()
+		title = commandTitle(command, r.label()) + " of " + r.fileName()
 	}
 	if r.argument.Graph != "" {
 		title += ", " + outline.GraphTitle(r.Doc.FindGraph(r.argument.Graph))

@@ -15,6 +15,8 @@ type Client struct {
 	// HasPlugin is set for a client that speaks the custom messages.
 	HasPlugin bool
 	Untrusted bool
+	// Debugs is set for a plug-in whose editor has a debugger.
+	Debugs bool
 
 	encoding protocol.PositionEncodingKind
 	Unit     jsontree.Unit
@@ -45,6 +47,7 @@ func readClient(capabilities []byte) Client {
 	}
 	c := Client{
 		HasPlugin: has("experimental.bgl"),
+		Debugs:    has("experimental.bgl.debug"),
 		Untrusted: at("experimental.bgl.trusted").Value() == false,
 
 		encoding: protocol.PositionEncodingKindUTF16,

@@ -75,6 +75,22 @@
 ---@field range lsp.Range
 ---@field findings bgl.Finding[]
 
+---DebugTarget holds the launch arguments of a Debug lens.
+---@class bgl.DebugTarget
+---@field program string # a URI
+---@field graph? string # a pointer
+---@field start? string # a label
+---@field case? string # the name of a case, where `program` is a test file
+
+---StartDebugging says what to debug.
+---@class bgl.StartDebugging
+---@field launch any # the arguments of the launch request
+
+---DebugMessage is a message of the Debug Adapter Protocol.
+---@class bgl.DebugMessage
+---@field session integer # the client's number for the session
+---@field message? string # JSON text; the client leaves it out to say that the session is over
+
 ---InputRequest is a form to fill in.
 ---@class bgl.InputRequest: bgl.At
 ---@field run integer
@@ -174,8 +190,9 @@
 
 ---Event is something that a run did. The comments say which kinds have each field.
 ---@class bgl.Event: bgl.At
----@field event "visit"|"wait"|"input"|"output"|"log"|"end"
+---@field event "visit"|"wait"|"pause"|"input"|"output"|"log"|"end"
 ---@field visit? integer # visit: its number in the run, from 1
+---@field callers? bgl.At[] # pause, where the debugger has stopped the run: the rest of the path, innermost first
 ---@field values? any # input, output: the raw values
 ---@field parts? bgl.Part[] # input, output: how to show them
 ---@field level? "log"|"info"|"warn"|"error"|"debug" # log

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"bgltools/lsp/internal/custom"
+	"bgltools/lsp/internal/dap/debuggee"
 	"bgltools/lsp/internal/runs/history"
 	"bgltools/runtime"
 	"bgltools/runtime/host"
@@ -37,6 +38,8 @@ type child struct {
 	request *Request
 	batches *batcher
 	values  *valueSender
+	// debuggee is set for a run under the debugger.
+	debuggee *debuggee.Debuggee
 
 	// A run that is left behind, stuck, may wake while its outcome is being made.
 	mu      sync.Mutex
@@ -57,14 +60,14 @@ func newChild(peer *rpc.Peer, request *Request) *child {
 }
 
 func (c *child) run(ctx context.Context) *Outcome {
-	run, err := c.newSession()
+	run, err := c.newSession(ctx)
 	if err != nil {
 		return &Outcome{End: endOf(runtime.End{Reason: runtime.Failed, Message: err.Error()})}
 	}
 	c.values.session = run
 	go c.values.pace(ctx)
 	go c.batches.pace(ctx)
-	result := run.Run(ctx)
+	result := c.traverse(ctx, run)
 	c.flush()
 
 	c.mu.Lock()
@@ -81,12 +84,15 @@ func (c *child) flush() {
 	c.batches.flush()
 }
 
-func (c *child) newSession() (*session.Session, error) {
+func (c *child) newSession(ctx context.Context) (*session.Session, error) {
 	options := c.options()
 	if repeat := c.request.Repeat; repeat != nil {
 		if err := repeating(&options, repeat); err != nil {
 			return nil, err
 		}
+	}
+	if c.request.Debug != nil {
+		c.attachDebugger(ctx, &options)
 	}
 	return session.New(options)
 }

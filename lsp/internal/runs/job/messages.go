@@ -10,7 +10,9 @@ import (
 	"go.lsp.dev/uri"
 
 	"bgltools/lsp/internal/custom"
+	"bgltools/lsp/internal/dap/debuggee"
 	"bgltools/lsp/internal/runs/history"
+	"bgltools/runtime/worker/rpc"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 )
@@ -43,6 +45,10 @@ type Request struct {
 	InputsFolder string
 	// Visits adds an event for each visit.
 	Visits bool
+
+	// Debug, if set, puts the run under the debugger. Link then gets the debuggee's messages.
+	Debug *debuggee.Setup `json:",omitzero"`
+	Link  rpc.Handler     `json:"-"`
 }
 
 type textRequest struct{ Path string }

@@ -30,7 +30,7 @@ type User interface {
 // Run runs a board in a new process of this program, which is gone when Run
 // returns. Ending ctx cancels the run. user hears nothing more afterwards.
 func Run(ctx context.Context, request *Request, user User) *Outcome {
-	p := &parent{user: user}
+	p := &parent{user: user, link: request.Link}
 	outcome, err := p.supervise(ctx, request)
 	p.calls.Lock()
 	defer p.calls.Unlock()
@@ -46,6 +46,7 @@ func Run(ctx context.Context, request *Request, user User) *Outcome {
 
 type parent struct {
 	user User
+	link rpc.Handler
 	// outputs stand in for the child's own list, should it die.
 	outputs lastOutputs
 
@@ -93,6 +94,9 @@ func (p *parent) handle(method string, params []byte) (any, error) {
 		return relay(p, params, p.user.Secret), nil
 	case custom.MethodHost:
 		return relay(p, params, p.user.Host), nil
+	}
+	if p.link != nil {
+		return p.link(method, params)
 	}
 	return nil, rpc.Unknown(method)
 }

@@ -1,0 +1,178 @@
+package debuggee
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/google/go-dap"
+	"go.lsp.dev/uri"
+
+	"bgltools/runtime"
+	"bgltools/runtime/debugger"
+	"bgltools/runtime/host"
+	"bgltools/runtime/loader"
+	"bgltools/runtime/session"
+	"bgltools/runtime/worker/rpc"
+	"bgltools/schema/value"
+)
+
+// Debuggee is a run under the debugger.
+type Debuggee struct {
+	life     context.Context
+	adapter  *rpc.Peer
+	setup    *Setup
+	session  *session.Session
+	debugger *debugger.Debugger
+	sources  *sources
+	pace     pace
+	onStop   func(path []runtime.Place)
+
+	configured chan struct{}
+	configure  func()
+
+	// mu is held for the whole of a request, so that no stop is announced before the response that led to it.
+	mu             sync.Mutex
+	stop           *debugger.Stop // nil while the run goes on
+	handles        handles
+	lastBreakpoint int
+}
+
+// Editor is what a run in an editor adds to a debug session.
+type Editor struct {
+	// Open holds the URIs of the open files, by path.
+	Open map[string]uri.URI
+	// OnStop is told the nodes at which the run has stopped, innermost first.
+	OnStop func(path []runtime.Place)
+}
+
+// Attach adds a debugger, and what the launch asks for, to the options of a run that lasts no longer than ctx.
+func Attach(ctx context.Context, adapter *rpc.Peer, setup *Setup, editor Editor, options *session.Options) *Debuggee {
+	d := &Debuggee{life: ctx, adapter: adapter, setup: setup, onStop: editor.OnStop, configured: make(chan struct{})}
+	d.configure = sync.OnceFunc(func() { close(d.configured) })
+	d.sources = newSources(d, editor.Open)
+	d.debugger = debugger.New(ctx, debugger.Options{Mask: d.mask, FileKey: d.sources.key, OnStop: d.stopped, OnLog: d.logPoint})
+	d.adjust(options)
+	return d
+}
+
+// Run runs the session that was made from those options, once the client has set its breakpoints.
+func (d *Debuggee) Run(run *session.Session) session.Result {
+	d.session = run
+	if d.setup.StopOnEntry {
+		d.debugger.StopAtNextVisit(debugger.AtEntry)
+	}
+	go d.serve()
+	d.event("initialized", nil)
+	select {
+	case <-d.configured:
+	case <-d.life.Done():
+	}
+	result := run.Run(d.life)
+	d.mu.Lock() // The response that let the run end goes out first.
+	defer d.mu.Unlock()
+	d.stop = nil
+	d.event("exited", dap.ExitedEventBody{ExitCode: result.ExitCode()})
+	return result
+}
+
+func (d *Debuggee) adjust(options *session.Options) {
+	setup, granted := d.setup, &options.Host
+	options.Fragment, options.Config, options.Kits = cmp.Or(options.Fragment, setup.Fragment), setup.Config, setup.Kits
+	granted.Secrets, granted.AllowHosts, granted.TrustHosts = slices.Concat(granted.Secrets, setup.Secrets), setup.AllowHosts, setup.TrustHosts
+	granted.Replay = setup.Replay
+	if !setup.AsksForGrants {
+		granted.AskSecret, granted.AskHost, granted.AskTrust, options.Advise = nil, nil, nil, advise
+	}
+	emit := options.Emit
+	options.Emit = func(e session.Event) {
+		emit(e)
+		d.print(e)
+	}
+	if !setup.NoDebug {
+		options.Concurrency, options.Before, options.OnStall = 1, d.debugger.Around, d.debugger.OnStall
+	}
+}
+
+// advise names the launch argument that would get a run past an error.
+func advise(err error) string {
+	if _, unknown := errors.AsType[runtime.UnknownTypeError](err); unknown {
+		return `if a kit has it, add that to "kits" in ` + loader.ConfigName
+	}
+	refusal, refused := errors.AsType[*host.Refusal](err)
+	switch {
+	case !refused:
+		return ""
+	case refusal.Grant == host.ReadSecret:
+		return fmt.Sprintf(`set the environment variable %s, and list it under "secrets" in the launch configuration`, refusal.Name)
+	case refusal.Grant == host.ReachHost:
+		return fmt.Sprintf(`to let the board reach it, list %s under "allowHosts" in the launch configuration`, refusal.Name)
+	}
+	return fmt.Sprintf(`if you trust its boards with your secrets, list %s under "trustHosts" in the launch configuration`, refusal.Name)
+}
+
+func (d *Debuggee) mask(v value.Value) value.Value { return d.session.MaskValue(v) }
+
+func (d *Debuggee) maskText(text string) string { return value.Text(d.mask(text)) }
+
+// serve answers requests for as long as the process lives.
+func (d *Debuggee) serve() {
+	for {
+		var request Request
+		if d.adapter.Call(d.adapter.Context(), MethodNext, nil, &request) != nil {
+			return
+		}
+		d.handle(request)
+	}
+}
+
+// later is a handler's result that takes time to make. Other requests are served meanwhile, so it must take the lock itself.
+type later func() (any, error)
+
+func (d *Debuggee) handle(request Request) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	handler, known := handlers[request.Command]
+	if !known {
+		d.respond(request, nil, fmt.Errorf("the request %q is not supported", request.Command))
+		return
+	}
+	body, err := handler(d, request.Arguments)
+	if work, isLater := body.(later); isLater {
+		go func() {
+			body, err := work()
+			d.respond(request, body, err)
+		}()
+		return
+	}
+	d.respond(request, body, err)
+}
+
+func (d *Debuggee) respond(request Request, body any, err error) {
+	message := Message{RequestSeq: request.Seq}
+	if err != nil {
+		message.Error = d.maskText(err.Error())
+	} else {
+		message.Body = encode(body)
+	}
+	d.adapter.Notify(MethodSend, message)
+}
+
+func (d *Debuggee) event(name string, body any) {
+	d.adapter.Notify(MethodSend, Message{Event: name, Body: encode(body)})
+}
+
+func encode(body any) string {
+	if body == nil {
+		return ""
+	}
+	text, err := json.Marshal(body)
+	if err != nil {
+		panic(err)
+	}
+	return string(text)
+}
