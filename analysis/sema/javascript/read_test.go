@@ -146,7 +146,7 @@ func TestFaults(t *testing.T) {
 		"({text}) => text.trim().slpit(',')":                                    "slpit>split!",
 		"({rows}) => rows.map((row) => row.scroe + row.p2 + row.other)":         "scroe>score",
 		"({rows}) => { rows[0].scores = []; return rows[0].scores }":            "",
-		"({rows}) => JSON.strignify(rows.lenght) + Math.pi":                     "lenght>length strignify>stringify! pi>PI",
+		"({rows}) => JSON.strignify(rows.legnth) + Math.pi":                     "legnth>length strignify>stringify! pi>PI",
 		"({text}) => JSON.parse(text).froEach(1) + JSON.parse(text).scroe":      "froEach>forEach!",
 		"({text}) => JSON.parse(text).legnth + JSON.parse(text).lengths":        "legnth>length",
 		"({text}) => { class A { sort2() {} }; return new A().sort2() }":        "",

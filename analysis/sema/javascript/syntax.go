@@ -136,9 +136,9 @@ func (l *lowering) vetExpression(expression ast.Expression) {
 		l.doubtIf(isNew)
 	case *ast.ArrowFunctionLiteral:
 		// The parser reads the parameters as an expression first, and forgets its parentheses.
-		if list := e.ParameterList; list.Closing > list.Opening {
-			l.doubtIf(strings.Contains(l.prepared.Source[offset(list.Opening)+1:offset(list.Closing)], "("))
-		}
+		opening, closing := offset(e.ParameterList.Opening), offset(e.ParameterList.Closing)
+		ending, _, _ := strings.Cut(l.prepared.Source[closing:], "=>")
+		l.doubtIf(strings.Contains(l.prepared.Source[min(opening+1, closing):closing], "(") || strings.Count(ending, ")") > 1 || strings.Contains(ending, "/"))
 	case *ast.Identifier:
 		l.vetName(e.Name.String())
 	case *ast.NumberLiteral:
@@ -150,7 +150,7 @@ func (l *lowering) vetExpression(expression ast.Expression) {
 	case *ast.AwaitExpression:
 		l.doubtIf(!l.function.isAsync || l.inParameters)
 	case *ast.BinaryExpression:
-		l.doubtIf(e.Operator == token.EXPONENT)
+		l.doubtIf(e.Operator == token.EXPONENT || mixesCoalescing(e, e.Left) || mixesCoalescing(e, e.Right))
 	case *ast.ObjectLiteral:
 		for _, property := range e.Value {
 			switch p := property.(type) {
@@ -164,4 +164,13 @@ func (l *lowering) vetExpression(expression ast.Expression) {
 	default:
 		l.doubtful = true
 	}
+}
+
+// mixesCoalescing reports whether ?? stands beside && or ||, which is valid only with parentheses.
+func mixesCoalescing(outer *ast.BinaryExpression, operand ast.Expression) bool {
+	inner, isBinary := operand.(*ast.BinaryExpression)
+	isLogical := func(e *ast.BinaryExpression) bool {
+		return e.Operator == token.LOGICAL_AND || e.Operator == token.LOGICAL_OR
+	}
+	return isBinary && (outer.Operator == token.COALESCE && isLogical(inner) || inner.Operator == token.COALESCE && isLogical(outer))
 }

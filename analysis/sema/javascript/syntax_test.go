@@ -12,7 +12,7 @@ import (
 
 var plainScripts = []string{
 	"({a, b: [c, ...d] = [], e = 1, ...f}) => ({a, 'b': c, [d]: e, ...f, 1: 2})",
-	"async function run(a, ...b) { const c = await a?.b?.[0]?.(1) ?? (b || a && 1); return `x${c}y` }",
+	"async function run(a, ...b) { const c = await a?.b?.[0]?.(1) ?? [(b) || a && 1]; return `x${c}y` }",
 	"function (a) { for (const b of a) { if (!b) continue; else break } for (let i = 0; i < 1; i++) ; for (const k in a) a[k] += -1.5 }",
 	"const run = async (a = 1) => { try { throw new Error('a\\n') } catch ({message}) { let b; return b } finally { a-- } };",
 	"a => { var b = /[a-z]+(?<c>d)/gi, c = function d() {}; switch (a) { case 1: let e; break; default: do a = a / 2; while (a) } }",
@@ -54,6 +54,14 @@ func TestTheEngineIsSparedOnlyValidScripts(t *testing.T) {
 	for _, code := range plainScripts {
 		if p := Script(code); !p.Parsed() || p.doubtful {
 			t.Errorf("the engine is needed for %s", code)
+		}
+	}
+	for _, code := range []string{
+		"((a)) => a", "({a: (b)}) => b", "({...a,}) => a", "a => new a?.b()", "a => a ?? (a) && a", "a => { let b; { var b } }", "(a, a) => a",
+		"a => { const b }", "a => { if (a) let b }", "a => ({b = 1})", "a => /(/", "a => /a/gg", "function run() { 'use strict'; with (a) {} }",
+	} {
+		if Script(code).SyntaxError() == nil {
+			t.Errorf("%s passes", code)
 		}
 	}
 	spared := 0

@@ -203,11 +203,7 @@ func (r *reader) escape(v value) {
 }
 
 // consume notes that all of a value is looked at.
-func (r *reader) consume(v value) {
-	for _, o := range v.objects {
-		r.consumed = append(r.consumed, o)
-	}
-}
+func (r *reader) consume(v value) { r.consumed = append(r.consumed, v.objects...) }
 
 // reaches reports whether target is among the objects, or within them.
 func reaches(objects []*object, target *object, seen map[*object]bool) bool {
