@@ -49,6 +49,10 @@ vim.api.nvim_create_user_command("BglOutput", function()
   require("bgl.commands").output()
 end, { desc = "Show the output of a run" })
 
+vim.api.nvim_create_user_command("BglTrace", function()
+  require("bgl.commands").trace()
+end, { desc = "Show the visits of the last run, with their values" })
+
 vim.api.nvim_create_user_command("BglRestart", function()
   require("bgl.server").restart()
 end, { desc = "Restart bglls, which ends its runs and forgets its grants" })

@@ -103,14 +103,9 @@ tests["the failure's line leads to the script, and r runs the mended text"] = fu
   editor.wait_for_output("< result: out of tea")
 end
 
-tests["stalled nodes are not listed after an output"] = function()
+tests["a stall is explained though another branch gave an output"] = function()
   local shown = editor.text(run_to_end(boards.stalling, "done"))
-  assert(shown:find("< text: 1") and not shown:find("waits for"), shown)
-end
-
-tests["stalled nodes explain a run without output"] = function()
-  local shown = editor.text(run_to_end((boards.stalling:gsub('"a": 1', '"b": 1')), "done"))
-  assert(shown:find("join waits for a"), shown)
+  assert(shown:find("< text: 1") and shown:find('"join" .* waited for "b" from "half"'), shown)
 end
 
 tests["endless output stays bounded"] = function()

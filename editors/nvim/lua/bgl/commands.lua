@@ -153,6 +153,17 @@ function M.stop()
   end
 end
 
+function M.trace()
+  local run = runs.shown_in(vim.api.nvim_get_current_buf()) or runs.filter(function()
+    return true
+  end)[1]
+  if run then
+    require("bgl.trace").open(run)
+  else
+    text.notify("no board has run yet", vim.log.levels.INFO)
+  end
+end
+
 function M.output()
   local kept = runs.filter(function(run)
     return run.output:exists()

@@ -46,11 +46,9 @@ function Output:show()
   if not self:exists() or vim.fn.bufwinid(self.buf) ~= -1 or vim.fn.getcmdwintype() ~= "" then
     return
   end
-  local win = vim.iter(vim.api.nvim_tabpage_list_wins(0)):find(function(candidate)
-    return vim.bo[vim.api.nvim_win_get_buf(candidate)].filetype == "bglrun"
-  end) or window.split(self.buf, false)
+  local win = window.showing("bglrun") or window.split(self.buf, false)
   vim.api.nvim_win_set_buf(win, self.buf)
-  window.configure(win, "<CR> go to node  r again  s stop  q close")
+  window.configure(win, "<CR> go to node  t trace  r again  s stop  q close")
   vim.api.nvim_win_set_cursor(win, { self.height + 1, 0 })
 end
 

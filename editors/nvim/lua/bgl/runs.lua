@@ -12,7 +12,6 @@ local max_ended = 10
 ---@field started bgl.RunStarted
 ---@field output bgl.Output
 ---@field ended boolean
----@field gave_output boolean
 ---@field state string
 ---@field time string when it started
 ---@field topic? string the start of its first answer
@@ -65,7 +64,6 @@ function Run:record(event)
   elseif event.event == "input" and not self.topic and event.parts[1] then
     self.topic = text.line(event.parts[1].text, 40)
   end
-  self.gave_output = self.gave_output or event.event == "output"
 end
 
 ---Puts a message of the plug-in's own among the outputs.
@@ -91,8 +89,28 @@ function Run:stop()
   end
 end
 
+---Tells the user if the server that holds the run's values is gone.
+---@return boolean
+function Run:has_server()
+  if self.client:is_stopped() then
+    text.notify("the values of this run went with its server")
+  end
+  return not self.client:is_stopped()
+end
+
+---Executes a command that is about this run's values.
+---@param command lsp.Command
+function Run:execute(command)
+  if self:has_server() then
+    require("bgl.commands").execute(vim.uri_to_bufnr(self.started.uri), command)
+  end
+end
+
 function Run:again()
   self:stop()
+  if self.started.again.command == "bgl.runNode" then
+    return self:execute(self.started.again)
+  end
   require("bgl.commands").execute(vim.uri_to_bufnr(self.started.uri), self.started.again)
 end
 
@@ -103,6 +121,9 @@ local function map_keys(run)
   end
   map("<CR>", "Go to the node, or open the value", function()
     run.output:open(vim.fn.line("."))
+  end)
+  map("t", "Show the trace", function()
+    require("bgl.trace").open(run)
   end)
   map("r", "Run again", function()
     run:again()
@@ -154,7 +175,7 @@ end
 ---@param started bgl.RunStarted
 function M.on_started(client, started)
   local output = Output.new(text.line(started.title))
-  local run = setmetatable({ client = client, started = started, output = output, ended = false, gave_output = false }, Run)
+  local run = setmetatable({ client = client, started = started, output = output, ended = false }, Run)
   table.insert(runs, run)
   run.time = vim.fn.strftime("%X")
   run:set_state("running")
@@ -175,7 +196,7 @@ function M.on_events(client, batch)
   for _, event in ipairs(batch.events) do
     run:record(event)
   end
-  run.output:append(transcript.entries(batch, client.offset_encoding, run.gave_output))
+  run.output:append(transcript.entries(batch, client.offset_encoding))
   local last = batch.events[#batch.events]
   if last and last.event == "end" then
     run:finish(last.reason)

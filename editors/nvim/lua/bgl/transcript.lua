@@ -53,7 +53,6 @@ end
 ---@class bgl.Transcript
 ---@field entries bgl.Entry[]
 ---@field private encoding "utf-8"|"utf-16"|"utf-32"
----@field private gave_output boolean
 local Transcript = {}
 Transcript.__index = Transcript
 
@@ -131,6 +130,23 @@ function Transcript:add_parts(event, mark, group)
   self.entries[first].note = node_name(event)
 end
 
+---Adds a step of an explanation. <CR> goes to the node under the cursor, or else to the one to look at next.
+---@param step bgl.Step
+function Transcript:add_step(step)
+  local entry = self:add("· " .. ("  "):rep(math.min(step.indent, 8)), text.line(step.text), "BglNote")
+  local encoding = self.encoding
+  entry.open = function()
+    local column, chosen = vim.fn.col("."), step.links[#step.links]
+    for _, link in ipairs(step.links) do
+      local first, last = entry.lines[1]:find(link.text, 1, true)
+      chosen = first and first <= column and column <= last and link or chosen
+    end
+    if chosen and chosen.location then
+      window.reveal(chosen.location, encoding)
+    end
+  end
+end
+
 function Transcript:add_gap()
   self:add("", "", "BglNote")
 end
@@ -153,10 +169,8 @@ function Transcript:add_event(event)
         require("bgl.commands").execute(vim.uri_to_bufnr(event.location.uri), event.open)
       end
     end
-    -- Stalls explain only a run that ran out of work with no output. In others they are untaken branches, or were cut short.
-    for _, node in ipairs((event.reason == "stalled" or event.reason == "done" and not self.gave_output) and event.stalled or {}) do
-      local waiting = ("%s waits for %s"):format(node_name(node), table.concat(node.waitingFor, ", "))
-      self:add("· ", waiting, "BglNote", node)
+    for _, step in ipairs(event.steps or {}) do
+      self:add_step(step)
     end
     for _, name in ipairs(event.rejected or {}) do
       self:add("· ", ("The service rejected %s: r runs again, and asks for a new value."):format(name), "BglWarning")
@@ -166,10 +180,9 @@ end
 
 ---@param batch bgl.RunEvents
 ---@param encoding "utf-8"|"utf-16"|"utf-32"
----@param gave_output boolean in this batch or an earlier one
 ---@return bgl.Entry[]
-function M.entries(batch, encoding, gave_output)
-  local transcript = setmetatable({ entries = {}, encoding = encoding, gave_output = gave_output }, Transcript)
+function M.entries(batch, encoding)
+  local transcript = setmetatable({ entries = {}, encoding = encoding }, Transcript)
   for _, kind in ipairs({ "outputs", "logs" }) do
     local count = (batch.dropped or {})[kind]
     if count then

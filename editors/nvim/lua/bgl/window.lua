@@ -46,11 +46,18 @@ function M.configure(win, keys)
   options.signcolumn = "no"
 end
 
----Moves the cursor to a place in a board, in a window that holds a file.
----@param location lsp.Location
----@param encoding "utf-8"|"utf-16"|"utf-32"
-function M.reveal(location, encoding)
-  local win = vim.fn.win_findbuf(vim.uri_to_bufnr(location.uri))[1]
+---@param filetype string
+---@return integer? win a window of this tab page whose buffer has that filetype
+function M.showing(filetype)
+  return vim.iter(vim.api.nvim_tabpage_list_wins(0)):find(function(candidate)
+    return vim.bo[vim.api.nvim_win_get_buf(candidate)].filetype == filetype
+  end)
+end
+
+---Goes to a window that holds a file, so that the next one does not open over a run.
+---@param preferred? integer a buffer
+function M.enter_file_window(preferred)
+  local win = preferred and vim.fn.win_findbuf(preferred)[1]
     or vim.iter(vim.api.nvim_tabpage_list_wins(0)):find(function(candidate)
       return vim.bo[vim.api.nvim_win_get_buf(candidate)].buftype == ""
     end)
@@ -59,8 +66,15 @@ function M.reveal(location, encoding)
   else
     vim.cmd("aboveleft new")
   end
-  -- The board may have lost lines since it ran.
+end
+
+---Moves the cursor to a place in a board.
+---@param location lsp.Location
+---@param encoding "utf-8"|"utf-16"|"utf-32"
+function M.reveal(location, encoding)
   local buf = vim.uri_to_bufnr(location.uri)
+  M.enter_file_window(buf)
+  -- The board may have lost lines since it ran.
   vim.fn.bufload(buf)
   local start = location.range.start
   start = start.line < vim.api.nvim_buf_line_count(buf) and start or { line = 0, character = 0 }
