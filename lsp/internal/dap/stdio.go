@@ -45,7 +45,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	case <-a.Done():
 	case <-time.After(worker.Grace + time.Second): // The worker is killed by now, but the client may read no more.
 	}
-	if cause := context.Cause(ctx); !errors.Is(cause, io.EOF) && !errors.Is(cause, context.Canceled) {
+	if cause := context.Cause(ctx); !errors.Is(cause, io.EOF) {
 		return cause
 	}
 	return nil
