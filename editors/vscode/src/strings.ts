@@ -21,7 +21,7 @@ export function stringDocuments(client: BaseLanguageClient): StaticFeature {
       client.getFeature("textDocument/didChange").register(sync);
       client.getFeature("textDocument/didClose").register(sync);
 
-      const withOptions = <T extends object>(options?: T | boolean) => ({
+      const withOptions = (options?: object | boolean) => ({
         id: "strings",
         registerOptions: { ...(typeof options === "object" ? options : {}), documentSelector: documentsEndingIn("*") },
       });
@@ -43,6 +43,8 @@ async function show({ uri, board, position }: StringDocument): Promise<void> {
     return vscode.window.tabGroups.all.find(({ tabs }) => tabs.some(isOfFile))?.viewColumn;
   };
   const cursor = new vscode.Position(position.line, position.character);
-  const viewColumn = columnOf(uri) ?? (columnOf(board) ?? vscode.ViewColumn.One) + 1;
+  const boardColumn = columnOf(board) ?? vscode.ViewColumn.One;
+  const nextColumn = vscode.window.tabGroups.all.find((group) => group.viewColumn > boardColumn)?.viewColumn;
+  const viewColumn = columnOf(uri) ?? nextColumn ?? vscode.ViewColumn.Beside;
   await vscode.window.showTextDocument(vscode.Uri.parse(uri), { viewColumn, selection: new vscode.Range(cursor, cursor), preview: false });
 }
