@@ -12,7 +12,7 @@ const long = scripted(`() => { return 'before'; ${"/* a long line */ ".repeat(40
 
 export const stringFiles = {
   // The tests type whole scripts.
-  ".vscode/settings.json": JSON.stringify({ "[javascript]": { "editor.autoClosingBrackets": "never", "editor.autoClosingQuotes": "never", "editor.autoClosingComments": "never", "editor.autoSurround": "never" } }),
+  ".vscode/settings.json": JSON.stringify({ "[javascript]": { "editor.autoClosingBrackets": "never", "editor.autoClosingQuotes": "never", "editor.autoClosingComments": "never", "editor.autoSurround": "never", "editor.autoIndent": "none" } }),
   "long.bgl.json": long,
   "throws.bgl.json": scripted("() => {\n  const a = 1;\n  throw new Error('no tea');\n}"),
 };
