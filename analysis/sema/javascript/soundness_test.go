@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode"
 
 	"bgltools/runtime/lang/reading"
 	"bgltools/runtime/lang/script"
@@ -38,7 +39,7 @@ func (g generator) pick(from []string) string { return from[g.IntN(len(from))] }
 func (g generator) expand(form string, depth int) string {
 	var out strings.Builder
 	for i, c := range form {
-		switch isAlone := i+1 == len(form) || form[i+1] < 'A' || form[i+1] > 'z' || form[i+1] == ']'; {
+		switch isAlone := i+1 == len(form) || !unicode.IsLetter(rune(form[i+1])); {
 		case !isAlone:
 			out.WriteRune(c)
 		case c == 'V':

@@ -136,9 +136,9 @@ func (l *lowering) vetExpression(expression ast.Expression) {
 		l.doubtIf(isNew)
 	case *ast.ArrowFunctionLiteral:
 		// The parser reads the parameters as an expression first, and forgets its parentheses.
-		opening, closing := offset(e.ParameterList.Opening), offset(e.ParameterList.Closing)
-		ending, _, _ := strings.Cut(l.prepared.Source[closing:], "=>")
-		l.doubtIf(strings.Contains(l.prepared.Source[min(opening+1, closing):closing], "(") || strings.Count(ending, ")") > 1 || strings.Contains(ending, "/"))
+		head := l.prepared.Source[offset(e.Start):offset(e.Body.Idx0())]
+		head = head[:strings.LastIndex(head, "=>")+1]
+		l.doubtIf(head == "" || strings.Count(head, "(") > 1 || strings.Count(head, ")") > 1 || strings.Contains(head, "/"))
 	case *ast.Identifier:
 		l.vetName(e.Name.String())
 	case *ast.NumberLiteral:
