@@ -124,7 +124,7 @@ func New(options Options) (*Session, error) {
 	}
 	s.runner = runtime.Runner{
 		Start: options.Start, MaxSteps: options.MaxSteps,
-		Files: options.Files, Kits: kits, Host: s.host, Store: &component.Store{}, Settings: s.settings(config),
+		Files: options.Files, Kits: kits, Replace: config.Replace, Host: s.host, Store: &component.Store{}, Settings: s.settings(config),
 		OnInput: s.answer, OnOutput: s.output, OnLog: s.log, Advise: options.Advise,
 		Around: options.Around, OnStall: options.OnStall, Clock: options.Clock, Random: options.Random,
 	}
