@@ -242,7 +242,6 @@ func TestRenameIsRefused(t *testing.T) {
 		"hiding subgraph":  {alone(withGraph(empty, "fresh", withGraph(graphOf("", calling("a", "#fresh")), "‸g", empty))), "would then mean this subgraph"},
 		"subgraph in code": {alone(withGraph(graphOf("", scriptNode("a", "return '#g'")), "‸g", empty)), `names the subgraph "g", and cannot be changed safely (here.bgl.json:2)`},
 		"file":             {lsptest.Files{here: graphOf("", calling("a", "‸b.bgl.json")), "b.bgl.json": empty}, "the references to it follow (here.bgl.json:2)"},
-		"module":           {alone(`{"main": "‸m", "modules": {"m": {"code": ""}}}`), "a module cannot be renamed"},
 		"taken type":       {lsptest.Files{"the.kit.json": kitOf("‸g", empty), "bgl.config.json": kitConfig, here: graphOf("", nodeOf("a", "fresh", ""))}, `the type of the node "a"`},
 		"installed callee": {lsptest.Files{here: graphOf("", calling("a", "node_modules/a.json#‸g")), "node_modules/a.json": withGraph(echo("p", "q"), "g", empty)}, "outside the workspace"},
 		"read from $error": {
@@ -256,13 +255,12 @@ func TestRenameIsRefused(t *testing.T) {
 		"taken port":        {alone(graphOf("", ask, declaring("again", "input", "fresh"))), `"fresh" is taken by another port (here.bgl.json:3)`},
 		"taken in a caller": {calledBy(echo("‸p", "q"), "", nodeOf("call", "invoke", `"$board": "here.bgl.json", "fresh": 1`)), "is taken by another port (caller.json:2)"},
 		"taken over *":      {alone(graphOf("pass.*>say", nodeOf("pass", "passthrough", `"fresh": 1`), declaring("say", "output", "‸q"))), `the "*" wire from "pass" may bring it`},
-		"component's port":  {alone(graphOf("", nodeOf("get", "fetch", `"‸url": ""`))), "only a board's input and output ports"},
-		"to code":           {alone(graphOf("ask.*>code", ask, scriptNode("code", "return 1"))), `reaches the runJavascript node "code", which may read it by name`},
-		"to a template":     {alone(graphOf("ask.*>fill", ask, nodeOf("fill", "promptTemplate", `"template": "{{p}}"`))), `reaches the promptTemplate node "fill"`},
-		"to a placeholder":  {alone(graphOf("ask.*>fill", ask, nodeOf("fill", "promptTemplate", `"template": "{{fresh}}"`))), `a meaning of its own to the promptTemplate node "fill"`},
+		"component's port":  {alone(graphOf("", nodeOf("get", "fetch", `"‸url": ""`))), "only the ports of a board"},
+		"to code":           {alone(graphOf("ask.*>code", ask, scriptNode("code", "return values"))), `reaches the runJavascript node "code", whose code uses its argument as a whole`},
+		"to a placeholder":  {alone(graphOf("ask.*>fill", ask, nodeOf("fill", "promptTemplate", `"template": "{{fresh}}"`))), `taken by a placeholder of the promptTemplate node "fill"`},
 		"to a remote board": {alone(graphOf("ask.*>call", ask, calling("call", "https://boards.test/a.json"))), `"call", whose ports cannot be known`},
 		"from code":         {calledBy(echo("‸p", "q"), "code.*>call", nodeOf("code", "runJavascript", `"raw": true`), calling("call", here)), `may come from the runJavascript node "code"`},
-		"to caller's code":  {calledBy(echo("p", "‸q"), "call.*>code", calling("call", here), scriptNode("code", "return 1")), "(caller.json:3)"},
+		"to caller's code":  {calledBy(echo("p", "‸q"), "call.*>code", calling("call", here), scriptNode("code", "return values")), "(caller.json:3)"},
 		"map's input":       {calledBy(echo("‸item", "q"), "", nodeOf("each", "map", `"board": "here.bgl.json"`)), `the map node "each" calls this board, and fixes the name "item" (caller.json:2)`},
 		"map's output":      {alone(graphOf("", nodeOf("each", "map", `"board": `+echo("item", "‸q")))), `the map node "each" fixes the name "q"`},
 		"reduce's output":   {calledBy(echo("item", "‸accumulator"), "", nodeOf("sum", "reduce", `"board": "here.bgl.json"`)), `the reduce node "sum" calls this board, and fixes the name "accumulator"`},
@@ -320,7 +318,7 @@ func TestPrepareRename(t *testing.T) {
 			t.Errorf("the reply is %+v, %v; want %q at %v", prepared, err, want, marks[0])
 		}
 	}
-	if _, _, err := prepare(graphOf("ask.*>code", declaring("ask", "input", "‸p"), scriptNode("code", ""))); err == nil {
+	if _, _, err := prepare(graphOf("ask.*>code", declaring("ask", "input", "‸p"), scriptNode("code", "return values"))); err == nil {
 		t.Error("a port that reaches code is offered for renaming")
 	}
 }

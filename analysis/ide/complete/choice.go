@@ -3,6 +3,7 @@ package complete
 import (
 	"strings"
 
+	"bgltools/analysis/edit"
 	"bgltools/analysis/ide/markup"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/value"
@@ -49,23 +50,31 @@ func literal(v value.Value) choice {
 	return choice{name: value.JSON(v), json: value.JSON(v), kind: Value}
 }
 
-// item leaves the quotes that are there out of the edit wherever it can. Editors
-// match what is typed from the edit's start, and some replace nothing after the cursor.
-func (c *choice) item(s *slot, typed string) Item {
-	quotedName := value.JSON(c.name)
+// labelled returns the item without its edits.
+func (c *choice) labelled() Item {
 	item := Item{
 		Label: markup.Label(c.name), Detail: markup.Label(c.detail), Title: markup.Label(c.title), Kind: c.kind, Deprecated: c.deprecated,
 		Filter: escaped(c.name),
 	}
-	if fromTitle, found := c.titleFrom(typed); found {
-		item.Filter = escaped(fromTitle)
-	}
 	if c.doc != nil {
 		item.Doc = c.doc()
 	}
+	return item
+}
+
+// item leaves the quotes that are there out of the edit wherever it can. Editors
+// match what is typed from the edit's start, and some replace nothing after the cursor.
+func (c *choice) item(s *slot, typed string) Item {
+	item := c.labelled()
+	if fromTitle, found := c.titleFrom(typed); found {
+		item.Filter = escaped(fromTitle)
+	}
+	if s.commaAt >= 0 && s.commaAt < s.content().Start {
+		item.Also = []edit.Edit{{Span: jsontree.Span{Start: s.commaAt, End: s.commaAt}, Text: ","}}
+	}
 	template := c.json
 	if template == "" {
-		template = quotedName
+		template = value.JSON(c.name)
 	}
 	if s.isKey && !s.hasColon && c.keyValue != "" {
 		template += ": " + c.keyValue

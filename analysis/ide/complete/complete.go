@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"bgltools/analysis/edit"
+	"bgltools/analysis/ide/internal/code"
 	"bgltools/analysis/ide/internal/cursor"
 	"bgltools/analysis/ide/internal/fuzzy"
 	"bgltools/analysis/ide/markup"
@@ -34,6 +35,9 @@ const (
 	File
 	Folder
 	Snippet
+	Member
+	Variable
+	Function
 )
 
 // Item is one choice.
@@ -48,6 +52,8 @@ type Item struct {
 	Filter string
 	// Edit holds the cursor. It starts at the same offset in every item of a list.
 	Edit edit.Edit
+	// Also holds other edits that go with Edit.
+	Also []edit.Edit
 	// Stops are the parts of the edit's text that the user fills in next, in order. Tabs in that text are indentation.
 	Stops []jsontree.Span
 }
@@ -55,8 +61,6 @@ type Item struct {
 // List is the choices at one place, best first.
 type List struct {
 	Items []Item
-	// Comma, if there is one, is missing before the place and goes with any item.
-	Comma []edit.Edit
 	// Incomplete is set when typing on may bring other choices.
 	Incomplete bool
 }
@@ -72,10 +76,17 @@ type request struct {
 	walksFolders bool
 }
 
+// Triggers lists the characters after which choices are worth showing unasked. The last two count only in code.
+func Triggers() []string { return []string{`"`, "#", "/", "$", ".", "{"} }
+
 // At returns the choices at an offset of a board, a kit manifest or a config.
-func At(resolver *sema.Resolver, files loader.Files, doc *schema.Document, offset int) List {
+// The trigger is the one of Triggers that was just typed, or "" if the user asked.
+func At(resolver *sema.Resolver, files loader.Files, doc *schema.Document, offset int, trigger string) List {
+	if text := code.At(new(cursor.At(resolver, doc, offset)), offset); text != nil {
+		return inCode(text, offset, trigger)
+	}
 	s, ok := findSlot(doc.Text, offset)
-	if !ok {
+	if !ok || trigger == "." || trigger == "{" {
 		return List{}
 	}
 	r := &request{Place: mendedPlace(resolver, doc, &s), resolver: resolver, files: files, typed: s.typed(doc.Text)}
@@ -97,9 +108,6 @@ func At(resolver *sema.Resolver, files loader.Files, doc *schema.Document, offse
 	for i := range choices {
 		list.Items = append(list.Items, choices[i].item(&s, r.typed))
 		list.Incomplete = list.Incomplete || choices[i].title != ""
-	}
-	if s.commaAt >= 0 && s.commaAt < s.content().Start {
-		list.Comma = []edit.Edit{{Span: jsontree.Span{Start: s.commaAt, End: s.commaAt}, Text: ","}}
 	}
 	return list
 }

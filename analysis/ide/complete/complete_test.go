@@ -25,7 +25,7 @@ const board = `{"main": "", "exports": ["#g"],
 "graphs": {"g": {"nodes": [], "edges": []}}, "modules": {"m": {"code": "1"}}}`
 
 func choicesAt(location, text string, offset int) complete.List {
-	return complete.At(sema.NewResolver(disk.Files{}, nil, nil), disk.Files{}, schema.Parse(location, text), offset)
+	return complete.At(sema.NewResolver(disk.Files{}, nil, nil), disk.Files{}, schema.Parse(location, text), offset, "")
 }
 
 func TestEveryChoiceLeavesValidJSON(t *testing.T) {
@@ -35,7 +35,7 @@ func TestEveryChoiceLeavesValidJSON(t *testing.T) {
 		text := before + after
 		list := choicesAt(location, text, len(before))
 		for _, item := range list.Items {
-			edited := edit.Apply(text, append(list.Comma, item.Edit))
+			edited := edit.Apply(text, append(item.Also, item.Edit))
 			if _, errs := jsontree.Parse(edited); len(errs) > 0 || !item.Edit.Span.Touches(len(before)) {
 				t.Fatalf("%s at\n%s‸%s\ngives\n%s", item.Label, before, after, edited)
 			}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"bgltools/analysis"
+	"bgltools/analysis/ide/internal/code"
 	"bgltools/analysis/ide/internal/cursor"
 	"bgltools/analysis/ide/markup"
 	"bgltools/analysis/sema"
@@ -17,6 +18,11 @@ import (
 // At describes what is at an offset, and returns where that stands. The page is empty if there is nothing to say.
 func At(resolver *sema.Resolver, doc *schema.Document, offset int) (markup.Page, jsontree.Span) {
 	at := cursor.At(resolver, doc, offset)
+	if text := code.At(&at, offset); text != nil {
+		if page, span := inCode(text, offset); !page.IsEmpty() {
+			return page, span
+		}
+	}
 	span := at.Span()
 	isOn := span.Touches(offset) && (at.OnKey || at.Value.Kind != jsontree.Missing)
 	if !at.OnKey && at.Value.Kind >= jsontree.Array {
@@ -42,20 +48,22 @@ func describe(resolver *sema.Resolver, at *cursor.Place) markup.Page {
 	case at.Role == cursor.WirePort && at.Node != nil && at.Name != "":
 		return wirePort(at)
 	case at.Role == cursor.ConfigKey:
-		return input(at.Node, at.Name)
+		return Input(at.Graph, at.Node, at.Name)
 	case at.Role == cursor.DeclaredPort:
 		return declaredPort(at)
 	case at.Role == cursor.StartLabel:
 		return label(at.Graph, at.Name)
 	case at.Role == cursor.Code, !at.OnKey && strings.Contains(strings.TrimSpace(at.Value.Str()), "\n"):
-		return code(at.Holds, at.Name)
+		return unescaped(at.Holds, at.Name)
 	case at.Node != nil && (at.Role == cursor.NodeID || at.Role == cursor.WireEnd || at.Value == at.Node.Source):
 		return Node(at.Graph, at.NodeIndex)
 	case at.OnKey:
+	case at.Edge != nil && at.Value == at.Edge.Source:
+		return wire(at.Graph, at.Edge)
 	case at.Graph != nil && at.Value == at.Graph.Source && at.Graph.Runnable():
 		return Board(resolver, at.Graph.Graph)
 	case len(at.Configured) == 1 && at.Node.Input(at.Value.Key) != nil:
-		return input(at.Node, at.Value.Key)
+		return Input(at.Graph, at.Node, at.Value.Key)
 	}
 	return Shape(at.Shape())
 }
@@ -82,7 +90,7 @@ func inConfigFile(at *cursor.Place) markup.Page {
 	return Shape(at.Shape())
 }
 
-func code(holds component.Content, text string) (page markup.Page) {
+func unescaped(holds component.Content, text string) (page markup.Page) {
 	switch {
 	case strings.TrimSpace(text) == "":
 	case holds == component.JavaScript:

@@ -1,6 +1,7 @@
 package hover
 
 import (
+	"cmp"
 	"slices"
 
 	"bgltools/analysis/ide/internal/cursor"
@@ -93,18 +94,22 @@ func wirePort(at *cursor.Place) markup.Page {
 	if at.AtSource() {
 		return Output(at.Node, at.Name)
 	}
-	return input(at.Node, at.Name)
+	return Input(at.Graph, at.Node, at.Name)
 }
 
-func input(node *sema.Node, name string) markup.Page {
-	ports, owner := node.Shown(), markup.Join(" ", markup.Own("input of"), named(node.Node))
-	if port := ports.Input(name); port != nil {
-		return portPage(port, owner)
-	}
-	page := heading(signature(&component.Port{Name: name}), owner)
-	if ports.OpenInputs == "" {
+// Input describes a port that a node of g is given.
+func Input(g *sema.Graph, node *sema.Node, name string) markup.Page {
+	ports, values := node.Shown(), node.Inputs().Member(name)
+	page := portPage(typed(*cmp.Or(ports.Input(name), &component.Port{Name: name}), values), markup.Join(" ", markup.Own("input of"), named(node.Node)))
+	addShape(&page, values)
+	addWires(&page, g, node, name)
+	switch {
+	case ports.Input(name) != nil:
+	case ports.OpenInputs == "":
 		page.Paragraph(markup.Name(node.Type), markup.Own(" has no input of this name, and ignores it."))
-	} else {
+	case node.Code() != nil && !node.Wired(name) && node.Configured(name) == nil:
+		page.Paragraph(markup.Own("No wire or configuration gives it a value."))
+	case node.Code() == nil:
 		page.Paragraph(markup.Own("It is not declared. Such inputs " + ports.OpenInputs + "."))
 	}
 	return page
@@ -113,20 +118,21 @@ func input(node *sema.Node, name string) markup.Page {
 // Output describes what a wire from a node carries when its "out" is name.
 func Output(node *sema.Node, name string) markup.Page {
 	ports, owner := node.Intended(), markup.Join(" ", markup.Own("output of"), named(node.Node))
-	switch port := ports.Output(name); {
-	case name == schema.AllPorts:
+	switch name {
+	case schema.AllPorts:
 		page := heading(markup.Name(name), markup.Join(" ", markup.Own("every"), owner))
 		page.Paragraph(markup.Own("The wire carries each result under its own name, and needs no `in`."))
 		given := OutputsOf(node)
 		page.List("Known outputs", len(given), func(i int) markup.Phrase { return signature(&given[i]) })
 		return page
-	case name == schema.ErrorPort:
+	case schema.ErrorPort:
 		return portPage(&component.Port{Name: name, Type: component.Object, Doc: errorDoc}, owner)
-	case port != nil:
-		return portPage(port, owner)
 	}
-	page := heading(signature(&component.Port{Name: name}), owner)
+	values := node.Results().Member(name)
+	page := portPage(typed(*cmp.Or(ports.Output(name), &component.Port{Name: name}), values), owner)
+	addShape(&page, values)
 	switch {
+	case ports.Output(name) != nil:
 	case !node.Gives(name):
 		page.Paragraph(markup.Own("The node never gives this port."))
 	case node.Forwards(name):
@@ -150,6 +156,10 @@ func OutputsOf(node *sema.Node) []component.Port {
 		if node.Forwards(name) && !listed[name] {
 			ports, listed[name] = append(ports, component.Port{Name: name}), true
 		}
+	}
+	results := node.Results()
+	for i := range ports {
+		ports[i] = *typed(ports[i], results.Member(ports[i].Name))
 	}
 	return ports
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"bgltools/analysis/ide/internal/code"
 	"bgltools/analysis/ide/internal/cursor"
 	"bgltools/analysis/ide/internal/portflow"
 	"bgltools/analysis/project/xref"
@@ -28,6 +29,8 @@ const (
 	Port
 	// StrayPort is a port at a wire's end that names no node.
 	StrayPort
+	// Variable is one that a script or an expression declares.
+	Variable
 )
 
 // Symbol is something with a name.
@@ -39,6 +42,11 @@ type Symbol struct {
 	// Graph holds a Node or a Label, and is a Board itself.
 	Graph *schema.Graph
 	Port  portflow.Port
+
+	// written holds, for a port that is named in code, that port on each node that runs the code.
+	written []portflow.Port
+	// uses are the places of a Variable, after that of its declaration.
+	uses []xref.Place
 }
 
 // At returns the symbol at a byte offset of doc.
@@ -66,6 +74,11 @@ func At(w *xref.Workspace, doc *schema.Document, offset int) Symbol {
 	default:
 		if reference, found := referenceAt(w, &p, offset); found {
 			return reference
+		}
+		if text := code.At(&p, offset); text != nil {
+			if name, found := inCode(doc, text, offset); found {
+				return name
+			}
 		}
 	}
 	return s
@@ -96,6 +109,12 @@ func referenceAt(w *xref.Workspace, p *cursor.Place, offset int) (Symbol, bool) 
 		if !r.ByName {
 			_, s.At = r.AtHash()
 		}
+		if r.Board.Main == r.Board.Source {
+			s.Name = r.Board.Source.Key
+			if strings.HasPrefix(p.Doc.Text[s.At.Span.Start:s.At.Span.End], r.Board.Name) {
+				s.At.Span.Start += len(schema.ModulePrefix)
+			}
+		}
 		return s, true
 	}
 	return Symbol{}, false
@@ -123,6 +142,8 @@ func (s Symbol) Declarations(w *xref.Workspace) []xref.Place {
 		found = append(found, xref.Declaration(s.Graph))
 	case Port:
 		found = portflow.Declarations(w, s.Port)
+	case Variable:
+		found = append(found, s.uses[0])
 	}
 	return sorted(found)
 }
@@ -144,8 +165,9 @@ func (s Symbol) Occurrences(w *xref.Workspace) []xref.Place {
 			found = append(found, r.Place)
 		}
 	case Port:
-		places, _ := portflow.Trace(w, s.Port, "")
-		found = append(found, places...)
+		found = append(found, portflow.Places(w, s.Port)...)
+	case Variable:
+		found = append(found, s.uses...)
 	}
 	return sorted(found)
 }

@@ -16,16 +16,16 @@ import (
 
 func checkBoard(w *xref.Workspace, s navigate.Symbol) error {
 	board := s.Graph
-	switch {
-	case board.Main == board.Source:
-		return s.At.Errorf("a module cannot be renamed, since code may import it by name")
-	case board.Kind != schema.Subgraph && board.Kind != schema.Component:
+	if board.Kind != schema.Subgraph && board.Kind != schema.Component {
 		return s.At.Errorf("this names a whole file: rename the file in the editor, and the references to it follow")
 	}
 	for _, twin := range siblingsOf(board) {
-		if twin.Key == board.Name && twin.Span() != board.Source.Span() {
-			return xref.Key(board.Doc, &twin).Errorf("the key %q is written twice: type another name in one place", board.Name)
+		if twin.Key == board.Source.Key && twin.Span() != board.Source.Span() {
+			return xref.Key(board.Doc, &twin).Errorf("the key %q is written twice: type another name in one place", twin.Key)
 		}
+	}
+	if board.Main == board.Source {
+		return checkModule(w, board)
 	}
 	if at, found := w.Mention(board); found {
 		return at.Errorf("code or other text names the subgraph %q, and cannot be changed safely", board.Name)
@@ -33,13 +33,16 @@ func checkBoard(w *xref.Workspace, s navigate.Symbol) error {
 	return nil
 }
 
-// siblingsOf lists the members of the object that holds a subgraph or a component.
+// siblingsOf lists the members of the object that holds a subgraph, a module or a component.
 func siblingsOf(board *schema.Graph) []jsontree.Node {
 	path := board.Doc.Root.PathTo(board.Source)
 	return path[len(path)-2].Members()
 }
 
 func renameBoard(w *xref.Workspace, board *schema.Graph, name string) (Changes, error) {
+	if board.Main == board.Source {
+		return renameModule(w, board, name)
+	}
 	for _, sibling := range siblingsOf(board) {
 		if sibling.Key == name {
 			return nil, xref.Key(board.Doc, &sibling).Errorf("the name %q is taken", name)

@@ -2,6 +2,7 @@ package rename_test
 
 import (
 	"slices"
+	"strings"
 
 	"pgregory.net/rapid"
 
@@ -24,11 +25,13 @@ func (m maker) oneIn(n int) bool { return rapid.IntRange(1, n).Draw(m.T, "chance
 
 // workspace draws a caller, a callee and a kit.
 func (m maker) workspace() files {
-	caller := m.graph("callee.json", "callee.json", "callee.json#g", "#g", "#h")
+	caller := m.graph("callee.json", "callee.json", "callee.json#g", "#g", "#h", "#module:m")
 	caller.Set("graphs", value.ObjectOf("g", m.graph("callee.json", "#h"), "h", m.graph()))
+	caller.Set("modules", m.modules())
 	callee, inner := m.graph("#g"), m.graph("#h")
 	inner.Set("graphs", value.ObjectOf("h", m.graph()))
 	callee.Set("graphs", value.ObjectOf("g", inner))
+	callee.Set("modules", m.modules())
 	return parseAll(map[string]string{
 		"caller.json": value.JSON(caller), "callee.json": value.JSON(callee), "bgl.config.json": `{"kits": ["the.kit.json"]}`,
 		"the.kit.json": value.JSON(value.ObjectOf("url", "kit", "nodes", value.ObjectOf("part", m.graph()))),
@@ -114,7 +117,7 @@ func (m maker) portNode(id, nodeType string) *value.Object {
 
 func (m maker) middleNode(id string, callees []string) *value.Object {
 	config := m.values()
-	kinds := []string{"passthrough", "input", "output", "promptTemplate", "jsonata"}
+	kinds := []string{"passthrough", "input", "output", "promptTemplate", "jsonata", "runJavascript", "runJavascript", "runModule"}
 	if len(callees) > 0 {
 		kinds = append([]string{"invoke", "invoke", "invoke", "curry", "map", "reduce", "part"}, kinds...)
 	}
@@ -125,8 +128,13 @@ func (m maker) middleNode(id string, callees []string) *value.Object {
 	case "promptTemplate":
 		config.Set("template", "{{"+m.port()+"}}")
 	case "jsonata":
-		config.Set("expression", `{"`+m.port()+`": [`+pick(m, m.port(), "$keys($)")+`]}`)
+		config.Set("expression", m.code(`{"K": [K]}`, `{"K": [$keys($)]}`, `K ? {"K": $$.K} : {"K": 1}`, `($o := {"K": K}; $merge([$o, {"K": $string($o)}]))`))
 		config.Set("raw", true)
+	case "runJavascript":
+		config.Set("code", m.function())
+		config.Set("raw", true)
+	case "runModule":
+		config.Set("$module", "m")
 	case "invoke", "curry":
 		config.Set("$board", m.board(callees))
 	case "map", "reduce":
@@ -134,6 +142,28 @@ func (m maker) middleNode(id string, callees []string) *value.Object {
 		config.Set("list", []value.Value{"first", "second"})
 	}
 	return nodeOf(id, kind, config)
+}
+
+func (m maker) modules() *value.Object {
+	return value.ObjectOf("m", value.ObjectOf("code", "export default "+m.function()))
+}
+
+func (m maker) function() string {
+	return m.code(
+		"({ K }) => ({ K: 1, seen: typeof K })", "({ a }) => ({ a })", "({ a = 5, b }) => ({ K: [a, b] })", "(all) => all.K ? { K: all.K } : { K: 'K' in all }",
+		"(all) => { const o = { K: all['K'] }; return o }", "(all) => { const o = { K: 1 }; return { ...o, K: Object.keys(o) } }",
+		"(all) => { all.K = 2; delete all.K; return { K: all.K } }", "(all) => all", "({ K, ...rest }) => ({ K: Object.keys(rest) })",
+		"(all) => { const get = (o) => o.K; return { K: [get(all), get({ K: 3 })] } }",
+	)
+}
+
+// code picks a form, and puts a port's name for each K in it.
+func (m maker) code(forms ...string) string {
+	code := pick(m, forms...)
+	for strings.Contains(code, "K") {
+		code = strings.Replace(code, "K", m.port(), 1)
+	}
+	return code
 }
 
 func (m maker) board(callees []string) value.Value {

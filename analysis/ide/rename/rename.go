@@ -1,4 +1,4 @@
-// Package rename gives a node, a label, a subgraph, a component, a port or a file
+// Package rename gives a node, a label, a subgraph, a module, a component, a port or a file
 // another name throughout a workspace. It refuses where a run would not stay the same.
 package rename
 
@@ -39,12 +39,14 @@ func Check(w *xref.Workspace, s navigate.Symbol) error {
 	case navigate.Board:
 		return checkBoard(w, s)
 	case navigate.Port:
-		_, err := tracePort(w, s, "")
+		_, err := renamePort(w, s, "")
 		return err
 	case navigate.StrayPort:
 		return s.At.Errorf("this end of the wire names no node, so it is not clear whose port %q is", s.Name)
+	case navigate.Variable:
+		return s.At.Errorf("%q is a variable of the code, and no port", s.Name)
 	}
-	return s.At.Errorf("only a node, a subgraph, a kit's component, a start label, or a board's input or output port can be renamed")
+	return s.At.Errorf("only a node, a subgraph, a module, a kit's component, a start label or a port can be renamed")
 }
 
 // Symbol returns the changes that give a symbol another name, or says why there are none.
@@ -63,11 +65,11 @@ func Symbol(w *xref.Workspace, s navigate.Symbol, name string) (Changes, error) 
 	case navigate.Board:
 		return renameBoard(w, s.Graph, name)
 	}
-	places, err := tracePort(w, s, name)
+	changes, err := renamePort(w, s, name)
 	if err != nil {
 		return nil, err
 	}
-	return withinWorkspace(w, rewriting(places, name))
+	return withinWorkspace(w, changes)
 }
 
 func checkLabel(s navigate.Symbol) error {
@@ -96,16 +98,16 @@ func namesake(s navigate.Symbol, name string) navigate.Symbol {
 	return s
 }
 
-func tracePort(w *xref.Workspace, s navigate.Symbol, name string) ([]xref.Place, error) {
+func renamePort(w *xref.Workspace, s navigate.Symbol, name string) (Changes, error) {
 	for _, port := range [...]string{s.Name, name} {
 		if port == schema.AllPorts || port == schema.ErrorPort {
 			return nil, s.At.Errorf("the port %q has a meaning of its own on every node", port)
 		}
 	}
-	if !portflow.OfBoard(w, s.Port) {
-		return nil, s.At.Errorf("%q is a port of the node %q: only a board's input and output ports can be renamed", s.Name, s.Port.Node.ID)
+	if !portflow.IsAuthors(w, s.Port) {
+		return nil, s.At.Errorf("%q is a port of the node %q: only the ports of a board, of code and of a template can be renamed", s.Name, s.Port.Node.ID)
 	}
-	return portflow.Trace(w, s.Port, name)
+	return portflow.Rename(w, s.Port, name)
 }
 
 // withinWorkspace refuses changes to a board whose own users were not searched.

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -28,7 +29,7 @@ import (
 
 // TestMain seeds the property test. The flags -rapid.seed and -rapid.checks still choose other boards, and more.
 func TestMain(m *testing.M) {
-	for name, setting := range map[string]string{"rapid.seed": "1", "rapid.checks": "150", "rapid.nofailfile": "true"} {
+	for name, setting := range map[string]string{"rapid.seed": "1", "rapid.checks": "150", "rapid.nofailfile": "true", "rapid.shrinktime": "5s"} {
 		if err := flag.Set(name, setting); err != nil {
 			panic(err)
 		}
@@ -88,6 +89,18 @@ func symbolsOf(w *xref.Workspace, doc *schema.Document, v *jsontree.Node) (symbo
 	}
 	return symbols
 }
+
+// symbolsInCode returns a symbol for each place where a wire or code names a port of a node that has code or a template.
+func symbolsInCode(w *xref.Workspace, doc *schema.Document) (symbols []navigate.Symbol) {
+	for _, at := range portName.FindAllStringIndex(doc.Text, -1) {
+		if s := navigate.At(w, doc, at[0]); s.Kind == navigate.Port && s.At.Span.Start == at[0] && (s.Port.Node.Code() != nil || s.Port.Node.Configured("template") != nil) {
+			symbols = append(symbols, s)
+		}
+	}
+	return symbols
+}
+
+var portName = regexp.MustCompile(`\b(` + strings.Join(portNames, "|") + `)\b`)
 
 // event is a visit, an output or the end of a run.
 type event struct {
@@ -167,6 +180,15 @@ func declaredInputs(board *schema.Graph) *value.Object {
 	return ports
 }
 
+// mendsACall holds for the one rename that may change a run: that of a required port, which map or reduce never gave, to one that it gives.
+func mendsACall(name string, was, is []string) bool {
+	same := 0
+	for same < min(len(was), len(is)) && was[same] == is[same] {
+		same++
+	}
+	return (name == "item" || name == "accumulator") && same < len(was) && strings.HasPrefix(was[same], string(runtime.Failed))
+}
+
 func TestAnAcceptedRenameKeepsTheRun(t *testing.T) {
 	kinds := [...]string{navigate.Node: "node", navigate.Label: "label", navigate.Board: "board", navigate.Port: "port"}
 	names := [...][]string{navigate.Node: nodeIDs, navigate.Label: labels, navigate.Board: graphNames, navigate.Port: portNames}
@@ -176,26 +198,30 @@ func TestAnAcceptedRenameKeepsTheRun(t *testing.T) {
 		before := m.workspace()
 		w, played := xref.New(before, before.boards()...), play(t, before)
 		for _, doc := range before.boards() {
-			for _, s := range symbolsOf(w, doc, doc.Root) {
-				if s.Kind == navigate.Node && !m.oneIn(8) {
+			for _, s := range append(symbolsOf(w, doc, doc.Root), symbolsInCode(w, doc)...) {
+				if s.Kind == navigate.Variable || s.Kind == navigate.Node && !m.oneIn(8) {
 					continue
 				}
-				name := cmp.Or(pick(m, append([]string{"", `é "50%" #1`}, names[s.Kind]...)...), "fresh")
+				name := cmp.Or(pick(m, append([]string{"", "p-q", `é "50%" #1`}, names[s.Kind]...)...), "fresh")
 				changes, err := rename.Symbol(w, s, name)
 				if err != nil || name == s.Name {
 					tally[kinds[s.Kind]+" refused"]++
 					continue
 				}
 				tally[kinds[s.Kind]+[...]string{" in one file", " across files"}[min(len(changes), 2)-1]]++
+				if s.Kind == navigate.Port && s.Port.Node.Code() != nil {
+					tally["port of "+s.Port.Node.Type]++
+				}
 				after := before.with(changes)
-				if was, is := transcript(played, s.Name, name), transcript(play(t, after), s.Name, name); !slices.Equal(was, is) {
+				if was, is := transcript(played, s.Name, name), transcript(play(t, after), s.Name, name); !slices.Equal(was, is) && !mendsACall(name, was, is) {
 					t.Fatalf("renaming %q to %q makes\n%s%q\ninto\n%s%q", s.Name, name, before, was, after, is)
 				}
 			}
 		}
 	})
 	t.Log(tally)
-	for _, wanted := range []string{"node in one file", "label in one file", "board in one file", "board across files", "port in one file", "port across files", "port refused"} {
+	for _, wanted := range []string{"node in one file", "label in one file", "board in one file", "board across files", "port in one file", "port across files", "port refused",
+		"port of runJavascript", "port of runModule", "port of jsonata"} {
 		if tally[wanted] == 0 {
 			t.Errorf("no case was a %s", wanted)
 		}

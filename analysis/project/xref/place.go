@@ -27,8 +27,11 @@ func Key(doc *schema.Document, member *jsontree.Node) Place { return unquoted(do
 
 // Part returns the place of a span of a string's decoded text.
 func Part(doc *schema.Document, text *jsontree.Node, span jsontree.Span) Place {
-	return Place{doc, jsontree.Span{Start: text.OffsetOf(doc.Text, span.Start), End: text.OffsetOf(doc.Text, span.End)}, 1}
+	return InString(doc, jsontree.Span{Start: text.OffsetOf(doc.Text, span.Start), End: text.OffsetOf(doc.Text, span.End)})
 }
+
+// InString returns the place of a span of the file that is between a string's quotes.
+func InString(doc *schema.Document, span jsontree.Span) Place { return Place{doc, span, 1} }
 
 // Declaration returns the key of a subgraph, a component or a module, and the beginning of any other board.
 func Declaration(board *schema.Graph) Place {

@@ -2,9 +2,7 @@ package xref
 
 import (
 	"iter"
-	"regexp"
 	"strings"
-	"sync"
 
 	"bgltools/analysis/sema"
 	"bgltools/runtime/component"
@@ -64,7 +62,7 @@ func (w *Workspace) References(source *schema.Graph) []Reference {
 			}
 		}
 	}
-	found = appendImports(found, g)
+	found = w.appendImports(found, g)
 	w.references[source] = found
 	return found
 }
@@ -97,34 +95,6 @@ func (w *Workspace) appendWithin(found []Reference, r Reference, text *jsontree.
 		})
 	}
 	return found
-}
-
-var importedModule = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b(?:from|import)\s*\(?\s*["'](?:\./)?([^"'\n]+?)(?:\.js)?["']`)
-})
-
-// appendImports adds the imports by which a graph's modules name one another.
-func appendImports(found []Reference, g *sema.Graph) []Reference {
-	for code := range ModuleCode(g.Graph) {
-		for _, match := range importedModule().FindAllStringSubmatchIndex(code.Text, -1) {
-			id := code.Text[match[2]:match[3]]
-			if board := g.ModuleBoard(id); board != nil {
-				found = append(found, Reference{Part(g.Doc, code, jsontree.Span{Start: match[2], End: match[3]}), g, id, true, sema.Listed, -1, "", board})
-			}
-		}
-	}
-	return found
-}
-
-// ModuleCode yields the code of each module that a graph declares.
-func ModuleCode(g *schema.Graph) iter.Seq[*jsontree.Node] {
-	return func(yield func(*jsontree.Node) bool) {
-		for _, module := range g.Source.Get("modules").Members() {
-			if code := module.Get("code"); code.Is(jsontree.String) && !yield(code) {
-				return
-			}
-		}
-	}
 }
 
 // configuredTexts yields the strings of a node's configuration by port, but for a schema's prose and what is in inline boards.

@@ -18,7 +18,7 @@ func completion() server.Feature {
 	return server.Feature{
 		Routes: server.Routes{protocol.MethodTextDocumentCompletion: server.OnWorkspace(completeAt)},
 		Advertise: func(_ server.Client, offered *protocol.ServerCapabilities) {
-			offered.CompletionProvider = &protocol.CompletionOptions{TriggerCharacters: []string{`"`, "#", "/", "$"}}
+			offered.CompletionProvider = &protocol.CompletionOptions{TriggerCharacters: complete.Triggers()}
 		},
 	}
 }
@@ -27,14 +27,18 @@ func completeAt(_ context.Context, v *server.View, params *protocol.CompletionPa
 	if !v.TakeBoardOrConfig(params.TextDocument) {
 		return nil, nil
 	}
-	found := complete.At(v.Resolver(), v.Snapshot, v.Doc, v.Offset(v.Doc, params.Position))
+	trigger := ""
+	if params.Context.TriggerCharacter != nil {
+		trigger = *params.Context.TriggerCharacter
+	}
+	found := complete.At(v.Resolver(), v.Snapshot, v.Doc, v.Offset(v.Doc, params.Position), trigger)
 	found.Items = slices.DeleteFunc(found.Items, func(item complete.Item) bool { return !v.Shows(item.Edit.Span) })
 	list := &protocol.CompletionList{IsIncomplete: found.Incomplete, Items: make([]protocol.CompletionItem, len(found.Items))}
 	for i := range found.Items {
 		list.Items[i] = completionItem(v, &found.Items[i])
 		list.Items[i].SortText = protocol.NewOptional(fmt.Sprintf("%04d", i))
-		if found.Comma != nil {
-			list.Items[i].AdditionalTextEdits = v.TextEdits(v.Doc, found.Comma)
+		if also := found.Items[i].Also; also != nil {
+			list.Items[i].AdditionalTextEdits = v.TextEdits(v.Doc, also)
 		}
 	}
 	return list, nil
@@ -109,6 +113,9 @@ func completionKind(kind complete.Kind) protocol.CompletionItemKind {
 		complete.Module:    protocol.CompletionItemKindModule,
 		complete.File:      protocol.CompletionItemKindFile,
 		complete.Folder:    protocol.CompletionItemKindFolder,
+		complete.Member:    protocol.CompletionItemKindField,
+		complete.Variable:  protocol.CompletionItemKindVariable,
+		complete.Function:  protocol.CompletionItemKindFunction,
 		complete.Snippet:   protocol.CompletionItemKindSnippet,
 	}[kind]
 }

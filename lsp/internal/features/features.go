@@ -17,6 +17,7 @@ func All() []server.Feature {
 		symbols(),
 		navigation(),
 		renaming(),
+		semanticTokens(),
 		entryHints(),
 		formatting(),
 	}

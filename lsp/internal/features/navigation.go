@@ -64,7 +64,7 @@ func symbolAt(ctx context.Context, v *server.View, at protocol.Position) (search
 
 func findDefinition(ctx context.Context, v *server.View, params *protocol.DefinitionParams) (any, error) {
 	s, symbol := symbolAt(ctx, v, params.Position)
-	declared := symbol.Declarations(s.Workspace)
+	declared := symbol.Definitions(s.Workspace)
 	if !v.Server.Client.TakesLinks {
 		return locations(v, declared), nil
 	}

@@ -73,11 +73,16 @@ func (p *Place) inConfiguration() {
 		p.Role = ConfigKey
 	case p.Holds == component.PortSchema && (p.OnKey && Leads(within, "properties", AnyKey) || p.onString() && Leads(within, "required", AnyItem)):
 		p.Role = DeclaredPort
-	case p.onString() && len(within) == 0 && (p.Holds == component.JavaScript || p.Holds == component.JSONata || p.Holds == component.Template || p.Holds == component.URITemplate):
+	case p.onString() && len(within) == 0 && IsCode(p.Holds):
 		p.Role = Code
 	case p.findReference():
 		p.Role = Reference
 	}
+}
+
+// IsCode reports whether a kind of content is a script, an expression or a template.
+func IsCode(holds component.Content) bool {
+	return holds == component.JavaScript || holds == component.JSONata || holds == component.Template || holds == component.URITemplate
 }
 
 func (p *Place) inStartTag(path []*jsontree.Node) {

@@ -9,7 +9,7 @@ import (
 )
 
 // Declarations returns where a port is declared: in a schema of its node, in the board that the
-// node calls, or as a template's placeholder. For a port that only passes through, they are where it comes from.
+// node calls, or in its code or template. For a port that only passes through, they are where it comes from.
 func Declarations(w *xref.Workspace, port Port) []xref.Place {
 	s := declarationSearch{Workspace: w, name: port.Name, seen: map[*sema.Node]bool{}}
 	if port.Side == Inputs {
@@ -17,19 +17,18 @@ func Declarations(w *xref.Workspace, port Port) []xref.Place {
 	} else {
 		s.sources = append(s.sources, scope{port.Graph, port.Node, Outputs})
 	}
-	for i := 0; i < len(s.sources); i++ {
-		s.ofOutput(s.sources[i].graph, s.sources[i].node)
-	}
-	return s.found
+	return s.finish()
 }
 
-// OfBoard reports whether a port is a board's: that of an input or an output node, or of a node that calls one.
-func OfBoard(w *xref.Workspace, port Port) bool {
-	call := w.Call(port.Graph, port.Node)
+// IsAuthors reports whether a port's name is one that the author chose, for a board, for code or for a template.
+func IsAuthors(w *xref.Workspace, port Port) bool {
+	node, call := port.Node, w.Call(port.Graph, port.Node)
 	if port.Side == Outputs {
-		return port.Node.IsInput() || call.Kind == xref.Direct && call.Board != nil
+		return node.IsInput() || returnsPorts(node) || call.Kind == xref.Direct && call.Board != nil
 	}
-	return !isOwnInput(call, port.Name) && (port.Node.IsOutput() || call.Kind != xref.PerItem && call.Board != nil)
+	ports := node.Intended()
+	isPlaceholder := ports.Input(port.Name) != nil && len(ports.Input(port.Name).Mentions) > 0
+	return !isOwnInput(call, port.Name) && (node.IsOutput() || readsPorts(node) || isPlaceholder || call.Kind != xref.PerItem && call.Board != nil)
 }
 
 type declarationSearch struct {
@@ -41,8 +40,16 @@ type declarationSearch struct {
 	sources []scope
 }
 
+// finish searches the sources, and returns all that is found.
+func (s *declarationSearch) finish() []xref.Place {
+	for i := 0; i < len(s.sources); i++ {
+		s.ofOutput(s.sources[i].graph, s.sources[i].node)
+	}
+	return s.found
+}
+
 func (s *declarationSearch) ofInput(g *sema.Graph, node *sema.Node) {
-	ports, call := node.Intended(), s.Call(g, node)
+	ports, call, reads := node.Intended(), s.Call(g, node), readsOf(g, node, s.name)
 	switch port := ports.Input(s.name); {
 	case call.Board != nil && call.Kind != xref.PerItem && !isOwnInput(call, s.name):
 		callee := s.Graph(call.Board)
@@ -51,6 +58,8 @@ func (s *declarationSearch) ofInput(g *sema.Graph, node *sema.Node) {
 				s.inSchema(callee, input)
 			}
 		}
+	case len(reads) > 0:
+		s.found = append(s.found, reads[0])
 	case port == nil:
 	case port.Schema != nil:
 		s.addDeclared(g, port)
@@ -74,6 +83,10 @@ func (s *declarationSearch) ofOutput(g *sema.Graph, node *sema.Node) {
 			if output.EndsCall() && !s.inSchema(callee, output) {
 				s.addSuppliers(callee, output)
 			}
+		}
+	case port != nil && len(port.Mentions) > 0:
+		for _, mention := range port.Mentions {
+			s.found = append(s.found, xref.Part(g.Doc, mention.Text, mention.Span))
 		}
 	case port != nil && port.Schema != nil:
 		s.addDeclared(g, port)

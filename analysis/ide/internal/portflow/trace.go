@@ -1,7 +1,7 @@
 // Package portflow finds everything that shares a port's name, and so must
 // change with it. A wire that names both of its ends stops a name. It goes on
 // over "*" wires, through nodes that forward their inputs, into and out of
-// called boards, and up to the callers that a board asks for what it lacks.
+// code and called boards, and up to the callers that a board asks for what it lacks.
 package portflow
 
 import (
@@ -9,9 +9,12 @@ import (
 	"iter"
 	"slices"
 
+	"bgltools/analysis/edit"
+	"bgltools/analysis/ide/markup"
 	"bgltools/analysis/project/xref"
 	"bgltools/analysis/sema"
 	"bgltools/runtime/component"
+	"bgltools/schema"
 	"bgltools/schema/jsontree"
 )
 
@@ -39,17 +42,38 @@ type scope struct {
 	side  Side
 }
 
-// Trace returns the places that name a port, in no order. The error says why they cannot
-// all be given newName with every run staying the same; the places are complete even so.
-func Trace(w *xref.Workspace, port Port, newName string) ([]xref.Place, error) {
+// Places returns the places that name a port, in no order. One may come twice.
+func Places(w *xref.Workspace, port Port) []xref.Place { return trace(w, port, "").places }
+
+// Rename returns the edits that give a port a new name, or says why no edits keep every run the same.
+// For the name "" there are none, and the error is one that any name would get.
+func Rename(w *xref.Workspace, port Port, newName string) (map[*schema.Document][]edit.Edit, error) {
+	t := trace(w, port, newName)
+	if t.obstacle != nil || newName == "" {
+		return nil, t.obstacle
+	}
+	changes, done := map[*schema.Document][]edit.Edit{}, map[xref.Place]bool{}
+	for _, at := range t.places {
+		if edits := t.respelt[at]; !done[at] && edits != nil {
+			changes[at.Doc] = append(changes[at.Doc], edits...)
+		} else if !done[at] {
+			changes[at.Doc] = append(changes[at.Doc], at.Rewrite(newName))
+		}
+		done[at] = true
+	}
+	return changes, nil
+}
+
+func trace(w *xref.Workspace, port Port, newName string) *tracer {
 	t := &tracer{
 		Workspace: w, name: port.Name, newName: newName, proofs: proofs{answers: map[question]bool{}, position: map[question]int{}},
 		seen: map[scope]bool{}, above: map[*sema.Graph]bool{}, afterFailure: map[*sema.Node]bool{},
+		respelt: map[xref.Place][]edit.Edit{}, modules: map[moduleSide]bool{},
 	}
 	t.join(scope{port.Graph, port.Node, port.Side})
 	for i := 0; i < len(t.queue); i++ {
 		if err := w.Err(); err != nil {
-			return nil, err
+			return &tracer{obstacle: err}
 		}
 		switch s := t.queue[i]; {
 		case s.node == nil && s.side == Inputs:
@@ -62,7 +86,7 @@ func Trace(w *xref.Workspace, port Port, newName string) ([]xref.Place, error) {
 			t.nodeOutputs(s.graph, s.node)
 		}
 	}
-	return t.places, t.obstacle
+	return t
 }
 
 type tracer struct {
@@ -71,12 +95,15 @@ type tracer struct {
 	queue         []scope
 	seen          map[scope]bool
 	places        []xref.Place
-	obstacle      error
+	// respelt holds the edits of the places in code, which may need more than the new name.
+	respelt  map[xref.Place][]edit.Edit
+	obstacle error
 
 	proofs
-	// above and afterFailure hold what refuseHandedDown and followFailure have searched already.
+	// above, afterFailure and modules hold what refuseHandedDown, followFailure and joinRunners have searched already.
 	above        map[*sema.Graph]bool
 	afterFailure map[*sema.Node]bool
+	modules      map[moduleSide]bool
 }
 
 func (t *tracer) join(s scope) {
@@ -152,7 +179,10 @@ func (t *tracer) intoComponent(g *sema.Graph, node *sema.Node) {
 	if isOwnInput(call, t.newName) {
 		t.refuse(at, "the name %q is taken: it has a meaning of its own to %s", t.newName, describe(node))
 	}
-	switch {
+	if other := ports.Input(t.newName); other != nil && len(other.Mentions) > 0 {
+		t.refuse(xref.Part(g.Doc, other.Mentions[0].Text, other.Mentions[0].Span), "the name %q is taken by a placeholder of %s", t.newName, describe(node))
+	}
+	switch port := ports.Input(t.name); {
 	case isOwnInput(call, t.name):
 		t.refuse(at, `%q reaches %s, which needs it under that name: replace the "*" wire with wires that name their ports`, t.name, describe(node))
 	case node.IsOutput():
@@ -168,15 +198,20 @@ func (t *tracer) intoComponent(g *sema.Graph, node *sema.Node) {
 		t.refuse(at, "%q reaches %s, whose ports cannot be known here", t.name, describe(node))
 	case ports.OtherOutputs == component.ForwardedInputs:
 		t.join(scope{g, node, Outputs})
+	case port != nil && len(port.Mentions) > 0:
+		t.intoTemplate(g, node, port)
+	case readsPorts(node):
+		t.intoCode(g, node)
 	case ports.OpenInputs != "":
 		t.refuse(at, `%q reaches %s, which may read it by name: replace the "*" wire with wires that name their ports`, t.name, describe(node))
 	}
 	if !node.IsOutput() {
 		t.meetDeclaration(g, node, ports.Input(t.name))
+		t.meetDeclaration(g, node, ports.Input(t.newName))
 	}
 }
 
-// isOwnInput reports whether a name means something to a node's component, rather than to a board that it stands for.
+// isOwnInput reports whether a name means something to a node's component, rather than to a board, code or a template that it runs.
 func isOwnInput(call xref.Call, name string) bool {
 	switch node := call.Node; {
 	case node.Definition == nil:
@@ -184,9 +219,11 @@ func isOwnInput(call xref.Call, name string) bool {
 	case node.IsOutput() || call.Kind != xref.NoCall:
 		own := &node.Definition.Ports
 		return own.Input(name) != nil && (!own.Input(name).Fallback || call.Port != own.OneOf[0])
+	case readsPorts(node):
+		return node.Definition.Ports.Input(name) != nil
 	default:
 		ports := node.Intended()
-		return ports.Input(name) != nil
+		return ports.Input(name) != nil && len(ports.Input(name).Mentions) == 0
 	}
 }
 
@@ -206,11 +243,25 @@ func (t *tracer) nodeOutputs(g *sema.Graph, node *sema.Node) {
 		t.join(scope{t.Graph(call.Board), nil, Outputs})
 	case node.Forwards(t.name):
 		t.join(scope{g, node, Inputs})
+	case returnsPorts(node):
+		t.outOfCode(g, node)
+		for _, port := range node.Definition.Ports.Inputs {
+			if node.Holds(port.Name) == component.PortSchema && node.Configured(port.Name) != nil && !declaresInputs(node, port.Name) {
+				t.meetSchema(g, node.Configured(port.Name))
+			}
+		}
 	default:
 		ports := node.Intended()
 		t.meetDeclaration(g, node, ports.Output(t.name))
 		t.refuse(xref.NodeID(g.Doc, node.Node), `%q may come from %s, which gives it under that name: replace the "*" wire with wires that name their ports`, t.name, describe(node))
 	}
+}
+
+// declaresInputs reports whether the schema that is configured in a port declares a node's inputs.
+func declaresInputs(node *sema.Node, port string) bool {
+	return slices.ContainsFunc(node.Intended().Inputs, func(input component.Port) bool {
+		return input.Schema != nil && input.Schema == node.Configured(port).Get("properties").Get(input.Name)
+	})
 }
 
 // boardInputs takes all input nodes at once, since a called board gives each of them the same values.
@@ -331,8 +382,12 @@ func nodesOf(g *sema.Graph) iter.Seq[*sema.Node] {
 }
 
 func describe(node *sema.Node) string {
-	if node.Definition == nil {
-		return fmt.Sprintf("the node %q", node.ID)
+	text := fmt.Sprintf("the node %q", node.ID)
+	if node.Definition != nil {
+		text = fmt.Sprintf("the %s node %q", node.Type, node.ID)
 	}
-	return fmt.Sprintf("the %s node %q", node.Type, node.ID)
+	if title := node.Title(); title != "" {
+		text += " (" + markup.Label(title) + ")"
+	}
+	return text
 }
