@@ -147,7 +147,8 @@ func TestHoverInCode(t *testing.T) {
 		"port":           {inScript, "({ «bo‸ok» }) => 1", "`book`: object · input of `n`\n\nbook's shape\n\nFrom `ask`.`book`."},
 		"port, unclosed": {inScript, "(all) => {\n  if (all.«co‸unt» >", "`count`: number · input of `n`"},
 		"unwired port":   {inScript, "({ «y‸ear» }) => 1", "No wire or configuration gives it a value."},
-		"member":         {inScript, "({ book }) => { book.; return book.«tit‸le» }", "title?: string\n\nAs on the cover."},
+		"member":         {inScript, "({ book }) => { book.; return book.«tit‸le» }", "title?: string"},
+		"described":      {inExpression, "book.«tit‸le»", "title?: string\n\nAs on the cover."},
 		"variable":       {inScript, "({ book }) => { const all = book.tags; return «a‸ll» }", "all: string[]"},
 		"returned key":   {inScript, "({ count }) => ({ «tot‸al»: count + 1 })", "`total`: number · output of `n`"},
 		"helper":         {inScript, "function run() { return «tw‸ice»(1) }\nconst twice = async (a,\n  b = (2)) => a * b", "function twice(a, b = (2))"},
@@ -256,8 +257,8 @@ func TestSemanticTokens(t *testing.T) {
 	// A port has "!", and what is built in "*".
 	for name, c := range map[string]codeCase{
 		"script": {
-			inScript, "({ book }, i) /* 😀 */ => /* a\n é */ ({ total: JSON.parse(\"b\").a / 1.5 })",
-			`({ book:variable! }, i:parameter ) /* 😀 */:comment => /* a:comment  é */:comment ({ total:variable! : JSON:variable* . parse:method ( "b":string ). a:property / 1.5:number })`,
+			inScript, "({ book }, i) => /* 😀\n é */ ({ total: JSON.parse(\"b\").a / 1.5 })",
+			`({ book:variable! }, i:parameter ) => /* 😀:comment  é */:comment ({ total:variable! : JSON:variable* . parse:method ( "b":string ). a:property / 1.5:number })`,
 		},
 		"literals":   {inScript, "() => `a${/[/]'/g}\nb`", "() => `a:string ${ /[/]'/g:regexp } b`:string"},
 		"half typed": {inScript, "(all) => { if (all.count) return go(", "( all:parameter ) => { if:keyword ( all:parameter . count:variable! ) return:keyword go:function ("},

@@ -126,7 +126,7 @@ func TestCompletionChoices(t *testing.T) {
 		"open inputs":          {boardWithWire(`"from": "ask", "out": "count", "to": "say", "in": "‸"`), "count|schema"},
 		"undeclared inputs": {`{"nodes": [{"id": "n", "type": "#g", "configuration": {‸}}], "edges": [], "graphs": {"g": {
 			"nodes": [{"id": "i", "type": "input"}, {"id": "t", "type": "promptTemplate", "configuration": {"template": "{{a}} {{b}}"}}],
-			"edges": [{"from": "i", "to": "t", "out": "*"}, {"from": "i", "to": "t", "out": "c", "in": "b"}]}}}`, "a|c"},
+			"edges": [{"from": "i", "to": "t", "out": "*"}, {"from": "i", "to": "t", "out": "c", "in": "b"}]}}}`, "c|a"},
 		"kit not loaded": {`{"nodes": [{"id": "a", "type": "specialist", "configuration": {"persona": ""}}, {"id": "b", "type": "specialist"}],
 			"edges": [{"to": "b", "in": "‸"}]}`, "persona"},
 		"unknown node":         {boardWithWire(`"to": "nobody", "in": "‸"`), ""},
@@ -177,7 +177,7 @@ func TestCompletionInOtherFiles(t *testing.T) {
 	for _, c := range []struct{ name, marked, want string }{
 		{"new.kit.json", `‸`, "kit"},
 		{"new.kit.json", `{"url": "k", "nodes": {"c": {"nodes": [{"id": "low"}], "edges": [{"to": "‸"}]}}}`, "low"},
-		{"bgl.config.json", `{"kits": [], "types": [], "exclude": [], "‸"}`, "$schema|geminiModel|rules|ignore"},
+		{"bgl.config.json", `{"kits": [], "types": [], "exclude": [], "‸"}`, "$schema|replace|geminiModel|concurrency|rules|ignore"},
 		{"bgl.config.json", `{"rules": {"schema": "‸"}}`, "off|info|warning|error"},
 		{"package.json", `{"name": "app", ‸}`, ""},
 	} {
