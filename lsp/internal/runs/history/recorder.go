@@ -17,7 +17,8 @@ type Recorder struct {
 	mu      sync.Mutex
 	pending *log
 	open    map[*runtime.Visit]*Visit
-	count   int
+	// count is the number of the last visit, and told that of the last one to begin before a Take.
+	count, told int
 	// stored is the last copy of what storeData has written.
 	stored *value.Object
 	// tooLarge is the identity of the last value that did not fit. The next visit often has the same.
@@ -39,13 +40,13 @@ func (r *Recorder) Begin(visit *Visit, running *runtime.Visit, store *component.
 	if running.Item.Depth > 0 {
 		visit.Item = new(running.Item.Index)
 	}
+	visit.Ports = make([]Port, 0, running.Inputs.Len()+1)
 	room := maxVisitSize
 	r.addPorts(visit, Inputs, running.Inputs, &room)
 	if visit.Repeatable {
 		r.addStore(visit, store, &room)
 	}
 	r.open[running] = visit
-	r.pending.add(visit)
 	return visit.Number
 }
 
@@ -53,10 +54,9 @@ func (r *Recorder) Begin(visit *Visit, running *runtime.Visit, store *component.
 func (r *Recorder) End(running *runtime.Visit, results *value.Object, took time.Duration) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	visit := new(*r.open[running])
+	visit := r.open[running]
 	delete(r.open, running)
 	visit.Milliseconds, visit.Failed = new(float64(took.Microseconds())/1000), running.Failure != nil
-	visit.Ports = slices.Clip(visit.Ports)
 	room := maxVisitSize
 	for _, port := range visit.Ports {
 		if port.content != nil && !holds(results, port.content) {
@@ -139,8 +139,13 @@ func (r *Recorder) contentOf(v value.Value) *content {
 // Take returns the visits that have begun or ended since the last time, and their size.
 func (r *Recorder) Take() (batch *Batch, size int) {
 	r.mu.Lock()
+	for _, visit := range r.open {
+		if visit.Number > r.told {
+			r.pending.add(new(*visit)) // End will change the original.
+		}
+	}
 	taken := r.pending
-	r.pending, r.tooLarge = newLog(), nil
+	r.pending, r.tooLarge, r.told = newLog(), nil, r.count
 	r.mu.Unlock()
 
 	batch = &Batch{}
