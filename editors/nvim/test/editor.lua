@@ -180,7 +180,7 @@ function M.wait_for_lenses(buf, titles)
     local lenses = vim.lsp.codelens.get(vim.fn.has("nvim-0.12") == 1 and { bufnr = buf } or buf --[[@as table]])
     local shown = {}
     for _, item in ipairs(lenses) do
-      local command = (item.lens or item).command
+      local command = assert((item.lens or item).command)
       if command.command == "bgl.run" or command.command == "bgl.invoke" then
         table.insert(shown, command.title)
       end
