@@ -20,6 +20,11 @@ export function registerCommands(server: Server, runs: Runs, graphPanel: GraphPa
   const commands: Record<string, (argument?: unknown) => unknown> = {
     "bgl.runBoard": (argument) => start("bgl.run", boardOf(argument)),
     "bgl.invokeBoard": (argument) => start("bgl.invoke", boardOf(argument)),
+    "bgl.debugBoard": async (argument) => {
+      const uri = boardOf(argument);
+      const target = uri && (await pickTarget(server, uri));
+      if (target) await server.execute("bgl.debug", [{ program: uri.toString(), graph: target.graph, start: target.start }]);
+    },
     "bgl.runAgain": () => runs.selected && server.runAgain(runs.selected),
     "bgl.stopBoard": async (argument) => {
       const ofBoard = runs.live.filter((run) => run.started.uri === boardOf(argument)?.toString());
@@ -46,7 +51,7 @@ export function registerCommands(server: Server, runs: Runs, graphPanel: GraphPa
 }
 
 /** The graph and label to run. The user is asked only if there is a choice; the graph at the cursor comes first. */
-async function pickTarget(server: Server, uri: vscode.Uri): Promise<Target | undefined> {
+export async function pickTarget(server: Server, uri: vscode.Uri): Promise<Target | undefined> {
   const editor = vscode.window.visibleTextEditors.find(({ document }) => document.uri.toString() === uri.toString());
   const targets = await server.targets(uri, editor?.selection.active);
   if (targets.length === 0) void vscode.window.showWarningMessage("There is nothing to run: this file has no board with an entry point.");

@@ -1,8 +1,10 @@
 import * as vscode from "vscode";
+import { State } from "vscode-languageclient/node";
 import { Answers } from "./answers";
 import { registerCommands } from "./commands";
+import { Debugging } from "./debugging";
 import { GraphPanel } from "./graphPanel";
-import type { HostRequest, InputRequest, RunEvents, RunStarted, SecretRequest } from "./protocol";
+import type { DebugMessage, HostRequest, InputRequest, RunEvents, RunStarted, SecretRequest, StartDebugging } from "./protocol";
 import { graphViewType } from "./reveal";
 import { RunPanel } from "./runPanel";
 import { Runs } from "./runs";
@@ -32,8 +34,14 @@ export function activate(context: vscode.ExtensionContext): void {
     });
     client.onRequest("bgl/host", (request: HostRequest, token: vscode.CancellationToken) => runs.ask({ kind: "host", request }, token));
     client.onRequest("bgl/secret", (request: SecretRequest, token: vscode.CancellationToken) => secrets.provide(request, token));
-    client.onDidChangeState(() => runs.endAll());
+    client.onNotification("bgl/startDebugging", (request: StartDebugging) => debugging.start(request));
+    client.onNotification("bgl/fromAdapter", (message: DebugMessage) => debugging.receive(message));
+    client.onDidChangeState(({ newState }) => {
+      runs.endAll();
+      if (newState === State.Stopped) debugging.endAll();
+    });
   });
+  const debugging = new Debugging(server);
   const runPanel = new RunPanel(context.extensionUri, server, runs);
   const graphPanel = new GraphPanel(context.extensionUri, server, runs);
 
@@ -43,6 +51,7 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.window.registerWebviewPanelSerializer(graphViewType, graphPanel),
     vscode.window.onDidChangeTextEditorSelection(suggestAtBlank),
     vscode.workspace.onDidChangeTextDocument((change) => runs.noteEdit(change)),
+    ...debugging.register(),
     ...registerCommands(server, runs, graphPanel, secrets, answers),
     runs.onDidChange(() => {
       if (running === runs.live.length > 0) return;

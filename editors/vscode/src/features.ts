@@ -16,7 +16,7 @@ export const stateless: StaticFeature = {
 export const capabilities: StaticFeature = {
   ...stateless,
   fillClientCapabilities(declared) {
-    declared.experimental = { bgl: { trusted: vscode.workspace.isTrusted } };
+    declared.experimental = { bgl: { trusted: vscode.workspace.isTrusted, debug: true } };
     delete declared.textDocument?.diagnostic;
     delete declared.workspace?.diagnostics;
   },

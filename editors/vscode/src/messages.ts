@@ -91,7 +91,7 @@ export interface NodeRun {
   node: string;
   first: number;
   last: number;
-  state?: "current" | "failed" | "stalled";
+  state?: "current" | "paused" | "failed" | "stalled";
 }
 
 export type GraphUpdate =

@@ -35,6 +35,8 @@ export class Run {
   private topic?: string;
   private doing?: { at: At; waitsFor?: string; since: number };
   private current?: NodeRun;
+  /** The path at which the debugger holds the run, innermost first. */
+  private pausedAt: At[] = [];
   private visitCount = 0;
   private gaveOutput = false;
 
@@ -52,7 +54,7 @@ export class Run {
 
   get summary(): RunSummary {
     const [open] = this.questions;
-    const status = this.end ? statusOfEnd[this.end.reason ?? "done"] : open ? "waiting" : "running";
+    const status = this.end ? statusOfEnd[this.end.reason ?? "done"] : open ? "waiting" : this.pausedAt.length > 0 ? "paused" : "running";
     const { id, startedAt, topic, doing } = this;
     return {
       id,
@@ -67,7 +69,15 @@ export class Run {
   }
 
   nodeRuns(uri: string): NodeRun[] {
-    return [...(this.nodeRunsByFile.get(uri)?.values() ?? [])];
+    const nodeRuns = new Map(this.nodeRunsByFile.get(uri));
+    for (const at of this.pausedAt) {
+      const graph = graphOf(at);
+      if (graph === undefined || at.node === undefined || at.location?.uri !== uri) continue;
+      const key = keyOf(graph, at.node);
+      // The visit is still to come, and its wire is lit already.
+      nodeRuns.set(key, { graph, node: at.node, first: 0, ...nodeRuns.get(key), last: this.visitCount + 1, state: "paused" });
+    }
+    return [...nodeRuns.values()];
   }
 
   /** Takes back the marks of a stall or a failure once a file of the run is edited, and says whether there were any. */
@@ -91,7 +101,11 @@ export class Run {
 
   private recordEvent(event: Event): void {
     const at: At = { node: event.node, path: event.path, pointer: event.pointer, location: event.location };
+    this.pausedAt = event.event === "pause" ? [at, ...(event.callers ?? [])] : [];
     switch (event.event) {
+      case "pause":
+        if (this.current) this.current.state = undefined;
+        break;
       case "visit":
         this.visitCount = event.visit ?? this.visitCount + 1;
         this.visits.add({ ...at, number: this.visitCount });
@@ -146,11 +160,15 @@ export class Run {
     if (graph === undefined || at.node === undefined || !at.location) return undefined;
     const inFile = this.nodeRunsByFile.get(at.location.uri) ?? new Map<string, NodeRun>();
     this.nodeRunsByFile.set(at.location.uri, inFile);
-    const key = JSON.stringify([graph, at.node]);
+    const key = keyOf(graph, at.node);
     const nodeRun = inFile.get(key) ?? { graph, node: at.node, first: 0, last: 0 };
     inFile.set(key, nodeRun);
     return nodeRun;
   }
+}
+
+function keyOf(graph: string, node: string): string {
+  return JSON.stringify([graph, node]);
 }
 
 function topicOf(parts: Part[]): string | undefined {

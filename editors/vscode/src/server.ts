@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { ErrorCodes, ExecuteCommandRequest, LanguageClient, ResponseError } from "vscode-languageclient/node";
 import { capabilities, jsonSync, provideRenameEdits, schemes } from "./features";
 import { explainTrust, plain, showError } from "./notify";
-import type { ClientRequests, DocumentKind, Graph, Target } from "./protocol";
+import type { ClientNotifications, ClientRequests, DocumentKind, Graph, Target } from "./protocol";
 import type { Run } from "./run";
 import { stringDocuments } from "./strings";
 import { traceChannel } from "./trace";
@@ -53,6 +53,10 @@ export class Server {
     return (await this.connected()).sendRequest(method, params);
   }
 
+  async notify<M extends keyof ClientNotifications>(method: M, params: ClientNotifications[M]["params"]): Promise<void> {
+    await (await this.connected()).sendNotification(method, params);
+  }
+
   async graphs(uri: vscode.Uri): Promise<Graph[]> {
     await vscode.workspace.openTextDocument(uri);
     return (await this.request("bgl/graphs", { uri: uri.toString() })).graphs;
@@ -64,7 +68,7 @@ export class Server {
 
   /** Runs a command of the server, and tells the user if it cannot start. */
   async execute(command: string, args?: unknown[]): Promise<unknown> {
-    if (!vscode.workspace.isTrusted && (command === "bgl.run" || command === "bgl.invoke")) {
+    if (!vscode.workspace.isTrusted && ["bgl.run", "bgl.invoke", "bgl.debug"].includes(command)) {
       void explainTrust();
       return undefined;
     }

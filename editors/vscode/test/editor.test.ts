@@ -5,6 +5,7 @@ import path from "node:path";
 import { after, afterEach, before, describe, it } from "node:test";
 import * as boards from "./boards";
 import { CodeServer, required } from "./codeServer";
+import { debuggingFiles, debuggingTests } from "./debugging";
 import { editingFiles, editingTests } from "./editing";
 import { graphFiles, graphTests } from "./graph";
 import { runningFiles, runningTests } from "./running";
@@ -29,7 +30,7 @@ describe("VS Code", () => {
       "spare.bgl.json": boards.secret("SPARE_KEY"),
       "environment.bgl.json": boards.secret("BGL_TEST_TOKEN"),
     };
-    vscode = await codeServer.open("boards à la carte", { ...editingFiles, ...stringFiles, ...runningFiles, ...talkingFiles, ...graphFiles, ...valueFiles, ...secretFiles });
+    vscode = await codeServer.open("boards à la carte", { ...editingFiles, ...stringFiles, ...runningFiles, ...talkingFiles, ...graphFiles, ...debuggingFiles, ...valueFiles, ...secretFiles });
   });
   after(() => codeServer.stop());
   afterEach(async (test) => {
@@ -47,6 +48,7 @@ describe("VS Code", () => {
   describe("talking", () => talkingTests(() => vscode));
   describe("the graph", () => graphTests(() => vscode));
   describe("values of visits", () => valueTests(() => vscode));
+  describe("the debugger", () => debuggingTests(() => vscode));
 
   describe("secrets", () => {
     it("asks for one once, and masks it", async () => {

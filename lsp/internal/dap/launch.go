@@ -54,6 +54,8 @@ func checkLaunch(launch *debuggee.Launch) error {
 		return errors.New(`the launch needs a "program": the board's file`)
 	case loader.IsRemote(launch.Program):
 		return errors.New("the board must be a file: download it, or call its URL from an invoke node")
+	case launch.Case == "" && strings.HasSuffix(launch.Program, ".bgltest.json"):
+		return errors.New(`the launch of a test file needs a "case": the name of one of its cases`)
 	case launch.Mode != "" && launch.Mode != "run" && launch.Mode != "invoke":
 		return fmt.Errorf(`"mode" is "run" or "invoke", not %q`, launch.Mode)
 	}

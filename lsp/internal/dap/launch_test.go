@@ -135,3 +135,24 @@ func TestOutputsAndLogsHaveTheirPlace(t *testing.T) {
 	_, afterExit, _ := strings.Cut(c.everything(), `"event":"exited"`)
 	want(t, strings.Contains(afterExit, `"event":"terminated"`), true)
 }
+
+func TestATestsCaseRunsWithItsMocks(t *testing.T) {
+	files := map[string]string{mainFile: mapped(double), "a.bgltest.json": `{"board": "main.bgl.json", "mode": "invoke", "cases": [
+		{"name": "mocked", "inputs": [{"list": [1]}], "mocks": {"each/twice": [{"results": {"result": 9}}]}, "expect": {"outputs": [{"list": [{"n": 9}]}]}},
+		{"name": "broken", "inputs": [{"list": [1]}], "mocks": {"each/twice": [{"error": "it is down"}]}, "expect": {"outputs": []}}]}`}
+	c := launch(t, files, object{"program": "a.bgltest.json", "case": "mocked"})
+	c.setBreakpoints(mainFile, c.at("twice"))
+	want(t, c.stops(), []string{"breakpoint: twice [item 0] < Each number"})
+	c.wantPrinted(`"n": 9 } ] The case passed.`)
+	want(t, c.exitCode(), 0)
+
+	c = launch(t, files, object{"program": "a.bgltest.json", "case": "broken"})
+	want(t, c.stops(), []string{"exception: twice [item 0] < Each number"})
+	c.wantPrinted("The case failed")
+	want(t, c.exitCode(), 1)
+
+	for name, message := range map[string]string{"": `needs a "case"`, "absent": "no case named"} {
+		c = connect(t, files)
+		c.wantRefusal("launch", object{"program": c.path("a.bgltest.json"), "case": name}, message)
+	}
+}

@@ -13,6 +13,7 @@ import (
 	"bgltools/lsp/internal/dap/debuggee"
 	"bgltools/lsp/internal/server"
 	"bgltools/runtime/loader"
+	"bgltools/runtime/testrun"
 	"bgltools/runtime/worker/rpc"
 )
 
@@ -78,32 +79,53 @@ func (h debugHost) Text(path string) *string {
 }
 
 func (h debugHost) Run(ctx context.Context, setup *debuggee.Setup, link rpc.Handler) custom.Event {
-	v, command := h.View(), custom.CommandRun
-	if setup.Mode == "invoke" {
-		command = custom.CommandInvoke
+	r, err := h.runFor(setup)
+	if err == nil {
+		setup.AsksForGrants, r.debugging = true, &debugging{setup, link}
+		err = h.runs.admit(r)
 	}
+	if err == nil {
+		defer h.runs.remove(r)
+		defer context.AfterFunc(ctx, r.stop)()
+		_, err = r.perform(nil)
+	}
+	if err != nil {
+		return custom.Event{Message: err.Error()}
+	}
+	return r.outcome.Load().End
+}
+
+// runFor returns the run of the board that a launch means.
+func (m *manager) runFor(setup *debuggee.Setup) (*run, error) {
+	v := m.View()
 	argument := &custom.Argument{URI: v.URI(setup.Path), Graph: setup.Graph, Start: setup.Start, Inputs: setup.Inputs}
+	fragment, invoke := setup.Fragment, setup.Mode == "invoke"
 	if unsaved, err := uri.Parse(setup.Program); err == nil && !unsaved.IsFile() && v.Document(v.Path(unsaved)) != nil {
 		argument.URI = unsaved
 	}
-	r := h.newRun(v, command, argument)
-	if doc := v.Board(r.path); doc != nil && setup.Fragment != "" {
-		graph, err := loader.Select(doc, setup.Fragment, filepath.Base(r.path))
+	if setup.Case != "" {
+		c, err := testrun.Prepare(v.Snapshot, setup.Path, setup.Case)
 		if err != nil {
-			return custom.Event{Message: err.Error()}
+			return nil, err
+		}
+		argument, fragment, invoke = &custom.Argument{URI: v.URI(c.Options.Path), Start: c.Options.Start}, c.Options.Fragment, c.Options.Invoke
+	}
+	if doc := v.Board(v.Path(argument.URI)); doc != nil && fragment != "" {
+		graph, err := loader.Select(doc, fragment, filepath.Base(doc.Location))
+		if err != nil {
+			return nil, err
 		}
 		if doc.FindGraph(graph.Pointer()) != nil { // A module's board is no graph of the file.
 			argument.Graph = graph.Pointer()
 		}
 	}
-	setup.AsksForGrants, r.debugging = true, &debugging{setup, link}
-	if err := h.runs.admit(r); err != nil {
-		return custom.Event{Message: err.Error()}
+	if invoke {
+		return m.newRun(v, custom.CommandInvoke, argument), nil
 	}
-	defer h.runs.remove(r)
-	defer context.AfterFunc(ctx, r.stop)()
-	if _, err := r.perform(nil); err != nil {
-		return custom.Event{Message: err.Error()}
-	}
-	return r.outcome.Load().End
+	return m.newRun(v, custom.CommandRun, argument), nil
+}
+
+// isReplayed reports whether a recording or a test's case has kept the run off the network.
+func (r *run) isReplayed() bool {
+	return r.debugging != nil && (r.debugging.setup.Replay != "" || r.debugging.setup.Case != "")
 }

@@ -81,6 +81,9 @@ func (r *run) prepareRepeat() (graph string, err error) {
 	if earlier == nil || earlier.path != r.path {
 		return "", errForgotten
 	}
+	if earlier.isReplayed() {
+		return "", errors.New("that run was a replay or a test, and its node would now use the real network: debug it again")
+	}
 	visit := earlier.history.Visit(r.argument.Visit)
 	if visit == nil {
 		return "", errors.New(cmp.Or(earlier.history.Dropped(), "the run made no such visit"))

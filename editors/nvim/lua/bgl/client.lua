@@ -1,5 +1,6 @@
 -- The LSP client's configuration: what it declares, and who handles each custom message.
 local completion = require("bgl.completion")
+local debugging = require("bgl.debug")
 local lenses = require("bgl.lenses")
 
 local M = {}
@@ -70,7 +71,7 @@ function M.config(program, buf, on_init)
   local config = vim.tbl_deep_extend("force", given, {
     name = "bglls",
     cmd = { program },
-    capabilities = { experimental = { bgl = true } },
+    capabilities = { experimental = { bgl = { debug = debugging.register() ~= nil } } },
     before_init = function(params, ...)
       -- Neovim 0.11 cannot be told to pull again, so a change in a called board would not show.
       params.capabilities.textDocument.diagnostic = nil
@@ -84,6 +85,7 @@ function M.config(program, buf, on_init)
       "on_exit",
       vim.schedule_wrap(function(_, _, client_id)
         require("bgl.runs").on_server_exit(client_id)
+        debugging.on_server_exit(client_id)
       end)
     ),
     handlers = {
@@ -97,6 +99,8 @@ function M.config(program, buf, on_init)
       ["bgl/runEvents"] = notice(function(client, batch)
         require("bgl.runs").on_events(client, batch)
       end),
+      ["bgl/startDebugging"] = notice(debugging.start),
+      ["bgl/fromAdapter"] = notice(debugging.receive),
       ["bgl/input"] = question("input"),
       ["bgl/secret"] = question("secret"),
       ["bgl/host"] = question("host"),

@@ -17,6 +17,7 @@ import (
 	"bgltools/runtime/host"
 	"bgltools/runtime/loader"
 	"bgltools/runtime/session"
+	"bgltools/runtime/testrun"
 	"bgltools/runtime/worker/rpc"
 	"bgltools/schema/value"
 )
@@ -28,6 +29,8 @@ type Debuggee struct {
 	setup    *Setup
 	session  *session.Session
 	debugger *debugger.Debugger
+	// testCase is set where the launch names one.
+	testCase *testrun.Case
 	sources  *sources
 	pace     pace
 	onStop   func(path []runtime.Place)
@@ -51,13 +54,25 @@ type Editor struct {
 }
 
 // Attach adds a debugger, and what the launch asks for, to the options of a run that lasts no longer than ctx.
-func Attach(ctx context.Context, adapter *rpc.Peer, setup *Setup, editor Editor, options *session.Options) *Debuggee {
+func Attach(ctx context.Context, adapter *rpc.Peer, setup *Setup, editor Editor, options *session.Options) (*Debuggee, error) {
 	d := &Debuggee{life: ctx, adapter: adapter, setup: setup, onStop: editor.OnStop, configured: make(chan struct{})}
 	d.configure = sync.OnceFunc(func() { close(d.configured) })
 	d.sources = newSources(d, editor.Open)
 	d.debugger = debugger.New(ctx, debugger.Options{Mask: d.mask, FileKey: d.sources.key, OnStop: d.stopped, OnLog: d.logPoint})
-	d.adjust(options)
-	return d
+	if setup.Case == "" {
+		setup.apply(options)
+	} else if err := d.useCase(options); err != nil {
+		return nil, err
+	}
+	emit := options.Emit
+	options.Emit = func(e session.Event) {
+		emit(e)
+		d.print(e)
+	}
+	if !setup.NoDebug {
+		options.Concurrency, options.Before, options.OnStall = 1, d.debugger.Around, d.debugger.OnStall
+	}
+	return d, nil
 }
 
 // Run runs the session that was made from those options, once the client has set its breakpoints.
@@ -73,28 +88,21 @@ func (d *Debuggee) Run(run *session.Session) session.Result {
 	case <-d.life.Done():
 	}
 	result := run.Run(d.life)
+	code := d.conclude(result)
 	d.mu.Lock() // The response that let the run end goes out first.
 	defer d.mu.Unlock()
 	d.stop = nil
-	d.event("exited", dap.ExitedEventBody{ExitCode: result.ExitCode()})
+	d.event("exited", dap.ExitedEventBody{ExitCode: code})
 	return result
 }
 
-func (d *Debuggee) adjust(options *session.Options) {
-	setup, granted := d.setup, &options.Host
+func (setup *Setup) apply(options *session.Options) {
+	granted := &options.Host
 	options.Fragment, options.Config, options.Kits = cmp.Or(options.Fragment, setup.Fragment), setup.Config, setup.Kits
 	granted.Secrets, granted.AllowHosts, granted.TrustHosts = slices.Concat(granted.Secrets, setup.Secrets), setup.AllowHosts, setup.TrustHosts
 	granted.Replay = setup.Replay
 	if !setup.AsksForGrants {
 		granted.AskSecret, granted.AskHost, granted.AskTrust, options.Advise = nil, nil, nil, advise
-	}
-	emit := options.Emit
-	options.Emit = func(e session.Event) {
-		emit(e)
-		d.print(e)
-	}
-	if !setup.NoDebug {
-		options.Concurrency, options.Before, options.OnStall = 1, d.debugger.Around, d.debugger.OnStall
 	}
 }
 

@@ -47,6 +47,7 @@ type File struct{ Path string }
 type Launch struct {
 	Program     string            `json:"program,omitzero"`
 	Graph       string            `json:"graph,omitzero"`
+	Case        string            `json:"case,omitzero"`
 	Mode        string            `json:"mode,omitzero"`
 	Start       string            `json:"start,omitzero"`
 	Inputs      []json.RawMessage `json:"inputs,omitzero"`

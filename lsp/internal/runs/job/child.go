@@ -92,7 +92,9 @@ func (c *child) newSession(ctx context.Context) (*session.Session, error) {
 		}
 	}
 	if c.request.Debug != nil {
-		c.attachDebugger(ctx, &options)
+		if err := c.attachDebugger(ctx, &options); err != nil {
+			return nil, err
+		}
 	}
 	return session.New(options)
 }

@@ -9,8 +9,9 @@ import (
 	"bgltools/runtime/session"
 )
 
-func (c *child) attachDebugger(ctx context.Context, options *session.Options) {
-	c.debuggee = debuggee.Attach(ctx, c.peer, c.request.Debug, debuggee.Editor{Open: c.request.Open, OnStop: c.paused}, options)
+func (c *child) attachDebugger(ctx context.Context, options *session.Options) (err error) {
+	c.debuggee, err = debuggee.Attach(ctx, c.peer, c.request.Debug, debuggee.Editor{Open: c.request.Open, OnStop: c.paused}, options)
+	return err
 }
 
 // traverse makes the run, under the debugger if there is one.
