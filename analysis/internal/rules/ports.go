@@ -148,11 +148,10 @@ func (g *graphCheck) checkIntendedPort(source *sema.Node, edge *schema.Edge) {
 	}
 	const format = "as it is configured, %s never gives port %s, so this wire carries nothing"
 	u, given := wireEnd(edge, "out"), portNames(ports.Outputs)
-	declaresIt := func(member jsontree.Node) bool { return member.Get("properties").Get(edge.Out) != nil }
 	var f *Finding
 	if meant, isNear := g.near.Near(edge.Out, given); isNear {
 		f = g.reportTypo(source, []portUse{u}, ports.Output(meant), format, describeNode(source), quote(edge.Out))
-	} else if slices.ContainsFunc(source.Config.Members(), declaresIt) {
+	} else if declares(source, edge.Out) {
 		f = g.reportUse(source, u, format, describeNode(source), quote(edge.Out))
 		g.adviseOnUnknownPort(f, source, edge, given)
 	} else {
@@ -191,6 +190,11 @@ func (g *graphCheck) reportUnknownPort(wire int32, given []string) *Finding {
 	return f
 }
 
+// declares reports whether some schema in a node's configuration has a property.
+func declares(node *sema.Node, port string) bool {
+	return slices.ContainsFunc(node.Config.Members(), func(member jsontree.Node) bool { return member.Get("properties").Get(port) != nil })
+}
+
 // isRead reports whether a wire may take a port from a node.
 func (g *graphCheck) isRead(node *sema.Node, port string) bool {
 	return !g.near.Allows(len(node.Out)) || slices.ContainsFunc(node.Out, func(wire int32) bool { return g.Edges[wire].Out == port })
@@ -217,8 +221,9 @@ func (g *graphCheck) adviseOnUnknownPort(f *Finding, source *sema.Node, edge *sc
 		f.Message += "; set " + setting + " to make each property of that a port"
 		f.offer("Set "+setting+" on "+quote(source.ID), edit.Set(g.doc.Text, source.Config, code.SpreadPort, true))
 		// That one setting is the cause for each wire that reads a key of the code's value.
-		if unset := misspelt(source.Source, code.SpreadPort); source.CodeHasWord(edge.Out) || !g.isRead(source, code.Result) {
+		if unset := misspelt(source.Source, code.SpreadPort); len(source.Out) > 1 && (source.CodeHasWord(edge.Out) || declares(source, edge.Out)) {
 			f.causes(unset).symptomOf(unset).asRelated = "this wire carries nothing either"
+			return
 		}
 	}
 	for _, name := range given[:min(len(given), longestList)] {

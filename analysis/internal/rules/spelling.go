@@ -74,19 +74,28 @@ func (g *graphCheck) nearPort(name string, ports []string) (string, bool) {
 // reportTypo reports that the uses of a port, which all have one name, and the port itself are spelt differently. Where the author wrote both
 // in this node, it marks the spelling that is rarer in the graph, and offers to change either.
 func (g *graphCheck) reportTypo(node *sema.Node, uses []portUse, port *component.Port, format string, args ...any) *Finding {
-	u, renames := uses[0], make([]edit.Edit, len(uses))
+	u := uses[0]
+	at, span, edits := g.respell(node, port, u.port)
+	isInPort, isOutput := edits != nil && g.Uses(port.Name) < g.Uses(u.port), u.edge != nil && u.at.Key == "out"
+	if isInPort && isOutput && g.near.Allows(len(node.Out)) {
+		for _, wire := range node.Out {
+			if edge := &g.Edges[wire]; edge != u.edge && edge.Out == u.port {
+				uses = append(uses, wireEnd(edge, "out"))
+			}
+		}
+	}
+	renames := make([]edit.Edit, len(uses))
 	for i, use := range uses {
 		renames[i] = use.rename(port.Name)
 	}
-	at, span, edits := g.respell(node, port, u.port)
 	changeUse := "Change " + quote(u.port) + " to " + quote(port.Name)
 	changePort := "Change " + quote(port.Name) + " to " + quote(u.port)
-	if edits != nil && g.Uses(port.Name) < g.Uses(u.port) {
+	if isInPort {
 		f := g.reportAt(node.Node, at, format, args...).marking(span).relate(g.doc, u.span(), "%s is named here", quote(u.port))
 		if u.edge != nil {
 			f.OtherNode = map[string]string{"in": u.edge.From, "out": u.edge.To}[u.at.Key]
 		}
-		if u.edge != nil && u.at.Key == "out" {
+		if isOutput {
 			// Several wires may read the one misspelt port.
 			f.causes(misspelt(at, port.Name)).symptomOf(misspelt(at, port.Name))
 		}
