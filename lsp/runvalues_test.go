@@ -258,6 +258,35 @@ func TestNodeRunsAgainOnRealSecretsAndStoredData(t *testing.T) {
 	expectReply(t, perform(c, lastVisitOf(c, 1, "", "recall").Visit.Again), `done {"note":"kept"}`)
 }
 
+func TestNodeThatRunsAgainIsHeldToTheRulesOfRemoteBoards(t *testing.T) {
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, boardOf([]string{nodeOf("part", "part", "")}))
+	}))
+	defer site.Close()
+	remote := `"$board": "` + site.URL + `/b.json"`
+	c := lsptest.Start(t, withPlugin, lsptest.Files{
+		"bgl.config.json": `{"kits": ["k.kit.json"]}`,
+		"k.kit.json":      `{"url": "k", "nodes": {"part": ` + boardOf([]string{scriptNode("local", "return 1")}) + `}}`,
+	})
+	c.OpenText(board, boardOf([]string{nodeOf("keys", "secrets", `"keys": ["KEY"]`), nodeOf("call", "invoke", `"$board": {"nodes": [], "edges": []}`)}, "keys.KEY>call.key"))
+	grantingOnce(c)
+	lsptest.Answer(c, custom.MethodHost, func(_ context.Context, question *custom.HostRequest) any {
+		return custom.HostAnswer{Allow: !question.Trust}
+	})
+	execute(t, c, custom.CommandRun)
+	c.Replace(board, `"$board": {"nodes": [], "edges": []}`, remote)
+	expectText(t, perform(c, lastVisitOf(c, 1, "", "call").Visit.Again).Message, "has read the secret KEY", "not trusted")
+
+	c.Replace(board, `["KEY"]`, "[]")
+	c.Replace(board, `"out": "KEY", "to": "call", "in": "key"`, `"to": "call"`)
+	expectReply(t, execute(t, c, custom.CommandRun), "done")
+	var trace custom.Trace
+	c.Call(custom.MethodTrace, custom.TraceParams{Run: 3}, &trace)
+	if last := trace.Visits[len(trace.Visits)-1]; last.Node != "local" || last.Again != nil {
+		t.Errorf("got %+v, which a remote board led to", last)
+	}
+}
+
 func TestSecretIsInNoTraceHoverDocumentOrError(t *testing.T) {
 	const password = "hunter2"
 	t.Setenv("GOOGLE_GEMINI_BASE_URL", modelSite(t, new(atomic.Int32)))
@@ -350,4 +379,19 @@ func TestFailureInAKitIsToldFromTheAuthorsNode(t *testing.T) {
 	if got, want := strings.Join(relatedOf(c, "run-failed"), ", "), `a.bgl.json "mine", k.kit.json "deep"`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
+}
+
+func TestNodeOfACalledFileRunsAgainWithTheKitsOfItsRun(t *testing.T) {
+	c := lsptest.Start(t, withPlugin, lsptest.Files{
+		"bgl.config.json":       `{"kits": ["k.kit.json"]}`,
+		"other/bgl.config.json": `{}`,
+		"other/b.bgl.json":      boardOf([]string{nodeOf("use", "part", "")}),
+		"k.kit.json":            `{"url": "k", "nodes": {"part": ` + boardOf([]string{scriptNode("deep", "return 1"), nodeOf("give", "output", "")}, "deep.result>give.n") + `}}`,
+	})
+	c.OpenText(board, boardOf([]string{nodeOf("call", "invoke", `"$board": "other/b.bgl.json"`)}))
+	execute(t, c, custom.CommandRun)
+	var trace custom.Trace
+	c.Call(custom.MethodTrace, custom.TraceParams{Run: 1}, &trace)
+	expectReply(t, perform(c, trace.Visits[1].Again), `done {"n":1}`)
+	expectReply(t, perform(c, trace.Visits[2].Again), `done {"result":1}`)
 }

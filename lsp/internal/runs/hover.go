@@ -30,18 +30,29 @@ func (m *manager) hoverValues(v *server.View, offset int) (page markup.Page, spa
 			return m.hoverWire(v, graph, wire), wire.Source.Span()
 		}
 	}
-	for _, node := range graph.Nodes {
-		start := node.Source.Span().Start
-		if offset == start {
-			return m.hoverNode(v, graph, node.ID), jsontree.Span{Start: start, End: start + 1}
-		}
-		for _, key := range [...]string{"id", "type"} {
-			if member := node.Source.Get(key); member != nil && member.Extent().Touches(offset) {
-				return m.hoverNode(v, graph, node.ID), member.Extent()
-			}
+	node := nodeAt(graph, offset)
+	if node == nil {
+		return page, span
+	}
+	if start := node.Source.Span().Start; offset == start {
+		return m.hoverNode(v, graph, node.ID), jsontree.Span{Start: start, End: start + 1}
+	}
+	for _, key := range [...]string{"id", "type"} {
+		if member := node.Source.Get(key); member != nil && member.Extent().Touches(offset) {
+			return m.hoverNode(v, graph, node.ID), member.Extent()
 		}
 	}
 	return page, span
+}
+
+// nodeAt returns nil if the offset is in none of the graph's nodes.
+func nodeAt(graph *schema.Graph, offset int) *schema.Node {
+	for i := range graph.Nodes {
+		if node := &graph.Nodes[i]; node.Source.Span().Touches(offset) {
+			return node
+		}
+	}
+	return nil
 }
 
 func (m *manager) hoverNode(v *server.View, graph *schema.Graph, id string) (page markup.Page) {

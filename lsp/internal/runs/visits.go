@@ -127,20 +127,20 @@ func (r *run) repeatCommand(visit *history.Visit) protocol.Command {
 
 // visitCommands returns what any client can do with the last visit of the node at an offset.
 func (m *manager) visitCommands(graph *schema.Graph, offset int) []protocol.Command {
-	for _, node := range graph.Nodes {
-		if !node.Source.Span().Touches(offset) {
-			continue
-		}
-		if r, visit := m.kept.lastVisit(history.NodeOf(graph, node.ID)); visit != nil {
-			title := fmt.Sprintf("Show the last values of %q", printable.Line(node.ID))
-			commands := []protocol.Command{server.Command(title, custom.CommandOpenVisit, custom.VisitParams{Run: r.id, Visit: visit.Number})}
-			if visit.Repeatable {
-				commands = append(commands, r.repeatCommand(visit))
-			}
-			return commands
-		}
+	node := nodeAt(graph, offset)
+	if node == nil {
+		return nil
 	}
-	return nil
+	r, visit := m.kept.lastVisit(history.NodeOf(graph, node.ID))
+	if visit == nil {
+		return nil
+	}
+	title := fmt.Sprintf("Show the last values of %q", printable.Line(node.ID))
+	commands := []protocol.Command{server.Command(title, custom.CommandOpenVisit, custom.VisitParams{Run: r.id, Visit: visit.Number})}
+	if visit.Repeatable {
+		commands = append(commands, r.repeatCommand(visit))
+	}
+	return commands
 }
 
 func (m *manager) openVisit(ctx context.Context, v *server.View, params *custom.VisitParams) (any, error) {
