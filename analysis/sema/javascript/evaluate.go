@@ -7,7 +7,7 @@ import (
 
 const (
 	mostPasses = 16
-	mostSteps  = 2_000_000
+	mostSteps  = 600_000
 )
 
 // reader evaluates a program on shapes, pass after pass, until nothing grows that a pass has read.

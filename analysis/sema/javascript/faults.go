@@ -56,6 +56,7 @@ func (r *reader) othersThan(owner value, name string) (names []string, known boo
 			names = append(names, f.word.Text)
 		}
 	}
+	r.steps += len(names)
 	return names, true
 }
 
@@ -121,9 +122,13 @@ func (r *reader) checkNames(into *reading.Reading, settled bool) {
 		}
 	}
 	const mostNames = 200
+	var budget words.Budget
 	for _, e := range missing[:min(len(missing), mostNames)] {
 		fault := reading.Fault{Kind: reading.UnknownName, Word: e.word}
-		near := r.nearVariable(e)
+		var near *variable
+		if budget.Allows(len(r.variables)) {
+			near = r.nearVariable(e)
+		}
 		if near != nil {
 			if fault.Near = near.word.Text; !near.used {
 				fault.Unused = &near.word
@@ -141,15 +146,17 @@ func (r *reader) checkNames(into *reading.Reading, settled bool) {
 
 // nearVariable returns the variable in scope that a name most likely means, or nil. An unused one comes first.
 func (r *reader) nearVariable(e *expr) *variable {
-	var unused, all []string
+	var unused, others []string
 	for _, v := range r.Program.variables {
 		if v.scope != nil && v.word.Span.End > v.word.Span.Start && e.scope.within(v.scope) {
-			if all = append(all, v.word.Text); !v.used {
+			if v.used {
+				others = append(others, v.word.Text)
+			} else {
 				unused = append(unused, v.word.Text)
 			}
 		}
 	}
-	near, found := words.Near(e.word.Text, append(unused, all...))
+	near, found := words.Near(e.word.Text, append(unused, others...))
 	if !found {
 		return nil
 	}

@@ -13,7 +13,34 @@ import (
 )
 
 // Code that is nested deeper is not read.
-const deepestNesting = 400
+const (
+	deepestNesting = 400
+	// The parser reads parameters and patterns twice, so each that lies within another doubles its work.
+	deepestRereading = 6
+)
+
+// rereading returns how deeply the brackets that are followed by "=" or "=>" lie within each other.
+func rereading(code string) (deepest int) {
+	var open []int
+	for i := range len(code) {
+		switch code[i] {
+		case '(', '[', '{':
+			open = append(open, 0)
+		case ')', ']', '}':
+			if len(open) == 0 {
+				continue
+			}
+			depth := open[len(open)-1]
+			if after := strings.TrimLeft(code[i+1:], " \t\r\n"); strings.HasPrefix(after, "=") && !strings.HasPrefix(after, "==") || strings.HasPrefix(after, "/*") {
+				depth++
+			}
+			if open, deepest = open[:len(open)-1], max(deepest, depth); len(open) > 0 {
+				open[len(open)-1] = max(open[len(open)-1], depth)
+			}
+		}
+	}
+	return deepest
+}
 
 // lowering turns a syntax tree into a Program.
 type lowering struct {
@@ -34,6 +61,9 @@ type lowering struct {
 type tooDeep struct{}
 
 func (p *Program) parse() {
+	if rereading(p.code) > deepestRereading {
+		return
+	}
 	l := lowering{Program: p, prepared: script.Prepared{Source: p.code}}
 	options := []parser.Option{parser.WithDisableSourceMaps}
 	if p.isModule {

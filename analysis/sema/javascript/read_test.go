@@ -214,6 +214,8 @@ func TestHugeCodeIsUnknownRatherThanSlow(t *testing.T) {
 	}
 	for _, code := range []string{
 		"x => " + strings.Repeat("[", 5000) + strings.Repeat("]", 5000),
+		"x => " + strings.Repeat("(a = ", 100) + "1" + strings.Repeat(") => 1", 100),
+		"x => " + strings.Repeat("[a = ", 100) + "1" + strings.Repeat("] = x", 100),
 		"x => x" + strings.Repeat(".a", 50_000),
 		"x => {" + chain.String() + "var v5000 = {a: 1}; return v0 }",
 		"x => '" + strings.Repeat("a", longestCode) + "'",

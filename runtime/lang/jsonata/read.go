@@ -65,7 +65,12 @@ var (
 )
 
 func anyOf(a, b outcome) outcome {
-	return outcome{shape: shape.Join(a.shape, b.shape), optional: a.optional || b.optional, branches: append(slices.Clip(a.objects()), b.objects()...)}
+	const mostBranches = 64
+	joined := outcome{shape: shape.Join(a.shape, b.shape), optional: a.optional || b.optional}
+	if branches := append(slices.Clip(a.objects()), b.objects()...); len(branches) <= mostBranches {
+		joined.branches = branches
+	}
+	return joined
 }
 
 func (o outcome) objects() []reading.Branch {

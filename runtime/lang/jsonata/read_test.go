@@ -1,6 +1,7 @@
 package jsonata
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -64,6 +65,17 @@ func TestReadings(t *testing.T) {
 		if got := strings.Join(got, " "); got != want {
 			t.Errorf("%s:\n got %s\nwant %s", text, got, want)
 		}
+	}
+}
+
+func TestBranchesDoNotMultiply(t *testing.T) {
+	var text strings.Builder
+	for i := range 100 {
+		fmt.Fprintf(&text, "$v%d := name ? $v%d : $v%[2]d; ", i+1, i)
+	}
+	found := mustParse(t, `($v0 := {"a": 1}; `+text.String()+"$v100)").Read(nil)
+	if len(found.Branches) > 64 || found.Result.String() != "{ a: number }" {
+		t.Errorf("got %d branches of %s", len(found.Branches), found.Result)
 	}
 }
 
