@@ -5,6 +5,7 @@ package analysis
 import (
 	"context"
 
+	"bgltools/analysis/boardtests"
 	"bgltools/analysis/internal/rules"
 	"bgltools/analysis/project"
 	"bgltools/runtime/component"
@@ -55,7 +56,11 @@ func (c *Checker) check(ctx context.Context, doc *schema.Document, chosen []*Rul
 	resolver, ignores := setup.Resolver(), setup.Ignores(doc.Location)
 	resolver.Done = ctx.Done()
 	file := resolver.File(doc)
-	found, err := rules.Run(chosen, rules.Request{File: file, Starts: c.starts, Shows: func(f *Finding) bool {
+	var testMistakes []boardtests.Mistake
+	if schema.HasTestName(doc.Location) {
+		testMistakes = boardtests.Open(c.project, doc).Check()
+	}
+	found, err := rules.Run(chosen, rules.Request{File: file, Starts: c.starts, TestMistakes: testMistakes, Shows: func(f *Finding) bool {
 		return setup.Config.Rules[f.Rule] != "off" && !ignores.Cover(f.Rule, f.Node, f.OtherNode)
 	}})
 	if ctx.Err() != nil {

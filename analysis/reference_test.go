@@ -8,6 +8,7 @@ import (
 
 	"bgltools/analysis/edit"
 	"bgltools/runtime/host/apikey"
+	"bgltools/schema"
 )
 
 const referenceIntro = `# Rules
@@ -53,9 +54,9 @@ func TestReferenceIsCurrent(t *testing.T) {
 		} else if rule.Fix != "" {
 			fmt.Fprintf(&page, "\n**Fix** (not safe). %s\n", rule.Fix)
 		}
-		findings := findingsIn(t, rule.Wrong)
+		findings := exampleFindings(t, rule, rule.Wrong)
 		if i := slices.IndexFunc(findings, func(f Finding) bool {
-			return f.Rule == rule.Name && !slices.Contains(messagesIn(t, rule.Right), f.Message)
+			return f.Rule == rule.Name && !slices.Contains(messagesIn(t, rule, rule.Right), f.Message)
 		}); i >= 0 {
 			fmt.Fprintf(&page, "\nWrong:\n\n```json\n%s```\n\n```text\n%s\n```\n\nRight:\n\n```json\n%s```\n", hideKeys(rule.Wrong), findings[i].Message, rule.Right)
 		}
@@ -68,9 +69,9 @@ func asMarkdown(text string) string { return strings.ReplaceAll(text, "*", `\*`)
 // hideKeys keeps secret scanners from taking the page for a leak.
 func hideKeys(text string) string { return strings.ReplaceAll(apikey.Hide(text), "***", "AIza…") }
 
-func messagesIn(t *testing.T, text string) []string {
+func messagesIn(t *testing.T, rule *Rule, text string) []string {
 	var messages []string
-	for _, f := range findingsIn(t, text) {
+	for _, f := range exampleFindings(t, rule, text) {
 		messages = append(messages, f.Message)
 	}
 	return messages
@@ -79,7 +80,7 @@ func messagesIn(t *testing.T, text string) []string {
 func TestExamples(t *testing.T) {
 	for _, rule := range Rules() {
 		t.Run(rule.Name, func(t *testing.T) {
-			wrong, right := findingsIn(t, rule.Wrong), findingsIn(t, rule.Right)
+			wrong, right := exampleFindings(t, rule, rule.Wrong), exampleFindings(t, rule, rule.Right)
 			if countOf(rule.Name, wrong) <= countOf(rule.Name, right) {
 				t.Fatalf("the wrong example gives %v, and the right one %v", wrong, right)
 			}
@@ -109,9 +110,22 @@ func checkExampleFinding(t *testing.T, rule *Rule, f Finding) {
 	if f.Fixes[0].Safe != (rule.SafeFix != "") {
 		t.Errorf("the rule's description does not fit the fix %+v", f.Fixes[0])
 	}
-	for _, left := range findingsIn(t, edit.Apply(rule.Wrong, f.Fixes[0].Edits)) {
+	for _, left := range exampleFindings(t, rule, edit.Apply(rule.Wrong, f.Fixes[0].Edits)) {
 		if left.Rule != "entry-point" {
 			t.Errorf("the fix leaves %s: %s", left.Rule, left.Message)
 		}
 	}
 }
+
+func exampleFindings(t *testing.T, rule *Rule, text string) []Finding {
+	if !rule.ForTests {
+		return findingsIn(t, text)
+	}
+	return findingsWith(t, NewChecker(memory{"board.bgl.json": testedBoard}, Options{}), schema.Parse(pathOf("board.bgltest.json"), text))
+}
+
+// testedBoard is the board that the examples of the rules for test files call board.bgl.json.
+const testedBoard = `{
+  "nodes": [{"id": "ask", "type": "input", "metadata": {"tags": ["start", {"type": "start", "label": "describe"}]}}, {"id": "say", "type": "output"}],
+  "edges": [{"from": "ask", "out": "text", "to": "say", "in": "text"}]
+}`

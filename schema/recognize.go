@@ -13,6 +13,9 @@ import (
 // IsBoard reports whether a file met in a folder or an editor is a board or
 // a kit manifest, rather than other JSON or another tool's graph.
 func (d *Document) IsBoard() bool {
+	if HasTestName(d.Location) {
+		return false
+	}
 	return HasBoardName(d.Location) || isBoardSchema(d.Root.Get("$schema").Str()) || looksLikeBoard(d.Root) ||
 		d.Root.Broken && looksLikeBrokenBoard(d.Text)
 }

@@ -129,19 +129,20 @@ func (r *run) read(t target) ([]byte, error) {
 // mayPassOver reports whether a file that could not be read is one that nothing marks as a board:
 // a dangling link, a pipe or a huge data file that was met in a folder.
 func (t target) mayPassOver(err error) bool {
-	return !t.named && !schema.HasBoardName(t.path) && !errors.Is(err, fs.ErrPermission)
+	return !t.named && !schema.HasBoardName(t.path) && !schema.HasTestName(t.path) && !errors.Is(err, fs.ErrPermission)
 }
 
-// parse returns nil for a file that is not a board.
+// parse returns nil for a file that is neither a board nor a test file.
 func (t target) parse(content []byte) (*board, error) {
 	text, err := loader.Text(content)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", t.name, err)
 	}
-	if !t.named && !project.MayBeBoard(t.path, text) {
+	named := t.named || schema.HasTestName(t.path)
+	if !named && !project.MayBeBoard(t.path, text) {
 		return nil, nil
 	}
-	if doc := schema.Parse(t.path, text); t.named || doc.IsBoard() {
+	if doc := schema.Parse(t.path, text); named || doc.IsBoard() {
 		return &board{t, content, doc}, nil
 	}
 	return nil, nil

@@ -136,3 +136,18 @@ func (v Values) lacks() string {
 	}
 	return fmt.Sprintf("%.80q never gives", v.Mocked.Node.ID)
 }
+
+// Holder returns the first input node that takes a port of an Answer, or output node that reports one of an Output, or nil.
+func (s *Subject) Holder(role Role, port string) *sema.Node {
+	index := s.Graph.FirstNode(func(node *sema.Node) bool {
+		if role == Output {
+			return node.IsOutput() && node.Brought(port)
+		}
+		declared, _ := s.Graph.InputPorts(node.Node)
+		return node.IsInput() && slices.ContainsFunc(declared, func(p schema.BoardPort) bool { return p.Name == port })
+	})
+	if index < 0 {
+		return nil
+	}
+	return s.Graph.Node(index)
+}

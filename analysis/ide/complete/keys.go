@@ -15,6 +15,8 @@ import (
 func (r *request) keys() []choice {
 	var choices []choice
 	switch {
+	case r.InTestFile():
+		choices = r.testKeys()
 	case r.InConfigFile() && r.NamesRule():
 		choices = ruleNames()
 	case r.Role == cursor.ConfigKey:

@@ -65,9 +65,9 @@ func (r *request) entries(isWanted fileFilter) []choice {
 	return choices
 }
 
-// locate returns the path of a typed folder, or "", and how a name in it is written. A config has paths, and a board URLs.
+// locate returns the path of a typed folder, or "", and how a name in it is written. A config or a test file has paths, and a board URLs.
 func (r *request) locate(typedFolder string) (folder string, spell func(name string) string) {
-	if r.InConfigFile() {
+	if r.InConfigFile() || r.InTestFile() {
 		if folder = filepath.FromSlash(typedFolder); !filepath.IsAbs(folder) {
 			folder = filepath.Join(filepath.Dir(r.Doc.Location), folder)
 		}

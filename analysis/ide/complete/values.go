@@ -17,6 +17,8 @@ import (
 
 func (r *request) values() []choice {
 	switch {
+	case r.InTestFile():
+		return r.testValues()
 	case r.InConfigFile() && r.NamesRule():
 		return ruleNames()
 	case r.InConfigFile() && cursor.Leads(r.Path[1:], "kits", cursor.AnyItem):

@@ -19,6 +19,9 @@ type Link struct {
 // Links lists a board's references to files that exist and to remote boards, or a config's kits, in order.
 // A link leaves out its reference's fragment, so that a click on that can go to the definition.
 func Links(w *xref.Workspace, doc *schema.Document) []Link {
+	if schema.HasTestName(doc.Location) {
+		return linksInTests(w, doc)
+	}
 	var links []Link
 	add := func(at xref.Place, location string) {
 		if loader.IsRemote(location) || w.Exists(location) {

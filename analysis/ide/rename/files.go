@@ -29,7 +29,7 @@ func (m Moves) after(path string) string {
 	return moved + rest
 }
 
-// Files returns the changes, to be made before the moves, that keep each path in a board or a config naming the same file.
+// Files returns the changes, to be made before the moves, that keep each path in a board, a test file or a config naming the same file.
 func Files(w *xref.Workspace, moves Moves) Changes {
 	m := mover{w, moves, Changes{}}
 	configs := map[*schema.Document]*loader.Config{}
@@ -45,6 +45,9 @@ func Files(w *xref.Workspace, moves Moves) Changes {
 	for _, doc := range w.Boards {
 		noteConfig(doc.Location)
 		m.inBoard(doc)
+	}
+	for _, doc := range w.Tests {
+		m.inTests(doc)
 	}
 	for _, config := range configs {
 		m.inConfig(config)

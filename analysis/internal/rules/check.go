@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 
+	"bgltools/analysis/boardtests"
 	"bgltools/analysis/sema"
 	"bgltools/analysis/sema/flow"
 	"bgltools/schema"
@@ -18,6 +19,8 @@ type fileCheck struct {
 	doc      *schema.Document
 	resolver *sema.Resolver
 	starts   []string
+	// testMistakes are those of a test file.
+	testMistakes []boardtests.Mistake
 
 	rule     *Rule
 	findings []*Finding

@@ -49,7 +49,7 @@ func codeRules() []*Rule {
 			Right:       queried("$uppercase(text)"),
 		},
 		{
-			Name: "hardcoded-secret", Severity: Warning, checkFile: checkSecrets,
+			Name: "hardcoded-secret", Severity: Warning, forAnyFile: true, checkFile: checkSecrets,
 			Summary: "A literal has the shape of a well-known API key.",
 			Explanation: "Whoever can read the board can use the key. Revoke it, and read the new one with a `secrets` node. " +
 				"The shapes are those of Google, OpenAI, Anthropic, GitHub, GitLab, AWS, Slack, Stripe, Hugging Face and Groq. No message or excerpt repeats the key.",

@@ -12,7 +12,7 @@ const syntaxRule = "json-syntax"
 func fileRules() []*Rule {
 	return []*Rule{
 		{
-			Name: syntaxRule, Severity: Error, checkFile: checkSyntax,
+			Name: syntaxRule, Severity: Error, forAnyFile: true, checkFile: checkSyntax,
 			Summary: "The file is not JSON.",
 			Explanation: "A board is strict JSON, so it has no comments and no trailing commas. A byte-order mark is fine. " +
 				"Nesting may be 1,000 levels deep, and a file may have 2 million nodes and wires. While there is a syntax error, other findings are kept only where they are still certain.",
@@ -22,7 +22,7 @@ func fileRules() []*Rule {
 			Right:   example(`{"id": "say", "type": "output"}`, ""),
 		},
 		{
-			Name: "duplicate-key", Severity: Warning, checkFile: checkDuplicateKeys,
+			Name: "duplicate-key", Severity: Warning, forAnyFile: true, checkFile: checkDuplicateKeys,
 			Summary:     "An object has the same key twice.",
 			Explanation: "The last value wins, and the earlier one is lost without a word.",
 			Wrong:       example(`{"id": "say", "type": "output", "configuration": {"text": "Hello", "text": "Goodbye"}}`, ""),

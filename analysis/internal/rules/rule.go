@@ -15,6 +15,7 @@ var All = sync.OnceValue(func() []*Rule {
 		family("Flow", flowRules(), orderRules()),
 		family("Ports", typeRules(), portRules(), typoRules(), templateRules(), callRules(), portSchemaRules()),
 		family("References and code", referenceRules(), moduleRules(), codeRules(), codeNameRules(), codePortRules()),
+		family("Test files", testFileRules()),
 	)
 })
 
@@ -37,6 +38,10 @@ type Rule struct {
 	Fix string
 	// SafeFix names the findings whose fix is safe. It is "" where none is.
 	SafeFix string
+	// ForTests is set on a rule for test files, whose examples are test files too.
+	ForTests bool
+	// forAnyFile is set on a rule for boards that test files are held to as well.
+	forAnyFile bool
 
 	// A rule has one of the three checks. checkFile is called once.
 	checkFile func(*fileCheck)

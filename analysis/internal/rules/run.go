@@ -6,7 +6,9 @@ import (
 	"runtime/debug"
 	"slices"
 
+	"bgltools/analysis/boardtests"
 	"bgltools/analysis/sema"
+	"bgltools/schema"
 	"bgltools/schema/jsontree"
 )
 
@@ -21,6 +23,8 @@ type Request struct {
 	File *sema.File
 	// Starts are labels for which the top board must have an entry point.
 	Starts []string
+	// TestMistakes are those of a test file.
+	TestMistakes []boardtests.Mistake
 	// Shows reports whether the config lets a finding be seen.
 	Shows func(*Finding) bool
 }
@@ -44,7 +48,11 @@ func Run(rules []*Rule, request Request) ([]*Finding, error) {
 	}
 	var findings []*Finding
 	var crashes []error
+	isTests := schema.HasTestName(request.File.Doc.Location)
 	for _, rule := range rules {
+		if rule.ForTests != isTests && !rule.forAnyFile {
+			continue
+		}
 		found, crash := rule.find(request)
 		findings, crashes = append(findings, found...), append(crashes, crash)
 	}
@@ -78,7 +86,7 @@ func (rule *Rule) find(request Request) (findings []*Finding, crash error) {
 		}
 	}()
 	file := request.File
-	p := &fileCheck{file: file, doc: file.Doc, resolver: file.Resolver, starts: request.Starts, rule: rule}
+	p := &fileCheck{file: file, doc: file.Doc, resolver: file.Resolver, starts: request.Starts, testMistakes: request.TestMistakes, rule: rule}
 	if rule.checkFile != nil {
 		if !p.cancelled() {
 			rule.checkFile(p)

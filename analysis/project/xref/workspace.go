@@ -20,6 +20,8 @@ type Workspace struct {
 	Files loader.Files
 	// Boards are the files that are searched for uses, together with those that they name.
 	Boards []*schema.Document
+	// Tests are the test files that follow a rename or a move.
+	Tests []*schema.Document
 
 	// Err says that the request was cancelled. Searches then stop early, and their results are incomplete.
 	Err func() error

@@ -13,6 +13,7 @@ import (
 	"bgltools/analysis"
 	"bgltools/lsp/internal/server"
 	"bgltools/lsp/internal/workspace"
+	"bgltools/schema"
 )
 
 const (
@@ -211,7 +212,7 @@ func (r *Reporter) pushOpen(ctx context.Context, v *server.View) {
 	r.shown.clearClosed(v)
 	newestFirst := func(a, b *workspace.Document) int { return cmp.Compare(b.Serial, a.Serial) }
 	for _, doc := range slices.SortedFunc(v.Documents(), newestFirst) {
-		isOurs := doc.IsBoard || doc.IsConfig() || v.Origin(doc.Path) != nil
+		isOurs := doc.IsBoard || doc.IsConfig() || schema.HasTestName(doc.Path) || v.Origin(doc.Path) != nil
 		if r.hasSent(doc.Path) || !isOurs && !r.shown.has(doc.Path) {
 			continue
 		}

@@ -20,11 +20,11 @@ const fixAllKind protocol.CodeActionKind = "source.fixAll.bgl"
 const mostQuickFixes = 100
 
 func quickFixes() server.Feature {
-	return server.Feature{Actions: listQuickFixes, ActionKind: protocol.CodeActionKindQuickFix, ActsInStrings: true}
+	return server.Feature{Actions: listQuickFixes, ActionKind: protocol.CodeActionKindQuickFix, ActsInStrings: true, ActsInTests: true}
 }
 
 func fixAll() server.Feature {
-	return server.Feature{Actions: offerFixAll, ActionKind: fixAllKind}
+	return server.Feature{Actions: offerFixAll, ActionKind: fixAllKind, ActsInTests: true}
 }
 
 // listQuickFixes offers the fixes of the findings on the selected lines, those under the selection first.

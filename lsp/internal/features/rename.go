@@ -16,8 +16,8 @@ import (
 func renaming() server.Feature {
 	return server.Feature{
 		Routes: server.Routes{
-			protocol.MethodTextDocumentPrepareRename: server.OnBoardOrString(prepareRename),
-			protocol.MethodTextDocumentRename:        server.OnBoardOrString(renameSymbol),
+			protocol.MethodTextDocumentPrepareRename: server.OnBoardStringOrTests(prepareRename),
+			protocol.MethodTextDocumentRename:        server.OnBoardStringOrTests(renameSymbol),
 			protocol.MethodWorkspaceWillRenameFiles:  server.OnWorkspace(followFiles),
 		},
 		Advertise: func(c server.Client, offered *protocol.ServerCapabilities) {
@@ -27,7 +27,7 @@ func renaming() server.Feature {
 			}
 			offered.Workspace.FileOperations = &protocol.FileOperationOptions{WillRename: protocol.FileOperationRegistrationOptions{
 				Filters: []protocol.FileOperationFilter{
-					{Scheme: new("file"), Pattern: protocol.FileOperationPattern{Glob: "**/*.json", Matches: protocol.FileOperationPatternKindFile}},
+					{Scheme: new("file"), Pattern: protocol.FileOperationPattern{Glob: "**/*.{json,har}", Matches: protocol.FileOperationPatternKindFile}},
 					{Scheme: new("file"), Pattern: protocol.FileOperationPattern{Glob: "**", Matches: protocol.FileOperationPatternKindFolder}},
 				},
 			}}
@@ -62,8 +62,12 @@ func renameSymbol(ctx context.Context, v *server.View, params *protocol.RenamePa
 	if err != nil {
 		return nil, err
 	}
+	if s.Tests, err = v.TestFiles(ctx, workspace.All); err != nil {
+		return nil, err
+	}
 	changes, err := rename.Symbol(s.Workspace, symbol, params.NewName)
 	if err == nil {
+		changes.FollowInTests(s.Workspace, symbol, params.NewName)
 		err = rename.CheckAliases(s.Workspace, s.files.Aliases(), changes)
 	}
 	if err != nil {
@@ -77,6 +81,11 @@ func followFiles(ctx context.Context, v *server.View, params *protocol.RenameFil
 	if err := s.widen(ctx, workspace.All); err != nil {
 		return nil, err
 	}
+	tests, err := v.TestFiles(ctx, workspace.All)
+	if err != nil {
+		return nil, err
+	}
+	s.Tests = tests
 	for _, file := range params.Files {
 		from, fromErr := uri.Parse(file.OldURI)
 		to, toErr := uri.Parse(file.NewURI)

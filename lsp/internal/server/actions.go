@@ -18,7 +18,7 @@ const applyCommand = "bgl.applyEdit"
 // codeActions answers with the actions of all features.
 func (s *Server) codeActions() Feature {
 	return Feature{
-		Routes: Routes{protocol.MethodTextDocumentCodeAction: OnBoardOrString(listActions)},
+		Routes: Routes{protocol.MethodTextDocumentCodeAction: OnBoardStringOrTests(listActions)},
 		Commands: Routes{applyCommand: OnCommand(func(ctx context.Context, v *View, params *protocol.ApplyWorkspaceEditParams) (any, error) {
 			return nil, v.Server.ApplyEdit(ctx, &params.Edit)
 		})},
@@ -75,7 +75,7 @@ func gatherActions(ctx context.Context, v *View, params *actionParams) ([]protoc
 	}
 	var gathered []protocol.CodeAction
 	for _, f := range v.Server.features {
-		if f.Actions == nil || !isWanted(f.ActionKind) || v.Window != nil && !f.ActsInStrings {
+		if f.Actions == nil || !isWanted(f.ActionKind) || v.Window != nil && !f.ActsInStrings || v.InTests() && !f.ActsInTests {
 			continue
 		}
 		actions, err := f.Actions(ctx, v, v.Span(v.Doc, params.Range))

@@ -23,7 +23,7 @@ const mostRelated = 100
 
 // Checked is what the analysis says about one file.
 type Checked struct {
-	// doc is nil for a file that is neither a board nor a config.
+	// doc is nil for a file that is no board, test file or config.
 	doc      *schema.Document
 	Findings []analysis.Finding
 	// fault is why findings may be missing.
@@ -107,7 +107,7 @@ func (v *View) checkFile(ctx context.Context, path string, others ...string) (re
 		}
 		return result, nil
 	}
-	if result.doc = v.Board(path); result.doc == nil {
+	if result.doc = cmp.Or(v.TestFile(path), v.Board(path)); result.doc == nil {
 		if open := v.Document(path); schema.HasBoardName(path) || open != nil && open.IsBoard {
 			if _, err := v.Open(path); errors.Is(err, loader.ErrTooLarge) {
 				result.fault = err

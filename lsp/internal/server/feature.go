@@ -21,14 +21,14 @@ type Feature struct {
 	// Actions gives the code actions for a selection. It is skipped when the client does not want ActionKind, which they are all given.
 	Actions    func(ctx context.Context, v *View, selection jsontree.Span) ([]protocol.CodeAction, error)
 	ActionKind protocol.CodeActionKind
-	// ActsInStrings asks for Actions in a string's document too.
-	ActsInStrings bool
+	// ActsInStrings asks for Actions in a string's document too, and ActsInTests in a test file.
+	ActsInStrings, ActsInTests bool
 	// Hints gives the inlay hints of the visible part of a board. Those outside it are dropped.
 	Hints func(ctx context.Context, v *View, visible jsontree.Span) ([]protocol.InlayHint, error)
 	// Hover gives what goes above the description of the place at an offset in a board, and the span that it is about.
 	Hover func(v *View, offset int) (markup.Page, jsontree.Span)
-	// Lenses gives the code lenses of a board.
-	Lenses func(v *View) []protocol.CodeLens
+	// Lenses gives the code lenses of a board, and TestLenses those of a test file.
+	Lenses, TestLenses func(v *View) []protocol.CodeLens
 
 	// Start is called when the client's capabilities are known, and Ready when the client may be sent requests.
 	Start, Ready func()
@@ -89,6 +89,15 @@ func OnBoard[P, R any](handle func(context.Context, *View, *P) (R, error)) Route
 // OnBoardOrString is OnBoard for a request that is also answered in a string's document. The handler sees
 // it as a request in that string of the board, and the view converts positions and edits both ways.
 func OnBoardOrString[P, R any](handle func(context.Context, *View, *P) (R, error)) Route {
+	return onDocument((*View).takeBoard, handle)
+}
+
+// OnBoardStringOrTests is OnBoardOrString for a request that is also answered in a test file, which is then the view's Doc.
+func OnBoardStringOrTests[P, R any](handle func(context.Context, *View, *P) (R, error)) Route {
+	return onDocument((*View).takeBoardOrTests, handle)
+}
+
+func onDocument[P, R any](take func(v *View, path string) bool, handle func(context.Context, *View, *P) (R, error)) Route {
 	return func(s *Server, body []byte) (any, error) {
 		about, err := rpc.Decode[struct {
 			TextDocument protocol.TextDocumentIdentifier `json:"textDocument"`
@@ -97,7 +106,7 @@ func OnBoardOrString[P, R any](handle func(context.Context, *View, *P) (R, error
 			return nil, err
 		}
 		return OnWorkspace(func(ctx context.Context, v *View, params *P) (any, error) {
-			if !v.takeBoard(v.Path(about.TextDocument.URI)) {
+			if !take(v, v.Path(about.TextDocument.URI)) {
 				return nil, nil
 			}
 			return handle(ctx, v, params)

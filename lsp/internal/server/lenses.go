@@ -9,7 +9,7 @@ import (
 // codeLenses answers with the lenses of all features.
 func codeLenses() Feature {
 	return Feature{
-		Routes: Routes{protocol.MethodTextDocumentCodeLens: OnBoard(gatherLenses)},
+		Routes: Routes{protocol.MethodTextDocumentCodeLens: OnBoardStringOrTests(gatherLenses)},
 		Advertise: func(_ Client, offered *protocol.ServerCapabilities) {
 			offered.CodeLensProvider = &protocol.CodeLensOptions{}
 		},
@@ -18,8 +18,12 @@ func codeLenses() Feature {
 
 func gatherLenses(_ context.Context, v *View, _ *protocol.CodeLensParams) (lenses []protocol.CodeLens, _ error) {
 	for _, f := range v.Server.features {
-		if f.Lenses != nil {
-			lenses = append(lenses, f.Lenses(v)...)
+		give := f.Lenses
+		if v.InTests() {
+			give = f.TestLenses
+		}
+		if give != nil && v.Window == nil {
+			lenses = append(lenses, give(v)...)
 		}
 	}
 	return lenses, nil

@@ -21,15 +21,24 @@ type View struct {
 // View returns the workspace as it is now.
 func (s *Server) View() *View { return &View{Snapshot: s.Workspace.Snapshot(), Server: s} }
 
-// TakeBoardOrConfig sets Doc, and reports whether the file is a board, a string's document or an open config.
+// TakeBoardOrConfig sets Doc, and reports whether the file is a board, a string's document, a test file or an open config.
 func (v *View) TakeBoardOrConfig(file protocol.TextDocumentIdentifier) bool {
 	path := v.Path(file.URI)
 	if open := v.Document(path); open != nil && open.IsConfig() {
 		v.Doc, _ = v.Open(path)
 		return v.Doc != nil
 	}
-	return v.takeBoard(path)
+	return v.takeBoardOrTests(path)
 }
+
+// takeBoardOrTests is takeBoard for a request that a test file takes too.
+func (v *View) takeBoardOrTests(path string) bool {
+	v.Doc = v.TestFile(path)
+	return v.Doc != nil || v.takeBoard(path)
+}
+
+// InTests reports whether Doc is a test file.
+func (v *View) InTests() bool { return schema.HasTestName(v.Doc.Location) }
 
 // takeBoard sets Doc. For a string's document, it makes this the view through that document.
 func (v *View) takeBoard(path string) bool {

@@ -43,7 +43,7 @@ func (d *Document) next(version int32, text string) *Document {
 	path := d.Path
 	doc := &Document{URI: d.URI, canonical: d.canonical, Path: path, Version: version, Text: text, Serial: lastSerial.Add(1)}
 	doc.Parsed = sync.OnceValue(func() *schema.Document { return schema.Parse(path, text) })
-	doc.IsBoard = !doc.IsConfig() && (d.IsBoard || schema.HasBoardName(path) ||
+	doc.IsBoard = !doc.IsConfig() && !schema.HasTestName(path) && (d.IsBoard || schema.HasBoardName(path) ||
 		len(text) <= loader.MaxFileSize && project.MayBeBoard(path, text) && doc.Parsed().IsBoard())
 	return doc
 }

@@ -13,6 +13,14 @@ import (
 // InConfigFile reports whether the file is a bgl.config.json, and no board.
 func (p *Place) InConfigFile() bool { return filepath.Base(p.Doc.Location) == loader.ConfigName }
 
+// InTestFile reports whether the file holds board tests, and is no board.
+func (p *Place) InTestFile() bool { return schema.HasTestName(p.Doc.Location) }
+
+// NamesTestedNode reports whether the cursor is on a key of a test file that names a node.
+func (p *Place) NamesTestedNode() bool {
+	return p.OnKey && (Leads(p.Path[1:], "cases", AnyItem, "mocks", AnyKey) || Leads(p.Path[1:], "cases", AnyItem, "expect", "visits", AnyKey))
+}
+
 // Shape returns what our schemas say of Value, or nil.
 func (p *Place) Shape() *schema.Shape { return p.shapeAbove(0) }
 
@@ -26,6 +34,8 @@ func (p *Place) shapeAbove(levels int) *schema.Shape {
 		return nil
 	case p.InConfigFile():
 		return schema.ConfigShape().Within(path[1:])
+	case p.InTestFile():
+		return schema.TestsShape().Within(path[1:])
 	case len(p.Configured) <= levels:
 		return p.Doc.ShapeAt(path)
 	}

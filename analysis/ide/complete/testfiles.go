@@ -1,0 +1,111 @@
+package complete
+
+import (
+	"strings"
+
+	"bgltools/analysis/boardtests"
+	"bgltools/analysis/ide/hover"
+	"bgltools/analysis/ide/internal/cursor"
+	"bgltools/analysis/ide/markup"
+	"bgltools/analysis/sema"
+	"bgltools/schema"
+)
+
+func (r *request) subject() *boardtests.Subject {
+	return boardtests.OpenWith(r.files, r.Doc, r.resolver.Graph)
+}
+
+// testKeys returns the ids, ports or other keys that an object of a test file may have.
+func (r *request) testKeys() []choice {
+	s := r.subject()
+	switch {
+	case s.Graph == nil:
+	case r.NamesTestedNode() && r.Parent().Key == "mocks":
+		return r.testedNodes(s, `[{"results": {`+emptyStop+`}}]`)
+	case r.NamesTestedNode():
+		return r.testedNodes(s, preset(1.0))
+	default:
+		for values := range s.AllValues() {
+			if values.Object == r.Parent() {
+				return testedPorts(s, values)
+			}
+		}
+	}
+	return r.keysOfShape(r.ParentShape())
+}
+
+// testedNodes lists the ids of the board, or after "caller/" those of the board that it calls.
+func (r *request) testedNodes(s *boardtests.Subject, keyValue string) []choice {
+	r.walksFolders = true
+	choices := idsOf(s.Graph, "", keyValue)
+	if slash := strings.LastIndexByte(r.typed, '/'); slash >= 0 {
+		steps := s.Follow(r.typed[:slash])
+		if caller := steps[len(steps)-1]; caller.Node != nil {
+			if callee := boardtests.Callee(caller.Graph, caller.Node); callee != nil {
+				return idsOf(callee, r.typed[:slash+1], keyValue)
+			}
+		}
+	}
+	return choices
+}
+
+func idsOf(g *sema.Graph, prefix, keyValue string) (choices []choice) {
+	for i := range g.Nodes {
+		node := g.Node(i)
+		c := choice{name: prefix + node.ID, title: node.Title(), detail: node.Type, kind: Node, keyValue: keyValue, doc: func() markup.Page { return hover.Node(g, i) }}
+		if !node.Shadowed {
+			choices = append(choices, c)
+		}
+		if boardtests.Callee(g, node) != nil {
+			below := folderChoice(c.name + "/")
+			below.detail = "a node of the board that it calls"
+			choices = append(choices, below)
+		}
+	}
+	return choices
+}
+
+func testedPorts(s *boardtests.Subject, values boardtests.Values) (choices []choice) {
+	for _, name := range s.Ports(values).Names {
+		c := choice{name: name, kind: Port, keyValue: emptyStop}
+		if values.Role == boardtests.Results {
+			c.doc = func() markup.Page { return hover.Output(values.Mocked.Node, name) }
+		}
+		choices = append(choices, c)
+	}
+	return choices
+}
+
+func (r *request) testValues() []choice {
+	path := r.Path[1:]
+	switch {
+	case cursor.Leads(path, "board"):
+		return r.testedBoards()
+	case cursor.Leads(path, "start"), cursor.Leads(path, "cases", cursor.AnyItem, "start"):
+		var choices []choice
+		if g := r.subject().Graph; g != nil {
+			for _, label := range g.Entries.Labels {
+				choices = append(choices, choice{name: label, detail: "a label of the board", kind: Value})
+			}
+		}
+		return append(choices, choice{name: schema.DefaultLabel, kind: Value})
+	case cursor.Leads(path, "cases", cursor.AnyItem):
+		template := block(`"name": "` + emptyStop + `",` + "\n" + `"inputs": [{` + emptyStop + `}],` + "\n" + `"expect": {"outputs": []}`)
+		return []choice{{name: "case", detail: "whose outputs bgltest --update fills in", kind: Snippet, json: template}}
+	}
+	return r.valuesOfShape(r.Shape())
+}
+
+func (r *request) testedBoards() (choices []choice) {
+	file, _, hasFragment := strings.Cut(r.typed, "#")
+	if !hasFragment {
+		return r.entries(boardFile)
+	}
+	r.walksFolders = true
+	if doc, err := r.files.Open(r.subject().Path(file)); err == nil && doc.Board != nil {
+		for _, subgraph := range doc.Board.Subgraphs {
+			choices = append(choices, r.board(file+"#"+subgraph.Name, Subgraph, subgraph))
+		}
+	}
+	return choices
+}
