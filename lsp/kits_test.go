@@ -17,7 +17,7 @@ const (
 	newConfig = "{\n  \"kits\": [\"kits/agent.kit.json\"]\n}\n"
 )
 
-// kitFixes returns the quick fixes on a node whose kit is in the workspace. An empty config is none.
+// kitFixes returns the quick fixes that use the workspace's copy of a node's kit. An empty config is none.
 func kitFixes(t *testing.T, capabilities, config string) (*lsptest.Client, []protocol.CodeAction) {
 	t.Helper()
 	files := lsptest.Files{
@@ -30,7 +30,8 @@ func kitFixes(t *testing.T, capabilities, config string) (*lsptest.Client, []pro
 	}
 	c := lsptest.Start(t, capabilities, files)
 	c.Open(agentBoard)
-	return c, c.Actions(agentBoard, c.Find(agentBoard, `"id"`), protocol.CodeActionKindQuickFix)
+	fixes := c.Actions(agentBoard, c.Find(agentBoard, `"id"`), protocol.CodeActionKindQuickFix)
+	return c, slices.DeleteFunc(fixes, func(fix protocol.CodeAction) bool { return !strings.Contains(fix.Title, " kits/") })
 }
 
 func awaitLoadedKit(c *lsptest.Client) {

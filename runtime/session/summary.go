@@ -3,10 +3,13 @@ package session
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"bgltools/runtime"
+	"bgltools/runtime/host/apikey"
 	"bgltools/schema"
+	"bgltools/schema/printable"
 	"bgltools/schema/words"
 )
 
@@ -49,9 +52,22 @@ func Describe(at runtime.Place, fileName FileNamer) string {
 	return text
 }
 
-// Name returns a node's id with its file and line, as a Remark spells it.
+// Name returns a node's id with its title, file and line, as a Remark spells it.
 func Name(at runtime.Place, fileName FileNamer) string {
-	return fmt.Sprintf("%q (%s:%d)", at.ID(), fileName(at.Graph.Doc.Location), at.Line())
+	return Titled(at, fmt.Sprintf("%s:%d", fileName(at.Graph.Doc.Location), at.Line()))
+}
+
+// Titled returns a node's id with its title and any other notes, as in `"ask-2f1c" (Ask the user)`.
+func Titled(at runtime.Place, notes ...string) string {
+	// A node of a computed board has the place of its caller, whose title is not its own.
+	if title := at.Node.Title(); title != "" && at.Node.ID == at.ID() {
+		const longestTitle = 40
+		notes = append([]string{printable.Line(printable.Cut(apikey.Hide(title), longestTitle))}, notes...)
+	}
+	if len(notes) == 0 {
+		return strconv.Quote(at.ID())
+	}
+	return fmt.Sprintf("%q (%s)", at.ID(), strings.Join(notes, ", "))
 }
 
 func describeLoop(loop []runtime.Place, fileName FileNamer) string {
@@ -61,7 +77,7 @@ func describeLoop(loop []runtime.Place, fileName FileNamer) string {
 	const most = 8
 	ids := []string{Name(loop[0], fileName)}
 	for _, at := range loop[1:min(len(loop), most)] {
-		ids = append(ids, fmt.Sprintf("%q", at.ID()))
+		ids = append(ids, Titled(at))
 	}
 	if len(loop) > most {
 		ids = append(ids, "…")

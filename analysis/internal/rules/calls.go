@@ -50,9 +50,9 @@ func checkDefaultBoards(g *graphCheck) {
 		if !known {
 			continue
 		}
-		lead := "with its default board, " + quote(fallback.Reference) + ", " + quote(node.ID)
+		lead := "with its default board, " + quote(fallback.Reference) + ", " + named(node.Node)
 		relate := func(f *Finding) *Finding {
-			return f.relate(g.doc, fallback.Source.Span(), "the default, in %s", quote(fallback.Input.ID))
+			return f.relate(g.doc, fallback.Source.Span(), "the default, in %s", named(fallback.Input.Node))
 		}
 		if unmet := requiredInputs(ports, func(port string) bool { return g.maySupply(node, port) }); len(unmet) > 0 {
 			f := relate(g.reportNode(node.Node, "%s fails without %s: wire or configure %s, or change the default", lead, counted("port", portNames(unmet)), words.Plural(len(unmet), "it", "them")))

@@ -63,9 +63,9 @@ func (g *graphCheck) passageOf(node *sema.Node) passage {
 	case code.Module != nil:
 		return passage{g, code.Text, node, "module " + quote(code.Module.Key)}
 	case code.Program != nil:
-		return passage{g, code.Text, node, "the script of " + quote(node.ID)}
+		return passage{g, code.Text, node, "the script of " + named(node.Node)}
 	default:
-		return passage{g, code.Text, node, "the expression of " + quote(node.ID)}
+		return passage{g, code.Text, node, "the expression of " + named(node.Node)}
 	}
 }
 

@@ -117,7 +117,7 @@ func (g *graphCheck) checkOutputIsWired(node *sema.Node) {
 	declared := slices.DeleteFunc(portNames(node.Ports.Inputs), func(name string) bool { return node.Input(name).Schema == nil })
 	if len(declared) > 0 && len(g.Nodes) > 1 && len(node.In) == 0 && !g.Entries.Tagged && len(node.Config.Members()) == 1 && !node.Doubtful && !g.HasStrayWire() {
 		f := g.reportNode(node.Node, "output %s declares %s, but no wire leads to it, so it runs at the start and reports nothing: wire it in, or remove it",
-			quote(node.ID), counted("port", declared))
+			named(node.Node), counted("port", declared))
 		g.markMissing(f, node, Warning, declared...)
 	}
 }
@@ -224,7 +224,7 @@ func checkOutputSchemas(g *graphCheck) {
 				continue
 			}
 			f := g.reportWire(s.edge, "in", "output %s declares %s but reports %s instead, so a caller that goes by its schema gets nothing",
-				quote(node.ID), quoteAll(unfilled, "and"), quote(s.port))
+				named(node.Node), quoteAll(unfilled, "and"), quote(s.port))
 			g.relateDeclaration(f, node.Input(unfilled[0]))
 			f.symptomOf(misread(s.at))
 			for _, name := range unfilled[:min(len(unfilled), longestList)] {
@@ -265,7 +265,7 @@ func (g *graphCheck) checkWireTypes() {
 			continue
 		}
 		var f *Finding
-		if given := fmt.Sprintf("port %s of %s has the type %s", quote(edge.Out), quote(edge.From), out.Type); !out.Type.Overlaps(in.Accepts) {
+		if given := fmt.Sprintf("port %s of %s has the type %s", quote(edge.Out), g.named(edge.From), out.Type); !out.Type.Overlaps(in.Accepts) {
 			f = g.reportWire(edge, "", "%s, and %s fails unless its %s has the type %s: convert the value, or correct the schema", given, describeNode(target), quote(edge.In), in.Accepts)
 			f.Severity = Warning
 		} else if !out.Type.Overlaps(in.Type) {

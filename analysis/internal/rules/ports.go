@@ -90,9 +90,9 @@ func portRules() []*Rule {
 	}
 }
 
-// describeNode names a node with what it runs, as in `"get" (fetch)`.
+// describeNode names a node with what it runs, as in `"get" (fetch)` or `"get" (Read the page, fetch)`.
 func describeNode(node *sema.Node) string {
-	return quote(node.ID) + " (" + strings.Trim(quote(node.Type), `"`) + ")"
+	return named(node.Node, strings.Trim(quote(node.Type), `"`))
 }
 
 func portNames(ports []component.Port) []string {
@@ -173,7 +173,7 @@ func (g *graphCheck) reportUnknownPort(wire int32, given []string) *Finding {
 	source := g.Node(edge.FromNode)
 	consequence, severity := "this wire carries nothing", Warning
 	if g.flow().Blocks(wire) {
-		consequence, severity = quote(edge.To)+" waits for ever", Error
+		consequence, severity = g.named(edge.To)+" waits for ever", Error
 	}
 	const format = "%s never gives port %s, so %s"
 	var f *Finding
@@ -185,7 +185,7 @@ func (g *graphCheck) reportUnknownPort(wire int32, given []string) *Finding {
 		g.adviseOnUnknownPort(f, source, edge, given)
 	}
 	if f.Severity = severity; source.Board() != nil {
-		f.symptomOf(unreported(source.Board(), edge.Out)).asRelated = "so " + quote(source.ID) + " never gives this port"
+		f.symptomOf(unreported(source.Board(), edge.Out)).asRelated = "so " + named(source.Node) + " never gives this port"
 	}
 	return f
 }

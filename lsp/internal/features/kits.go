@@ -82,7 +82,7 @@ func addKit(v *server.View, config *loader.Config, manifest *schema.Document) (p
 			Edit:  v.WorkspaceEdit(map[*schema.Document][]edit.Edit{config.Doc: {change}}),
 		}, isPossible
 	}
-	path := newConfigPath(v, v.Doc.Location)
+	path := v.ConfigPath(v.Doc.Location)
 	kit := refactor.KitPath(filepath.Dir(path), manifest)
 	action := protocol.CodeAction{Title: fmt.Sprintf("Create %s with the kit %s", loader.ConfigName, markup.Label(kit))}
 	if !v.Server.Client.CreatesFiles {
@@ -96,12 +96,8 @@ func addKit(v *server.View, config *loader.Config, manifest *schema.Document) (p
 	return action, true
 }
 
-func newConfigPath(v *server.View, board string) string {
-	return filepath.Join(v.FolderOf(board), loader.ConfigName)
-}
-
 func createConfig(_ context.Context, v *server.View, params *createConfigParams) (any, error) {
-	file, err := os.OpenFile(newConfigPath(v, v.Path(params.Board)), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, err := os.OpenFile(v.ConfigPath(v.Path(params.Board)), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err == nil {
 		_, err = file.WriteString(refactor.ConfigWithKit(params.Kit))
 		err = errors.Join(err, file.Close())

@@ -4,7 +4,6 @@ import (
 	"context"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"bgltools/analysis/project"
@@ -30,16 +29,6 @@ func (s *Snapshot) candidates(ctx context.Context, finder project.Finder) ([]str
 	}
 	slices.Sort(paths)
 	return slices.Compact(paths), nil
-}
-
-// FolderOf returns the innermost of the workspace's folders that holds a file, or else the file's own folder.
-func (s *Snapshot) FolderOf(path string) string {
-	for folder := filepath.Dir(path); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		if slices.Contains(s.folders, folder) {
-			return folder
-		}
-	}
-	return filepath.Dir(path)
 }
 
 // Reach says which of the workspace's boards are wanted.

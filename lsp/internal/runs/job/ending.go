@@ -73,9 +73,9 @@ func (c *child) markFailure(result session.Result) {
 	related := c.related(failurePath(result))
 	for _, at := range slices.Backward(result.Trace) {
 		mark := &c.record(at).mark
-		mark.Failure, mark.Related = fmt.Sprintf("in the last run, node %q failed: %s", at.ID(), result.Message), related
+		mark.Failure, mark.Related = fmt.Sprintf("in the last run, node %s failed: %s", session.Titled(at), result.Message), related
 		if cause := result.Trace[0]; len(cause.Path) != len(at.Path) {
-			mark.Failure = fmt.Sprintf("in the last run, node %q failed, since %q failed within it: %s", at.ID(), cause.ID(), result.Message)
+			mark.Failure = fmt.Sprintf("in the last run, node %s failed, since %s failed within it: %s", session.Titled(at), session.Titled(cause), result.Message)
 		}
 	}
 }
@@ -83,7 +83,7 @@ func (c *child) markFailure(result session.Result) {
 // markStalls marks each stalled node, and links it to the steps from there back to the cause.
 func (c *child) markStalls(result session.Result) {
 	for _, stall := range result.Stalled {
-		c.record(stall.Place).mark.Stall = fmt.Sprintf("in the last run, node %q was woken but never ran: it waited for %s", stall.ID(), words.QuotedList(stall.WaitingFor))
+		c.record(stall.Place).mark.Stall = fmt.Sprintf("in the last run, node %s was woken but never ran: it waited for %s", session.Titled(stall.Place), words.QuotedList(stall.WaitingFor))
 	}
 	for _, waits := range result.Explanations {
 		for i, wait := range waits {
@@ -93,7 +93,7 @@ func (c *child) markStalls(result session.Result) {
 			}
 			remarks := session.ExplainStall(waits[i:], filepath.Base)
 			if cause := remarks[len(remarks)-1].Cause; cause.Node != nil {
-				remarks = append(remarks, session.Remark{Place: cause, Text: fmt.Sprintf("The stall begins at %q.", cause.ID())})
+				remarks = append(remarks, session.Remark{Place: cause, Text: fmt.Sprintf("The stall begins at %s.", session.Titled(cause))})
 			}
 			mark.Related = c.related(remarks)
 		}
