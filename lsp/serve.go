@@ -14,6 +14,7 @@ import (
 	"bgltools/lsp/internal/runs/job"
 	"bgltools/lsp/internal/server"
 	"bgltools/lsp/internal/stringdocs"
+	"bgltools/runtime/testrun"
 	"bgltools/runtime/worker"
 	"bgltools/runtime/worker/rpc"
 )
@@ -34,8 +35,20 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 	return s.Serve(append(features.All(), reporter.Feature(), stringdocs.Feature(s, reporter), runs.Feature(s, reporter), downloads.Feature()))
 }
 
-// ServeWorker does a run for the server that started this process with worker.Flag.
+// ServeWorker does a run, or cases of tests, for the server that started this process with worker.Flag.
 // The process must exit when it returns.
 func ServeWorker(ctx context.Context, in io.Reader, out io.Writer) {
-	worker.Serve(ctx, in, out, job.Do)
+	var cases testrun.Worker
+	worker.Serve(ctx, in, out, func(ctx context.Context, parent *rpc.Peer, work *workerJob) any {
+		if work.Tests != nil {
+			return cases.Do(ctx, work.Tests)
+		}
+		return job.Do(ctx, parent, &work.Request)
+	})
+}
+
+// workerJob is either kind of job.
+type workerJob struct {
+	job.Request
+	testrun.Job
 }

@@ -49,7 +49,10 @@ func (l layout) separator() string {
 	return "," + l.lineStart
 }
 
-func (l layout) print(v value.Value) string {
+func (l layout) print(v value.Value) string { return l.printWith(v, layout.print) }
+
+// printWith leaves the children of v to printChild.
+func (l layout) printWith(v value.Value, printChild func(layout, value.Value) string) string {
 	var inner layout
 	if l.step != "" {
 		inner = layout{l.lineStart + l.step, l.step}
@@ -59,12 +62,12 @@ func (l layout) print(v value.Value) string {
 	switch v := v.(type) {
 	case []value.Value:
 		for _, item := range v {
-			children = append(children, inner.print(item))
+			children = append(children, printChild(inner, item))
 		}
 	case *value.Object:
 		brackets = "{}"
 		for key, member := range v.All() {
-			children = append(children, value.JSON(key)+": "+inner.print(member))
+			children = append(children, value.JSON(key)+": "+printChild(inner, member))
 		}
 	default:
 		return value.JSON(v)

@@ -26,11 +26,13 @@ const examples = `  bglrun chat.bgl.json
   bglrun --start describe --trace 'tools.bgl.json#search'
   bglrun --secret GEMINI_KEY --record poem.har --input @topic.json poem.bgl.json
   bglrun --replay poem.har --input @topic.json --format jsonl poem.bgl.json
+  bglrun --save-test 'greets Ada' --input '{"name": "Ada"}' greet.bgl.json
   bglrun --batch tickets.jsonl triage.bgl.json > queues.jsonl`
 
 type commandLine struct {
 	flags                                              *cli.Flags
 	mode, start, format, config, record, replay, batch *string
+	saveTest                                           *string
 	inputs, kits                                       *[]string
 	grants                                             cli.Grants
 	trace                                              *bool
@@ -56,6 +58,7 @@ func newCommandLine() commandLine {
 		grants:      f.Grants(),
 		record:      f.String("record", "", "write the HTTP traffic to a HAR `FILE`"),
 		replay:      f.String("replay", "", "answer requests from a HAR `FILE`, with no network and no keys"),
+		saveTest:    f.String("save-test", "", "add the run to the board's tests as a case of that `NAME`, with its answers, outputs and traffic"),
 	}
 }
 
@@ -70,6 +73,10 @@ func (c commandLine) options(stdin io.Reader) (session.Options, error) {
 		return options, errors.New("give one board to run; see bglrun --help")
 	case loader.IsRemote(c.flags.Arg(0)):
 		return options, errors.New("the board must be a file: download it, or call its URL from an invoke node")
+	case c.flags.Changed("save-test") && (*c.batch != "" || len(*c.kits) > 0 || *c.config != ""):
+		return options, errors.New("--save-test takes no --batch, --kit or --config: a case is one run, under the config that is nearest to its board")
+	case c.flags.Changed("save-test") && (*c.saveTest == "" || strings.HasPrefix(*c.saveTest, "--")):
+		return options, errors.New("--save-test takes the name of the case")
 	case *c.maxSteps < 0 || *c.timeout < 0:
 		return options, errors.New("--max-steps and --timeout cannot be negative")
 	case c.flags.Changed("concurrency") && *c.concurrency < 1:

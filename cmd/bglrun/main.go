@@ -16,6 +16,7 @@ import (
 	"bgltools/cmd/internal/cli"
 	"bgltools/runtime"
 	"bgltools/runtime/session"
+	"bgltools/runtime/testrun"
 	"bgltools/schema/printable"
 	"bgltools/schema/words"
 )
@@ -68,6 +69,10 @@ func run(args []string, stdin *os.File, stdout, stderr io.Writer) int {
 	if *command.batch != "-" && cli.IsTerminal(stdin) && cli.IsTerminal(stderr) {
 		options.Ask, options.Host.AskSecret = prompter.askForm, prompter.askSecret
 	}
+	var capture *testrun.Capture
+	if *command.saveTest != "" {
+		capture = testrun.NewCapture(&options)
+	}
 	s, err := session.New(options)
 	if err != nil {
 		return refuse(stderr, err)
@@ -85,9 +90,20 @@ func run(args []string, stdin *os.File, stdout, stderr io.Writer) int {
 	if result.SetAside != "" {
 		screen.note(printable.Line(fmt.Sprintf("The run did not finish, so the earlier %s is kept. This run's recording is %s.", *command.record, cli.ShortPath(result.SetAside))))
 	}
+	var unsaved error
+	if capture != nil {
+		var notes []string
+		notes, unsaved = saveTest(ctx, capture.End(s, result), *command.saveTest)
+		for _, note := range notes {
+			screen.note(note)
+		}
+	}
 	if err := screen.close(); err != nil {
 		fmt.Fprintf(stderr, "bglrun: the run was stopped, since its results cannot be written: %v\n", errors.Unwrap(err))
 		return 1
+	}
+	if unsaved != nil {
+		return refuse(stderr, unsaved)
 	}
 	if lines != nil && result.Reason == runtime.Done && lines.failed.Load() > 0 {
 		screen.note(fmt.Sprintf("%d of %s failed.", lines.failed.Load(), words.Count(int(lines.done.Load()), "line")))

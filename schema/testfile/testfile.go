@@ -47,7 +47,10 @@ type Expectation struct {
 	Error, Outputs, Visits, Assert *jsontree.Node
 }
 
-var defaults = Settings{MaxSteps: 100_000, Timeout: 30 * time.Second, Now: time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)}
+// DefaultMaxSteps is how many visits a case may make, unless it says otherwise.
+const DefaultMaxSteps = 100_000
+
+var defaults = Settings{MaxSteps: DefaultMaxSteps, Timeout: 30 * time.Second, Now: time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)}
 
 // Read returns the model of a parsed file. What is faulty is left at its default: see Faults.
 func Read(doc *schema.Document) *File {

@@ -56,6 +56,9 @@ func At(w *xref.Workspace, doc *schema.Document, offset int) Symbol {
 	if p.OnKey {
 		s.At = xref.Key(doc, p.Value)
 	}
+	if p.InTestFile() {
+		return inTests(w, &p, s, offset)
+	}
 	switch p.Role {
 	case cursor.NodeID, cursor.WireEnd:
 		s.Kind, s.Graph = Node, p.Graph.Graph

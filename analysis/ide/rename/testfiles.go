@@ -2,21 +2,29 @@ package rename
 
 import (
 	"path/filepath"
+	"regexp"
 	"strings"
+	"sync"
 
 	"bgltools/analysis/boardtests"
+	"bgltools/analysis/ide/internal/portflow"
 	"bgltools/analysis/ide/navigate"
 	"bgltools/analysis/project/xref"
 	"bgltools/runtime/testrun"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/testfile"
+	"bgltools/schema/value"
 )
 
 // FollowInTests adds to the changes that rename a symbol those that keep the workspace's test files true.
 func (c Changes) FollowInTests(w *xref.Workspace, s navigate.Symbol, name string) {
 	if len(c) == 0 || len(w.Tests) == 0 {
 		return
+	}
+	var reach portflow.Reach
+	if s.Kind == navigate.Port {
+		reach = portflow.ReachOf(w, s.Port)
 	}
 	for _, doc := range w.Tests {
 		switch tests := boardtests.OpenWith(w.Files, doc, w.Graph); {
@@ -25,6 +33,8 @@ func (c Changes) FollowInTests(w *xref.Workspace, s navigate.Symbol, name string
 			c.followNode(tests, s, name)
 		case s.Kind == navigate.Label && tests.Graph.Graph == s.Graph:
 			c.followLabel(tests, s.Name, name)
+		case s.Kind == navigate.Port:
+			c.followPort(tests, reach, s.Name, name)
 		case s.Kind == navigate.Board:
 			r := xref.Reference{Text: tests.Board.Text, Board: tests.Graph.Graph}
 			if written, changed := referenceTo(s.Graph, name, &r); changed {
@@ -61,6 +71,56 @@ func (c Changes) followLabel(tests *boardtests.Subject, old, name string) {
 		if start.Str() == old {
 			c.rewrite(xref.Value(tests.Doc, start), name)
 		}
+	}
+}
+
+func (c Changes) followPort(tests *boardtests.Subject, reach portflow.Reach, old, name string) {
+	renamed := map[boardtests.Role]bool{boardtests.Answer: reach.Takes(tests.Graph.Graph), boardtests.Output: reach.Reports(tests.Graph.Graph)}
+	for values := range tests.AllValues() {
+		member := values.Object.Get(old)
+		if member != nil && (renamed[values.Role] || values.Role == boardtests.Results && reach.Gives(values.Mocked.Node.Node)) {
+			c.rewrite(xref.Key(tests.Doc, member), name)
+		}
+	}
+	lists := map[string]bool{"inputs": renamed[boardtests.Answer], "outputs": renamed[boardtests.Output]}
+	for i := range tests.Cases {
+		assertions := tests.Cases[i].Expect.Assert.Items()
+		for j := range assertions {
+			c.followInAssertion(tests.Doc, &assertions[j], lists, old, name)
+		}
+	}
+}
+
+var (
+	// portRead matches a port that is read from an item of inputs or outputs, and also any string, so that its text is passed over.
+	portRead = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|(?:^|[^.\w$])(inputs|outputs)(?:\[[^\[\]]*\]|\.at\([^()]*\))(\??\.[\pL_$][\pL\pN_$]*|(?:\?\.)?\[(?:"[^"\\]*"|'[^'\\]*')\])`)
+	})
+	identifier = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL_$][\pL\pN_$]*$`) })
+)
+
+func (c Changes) followInAssertion(doc *schema.Document, assertion *jsontree.Node, lists map[string]bool, old, name string) {
+	text := assertion.Str()
+	for _, match := range portRead().FindAllStringSubmatchIndex(text, -1) {
+		if match[2] < 0 || !lists[text[match[2]:match[3]]] {
+			continue
+		}
+		read := text[match[4]:match[5]]
+		port := strings.TrimLeft(read, "?.")
+		if strings.HasPrefix(port, "[") {
+			port = port[len(`["`) : len(port)-len(`"]`)]
+		}
+		if port != old {
+			continue
+		}
+		dot, written := ".", "["+value.JSON(name)+"]"
+		if strings.HasPrefix(read, "?") {
+			dot, written = "?.", "?."+written
+		}
+		if identifier().MatchString(name) {
+			written = dot + name
+		}
+		c.rewrite(xref.Part(doc, assertion, jsontree.Span{Start: match[4], End: match[5]}), written)
 	}
 }
 

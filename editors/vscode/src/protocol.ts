@@ -9,6 +9,8 @@ export interface ClientNotifications {
 export interface ClientRequests {
   "bgl/targets": { params: BoardParams; result: Target[] };
   "bgl/graphs": { params: BoardParams; result: Graphs };
+  "bgl/listTests": { params: ListTests; result: TestFile[] };
+  "bgl/runTests": { params: RunTests; result: TestReport };
   "bgl/visit": { params: VisitParams; result: VisitDetails };
   "bgl/trace": { params: TraceParams; result: Trace };
 }
@@ -19,6 +21,8 @@ export interface Commands {
   "bgl.invoke": { params: Argument; result: Reply };
   "bgl.stop": { params: Argument; result: null };
   "bgl.openString": { params: StringParams; result: StringDocument };
+  "bgl.test": { params: TestSelection; result: null };
+  "bgl.saveTest": { params: SaveTest; result: TestSelection };
   "bgl.runNode": { params: Argument; result: Reply };
   "bgl.openVisit": { params: VisitParams; result: null };
 }
@@ -31,6 +35,7 @@ export interface ServerNotifications {
   "bgl/runEvents": { params: RunEvents };
   "bgl/showString": { params: StringDocument };
   "bgl/reloadString": { params: StringDocument };
+  "bgl/startTests": { params: TestSelection };
 }
 
 export interface ServerRequests {
@@ -325,6 +330,86 @@ export interface StringDocument {
   uri: DocumentUri;
   board: DocumentUri;
   position: Position; // where the cursor goes
+}
+
+/** TestSelection names cases to run. */
+export interface TestSelection {
+  uri: DocumentUri; // a test file, or a board for the test files that name it
+  cases?: string[]; // names; without it, all
+}
+
+/** SaveTest names a run. */
+export interface SaveTest {
+  run: number;
+  name?: string; // of the case; without it, the case is named after its first answer
+}
+
+/** ListTests says which files to list. */
+export interface ListTests {
+  uri?: DocumentUri; // a test file; without it, all
+}
+
+/** TestFile lists the cases of a file. */
+export interface TestFile {
+  uri: DocumentUri;
+  cases: TestCase[];
+}
+
+/** TestCase is a case with its place. */
+export interface TestCase {
+  name: string;
+  range: Range;
+}
+
+/** RunTests says what to run. */
+export interface RunTests {
+  files?: TestSelection[]; // without it, all in the workspace
+  update?: boolean; // rewrites the expected outputs that differ, in files that are saved
+  coverage?: boolean; // asks for the report's `coverage`
+}
+
+/** TestReport is how cases went. */
+export interface TestReport {
+  summary: string;
+  results: TestResult[];
+  problems: TestFailure[]; // what kept the cases of a file from running, or its outputs from being written
+  coverage: FileCoverage[];
+}
+
+/** TestResult is how one case went. */
+export interface TestResult {
+  uri: DocumentUri;
+  name: string;
+  seconds: number;
+  failures: TestFailure[]; // empty if it passed
+}
+
+/** TestFailure is one thing that is wrong, at its place in a test file. */
+export interface TestFailure {
+  location: Location;
+  message: string;
+  expected?: string; // the outputs as JSON text, where they differ
+  actual?: string;
+}
+
+/** FileCoverage has the counts of a board's file. */
+export interface FileCoverage {
+  uri: DocumentUri;
+  nodes: NodeCoverage[];
+}
+
+/** NodeCoverage tells how often a node was visited. */
+export interface NodeCoverage {
+  range: Range; // of its id
+  visits: number;
+  wires: WireCoverage[]; // those that leave it
+}
+
+/** WireCoverage tells how often a wire carried a value. */
+export interface WireCoverage {
+  name: string;
+  range: Range;
+  carried: number;
 }
 
 /** VisitParams names a visit, by its number or as the last one of a node. */

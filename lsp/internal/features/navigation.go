@@ -19,7 +19,7 @@ import (
 func navigation() server.Feature {
 	return server.Feature{
 		Routes: server.Routes{
-			protocol.MethodTextDocumentDefinition:        server.OnBoardOrString(findDefinition),
+			protocol.MethodTextDocumentDefinition:        server.OnBoardStringOrTests(findDefinition),
 			protocol.MethodTextDocumentReferences:        server.OnBoardOrString(findReferences),
 			protocol.MethodTextDocumentDocumentHighlight: server.OnBoardOrString(findHighlights),
 			protocol.MethodTextDocumentDocumentLink:      server.OnWorkspace(findLinks),

@@ -36,7 +36,7 @@ func (m *manager) runActions(_ context.Context, v *server.View, selection jsontr
 			actions = append(actions, protocol.CodeAction{Title: command.Title, Command: command})
 		}
 	}
-	for _, command := range m.visitCommands(graph, selection.Start) {
+	for _, command := range append(m.visitCommands(graph, selection.Start), m.saveCommands(v.Doc.Location)...) {
 		actions = append(actions, protocol.CodeAction{Title: command.Title, Command: command})
 	}
 	return actions, nil

@@ -21,6 +21,7 @@ import (
 	"bgltools/lsp/internal/diagnostics"
 	"bgltools/lsp/internal/runs/history"
 	"bgltools/lsp/internal/runs/job"
+	"bgltools/lsp/internal/runs/tests"
 	"bgltools/lsp/internal/server"
 	"bgltools/runtime/worker"
 	"bgltools/runtime/worker/rpc"
@@ -96,6 +97,8 @@ func Feature(s *server.Server, reporter *diagnostics.Reporter) server.Feature {
 			custom.MethodVisit:     server.OnWorkspace(m.describeVisit),
 			custom.MethodTrace:     server.OnWorkspace(m.describeTrace),
 			custom.MethodToAdapter: server.OnNotice(m.toAdapter),
+			custom.MethodListTests: server.OnWorkspace(tests.List),
+			custom.MethodRunTests:  server.OnWorkspace(ifTrusted(m, tests.Run)),
 			custom.MethodTrust: server.OnNotice(func(_ *server.Server, params *custom.Trust) error {
 				m.runs.trust(params.Trusted)
 				return nil
@@ -104,7 +107,9 @@ func Feature(s *server.Server, reporter *diagnostics.Reporter) server.Feature {
 		Commands: server.Routes{
 			custom.CommandRun: m.executeCommand, custom.CommandInvoke: m.executeCommand, custom.CommandRunNode: m.executeCommand, custom.CommandStop: m.executeCommand,
 			custom.CommandOpenVisit: server.OnCommand(m.openVisit), custom.CommandDebug: server.OnCommand(m.startDebugging),
+			custom.CommandTest: server.OnCommand(ifTrusted(m, tests.Start)), custom.CommandSaveTest: server.OnCommand(ifTrusted(m, m.saveTest)),
 		},
+		TestLenses: tests.Lenses,
 		Lenses:     m.listLenses,
 		Actions:    m.runActions,
 		ActionKind: server.CommandActionKind,

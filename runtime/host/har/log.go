@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"bgltools/runtime/host/mask"
+	"bgltools/schema/value"
 )
 
 // Log keeps a run's exchanges in memory, to be added to a recording afterwards.
@@ -66,6 +67,14 @@ func (l *Log) Entries() ([]Entry, error) {
 		entries[i] = Entry{JSON: strings.TrimSuffix(text.String(), "\n"), Transient: e.Response.isTransient()}
 	}
 	return entries, nil
+}
+
+// AlsoHide adds texts that the log is to take for credentials.
+func (l *Log) AlsoHide(texts mask.State) { l.redactor.found.Learn(texts) }
+
+// HideValue returns a value without the run's secrets, and the credentials that the traffic has shown.
+func (l *Log) HideValue(v value.Value) value.Value {
+	return l.redactor.found.Value(l.redactor.granted.Value(v))
 }
 
 // Hide returns a text without the credentials that the traffic has shown.

@@ -254,6 +254,74 @@
 ---@field board lsp.DocumentUri
 ---@field position lsp.Position # where the cursor goes
 
+---TestSelection names cases to run.
+---@class bgl.TestSelection
+---@field uri lsp.DocumentUri # a test file, or a board for the test files that name it
+---@field cases? string[] # names; without it, all
+
+---SaveTest names a run.
+---@class bgl.SaveTest
+---@field run integer
+---@field name? string # of the case; without it, the case is named after its first answer
+
+---ListTests says which files to list.
+---@class bgl.ListTests
+---@field uri? lsp.DocumentUri # a test file; without it, all
+
+---TestFile lists the cases of a file.
+---@class bgl.TestFile
+---@field uri lsp.DocumentUri
+---@field cases bgl.TestCase[]
+
+---TestCase is a case with its place.
+---@class bgl.TestCase
+---@field name string
+---@field range lsp.Range
+
+---RunTests says what to run.
+---@class bgl.RunTests
+---@field files? bgl.TestSelection[] # without it, all in the workspace
+---@field update? boolean # rewrites the expected outputs that differ, in files that are saved
+---@field coverage? boolean # asks for the report's `coverage`
+
+---TestReport is how cases went.
+---@class bgl.TestReport
+---@field summary string
+---@field results bgl.TestResult[]
+---@field problems bgl.TestFailure[] # what kept the cases of a file from running, or its outputs from being written
+---@field coverage bgl.FileCoverage[]
+
+---TestResult is how one case went.
+---@class bgl.TestResult
+---@field uri lsp.DocumentUri
+---@field name string
+---@field seconds number
+---@field failures bgl.TestFailure[] # empty if it passed
+
+---TestFailure is one thing that is wrong, at its place in a test file.
+---@class bgl.TestFailure
+---@field location lsp.Location
+---@field message string
+---@field expected? string # the outputs as JSON text, where they differ
+---@field actual? string
+
+---FileCoverage has the counts of a board's file.
+---@class bgl.FileCoverage
+---@field uri lsp.DocumentUri
+---@field nodes bgl.NodeCoverage[]
+
+---NodeCoverage tells how often a node was visited.
+---@class bgl.NodeCoverage
+---@field range lsp.Range # of its id
+---@field visits integer
+---@field wires bgl.WireCoverage[] # those that leave it
+
+---WireCoverage tells how often a wire carried a value.
+---@class bgl.WireCoverage
+---@field name string
+---@field range lsp.Range
+---@field carried integer
+
 ---VisitParams names a visit, by its number or as the last one of a node.
 ---@class bgl.VisitParams
 ---@field run integer

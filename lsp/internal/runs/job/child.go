@@ -18,6 +18,7 @@ import (
 	"bgltools/runtime/loader"
 	"bgltools/runtime/prompt"
 	"bgltools/runtime/session"
+	"bgltools/runtime/testrun"
 	"bgltools/runtime/worker/rpc"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
@@ -40,6 +41,8 @@ type child struct {
 	values  *valueSender
 	// debuggee is set for a run under the debugger.
 	debuggee *debuggee.Debuggee
+	// capture is set for a run that can be saved as a test.
+	capture *testrun.Capture
 
 	// A run that is left behind, stuck, may wake while its outcome is being made.
 	mu      sync.Mutex
@@ -75,7 +78,11 @@ func (c *child) run(ctx context.Context) *Outcome {
 	for path, form := range c.inputsFiles {
 		removeSecrets(path, form) // An answer may have turned out to be a secret since it was read.
 	}
-	return &Outcome{End: c.end(result), Outputs: slices.Clone(c.outputs.kept), Files: c.marks(result, run)}
+	outcome := &Outcome{End: c.end(result), Outputs: slices.Clone(c.outputs.kept), Files: c.marks(result, run)}
+	if c.capture != nil {
+		outcome.Case = c.capture.End(run, result)
+	}
+	return outcome
 }
 
 // flush sends all that the run has done so far. The values go first, so that each visit that the editor lists has them.
@@ -95,6 +102,9 @@ func (c *child) newSession(ctx context.Context) (*session.Session, error) {
 		if err := c.attachDebugger(ctx, &options); err != nil {
 			return nil, err
 		}
+	}
+	if c.request.Repeat == nil && c.request.Debug == nil {
+		c.capture = testrun.NewCapture(&options)
 	}
 	return session.New(options)
 }

@@ -12,6 +12,7 @@ import (
 	"bgltools/lsp/internal/custom"
 	"bgltools/lsp/internal/dap/debuggee"
 	"bgltools/lsp/internal/runs/history"
+	"bgltools/runtime/testrun"
 	"bgltools/runtime/worker/rpc"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
@@ -68,6 +69,8 @@ type Outcome struct {
 	Outputs []custom.Output
 	// Files are those that the run read or looked for, by path.
 	Files map[string]*File
+	// Case is the run as a test would make it. It is nil for a repeated visit, and under the debugger, which may change values.
+	Case *testrun.Captured `json:",omitzero"`
 }
 
 // File is what a run did in one file.

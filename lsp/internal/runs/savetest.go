@@ -1,0 +1,89 @@
+package runs
+
+import (
+	"context"
+	"errors"
+
+	"go.lsp.dev/protocol"
+
+	"bgltools/analysis/boardtests/save"
+	"bgltools/analysis/edit"
+	"bgltools/lsp/internal/custom"
+	"bgltools/lsp/internal/runs/tests"
+	"bgltools/lsp/internal/server"
+	"bgltools/schema"
+	"bgltools/schema/testfile"
+)
+
+// ifTrusted refuses a request that would run a board's code in a workspace that is not trusted.
+func ifTrusted[P, R any](m *manager, handle func(context.Context, *server.View, *P) (R, error)) func(context.Context, *server.View, *P) (R, error) {
+	return func(ctx context.Context, v *server.View, params *P) (none R, _ error) {
+		m.runs.mu.Lock()
+		untrusted := m.runs.untrusted
+		m.runs.mu.Unlock()
+		if untrusted {
+			return none, server.Refusal(errUntrusted)
+		}
+		return handle(ctx, v, params)
+	}
+}
+
+// saveCommands offers to save the last run of a board, if that makes a case.
+func (m *manager) saveCommands(path string) []protocol.Command {
+	m.kept.mu.Lock()
+	defer m.kept.mu.Unlock()
+	last := 0
+	for _, r := range m.kept.runs {
+		if outcome := r.outcome.Load(); r.path == path && outcome != nil && outcome.Case != nil && outcome.Case.Refusal == "" {
+			last = max(last, r.id)
+		}
+	}
+	if last == 0 {
+		return nil
+	}
+	return []protocol.Command{server.Command("Save the last run as a test", custom.CommandSaveTest, custom.SaveTest{Run: last})}
+}
+
+func (m *manager) saveTest(ctx context.Context, v *server.View, params *custom.SaveTest) (*custom.TestSelection, error) {
+	plan, err := m.planCase(v, params)
+	if err == nil {
+		err = writeCase(ctx, v, plan)
+	}
+	if err != nil {
+		return nil, server.Refusal(err)
+	}
+	doc := schema.Parse(plan.Doc.Location, edit.Apply(plan.Doc.Text, plan.Edits))
+	cases, saved := testfile.Read(doc).Cases, &custom.TestSelection{URI: v.URI(doc.Location), Cases: []string{plan.Name}}
+	name := v.Range(doc, cases[len(cases)-1].Source.Get("name").Span())
+	m.ShowDocument(ctx, &protocol.ShowDocumentParams{URI: saved.URI, TakeFocus: new(true), Selection: &protocol.Range{Start: name.Start, End: name.Start}})
+	_, err = tests.Start(ctx, m.View(), saved)
+	return saved, err
+}
+
+func (m *manager) planCase(v *server.View, params *custom.SaveTest) (*save.Plan, error) {
+	r := m.kept.find(params.Run)
+	if r == nil {
+		return nil, errForgotten
+	}
+	switch outcome := r.outcome.Load(); {
+	case outcome == nil:
+		return nil, errors.New("the run has not ended: stop it at a prompt, or let it finish")
+	case outcome.Case == nil:
+		return nil, errors.New("only a whole run of a board, without the debugger, can be saved as a test")
+	case !r.argument.URI.IsFile():
+		return nil, errors.New("save the board first, since its tests go beside it")
+	default:
+		return save.NewPlan(v.Snapshot, outcome.Case, params.Name)
+	}
+}
+
+// writeCase edits a test file that is open through the editor, which may have unsaved text.
+func writeCase(ctx context.Context, v *server.View, plan *save.Plan) error {
+	if err := plan.WriteTraffic(); err != nil {
+		return err
+	}
+	if v.Document(plan.Doc.Location) == nil {
+		return plan.WriteCase()
+	}
+	return v.Server.ApplyEdit(ctx, v.WorkspaceEdit(map[*schema.Document][]edit.Edit{plan.Doc: plan.Edits}))
+}
