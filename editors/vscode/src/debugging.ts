@@ -63,21 +63,19 @@ export class Debugging implements vscode.DebugConfigurationProvider, vscode.Debu
     const session = ++this.lastSession;
     const toEditor = new vscode.EventEmitter<vscode.DebugProtocolMessage>();
     this.sessions.set(session, toEditor);
-    return new vscode.DebugAdapterInlineImplementation({
-      onDidSendMessage: toEditor.event,
-      handleMessage: (message) => {
-        // VS Code waits for an answer to its last request, also when the server is gone.
-        const refuse = () => {
-          const { seq, command } = message as { seq: number; command: string };
-          toEditor.fire({ type: "response", seq: 0, request_seq: seq, command, success: command === "disconnect", message: "The BGL server is not running." });
-        };
-        if (this.sessions.has(session)) this.server.notify("bgl/toAdapter", { session, message: JSON.stringify(message) }).catch(refuse);
-        else refuse();
-      },
-      dispose: () => {
-        if (this.sessions.delete(session)) this.server.notify("bgl/toAdapter", { session }).catch(showError);
-      },
+    const handleMessage = (message: vscode.DebugProtocolMessage) => {
+      // VS Code waits for an answer to its last request, also when the server is gone.
+      const refuse = () => {
+        const { seq, command } = message as { seq: number; command: string };
+        toEditor.fire({ type: "response", seq: 0, request_seq: seq, command, success: command === "disconnect", message: "The BGL server is not running." });
+      };
+      if (this.sessions.has(session)) this.server.notify("bgl/toAdapter", { session, message: JSON.stringify(message) }).catch(refuse);
+      else refuse();
+    };
+    const end = new vscode.Disposable(() => {
+      if (this.sessions.delete(session)) this.server.notify("bgl/toAdapter", { session }).catch(showError);
     });
+    return new vscode.DebugAdapterInlineImplementation(Object.assign(end, { onDidSendMessage: toEditor.event, handleMessage }));
   }
 }
 
