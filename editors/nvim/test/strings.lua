@@ -80,4 +80,21 @@ tests["JSONata has its colours, and a modeline stays text"] = function()
   editor.equal({ vim.fn.synIDattr(vim.fn.synID(1, 2, 1), "name"), vim.bo[query].tabstop }, { "jsonataFunction", 8 })
 end
 
+tests["code has its colours in the board, and completes in its buffer"] = function()
+  local board = editor.open_board(boards.showing("runJavascript", { code = "(inputs) => inputs.guest", guest = "Ada" }))
+  editor.go_to("inputs")
+  local token = editor.wait("the token", function()
+    vim.cmd.redraw()
+    return (vim.lsp.semantic_tokens.get_at_pos(board) or {})[1]
+  end)
+  editor.equal(token.type, "parameter")
+
+  local script = open_string("guest")
+  local client = editor.wait("the server", function()
+    return vim.lsp.get_clients({ bufnr = script })[1]
+  end)
+  local reply = client:request_sync("textDocument/completion", vim.lsp.util.make_position_params(0, client.offset_encoding), 60000, script)
+  editor.equal(vim.tbl_get(reply or {}, "result", "items", 1, "label"), "guest")
+end
+
 return tests

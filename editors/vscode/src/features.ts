@@ -43,6 +43,15 @@ export function jsonSync(client: BaseLanguageClient): StaticFeature {
   };
 }
 
+/** Leaves out what VS Code offers too: `$schema` in a JSON file, and all but ports and their members in JavaScript. */
+export const provideCompletionItem: Middleware["provideCompletionItem"] = async (document, position, context, token, next) => {
+  const list = await next(document, position, context, token);
+  if (!list || Array.isArray(list)) return list;
+  if (document.languageId === "json") list.items = list.items.filter(({ label }) => label !== "$schema");
+  if (document.languageId === "javascript") list.items = list.items.filter(({ kind }) => kind === vscode.CompletionItemKind.Field);
+  return list;
+};
+
 /** A refused rename quotes the board, and VS Code shows the refusal as a notification. */
 export const provideRenameEdits: Middleware["provideRenameEdits"] = async (document, position, name, token, next) => {
   try {

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { ErrorCodes, ExecuteCommandRequest, LanguageClient, ResponseError } from "vscode-languageclient/node";
-import { capabilities, jsonSync, provideRenameEdits, schemes } from "./features";
+import { capabilities, jsonSync, provideCompletionItem, provideRenameEdits, schemes } from "./features";
 import { explainTrust, plain, showError } from "./notify";
 import type { ClientNotifications, ClientRequests, DocumentKind, Graph, Target } from "./protocol";
 import type { Run } from "./run";
@@ -109,7 +109,7 @@ export class Server {
         documentSelector: schemes.map((scheme) => ({ scheme, language: boardLanguage })),
         outputChannel: this.log,
         traceOutputChannel: traceChannel(this.log),
-        middleware: { provideRenameEdits, executeCommand: (name, args) => this.execute(name, args) },
+        middleware: { provideCompletionItem, provideRenameEdits, executeCommand: (name, args) => this.execute(name, args) },
       },
     );
     client.registerFeature(capabilities);

@@ -14,7 +14,7 @@ export function stringDocuments(client: BaseLanguageClient): StaticFeature {
   client.onNotification("bgl/reloadString", () => undefined);
   return {
     ...stateless,
-    initialize({ completionProvider, codeActionProvider }) {
+    initialize({ completionProvider, codeActionProvider, semanticTokensProvider }) {
       // JSON files are synchronized already, and a second registration would send each change twice.
       const sync = { id: "strings", registerOptions: { documentSelector: documentsEndingIn("{js,jsonata,md,txt}"), syncKind: TextDocumentSyncKind.Incremental as TextDocumentSyncKind } };
       client.getFeature("textDocument/didOpen").register(sync);
@@ -32,6 +32,11 @@ export function stringDocuments(client: BaseLanguageClient): StaticFeature {
       client.getFeature("textDocument/definition").register(withOptions());
       client.getFeature("textDocument/references").register(withOptions());
       client.getFeature("textDocument/rename").register(withOptions({ prepareProvider: true }));
+      if (semanticTokensProvider) {
+        // A document has one source of these, and JavaScript's is the editor's own.
+        const registerOptions = { ...semanticTokensProvider, documentSelector: documentsEndingIn("{jsonata,md}") };
+        client.getFeature("textDocument/semanticTokens").register({ id: "strings", registerOptions });
+      }
     },
   };
 }

@@ -96,11 +96,12 @@ export function editingTests(window: () => Workbench): void {
     await vscode.command("File: Revert File");
   });
 
-  it("completes a key of bgl.config.json", async () => {
+  it("completes a key of bgl.config.json, and $schema once", async () => {
     const vscode = window();
     await vscode.openFile("bgl.config.json");
     await vscode.placeCursor("bgl.config.json", "{ ");
     await vscode.suggestion("geminiModel");
+    assert.equal(await vscode.page.locator(".suggest-widget.visible .monaco-list-row", { hasText: "$schema" }).count(), 1);
     await vscode.page.keyboard.press("Escape");
   });
 

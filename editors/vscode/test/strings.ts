@@ -14,6 +14,7 @@ export const stringFiles = {
   // The tests type whole scripts.
   ".vscode/settings.json": JSON.stringify({ "[javascript]": { "editor.autoClosingBrackets": "never", "editor.autoClosingQuotes": "never", "editor.autoClosingComments": "never", "editor.autoSurround": "never", "editor.autoIndent": "none" } }),
   "long.bgl.json": long,
+  "coloured.bgl.json": scripted("(inputs) => { return inputs.guest; }"),
   "throws.bgl.json": scripted("() => {\n  const a = 1;\n  throw new Error('no tea');\n}"),
 };
 
@@ -68,6 +69,27 @@ export function stringTests(window: () => Workbench): void {
     await replaceText("/** @param {Inputs} inputs */\nconst run = (inputs) => inputs.guest.");
     await vscode.suggestion("nickname");
     await vscode.page.keyboard.press("Escape");
+    await closeScript();
+  });
+
+  it("colours the code in a string, completes it, and renames a port from its document", async () => {
+    const vscode = window();
+    const { page } = vscode;
+    await vscode.openFile("coloured.bgl.json");
+    const classOf = (word: string) => vscode.editor.locator(".view-line span span").filter({ hasText: new RegExp(`^"?${word}"?$`) }).first().getAttribute("class", briefly);
+    await eventually(async () => assert.notEqual(await classOf("return"), await classOf("runJavascript")));
+    await vscode.placeCursor("coloured.bgl.json", "inputs.");
+    await vscode.suggestion("guest");
+    await page.keyboard.press("Escape");
+
+    await vscode.command("BGL: Edit String as Document");
+    await script().getByText("guest").waitFor();
+    await page.keyboard.press("F2");
+    await page.locator(".rename-box input:visible").fill("visitor");
+    await page.keyboard.press("Enter");
+    await vscode.editor.getByText('"visitor"').waitFor();
+    await vscode.expectSaved("coloured.bgl.json", () => undefined);
+    await vscode.editor.locator(".view-line", { hasText: "inputs.visitor" }).waitFor();
     await closeScript();
   });
 
