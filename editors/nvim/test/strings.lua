@@ -81,15 +81,15 @@ tests["JSONata has its colours, and a modeline stays text"] = function()
 end
 
 tests["code has its colours in the board, and completes in its buffer"] = function()
-  local board = editor.open_board(boards.showing("runJavascript", { code = "(inputs) => inputs.guest", guest = "Ada" }))
-  editor.go_to("inputs")
+  local board = editor.open_board(boards.showing("runJavascript", { code = "(inputs) => inputs.xyz", guest = "Ada" }))
+  editor.go_to("nputs")
   local token = editor.wait("the token", function()
     vim.cmd.redraw()
     return (vim.lsp.semantic_tokens.get_at_pos(board) or {})[1]
   end)
   editor.equal(token.type, "parameter")
 
-  local script = open_string("guest")
+  local script = open_string("xyz")
   local client = editor.wait("the server", function()
     return vim.lsp.get_clients({ bufnr = script })[1]
   end)
