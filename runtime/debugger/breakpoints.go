@@ -69,7 +69,7 @@ func (d *Debugger) triggers(b *Breakpoint, visit *runtime.Visit) bool {
 	if b.Condition+b.HitCondition+b.LogMessage == "" {
 		return true
 	}
-	ports := d.maskObject(visit.Configuration.Overlay(visit.Inputs))
+	ports := visit.Configuration.Overlay(visit.Inputs)
 	holds, err := d.holds(b.Condition, ports)
 	if holds {
 		b.hits++

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,15 +18,23 @@ const evaluationLimit = 10 * time.Second
 
 var errTooSlow = errors.New("the expression took longer than the limit of 10 seconds")
 
-// evaluate takes ports that are masked, so that no expression can take a secret apart.
+// evaluate masks the ports first, so that no expression can take a secret apart.
 func (d *Debugger) evaluate(ctx context.Context, expression string, ports *value.Object) (value.Value, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, evaluationLimit, errTooSlow)
 	defer cancel()
-	result, err := script.Evaluate(ctx, strings.TrimRight(expression, "; \t\r\n"), ports)
+	result, err := script.Evaluate(ctx, strings.TrimRight(expression, "; \t\r\n"), d.maskObject(mentioned(ports, expression)))
 	if err != nil {
 		return nil, errors.New(d.maskText(err.Error()))
 	}
 	return d.options.Mask(result), nil
+}
+
+// mentioned returns the ports that an expression may read. Masking a map's whole list for each item's condition would be slow.
+func mentioned(ports *value.Object, expression string) *value.Object {
+	if strings.Contains(expression, "arguments") {
+		return ports
+	}
+	return value.FromMembers(slices.DeleteFunc(slices.Clone(ports.Members()), func(port value.Member) bool { return !strings.Contains(expression, port.Key) }))
 }
 
 // holds is true of an empty condition.

@@ -87,7 +87,7 @@ func (f *Frame) Results() *value.Object {
 func (f *Frame) Evaluator() func(ctx context.Context, expression string) (value.Value, error) {
 	ports := f.configuration.Overlay(f.inputs)
 	return func(ctx context.Context, expression string) (value.Value, error) {
-		return f.debugger.evaluate(ctx, expression, f.debugger.maskObject(ports))
+		return f.debugger.evaluate(ctx, expression, ports)
 	}
 }
 

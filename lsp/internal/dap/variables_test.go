@@ -143,6 +143,21 @@ func TestASecretAppearsNowhere(t *testing.T) {
 	}
 }
 
+func TestPasswordsAndWellKnownKeysAreHiddenToo(t *testing.T) {
+	key := "AIza" + strings.Repeat("Sy4xQ-9", 5)
+	c := launchBoard(t, strings.Replace(echo, `"type": "input"`, `"type": "input", "configuration": {"schema": {"properties": {"word": {"format": "password"}}}}`, 1),
+		object{"inputs": []object{{"word": "open-sesame", "found": []string{key}}}})
+	c.setBreakpoints(mainFile, c.at("say"))
+	c.start()
+	found := c.unfold(c.scope(0, "Inputs"))[0]
+	c.wantRefusal("setVariable", object{"variablesReference": c.scope(0, "Inputs"), "name": found.Name, "value": found.Value}, "holds a secret")
+	want(t, c.evaluate("found[0].slice(8).includes('xQ')").Result, "false")
+	c.step("continue")
+	if all := c.everything(); strings.Contains(all, "sesame") || strings.Contains(all, key[8:20]) {
+		t.Errorf("got %s", all)
+	}
+}
+
 func TestABoardsTextStaysText(t *testing.T) {
 	const escape = "\x1b[2J"
 	c := launchBoard(t, echo, object{"inputs": []object{{escape: escape + "\noutput forged"}}})

@@ -19,7 +19,6 @@ import (
 	"bgltools/runtime/session"
 	"bgltools/runtime/testrun"
 	"bgltools/runtime/worker/rpc"
-	"bgltools/schema/value"
 )
 
 // Debuggee is a run under the debugger.
@@ -122,10 +121,6 @@ func advise(err error) string {
 	}
 	return fmt.Sprintf(`if you trust its boards with your secrets, list %s under "trustHosts" in the launch configuration`, refusal.Name)
 }
-
-func (d *Debuggee) mask(v value.Value) value.Value { return d.session.MaskValue(v) }
-
-func (d *Debuggee) maskText(text string) string { return value.Text(d.mask(text)) }
 
 // serve answers requests for as long as the process lives.
 func (d *Debuggee) serve() {
