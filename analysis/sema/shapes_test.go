@@ -9,10 +9,14 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"bgltools/analysis/sema"
 	"bgltools/runtime"
+	"bgltools/runtime/host/disk"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
+	"bgltools/schema/shape"
 	"bgltools/schema/value"
 )
 
@@ -62,14 +66,16 @@ func TestALoopThatWrapsItsValueIsCutShort(t *testing.T) {
 }
 
 // holdShapes runs a board, and holds every visit at any depth against the shapes. It returns how many values had a known shape.
-func holdShapes(t *testing.T, text string, answer *value.Object) (known int) {
-	resolver, top := resolve(text)
+func holdShapes(t *testing.T, doc *schema.Document, answer func(schema *value.Object) *value.Object) (known int) {
+	resolver := sema.NewResolver(disk.Files{}, nil, nil)
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	steps := 80
 	runner := runtime.Runner{
-		MaxSteps: &steps,
-		OnInput:  func(context.Context, runtime.Place, *value.Object) (*value.Object, error) { return answer, nil },
+		MaxSteps: &steps, Files: disk.Files{},
+		OnInput: func(_ context.Context, _ runtime.Place, schema *value.Object) (*value.Object, error) {
+			return answer(schema), nil
+		},
 		Around: func(_ context.Context, visit *runtime.Visit, next func() *value.Object) *value.Object {
 			results := next()
 			if len(value.JSON(results)) > 10_000 {
@@ -82,8 +88,8 @@ func holdShapes(t *testing.T, text string, answer *value.Object) (known int) {
 			return results
 		},
 	}
-	if runner.Run(ctx, top.Graph); t.Failed() {
-		t.Fatalf("for %s, in %s", value.JSON(answer), text)
+	if runner.Run(ctx, doc.Board); t.Failed() {
+		t.Fatalf("in %s: %.3000s", doc.Location, doc.Text)
 	}
 	return known
 }
@@ -117,15 +123,40 @@ func holdVisit(t *testing.T, g *sema.Graph, node *sema.Node, inputs, results *va
 	return known
 }
 
+// sample returns some value of a shape.
+func sample(s *shape.Shape) value.Value {
+	switch {
+	case s.May(shape.String):
+		return "text"
+	case s.May(shape.Number):
+		return 2.0
+	case s.May(shape.Array):
+		return []value.Value{sample(s.Items())}
+	case s.May(shape.Object):
+		object := value.NewObject(0)
+		for _, field := range s.Fields() {
+			object.Set(field.Name, sample(field.Shape))
+		}
+		return object
+	}
+	return true
+}
+
 func TestShapesHoldOnTheExamples(t *testing.T) {
-	paths, _ := filepath.Glob("../../testdata/*.bgl.json")
+	folder, _ := filepath.Abs("../../testdata")
+	paths, _ := doublestar.Glob(os.DirFS(folder), "**/*.bgl.json")
+	obey := func(asked *value.Object) *value.Object {
+		declared, _ := jsontree.Parse(value.JSON(asked))
+		return sample(shape.OfSchema(declared).Only(shape.Object)).(*value.Object)
+	}
 	known := 0
 	for _, path := range paths {
+		path = filepath.Join(folder, path)
 		text, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)
 		}
-		known += holdShapes(t, string(text), value.ObjectOf("name", "Ada", "message", "Hello"))
+		known += holdShapes(t, schema.Parse(path, string(text)), obey)
 	}
 	if known < len(paths) || known == 0 {
 		t.Errorf("only %d values had a known shape", known)
@@ -232,7 +263,7 @@ func TestShapesHoldOnRandomBoards(t *testing.T) {
 			t.Fatal(err)
 		}
 		answer, _ := jsontree.Decode(pick(m, `{"a": 1, "b": {"a": true, "c": 1}, "list": [{"a": [1]}, {}]}`, `{"a": "", "list": []}`, `{"list": [{"a": []}], "extra": 1}`))
-		known += holdShapes(t, string(text), answer.(*value.Object))
+		known += holdShapes(t, schema.Parse("board.bgl.json", string(text)), func(*value.Object) *value.Object { return answer.(*value.Object) })
 	}
 	if known < 3*boards {
 		t.Errorf("only %d values had a known shape", known)
