@@ -22,7 +22,7 @@ func typeRules() []*Rule {
 			Name: "needs-kit", Severity: Info, checkParts: checkForeignTypes,
 			Summary: "The type belongs to a Breadboard kit that is not loaded, or only to Breadboard's own host.",
 			Explanation: "The node is accepted with any ports, so nothing about it is checked, and `bglcheck` counts such nodes in its summary. A run here fails at it. " +
-				"Run `bglget`, or take the quick fix, to download the agent kit (`specialist`, `looper`, `human`, `joiner`, `content`) and list it in `bgl.config.json`. For other kits, `--show info` says where each comes from. " +
+				"Run `bglget`, or take the quick fix, to download the agent kit (`specialist`, `looper`, `human`, `joiner`, `content`) and list it in `bgl.config.json`. An editor also offers any manifest of the workspace that has the type. For other kits, `--show info` says where each comes from. " +
 				"A board that is named by a URL that only Breadboard's editor knows, such as `file://bgl/…` or `embed://…`, is also reported here.",
 			Wrong: through(`"type": "specialist"`, "in", "out"),
 			Right: through(`"type": "text"`, "text", "text"),
