@@ -110,7 +110,7 @@ func abridge(v value.Value, room int) value.Value {
 	}
 	switch v := v.(type) {
 	case string:
-		return printable.CutBytes(apikey.Hide(v), max(room, leastRoom))
+		return cut(v, room)
 	case []value.Value:
 		items := abridgeEach(len(v), room, func(i int) (string, value.Value) { return "", v[i] })
 		if len(items) < len(v) {
@@ -120,7 +120,7 @@ func abridge(v value.Value, room int) value.Value {
 	case *value.Object:
 		object, members := value.NewObject(0), v.Members()
 		for i, member := range abridgeEach(len(members), room, func(i int) (string, value.Value) { return members[i].Key, members[i].Value }) {
-			object.Set(printable.CutBytes(apikey.Hide(members[i].Key), max(room, leastRoom)), member)
+			object.Set(cut(members[i].Key, room), member)
 		}
 		if object.Len() < len(members) {
 			object.Set("…", fmt.Sprintf("%d more", len(members)-object.Len()))
@@ -132,6 +132,13 @@ func abridge(v value.Value, room int) value.Value {
 
 // leastRoom is what it takes to show anything of a value.
 const leastRoom = 24
+
+// cut hides well-known keys first, since half of one is not known as a key. It searches only as far as one could reach into what stays.
+func cut(text string, room int) string {
+	const longestKey = 8 << 10
+	room = max(room, leastRoom)
+	return printable.CutBytes(apikey.Hide(printable.CutBytes(text, room+longestKey)), room)
+}
 
 // abridgeEach returns the first of count members, as many as have room.
 func abridgeEach(count, room int, member func(int) (key string, v value.Value)) (abridged []value.Value) {
