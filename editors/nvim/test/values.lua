@@ -117,4 +117,21 @@ tests["a failure is told from the calling node down"] = function()
   editor.wait_for_output('· "each" (board.bgl.json:3) called:\n·   "half" (board.bgl.json:10), for item 0, failed.')
 end
 
+tests["a failure in another file leads to the author's node first"] = function()
+  editor.write("called.bgl.json", (invoice:gsub("order.net", "order.a.b")))
+  local board = editor.open_board('{ "edges": [], "nodes": [\n{ "id": "mine", "type": "./called.bgl.json" }] }')
+  vim.cmd.BglRun()
+  editor.wait_for_end("error")
+  vim.cmd.BglOutput()
+  editor.go_to('failed at node "mine"')
+  editor.press("<CR>")
+  editor.equal({ vim.api.nvim_get_current_buf(), vim.fn.line(".") }, { board, 2 })
+  vim.cmd.BglOutput()
+  editor.go_to('"tax" (called.bgl.json:5) failed.')
+  editor.press("<CR>")
+  editor.wait("the script", function()
+    return vim.startswith(vim.api.nvim_get_current_line(), "({ order })")
+  end)
+end
+
 return tests

@@ -132,6 +132,7 @@ end
 
 ---Adds a step of an explanation. <CR> goes to the node under the cursor, or else to the one to look at next.
 ---@param step bgl.Step
+---@return bgl.Entry
 function Transcript:add_step(step)
   local entry = self:add("· " .. ("  "):rep(math.min(step.indent, 8)), text.line(step.text), "BglNote")
   local encoding = self.encoding
@@ -143,6 +144,27 @@ function Transcript:add_step(step)
     end
     if chosen and chosen.location then
       window.reveal(chosen.location, encoding)
+    end
+  end
+  return entry
+end
+
+---Adds how a run ended. The summary leads to the node that it names, and the line of the node that failed to its code.
+---@param event bgl.Event
+function Transcript:add_end(event)
+  local summary = self:add("", event.summary, end_groups[event.reason] or "BglWarning", event)
+  local failed = { summary }
+  for index, step in ipairs(event.steps or {}) do
+    local entry = self:add_step(step)
+    if event.reason == "error" and index == #event.steps then
+      table.insert(failed, entry)
+    elseif event.reason == "error" and event.summary:find(step.links[1].text, 1, true) then
+      summary.open, failed = entry.open, {}
+    end
+  end
+  for _, entry in ipairs(event.open and event.location and failed or {}) do
+    entry.open = function()
+      require("bgl.commands").execute(vim.uri_to_bufnr(event.location.uri), event.open)
     end
   end
 end
@@ -163,15 +185,7 @@ function Transcript:add_event(event)
     self:add(label, event.text, log_groups[event.level] or "BglNote", event).note = node_name(event)
   elseif event.event == "end" then
     self:add_gap()
-    local entry = self:add("", event.summary, end_groups[event.reason] or "BglWarning", event)
-    if event.open and event.location then
-      entry.open = function()
-        require("bgl.commands").execute(vim.uri_to_bufnr(event.location.uri), event.open)
-      end
-    end
-    for _, step in ipairs(event.steps or {}) do
-      self:add_step(step)
-    end
+    self:add_end(event)
     for _, name in ipairs(event.rejected or {}) do
       self:add("· ", ("The service rejected %s: r runs again, and asks for a new value."):format(name), "BglWarning")
     end
