@@ -119,7 +119,9 @@ end
 
 tests["a failure in another file leads to the author's node first"] = function()
   editor.write("called.bgl.json", (invoice:gsub("order.net", "order.a.b")))
-  local board = editor.open_board('{ "edges": [], "nodes": [\n{ "id": "mine", "type": "./called.bgl.json" }] }')
+  local board = editor.open_board(
+    '{ "edges": [], "nodes": [\n{ "id": "mine", "type": "invoke", "configuration": { "$board": "called.bgl.json" } }] }'
+  )
   vim.cmd.BglRun()
   editor.wait_for_end("error")
   vim.cmd.BglOutput()
