@@ -44,7 +44,7 @@ func (f *File) writeUpdates() {
 	}
 	err := disk.Rewrite(f.Path, func(text string) (string, error) {
 		if text != f.Doc.Text {
-			return "", errors.New("it changed while its cases ran")
+			return "", errors.New("it has unsaved changes, or was changed while its cases ran")
 		}
 		updated := edit.Apply(text, edits)
 		_, err := jsontree.Decode(updated) // An output may pass a limit of the parser.

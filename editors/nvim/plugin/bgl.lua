@@ -53,6 +53,14 @@ vim.api.nvim_create_user_command("BglTrace", function()
   require("bgl.commands").trace()
 end, { desc = "Show the visits of the last run, with their values" })
 
+vim.api.nvim_create_user_command("BglTest", function(command)
+  require("bgl.testing").test(command.args, command.bang)
+end, { nargs = "?", bang = true, desc = "Run this file's tests, one case, or all; with ! update their outputs" })
+
+vim.api.nvim_create_user_command("BglSaveTest", function(command)
+  require("bgl.testing").save(command.args)
+end, { nargs = "?", desc = "Save the last run as a test, under a name if one is given" })
+
 vim.api.nvim_create_user_command("BglRestart", function()
   require("bgl.server").restart()
 end, { desc = "Restart bglls, which ends its runs and forgets its grants" })

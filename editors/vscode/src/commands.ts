@@ -5,6 +5,7 @@ import type { Target } from "./protocol";
 import type { Runs } from "./runs";
 import type { Secrets } from "./secrets";
 import type { Server } from "./server";
+import { saveAsTest } from "./testing";
 
 /** Registers the commands of the palette and the editor's title. Those of the lenses are the server's own. */
 export function registerCommands(server: Server, runs: Runs, graphPanel: GraphPanel, secrets: Secrets, answers: Answers): vscode.Disposable[] {
@@ -26,6 +27,7 @@ export function registerCommands(server: Server, runs: Runs, graphPanel: GraphPa
       if (target) await server.execute("bgl.debug", [{ program: uri.toString(), graph: target.graph, start: target.start }]);
     },
     "bgl.runAgain": () => runs.selected && server.runAgain(runs.selected),
+    "bgl.saveRunAsTest": () => runs.selected && saveAsTest(server, runs.selected),
     "bgl.stopBoard": async (argument) => {
       const ofBoard = runs.live.filter((run) => run.started.uri === boardOf(argument)?.toString());
       await Promise.all((ofBoard.length > 0 ? ofBoard : runs.live).map((run) => server.stopRun(run)));

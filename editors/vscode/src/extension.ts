@@ -11,6 +11,7 @@ import { Runs } from "./runs";
 import { Secrets } from "./secrets";
 import { Server } from "./server";
 import { suggestAtBlank } from "./suggest";
+import { Testing } from "./testing";
 
 let server: Server | undefined;
 
@@ -36,12 +37,14 @@ export function activate(context: vscode.ExtensionContext): void {
     client.onRequest("bgl/secret", (request: SecretRequest, token: vscode.CancellationToken) => secrets.provide(request, token));
     client.onNotification("bgl/startDebugging", (request: StartDebugging) => debugging.start(request));
     client.onNotification("bgl/fromAdapter", (message: DebugMessage) => debugging.receive(message));
+    testing.listen(client);
     client.onDidChangeState(({ newState }) => {
       runs.endAll();
       if (newState === State.Stopped) debugging.endAll();
     });
   });
   const debugging = new Debugging(server);
+  const testing = new Testing(server);
   const runPanel = new RunPanel(context.extensionUri, server, runs);
   const graphPanel = new GraphPanel(context.extensionUri, server, runs);
 
@@ -51,6 +54,7 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.window.registerWebviewPanelSerializer(graphViewType, graphPanel),
     vscode.window.onDidChangeTextEditorSelection(suggestAtBlank),
     vscode.workspace.onDidChangeTextDocument((change) => runs.noteEdit(change)),
+    testing,
     ...debugging.register(),
     ...registerCommands(server, runs, graphPanel, secrets, answers),
     runs.onDidChange(() => {

@@ -74,7 +74,7 @@ export interface PickedFiles {
 
 export type RunPanelAction =
   | { type: "drawn" }
-  | { type: "select" | "stop" | "again"; run: number }
+  | { type: "select" | "stop" | "again" | "saveTest"; run: number }
   | { type: "pickFiles"; run: number; question: number; field: string }
   | { type: "answer"; question: number; answer: Answer }
   | { type: "reveal"; at: At }

@@ -6,6 +6,7 @@ import { loadPage } from "./page";
 import { revealNode } from "./reveal";
 import type { Runs } from "./runs";
 import type { Server } from "./server";
+import { saveAsTest } from "./testing";
 import { VisitReader } from "./visitReader";
 
 /** The Board Run view. It is sent an update only when it has drawn the last one, so no run can flood it. */
@@ -71,6 +72,11 @@ export class RunPanel implements vscode.WebviewViewProvider {
       case "again": {
         const run = this.runs.get(action.run);
         if (run) await (action.type === "stop" ? this.server.stopRun(run) : this.server.runAgain(run));
+        break;
+      }
+      case "saveTest": {
+        const run = this.runs.get(action.run);
+        if (run) await saveAsTest(this.server, run);
         break;
       }
       case "pickFiles": {

@@ -12,6 +12,7 @@ import { runningFiles, runningTests } from "./running";
 import "./runMemory";
 import { talkingFiles, talkingTests } from "./talking";
 import { stringFiles, stringTests } from "./strings";
+import { testingFiles, testingTests } from "./testing";
 import { valueFiles, valueTests } from "./values";
 import { eventually, expectTexts } from "./wait";
 import { briefly, type Workbench } from "./workbench";
@@ -30,7 +31,7 @@ describe("VS Code", () => {
       "spare.bgl.json": boards.secret("SPARE_KEY"),
       "environment.bgl.json": boards.secret("BGL_TEST_TOKEN"),
     };
-    vscode = await codeServer.open("boards à la carte", { ...editingFiles, ...stringFiles, ...runningFiles, ...talkingFiles, ...graphFiles, ...debuggingFiles, ...valueFiles, ...secretFiles });
+    vscode = await codeServer.open("boards à la carte", { ...editingFiles, ...stringFiles, ...runningFiles, ...talkingFiles, ...graphFiles, ...debuggingFiles, ...valueFiles, ...testingFiles, ...secretFiles });
   });
   after(() => codeServer.stop());
   afterEach(async (test) => {
@@ -97,6 +98,8 @@ describe("VS Code", () => {
   it("lists only the latest run and the ten that ended before it", async () => {
     assert.equal(await vscode.runPanel.locator(".toolbar option").count(), 11);
   });
+
+  describe("board tests", () => testingTests(() => vscode));
 
   it("logged no error and no crash in all of that", async () => {
     assert.deepEqual((await codeServer.extensionLog()).split("\n").filter((line) => /^\S+ \S+ \[error\]/.test(line)), []);

@@ -10,14 +10,14 @@ import (
 	"bgltools/schema/jsontree"
 )
 
-// formatting lays out a whole board, or a selection.
+// formatting lays out a whole board or test file, or a selection.
 func formatting() server.Feature {
 	return server.Feature{
 		Routes: server.Routes{
-			protocol.MethodTextDocumentFormatting: server.OnBoard(func(_ context.Context, v *server.View, params *protocol.DocumentFormattingParams) ([]protocol.TextEdit, error) {
+			protocol.MethodTextDocumentFormatting: server.OnBoardStringOrTests(func(_ context.Context, v *server.View, params *protocol.DocumentFormattingParams) ([]protocol.TextEdit, error) {
 				return formatEdits(v, jsontree.Span{End: len(v.Doc.Text)}, params.Options), nil
 			}),
-			protocol.MethodTextDocumentRangeFormatting: server.OnBoard(func(_ context.Context, v *server.View, params *protocol.DocumentRangeFormattingParams) ([]protocol.TextEdit, error) {
+			protocol.MethodTextDocumentRangeFormatting: server.OnBoardStringOrTests(func(_ context.Context, v *server.View, params *protocol.DocumentRangeFormattingParams) ([]protocol.TextEdit, error) {
 				return formatEdits(v, v.Span(v.Doc, params.Range), params.Options), nil
 			}),
 		},
@@ -28,6 +28,9 @@ func formatting() server.Feature {
 }
 
 func formatEdits(v *server.View, within jsontree.Span, options protocol.FormattingOptions) []protocol.TextEdit {
+	if v.Window != nil { // A string's document is no JSON.
+		return nil
+	}
 	return v.TextEdits(v.Doc, format.Edits(v.Doc, within, format.Options{
 		TabSize: int(options.TabSize), Tabs: !options.InsertSpaces,
 		FinalNewline: isSet(options.InsertFinalNewline), TrimFinalNewlines: isSet(options.TrimFinalNewlines),

@@ -44,6 +44,8 @@ local function on_document_kind(client, kind)
     if vim.g.bgl_inlay_hints ~= false and vim.g.bgl_inlay_hints ~= 0 then
       vim.lsp.inlay_hint.enable(true, { bufnr = buf })
     end
+  elseif vim.endswith(kind.uri, ".bgltest.json") then
+    lenses.enable(client, buf)
   end
   if vim.lsp.buf_is_attached(buf, client.id) then
     completion.enable(client, buf)
@@ -100,6 +102,9 @@ function M.config(program, buf, on_init)
         require("bgl.runs").on_events(client, batch)
       end),
       ["bgl/startDebugging"] = notice(debugging.start),
+      ["bgl/startTests"] = notice(function(client, selection)
+        require("bgl.testing").start(client, selection)
+      end),
       ["bgl/fromAdapter"] = notice(debugging.receive),
       ["bgl/input"] = question("input"),
       ["bgl/secret"] = question("secret"),

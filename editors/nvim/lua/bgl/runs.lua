@@ -131,6 +131,7 @@ local function map_keys(run)
   map("s", "Stop the run", function()
     run:stop()
   end)
+  map("T", "Save the run as a test", "<Cmd>BglSaveTest<CR>")
   map("q", "Close the split", "<Cmd>close<CR>")
 end
 

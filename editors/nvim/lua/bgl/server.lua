@@ -39,7 +39,8 @@ end
 ---@return boolean
 local function has_known_name(buf)
   local name = vim.fs.basename(vim.api.nvim_buf_get_name(buf))
-  return vim.endswith(name, ".bgl.json") or vim.endswith(name, ".kit.json") or name == "bgl.config.json"
+  local kind = name:match("%.(%l+)%.json$")
+  return kind == "bgl" or kind == "kit" or kind == "bgltest" or name == "bgl.config.json"
 end
 
 ---Spares most JSON from starting a server. For the rest, the server decides.

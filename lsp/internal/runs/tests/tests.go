@@ -67,37 +67,27 @@ func Lenses(v *server.View) (lenses []protocol.CodeLens) {
 	return lenses
 }
 
-// selection holds, for each test file, the names of the cases to run, or nil for all.
-type selection map[string]map[string]bool
+// selection holds, for each test file, the names of the cases to run, or none for all.
+type selection map[string][]string
 
 func selectFiles(ctx context.Context, v *server.View, wanted []custom.TestSelection) (selection, error) {
-	chosen, boards := selection{}, map[string]bool{}
+	chosen, boards := selection{}, selection{}
 	for _, file := range wanted {
-		path := v.Path(file.URI)
-		if !schema.HasTestName(path) {
-			boards[path] = true
-			continue
+		if path := v.Path(file.URI); schema.HasTestName(path) {
+			chosen[path] = file.Cases
+		} else {
+			boards[path] = file.Cases
 		}
-		names := chosen[path]
-		for _, name := range file.Cases {
-			if names == nil {
-				names = map[string]bool{}
-			}
-			names[name] = true
-		}
-		chosen[path] = names
 	}
 	if len(wanted) > 0 && len(boards) == 0 {
 		return chosen, nil
 	}
 	docs, err := v.TestFiles(ctx, workspace.Checked)
 	for _, doc := range docs {
-		if board, _ := testrun.BoardOf(v.Snapshot, testfile.Read(doc)); len(wanted) == 0 || boards[board] {
-			chosen[doc.Location] = nil
+		board, _ := testrun.BoardOf(v.Snapshot, testfile.Read(doc))
+		if names, isTested := boards[board]; isTested || len(wanted) == 0 {
+			chosen[doc.Location] = names
 		}
-	}
-	if err == nil && len(chosen) == 0 {
-		err = server.Refusal(errors.New("no test found: save a run as a test, or write a *" + schema.TestSuffix + " file"))
 	}
 	return chosen, err
 }
@@ -111,7 +101,8 @@ func Run(ctx context.Context, v *server.View, params *custom.RunTests) (*custom.
 	job := suite.Job{
 		Files: v.Snapshot, Unsaved: map[string]string{}, Workers: runtime.GOMAXPROCS(0), Update: params.Update, OnResult: func(*suite.Result) {},
 		Selects: func(file *testfile.File, c *testfile.Case) bool {
-			return chosen[file.Doc.Location] == nil || chosen[file.Doc.Location][c.Name]
+			names := chosen[file.Doc.Location]
+			return len(names) == 0 || slices.Contains(names, c.Name)
 		},
 	}
 	job.Paths = slices.Sorted(maps.Keys(chosen))
@@ -124,7 +115,11 @@ func Run(ctx context.Context, v *server.View, params *custom.RunTests) (*custom.
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	return reportOf(v, outcome, params.Coverage), nil
+	report := reportOf(v, outcome, params.Coverage)
+	if len(report.Results)+len(report.Problems) == 0 {
+		return nil, server.Refusal(errors.New("no test found: save a run as a test, or write a *" + schema.TestSuffix + " file"))
+	}
+	return report, nil
 }
 
 // Start runs cases as custom.CommandTest does.

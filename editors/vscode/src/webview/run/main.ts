@@ -18,6 +18,7 @@ const status = html("span", { class: "status", role: "status" });
 const toWaiting = button("", () => waiting && send({ type: "select", run: waiting.id }), { class: "waiting link", hidden: true });
 const stop = button("Stop", () => send({ type: "stop", run: shown }));
 const again = button("Run again", runAgain);
+const saveTest = button("Save as test", () => send({ type: "saveTest", run: shown }));
 const conversation = new Feed({ class: "conversation", role: "log", "aria-label": "Inputs, outputs and logs" }, (entry: Entry) => entryRow(entry, runAgain));
 const trace = new Feed({ class: "visits", "aria-label": "Trace" }, visitRow);
 const activity = new ActivityLine();
@@ -43,6 +44,7 @@ function update({ runs, selected, fresh, entries, visits }: RunPanelUpdate): voi
   activity.show(run.activity);
   if (status.textContent !== run.status) status.textContent = status.dataset.status = run.status;
   stop.disabled = run.ended;
+  saveTest.disabled = !run.ended;
   conversation.update(entries, fresh);
   trace.update(visits, fresh);
   if (fresh) inspector.show({ type: "inspection", ended: run.ended });
@@ -93,7 +95,7 @@ window.addEventListener("message", ({ data }: MessageEvent<RunPanelUpdate | Pick
 });
 
 document.body.append(
-  html("header", { class: "toolbar" }, runMenu, status, toWaiting, html("span", { class: "spacer" }), stop, again),
+  html("header", { class: "toolbar" }, runMenu, status, toWaiting, html("span", { class: "spacer" }), stop, again, saveTest),
   html(
     "main",
     {},
