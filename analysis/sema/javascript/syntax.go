@@ -107,16 +107,19 @@ func (l *lowering) vetTarget(target ast.Expression, how binder) {
 	case *ast.DotExpression, *ast.BracketExpression:
 		l.doubtIf(how.in != nil)
 	case *ast.ObjectPattern:
-		l.doubtIf(how.in == nil || !l.isPlainRest(t.Rest))
+		l.doubtIf(how.in == nil || !l.isPlainPattern(t, t.Rest))
 	case *ast.ArrayPattern:
-		l.doubtIf(how.in == nil || !l.isPlainRest(t.Rest))
+		l.doubtIf(how.in == nil || !l.isPlainPattern(t, t.Rest))
 	default:
 		l.doubtIf(how.in == nil)
 	}
 }
 
-// isPlainRest reports whether the rest of a pattern, if it has one, is a name with no comma after it.
-func (l *lowering) isPlainRest(rest ast.Expression) bool {
+// isPlainPattern reports whether a pattern has no parentheses, and its rest, if any, is a name with no comma after it.
+func (l *lowering) isPlainPattern(pattern ast.Pattern, rest ast.Expression) bool {
+	if strings.Contains(l.prepared.Source[offset(pattern.Idx0()):offset(pattern.Idx1())], "(") {
+		return false
+	}
 	name, isName := rest.(*ast.Identifier)
 	if !isName {
 		return rest == nil
@@ -146,7 +149,10 @@ func (l *lowering) vetExpression(expression ast.Expression) {
 	case *ast.TemplateLiteral:
 		l.doubtIf(e.Tag != nil)
 	case *ast.RegExpLiteral:
-		l.patterns += "0,/" + e.Pattern + "/" + e.Flags + ";"
+		written := "/" + e.Pattern + "/" + e.Flags
+		after, isWhole := strings.CutPrefix(l.prepared.Source[offset(e.Idx):], written)
+		l.doubtIf(!isWhole || after != "" && isWordByte(after[0])) // The parser ends it before flags that spell a keyword.
+		l.patterns += "0," + written + ";"
 	case *ast.AwaitExpression:
 		l.doubtIf(!l.function.isAsync || l.inParameters)
 	case *ast.BinaryExpression:

@@ -58,7 +58,7 @@ func TestTheEngineIsSparedOnlyValidScripts(t *testing.T) {
 	}
 	for _, code := range []string{
 		"((a)) => a", "((a), b) => a", "({a: (b)}) => b", "({...a,}) => a", "a => new a?.b()", "a => a ?? (a) && a", "a => { let b; { var b } }", "(a, a) => a",
-		"a => { const b }", "a => { if (a) let b }", "a => ({b = 1})", "a => /(/", "a => /a/gg", "function run() { 'use strict'; with (a) {} }",
+		"a => { const b }", "a => { if (a) let b }", "a => ({b = 1})", "a => /(/", "a => /a/gg", "a => /a/in a", "a => { const [(b)] = a }", "function run() { 'use strict'; with (a) {} }",
 	} {
 		if Script(code).SyntaxError() == nil {
 			t.Errorf("%s passes", code)
