@@ -228,7 +228,7 @@ func TestRequestsInADocumentAreAnsweredFromItsBoard(t *testing.T) {
 	if want := []string{e.document + " b", here + " b"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	if edits := formatEdits(e.Client, e.document, protocol.FormattingOptions{TabSize: 2}); edits != nil {
+	if edits := formatEdits(e.Client, e.document, protocol.FormattingOptions{TabSize: 2}); len(edits) > 0 {
 		t.Errorf("the document is formatted as a board: %v", edits)
 	}
 }
