@@ -60,7 +60,7 @@ func TestConfigMistakesHavePlaces(t *testing.T) {
 		got = append(got, f.Pointer+" "+f.Message)
 	}
 	want := []string{
-		"/kits/0 a kit cannot be a URL: download it, and give the path of the file",
+		"/kits/0 a kit cannot be a URL: download it with bglget --kit, which lists its file here",
 		"/kits/1 cannot read the kit: file does not exist",
 		`/rules/nevr-runs there is no rule "nevr-runs"; did you mean "never-runs"?`,
 		`/ignore/0/rule there is no rule "half-wires"; did you mean "half-wire"?`,
