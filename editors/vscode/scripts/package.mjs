@@ -12,13 +12,14 @@ const targets = ["linux", "darwin", "win32"].flatMap((system) => [`${system}-x64
 const { values: flags } = parseArgs({
   options: {
     binary: { type: "string" },
+    notices: { type: "string" },
     target: { type: "string", default: `${process.platform}-${process.arch}` },
     version: { type: "string", default: manifest.version },
     out: { type: "string" },
   },
 });
 if (!flags.binary || !targets.includes(flags.target)) {
-  console.error(`usage: npm run package -- --binary BGLLS [--target ${targets.join("|")}] [--version X.Y.Z] [--out FILE.vsix]`);
+  console.error(`usage: npm run package -- --binary BGLLS [--notices ITS_LICENSES] [--target ${targets.join("|")}] [--version X.Y.Z] [--out FILE.vsix]`);
   process.exit(2);
 }
 
@@ -34,7 +35,8 @@ try {
   for (const name of ["README.md", "language-configuration.json", "syntaxes", "media"]) {
     await fs.cp(path.join(root, name), path.join(stage, name), { recursive: true });
   }
-  await fs.writeFile(path.join(stage, "ThirdPartyNotices.txt"), await licenses(await bundle()));
+  const serverNotices = flags.notices ? await fs.readFile(path.resolve(callerFolder, flags.notices), "utf8") : "";
+  await fs.writeFile(path.join(stage, "ThirdPartyNotices.txt"), (await licenses(await bundle())) + serverNotices);
   const shipped = { ...manifest, version, files: await fs.readdir(stage), scripts: undefined, devDependencies: undefined };
   await fs.writeFile(path.join(stage, "package.json"), JSON.stringify(shipped, null, 2));
   await createVSIX({ cwd: stage, packagePath, target: flags.target, dependencies: false, allowMissingRepository: true, skipLicense: true });
