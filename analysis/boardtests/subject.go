@@ -12,7 +12,6 @@ import (
 	"bgltools/analysis/sema"
 	"bgltools/runtime/component"
 	"bgltools/runtime/loader"
-	"bgltools/runtime/testrun"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/testfile"
@@ -49,7 +48,7 @@ func (s *Subject) load() (*schema.Graph, error) {
 	if loader.IsRemote(s.Board.Text) {
 		return nil, errors.New("the board must be a file: download it, or call its URL from an invoke node")
 	}
-	path, fragment := testrun.BoardOf(s.files, s.File)
+	path, fragment := loader.TestedBoard(s.files, s.File)
 	name := strings.TrimSuffix(s.Board.Text, "#"+fragment)
 	doc, err := s.files.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {

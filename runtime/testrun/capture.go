@@ -166,9 +166,9 @@ func (c *Capture) End(s *session.Session, result session.Result) *Captured {
 	}
 }
 
-// lastingPart returns the start of an error's message, without this program's advice or a path of this machine.
+// lastingPart returns the start of an error's message, without this program's advice, a line that may move, or a path of this machine.
 func lastingPart(message, board string) string {
-	for _, end := range []string{"\n", "; ", filepath.Dir(board)} {
+	for _, end := range []string{"\n", "; ", " (line ", filepath.Dir(board)} {
 		message, _, _ = strings.Cut(message, end)
 	}
 	return strings.TrimSuffix(printable.Cut(message, 120), "…")

@@ -3,13 +3,10 @@
 package testrun
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"bgltools/runtime"
@@ -66,22 +63,8 @@ func newCase(files loader.Files, file *testfile.File, source *testfile.Case, tap
 		// Recordings hold requests that were made from these numbers, so the seed must never change.
 		Clock: &runtime.SkippingClock{Start: source.Now}, Random: rand.NewPCG(1, 2),
 	}
-	c.Options.Path, c.Options.Fragment = BoardOf(files, file)
+	c.Options.Path, c.Options.Fragment = loader.TestedBoard(files, file)
 	return c
-}
-
-// BoardOf returns the file that a test file's "board" names, and the fragment after it. The name of a file or a folder may hold a "#" too.
-func BoardOf(files loader.Files, file *testfile.File) (path, fragment string) {
-	written := file.Board.Str()
-	if strings.Contains(written, "#") {
-		for end := len(written); end > 0; end = strings.LastIndexByte(written[:end], '#') {
-			if _, err := files.Open(file.Path(written[:end])); !errors.Is(err, fs.ErrNotExist) {
-				return file.Path(written[:end]), strings.TrimPrefix(written[end:], "#")
-			}
-		}
-	}
-	written, fragment, _ = strings.Cut(written, "#")
-	return file.Path(written), fragment
 }
 
 func (c *Case) event(e session.Event) {

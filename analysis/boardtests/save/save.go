@@ -98,7 +98,7 @@ func (p *Plan) open(files loader.Files, run *testrun.Captured) (*testfile.File, 
 	if len(p.Doc.Errors) > 0 || !p.Doc.Root.Get("cases").Is(jsontree.Array) {
 		return nil, fmt.Errorf("%s is not a valid test file: mend it first", filepath.Base(path))
 	}
-	testedPath, fragment := testrun.BoardOf(files, file)
+	testedPath, fragment := loader.TestedBoard(files, file)
 	if tested, _ := boardAt(files, testedPath, fragment); tested == nil || testedPath != run.Board || tested.Source.Span() != board.Source.Span() {
 		return nil, fmt.Errorf("%s tests %q, and not this board", filepath.Base(path), file.Board.Str())
 	}

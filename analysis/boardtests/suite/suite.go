@@ -127,7 +127,7 @@ func load(boards *project.Project, path string) *File {
 	}
 	file.Subject = boardtests.Open(boards, doc)
 	file.Mistakes = slices.DeleteFunc(file.Check(), func(m boardtests.Mistake) bool { return !m.Blocks() })
-	board, _ := testrun.BoardOf(boards.Files, file.File)
+	board, _ := loader.TestedBoard(boards.Files, file.File)
 	file.Read[board] = true
 	if file.Graph != nil && boards.Setup(board).Err != nil {
 		file.Problems = []error{boards.Setup(board).Err}

@@ -5,7 +5,7 @@ import (
 	"bgltools/analysis/ide/internal/cursor"
 	"bgltools/analysis/ide/internal/portflow"
 	"bgltools/analysis/project/xref"
-	"bgltools/runtime/testrun"
+	"bgltools/runtime/loader"
 	"bgltools/schema"
 	"bgltools/schema/testfile"
 )
@@ -66,7 +66,7 @@ func testedPort(tests *boardtests.Subject, p *cursor.Place, s Symbol) Symbol {
 
 func linksInTests(w *xref.Workspace, doc *schema.Document) []Link {
 	file := testfile.Read(doc)
-	board, _ := testrun.BoardOf(w.Files, file)
+	board, _ := loader.TestedBoard(w.Files, file)
 	if file.Board.Str() == "" || !w.Exists(board) {
 		return nil
 	}

@@ -10,7 +10,7 @@ import (
 	"bgltools/analysis/ide/internal/portflow"
 	"bgltools/analysis/ide/navigate"
 	"bgltools/analysis/project/xref"
-	"bgltools/runtime/testrun"
+	"bgltools/runtime/loader"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/testfile"
@@ -138,7 +138,7 @@ func (m mover) inTests(doc *schema.Document) {
 		}
 	}
 	m.inString(doc, doc.Root.Get("$schema"))
-	if board, fragment := testrun.BoardOf(m.Files, file); m.Exists(board) {
+	if board, fragment := loader.TestedBoard(m.Files, file); m.Exists(board) {
 		follow(file.Board, board, strings.TrimSuffix("#"+fragment, "#"))
 	}
 	follow(doc.Root.Get("replay"), file.Path(doc.Root.Get("replay").Str()), "")

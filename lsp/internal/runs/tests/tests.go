@@ -17,7 +17,7 @@ import (
 	"bgltools/lsp/internal/custom"
 	"bgltools/lsp/internal/server"
 	"bgltools/lsp/internal/workspace"
-	"bgltools/runtime/testrun"
+	"bgltools/runtime/loader"
 	"bgltools/schema"
 	"bgltools/schema/testfile"
 )
@@ -84,7 +84,7 @@ func selectFiles(ctx context.Context, v *server.View, wanted []custom.TestSelect
 	}
 	docs, err := v.TestFiles(ctx, workspace.Checked)
 	for _, doc := range docs {
-		board, _ := testrun.BoardOf(v.Snapshot, testfile.Read(doc))
+		board, _ := loader.TestedBoard(v.Snapshot, testfile.Read(doc))
 		if names, isTested := boards[board]; isTested || len(wanted) == 0 {
 			chosen[doc.Location] = names
 		}
