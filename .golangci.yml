@@ -83,6 +83,14 @@ linters:
             - {pkg: "bgltools/runtime/worker", desc: "checking runs no board and opens no connection"}
             - {pkg: "bgltools/runtime/host$", desc: "checking runs no board and opens no connection"}
             - {pkg: "net/http", desc: "checking runs no board and opens no connection"}
+        analysis-checks:
+          files:
+            - "${base-path}/analysis/**"
+            - "!${base-path}/analysis/boardtests/suite/**"
+            - "!${base-path}/analysis/boardtests/save/**"
+            - "!$test"
+          deny:
+            - {pkg: "bgltools/runtime/testrun", desc: "checking runs no board and opens no connection"}
         analysis-sema:
           files:
             - "${base-path}/analysis/sema/**"

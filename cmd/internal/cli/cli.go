@@ -1,4 +1,4 @@
-// Package cli holds what the three programs share at the command line.
+// Package cli holds what the programs share at the command line.
 package cli
 
 import (
