@@ -33,7 +33,7 @@ func TestNamingBoards(t *testing.T) {
 		"spaces, accents and a percent sign": {calling(`c:invoke {"$board": "sub/é 100%.json"}`), "odd name"},
 		"escapes":                            {calling(`c:invoke {"$board": "sub/%C3%A9%20100%25.json"}`), "odd name"},
 		"a string resolves where it is used": {calling(`c:invoke {"$board": "sub/relay.json", "b": "leaf.json"}`), "in sub"},
-		"a path capability is tied early":    {calling(`c:invoke {"$board": "sub/relay.json", "b": {"kind": "board", "path": "leaf.json"}}`), "beside the top"},
+		"a path capability is bound early":   {calling(`c:invoke {"$board": "sub/relay.json", "b": {"kind": "board", "path": "leaf.json"}}`), "beside the top"},
 		"a nested subgraph as a callback":    {calling("c:#g", graphs("g", callback, "mine", says("the outer one"))), "the inner one"},
 		"a sibling":                          {calling("c:#a", graphs("a", calling("c:#b"), "b", says("sibling"))), "sibling"},
 		"an inline board takes its caller's location": {

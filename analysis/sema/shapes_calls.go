@@ -57,7 +57,7 @@ type shapeFlow struct {
 }
 
 func (f *shapeFlow) Inputs() *shape.Shape { return f.run.inputs(f.Node) }
-func (f *shapeFlow) Given() *shape.Shape  { return tied(f.run.given) }
+func (f *shapeFlow) Given() *shape.Shape  { return withBoundPaths(f.run.given) }
 
 func (f *shapeFlow) Call(port string, inputs *shape.Shape) *shape.Shape {
 	board := f.BoardIn(port)

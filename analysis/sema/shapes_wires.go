@@ -70,7 +70,7 @@ func (r *shapeRun) inputs(n *Node) *shape.Shape {
 			values[i].Shape = shape.Join(values[i].Shape, ports.Member(values[i].Name))
 		}
 	}
-	return shape.Narrow(tied(shape.ObjectOf(others, values...)), declaredInputs(n))
+	return shape.Narrow(withBoundPaths(shape.ObjectOf(others, values...)), declaredInputs(n))
 }
 
 // portShapes collects the fields of a node's values from all that supplies them.
@@ -103,8 +103,8 @@ func declaredInputs(n *Node) *shape.Shape {
 	return shape.ObjectOf(shape.Open, fields...)
 }
 
-// tied allows for a port's value that names a board by its path, which a run rewrites as a URL.
-func tied(ports *shape.Shape) *shape.Shape {
+// withBoundPaths allows for a port's value that names a board by its path, which a run rewrites as a URL.
+func withBoundPaths(ports *shape.Shape) *shape.Shape {
 	isCapability := func(port shape.Field) bool {
 		_, hasKind := port.Shape.Field("kind")
 		_, hasPath := port.Shape.Field("path")

@@ -55,7 +55,7 @@ func TestOddMessagesDoNotEndTheConnection(t *testing.T) {
 
 func TestBrokenFramingNamesItsCause(t *testing.T) {
 	for input, want := range map[string]string{
-		fmt.Sprintf("Content-Length: %d\r\n\r\n", MaxMessage+1): "limit of 256 MB",
+		fmt.Sprintf("Content-Length: %d\r\n\r\n", maxMessage+1): "limit of 256 MB",
 		"Content-Length: 99999999999999999999999\r\n\r\n":       "limit of 256 MB",
 		"Content-Length: -1\r\n\r\n":                            "gives no size",
 		"hello\n":                                               "expected a Content-Length header",

@@ -13,8 +13,8 @@ import (
 	"go.lsp.dev/jsonrpc2"
 )
 
-// MaxMessage is the size of the largest message that is read, in bytes.
-const MaxMessage = 256 << 20
+// maxMessage is the size of the largest message that is read, in bytes.
+const maxMessage = 256 << 20
 
 // ErrTooLarge ends a connection. Skipping the message would be worse: were it
 // an edit, every later answer would be about a text that the editor does not have.
@@ -76,7 +76,7 @@ func (s *stream) readHeader() (int64, error) {
 			return 0, fmt.Errorf("the input is not LSP: expected a Content-Length header, found %.40q", field)
 		case strings.EqualFold(name, "Content-Length"):
 			size, err = strconv.ParseInt(strings.TrimSpace(text), 10, 64)
-			if size > MaxMessage {
+			if size > maxMessage {
 				return 0, ErrTooLarge
 			}
 			if err != nil || size < 0 {

@@ -17,8 +17,8 @@ type Recorder struct {
 	mu      sync.Mutex
 	pending *log
 	open    map[*runtime.Visit]*Visit
-	// count is the number of the last visit, and told that of the last one to begin before a Take.
-	count, told int
+	// count is the number of the last visit, and taken that of the last one to begin before a Take.
+	count, taken int
 	// stored is the last copy of what storeData has written.
 	stored *value.Object
 	// tooLarge is the identity of the last value that did not fit. The next visit often has the same.
@@ -140,12 +140,12 @@ func (r *Recorder) contentOf(v value.Value) *content {
 func (r *Recorder) Take() (batch *Batch, size int) {
 	r.mu.Lock()
 	for _, visit := range r.open {
-		if visit.Number > r.told {
+		if visit.Number > r.taken {
 			r.pending.add(new(*visit)) // End will change the original.
 		}
 	}
 	taken := r.pending
-	r.pending, r.tooLarge, r.told = newLog(), nil, r.count
+	r.pending, r.tooLarge, r.taken = newLog(), nil, r.count
 	r.mu.Unlock()
 
 	batch = &Batch{}

@@ -22,8 +22,8 @@ const (
 	maxExportedDepth  = 1_000
 )
 
-// ErrNoJSON is Export's error for a value of which JSON.stringify gives undefined.
-var ErrNoJSON = errors.New("it is a function or a symbol, or its toJSON gives nothing")
+// errNoJSON is Export's error for a value of which JSON.stringify gives undefined.
+var errNoJSON = errors.New("it is a function or a symbol, or its toJSON gives nothing")
 
 // LimitError is Export's error for a value past one of its limits.
 type LimitError string
@@ -115,7 +115,7 @@ func (x *exporter) member(v Value, key func() string) (value.Value, error) {
 func (x *exporter) convert(v Value) (value.Value, error) {
 	switch v.tag() {
 	case lib.EJS_TAG_UNDEFINED, lib.EJS_TAG_SYMBOL:
-		return nil, ErrNoJSON
+		return nil, errNoJSON
 	case lib.EJS_TAG_NULL:
 		return nil, nil
 	case lib.EJS_TAG_BOOL:
@@ -164,7 +164,7 @@ func (x *exporter) object(v Value) (value.Value, error) {
 		return x.stringify(v)
 	}
 	if lib.XJS_IsFunction(x.tls, x.context, v.raw) != 0 {
-		return nil, ErrNoJSON
+		return nil, errNoJSON
 	}
 	if known, seen := x.objects[v]; seen && known.height == 0 {
 		return nil, errors.New("circular reference")
@@ -215,7 +215,7 @@ func (x *exporter) items(array Value) (value.Value, error) {
 	items := make([]value.Value, count)
 	for i := range items {
 		items[i], err = x.property(lib.XJS_GetPropertyUint32(x.tls, x.context, array.raw, uint32(i)), func() string { return strconv.Itoa(i) })
-		if err != nil && !errors.Is(err, ErrNoJSON) {
+		if err != nil && !errors.Is(err, errNoJSON) {
 			return nil, err
 		}
 	}
@@ -242,7 +242,7 @@ func (x *exporter) members(object Value) (value.Value, error) {
 		member, err := x.property(lib.XGetProperty(x.tls, x.context, object.raw, name.Fatom), func() string { return key })
 		if err == nil {
 			members = append(members, value.Member{Key: key, Value: member})
-		} else if !errors.Is(err, ErrNoJSON) {
+		} else if !errors.Is(err, errNoJSON) {
 			return nil, err
 		}
 	}
