@@ -177,3 +177,24 @@ func TestTheLastRunIsSavedIntoAnOpenTestFile(t *testing.T) {
 		t.Errorf("the file is %s", text)
 	}
 }
+
+func TestTestFilesHaveHoversDefinitionsAndFormatting(t *testing.T) {
+	c, _ := startAt(t, lsptest.Plain, lsptest.Files{"shop.bgl.json": shop, shopTests: strings.Replace(shopCases, "price/get", "price/g‸et", 1)})
+	var declared []protocol.Location
+	c.Call(protocol.MethodTextDocumentDefinition, &protocol.DefinitionParams{TextDocumentPositionParams: c.Cursor(shopTests)}, &declared)
+	if len(declared) != 1 || c.Name(declared[0].URI) != "shop.bgl.json" || c.TextIn("shop.bgl.json", declared[0].Range) != "get" {
+		t.Errorf("the definition is %v", declared)
+	}
+	var hover struct {
+		Contents protocol.MarkupContent `json:"contents"`
+	}
+	c.Call(protocol.MethodTextDocumentHover, &protocol.HoverParams{TextDocumentPositionParams: c.Cursor(shopTests)}, &hover)
+	if !strings.Contains(hover.Contents.Value, "The last one is repeated") {
+		t.Errorf("the hover is %q", hover.Contents.Value)
+	}
+	var edits []protocol.TextEdit
+	c.Call(protocol.MethodTextDocumentFormatting, &protocol.DocumentFormattingParams{TextDocument: c.Document(shopTests), Options: protocol.FormattingOptions{TabSize: 2, InsertSpaces: true}}, &edits)
+	if c.Edit(shopTests, edits...); !strings.HasPrefix(c.Text(shopTests), "{\n  \"board\"") {
+		t.Errorf("formatted, it is %s", c.Text(shopTests))
+	}
+}

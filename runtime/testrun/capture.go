@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"bgltools/runtime"
-	"bgltools/runtime/host/apikey"
 	"bgltools/runtime/host/har"
 	"bgltools/runtime/loader"
 	"bgltools/runtime/session"
@@ -162,7 +161,7 @@ func (c *Capture) End(s *session.Session, result session.Result) *Captured {
 	}
 	return &Captured{
 		Board: c.options.Path, Fragment: c.options.Fragment, Invoke: c.options.Invoke, Start: c.options.Start,
-		Case: apikey.Hide(value.JSON(keys)), Traffic: traffic,
+		Case: sendable(value.JSON(keys)), Traffic: traffic,
 	}
 }
 

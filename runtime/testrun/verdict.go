@@ -69,6 +69,9 @@ func (c *Case) Judge(ctx context.Context, result session.Result) *Verdict {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	v := &Verdict{Coverage: c.coverage.list(), Used: c.tape.Used()}
+	if c.tape.Records { // A replay will have "***" for the credentials in the replies.
+		c.outputs = c.tape.Sent.HideValue(c.outputs).([]value.Value)
+	}
 	c.judgeNames(v)
 	if c.judgeEnd(v, result); v.EndedWell {
 		c.judgeOutputs(v)
@@ -128,7 +131,7 @@ func (c *Case) judgeOutputs(v *Verdict) {
 		return
 	}
 	if want := expected.Value(); !value.Equal(want, c.outputs) {
-		v.fail(expected, describeDifferences(want, c.outputs)).Outputs = value.JSON(c.outputs)
+		v.fail(expected, describeDifferences(want, c.outputs)).Outputs = strings.ToValidUTF8(value.JSON(c.outputs), "\uFFFD")
 	}
 }
 

@@ -23,9 +23,14 @@ func (r *run) record(ctx context.Context, t *task) (result *Result) {
 		return nil
 	}
 	entries := result.Sent
-	if !result.Passed() && !r.updateMends(result) {
+	if !result.Passed() && !r.isFilledIn(result) {
 		// Once recorded, a refused key or an outage would answer for good.
 		entries = slices.DeleteFunc(slices.Clone(entries), func(e har.Entry) bool { return e.Transient })
+	}
+	if len(entries) < len(result.Sent) { // Nor may what came of it replace the expected outputs.
+		for i := range result.Failures {
+			result.Failures[i].Outputs = ""
+		}
 	}
 	if len(entries) > 0 {
 		path := result.Case.Replay

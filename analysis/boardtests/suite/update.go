@@ -13,9 +13,9 @@ import (
 
 func differsInOutputs(f testrun.Failure) bool { return f.Outputs != "" }
 
-// updateMends reports whether a case passes once its outputs are rewritten.
-func (r *run) updateMends(result *Result) bool {
-	return r.Update && len(result.Failures) == 1 && differsInOutputs(result.Failures[0])
+// isFilledIn reports whether a case lists no outputs yet, and passes once Update has written them.
+func (r *run) isFilledIn(result *Result) bool {
+	return r.Update && len(result.Failures) == 1 && differsInOutputs(result.Failures[0]) && len(result.Case.Expect.Outputs.Items()) == 0
 }
 
 // takeUpdate turns a difference in the outputs into a change to the file. Only a run that ended as expected has one.
