@@ -148,7 +148,7 @@ func (c *checker) checkNodes(members []jsontree.Node) {
 			if c.near.Spent() {
 				continue
 			}
-			c.suggest(m, id, IDs(last.Graph.Graph), func(meant string) edit.Edit {
+			c.suggest(m, id, nodeIDs(last.Graph.Graph), func(meant string) edit.Edit {
 				return edit.ReplaceKey(member, name[:last.Span.Start]+meant+name[last.Span.End:])
 			})
 		case !mayCall(steps[len(steps)-2].Node):
@@ -157,8 +157,8 @@ func (c *checker) checkNodes(members []jsontree.Node) {
 	}
 }
 
-// IDs lists the ids of a graph's nodes.
-func IDs(g *schema.Graph) []string {
+// nodeIDs lists the ids of a graph's nodes.
+func nodeIDs(g *schema.Graph) []string {
 	ids := make([]string, len(g.Nodes))
 	for i := range ids {
 		ids[i] = g.Nodes[i].ID

@@ -18,8 +18,8 @@ import (
 	"bgltools/schema/jsontree"
 )
 
-// MaxSize is the size in bytes of the largest recording that can be replayed.
-const MaxSize = 1 << 30
+// maxSize is the size in bytes of the largest recording that can be replayed.
+const maxSize = 1 << 30
 
 // recorded is the part of an entry that a replay needs; tools differ in the rest.
 type recorded struct {
@@ -29,8 +29,8 @@ type recorded struct {
 
 // readEntries returns the entries of a HAR file, each read as an E.
 func readEntries[E any](path string) ([]E, error) {
-	if info, err := os.Stat(path); err == nil && info.Size() > MaxSize {
-		return nil, fmt.Errorf("it is larger than the limit of %d MB", MaxSize>>20)
+	if info, err := os.Stat(path); err == nil && info.Size() > maxSize {
+		return nil, fmt.Errorf("it is larger than the limit of %d MB", maxSize>>20)
 	}
 	text, err := os.ReadFile(path)
 	if err != nil {
