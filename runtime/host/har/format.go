@@ -91,6 +91,9 @@ type response struct {
 	HeadersSize int     `json:"headersSize"`
 	BodySize    int     `json:"bodySize"`
 	Failure     string  `json:"_failure,omitempty"`
+
+	// isWhole is set where the file's creator is known to save all of a body.
+	isWhole bool
 }
 
 type content struct {

@@ -60,7 +60,7 @@ type playable struct {
 // NewPlayer reads a recording. The secrets that it may spell out must be known by now.
 func NewPlayer(path string, secrets *mask.Masker, migrations ...Migrate) (*Player, error) {
 	p := &Player{path: path, secrets: secrets, migrations: migrations, own: map[key]*queue{}, migrated: map[key]*queue{}}
-	entries, err := readEntries[recorded](path)
+	entries, err := readEntries(path)
 	for i := 0; err == nil && i < len(entries); i++ {
 		if err = p.add(&entries[i].Request, &playable{number: i + 1, reply: &entries[i].Response}); err != nil {
 			err = fmt.Errorf("entry %d: %w", i+1, err)

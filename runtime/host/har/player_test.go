@@ -179,3 +179,31 @@ func TestMigratedFormsAnswerAfterExactOnes(t *testing.T) {
 		}
 	}
 }
+
+func TestBodyThatWasCutShortIsNotReplayed(t *testing.T) {
+	const cut, gzipped = "only 4 of its 20 bytes were saved", `"headers": [{"name": "content-encoding", "value": "gzip"}], `
+	for response, want := range map[string]string{
+		`"content": {"size": 20, "text": "a,b\n"}`:                          cut,
+		`"content": {"size": 20, "text": "1234"}`:                           cut,
+		`"content": {"size": 20, "text": "[1,2"}`:                           cut,
+		`"content": {"size": 20, "text": "R0lGOA==", "encoding": "base64"}`: cut,
+		gzipped + `"content": {"size": 2000, "text": "some"}`:               "only 4 of its 2000",
+		gzipped + `"content": {"size": 24, "text": "whole"}`:                "whole",
+		`"content": {"size": 8, "text": "whole"}`:                           "whole",
+		`"content": {"size": -1, "text": "whole"}`:                          "whole",
+		`"content": {"size": 90, "text": "[\"edited\"]"}`:                   "edited",
+	} {
+		p := playerOf(t, saved(t, archive(`{"request": {"method": "GET", "url": "https://a.example/"}, "response": {"status": 200, `+response+`}}`)), &mask.Masker{})
+		if got := answer(p, "GET", "https://a.example/", ""); !strings.Contains(got, want) {
+			t.Errorf("%s: got %q", response, got)
+		}
+	}
+
+	path := saved(t, "")
+	r := recorderOf(t, path, &mask.Masker{})
+	must(t, r.Add(replied("https://a.example/", "a long reply of our own")), r.Close())
+	edited := saved(t, strings.Replace(read(t, path), "a long reply of our own", "edited", 1))
+	if got := answer(playerOf(t, edited, &mask.Masker{}), "GET", "https://a.example/", ""); got != "edited" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -1,6 +1,7 @@
 package har
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -27,8 +28,28 @@ type recorded struct {
 	Response response
 }
 
-// readEntries returns the entries of a HAR file, each read as an E.
-func readEntries[E any](path string) ([]E, error) {
+// contents is the log of a HAR file, with each entry read as an E.
+type contents[E any] struct {
+	Creator any
+	Entries []E
+}
+
+// readEntries returns the entries of a HAR file, for a replay.
+func readEntries(path string) ([]recorded, error) {
+	log, err := readArchive[recorded](path)
+	if err != nil {
+		return nil, err
+	}
+	// A Recorder cuts no body short, so there a size that differs only means that the reply was edited.
+	if creator, _ := log.Creator.(map[string]any); creator["name"] == creatorName {
+		for i := range log.Entries {
+			log.Entries[i].Response.isWhole = true
+		}
+	}
+	return log.Entries, nil
+}
+
+func readArchive[E any](path string) (*contents[E], error) {
 	if info, err := os.Stat(path); err == nil && info.Size() > maxSize {
 		return nil, fmt.Errorf("it is larger than the limit of %d MB", maxSize>>20)
 	}
@@ -39,7 +60,7 @@ func readEntries[E any](path string) ([]E, error) {
 	if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text); err != nil {
 		return nil, err
 	}
-	var archive struct{ Log struct{ Entries []E } }
+	var archive struct{ Log contents[E] }
 	err = json.Unmarshal(text, &archive)
 	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return nil, fmt.Errorf("it is not a HAR file: %s has the wrong type (%s)", cmp.Or(strings.ToLower(mistyped.Field), "its top level"), mistyped.Value)
@@ -51,7 +72,7 @@ func readEntries[E any](path string) ([]E, error) {
 	if archive.Log.Entries == nil {
 		return nil, errors.New("it is not a HAR file: it has no log.entries")
 	}
-	return archive.Log.Entries, nil
+	return &archive.Log, nil
 }
 
 // fill gives x the reply, or says why the file does not hold all of it.
@@ -72,9 +93,26 @@ func (r *response) fill(x *Exchange) (err error) {
 		x.Reply.Body = charset.Encode(*c.Text, x.Reply.Header.Get("Content-Type"))
 	case !x.needsBody() || r.wasEmpty(x.Reply.Header.Get("Content-Length")):
 	default:
-		err = c.absence()
+		return c.absence()
+	}
+	if err == nil && x.needsBody() && r.isCut(&x.Reply) {
+		return fmt.Errorf(`only %d of its %d bytes were saved; save it again in full, or if you have edited it, remove its "size"`, len(x.Reply.Body), *r.Content.Size)
 	}
 	return err
+}
+
+// isCut reports whether the body is only the start of what came. Firefox saves the first megabyte, with the size of the whole.
+func (r *response) isCut(reply *Reply) bool {
+	slack := len("\uFEFF") // The text lacks a byte order mark.
+	if reply.Header.Get("Content-Encoding") != "" {
+		slack = 32 // If the size is that of the compressed body, it counts gzip's own fields.
+	}
+	if size := r.Content.Size; r.isWhole || size == nil || len(reply.Body)+slack >= *size {
+		return false
+	}
+	// JSON shows that it is whole, however it has been edited.
+	text := bytes.TrimSpace(reply.Body)
+	return !json.Valid(text) || text[0] != '{' && text[0] != '['
 }
 
 func (x *Exchange) needsBody() bool {

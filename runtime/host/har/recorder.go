@@ -17,13 +17,18 @@ import (
 )
 
 const (
+	creatorName = "bglrun"
+
 	opening = `{
   "log": {
     "version": "1.2",
-    "creator": {"name": "bglrun", "version": "1"},
+    "creator": {"name": "` + creatorName + `", "version": "1"},
     "entries": [`
 	closing = "\n    ]\n  }\n}\n"
 	indent  = "      "
+	// freeRewrites is how many bytes may be rewritten before rewrites must wait for the file to grow.
+	// A server that issues a token with each reply would otherwise make recording quadratic.
+	freeRewrites = 4 << 20
 )
 
 // file is what a recorder needs of an *os.File.
@@ -45,6 +50,8 @@ type Recorder struct {
 	redactor redactor
 	// stale is set once a credential has come to light that earlier entries may hold.
 	stale bool
+	// rewritten counts the bytes that were written again for that reason.
+	rewritten int64
 	// target is set if a file was there before. The recording then goes to a file beside it, and is
 	// moved to target on Close: the earlier file's real path, or another after SetAside.
 	target  string
@@ -103,7 +110,7 @@ func isReplaceable(path string, size int64) bool {
 		text, err := os.ReadFile(path)
 		return err == nil && len(bytes.TrimSpace(text)) == 0
 	}
-	_, err := readEntries[json.RawMessage](path)
+	_, err := readArchive[json.RawMessage](path)
 	return err == nil
 }
 
@@ -127,7 +134,13 @@ func (r *Recorder) Add(x *Exchange) error {
 	e := newEntry(x)
 	r.stale = r.redactor.learn(x.URL.User, e) && r.entries > 0 || r.stale
 	r.replied = r.replied || x.Reply.Failure == ""
-	r.err = r.explain(r.write(e))
+	// A run that is killed never reaches Close.
+	if r.stale && r.rewritten <= freeRewrites+2*r.end {
+		r.err = r.explain(r.redactAgain())
+	}
+	if r.err == nil {
+		r.err = r.explain(r.write(e))
+	}
 	return r.err
 }
 
@@ -148,9 +161,9 @@ func (r *Recorder) write(e *entry) error {
 	return r.append(bytes.TrimSuffix(text.Bytes(), []byte("\n")))
 }
 
-// redactAgain replaces the closed file with a copy whose early entries lack the credentials that later ones showed.
-func (r *Recorder) redactAgain(written string) error {
-	written, err := filepath.EvalSymlinks(written)
+// redactAgain replaces the file with a copy whose early entries lack the credentials that later ones showed.
+func (r *Recorder) redactAgain() error {
+	written, err := filepath.EvalSymlinks(r.file.Name())
 	if err != nil {
 		return err
 	}
@@ -158,14 +171,25 @@ func (r *Recorder) redactAgain(written string) error {
 	if err != nil {
 		return err
 	}
-	if r.file, err = createBeside(written, info); err != nil {
+	copied, err := createBeside(written, info)
+	if err != nil {
 		return err
 	}
-	defer os.Remove(r.file.Name())
-	if err := cmp.Or(r.copyEntries(written), r.file.Sync(), r.file.Close()); err != nil {
+	defer os.Remove(copied.Name())
+	old := r.file
+	r.file, r.stale, r.rewritten = copied, false, r.rewritten+r.end
+	err = cmp.Or(old.Close(), r.copyEntries(written), copied.Sync(), copied.Close()) // Windows renames no open file.
+	if r.file = old; err != nil {
 		return err
 	}
-	return os.Rename(r.file.Name(), written)
+	if err := os.Rename(copied.Name(), written); err != nil {
+		return err
+	}
+	reopened, err := os.OpenFile(written, os.O_WRONLY, 0)
+	if err == nil {
+		r.file = reopened
+	}
+	return err
 }
 
 // copyEntries starts the recording anew with the entries of a file that this recorder wrote, one at a time.
@@ -230,11 +254,11 @@ func (r *Recorder) Close() error {
 	if r.file == nil {
 		return r.err
 	}
+	if r.stale && r.err == nil {
+		r.err = r.explain(r.redactAgain())
+	}
 	written := r.file.Name()
 	r.err = cmp.Or(r.err, r.explain(r.file.Sync()), r.explain(r.file.Close()))
-	if r.stale && r.err == nil {
-		r.err = r.explain(r.redactAgain(written))
-	}
 	r.file = nil
 	if r.target == "" {
 		return r.err

@@ -2,6 +2,7 @@ package har
 
 import (
 	"cmp"
+	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -44,7 +45,11 @@ func TestCredentialsAreHiddenThroughoutAndStillReplay(t *testing.T) {
 
 	for _, path := range []string{filepath.Join(t.TempDir(), "new.har"), saved(t, archive())} {
 		r := recorderOf(t, path, &mask.Masker{})
-		must(t, r.Add(early), r.Add(login), r.Add(use), r.Close())
+		must(t, r.Add(early), r.Add(login), r.Add(use))
+		if killed := r.file.Name(); strings.Contains(read(t, killed), "LEAK") || len(logIn(t, killed).Get("entries").Items()) != 3 {
+			t.Errorf("a run that is killed leaves %s", read(t, killed))
+		}
+		must(t, r.Close())
 		if files, _ := os.ReadDir(filepath.Dir(path)); strings.Contains(read(t, path), "LEAK") || len(files) != 1 {
 			t.Errorf("files %v, with %s", files, read(t, path))
 		}
@@ -60,6 +65,23 @@ func TestCredentialsAreHiddenThroughoutAndStillReplay(t *testing.T) {
 				t.Errorf("%q: got %q", c, got)
 			}
 		}
+	}
+}
+
+func TestNewTokenInEachReplyIsNotQuadratic(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "run.har")
+	r := recorderOf(t, path, &mask.Masker{})
+	r.rewritten = freeRewrites
+	const count = 40
+	for i := range count {
+		must(t, r.Add(replied("https://a.example/", fmt.Sprintf(`{"access_token": "LEAK-%03d", "next": "LEAK-%03d"}`, i, (i+1)%count))))
+	}
+	if extra := r.rewritten - freeRewrites; extra > 3*r.end {
+		t.Errorf("rewrote %d bytes for a file of %d", extra, r.end)
+	}
+	must(t, r.Close())
+	if strings.Contains(read(t, path), "LEAK") || len(logIn(t, path).Get("entries").Items()) != count {
+		t.Error(read(t, path))
 	}
 }
 
