@@ -1,6 +1,7 @@
 package download
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"net/url"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"bgltools/runtime/loader"
@@ -28,8 +30,7 @@ func (p *planner) mirror(address string) (replacement, error) {
 	if parsed.User != nil {
 		return replacement{}, errors.New("its URL holds a password, which must not go into the config")
 	}
-	// Windows takes no colon in a name.
-	host := strings.NewReplacer(":", "_", "[", "", "]", "").Replace(parsed.Host)
+	host := loader.MirrorName(parsed.Host)
 	folder, _ := path.Split(cmp.Or(parsed.EscapedPath(), "/"))
 	root := parsed.Scheme + "://" + parsed.Host + "/"
 	mirrored, err := loader.Replacements{root: filepath.Join(p.downloads(), host)}.Path(root + folder[1:] + "any.json")
@@ -84,7 +85,7 @@ func (p *planner) addBoard(ctx context.Context, address, local string) error {
 // The document is nil if it has been met before, or if the plan only lists.
 func (p *planner) obtain(ctx context.Context, address, local string) (doc *schema.Document, from string, err error) {
 	if p.seen[local] {
-		return nil, "", nil
+		return nil, "", p.refuseTwin(ctx, address, local)
 	}
 	if doc, err = p.Request.Files.Open(local); !p.Update && !errors.Is(err, fs.ErrNotExist) {
 		return doc, address, err
@@ -112,6 +113,19 @@ func (p *planner) obtain(ctx context.Context, address, local string) (doc *schem
 	}
 	p.Plan.Files = append(p.Plan.Files, file)
 	return doc, from, nil
+}
+
+// refuseTwin fails if the file at local is to hold another URL's board, which differs. Redirects and queries can bring that about.
+func (p *planner) refuseTwin(ctx context.Context, address, local string) error {
+	i := slices.IndexFunc(p.Plan.Files, func(file File) bool { return file.Path == local })
+	if i < 0 || p.Get == nil || loader.NormalURL(p.Plan.Files[i].URL) == loader.NormalURL(address) {
+		return nil
+	}
+	content, _, err := p.Get(ctx, address)
+	if first := p.Plan.Files[i]; err == nil && !bytes.Equal(content, first.content) {
+		return fmt.Errorf("its copy would be the same file as that of %s, which is another board", first.URL)
+	}
+	return err
 }
 
 // maxFiles stops a server whose boards name new boards without end.

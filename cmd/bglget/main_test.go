@@ -173,3 +173,29 @@ func TestUsersOwnReplacementIsNeverWritten(t *testing.T) {
 		t.Error("it replaced the user's own copy")
 	}
 }
+
+func TestURLWithAQueryStaysRemoteBesideADownload(t *testing.T) {
+	s := serve(t, map[string]string{"/lib/a.json": saying("plain")})
+	inProject(t, map[string]string{"1.bgl.json": calling(s.URL + "/lib/a.json"), "2.bgl.json": calling(s.URL + "/lib/a.json?v=2")})
+	if printed := get(t, 0); !strings.Contains(printed, "stays remote") {
+		t.Errorf("printed %s", printed)
+	}
+	path, _ := filepath.Abs("2.bgl.json")
+	asking, err := session.New(session.Options{Files: disk.Files{}, Path: path, Emit: func(session.Event) {}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if result := asking.Run(t.Context()); !strings.Contains(result.Message, "not granted") {
+		t.Errorf("the run should ask the site, and ended %s %s", result.Reason, result.Message)
+	}
+}
+
+func TestTwoBoardsNeverShareACopy(t *testing.T) {
+	for word, code := range map[string]int{"old": 1, "new": 0} {
+		s := serve(t, map[string]string{"/lib/a.json": "/new/a.json", "/new/a.json": calling("part.json"), "/new/part.json": saying("new"), "/lib/part.json": saying(word)})
+		inProject(t, map[string]string{"1.bgl.json": calling(s.URL + "/lib/a.json"), "2.bgl.json": calling(s.URL + "/lib/part.json")})
+		if printed := get(t, code); strings.Contains(printed, "the same file as") != (code == 1) {
+			t.Errorf("printed %s", printed)
+		}
+	}
+}

@@ -118,6 +118,8 @@ func (c *Config) addReplacement(member *jsontree.Node) {
 	switch {
 	case !IsRemote(member.Key):
 		c.Mistakes = append(c.Mistakes, Mistake{member.KeySpan(), `a key of "replace" is the start of an http or https URL`})
+	case strings.HasSuffix(member.Key, ".json"):
+		c.Mistakes = append(c.Mistakes, Mistake{member.KeySpan(), `a key of "replace" is the URL of a folder, not of one board`})
 	case IsRemote(member.Str()):
 		c.Mistakes = append(c.Mistakes, Mistake{member.Span(), "a URL is replaced by a folder, not by another URL"})
 	case member.Is(jsontree.String):

@@ -25,15 +25,27 @@ func (r Replacements) Path(location string) (string, error) {
 			longest = prefix
 		}
 	}
-	if longest == "" {
+	rest, _, hasQuery := strings.Cut(address[len(longest):], "?")
+	// A downloaded file stands for one URL, and the server may answer each query with another board.
+	if longest == "" || hasQuery && isMirror(longest, r[longest]) {
 		return "", nil
 	}
-	rest, _, _ := strings.Cut(address[len(longest):], "?")
 	relative := filepath.FromSlash(strings.ReplaceAll(unescape(rest), `\`, "/"))
 	if !filepath.IsLocal(relative) {
 		return "", fmt.Errorf(`it names no file within the folder that "replace" gives for %s`, longest)
 	}
 	return filepath.Join(r[longest], relative), nil
+}
+
+// MirrorName returns the name of the folder, in DownloadFolder, for the files of a URL's host.
+func MirrorName(host string) string {
+	return strings.NewReplacer(":", "_", "[", "", "]", "").Replace(host) // Windows takes no colon in a name.
+}
+
+// isMirror reports whether a folder holds what was downloaded from a prefix.
+func isMirror(prefix, folder string) bool {
+	address, err := url.Parse(prefix)
+	return err == nil && strings.Contains(filepath.ToSlash(folder)+"/", "/"+DownloadFolder+"/"+MirrorName(address.Host)+"/")
 }
 
 // Opener returns an opener that gives open the path of a replaced location, in its place.
