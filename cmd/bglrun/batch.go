@@ -58,6 +58,14 @@ func (b *batch) next() (*value.Object, error) {
 	return nil, fmt.Errorf("the batch cannot be read from line %d on: %w", b.line+1, err)
 }
 
+// event counts an output that holds a "$error" as a failed line, as a calling board would take it.
+func (b *batch) event(e session.Event) {
+	if e.Kind == session.Output && !value.Empty(e.Values.Get(schema.ErrorPort)) {
+		b.failed.Add(1)
+	}
+	jsonPrinter{textPrinter{b.screen}}.event(e)
+}
+
 func (b *batch) lineEnded(result session.Result) {
 	b.done.Add(1)
 	if result.Outputs > 0 {

@@ -53,6 +53,7 @@ func run(args []string, stdin *os.File, stdout, stderr io.Writer) int {
 	screen := newScreen(stdout, stderr, cancel)
 	text := textPrinter{screen}
 	format := map[string]printer{"text": text, "jsonl": jsonlPrinter{screen}, "json": jsonPrinter{text}}[*command.format]
+	options.Emit = format.event
 	var lines *batch
 	status := func() string { return "" }
 	if *command.batch != "" {
@@ -62,9 +63,9 @@ func run(args []string, stdin *os.File, stdout, stderr io.Writer) int {
 		}
 		defer source.Close()
 		lines = newBatch(source, screen)
+		options.Emit = lines.event
 		options.Batch, status = &session.Batch{Next: lines.next, OnEnd: lines.lineEnded}, lines.progress
 	}
-	options.Emit = format.event
 	prompter := newPrompter(stdin, screen, cancel)
 	if *command.batch != "-" && cli.IsTerminal(stdin) && cli.IsTerminal(stderr) {
 		options.Ask, options.Host.AskSecret = prompter.askForm, prompter.askSecret
