@@ -3,7 +3,7 @@ package charset
 
 import (
 	"fmt"
-	"mime"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -34,9 +34,14 @@ func Encode(text, contentType string) []byte {
 	return body
 }
 
+// parameter is lenient, as browsers are. mime.ParseMediaType drops the charset if any other parameter is malformed, or the header came twice.
+var parameter = regexp.MustCompile(`(?i);\s*charset\s*=\s*["']?([^\s"',;]+)`)
+
 func lookUp(contentType string) (declared encoding.Encoding, unknown string) {
-	_, parameters, _ := mime.ParseMediaType(contentType)
-	label := parameters["charset"]
+	label := ""
+	if found := parameter.FindStringSubmatch(contentType); found != nil {
+		label = found[1]
+	}
 	// ASCII is what a data URL declares by default, whatever it holds, and is a part of UTF-8.
 	if label == "" || strings.EqualFold(label, "us-ascii") {
 		return unicode.UTF8, ""

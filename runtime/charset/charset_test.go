@@ -10,6 +10,8 @@ func TestDecode(t *testing.T) {
 		{"text/plain;charset=utf-16le", "h\x00i\x00", "hi"},
 		{"text/plain;charset=latin1", "\uFEFFé", "é"},
 		{"text/plain;charset=US-ASCII", "é", "é"},
+		{"text/plain; charset=latin1; qs", "\xe9", "é"},
+		{"text/plain; charset=latin1, text/plain; charset=latin1", "\xe9", "é"},
 		{"text/plain;charset=binary", "é", "é"},
 	} {
 		if got, err := Decode([]byte(c.body), c.contentType); got != c.want || err != nil {
