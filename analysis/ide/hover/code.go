@@ -114,9 +114,10 @@ func parametersOf(s *code.String, name *reading.Name) (string, bool) {
 	}
 	depth := 0
 	for _, t := range tokens {
-		if t.Text == "(" {
+		switch t.Text {
+		case "(":
 			depth++
-		} else if t.Text == ")" {
+		case ")":
 			depth--
 		}
 		if depth > 0 {

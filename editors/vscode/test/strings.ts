@@ -88,9 +88,11 @@ export function stringTests(window: () => Workbench): void {
     await page.locator(".rename-box input:visible").fill("visitor");
     await page.keyboard.press("Enter");
     await vscode.editor.getByText('"visitor"').waitFor();
-    await vscode.expectSaved("coloured.bgl.json", () => undefined);
+    await page.keyboard.press("Control+s");
     await vscode.editor.locator(".view-line", { hasText: "inputs.visitor" }).waitFor();
     await closeScript();
+    await vscode.editor.locator(".view-line").first().click();
+    await vscode.expectSaved("coloured.bgl.json", (text) => assert.match(text, /inputs\.visitor[^]*"visitor":/));
   });
 
   it("opens a script at the line where it failed", async () => {
