@@ -186,7 +186,9 @@ func mendsACall(name string, was, is []string) bool {
 	for same < min(len(was), len(is)) && was[same] == is[same] {
 		same++
 	}
-	return (name == "item" || name == "accumulator") && same < len(was) && strings.HasPrefix(was[same], string(runtime.Failed))
+	// Other items of a map may begin before the first one's failure ends the run.
+	next := slices.IndexFunc(was[same:], func(line string) bool { return !strings.HasPrefix(line, "visit") })
+	return (name == "item" || name == "accumulator") && next >= 0 && strings.HasPrefix(was[same+next], string(runtime.Failed))
 }
 
 func TestAnAcceptedRenameKeepsTheRun(t *testing.T) {
