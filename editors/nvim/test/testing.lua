@@ -44,7 +44,8 @@ end
 
 tests["a test file is checked, and has a lens for each case"] = function()
   editor.write("board.bgl.json", board)
-  local buf = editor.open("board.bgltest.json", '{"board": "board.bgl.json", "cases": [\n{"name": "a", "expect": {"visits": {"sya": 1}}}]}')
+  local buf =
+    editor.open("board.bgltest.json", '{"board": "board.bgl.json", "cases": [\n{"name": "a", "expect": {"visits": {"sya": 1}}}]}')
   editor.wait("the finding", function()
     return editor.diagnostic(buf, "test-node")
   end)

@@ -25,17 +25,20 @@ export function testingTests(window: () => Workbench): void {
       await vscode.lens("Run").first().click(briefly);
       await mark("failed").waitFor(briefly);
     });
-    const comparison = page.locator(".monaco-diff-editor:visible").first();
-    await comparison.locator(".editor.original .view-line", { hasText: /Hello,\sAda!/ }).waitFor({ state: "attached" });
-    await comparison.locator(".editor.modified .view-line", { hasText: /Goodbye,\sAda!/ }).waitFor();
+    const line = (text: RegExp) => page.locator(".monaco-diff-editor .view-line:visible", { hasText: text }).first();
+    await eventually(async () => {
+      await page.locator(".test-error-content-widget").first().click(briefly);
+      await line(/Goodbye,\sAda!/).waitFor(briefly);
+    });
+    await line(/Hello,\sAda!/).waitFor();
   });
 
   it("marks the nodes that the cases covered", async () => {
     const vscode = window();
     await vscode.command("Test: Run All Tests with Coverage");
-    await vscode.page.locator(".test-coverage-list-item", { hasText: "a-tested.bgl.json" }).click();
+    await vscode.page.locator(".explorer-folders-view .test-coverage-bars", { hasText: "100%" }).waitFor();
+    await vscode.openFile("a-tested.bgl.json");
     await vscode.page.locator(".coverage-deco-gutter.coverage-deco-hit").first().waitFor({ state: "attached" });
     await vscode.command("Test: Clear All Results");
-    await vscode.page.keyboard.press("Control+Shift+E");
   });
 }
