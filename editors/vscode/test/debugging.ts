@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import path from "node:path";
 import { it } from "node:test";
 import * as boards from "./boards";
 import { eventually, expectTexts } from "./wait";
@@ -61,7 +60,6 @@ export function debuggingTests(window: () => Workbench): void {
     await expectTexts(variable("item").locator(".value"), ["1"]);
     await expectTexts(runPanel.locator(".status"), ["paused"]);
     await expectTexts(graph.locator('.card[data-run="paused"] .name'), ["twice"]);
-    if (process.env.SCREENSHOTS) await page.screenshot({ path: path.join(process.env.SCREENSHOTS, "debugger.png") });
 
     await variable("item").dblclick();
     const box = page.locator(".debug-variables input");
@@ -94,6 +92,25 @@ export function debuggingTests(window: () => Workbench): void {
     await press("Stop");
     await ended();
     await expectTexts(runPanel.locator(".status"), ["stopped"]);
+    await leave();
+  });
+
+  it("stops at a failure in text that was just typed, starts again, and ends with the server", async () => {
+    const vscode = window();
+    const { page, editor, runPanel } = vscode;
+    await vscode.openFile("doubles.bgl.json");
+    await vscode.placeCursor("doubles.bgl.json", "=> item");
+    await page.keyboard.type(".a.b");
+    await eventually(() => vscode.startingRun(() => vscode.lens("Debug").first().click(), 4 * briefly.timeout));
+    for (const again of [false, true]) {
+      if (again) await vscode.startingRun(() => press("Restart"));
+      await vscode.answer("Numbers", "[1]");
+      await editor.locator(".exception-widget", { hasText: "cannot read property" }).waitFor();
+    }
+    await vscode.command("BGL: Restart Server");
+    await ended();
+    await expectTexts(runPanel.locator(".status"), ["stopped"]);
+    await page.keyboard.press("Control+s");
     await leave();
   });
 }
