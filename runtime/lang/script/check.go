@@ -3,6 +3,7 @@ package script
 import (
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -52,23 +53,33 @@ func check(unit engine.Unit) *SyntaxError {
 	if fault, ok := verdicts().Get(unit); ok {
 		return fault
 	}
+	fault := compile(unit)
+	if len(unit.Source) <= maxVerdictSource {
+		unit.Source = strings.Clone(unit.Source) // It may be a slice of a whole file, which the cache must not keep alive.
+		verdicts().Add(unit, fault)
+	}
+	return fault
+}
+
+func compile(unit engine.Unit) (fault *SyntaxError) {
 	compiler, err := compilers.take()
 	if err != nil {
 		return &SyntaxError{Message: err.Error()}
 	}
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if cause := recover(); cause != nil {
+			fault = &SyntaxError{Message: compiler.abandon(cause).Error()}
+		}
+	}()
 	// Compiling a module loads its imports, so one empty module stands in for them all.
 	compiler.Resolve = func(_, _ string) (string, error) { return builtInFile, nil }
 	compiler.Source = func(string) string { return "" }
-	var fault *SyntaxError
 	var exception *engine.Thrown
 	if _, err := compiler.Compile(unit); errors.As(err, &exception) {
 		fault = syntaxError(unit.Source, readThrown(compiler.Engine, exception.Value), compiler.RanOutOfMemory())
 	}
 	compilers.put(compiler)
-	if len(unit.Source) <= maxVerdictSource {
-		unit.Source = strings.Clone(unit.Source) // It may be a slice of a whole file, which the cache must not keep alive.
-		verdicts().Add(unit, fault)
-	}
 	return fault
 }
 

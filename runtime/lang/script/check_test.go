@@ -5,6 +5,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"bgltools/runtime/lang/script/internal/engine"
 )
 
 // unmark removes the ‸ that marks the expected place of an error.
@@ -69,6 +71,33 @@ func TestDeepNestingNamesTheLimit(t *testing.T) {
 	for _, code := range codes {
 		if fault := CheckFunction(code); fault == nil || !strings.Contains(fault.Message, "stack limit of 10000") {
 			t.Errorf("%.30q: got %+v", code, fault)
+		}
+	}
+}
+
+func listOfNames(count int) string {
+	var list strings.Builder
+	for i := range count {
+		fmt.Fprintf(&list, "n%d,", i)
+	}
+	return list.String()
+}
+
+func TestTooManyNamesNameTheLimit(t *testing.T) {
+	skipUnderRace(t)
+	const want = "limit of 40000 variables"
+	names, most := listOfNames(70_000), listOfNames(engine.MaxNames)
+	for _, code := range []string{"[" + names + "]", "function run() { var " + listOfNames(65_533) + "last; return [this, arguments] }"} {
+		if fault := CheckFunction(code); fault == nil || !strings.Contains(fault.Message, want) {
+			t.Errorf("%.20s: got %+v", code, fault)
+		}
+	}
+	if _, err := (Function{Code: "(code) => eval(code)"}).Call(t.Context(), "["+names+"]"); err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("eval gave %v", err)
+	}
+	for _, code := range []string{"[" + most + "]", "() => { var " + most + "n0 }", "'" + names + "'", "({" + strings.ReplaceAll(names, ",", ":1,") + "})"} {
+		if fault := CheckFunction(code); fault != nil {
+			t.Errorf("%.20s: got %+v", code, fault)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package script
 
 import (
 	_ "embed"
+	"fmt"
 	"sync"
 
 	"bgltools/runtime/lang/script/internal/engine"
@@ -60,6 +61,19 @@ func (p *pool) put(r ready) {
 	} else {
 		r.Close()
 	}
+}
+
+// abandon gives up an engine that has panicked, and says why it did.
+func (r ready) abandon(cause any) error {
+	if cause != (engine.TooManyNames{}) {
+		// The engine is translated C. After a fault in it nothing may touch its memory, even to free it.
+		return fmt.Errorf("the script engine failed: %v", cause)
+	}
+	defer r.Close()
+	if r.RanOutOfMemory() {
+		return &Error{Message: memoryMessage()}
+	}
+	return &Error{Message: fmt.Sprintf("the code passed the limit of %d variables for one function, globals included; keep the values in an object or an array", engine.MaxNames)}
 }
 
 func (r *ready) runPrelude() error {

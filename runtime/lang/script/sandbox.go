@@ -2,7 +2,6 @@ package script
 
 import (
 	"context"
-	"fmt"
 	"math/rand/v2"
 	"runtime"
 	"runtime/debug"
@@ -74,11 +73,10 @@ func growStack() {
 
 // live takes an engine, does work, and gives the engine back.
 func (s *sandbox) live(work func(*sandbox) (value.Value, error)) (result value.Value, err error) {
-	// The engine is translated C. After a fault in it nothing may touch its memory, even to free it.
 	debug.SetPanicOnFault(true)
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("the script engine failed: %v", cause)
+			err = s.abandon(cause)
 		}
 	}()
 	if s.ready, err = runners.take(); err != nil {

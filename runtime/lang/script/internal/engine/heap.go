@@ -101,6 +101,7 @@ func reallocate(tls *libc.TLS, state, old uintptr, size libc.Tsize_t) (address u
 	others := count.Fmalloc_size - libc.Tsize_t(oldSize)
 	if size > count.Fmalloc_limit || others > count.Fmalloc_limit-size {
 		h.refused = true
+		guardNames(size, true)
 		return 0
 	}
 	if movable {
@@ -112,6 +113,7 @@ func reallocate(tls *libc.TLS, state, old uintptr, size libc.Tsize_t) (address u
 		usable := libc.Xmalloc_usable_size(tls, address)
 		delete(h.blocks, old)
 		h.blocks[address], count.Fmalloc_size = int(usable), others+usable
+		guardNames(usable, false)
 	}
 	return address
 }
