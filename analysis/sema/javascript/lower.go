@@ -5,7 +5,6 @@ import (
 
 	"github.com/grafana/sobek/ast"
 	"github.com/grafana/sobek/file"
-	"github.com/grafana/sobek/parser"
 
 	"bgltools/runtime/lang/reading"
 	"bgltools/runtime/lang/script"
@@ -13,34 +12,7 @@ import (
 )
 
 // Code that is nested deeper is not read.
-const (
-	deepestNesting = 400
-	// The parser reads parameters and patterns twice, so each that lies within another doubles its work.
-	deepestRereading = 6
-)
-
-// rereading returns how deeply the brackets that are followed by "=" or "=>" lie within each other.
-func rereading(code string) (deepest int) {
-	var open []int
-	for i := range len(code) {
-		switch code[i] {
-		case '(', '[', '{':
-			open = append(open, 0)
-		case ')', ']', '}':
-			if len(open) == 0 {
-				continue
-			}
-			depth := open[len(open)-1]
-			if after := strings.TrimLeft(code[i+1:], " \t\r\n"); strings.HasPrefix(after, "=") && !strings.HasPrefix(after, "==") || strings.HasPrefix(after, "/*") {
-				depth++
-			}
-			if open, deepest = open[:len(open)-1], max(deepest, depth); len(open) > 0 {
-				open[len(open)-1] = max(open[len(open)-1], depth)
-			}
-		}
-	}
-	return deepest
-}
+const deepestNesting = 400
 
 // lowering turns a syntax tree into a Program.
 type lowering struct {
@@ -61,14 +33,8 @@ type lowering struct {
 type tooDeep struct{}
 
 func (p *Program) parse() {
-	if rereading(p.code) > deepestRereading {
-		return
-	}
 	l := lowering{Program: p, prepared: script.Prepared{Source: p.code}}
-	options := []parser.Option{parser.WithDisableSourceMaps}
-	if p.isModule {
-		options = append(options, parser.IsModule)
-	} else {
+	if !p.isModule {
 		l.prepared = script.Prepare(p.code)
 	}
 	// The parser panics on some half-typed code, which is then as unreadable as code that is too deep.
@@ -77,8 +43,8 @@ func (p *Program) parse() {
 			p.main, p.Imports, p.Exports, p.variables = nil, nil, nil, nil
 		}
 	}()
-	tree, err := parser.ParseFile(nil, "", l.prepared.Source, parser.IgnoreRegExpErrors, options...)
-	if err != nil {
+	tree := parseInTime(l.prepared.Source, p.isModule)
+	if tree == nil {
 		return
 	}
 	l.function = l.newFunction()

@@ -215,13 +215,28 @@ func TestHugeCodeIsUnknownRatherThanSlow(t *testing.T) {
 	for _, code := range []string{
 		"x => " + strings.Repeat("[", 5000) + strings.Repeat("]", 5000),
 		"x => " + strings.Repeat("(a = ", 100) + "1" + strings.Repeat(") => 1", 100),
-		"x => " + strings.Repeat("[a = ", 100) + "1" + strings.Repeat("] = x", 100),
+		"x => " + strings.Repeat("(a = ')' + /[)]/ + `)` ? 1 : ", 100) + "1" + strings.Repeat(") => 1", 100),
+		"x => " + strings.Repeat("(a = /* ) */ ", 100) + "1" + strings.Repeat("/* ( */) // \n => 1", 100),
+		"x => " + strings.Repeat("(a) + b ? x : ", 100) + "(a) + 1 => 1",
 		"x => x" + strings.Repeat(".a", 50_000),
 		"x => {" + chain.String() + "var v5000 = {a: 1}; return v0 }",
 		"x => '" + strings.Repeat("a", longestCode) + "'",
 	} {
 		if found := Script(code).Read("run", nil); found.Result != nil || !found.Whole || !found.Branches[0].Open {
 			t.Errorf("%.20s: got %+v", code, found)
+		}
+	}
+}
+
+func TestNestedPatternsAreRead(t *testing.T) {
+	for _, code := range []string{
+		"x => " + strings.Repeat("(a = ", 8) + "1" + strings.Repeat(") => 1", 8),
+		"x => " + strings.Repeat("[a = ", 100) + "1" + strings.Repeat("] = x", 100),
+		"x => " + strings.Repeat("({a = ", 50) + "1" + strings.Repeat("} = x)", 50),
+		"function (" + strings.Repeat("[{a: ", 50) + "b" + strings.Repeat(" = 1} = {}] = []", 50) + ") { return b }",
+	} {
+		if p := Script(code); !p.Parsed() || len(p.Read("run", nil).Faults) > 0 {
+			t.Errorf("%.20s was not read, or has faults", code)
 		}
 	}
 }
