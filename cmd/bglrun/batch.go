@@ -63,7 +63,7 @@ func (b *batch) event(e session.Event) {
 	if e.Kind == session.Output && !value.Empty(e.Values.Get(schema.ErrorPort)) {
 		b.failed.Add(1)
 	}
-	jsonPrinter{textPrinter{b.screen}}.event(e)
+	jsonPrinter{textPrinter{screen: b.screen}}.event(e)
 }
 
 func (b *batch) lineEnded(result session.Result) {

@@ -51,7 +51,8 @@ func run(args []string, stdin *os.File, stdout, stderr io.Writer) int {
 	defer cancel()
 
 	screen := newScreen(stdout, stderr, cancel)
-	text := textPrinter{screen}
+	asks := *command.batch != "-" && cli.IsTerminal(stdin) && cli.IsTerminal(stderr)
+	text := textPrinter{screen: screen, asks: asks}
 	format := map[string]printer{"text": text, "jsonl": jsonlPrinter{screen}, "json": jsonPrinter{text}}[*command.format]
 	options.Emit = format.event
 	var lines *batch
@@ -67,7 +68,7 @@ func run(args []string, stdin *os.File, stdout, stderr io.Writer) int {
 		options.Batch, status = &session.Batch{Next: lines.next, OnEnd: lines.lineEnded}, lines.progress
 	}
 	prompter := newPrompter(stdin, screen, cancel)
-	if *command.batch != "-" && cli.IsTerminal(stdin) && cli.IsTerminal(stderr) {
+	if asks {
 		options.Ask, options.Host.AskSecret = prompter.askForm, prompter.askSecret
 	}
 	var capture *testrun.Capture

@@ -5,6 +5,7 @@ package main
 import (
 	"bufio"
 	"errors"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -88,6 +89,10 @@ func TestPrompts(t *testing.T) {
 	term.answer("give long text as @FILE", "")
 	term.answer(prompt, "\x04")
 	term.answer("waiting for input", "")
+	rest, _ := io.ReadAll(term.file) // On Linux, a terminal's end is an error.
+	if shown := term.shown + string(rest); strings.Contains(shown, "run on a terminal") {
+		t.Errorf("a user at a terminal is told to use one:\n%s", shown)
+	}
 	wantExit(t, term.command, 3)
 }
 

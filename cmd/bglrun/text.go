@@ -22,7 +22,11 @@ const (
 	red  = "31"
 )
 
-type textPrinter struct{ *screen }
+type textPrinter struct {
+	*screen
+	// asks is set when the run prompts for inputs, so that it only waits if the user ended it.
+	asks bool
+}
 
 func (p textPrinter) event(e session.Event) {
 	place := printable.Line(strings.Join(e.Path, " > "))
@@ -66,7 +70,7 @@ func (p textPrinter) end(result session.Result) {
 		}
 		p.note("  called from " + printable.Line(session.Describe(result.Trace[i], cli.ShortPath)))
 	}
-	if result.Reason == runtime.Waiting {
+	if result.Reason == runtime.Waiting && !p.asks {
 		p.note("Give each answer with --input, or run on a terminal to be asked.")
 	}
 }
