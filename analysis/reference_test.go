@@ -22,6 +22,7 @@ What ` + "`bglcheck` and `bglls`" + ` report. This page is generated from the ru
 | info | Worth knowing, and fails nothing. |
 
 - The rules apply to every graph in a file: the top board, subgraphs, inline boards and a manifest's components. Called files and kits are read, but not reported on. No board's code is run.
+- A node *starves* when a port that it waits for never comes. A node is *open* if it may have ports that the checker cannot list, and *closed* if it has only those that it names.
 - What cannot be known is taken to be fine: a wired ` + "`$board`, a remote board, an unknown type, a `*`" + ` wire from an open node.
 - One mistake gives one finding, at its cause. The nodes that starve because of it are that finding's related places.
 - A fix is **safe** when every run that did not end in an error keeps its visits and outputs, and none of the author's text is lost. ` + "`bglcheck --fix`" + ` and the editor's fix-all apply only those. The others are quick fixes in the editor.
