@@ -81,6 +81,9 @@ func (p *Plan) open(files loader.Files, run *testrun.Captured) (*testfile.File, 
 		return nil, err
 	}
 	reference, stem := filepath.Base(run.Board), strings.TrimSuffix(strings.TrimSuffix(run.Board, ".json"), ".bgl")
+	if twin := stem + ".bgl.json"; twin != run.Board && exists(twin) { // That one's tests have the short name.
+		stem = run.Board
+	}
 	if fragment := run.Fragment; fragment != "" {
 		if named, _ := loader.Select(board.Doc, board.Name, ""); named == board {
 			fragment = board.Name
