@@ -4,11 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
+	"slices"
 	"strings"
 
 	"bgltools/runtime/host/disk"
 	"bgltools/runtime/loader"
+	"bgltools/runtime/prompt"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/value"
 )
@@ -36,7 +39,23 @@ func decodeInput(text string) (*value.Object, error) {
 	if !ok {
 		return nil, errors.New(`it must be a JSON object of values by port name, such as {"text": "hi"}`)
 	}
+	// Only a number from 2^53 on can have been rounded, and finding that out takes a second parse.
+	if holdsHugeNumber(values) {
+		return values, prompt.CheckNumbers(text)
+	}
 	return values, nil
+}
+
+func holdsHugeNumber(v value.Value) bool {
+	switch v := v.(type) {
+	case float64:
+		return math.Abs(v) >= 1<<53
+	case []value.Value:
+		return slices.ContainsFunc(v, holdsHugeNumber)
+	case *value.Object:
+		return slices.ContainsFunc(v.Members(), func(member value.Member) bool { return holdsHugeNumber(member.Value) })
+	}
+	return false
 }
 
 func readNamed(path string, stdin io.Reader) ([]byte, error) {
