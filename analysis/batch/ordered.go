@@ -7,7 +7,7 @@ import (
 )
 
 // Each worker may be this many results ahead of the reader, which bounds memory.
-const lookahead = 16
+const lookahead = 64
 
 // inOrder yields work(0) to work(count-1) in that order, computing them on several goroutines.
 // When the loop is left, work that has begun is waited for, so that no file is left half written.

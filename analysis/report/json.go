@@ -41,6 +41,8 @@ type jsonFormat struct {
 	Options
 	// held is the latest item, which waits to learn whether a comma follows it.
 	held []byte
+	// buffer is what add last returned, which has been written by its next call.
+	buffer []byte
 }
 
 func (j *jsonFormat) renderer(file *File) func(*analysis.Finding) []byte {
@@ -66,7 +68,8 @@ func (j *jsonFormat) renderer(file *File) func(*analysis.Finding) []byte {
 	}
 }
 
-func (j *jsonFormat) add(entries []entry) (text []byte) {
+func (j *jsonFormat) add(entries []entry) []byte {
+	text := j.buffer[:0]
 	for _, e := range entries {
 		if j.held == nil {
 			text = append(text, "[\n"...)
@@ -75,6 +78,7 @@ func (j *jsonFormat) add(entries []entry) (text []byte) {
 		}
 		j.held = e.text
 	}
+	j.buffer = text
 	return text
 }
 

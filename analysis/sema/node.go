@@ -66,7 +66,7 @@ func (n *Node) Intended() component.Ports {
 
 // Declared returns the ports as the node's schemas declare them, without what its code shows.
 func (n *Node) Declared() component.Ports {
-	if n.Ports.Code == nil {
+	if n.Ports.Code == nil || !n.Ports.Code.Spread {
 		return n.Ports
 	}
 	return n.Definition.PortsAt(&site{Node: n})

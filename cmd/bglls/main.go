@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"bgltools/cmd/internal/cli"
@@ -52,6 +53,9 @@ func run() int {
 	if isDebugger {
 		err = lsp.ServeDebugger(ctx, os.Stdin, os.Stdout)
 	} else {
+		if os.Getenv("GOGC") == "" {
+			debug.SetGCPercent(60) // The server stays open all day, and has a core to spare for collecting.
+		}
 		err = lsp.Serve(ctx, os.Stdin, os.Stdout, lsp.Options{Version: cli.Version(), Log: os.Stderr})
 	}
 	if err != nil {

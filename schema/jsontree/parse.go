@@ -4,13 +4,22 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 )
+
+// usualPending is room for the open containers' children in most boards.
+const usualPending = 128
+
+var rooms = sync.Pool{New: func() any { return new([usualPending]Node) }}
 
 // Parse returns the tree of text, never nil, and its syntax errors in order of position.
 // Strings in the tree share memory with text, which must be under 2 GB.
 func Parse(text string) (*Node, []Error) {
-	p := parser{text: text}
+	room := rooms.Get().(*[usualPending]Node)
+	p := parser{text: text, pending: room[:0]}
 	root, errs := p.parse()
+	clear(room[:]) // Or it would keep the tree alive.
+	rooms.Put(room)
 	if root.Broken && p.doubts > 1 && len(text) <= longestReparse {
 		// Looking for text that was pasted into a string would slow the parse of every valid file.
 		again := parser{text: text, seeksPasted: true}
@@ -229,7 +238,7 @@ func (p *parser) member(n *Node) {
 		p.lose(n.KeySpan(), `expected ":" and a value after this key`)
 	}
 	switch {
-	case p.atDelimiter() || p.atKey() && p.onNewLine(afterKey) || !hasColon && p.onNewLine(afterKey):
+	case p.atDelimiter() || p.onNewLine(afterKey) && (!hasColon || p.atKey()):
 		p.lose(Span{int(n.keyStart), afterKey}, "this key has no value")
 		n.start, n.end = int32(afterKey), int32(afterKey)
 		if hasColon {

@@ -37,7 +37,12 @@ func (p *parser) atKey() bool {
 }
 
 func (p *parser) onNewLine(since int) bool {
-	return strings.ContainsAny(p.text[since:p.pos], "\r\n")
+	for _, c := range []byte(p.text[since:p.pos]) {
+		if c == '\n' || c == '\r' {
+			return true
+		}
+	}
+	return false
 }
 
 func (p *parser) skipSpace() {

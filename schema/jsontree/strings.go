@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+	"unsafe"
 
 	"bgltools/schema/value"
 )
@@ -69,7 +70,8 @@ func unescape(raw string) string {
 	for {
 		i := strings.IndexByte(raw, '\\')
 		if i < 0 {
-			return string(append(out, raw...))
+			out = append(out, raw...)
+			return unsafe.String(unsafe.SliceData(out), len(out))
 		}
 		r, size := escapeAt(raw[i:])
 		out = value.AppendRune(append(out, raw[:i]...), r)

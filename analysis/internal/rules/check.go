@@ -27,6 +27,8 @@ type fileCheck struct {
 	reported int
 	// near bounds the rule's searches for near names.
 	near words.Budget
+	// graph is the one that graphs is yielding.
+	graph graphCheck
 }
 
 // graphCheck is the part of a fileCheck that concerns one graph.
@@ -41,7 +43,7 @@ func (p *fileCheck) cancelled() bool { return p.resolver.Cancelled() }
 // graphs yields the check of each graph in the file. Each is valid only until the next.
 func (p *fileCheck) graphs() iter.Seq[*graphCheck] {
 	return func(yield func(*graphCheck) bool) {
-		g := new(graphCheck)
+		g := &p.graph
 		for _, known := range p.file.Graphs() {
 			if *g = (graphCheck{fileCheck: p, Graph: known}); p.cancelled() || !yield(g) {
 				return

@@ -15,10 +15,13 @@ func example(nodes, edges string, members ...string) string {
 		if lines == "" {
 			return `"` + key + `": []`
 		}
-		return `"` + key + `": [` + "\n  " + strings.ReplaceAll(lines, "\n", "\n  ") + "\n]"
+		return `"` + key + `": [` + "\n    " + strings.ReplaceAll(lines, "\n", "\n    ") + "\n  ]"
 	}
-	body := strings.Join(append([]string{list("nodes", nodes), list("edges", edges)}, members...), ",\n")
-	return "{\n  " + strings.ReplaceAll(body, "\n", "\n  ") + "\n}\n"
+	more := ""
+	for _, member := range members {
+		more += ",\n  " + strings.ReplaceAll(member, "\n", "\n  ")
+	}
+	return "{\n  " + list("nodes", nodes) + ",\n  " + list("edges", edges) + more + "\n}\n"
 }
 
 // tagged returns a node of an example that has these tags.

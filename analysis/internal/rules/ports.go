@@ -235,6 +235,13 @@ func (g *graphCheck) adviseOnUnknownPort(f *Finding, source *sema.Node, edge *sc
 func checkUndeclaredPorts(g *graphCheck) {
 	for from := range g.Nodes {
 		source := g.Node(from)
+		isDeclared := func(wire int32) bool {
+			port := source.Output(g.Edges[wire].Out)
+			return port != nil && port.Schema != nil
+		}
+		if !slices.ContainsFunc(source.Out, func(wire int32) bool { return g.Edges[wire].CarriesOne() && !isDeclared(wire) }) {
+			continue
+		}
 		declared := source.Declared()
 		if declared.OtherOutputs != component.UndeclaredOthers {
 			continue
@@ -242,10 +249,7 @@ func checkUndeclaredPorts(g *graphCheck) {
 		var unread []string
 		for _, wire := range source.Out {
 			edge := &g.Edges[wire]
-			if port := source.Output(edge.Out); port != nil && port.Schema != nil {
-				continue
-			}
-			if !g.readsPort(edge) || edge.Out == schema.ErrorPort || !source.Gives(edge.Out) || source.IsInput() && g.CallerGives(edge.Out) {
+			if isDeclared(wire) || !g.readsPort(edge) || edge.Out == schema.ErrorPort || !source.Gives(edge.Out) || source.IsInput() && g.CallerGives(edge.Out) {
 				continue
 			}
 			if unread == nil {

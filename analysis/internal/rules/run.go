@@ -49,12 +49,20 @@ func Run(rules []*Rule, request Request) ([]*Finding, error) {
 	var findings []*Finding
 	var crashes []error
 	isTests := schema.HasTestName(request.File.Doc.Location)
+	check := new(fileCheck) // Each rule starts it afresh.
 	for _, rule := range rules {
 		if rule.ForTests != isTests && !rule.forAnyFile {
 			continue
 		}
-		found, crash := rule.find(request)
-		findings, crashes = append(findings, found...), append(crashes, crash)
+		*check = fileCheck{
+			file: request.File, doc: request.File.Doc, resolver: request.File.Resolver,
+			starts: request.Starts, testMistakes: request.TestMistakes, rule: rule,
+		}
+		if crash := check.run(); crash != nil {
+			crashes = append(crashes, crash)
+		} else {
+			findings = append(findings, check.findings...)
+		}
 	}
 	if request.File.Resolver.Cancelled() {
 		return nil, nil
@@ -78,20 +86,19 @@ func refuseIfTooLarge(file *sema.File) *Finding {
 	}
 }
 
-// find returns the findings of one rule.
-func (rule *Rule) find(request Request) (findings []*Finding, crash error) {
+// run fills in the rule's findings.
+func (p *fileCheck) run() (crash error) {
+	rule := p.rule
 	defer func() {
 		if cause := recover(); cause != nil {
 			crash = &Crash{rule.Name, cause, debug.Stack()}
 		}
 	}()
-	file := request.File
-	p := &fileCheck{file: file, doc: file.Doc, resolver: file.Resolver, starts: request.Starts, testMistakes: request.TestMistakes, rule: rule}
 	if rule.checkFile != nil {
 		if !p.cancelled() {
 			rule.checkFile(p)
 		}
-		return p.findings, nil
+		return nil
 	}
 	for g := range p.graphs() {
 		if rule.checkParts != nil {
@@ -100,5 +107,5 @@ func (rule *Rule) find(request Request) (findings []*Finding, crash error) {
 			rule.checkGraph(g)
 		}
 	}
-	return p.findings, nil
+	return nil
 }

@@ -72,7 +72,7 @@ func (r *reader) checkMethod(e *expr, receiver value) {
 		return
 	}
 	switch {
-	case isGlobal(receiver) && (!known || hasMember(objectMembers(), name) || hasMember(membersOf("Function.prototype"), name)):
+	case isGlobal(receiver) && (!known || isObjectMember(name) || hasMember(membersOf("Function.prototype"), name)):
 		return
 	case !known:
 		candidates = Methods(shape.String | shape.Array | shape.Number)
@@ -105,7 +105,7 @@ func (r *reader) defines(name string) bool {
 
 func isSandboxName(name string) bool {
 	_, found := slices.BinarySearch(globals(), name)
-	return found || name == "arguments" || hasMember(objectMembers(), name)
+	return found || name == "arguments" || isObjectMember(name)
 }
 
 // checkNames notes the names that nothing declares.

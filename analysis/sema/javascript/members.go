@@ -18,11 +18,16 @@ var memberTable string
 
 var globals = sync.OnceValue(script.Globals)
 
-func membersOf(owner string) string {
-	_, rest, _ := strings.Cut(memberTable, "\n"+owner+":")
-	line, _, _ := strings.Cut(rest, "\n")
-	return line
-}
+var membersByOwner = sync.OnceValue(func() map[string]string {
+	lines := make(map[string]string, strings.Count(memberTable, "\n"))
+	for line := range strings.SplitSeq(memberTable, "\n") {
+		owner, members, _ := strings.Cut(line, ":")
+		lines[owner] = members
+	}
+	return lines
+})
+
+func membersOf(owner string) string { return membersByOwner()[owner] }
 
 func prototype(of string) func() string {
 	return sync.OnceValue(func() string { return membersOf(of + ".prototype") })
@@ -46,14 +51,25 @@ func hasMember(members, name string) bool {
 	return false
 }
 
-// isDataMember reports whether some kind of JSON value inherits a member.
-func isDataMember(name string) bool {
-	return hasMember(stringMembers(), name) || hasMember(arrayMembers(), name) || hasMember(numberMembers(), name) || hasMember(objectMembers(), name)
-}
+// heirs has, for each of those members, the kinds of value whose own prototype holds it.
+var heirs = sync.OnceValue(func() map[string]shape.Kinds {
+	kinds := map[string]shape.Kinds{}
+	for kind, members := range map[shape.Kinds]string{
+		shape.String: stringMembers(), shape.Number: numberMembers(), shape.Array: arrayMembers(), shape.Object: objectMembers(),
+	} {
+		for name := range strings.FieldsSeq(members) {
+			kinds[name] |= kind
+		}
+	}
+	return kinds
+})
 
-func isArrayOnly(name string) bool {
-	return hasMember(arrayMembers(), name) && !hasMember(stringMembers(), name) && !hasMember(objectMembers(), name)
-}
+// isDataMember reports whether some kind of JSON value inherits a member.
+func isDataMember(name string) bool { return heirs()[name] != 0 }
+
+func isObjectMember(name string) bool { return heirs()[name]&shape.Object != 0 }
+
+func isArrayOnly(name string) bool { return heirs()[name]&^shape.Number == shape.Array }
 
 // Methods lists the methods that values of these kinds inherit, without the obsolete ones.
 func Methods(of shape.Kinds) (names []string) {

@@ -124,7 +124,7 @@ func (r *reader) memberOf(o *object, name string) value {
 		return r.union(result, r.load(&f.cell))
 	case f != nil:
 		return r.union(result, r.load(&f.cell)).with(isUndefined)
-	case o.others != shape.Closed || hasMember(objectMembers(), name):
+	case o.others != shape.Closed || isObjectMember(name):
 		return result.with(isUnknown)
 	}
 	return result.with(isUndefined)

@@ -93,10 +93,18 @@ func Find(text string) []Key {
 	return found
 }
 
+// inKeys marks the bytes that some key may have.
+var inKeys = func() (table [256]bool) {
+	for c := range byte(128) {
+		table[c] = isAlphanumeric(c) || c == '-' || c == '_' || c == '.'
+	}
+	return table
+}()
+
 // tooShort returns how much of window can start no key, since a character that no key has comes too soon.
 func tooShort(window string) int {
 	for i := len(window) - 1; i >= 0; i-- {
-		if c := window[i]; !isAlphanumeric(c) && c != '-' && c != '_' && c != '.' {
+		if !inKeys[window[i]] {
 			return i + 1
 		}
 	}

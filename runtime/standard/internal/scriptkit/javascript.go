@@ -3,6 +3,7 @@ package scriptkit
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"bgltools/runtime/component"
@@ -67,6 +68,7 @@ func refineJavascript(site component.Site, ports *component.Ports) {
 // declareInputs adds the ports that a schema declares, but for those that are the component's own.
 func declareInputs(ports *component.Ports, declared []component.Port) {
 	own := *ports
+	ports.Inputs = slices.Grow(ports.Inputs, len(declared))
 	for _, port := range declared {
 		if own.Input(port.Name) == nil {
 			ports.Inputs = append(ports.Inputs, port)
