@@ -22,6 +22,8 @@ type Verdict struct {
 	Failures []Failure `json:",omitempty"`
 	// EndedWell is set if the run ended as the case expects, whatever it gave.
 	EndedWell bool `json:",omitempty"`
+	// Stalled is set if a stall kept the run from giving any output.
+	Stalled bool `json:",omitempty"`
 	// Mistaken is set if the run showed a mistake in the test file or its recording.
 	Mistaken bool `json:",omitempty"`
 	Seconds  float64
@@ -68,7 +70,7 @@ func failed(c *testfile.Case, message string) *Verdict {
 func (c *Case) Judge(ctx context.Context, result session.Result) *Verdict {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	v := &Verdict{Coverage: c.coverage.list(), Used: c.tape.Used()}
+	v := &Verdict{Coverage: c.coverage.list(), Used: c.tape.Used(), Stalled: len(c.outputs) == 0 && len(result.Explanations) > 0}
 	if c.tape.Records { // A replay will have "***" for the credentials in the replies.
 		c.outputs = c.tape.Sent.HideValue(c.outputs).([]value.Value)
 	}
