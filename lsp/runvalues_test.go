@@ -332,6 +332,24 @@ func TestSecretIsInNoTraceHoverDocumentOrError(t *testing.T) {
 	}
 }
 
+func TestPasswordsAndWellKnownKeysAreInNoHintHoverOrError(t *testing.T) {
+	key := "AIza" + strings.Repeat("Sy4xQ-9", 5)
+	c := editing(t, withPlugin, boardOf([]string{
+		nodeOf("ask", "input", `"schema": {"properties": {"login": {"properties": {"word": {"format": "password"}}}}}`),
+		scriptNode("fail", `throw new Error(JSON.stringify(values))`),
+	}, "ask.login>fail.login", "ask.note>fail.note"))
+	seen := []any{execute(t, c, custom.CommandRun, `{"login": {"word": "open-sesame"}, "note": "`+key+`"}`), c.Hints(board), pull(c, board)}
+	for _, at := range []string{`"ask"`, `"fail"`, `{"from": "ask", "out": "note`} {
+		hover := hoverOn(c, at)
+		seen = append(seen, hover, linkedText(t, hover))
+		expectText(t, linkedText(t, hover), "***")
+	}
+	text, err := protocol.Marshal(append(seen, lsptest.Unread[json.RawMessage](c, custom.MethodRunEvents)))
+	if leak := regexp.MustCompile(`.{0,200}(sesame|Sy4xQ)`).Find(text); err != nil || leak != nil {
+		t.Errorf("%v %s", err, leak)
+	}
+}
+
 func relatedOf(c *lsptest.Client, code string) (steps []string) {
 	for _, diagnostic := range pull(c, board) {
 		if fmt.Sprint(diagnostic.Code) != code {

@@ -253,6 +253,23 @@ func TestAFailureOpensItsCodeAtTheLine(t *testing.T) {
 	}
 }
 
+func TestAFailuresLineDoesNotComeFromItsMessage(t *testing.T) {
+	for code, want := range map[string]string{
+		`() => {\n  throw new Error('tea'.repeat(5000));\n}`:              "line 2",
+		`() => {\n  return {$error: 'thrown (line 3 of the script)'};\n}`: "",
+	} {
+		e := editString(t, editsStrings, scripted(code), "throw")
+		e.Call(protocol.MethodWorkspaceExecuteCommand, commandParams(e.Client, custom.CommandRun, custom.Argument{URI: e.URI(here), Inputs: []json.RawMessage{[]byte("{}")}}), nil)
+		end, got := awaitEvent(e.Client, custom.EventEnd), ""
+		if end.Open != nil {
+			got = end.Open.Title
+		}
+		if got != want {
+			t.Errorf("%s ended as %s with the link %q, want %q", code, end.Reason, got, want)
+		}
+	}
+}
+
 func TestAScriptsArgumentIsDeclaredBesideIt(t *testing.T) {
 	for _, board := range []string{
 		graphOf("", nodeOf("code", "runJavascript", `"code": "({ guest }) => guest", "guest": {"age": 36}`)),

@@ -17,6 +17,7 @@ type failure struct {
 	message string
 	trace   []Place
 	own     value.Value // the failed component's own "$error" value, or nil
+	code    component.CodeLine
 }
 
 func (e *failure) Error() string { return e.message }
@@ -53,7 +54,7 @@ func (f *frame) nodeFailure(err error) *failure {
 	}
 	failed = f.fail(err.Error())
 	if own := (*component.Failure)(nil); errors.As(err, &own) {
-		failed.own = own.Value
+		failed.own, failed.code = own.Value, own.Code
 	}
 	return failed
 }

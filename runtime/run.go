@@ -75,7 +75,7 @@ func (s *shared) start(ctx context.Context, store *component.Store, board *schem
 	if failed, ok := errors.AsType[*failure](err); state.end != nil {
 		end = *state.end
 	} else if ok {
-		end = End{Reason: Failed, Message: failed.message, Trace: failed.trace}
+		end = End{Reason: Failed, Message: failed.message, Trace: failed.trace, Code: failed.code}
 	} else if err != nil {
 		end.Reason = Cancelled
 	}

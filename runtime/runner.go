@@ -160,6 +160,8 @@ type End struct {
 	// Trace holds the node that failed, waits or was running, and then each node that called its board.
 	// It is empty where no node is at fault.
 	Trace []Place
+	// Code is where the first of those failed, if that was in its script or a module.
+	Code component.CodeLine
 	// Stalled lists the top board's nodes that were woken, never visited, and still lack a required port,
 	// but for those that wait for a failure that did not happen.
 	Stalled []Stall

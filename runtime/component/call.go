@@ -78,6 +78,15 @@ type Failure struct {
 	// Message is for the user, should no wire catch the failure.
 	Message string
 	Value   value.Value
+	// Code is set where a board's code failed at a known line.
+	Code CodeLine
+}
+
+// CodeLine is a line of a node's script, or of a module. Lines count from one, and 0 is none.
+type CodeLine struct {
+	// Module is "" for a script.
+	Module string
+	Line   int
 }
 
 func (f *Failure) Error() string { return f.Message }

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"slices"
 
 	"bgltools/runtime"
@@ -27,10 +28,35 @@ func (s *Session) hideTyped(answer, wanted *value.Object) {
 	// A shorter text is more likely a "key" to look up than a credential.
 	const shortestKey = 8
 	for port, v := range answer.All() {
-		if text, _ := v.(string); takesPassword(wanted.Object("properties").Object(port)) || len(text) >= shortestKey && har.IsCredentialHeader(port) {
+		if text, _ := v.(string); len(text) >= shortestKey && har.IsCredentialHeader(port) {
 			s.typed.Add(text)
 		}
+		for _, password := range passwordsIn(v, wanted.Object("properties").Object(port), false) {
+			s.typed.Add(password)
+		}
 	}
+}
+
+// passwordsIn returns the texts and numbers in v, at any depth, that its schema says are passwords or parts of one.
+func passwordsIn(v value.Value, schema *value.Object, isPassword bool) (passwords []string) {
+	if isPassword = isPassword || takesPassword(schema); !isPassword && schema == nil {
+		return nil
+	}
+	switch v := v.(type) {
+	case string, float64:
+		if isPassword {
+			return []string{value.Text(v)}
+		}
+	case []value.Value:
+		for _, item := range v {
+			passwords = append(passwords, passwordsIn(item, schema.Object("items"), isPassword)...)
+		}
+	case *value.Object:
+		for name, member := range v.All() {
+			passwords = append(passwords, passwordsIn(member, cmp.Or(schema.Object("properties").Object(name), schema.Object("additionalProperties")), isPassword)...)
+		}
+	}
+	return passwords
 }
 
 // answered reports an answer, which editors keep in their logs.
@@ -55,7 +81,7 @@ func (s *Session) isSecret(port string, property *value.Object, answer value.Val
 	if value.Empty(answer) {
 		return false
 	}
-	if _, isText := answer.(string); isText && har.IsCredentialHeader(port) || takesPassword(property) {
+	if _, isText := answer.(string); isText && har.IsCredentialHeader(port) || len(passwordsIn(answer, property, false)) > 0 {
 		return true
 	}
 	text := value.Text(answer)

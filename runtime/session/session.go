@@ -170,8 +170,13 @@ func readConfig(options Options) (*loader.Config, error) {
 	return loader.FindConfig(options.Files, filepath.Dir(options.Path))
 }
 
-// MaskValue returns v with the secrets that the run has been given so far hidden.
-func (s *Session) MaskValue(v value.Value) value.Value { return s.typed.Value(s.host.MaskValue(v)) }
+// MaskValue hides the secrets and passwords that the run has been given so far, and well-known kinds of key.
+func (s *Session) MaskValue(v value.Value) value.Value {
+	return mask.APIKeys(s.typed.Value(s.host.MaskValue(v)))
+}
+
+// MaskText is MaskValue for a text.
+func (s *Session) MaskText(text string) string { return value.Text(s.MaskValue(text)) }
 
 // MaskPlace returns a place as it may be shown.
 func (s *Session) MaskPlace(at runtime.Place) runtime.Place { return s.maskPlace(at) }

@@ -17,7 +17,7 @@ import (
 	"bgltools/schema/value"
 )
 
-// maxCaptured is the most bytes of outputs, and of traffic, in a run that is saved as a case.
+// maxCaptured is the most bytes of answers, of outputs, and of traffic, in a run that is saved as a case.
 const maxCaptured = 16 << 20
 
 // Captured is a run in the form of a case. It holds no secret.
@@ -126,17 +126,28 @@ func (c *Capture) End(s *session.Session, result session.Result) *Captured {
 	if c.size > maxCaptured {
 		return &Captured{Refusal: fmt.Sprintf("its outputs are larger than the limit of %d MB", maxCaptured>>20)}
 	}
+	if c.options.Invoke {
+		c.taken = len(c.answers)
+	}
+	inputs := make([]value.Value, c.taken)
+	for i := range inputs {
+		inputs[i] = c.answers[i]
+	}
+	if sizeOf(inputs) > maxCaptured {
+		return &Captured{Refusal: fmt.Sprintf("its answers are larger than the limit of %d MB", maxCaptured>>20)}
+	}
 	keys, expect := value.ObjectOf("now", c.started.UTC().Format(time.RFC3339)), value.ObjectOf("outputs", c.outputs)
 	if c.visits > testfile.DefaultMaxSteps {
 		keys.Set("maxSteps", float64(2*c.visits))
 	}
 	// A password is hidden wherever it went, so that the case's own "***" leads to the same requests and outputs.
 	c.traffic.AlsoHide(s.Secrecy().Masks)
+	c.traffic.AlsoHideIn(inputs)
 	switch {
 	case result.Reason == runtime.Waiting, result.Reason == runtime.Cancelled && c.asking: // A chat is ended at its prompt.
 		expect.Set("end", string(runtime.Waiting))
 	case result.Reason == runtime.Failed:
-		expect.Set("error", lastingPart(c.traffic.Hide(result.Message), c.options.Path))
+		expect.Set("error", lastingPart(c.traffic.Hide(s.MaskText(result.Message)), c.options.Path))
 	case result.Reason == runtime.StepLimit:
 		keys.Set("maxSteps", float64(*c.options.MaxSteps))
 		expect.Set("end", string(runtime.StepLimit))
@@ -147,18 +158,9 @@ func (c *Capture) End(s *session.Session, result session.Result) *Captured {
 	if err != nil {
 		return &Captured{Refusal: err.Error()}
 	}
-	if c.options.Invoke {
-		c.taken = len(c.answers)
-	}
-	inputs := make([]value.Value, c.taken)
-	for i := range inputs {
-		inputs[i] = c.traffic.HideValue(c.answers[i])
-	}
-	keys.Set("inputs", inputs)
+	keys.Set("inputs", c.traffic.HideValue(inputs))
 	expect.Set("outputs", c.traffic.HideValue(c.outputs))
-	if keys.Set("expect", expect); sizeOf(keys) > 2*maxCaptured {
-		return &Captured{Refusal: fmt.Sprintf("its answers are larger than the limit of %d MB", maxCaptured>>20)}
-	}
+	keys.Set("expect", expect)
 	return &Captured{
 		Board: c.options.Path, Fragment: c.options.Fragment, Invoke: c.options.Invoke, Start: c.options.Start,
 		Case: sendable(value.JSON(keys)), Traffic: traffic,

@@ -4,27 +4,25 @@ import (
 	"strings"
 
 	"bgltools/analysis/sema"
-	"bgltools/runtime/lang/script"
+	"bgltools/runtime/component"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 )
 
-// Failed returns the script or module, and the line of it from one, at which a node failed with that message.
-// The node is given by its JSON pointer. The line is 0 if the failure names no code in the file.
-func Failed(resolver *sema.Resolver, doc *schema.Document, node, message string) (source *jsontree.Node, line int) {
-	module, line := script.PlaceIn(message)
+// Failed returns the script or module in which a node failed, or nil if the file has none. The node is given by its JSON pointer.
+func Failed(resolver *sema.Resolver, doc *schema.Document, node string, at component.CodeLine) *jsontree.Node {
 	failed := doc.Root.Find(node)
-	if line == 0 || failed == nil {
-		return nil, 0
+	if at.Line == 0 || failed == nil {
+		return nil
 	}
 	for g := doc.GraphAt(failed.Span().Start); g != nil; g = g.Outer {
 		for _, s := range inGraph(resolver.Graph(g)) {
-			if s.Kind == Module && s.Owner == module || s.Kind == Script && module == "" && s.Node.Source == failed {
-				return s.Source, line
+			if s.Kind == Module && s.Owner == at.Module || s.Kind == Script && at.Module == "" && s.Node.Source == failed {
+				return s.Source
 			}
 		}
 	}
-	return nil, 0
+	return nil
 }
 
 // Line returns where in the board a line of Text is, without its indentation. Lines count from one.

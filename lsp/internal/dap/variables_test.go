@@ -158,6 +158,17 @@ func TestPasswordsAndWellKnownKeysAreHiddenToo(t *testing.T) {
 	}
 }
 
+func TestTheLastMessageHidesPasswordsAndWellKnownKeys(t *testing.T) {
+	c := launchBoard(t, `{
+		"nodes": [{"id": "ask", "type": "input", "configuration": {"schema": {"properties": {"word": {"format": "password"}}}}},
+			{"id": "fail", "type": "runJavascript", "configuration": {"code": "({word, note}) => { throw new Error(word + ' ' + note) }"}}],
+		"edges": [{"from": "ask", "out": "*", "to": "fail"}]}`,
+		object{"inputs": []object{{"word": "open-sesame", "note": "AIza" + strings.Repeat("Sy4xQ-9", 5)}}})
+	c.start()
+	c.step("continue")
+	c.wantPrinted("): *** *** (line 1")
+}
+
 func TestABoardsTextStaysText(t *testing.T) {
 	const escape = "\x1b[2J"
 	c := launchBoard(t, echo, object{"inputs": []object{{escape: escape + "\noutput forged"}}})

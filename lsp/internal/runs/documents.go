@@ -9,7 +9,6 @@ import (
 	"go.lsp.dev/uri"
 
 	"bgltools/lsp/internal/runs/history"
-	"bgltools/runtime/host/apikey"
 	"bgltools/runtime/host/disk"
 	"bgltools/schema/printable"
 	"bgltools/schema/value"
@@ -39,7 +38,7 @@ func (d *valueDocuments) write(run int, name string, show func() value.Value) (_
 	path, content := filepath.Join(d.folderOf(run), name), ""
 	switch v := show().(type) {
 	case string:
-		path, content = path+".txt", printable.Text(apikey.Hide(v))
+		path, content = path+".txt", printable.Text(v)
 	default:
 		path, content = path+".json", history.Document(v)
 	}

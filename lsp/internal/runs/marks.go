@@ -168,8 +168,8 @@ func (r *runMarks) failuresInString(outer *server.View, path string) []protocol.
 		if mark.Failure == "" {
 			continue
 		}
-		if source, line := embedded.Failed(v.Resolver(), v.Doc, mark.Pointer, mark.Failure); line > 0 && source.Span().Touches(v.Window.Mapping.Span.Start) {
-			at := v.Range(v.Doc, v.Window.Mapping.Line(line))
+		if source := embedded.Failed(v.Resolver(), v.Doc, mark.Pointer, mark.Code); source != nil && source.Span().Touches(v.Window.Mapping.Span.Start) {
+			at := v.Range(v.Doc, v.Window.Mapping.Line(mark.Code.Line))
 			return []protocol.Diagnostic{server.NewDiagnostic(at, protocol.DiagnosticSeverityError, "run-failed", report.Inert(mark.Failure))}
 		}
 	}

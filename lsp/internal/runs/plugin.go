@@ -38,7 +38,7 @@ func (a *pluginFrontEnd) begin(ctx context.Context, request *job.Request, token 
 }
 
 func (a *pluginFrontEnd) end(outcome *job.Outcome) {
-	outcome.End.Open = a.openFailure(&outcome.End)
+	outcome.End.Open = a.openFailure(outcome)
 	a.Events(&custom.RunEvents{Events: []custom.Event{outcome.End}})
 	if a.progress != nil {
 		a.progress.End()
@@ -46,7 +46,8 @@ func (a *pluginFrontEnd) end(outcome *job.Outcome) {
 }
 
 // openFailure returns the command that opens the code at which a run failed, or nil.
-func (a *pluginFrontEnd) openFailure(end *custom.Event) *protocol.Command {
+func (a *pluginFrontEnd) openFailure(outcome *job.Outcome) *protocol.Command {
+	end, line := &outcome.End, outcome.Code.Line
 	if end.Location == nil {
 		return nil
 	}
@@ -54,8 +55,8 @@ func (a *pluginFrontEnd) openFailure(end *custom.Event) *protocol.Command {
 	if v.Doc = v.Board(v.Path(end.Location.URI)); v.Doc == nil {
 		return nil
 	}
-	source, line := embedded.Failed(v.Resolver(), v.Doc, end.Pointer, end.Message)
-	if line == 0 {
+	source := embedded.Failed(v.Resolver(), v.Doc, end.Pointer, outcome.Code)
+	if source == nil {
 		return nil
 	}
 	argument := custom.StringParams{URI: v.URI(v.Doc.Location), Pointer: v.Doc.Root.Pointer(source), Line: line}

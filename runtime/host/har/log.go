@@ -72,6 +72,9 @@ func (l *Log) Entries() ([]Entry, error) {
 // AlsoHide adds texts that the log is to take for credentials.
 func (l *Log) AlsoHide(texts mask.State) { l.redactor.found.Learn(texts) }
 
+// AlsoHideIn takes for credentials those parts of a value that would be ones in a request's body.
+func (l *Log) AlsoHideIn(v value.Value) { l.redactor.learnFrom([]string{value.JSON(v)}, nil) }
+
 // HideValue returns a value without the run's secrets, and the credentials that the traffic has shown.
 func (l *Log) HideValue(v value.Value) value.Value {
 	return l.redactor.found.Value(l.redactor.granted.Value(v))

@@ -38,6 +38,11 @@ func (r *redactor) learn(user *url.Userinfo, e *entry) (isNew bool) {
 			}
 		}
 	}
+	return r.learnFrom(texts, credentials)
+}
+
+// learnFrom notes those credentials and the ones in the texts, and reports whether any is new.
+func (r *redactor) learnFrom(texts, credentials []string) (isNew bool) {
 	for _, text := range texts {
 		for _, f := range credentialFields(text) {
 			credentials = append(credentials, f.plain)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"bgltools/runtime/component"
+	"bgltools/runtime/host/apikey"
 	"bgltools/schema/value"
 )
 
@@ -65,6 +66,36 @@ func (s *secrets) inlineMember(member value.Member) (value.Member, bool) {
 	}
 	masked = s.hide(masked, false) // The digits themselves may be a secret.
 	return value.Member{Key: member.Key, Value: masked}, masked != digits
+}
+
+// APIKeys returns v with each well-known kind of key hidden, in the names of members too. What holds none is shared, not copied.
+func APIKeys(v value.Value) value.Value {
+	v, _ = withoutAPIKeys(v)
+	return v
+}
+
+func withoutAPIKeys(v value.Value) (masked value.Value, changed bool) {
+	switch v := v.(type) {
+	case string:
+		if hidden := apikey.Hide(v); hidden != v {
+			return hidden, true
+		}
+	case []value.Value:
+		if items, changed := mapShared(v, withoutAPIKeys); changed {
+			return items, true
+		}
+	case *value.Object:
+		if members, changed := mapShared(v.Members(), memberWithoutAPIKeys); changed {
+			return value.FromMembers(members), true
+		}
+	}
+	return v, false
+}
+
+func memberWithoutAPIKeys(member value.Member) (value.Member, bool) {
+	name := apikey.Hide(member.Key)
+	masked, changed := withoutAPIKeys(member.Value)
+	return value.Member{Key: name, Value: masked}, changed || name != member.Key
 }
 
 // mapShared maps items, and copies the slice only if one of them changes.

@@ -36,18 +36,6 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("%s (line %d of the module %q)", text, e.Line, e.Module)
 }
 
-// PlaceIn returns the place with which the text of an Error ends. The line is 0 if there is none.
-func PlaceIn(message string) (module string, line int) {
-	place := message[max(strings.LastIndex(message, " (line "), 0):]
-	if _, err := fmt.Sscanf(place, " (line %d of the script)", &line); err == nil {
-		return "", line
-	}
-	if _, err := fmt.Sscanf(place, " (line %d of the module %q)", &line, &module); err == nil {
-		return module, line
-	}
-	return "", 0
-}
-
 func notJSON(cause error) error {
 	fault := &Error{Message: cause.Error()}
 	errors.As(cause, &fault)

@@ -36,7 +36,7 @@ func (d *Debuggee) conclude(result session.Result) int {
 		return 0
 	}
 	d.event("output", dap.OutputEventBody{Category: "important", Output: "The case failed; the debug console says why.\n"})
-	d.event("output", dap.OutputEventBody{Category: "stderr", Output: "  " + strings.ReplaceAll(shownText(d.maskText(verdict.Message())), "\n", "\n  ") + "\n"})
+	d.event("output", dap.OutputEventBody{Category: "stderr", Output: "  " + strings.ReplaceAll(shownText(d.session.MaskText(verdict.Message())), "\n", "\n  ") + "\n"})
 	if verdict.Mistaken {
 		return 2
 	}

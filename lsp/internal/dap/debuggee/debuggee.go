@@ -19,6 +19,7 @@ import (
 	"bgltools/runtime/session"
 	"bgltools/runtime/testrun"
 	"bgltools/runtime/worker/rpc"
+	"bgltools/schema/value"
 )
 
 // Debuggee is a run under the debugger.
@@ -57,7 +58,8 @@ func Attach(ctx context.Context, adapter *rpc.Peer, setup *Setup, editor Editor,
 	d := &Debuggee{life: ctx, adapter: adapter, setup: setup, onStop: editor.OnStop, configured: make(chan struct{})}
 	d.configure = sync.OnceFunc(func() { close(d.configured) })
 	d.sources = newSources(d, editor.Open)
-	d.debugger = debugger.New(ctx, debugger.Options{Mask: d.mask, FileKey: d.sources.key, OnStop: d.stopped, OnLog: d.logPoint})
+	mask := func(v value.Value) value.Value { return d.session.MaskValue(v) } // The session is made later.
+	d.debugger = debugger.New(ctx, debugger.Options{Mask: mask, FileKey: d.sources.key, OnStop: d.stopped, OnLog: d.logPoint})
 	if setup.Case == "" {
 		setup.apply(options)
 	} else if err := d.useCase(options); err != nil {
@@ -158,7 +160,7 @@ func (d *Debuggee) handle(request Request) {
 func (d *Debuggee) respond(request Request, body any, err error) {
 	message := Message{RequestSeq: request.Seq}
 	if err != nil {
-		message.Error = d.maskText(err.Error())
+		message.Error = d.session.MaskText(err.Error())
 	} else {
 		message.Body = encode(body)
 	}

@@ -48,7 +48,7 @@ func indented(text string) string {
 
 // output is called on the run's goroutine.
 func (d *Debuggee) output(category string, at runtime.Place, text string) {
-	body := dap.OutputEventBody{Category: category, Output: shownText(d.maskText(text)) + "\n"}
+	body := dap.OutputEventBody{Category: category, Output: shownText(d.session.MaskText(text)) + "\n"}
 	body.Source, body.Line, body.Column = d.sources.locate(at)
 	d.event("output", body)
 	time.Sleep(d.pace.spend(len(body.Output)))

@@ -71,7 +71,7 @@ func (d *Debuggee) setBreakpoints(arguments *dap.SetBreakpointsArguments) (any, 
 	for i, wanted := range arguments.Breakpoints {
 		d.lastBreakpoint++
 		if placed[i] = (dap.Breakpoint{Id: d.lastBreakpoint, Line: wanted.Line}); err != nil {
-			placed[i].Message = printable.Line(d.maskText(err.Error()))
+			placed[i].Message = printable.Line(d.session.MaskText(err.Error()))
 			continue
 		}
 		graph, node := d.sources.nodeAt(doc, wanted.Line, wanted.Column)
@@ -199,5 +199,5 @@ func (d *Debuggee) source(arguments *dap.SourceArguments) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return dap.SourceResponseBody{Content: d.maskText(doc.Text), MimeType: "application/json"}, nil
+	return dap.SourceResponseBody{Content: d.session.MaskText(doc.Text), MimeType: "application/json"}, nil
 }

@@ -40,7 +40,7 @@ func newSources(d *Debuggee, open map[string]uri.URI) *sources {
 // key is the same for a file and for a link to it.
 func (s *sources) key(location string) string {
 	if loader.IsRemote(location) {
-		return s.debuggee.maskText(location)
+		return s.debuggee.session.MaskText(location)
 	}
 	target, _ := filepath.EvalSymlinks(location)
 	return cmp.Or(target, location)

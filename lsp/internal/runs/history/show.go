@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"bgltools/lsp/internal/custom"
-	"bgltools/runtime/host/apikey"
+	"bgltools/runtime/host/mask"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/printable"
 	"bgltools/schema/value"
@@ -16,7 +16,7 @@ var Sections = []Section{Inputs, Results, Facts, Requests}
 
 var overLimit = fmt.Sprintf("past the limit of %d MB for a visit, or nested deeper than %d", maxVisitSize>>20, maxDepth)
 
-// Viewer gives a history's values with the secrets masked. It remembers them, so make one for each request.
+// Viewer gives a history's values with secrets and well-known kinds of key masked. It remembers them, so make one for each request.
 type Viewer struct {
 	history *History
 	masked  map[*content]value.Value
@@ -36,18 +36,22 @@ func (w *Viewer) Value(port *Port) value.Value {
 		if port.Section == Requests {
 			v = withJSONBodies(v.(*value.Object))
 		}
-		v = w.history.masker.Value(v)
+		v = w.mask(v)
 		w.masked[port.content] = v
 	}
 	return v
 }
+
+func (w *Viewer) mask(v value.Value) value.Value { return mask.APIKeys(w.history.masker.Value(v)) }
+
+func (w *Viewer) maskText(text string) string { return value.Text(w.mask(text)) }
 
 // Section returns the values of one section by name.
 func (w *Viewer) Section(visit *Visit, section Section) *value.Object {
 	values := value.NewObject(0)
 	for i, port := range visit.Ports {
 		if port.Section == section {
-			values.Set(w.history.masker.Text(port.Name), w.Value(&visit.Ports[i]))
+			values.Set(w.maskText(port.Name), w.Value(&visit.Ports[i]))
 		}
 	}
 	return values
@@ -56,9 +60,9 @@ func (w *Viewer) Section(visit *Visit, section Section) *value.Object {
 // At returns where a visit was. A script may have named its nodes after any value.
 func (w *Viewer) At(visit *Visit) custom.At {
 	at := visit.At
-	at.Node, at.Path = w.history.masker.Text(at.Node), make([]string, len(at.Path))
+	at.Node, at.Path = w.maskText(at.Node), make([]string, len(at.Path))
 	for i, id := range visit.At.Path {
-		at.Path[i] = w.history.masker.Text(id)
+		at.Path[i] = w.maskText(id)
 	}
 	return at
 }
@@ -86,11 +90,11 @@ func Text(v value.Value, size int) (text string, isAbridged bool) {
 	return Document(abridge(v, size)), !whole.fits()
 }
 
-// Document returns all of a masked value as JSON, with no well-known kind of key and no character that acts on a display.
+// Document returns all of a masked value as JSON, with no character that acts on a display.
 func Document(v value.Value) string {
 	var out strings.Builder
 	layOut(&out, v, "")
-	return printable.JSON(apikey.Hide(out.String()))
+	return printable.JSON(out.String())
 }
 
 // Preview returns masked values on one short line.
@@ -100,7 +104,7 @@ func Preview(values *value.Object) string {
 	for name, v := range abridge(values, width).(*value.Object).All() {
 		ports = append(ports, name+": "+value.JSON(v))
 	}
-	return printable.Line(printable.Cut(apikey.Hide(strings.Join(ports, ", ")), 2*width))
+	return printable.Line(printable.Cut(strings.Join(ports, ", "), 2*width))
 }
 
 // abridge shares the room among a value's members, so that a long one does not hide those after it.
@@ -133,12 +137,7 @@ func abridge(v value.Value, room int) value.Value {
 // leastRoom is what it takes to show anything of a value.
 const leastRoom = 24
 
-// cut hides well-known keys first, since half of one is not known as a key. It searches only as far as one could reach into what stays.
-func cut(text string, room int) string {
-	const longestKey = 8 << 10
-	room = max(room, leastRoom)
-	return printable.CutBytes(apikey.Hide(printable.CutBytes(text, room+longestKey)), room)
-}
+func cut(text string, room int) string { return printable.CutBytes(text, max(room, leastRoom)) }
 
 // abridgeEach returns the first of count members, as many as have room.
 func abridgeEach(count, room int, member func(int) (key string, v value.Value)) (abridged []value.Value) {

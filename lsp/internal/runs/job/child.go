@@ -71,6 +71,7 @@ func (c *child) run(ctx context.Context) *Outcome {
 	go c.values.pace(ctx)
 	go c.batches.pace(ctx)
 	result := c.traverse(ctx, run)
+	result.Message = run.MaskText(result.Message) // An editor keeps it, in findings and logs.
 	c.flush()
 
 	c.mu.Lock()
@@ -78,7 +79,7 @@ func (c *child) run(ctx context.Context) *Outcome {
 	for path, form := range c.inputsFiles {
 		removeSecrets(path, form) // An answer may have turned out to be a secret since it was read.
 	}
-	outcome := &Outcome{End: c.end(result), Outputs: slices.Clone(c.outputs.kept), Files: c.marks(result, run)}
+	outcome := &Outcome{End: c.end(result), Code: result.Code, Outputs: slices.Clone(c.outputs.kept), Files: c.marks(result, run)}
 	if c.capture != nil {
 		outcome.Case = c.capture.End(run, result)
 	}

@@ -76,6 +76,8 @@ func (c *child) markFailure(result session.Result) {
 		mark.Failure, mark.Related = fmt.Sprintf("in the last run, node %s failed: %s", session.Titled(at), result.Message), related
 		if cause := result.Trace[0]; len(cause.Path) != len(at.Path) {
 			mark.Failure = fmt.Sprintf("in the last run, node %s failed, since %s failed within it: %s", session.Titled(at), session.Titled(cause), result.Message)
+		} else {
+			mark.Code = result.Code
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"bgltools/lsp/internal/custom"
 	"bgltools/lsp/internal/dap/debuggee"
 	"bgltools/lsp/internal/runs/history"
+	"bgltools/runtime/component"
 	"bgltools/runtime/testrun"
 	"bgltools/runtime/worker/rpc"
 	"bgltools/schema"
@@ -67,6 +68,8 @@ type InputsFile struct {
 type Outcome struct {
 	End     custom.Event
 	Outputs []custom.Output
+	// Code is the line at which End's node failed.
+	Code component.CodeLine `json:",omitzero"`
 	// Files are those that the run read or looked for, by path.
 	Files map[string]*File
 	// Case is the run as a test would make it. It is nil for a repeated visit, and under the debugger, which may change values.
@@ -87,6 +90,8 @@ type Mark struct {
 	Results string `json:",omitzero"`
 	Failure string `json:",omitzero"`
 	Stall   string `json:",omitzero"`
+	// Code is the line at which it failed.
+	Code component.CodeLine `json:",omitzero"`
 	// Related are the steps that explain the failure or the stall.
 	Related []Related `json:",omitzero"`
 }

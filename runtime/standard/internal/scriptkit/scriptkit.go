@@ -32,7 +32,7 @@ func failure(err error) error {
 	if fault.Module != "" {
 		details.Set("module", fault.Module)
 	}
-	return &component.Failure{Message: fault.Error(), Value: details}
+	return &component.Failure{Message: fault.Error(), Value: details, Code: component.CodeLine{Module: fault.Module, Line: fault.Line}}
 }
 
 // spread returns the properties of a returned value as results. Null, a number and a boolean have none.
