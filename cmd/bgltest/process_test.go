@@ -111,3 +111,36 @@ func TestInterruptKeepsWhatWasRecordedAndUpdated(t *testing.T) {
 		t.Errorf("the interrupted case lost its outputs: %s", text)
 	}
 }
+
+func TestPruneSparesTheEntriesOfACaseThatWasAddedMeanwhile(t *testing.T) {
+	reached, edited := make(chan struct{}), make(chan struct{})
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/slow" {
+			close(reached)
+			<-edited
+		}
+		fmt.Fprint(w, "reply")
+	}))
+	defer server.Close()
+	casesFor := func(paths ...string) string {
+		for i, path := range paths {
+			paths[i] = fmt.Sprintf(`{"name": %q, "inputs": [{"url": "%s/%[1]s"}]}`, path, server.URL)
+		}
+		return `{"board": "get.bgl.json", "replay": "get.har", "cases": [` + strings.Join(paths, ", ") + `]}`
+	}
+	folder := folderOf(t, map[string]string{
+		"get.bgl.json":     `{"nodes": [{"id": "ask", "type": "input"}, {"id": "get", "type": "fetch"}], "edges": [{"from": "ask", "out": "url", "to": "get", "in": "url"}]}`,
+		"get.bgltest.json": casesFor("quick"),
+	})
+	record := []string{"--record", "--allow-host", server.Listener.Addr().String()}
+	_, until := start(t, folder, record...)
+	until("1 passed, 0 failed")
+	write(t, folder, "get.bgltest.json", casesFor("slow"))
+	_, until = start(t, folder, append(record, "--prune")...)
+	<-reached
+	write(t, folder, "get.bgltest.json", casesFor("slow", "quick"))
+	close(edited)
+	until("get.har is not pruned")
+	_, until = start(t, folder)
+	until("2 passed, 0 failed")
+}

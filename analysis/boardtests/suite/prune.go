@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -29,7 +30,7 @@ func Prune(outcome *Outcome, folders ...string) (prunings []Pruning) {
 	var others []string
 	for _, file := range outcome.Files {
 		others, folders = append(others, file.Path), append(folders, projectOf(file.Path))
-		complete := !file.Blocked() && len(file.Results) == len(file.Cases)
+		complete := !file.Blocked() && len(file.Results) == len(file.Cases) && file.isAsItRan(files)
 		for _, result := range file.Results {
 			complete = complete && result.Passed()
 			if result.Case.Replay == "" {
@@ -66,6 +67,12 @@ func Prune(outcome *Outcome, folders ...string) (prunings []Pruning) {
 		}
 	}
 	return prunings
+}
+
+// isAsItRan is false if the file was saved meanwhile, and so may have a case that has not run.
+func (f *File) isAsItRan(files loader.Files) bool {
+	doc, err := files.Open(f.Path)
+	return err == nil && doc.Text == cmp.Or(f.updated, f.Doc.Text)
 }
 
 // mayUse reports whether a test file names a recording, or is too broken to tell.

@@ -45,6 +45,8 @@ type File struct {
 	Results []*Result
 	// Read holds the paths on which those results depend.
 	Read map[string]bool
+	// updated is its text after Update has changed it, or "".
+	updated string
 }
 
 // Result is how one case went.

@@ -43,15 +43,17 @@ func (f *File) writeUpdates() {
 	if len(edits) == 0 {
 		return
 	}
+	updated := edit.Apply(f.Doc.Text, edits)
 	err := disk.Rewrite(f.Path, func(text string) (string, error) {
 		if text != f.Doc.Text {
 			return "", errors.New("it has unsaved changes, or was changed while its cases ran")
 		}
-		updated := edit.Apply(text, edits)
 		_, err := jsontree.Decode(updated) // An output may pass a limit of the parser.
 		return updated, err
 	})
 	if err != nil {
 		f.Problems = append(f.Problems, fmt.Errorf("cannot update %s: %w", f.Path, err))
+		return
 	}
+	f.updated = updated
 }
