@@ -34,7 +34,7 @@ func (n *Node) Excludes(a, b string) bool {
 	alternatives := n.alternatives()
 	return len(alternatives) > 1 && n.Output(a) != nil && n.Output(b) != nil && !slices.ContainsFunc(alternatives, func(branch reading.Branch) bool {
 		has := func(port string) bool {
-			return slices.ContainsFunc(branch.Keys, func(key reading.Key) bool { return key.Text == port })
+			return slices.ContainsFunc(branch.Keys, func(key reading.Key) bool { return key.Text == port && !key.Null })
 		}
 		return has(a) && has(b)
 	})

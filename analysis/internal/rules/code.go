@@ -12,6 +12,7 @@ import (
 	"bgltools/runtime/lang/jsonata"
 	"bgltools/runtime/lang/reading"
 	"bgltools/schema/jsontree"
+	"bgltools/schema/shape"
 )
 
 // scripted returns an example whose script is given "text".
@@ -40,6 +41,14 @@ func codeRules() []*Rule {
 			Fix:         "Changes a declaration whose name is near that of the function to call.",
 			Wrong:       scripted("const rnu = ({text}) => text.toUpperCase();"),
 			Right:       scripted("const run = ({text}) => text.toUpperCase();"),
+		},
+		{
+			Name: "unusable-result", Severity: Warning, checkGraph: checkReturns,
+			Summary: "A script or a module returns no value, or one that cannot become ports.",
+			Explanation: "A node fails when its function returns `undefined`. After `=>`, a brace begins a block, so an object there needs parentheses around it. " +
+				"Code that contains `throw` is not reported for that. A `raw` script also fails when it returns a string or an array.",
+			Wrong: scripted("({text}) => { text.toUpperCase(); }"),
+			Right: scripted("({text}) => { return text.toUpperCase(); }"),
 		},
 		{
 			Name: "jsonata-syntax", Severity: Error, checkParts: checkExpressions,
@@ -93,6 +102,28 @@ func checkFunctions(g *graphCheck) {
 			g.passageOf(node).reportNoFunction(code.Use.Function, code.Program.TopLevel())
 		}
 	}
+}
+
+func checkReturns(g *graphCheck) {
+	for _, node := range g.codeNodes() {
+		var fault string
+		switch code := node.Code(); {
+		case code.Program == nil:
+			continue
+		case code.Program.ReturnsNothing(code.Use.Function):
+			fault = `returns no value, so the node fails: add a "return", or write an arrow's object in parentheses`
+		case code.Use.Spread && code.Use.SpreadPort != "" && isStringOrArray(code.Reading().Result):
+			fault = "returns a string or an array, so the node fails: return an object of ports, or remove " + quote(code.Use.SpreadPort)
+		default:
+			continue
+		}
+		p := g.passageOf(node)
+		p.reportAtText("%s %s", p.subject, fault).marking(p.spanWithin(p.text, 0, 0)).symptomOf(misread(p.text))
+	}
+}
+
+func isStringOrArray(s *shape.Shape) bool {
+	return s != shape.Never && !s.May(^(shape.String | shape.Array))
 }
 
 func (p passage) reportNoFunction(function string, declared []reading.Word) {

@@ -25,7 +25,7 @@ func codeNameRules() []*Rule {
 			Summary: "Code uses a variable or a function that nothing declares.",
 			Explanation: "A script fails there, and so does an expression that calls it. The sandbox has no `process`, `require`, `window` or `fetch`. " +
 				"A name that the script tests with `typeof` is fine. Without a near name, it is an info where the code goes on: " +
-				"inside `try`, in a function that nothing calls, and for a JSONata variable, which is then empty.",
+				"inside `try`, in a script that tests for a browser or for Node, in a function that nothing calls, and for a JSONata variable, which is then empty.",
 			Fix:   "Changes the name to a near one, or changes the declaration if nothing uses that.",
 			Wrong: scripted("({text}) => { const words = text.split(' '); return word.length; }"),
 			Right: scripted("({text}) => { const words = text.split(' '); return words.length; }"),
@@ -219,6 +219,18 @@ func (p passage) relateAgain(f *Finding, words []reading.Word) {
 	}
 }
 
+// portWrittenAsVariable finds the port that an expression never reads, because it writes "$name" for it.
+func (p passage) portWrittenAsVariable(fault reading.Fault) (portUse, bool) {
+	if p.node == nil || p.node.Code().Expression == nil || fault.Fails {
+		return portUse{}, false
+	}
+	unread := p.matchOf(p.node).unread
+	if i := slices.IndexFunc(unread, func(u portUse) bool { return "$"+u.port == fault.Text }); i >= 0 {
+		return unread[i], true
+	}
+	return portUse{}, false
+}
+
 func (p passage) reportUnknownName(fault reading.Fault) {
 	uses := append([]reading.Word{fault.Word}, fault.Again...)
 	if fault.Unused != nil && p.node != nil && p.matchOf(p.node).mendsAt(*fault.Unused) {
@@ -231,7 +243,11 @@ func (p passage) reportUnknownName(fault reading.Fault) {
 		f.relate(p.doc, p.span(fault.Word), "%s is used here", quote(fault.Text)).symptomOf(misread(p.text))
 		return
 	}
-	f := p.reportWord(fault.Word, "uses %s, which is neither declared nor built in", quote(fault.Text))
+	f := p.reportWord(fault.Word, "uses %s, which is neither declared nor built in", quote(fault.Text)).symptomOf(misspelt(p.text, fault.Text))
+	if port, found := p.portWrittenAsVariable(fault); found {
+		fault.Near = port.port
+		f.causes(misread(port.at))
+	}
 	if p.relateAgain(f, fault.Again); fault.Fails {
 		f.Message += ", so it fails there"
 	}

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"bgltools/analysis/edit"
 	"bgltools/analysis/sema"
@@ -35,6 +36,15 @@ func codePortRules() []*Rule {
 			Wrong:       scripted("() => 'Hello'"),
 			Right:       scripted("({text}) => 'Hello, ' + text"),
 		},
+		{
+			Name: "port-as-parameter", Severity: Warning, checkGraph: checkParameters,
+			Summary: "A function names its parameter after a port, and uses it as that port's value.",
+			Explanation: "The function's one argument is an object that holds all the ports. This is reported where the code reads none of them from it, " +
+				"and instead computes with it or reads members that are no ports.",
+			Fix:   "Puts the parameter in braces.",
+			Wrong: scripted("(text) => text.toUpperCase()"),
+			Right: scripted("({text}) => text.toUpperCase()"),
+		},
 		codeKeyRule(),
 		{
 			Name: "reserved-port", Severity: Warning, checkGraph: checkReservedPorts,
@@ -52,6 +62,8 @@ type portMatch struct {
 	mismatches []mismatch
 	unsupplied []keyReads
 	unread     []portUse
+	// parameter is set, in place of the rest, where the code takes its whole argument for the port of that name.
+	parameter reading.Word
 }
 
 // keyReads are the places that surely read one key of the argument.
@@ -97,6 +109,17 @@ func (g *graphCheck) matchPorts(node *sema.Node) *portMatch {
 		return m
 	}
 	unread := slices.DeleteFunc(slices.Clone(given), func(s portUse) bool { return found.ReadOf(s.port) != nil })
+	if len(unread) == len(given) && code.Program != nil && slices.ContainsFunc(given, func(s portUse) bool { return node.CodeHasWord(s.port) }) {
+		name, usedAsScalar := code.Program.Parameter(code.Use.Function)
+		isPort := slices.ContainsFunc(given, func(s portUse) bool { return s.port == name.Text })
+		readsOthers := !node.Starred.Open && slices.ContainsFunc(missing, func(read keyReads) bool {
+			_, isTypo := nearSupply(read.key, given)
+			return !isTypo && !read.guarded
+		})
+		if isPort && (usedAsScalar || readsOthers) {
+			return &portMatch{parameter: name}
+		}
+	}
 	for _, read := range missing {
 		if s, isNear := nearSupply(read.key, unread); isNear {
 			m.mismatches = append(m.mismatches, mismatch{read, s, false})
@@ -246,6 +269,21 @@ func (p passage) renameSupplies(port, name string) (edits []edit.Edit) {
 		}
 	}
 	return edits
+}
+
+func checkParameters(g *graphCheck) {
+	for _, node := range g.codeNodes() {
+		name := g.matchOf(node).parameter
+		if name.Text == "" {
+			continue
+		}
+		p, unpacked := g.passageOf(node), "{"+name.Text+"}"
+		if strings.HasPrefix(strings.TrimSpace(p.text.Text[name.Span.End:]), "=>") {
+			unpacked = "(" + unpacked + ")"
+		}
+		p.reportWord(name, "takes its argument for port %s, but the argument is an object of all the ports", quote(name.Text)).
+			suggest(unpacked, edit.Edit{Span: p.span(name), Text: unpacked})
+	}
 }
 
 func checkUnsuppliedPorts(g *graphCheck) {

@@ -29,12 +29,13 @@ func moduleRules() []*Rule {
 			Right: running("import {shout} from './voice';"),
 		},
 		{
-			Name: "missing-export", Severity: Error, checkGraph: checkExports,
-			Summary:     "A module lacks an export that another imports, or the default export that a node calls.",
-			Explanation: "A module that imports a missing name cannot be loaded, and a node whose module has no default export fails.",
-			Fix:         "Changes the imported name to a near one.",
-			Wrong:       running("import {shuot as shout} from './voice';"),
-			Right:       running("import {shout} from './voice';"),
+			Name: "missing-export", Severity: Error, Also: Warning, checkGraph: checkExports,
+			Summary: "A module lacks an export that another imports, or the default export that a node calls.",
+			Explanation: "A module that imports a missing name cannot be loaded, and a node whose module has no default export fails. " +
+				"A misspelt member of an `import * as` is undefined, and a warning.",
+			Fix:   "Changes the imported name to a near one.",
+			Wrong: running("import {shuot as shout} from './voice';"),
+			Right: running("import {shout} from './voice';"),
 		},
 	}
 }
@@ -116,6 +117,11 @@ func checkExports(g *graphCheck) {
 					p.reportMissingExport(name, imported.From.Text, exports)
 				}
 			}
+			for _, member := range javascript.Module(p.text.Text).NamespaceMembers(imported) {
+				if meant, isNear := g.near.Near(member.Text, exports); known && isNear && !slices.Contains(exports, member.Text) {
+					p.suggestIn(p.reportWord(member, "reads %s from %s, which has no such export", quote(member.Text), quote(imported.From.Text)), meant, member).Severity = Warning
+				}
+			}
 		}
 	}
 	for _, node := range g.codeNodes() {
@@ -129,7 +135,8 @@ func checkExports(g *graphCheck) {
 				at = node.Configured(code.Use.Port)
 			}
 			g.reportAt(node.Node, at, `module %s has no default export to call: write "export default" before its function`, quote(code.Module.Key)).
-				relate(g.doc, code.Module.KeySpan(), "the module")
+				relate(g.doc, code.Module.KeySpan(), "the module").
+				causes(misspelt(code.Text, "module")).causes(misspelt(code.Text, "exports")) // It may be written for CommonJS.
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -32,10 +33,12 @@ func checkPortSchemas(g *graphCheck) {
 		members := node.Config.Members()
 		for k := range members {
 			member := &members[k]
-			switch reader := (schemaReader{g, node}); {
+			switch reader := (schemaReader{graphCheck: g, node: node}); {
 			case node.Source.Broken || member.Kind == jsontree.Null:
 			case node.Holds(member.Key) == component.ValueSchema && member.Kind == jsontree.Object:
 				reader.read(member)
+			case node.Holds(member.Key) == component.ValueSchema && member.Str() != "" && node.Input(member.Key).Type.Overlaps(component.String):
+				reader.readText(member)
 			case node.Holds(member.Key) == component.PortSchema:
 				reader.read(member)
 				ports := member.Get("properties").Members()
@@ -51,6 +54,30 @@ func checkPortSchemas(g *graphCheck) {
 type schemaReader struct {
 	*graphCheck
 	node *sema.Node
+	// text is the string that holds the schema, where that is given as JSON text.
+	text *jsontree.Node
+}
+
+func (r schemaReader) readText(text *jsontree.Node) {
+	root, errs := jsontree.Parse(text.Text)
+	if len(errs) > 0 {
+		r.reportValue(text, "a schema in a string must be JSON text: %s", errs[0].Message)
+		return
+	}
+	r.text = text
+	r.read(root)
+}
+
+// span returns where a value of the schema is written in the file.
+func (r schemaReader) span(v *jsontree.Node) jsontree.Span {
+	if r.text == nil {
+		return v.Span()
+	}
+	return r.spanWithin(r.text, v.Span().Start, v.Span().End)
+}
+
+func (r schemaReader) reportValue(v *jsontree.Node, format string, args ...any) *Finding {
+	return r.reportAt(r.node.Node, cmp.Or(r.text, v), format, args...).marking(r.span(v))
 }
 
 func (r schemaReader) read(v *jsontree.Node) {
@@ -61,7 +88,7 @@ func (r schemaReader) read(v *jsontree.Node) {
 			r.readKeyword(&v.Children[i])
 		}
 	default:
-		f := r.reportAt(r.node.Node, v, `a schema must be an object, such as {"type": "string"}`)
+		f := r.reportValue(v, `a schema must be an object, such as {"type": "string"}`)
 		if slices.Contains(schemaTypes(), v.Str()) {
 			f.Message = `a schema must be an object; did you mean {"type": ` + quote(v.Text) + "}?"
 		}
@@ -122,7 +149,7 @@ func (r schemaReader) expect(keyword *jsontree.Node, kind jsontree.Kind, form st
 }
 
 func (r schemaReader) reportForm(keyword *jsontree.Node, form string) {
-	r.reportAt(r.node.Node, keyword, "in a schema, %s must be %s", quote(keyword.Key), form)
+	r.reportValue(keyword, "in a schema, %s must be %s", quote(keyword.Key), form)
 }
 
 func schemaTypes() []string {
@@ -145,11 +172,13 @@ func (r schemaReader) readTypeName(name *jsontree.Node) {
 	}
 	const choices = `use "string", "number", "integer", "boolean", "object", "array" or "null"`
 	if name.Kind != jsontree.String {
-		r.reportAt(r.node.Node, name, "a type must be a string: "+choices)
+		r.reportValue(name, "a type must be a string: "+choices)
 		return
 	}
-	f := r.reportAt(r.node.Node, name, "%s is not a type of JSON Schema", quote(name.Text))
-	if meant, isNear := words.Near(name.Text, schemaTypes()); isNear {
+	f := r.reportValue(name, "%s is not a type of JSON Schema", quote(name.Text))
+	if meant, isNear := words.Near(name.Text, schemaTypes()); isNear && r.text != nil {
+		f.suggest(meant, edit.Edit{Span: r.spanWithin(r.text, name.Span().Start+1, name.Span().End-1), Text: meant})
+	} else if isNear {
 		f.suggest(meant, edit.Replace(name, meant))
 	} else {
 		f.Message += ": " + choices
@@ -162,6 +191,6 @@ func (r schemaReader) readDefault(port *jsontree.Node) {
 		return
 	}
 	if _, errs := jsontree.Parse(written.Text); len(errs) > 0 {
-		r.reportAt(r.node.Node, written, `the default of port %s must be JSON text, since its type is not "string", and a run that needs it fails: %s`, quote(port.Key), errs[0].Message)
+		r.reportValue(written, `the default of port %s must be JSON text, since its type is not "string", and a run that needs it fails: %s`, quote(port.Key), errs[0].Message)
 	}
 }

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"bgltools/analysis/edit"
 	"bgltools/analysis/sema"
 	"bgltools/runtime/component"
@@ -16,8 +18,10 @@ func templateRules() []*Rule {
 		Name: "stray-placeholder", Severity: Warning, Also: Info, checkParts: checkLookalikes,
 		Summary: "A template has braces that look like a placeholder, but stay as text.",
 		Explanation: "A placeholder is exactly `{{name}}`. With a space inside, as in `{{ name }}`, or a path, as in `{{name.part}}`, nothing is filled in. " +
-			"This is a warning where the node may be given a port of that name, and otherwise an info.",
-		Fix:   "Removes the spaces.",
+			"This is a warning where the node may be given a port of that name, and otherwise an info. " +
+			"Forms such as `{name}`, `${name}` and `{{name | upper}}` are reported only where that port is given and fills no placeholder. " +
+			"In a `urlTemplate` a variable is `{name}`, and doubled braces are a warning.",
+		Fix:   "Writes the placeholder as its component reads it.",
 		Wrong: greeting("{{ name }}"),
 		Right: greeting("{{name}}"),
 	}}
@@ -26,13 +30,21 @@ func templateRules() []*Rule {
 func checkLookalikes(g *graphCheck) {
 	g.eachText(component.Template, func(node *sema.Node, text *jsontree.Node) {
 		lookalikes := template.Lookalikes(text.Text)
+		first := map[string]*Finding{}
 		// Finding a place within a string takes time in proportion to the string.
 		for _, found := range lookalikes[:min(len(lookalikes), mostRelated)] {
-			span := g.spanWithin(text, found.Span.Start, found.Span.End)
-			f := g.reportAt(node.Node, text, "%s stays as text, since ", quote(text.Text[found.Span.Start:found.Span.End])).marking(span)
-			if meant := "{{" + found.Name + "}}"; found.Path == "" {
+			span, written := g.spanWithin(text, found.Span.Start, found.Span.End), text.Text[found.Span.Start:found.Span.End]
+			mend := edit.Edit{Span: span, Text: "{{" + found.Name + "}}"}
+			if f := first[written]; f != nil {
+				if f.relate(g.doc, span, "it is written here too"); found.Path == "" {
+					f.Fixes[0].Edits = append(f.Fixes[0].Edits, mend)
+				}
+				continue
+			}
+			f := g.reportAt(node.Node, text, "%s stays as text, since ", quote(written)).marking(span)
+			if first[written] = f; found.Path == "" {
 				f.Message += "a placeholder has no spaces"
-				f.suggest(meant, edit.Edit{Span: span, Text: meant})
+				f.suggest(mend.Text, mend)
 			} else {
 				f.Message += "a placeholder names a whole port: take that part out in an earlier node, and wire it to a port of its own"
 			}
@@ -44,7 +56,44 @@ func checkLookalikes(g *graphCheck) {
 				f.Severity = Info
 			}
 		}
+		if len(node.In)+len(node.Config.Members()) <= mostMatched {
+			g.checkIgnoredPortsInBraces(node, text, lookalikes)
+		}
 	})
+	g.eachText(component.URITemplate, g.checkDoubledBraces)
+}
+
+// checkDoubledBraces reports a URL template whose variables are written as a prompt's placeholders are.
+func (g *graphCheck) checkDoubledBraces(node *sema.Node, text *jsontree.Node) {
+	var f *Finding
+	var edits []edit.Edit
+	for found := range template.Placeholders(text.Text) {
+		span, meant := g.spanWithin(text, found.Span.Start-len("{{"), found.Span.End+len("}}")), "{"+found.Name+"}"
+		if f == nil {
+			f = g.reportAt(node.Node, text, "a URL's variable has single braces, so the outer ones of %s stay as text", quote("{"+meant+"}")).marking(span).hint(meant)
+		}
+		if edits = append(edits, edit.Edit{Span: span, Text: meant}); len(edits) == mostRelated {
+			break
+		}
+	}
+	if f != nil {
+		f.offer("Use single braces", edits...)
+	}
+}
+
+// checkIgnoredPortsInBraces reports a port that fills no placeholder, where the template has its name in other braces, as in "{name}".
+func (g *graphCheck) checkIgnoredPortsInBraces(node *sema.Node, text *jsontree.Node, lookalikes []template.Lookalike) {
+	intended := node.Intended()
+	for _, u := range g.unlisted(node) {
+		if intended.Input(u.port) != nil || slices.ContainsFunc(lookalikes, func(found template.Lookalike) bool { return found.Name == u.port }) {
+			continue
+		}
+		if at, found := template.InBraces(text.Text, u.port); found {
+			span, meant := g.spanWithin(text, at.Start, at.End), "{{"+u.port+"}}"
+			g.reportAt(node.Node, text, "%s stays as text, so port %s is ignored", quote(text.Text[at.Start:at.End]), quote(u.port)).marking(span).
+				suggest(meant, edit.Edit{Span: span, Text: meant}).causes(misread(u.at)).symptomOf(misspelt(text, u.port)).causes(misspelt(text, u.port))
+		}
+	}
 }
 
 // eachText calls check for each configured string of that kind that no wire replaces by name.

@@ -8,6 +8,7 @@ import (
 	"bgltools/analysis/sema"
 	"bgltools/runtime/component"
 	"bgltools/schema"
+	"bgltools/schema/shape"
 	"bgltools/schema/words"
 )
 
@@ -52,6 +53,7 @@ func checkMisspeltPorts(g *graphCheck) {
 		}
 		if node.Ports.OtherOutputs == component.AnyOthers {
 			g.checkSpellingOfOutputs(node)
+			g.checkSpellingAgainstShape(node)
 		}
 	}
 	for i := range g.Edges {
@@ -135,7 +137,12 @@ func (g *graphCheck) checkSpellingOfInputs(index int) {
 		switch {
 		case port != nil && !node.Brought(meant) && couldBeMeantAs(node, u, port):
 			f := g.reportTypo(node, []portUse{u}, port, "%s is given %s, while its port %s is left empty", describeNode(node), quote(u.port), quote(meant))
-			g.markMissing(f.causes(unsupplied(node, meant)).causes(misread(u.at)).symptomOf(misread(u.at)), node, Warning, meant)
+			g.markMissing(f.causes(unsupplied(node, meant)).causes(misread(u.at)), node, Warning, meant)
+			if ports.Code != nil && ports.Code.SpreadPort == meant {
+				g.explainUnspreadPorts(f, node)
+			} else {
+				f.symptomOf(misread(u.at))
+			}
 		case starved && u.edge != nil && g.readsPort(u.edge) && g.Node(u.edge.FromNode).Gives(u.edge.Out) && g.waitsInVain(node, u.port, meant) && (port != nil || g.Uses(u.port) < g.Uses(meant)):
 			g.reportUse(node, u, "%s never runs: it is given both %s and %s, and waits for one of them in vain", describeNode(node), quote(u.port), quote(meant)).
 				suggest(meant, u.rename(meant)).causes(starves(node.Source)).causes(misread(u.at)).symptomOf(misread(u.at)).Severity = Error
@@ -143,7 +150,19 @@ func (g *graphCheck) checkSpellingOfInputs(index int) {
 	}
 }
 
-// couldBeMeantAs is wary of a component's own settings, whose short names are near many words that an author may mean.
+// explainUnspreadPorts makes a finding on a misspelt "raw" the cause for each wire that reads a key of the code's value.
+func (g *graphCheck) explainUnspreadPorts(f *Finding, node *sema.Node) {
+	for _, wire := range node.Out {
+		if edge := &g.Edges[wire]; edge.CarriesOne() && !node.Gives(edge.Out) {
+			if f.causes(misread(edge.Source.Get("out"))); g.flow().Blocks(wire) {
+				f.Severity = Error
+			}
+		}
+	}
+}
+
+// couldBeMeantAs reports whether a supplied name may be a typo for a port. A component's own settings have short names
+// that are near many ordinary words, so for those the value, or the wire, must also suit the port.
 func couldBeMeantAs(node *sema.Node, u portUse, port *component.Port) bool {
 	switch {
 	case node.Definition == nil || node.Definition.Ports.Input(port.Name) == nil:
@@ -182,6 +201,30 @@ func (g *graphCheck) checkSpellingOfOutputs(node *sema.Node) {
 	}
 }
 
+// checkSpellingAgainstShape is for a node that lists no outputs, such as an unnest or the input of a board that a map calls.
+// It reports a wire that reads a port which the node's values lack, where they have a near one that no wire reads.
+func (g *graphCheck) checkSpellingAgainstShape(node *sema.Node) {
+	if node.Definition == nil || node.Definition.Gives == nil || len(node.Ports.Outputs) > 0 || len(node.Ports.OneOf) > 0 ||
+		node.IsInput() && g.Outer == nil || len(node.Out) > mostMatched {
+		return
+	}
+	for _, wire := range node.Out {
+		edge := &g.Edges[wire]
+		if !g.readsPort(edge) || edge.Out == schema.ErrorPort {
+			continue
+		}
+		results := node.Results()
+		if _, listed := results.Field(edge.Out); listed || results.Others() == shape.Open {
+			continue
+		}
+		if meant, isNear := g.nearPort(edge.Out, results.Names()); isNear && !g.isRead(node, meant) && words.IsMistyped(edge.Out, meant) {
+			u := wireEnd(edge, "out")
+			g.reportUse(node, u, "what reaches %s has no %s, so this wire carries nothing", describeNode(node), quote(edge.Out)).
+				suggest(meant, u.rename(meant)).causes(misread(u.at)).symptomOf(misread(u.at))
+		}
+	}
+}
+
 // portsRead returns the outputs of a node that wires name.
 func (g *graphCheck) portsRead(node *sema.Node) map[string]bool {
 	read := make(map[string]bool, len(node.Out))
@@ -204,9 +247,17 @@ func (g *graphCheck) seemsSwapped(edge *schema.Edge) bool {
 		return false
 	case takes.Input(edge.Out) != nil:
 		return true
+	case readsKey(target, edge.Out) && !readsKey(target, edge.In) && !target.Brought(edge.Out):
+		return true
 	}
 	// Where the target takes any name, only a called board's outputs are sure enough to go by. A near name is a typo instead.
 	return isCall && gives.OtherOutputs == component.AnyOthers && !words.Resembles(edge.Out, edge.In)
+}
+
+// readsKey reports whether a node's code reads a port by name.
+func readsKey(node *sema.Node, port string) bool {
+	code := node.Code()
+	return code != nil && code.TakesPorts() && code.Reading().ReadOf(port) != nil
 }
 
 func checkSwappedPorts(g *graphCheck) {

@@ -2,9 +2,11 @@ package flow
 
 import (
 	"bgltools/analysis/internal/digraph"
+	"bgltools/analysis/sema"
 	"bgltools/runtime/component"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
+	"bgltools/schema/shape"
 )
 
 // A wire is sure if each visit of its source is followed by one of its target, once that has run at all.
@@ -100,11 +102,22 @@ func (l *loopFinder) surelyGives(index int, port string) bool {
 	source := l.Node(index)
 	if !source.Forwards(port) {
 		output := source.Output(port)
-		return output != nil && output.Always
+		return output != nil && (output.Always || codeSurelyGives(source, port))
 	}
 	if configured := source.Configured(port); configured != nil {
 		return !configured.Is(jsontree.Null)
 	}
 	s := l.slotOf(int32(index), port)
 	return s != none && l.slots[s].required && !l.isEntry(int32(index))
+}
+
+// codeSurelyGives reports whether a node's code gives a port a value other than null, for all the inputs that can reach the node.
+func codeSurelyGives(node *sema.Node, port string) bool {
+	if node.Code() == nil || node.Starred.Open {
+		return false
+	}
+	field, listed := node.Results().Field(port)
+	// A script that returns nothing fails, whereas an expression without a match just gives no port.
+	isPresent := !field.Optional || node.Code().Program != nil && node.Code().Use.Result == port
+	return listed && isPresent && field.Shape != shape.Never && !field.Shape.May(shape.Null)
 }

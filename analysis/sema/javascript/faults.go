@@ -76,6 +76,9 @@ func (r *reader) checkMethod(e *expr, receiver value) {
 		return
 	case !known:
 		candidates = Methods(shape.String | shape.Array | shape.Number)
+		for _, class := range [...]string{"Date", "RegExp", "Map", "Set", "Promise"} {
+			candidates = append(candidates, strings.Fields(membersOf(class+".prototype"))...)
+		}
 	default:
 		of := shape.Kinds(receiver.kinds & isScalar)
 		if slices.ContainsFunc(receiver.objects, func(o *object) bool { return o.class == arrayClass }) {
@@ -108,10 +111,15 @@ func isSandboxName(name string) bool {
 	return found || name == "arguments" || isObjectMember(name)
 }
 
+// isHostName reports whether scripts test a global to find out if they run in a browser or under Node.
+func isHostName(name string) bool {
+	return hasMember(" window document navigator process require module ", name)
+}
+
 // checkNames notes the names that nothing declares.
 func (r *reader) checkNames(into *reading.Reading, settled bool) {
 	var missing []*expr
-	guarded := map[string]bool{}
+	guarded, testsHost := map[string]bool{}, false
 	for _, e := range r.words {
 		if e.variable != nil || e.op != opVariable && e.op != opAssign {
 			continue
@@ -119,6 +127,7 @@ func (r *reader) checkNames(into *reading.Reading, settled bool) {
 		if !isSandboxName(e.word.Text) {
 			missing = append(missing, e)
 			guarded[e.word.Text] = guarded[e.word.Text] || e.usage&probed != 0
+			testsHost = testsHost || e.usage&probed != 0 && isHostName(e.word.Text)
 		}
 	}
 	const mostNames = 200
@@ -139,6 +148,8 @@ func (r *reader) checkNames(into *reading.Reading, settled bool) {
 		// A typeof asks about the host, unless it misspells a variable.
 		if !guarded[e.word.Text] || near != nil && words.IsSlip(e.word.Text, fault.Near) {
 			fault.Fails = e.usage&(tried|probed) == 0 && (!settled || r.calls[e.scope.function] != nil)
+			// Behind a test such as typeof window, code may use the other globals of that host too.
+			fault.Fails = fault.Fails && (!testsHost || fault.Near != "")
 			into.AddFault(fault)
 		}
 	}

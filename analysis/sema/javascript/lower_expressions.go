@@ -25,6 +25,11 @@ func (l *lowering) sequence(list ...*expr) *expr { return l.add(expr{op: opSeque
 func (l *lowering) opaque(list ...*expr) *expr   { return l.add(expr{op: opOpaque, list: list}) }
 
 func (l *lowering) consume(result kinds, list ...*expr) *expr {
+	if result != isBoolean {
+		for _, e := range list {
+			used(e, operand)
+		}
+	}
 	return l.add(expr{op: opConsume, kinds: result, list: list})
 }
 
@@ -203,7 +208,7 @@ func (l *lowering) operation(operator token.Token, left, right ast.Expression) *
 	case token.LOGICAL_OR, token.COALESCE:
 		return l.add(expr{op: opOtherwise, kinds: isUndefined | isNull, a: l.test(left), b: l.expression(right)})
 	case token.PLUS:
-		return l.add(expr{op: opAdd, a: l.expression(left), b: l.expression(right)})
+		return l.add(expr{op: opAdd, a: used(l.expression(left), operand), b: used(l.expression(right), operand)})
 	case token.EQUAL, token.NOT_EQUAL, token.STRICT_EQUAL, token.STRICT_NOT_EQUAL, token.INSTANCEOF:
 		return l.sequence(l.test(left), l.test(right), constant(isBoolean))
 	case token.LESS, token.LESS_OR_EQUAL, token.GREATER, token.GREATER_OR_EQUAL:

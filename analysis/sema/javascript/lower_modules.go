@@ -87,6 +87,9 @@ func (l *lowering) importDeclaration(s *ast.ImportDeclaration) {
 	} else {
 		l.addImport(finder, s.ModuleSpecifier, names)
 	}
+	if clause.NameSpaceImport != nil {
+		l.Imports[len(l.Imports)-1].namespace = clause.NameSpaceImport.ImportedBinding.String()
+	}
 }
 
 func (l *lowering) exportDeclaration(s *ast.ExportDeclaration) {

@@ -63,6 +63,8 @@ type Import struct {
 	From reading.Word
 	// Names are the exports that it needs. The span of "default" may be that of its local name.
 	Names []reading.Word
+	// namespace is the local name in "* as name", or "".
+	namespace string
 }
 
 type cachedReading struct {

@@ -44,6 +44,7 @@ const (
 	entered                   // a member is read, or it is iterated over
 	probed                    // the operand of typeof
 	tried                     // within a try block
+	operand                   // used in arithmetic, in a sum or in a template literal
 )
 
 type expr struct {

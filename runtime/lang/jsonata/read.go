@@ -228,7 +228,7 @@ func (r *reader) object(n *objectConstructor, focus outcome, in *frame) outcome 
 		key := r.word(pair.at, name)
 		r.name(reading.Name{Word: key, Role: reading.Property, Shape: member.shape})
 		fields = append(fields, shape.Field{Name: name, Shape: member.shape, Optional: member.optional})
-		branch.Keys = append(branch.Keys, reading.Key{Word: key, Always: !member.optional && !member.shape.May(shape.Null)})
+		branch.Keys = append(branch.Keys, reading.KeyOf(key, member.shape, member.optional))
 	}
 	others := shape.Closed
 	if branch.Open {

@@ -118,8 +118,8 @@ func (r *reader) checkUnresolved() {
 				fault.Unused = &b.word
 			}
 			fault.Near = near
-		} else if ref.isCalled {
-			fault.Near, _ = words.Near(ref.word.Text, Functions())
+		} else if near, found := words.Near(ref.word.Text, Functions()); found && (ref.isCalled || words.IsMistyped(ref.word.Text, near)) {
+			fault.Near = near
 		}
 		if fault.Near != "" || !r.usesEval {
 			r.found.AddFault(fault)

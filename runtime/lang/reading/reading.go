@@ -58,6 +58,8 @@ type Key struct {
 	Word
 	// Always is set if it has a value other than null whenever its branch is taken.
 	Always bool
+	// Null is set if its value is always null, which no wire carries.
+	Null bool
 }
 
 // FaultKind is a kind of mistake in code.
@@ -167,11 +169,16 @@ func (r *Reading) AddFault(fault Fault) {
 	}
 }
 
+// KeyOf returns the key of a branch whose value has that shape.
+func KeyOf(word Word, value *shape.Shape, optional bool) Key {
+	return Key{Word: word, Always: !optional && !value.May(shape.Null), Null: value.Kinds() == shape.Null}
+}
+
 // BranchOf returns the one branch that covers the objects of a shape.
 func BranchOf(s *shape.Shape) Branch {
 	branch := Branch{Open: s.Others() != shape.Closed}
 	for _, field := range s.Fields() {
-		branch.Keys = append(branch.Keys, Key{Word{Text: field.Name}, !field.Optional && !field.Shape.May(shape.Null)})
+		branch.Keys = append(branch.Keys, KeyOf(Word{Text: field.Name}, field.Shape, field.Optional))
 	}
 	return branch
 }

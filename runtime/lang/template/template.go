@@ -98,3 +98,20 @@ func Lookalikes(text string) []Lookalike {
 	}
 	return found
 }
+
+var braced = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\$?\{\{?\s*([\w-]+)\s*(?:\|[^{}]*)?\}\}?`)
+})
+
+// InBraces finds the first place where a text has a name alone in braces, in a form such as
+// "{name}", "${name}", "{{name}" or "{{name | filter}}". The span includes the braces.
+func InBraces(text, name string) (jsontree.Span, bool) {
+	if strings.Contains(text, name) {
+		for _, at := range braced().FindAllStringSubmatchIndex(text, -1) {
+			if text[at[2]:at[3]] == name {
+				return jsontree.Span{Start: at[0], End: at[1]}, true
+			}
+		}
+	}
+	return jsontree.Span{}, false
+}
