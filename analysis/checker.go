@@ -43,7 +43,7 @@ func NewChecker(files loader.Files, options Options) *Checker {
 // Setup returns the config and the kits that apply to the file at location.
 func (c *Checker) Setup(location string) *project.Setup { return c.project.Setup(location) }
 
-// Check returns a file's findings in order of position, as its config has them.
+// Check returns a file's findings in order of position, with the severities and exclusions of its config applied.
 // A faulty Setup is used as far as it could be read, and is not reported here.
 //
 // The error is that of ctx, or else wraps a *Crash; the other rules' findings are then still returned.

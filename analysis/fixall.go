@@ -8,7 +8,7 @@ import (
 	"bgltools/schema"
 )
 
-// A round mends all that it can see, and the parser shows only so many errors at a time.
+// Fixing takes several rounds, because the parser reports only a limited number of errors at a time.
 const mostFixRounds = 100
 
 // FixAll applies the safe fixes until none is left. It returns the mended file,

@@ -6,7 +6,7 @@ import (
 	"bgltools/analysis/internal/rules"
 )
 
-// The rules are internal, and these are the types of theirs that a caller sees.
+// The rules live in an internal package. These aliases name the types from it that a caller needs.
 type (
 	// Rule is one check with its documentation.
 	Rule = rules.Rule

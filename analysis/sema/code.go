@@ -33,8 +33,8 @@ type Code struct {
 	reading *reading.Reading
 }
 
-// Code returns the code that the node runs, or nil if it runs none or a wire brings it.
-// Like Intended, it takes it that no "*" wire from an open node replaces the configuration.
+// Code returns the code that the node runs, or nil if it runs none or a wire brings it. Like Intended, it assumes
+// that no "*" wire replaces the configuration with a port that it is not known to carry.
 func (n *Node) Code() *Code {
 	if n.Ports.Code == nil {
 		return nil

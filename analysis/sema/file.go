@@ -66,7 +66,8 @@ type Fault struct {
 	Parent *jsontree.Node
 }
 
-// ChangesMeaning reports whether Parent is read otherwise than its author meant. A key that is simply foreign changes nothing.
+// ChangesMeaning reports whether the fault makes Parent mean something that its author did
+// not intend. An unknown key that resembles no known one does not.
 func (f Fault) ChangesMeaning() bool { return f.Kind != schema.UnknownKey || f.Key != "" }
 
 // Faults returns the departures from the schema that no syntax error leaves in doubt.
@@ -89,8 +90,8 @@ func (f *File) Faults() []Fault {
 	return f.faults
 }
 
-// Flawed reports whether a node or a wire is not read as its author meant: it departs from the schema,
-// or it takes the id of a different node. Nothing more should be concluded from it.
+// Flawed reports whether a node or a wire is malformed: it departs from the schema, or it has the same id as a
+// different node. It may not say what its author meant, so rules should conclude nothing more from it.
 func (f *File) Flawed(source *jsontree.Node) bool {
 	if f.flawed == nil {
 		f.flawed = map[*jsontree.Node]bool{}

@@ -82,10 +82,11 @@ func (g *Graph) NearNode(id string) int {
 	return index
 }
 
-// HasStrayWire reports whether some wire ends at no node, and at none with a near id.
+// HasStrayWire reports whether the "to" of some wire is neither the id of a node nor near one.
 func (g *Graph) HasStrayWire() bool { return len(g.strays) > 0 }
 
-// StrayWireCarries reports whether such a wire would deliver that port, wherever it was meant to end.
+// StrayWireCarries reports whether a stray wire (see HasStrayWire) would deliver
+// that port. Any node could be the one that it was meant for.
 func (g *Graph) StrayWireCarries(port string) bool {
 	return g.strays[port] || g.strays[schema.AllPorts]
 }

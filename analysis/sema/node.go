@@ -29,8 +29,8 @@ const (
 type Node struct {
 	*schema.Node
 	Provider Provider
-	// Doubtful is set when a faulty wire or "configuration" was meant to bring the
-	// node some port. It may then have any, so that one mistake gives one finding.
+	// Doubtful is set when a faulty wire or "configuration" was meant to give the node some port. The node is then assumed
+	// to have every port, so that the one mistake does not also give findings about missing ports.
 	Doubtful bool
 	pending  bool
 	// Definition is that of a built-in component, or nil.
@@ -48,8 +48,8 @@ type Node struct {
 	intended *component.Ports
 }
 
-// Intended returns the ports as the author means them: as Ports, but taking it that no "*" wire
-// from an open node replaces the configuration. They are the ones to show, and prove nothing.
+// Intended returns the ports as the author means them. Unlike Ports, it assumes that a "*" wire from a node that could give any
+// port does not replace the configuration. Use them for display and for warnings, but not to prove an error.
 func (n *Node) Intended() component.Ports {
 	if n.Definition == nil || !n.Starred.Open && !n.Doubtful {
 		return n.Ports
@@ -107,7 +107,8 @@ func (n *Node) OnlyWireInto(port string) *schema.Edge {
 	return wire
 }
 
-// Brought reports whether port is configured, or a wire is known to bring it. A "*" wire from a node that could give anything is not.
+// Brought reports whether port is configured, or a wire is known to bring it. A "*"
+// wire from a node that could give any port does not count.
 func (n *Node) Brought(port string) bool { return n.Configured(port) != nil || n.WiredByName(port) }
 
 // WiredByName reports whether a wire is known to bring port.

@@ -75,7 +75,8 @@ func (f *shapeFlow) Call(port string, inputs *shape.Shape) *shape.Shape {
 	return f.run.call(boardCall{f.Node, board}, args, func() *shape.Shape { return inputs })
 }
 
-// boardSource returns the node that alone supplies a port, with its configured board and its other inputs as that board's args, or nil.
+// boardSource returns the node, such as a curry, that is the only supplier of a board port, or nil. The board is
+// the one configured on that node, and the node's other inputs become the board's args.
 func (n *Node) boardSource(port string) *Node {
 	wire := n.WireInto(port)
 	if wire == nil || wire.FromNode < 0 || n.Configured(port) != nil || slices.Contains(n.Starred.Names, port) ||
@@ -94,7 +95,7 @@ func (n *Node) givesBoard() bool {
 	return n.Definition != nil && slices.ContainsFunc(n.Definition.Ports.Outputs, func(port component.Port) bool { return port.Holds == component.BoardReference })
 }
 
-// ownRun returns the run that stands for all the runs of the graph.
+// ownRun returns the shapeRun that covers every way in which the graph may be called.
 func (g *Graph) ownRun() *shapeRun {
 	if g.own == nil {
 		g.own = g.runWith(nil) // Its callers may be within it.
@@ -103,7 +104,8 @@ func (g *Graph) ownRun() *shapeRun {
 	return g.own
 }
 
-// givenByCallers returns what a graph within a file is called with, if all that names it there is a call that can be followed.
+// givenByCallers returns the shape of the values that a subgraph or an inline board is called with. It is
+// unknown unless every mention of the graph in its file is a call that can be followed.
 func (g *Graph) givenByCallers() *shape.Shape {
 	if g.Outer == nil || len(g.Doc.Graphs) > mostSearchedGraphs {
 		return nil

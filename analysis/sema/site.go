@@ -9,7 +9,8 @@ import (
 // site shows a node to its component's definition. It implements component.Site.
 type site struct {
 	*Node
-	// trusting takes only the wires that name a port to deliver it.
+	// When trusting is set, a port counts as wired only if a wire is known to bring it.
+	// A "*" wire from a node that could give any port is ignored.
 	trusting bool
 	// borrowedFrom is the other file, if any, that holds a schema that Incoming returned.
 	borrowedFrom *schema.Document

@@ -117,7 +117,8 @@ func keepCauses(request Request, findings []*Finding) []*Finding {
 	return slices.DeleteFunc(findings, func(f *Finding) bool { return f.isExcuse() || dropped[f] })
 }
 
-// remoteness tells how far a finding may be from the mistake. It is 0 for one that is no symptom.
+// remoteness orders findings by how indirectly they may follow from a mistake, so that direct causes
+// are handled first. It is 0 for a finding that is not a symptom of anything.
 func (f *Finding) remoteness() effectKind {
 	var furthest effectKind
 	for _, e := range f.symptoms {
@@ -126,7 +127,8 @@ func (f *Finding) remoteness() effectKind {
 	return furthest
 }
 
-// absorb returns another finding that names the cause of f, or nil. If f must stay visible, that one lists it as a related place, and is at least as grave.
+// absorb returns another finding that names the cause of f, or nil. If f has an asRelated message, the
+// cause lists f as a related place and is raised to at least the severity of f.
 func (t causeTable) absorb(f *Finding) *Finding {
 	for _, e := range f.symptoms {
 		switch cause := t.byEffect[e]; {
@@ -162,7 +164,7 @@ func (t causeTable) spreadStarvation(symptoms []*Finding) {
 		for _, start := range s.namedCauses() {
 			s.spread(start)
 		}
-		// A symptom that no cause reaches is the best that is known, so it stands for the nodes after it.
+		// Where no finding explains why a node starves, the finding on that node is kept, and becomes the cause for the nodes after it.
 		for _, i := range flow.Of(g).Dependence().Order {
 			if f := noticed[g.Nodes[i].Source]; f != nil && !s.reached[i] {
 				s.spread(starvedNode{int(i), f})
@@ -183,7 +185,8 @@ type starvedNode struct {
 	cause *Finding
 }
 
-// namedCauses lists the nodes that a finding names, directly or by a wire into them. Each keeps that cause, rather than one further upstream.
+// namedCauses lists the nodes for which a finding explains why they starve, directly or through a wire into
+// them. Each keeps that finding as its cause, even if another one lies further upstream.
 func (s starvation) namedCauses() []starvedNode {
 	var named, own []starvedNode
 	for i := range s.Nodes {

@@ -54,7 +54,8 @@ func (p *fileCheck) graphs() iter.Seq[*graphCheck] {
 
 func (g *graphCheck) flow() *flow.Flow { return flow.Of(g.Graph) }
 
-// report adds a finding at a value. Past the limit it returns one that goes nowhere.
+// report adds a finding at a value. Past the limit on findings, it returns one
+// that is not recorded, so that callers need no check.
 func (p *fileCheck) report(at *jsontree.Node, format string, args ...any) *Finding {
 	f := &Finding{Rule: p.rule.Name, Severity: p.rule.Severity, Span: at.Span()}
 	switch p.reported++; {
@@ -104,7 +105,7 @@ func (g *graphCheck) reportNodes(format string, args ...any) *Finding {
 	return f
 }
 
-// place says of a finding from a rule on the whole file which graph, and which node or wire, holds its value.
+// place fills in the graph, and the node or wire, that holds the value of a finding. Rules that check the whole file need this.
 func (p *fileCheck) place(f *Finding, at *jsontree.Node) *Finding {
 	path := p.doc.Root.PathTo(at)
 	for depth, step := range slices.Backward(path) {

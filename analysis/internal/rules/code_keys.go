@@ -66,7 +66,8 @@ func (g *graphCheck) expectedKeys(node *sema.Node) []string {
 	return expected
 }
 
-// isOnlyClue reports whether a key is the only sign of its slip. Where the node never gives what a wire reads, unknown-port says so.
+// isOnlyClue reports whether misspelt-key should report a returned key as a typo for meant. It should not if
+// a wire reads meant and the node never gives it, because unknown-port reports that.
 func (g *graphCheck) isOnlyClue(node *sema.Node, key, meant string) bool {
 	isRead := slices.ContainsFunc(node.Out, func(wire int32) bool { return g.Edges[wire].Out == meant })
 	if isRead && !node.Gives(meant) || key == "error" {

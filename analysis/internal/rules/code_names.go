@@ -49,7 +49,7 @@ func codeNameRules() []*Rule {
 	}
 }
 
-// passage is a string that holds code, as a finding speaks of it.
+// passage is a string of the board that holds code, together with the name by which messages refer to it.
 type passage struct {
 	*graphCheck
 	text *jsontree.Node
@@ -116,7 +116,7 @@ func (p passage) suggestIn(f *Finding, name string, words ...reading.Word) *Find
 	return f
 }
 
-// whole returns words as they are replaced in full, so that a shorthand's key changes with its variable.
+// whole clears Shorthand on words, so that a fix replaces the key and the variable of {name} together.
 func whole(words ...reading.Word) []reading.Word {
 	for i := range words {
 		words[i].Shorthand = false
@@ -236,7 +236,7 @@ func (p passage) reportUnknownName(fault reading.Fault) {
 	if fault.Unused != nil && p.node != nil && p.matchOf(p.node).mendsAt(*fault.Unused) {
 		return
 	}
-	// Of a declaration that nothing uses and a name that is used again and again, the first is the typo.
+	// If nothing uses a declaration, and a near name is used several times, the declaration is the typo.
 	if declared := fault.Unused; declared != nil && len(uses) > 1 {
 		f := p.reportWord(*declared, "declares %s and never uses it, but uses %s, which nothing declares", quote(declared.Text), quote(fault.Text))
 		p.suggestIn(f, fault.Text, whole(*declared)...).offer("Change the uses to "+quote(declared.Text), p.respell(declared.Text, whole(uses...)...)...)

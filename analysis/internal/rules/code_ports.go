@@ -57,7 +57,7 @@ func codePortRules() []*Rule {
 	}
 }
 
-// portMatch holds the keys that a node's code reads against the ports that the node is given.
+// portMatch is the result of comparing the keys that a node's code reads with the ports that the node is given.
 type portMatch struct {
 	mismatches []mismatch
 	unsupplied []keyReads
@@ -76,7 +76,7 @@ type keyReads struct {
 // mismatch is a key that never comes, and the port that was most likely meant to be the same.
 type mismatch struct {
 	keyReads
-	// given has no place if it comes over a "*" wire.
+	// given is that port. Its at is nil if it comes over a "*" wire.
 	given portUse
 	// alsoRead is set if the code reads the given port too.
 	alsoRead bool
@@ -199,7 +199,7 @@ func meansOwnPort(node *sema.Node, s portUse) bool {
 	return isNear
 }
 
-// mendsAt reports whether one of the mismatches is at that word.
+// mendsAt reports whether a mismatch is already reported at that word of the code.
 func (m *portMatch) mendsAt(word reading.Word) bool {
 	return slices.ContainsFunc(m.mismatches, func(found mismatch) bool { return found.words[0].Span == word.Span })
 }
@@ -211,7 +211,8 @@ func (m mismatch) usesUndeclared(node *sema.Node) bool {
 	})
 }
 
-// isInCode reports whether the code's spelling has less support than the port's.
+// isInCode reports whether the typo is more likely in the code than in the port's
+// name, going by which spelling the schema and the wire use.
 func (m mismatch) isInCode(node *sema.Node) bool {
 	if m.given.at == nil || m.alsoRead || m.usesUndeclared(node) {
 		return true

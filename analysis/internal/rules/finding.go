@@ -48,7 +48,8 @@ type Finding struct {
 	// Fixes are alternatives, the likeliest first.
 	Fixes []Fix
 
-	// effects are what the finding names the cause of, and symptoms are what it merely follows from.
+	// effects are the problems for which this finding gives the cause. symptoms are the problems that would
+	// explain this finding: it is dropped if another finding gives the cause of one.
 	effects, symptoms []effect
 	// asRelated, if set, is the message under which the finding is listed by the one that names its cause.
 	asRelated string

@@ -152,7 +152,7 @@ func (g *graphCheck) showCycle(wires []int32) string {
 	return strings.Join(append(names, names[:min(len(names), 1)]...), " → ")
 }
 
-// isNearMistake reports whether a wire, or a node at either end, is not as it was meant.
+// isNearMistake reports whether a wire, or a node at either end of it, has a mistake that another rule reports.
 func (g *graphCheck) isNearMistake(wire int32) bool {
 	edge := &g.Edges[wire]
 	from, to := g.Node(edge.FromNode), g.Node(edge.ToNode)

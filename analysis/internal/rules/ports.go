@@ -105,7 +105,8 @@ func portNames(ports []component.Port) []string {
 	return names
 }
 
-// readsPort reports whether a wire is sound enough for its "out" to be held against its source.
+// readsPort reports whether a wire reads a named port from an existing node, and neither is
+// malformed. Only then can its "out" be checked against that node.
 func (g *graphCheck) readsPort(edge *schema.Edge) bool {
 	return edge.CarriesOne() && edge.FromNode >= 0 && !g.file.Flawed(edge.Source) && !g.file.Flawed(g.Nodes[edge.FromNode].Source)
 }

@@ -71,8 +71,9 @@ func (g *graphCheck) nearPort(name string, ports []string) (string, bool) {
 	return meant, isNear && stem(meant) != stem(name)
 }
 
-// reportTypo reports that the uses of a port, which all have one name, and the port itself are spelt differently. Where the author wrote both
-// in this node, it marks the spelling that is rarer in the graph, and offers to change either.
+// reportTypo reports that a port is supplied or read under a slightly different name, which all of uses
+// share. If the port's own name is written in this node too, either could be the typo: the finding then
+// marks the spelling that is rarer in the graph, and offers to change either.
 func (g *graphCheck) reportTypo(node *sema.Node, uses []portUse, port *component.Port, format string, args ...any) *Finding {
 	u := uses[0]
 	at, span, edits := g.respell(node, port, u.port)

@@ -24,7 +24,7 @@ const (
 type tagMistake struct {
 	rule string
 	node int
-	// owns is the tag or member within which no other rule has anything to add, and at is the value at fault.
+	// owns is the tag or member that this mistake accounts for: no other rule reports within it. at is the value at fault.
 	owns, at *jsontree.Node
 	onKey    bool
 	// meant is the label that the author most likely wanted, or "" where that may be no start tag at all.
@@ -280,7 +280,8 @@ func labelMeantBy(text string) string {
 	return label
 }
 
-// isMisspeltDefault takes only one slip, since any string is a label and "result" or "vault" are not far off.
+// isMisspeltDefault allows only one wrong letter, because any string is a valid label,
+// and words such as "result" or "vault" are close to "default".
 func isMisspeltDefault(label string) bool {
 	return label != schema.DefaultLabel && words.IsSlip(strings.TrimSpace(label), schema.DefaultLabel)
 }

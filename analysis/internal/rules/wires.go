@@ -84,7 +84,8 @@ func checkDuplicateIDs(g *graphCheck) {
 	}
 }
 
-// idMeantForDuplicate returns the only id that wires name in vain, if one of two nodes with the same id was evidently to have it.
+// idMeantForDuplicate returns the id that one of two nodes with the same id was
+// evidently meant to have: the only id that wires name and no node has.
 func (g *graphCheck) idMeantForDuplicate() string {
 	first := slices.IndexFunc(g.DuplicateIDs(), func(pair sema.DuplicateID) bool { return !pair.Identical })
 	if first < 0 {
@@ -107,7 +108,8 @@ func (g *graphCheck) idMeantForDuplicate() string {
 	return unknown[0]
 }
 
-// explainWireNaming makes a finding on a node's id the cause of all that follows from a wire that names an unknown id.
+// explainWireNaming is for a finding on a node's id. It marks that finding as the cause
+// of everything that goes wrong because a wire names an unknown id.
 func (g *graphCheck) explainWireNaming(f *Finding, edge *schema.Edge, key string) {
 	end := edge.Source.Get(key)
 	if g.explainUnknownEnd(f, edge, key).causes(misread(end)); len(f.Related) < mostRelated {

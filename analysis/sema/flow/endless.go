@@ -9,10 +9,10 @@ import (
 	"bgltools/schema/shape"
 )
 
-// A wire is sure if each visit of its source is followed by one of its target, once that has run at all.
-// A cycle of wires that are sure under every label that fires them never ends by itself.
+// A wire is called sure if every visit of its source leads to a visit of its target, provided that the target has run at
+// least once. A cycle never ends by itself if all its wires are sure under every label that fires them.
 
-// trustSureWires counts the last round in favour of each wire that is sure in it.
+// trustSureWires adds one to sureRounds for each wire that is sure in the last round.
 func (l *loopFinder) trustSureWires(live *digraph.Graph, tallies []tally) {
 	needs, brought := make([]int32, len(l.ran)), make([]int32, len(l.ran))
 	for position, index := range l.ran {

@@ -12,7 +12,8 @@ type Conflict struct {
 // A node remembers only this many of the choices that it depends on.
 const mostChoices = 8
 
-// choice is a wire that must carry a value for a node to run, from a source that gives either its port or some other.
+// choice is a wire that must carry a value for a node to run, and whose source gives
+// either that wire's port or a different one, but not both.
 type choice struct {
 	cause int32
 	// through is the wire by which the node depends on it.

@@ -13,8 +13,8 @@ import (
 	"bgltools/schema"
 )
 
-// Labels are followed one by one until they have cost this many times the size
-// of the graph, and a fixed allowance. The rest are then followed together, which proves less.
+// Labels are followed one at a time until the work exceeds this multiple of the graph's size, plus a fixed
+// allowance. The remaining labels are then followed all at once, which proves less.
 const (
 	workPerItem = 16
 	freeWork    = 1 << 18
@@ -157,8 +157,8 @@ func (f *Flow) waitsOn(wire, suppliers int32) bool {
 	return len(target.Starts) == 0 && (edge.In == schema.AllPorts || !target.Starred.Has(edge.In))
 }
 
-// Matters reports whether a wire's failure to wake its target, or to bring it
-// a value, could be why that node, or one that it forwards to, never runs.
+// Matters reports whether a wire could be the reason why a node never runs, because it fails to wake its target or to
+// bring it a value. That node is the target, or one to which the target passes the value on.
 func (f *Flow) Matters(wire int32) bool {
 	edge := &f.Edges[wire]
 	switch {

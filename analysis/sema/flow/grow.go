@@ -2,8 +2,8 @@ package flow
 
 import "bgltools/schema"
 
-// growth is the nodes that may run from some entries, and the ports that may reach them.
-// Its marks hold the number of the round that set them, so a round costs only what it reaches.
+// growth works out which nodes may run from some entries, and which ports may reach them. Each such search is a round.
+// A mark holds the number of the round that set it, so nothing has to be cleared between rounds.
 type growth struct {
 	*network
 	round int32

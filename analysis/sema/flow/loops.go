@@ -14,7 +14,7 @@ type loopFinder struct {
 	flow *Flow
 
 	feeds []feed
-	// starved marks the wires that an earlier label has found to be so.
+	// starved marks the wires that were already found to starve a loop, under an earlier label.
 	starved []bool
 	// liveRounds counts the rounds in which each node ran, and sureRounds those in which each wire was sure.
 	liveRounds, sureRounds []int32
@@ -27,7 +27,8 @@ type feed struct {
 	count, wire int32
 	// queued is set when one of them is not constant.
 	queued bool
-	// sureFrom is one more than the last node found to fill the slot on each of its visits.
+	// sureFrom identifies the last node that was found to fill the slot on each of its
+	// visits. It is that node's index plus one, so that 0 means none.
 	sureFrom int32
 }
 
@@ -38,7 +39,9 @@ func newLoopFinder(f *Flow, g *growth) *loopFinder {
 	}
 }
 
-// search looks at the last round. One of several labels together proves no loop, and casts doubt on those that it reaches.
+// search looks for starved and endless loops among the nodes that ran in the last round. A merged
+// round follows several labels at once, so it cannot prove a loop. It still counts in liveRounds,
+// which keeps the loops that it reaches from being called endless.
 func (l *loopFinder) search(merged bool) {
 	for _, index := range l.ran {
 		l.liveRounds[index]++

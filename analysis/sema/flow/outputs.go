@@ -36,7 +36,8 @@ func (f *Flow) ShadowedOutputs() []Shadow {
 	return shadows
 }
 
-// outrun finds the outputs that hang on one node, which always wakes another output first, and gives it all that it needs.
+// outrun finds the outputs that always come second. All the wires of such an output come from one node,
+// and that node first wakes another output, which then has every port that it needs.
 func (f *Flow) outrun(outputs []Shadow) []Shadow {
 	if len(outputs) < 2 {
 		return nil
@@ -76,7 +77,7 @@ func (f *Flow) soleSource(index int) int {
 	return source
 }
 
-// needsNoMore reports whether every result that output a waits for is one without which b cannot run either.
+// needsNoMore reports whether output b waits for every result that output a waits for, so that a can run whenever b can.
 func (f *Flow) needsNoMore(a, b int) bool {
 	if len(f.Nodes[a].In) > len(f.Nodes[b].In) || int(f.nodes[b].slotCount) < len(f.Nodes[b].In) && f.nodes[a].required > 0 {
 		return false

@@ -7,7 +7,7 @@ import (
 	"bgltools/schema"
 )
 
-// Rounds is what goes wrong with the values that a loop gives in each round. All are indexes of wires.
+// Rounds lists the wires that mishandle the values which a loop gives in each round. Each number is the index of a wire.
 type Rounds struct {
 	// Starved bring a value once, to a node that a loop feeds in each round.
 	Starved []int32
@@ -64,7 +64,8 @@ func (c *census) comesEachRound(w int32) bool {
 	return !edge.Constant && c.onLoop(edge.FromNode) && (c.goesRound(w) || c.surelyGives(edge.FromNode, edge.Out) && c.comesBeforeChoice(edge.FromNode))
 }
 
-// comesBeforeChoice reports whether each visit of a node goes on round its loop, so that it is not merely a branch of the last round.
+// comesBeforeChoice reports whether every visit of a node continues its loop. If
+// not, the node may be the one that decides to leave the loop.
 func (c *census) comesBeforeChoice(node int) bool {
 	return slices.ContainsFunc(c.waysRound(node), func(way int32) bool {
 		return c.Edges[way].Out == "" || c.surelyGives(node, c.Edges[way].Out)
@@ -98,7 +99,7 @@ func (c *census) lookAfterLoop(node int, found *Rounds) {
 		}
 	}
 	for _, w := range eachRound {
-		// The first failure describes a loop that gave up as well as the last does.
+		// A "$error" wire is not reported: when a loop gives up, its first failure is as useful as its last.
 		if len(atTheEnd) > 0 && c.Edges[w].Out != schema.ErrorPort && c.onOneLoop(c.Edges[w].FromNode, c.Edges[atTheEnd[0]].FromNode) {
 			found.Stranded = append(found.Stranded, [2]int32{w, atTheEnd[0]})
 		}
@@ -123,7 +124,8 @@ func (c *census) findFrozen(node int, found *Rounds) {
 	}
 }
 
-// findUnstoppable looks for a node that has a way out of its loop, while nothing on the loop waits for it to choose the way round.
+// findUnstoppable looks for a node that has a way out of its loop, but whose wires wake the loop again even
+// when it takes that way, because no node on the loop waits for the port that it withholds.
 func (c *census) findUnstoppable(node int, found *Rounds) {
 	ways := c.waysRound(node)
 	again := slices.IndexFunc(ways, func(way int32) bool { return c.Edges[way].ToNode != node })
