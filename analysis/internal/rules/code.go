@@ -46,7 +46,7 @@ func codeRules() []*Rule {
 			Name: "unusable-result", Severity: Warning, checkGraph: checkReturns,
 			Summary: "A script or a module returns no value, or one that cannot become ports.",
 			Explanation: "A node fails when its function returns `undefined`. After `=>`, a brace begins a block, so an object there needs parentheses around it. " +
-				"Code that contains `throw` is not reported for that. A `raw` script also fails when it returns a string or an array.",
+				"A stub that ignores its argument, and code that contains `throw`, are not reported for that. A `raw` script also fails when it returns a string or an array.",
 			Wrong: scripted("({text}) => { text.toUpperCase(); }"),
 			Right: scripted("({text}) => { return text.toUpperCase(); }"),
 		},

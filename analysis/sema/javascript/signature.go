@@ -36,11 +36,12 @@ func (p *Program) Parameter(function string) (name reading.Word, usedAsScalar bo
 	})
 }
 
-// ReturnsNothing reports whether the called function has no return statement with a value.
-// Code that contains "throw" does not count, since it may be meant to fail.
+// ReturnsNothing reports whether the called function uses its argument, but has no return statement with a value.
+// One that ignores its argument is taken for a stub, and code that contains "throw" may be meant to fail.
 func (p *Program) ReturnsNothing(function string) bool {
 	called := p.calledFunction(function)
 	return called != nil && !slices.ContainsFunc(called.body, func(e *expr) bool { return e.op == opReturn && e.a != constant(isUndefined) }) &&
+		slices.ContainsFunc(p.variables, func(v *variable) bool { return v.isParameter && v.used && v.scope.function == called }) &&
 		!words.HasWord(p.code, "throw")
 }
 
