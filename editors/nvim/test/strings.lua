@@ -93,7 +93,8 @@ tests["code has its colours in the board, and completes in its buffer"] = functi
   local client = editor.wait("the server", function()
     return vim.lsp.get_clients({ bufnr = script })[1]
   end)
-  local reply = client:request_sync("textDocument/completion", vim.lsp.util.make_position_params(0, client.offset_encoding), 60000, script)
+  local reply =
+    client:request_sync("textDocument/completion", vim.lsp.util.make_position_params(0, client.offset_encoding), 60000, script)
   editor.equal(vim.tbl_get(reply or {}, "result", "items", 1, "label"), "guest")
 end
 

@@ -50,7 +50,7 @@ describe("a run's memory", () => {
 
   it("counts what the server left out", () => {
     const run = newRun();
-    run.record({ events: [{ event: "visit" }], dropped: { visits: 9, logs: 3 } });
+    run.record({ events: [{ event: "visit", visit: 10 }], dropped: { visits: 9, logs: 3 } });
     assert.equal(run.visits.since(0).added[0]?.number, 10);
     assert.deepEqual(run.entries.since(0).added, [{ event: "gap", text: "3 logs came too fast to show" }]);
   });
