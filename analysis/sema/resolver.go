@@ -14,6 +14,8 @@ import (
 	"bgltools/runtime/loader"
 	"bgltools/runtime/standard"
 	"bgltools/schema"
+	"bgltools/schema/jsontree"
+	"bgltools/schema/shape"
 	"bgltools/schema/words"
 )
 
@@ -46,6 +48,7 @@ type Resolver struct {
 	boards     map[*schema.Graph]*boardPorts
 	references map[written]resolved
 	manifests  map[*schema.Document]loader.Kits
+	schemas    map[*jsontree.Node]*shape.Shape
 	depth      int
 	// inferences counts the nodes whose shapes were worked out, and chain those that wait for another's.
 	inferences, chain int
@@ -67,7 +70,7 @@ func NewResolver(files loader.Files, kits loader.Kits, types []string) *Resolver
 		Components: standard.Registry(), Kits: kits, Types: types, disk: files, open: loader.Local(loader.Cached(files)),
 		graphs: map[*schema.Graph]*Graph{}, entries: map[*schema.Graph]runtime.Entries{}, manifests: map[*schema.Document]loader.Kits{},
 		files: map[*schema.Document]*File{}, folders: map[string][]string{},
-		boards: map[*schema.Graph]*boardPorts{}, references: map[written]resolved{},
+		boards: map[*schema.Graph]*boardPorts{}, references: map[written]resolved{}, schemas: map[*jsontree.Node]*shape.Shape{},
 	}
 }
 

@@ -3,6 +3,7 @@ package sema
 import (
 	"bgltools/runtime/component"
 	"bgltools/schema"
+	"bgltools/schema/jsontree"
 	"bgltools/schema/shape"
 )
 
@@ -139,7 +140,7 @@ func (r *shapeRun) infer(n *Node) *shape.Shape {
 	case n.Definition == nil:
 		return r.call(boardCall{n, n.Callee}, argsOf(n.Callee), func() *shape.Shape { return r.inputs(n) })
 	case code != nil:
-		return shape.Narrow(codeResults(code, r.inputs(n)), declaredShape(n.Intended().Outputs, shape.Declared))
+		return shape.Narrow(codeResults(code, r.inputs(n)), resolver.declaredShape(n.Intended().Outputs, shape.Declared))
 	case n.Definition.Gives != nil:
 		return n.Definition.Gives(&shapeFlow{site{Node: n, trusting: true}, r})
 	}
@@ -148,11 +149,11 @@ func (r *shapeRun) infer(n *Node) *shape.Shape {
 	case component.ForwardedInputs:
 		return r.inputs(n)
 	case component.NoOthers:
-		return declaredShape(ports.Outputs, shape.Closed)
+		return resolver.declaredShape(ports.Outputs, shape.Closed)
 	case component.UndeclaredOthers:
-		return declaredShape(ports.Outputs, shape.Declared)
+		return resolver.declaredShape(ports.Outputs, shape.Declared)
 	}
-	return declaredShape(ports.Outputs, shape.Open)
+	return resolver.declaredShape(ports.Outputs, shape.Open)
 }
 
 func codeResults(code *Code, inputs *shape.Shape) *shape.Shape {
@@ -171,13 +172,13 @@ func codeResults(code *Code, inputs *shape.Shape) *shape.Shape {
 var noPorts = shape.ObjectOf(shape.Closed)
 
 // declaredShape returns the shape that some ports declare.
-func declaredShape(ports []component.Port, others shape.Others) *shape.Shape {
+func (r *Resolver) declaredShape(ports []component.Port, others shape.Others) *shape.Shape {
 	fields := make([]shape.Field, 0, len(ports))
 	for i := range ports[:min(len(ports), mostBoardPorts)] {
 		port := &ports[i]
 		field := shape.Field{Name: port.Name, Shape: port.Type.Shape(), Optional: true, Doc: port.Doc}
 		if port.Schema != nil {
-			field.Shape = shape.OfSchema(port.Schema)
+			field.Shape = r.shapeOf(port.Schema)
 		}
 		fields = append(fields, field)
 	}
@@ -185,4 +186,14 @@ func declaredShape(ports []component.Port, others shape.Others) *shape.Shape {
 		others = shape.Open
 	}
 	return shape.ObjectOf(others, fields...)
+}
+
+// shapeOf returns the shape that a port's schema declares.
+func (r *Resolver) shapeOf(portSchema *jsontree.Node) *shape.Shape {
+	declared, known := r.schemas[portSchema]
+	if !known {
+		declared = shape.OfSchema(portSchema)
+		r.schemas[portSchema] = declared
+	}
+	return declared
 }

@@ -261,17 +261,15 @@ func (g *graphCheck) checkWireTypes() {
 		}
 		target := g.Node(edge.ToNode)
 		out, in := g.Node(edge.FromNode).Output(edge.Out), target.Input(edge.In)
-		if out == nil || in == nil || out.Type == component.Null {
+		if out == nil || in == nil || out.Type == component.Null || out.Type.Overlaps(in.Accepts) && out.Type.Overlaps(in.Type) {
 			continue
 		}
 		var f *Finding
 		if given := fmt.Sprintf("port %s of %s has the type %s", quote(edge.Out), g.named(edge.From), out.Type); !out.Type.Overlaps(in.Accepts) {
 			f = g.reportWire(edge, "", "%s, and %s fails unless its %s has the type %s: convert the value, or correct the schema", given, describeNode(target), quote(edge.In), in.Accepts)
 			f.Severity = Warning
-		} else if !out.Type.Overlaps(in.Type) {
-			f = g.reportWire(edge, "", "%s, but %s declares the type %s for %s", given, describeNode(target), in.Type, quote(edge.In))
 		} else {
-			continue
+			f = g.reportWire(edge, "", "%s, but %s declares the type %s for %s", given, describeNode(target), in.Type, quote(edge.In))
 		}
 		g.relateDeclaration(f, out)
 		g.relateDeclaration(f, in)
