@@ -9,8 +9,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -32,16 +30,6 @@ func main() {
 	signal.Ignore(syscall.SIGPIPE)
 	tuneCollector()
 	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
-}
-
-// tuneCollector spends memory to save time while the heap is small, since nearly all of it dies with each file.
-func tuneCollector() {
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		// The first collection waits for 64 MB, which a few hundred boards do not reach.
-		debug.SetGCPercent(1600)
-		runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, 400)
-		debug.SetMemoryLimit(2 << 30)
-	}
 }
 
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
