@@ -54,9 +54,9 @@ func (s *Server) didOpen(params *didOpenParams) error {
 }
 
 func (s *Server) didChange(params *didChangeParams) error {
-	before, after, err := s.Workspace.Change(params.TextDocument.URI, params.TextDocument.Version, params.ContentChanges)
-	if err != nil {
-		return err
+	before, after := s.Workspace.Change(params.TextDocument.URI, params.TextDocument.Version, params.ContentChanges)
+	if before == nil {
+		return nil // On "Revert and Close", VS Code's client sends the last change after the close.
 	}
 	if after.IsBoard != before.IsBoard {
 		s.announceKind(after)

@@ -52,9 +52,9 @@ func TestEditsOneByOneGiveTheFinalText(t *testing.T) {
 				})
 				text = slices.Concat(text[:start], typed, text[end:])
 			}
-			_, after, err := w.Change(doc.URI, 1, changes)
-			if want := strings.Join(text, ""); err != nil || after.Text != want {
-				t.Fatalf("got %q, %v, want %q", after.Text, err, want)
+			_, after := w.Change(doc.URI, 1, changes)
+			if want := strings.Join(text, ""); after.Text != want {
+				t.Fatalf("got %q, want %q", after.Text, want)
 			}
 		}
 	})

@@ -74,17 +74,17 @@ func (w *Workspace) Open(item Item) (*Document, error) {
 	return doc, nil
 }
 
-// Change applies edits to an open document, and returns it as it was and as it now is.
-func (w *Workspace) Change(location uri.URI, version int32, changes []Change) (before, after *Document, err error) {
+// Change applies edits to an open document, and returns it as it was and as it now is. Both are nil if it is not open.
+func (w *Workspace) Change(location uri.URI, version int32, changes []Change) (before, after *Document) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	before = w.open[pathOf(location, w.open, w.folders)]
 	if before == nil {
-		return nil, nil, fmt.Errorf("%s is not open", location)
+		return nil, nil
 	}
 	after = before.next(version, applyChanges(before.Text, changes, w.unit))
 	w.put(after)
-	return before, after, nil
+	return before, after
 }
 
 // Close lets the file on disk show again. It returns the document, or nil if it was not open.
