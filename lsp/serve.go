@@ -7,6 +7,7 @@ import (
 	"io"
 	"log"
 
+	"bgltools/analysis"
 	"bgltools/lsp/internal/diagnostics"
 	"bgltools/lsp/internal/downloads"
 	"bgltools/lsp/internal/features"
@@ -30,6 +31,7 @@ type Options struct {
 // Serve speaks LSP until the client exits or vanishes, or ctx ends. No run
 // outlives it. The error is nil only if the client asked for shutdown first.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
+	go analysis.Prepare() // While the editor sends its first messages.
 	s := server.New(rpc.NewPeer(ctx, in, out, log.New(options.Log, "bglls: ", 0)), options.Version)
 	reporter := diagnostics.NewReporter(s)
 	return s.Serve(append(features.All(), reporter.Feature(), stringdocs.Feature(s, reporter), runs.Feature(s, reporter), downloads.Feature()))

@@ -6,14 +6,19 @@ import (
 	"runtime/debug"
 )
 
+// Huge pages take a millisecond to set up, which this many files pay back.
+const manyFiles = 32
+
 // tuneCollector spends memory to save time while the heap is small, since nearly all of it dies with each file.
-func tuneCollector() {
+func tuneCollector(files int) {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
 	// The first collection waits for 64 MB, which a few hundred boards do not reach.
 	debug.SetGCPercent(1600)
-	startHeapOnHugePages()
+	if files >= manyFiles {
+		startHeapOnHugePages()
+	}
 	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, 400)
 	debug.SetMemoryLimit(2 << 30)
 }

@@ -28,7 +28,6 @@ const (
 func main() {
 	// A closed pipe then fails a write, rather than ending the program without a word.
 	signal.Ignore(syscall.SIGPIPE)
-	tuneCollector()
 	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
@@ -67,7 +66,7 @@ func (s *settings) run(stdin io.Reader, screen *console) (code int, err error) {
 	}
 	readsStdin := slices.Contains(job.Paths, batch.Stdin)
 	job.Disk, job.Stdin, job.Output, job.Notify = batch.System{}, stdin, screen.results(), screen.notify
-	job.Progress = screen.progress
+	job.Found, job.Progress = tuneCollector, screen.progress
 	job.Report = s.newReport(job.Folder, screen, s.diff || s.fix && readsStdin)
 
 	ctx := context.Background()

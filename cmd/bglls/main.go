@@ -54,7 +54,7 @@ func run() int {
 		err = lsp.ServeDebugger(ctx, os.Stdin, os.Stdout)
 	} else {
 		if os.Getenv("GOGC") == "" {
-			debug.SetGCPercent(60) // The server stays open all day, and has a core to spare for collecting.
+			debug.SetGCPercent(120) // A large board is then checked with one collection or so, rather than two.
 		}
 		err = lsp.Serve(ctx, os.Stdin, os.Stdout, lsp.Options{Version: cli.Version(), Log: os.Stderr})
 	}
