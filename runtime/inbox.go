@@ -90,7 +90,9 @@ func (b *inbox) take(config *value.Object) (values *value.Object, removed int) {
 	for _, member := range config.Members() {
 		values.Set(member.Key, member.Value)
 	}
-	slices.Sort(b.filled)
+	if len(b.filled) > 1 {
+		slices.Sort(b.filled)
+	}
 	stillFilled := b.filled[:0]
 	for _, i := range b.filled {
 		p := &b.ports[i]
@@ -133,7 +135,9 @@ func (q *queue[T]) peek() T { return q.items[q.head] }
 func (q *queue[T]) pop() T {
 	item := q.items[q.head]
 	q.items[q.head] = *new(T)
-	if q.head++; q.head >= q.len() {
+	if q.head++; q.len() == 0 {
+		q.items, q.head = q.items[:0], 0
+	} else if q.head >= q.len() {
 		q.items, q.head = slices.Delete(q.items, 0, q.head), 0
 	}
 	return item

@@ -41,6 +41,7 @@ func run(args []string, stdin *os.File, stdout, stderr io.Writer) int {
 	if err != nil {
 		return refuse(stderr, err)
 	}
+	prepareHeap(options.Path)
 	ctx, stop := signal.NotifyContext(cli.LimitMemory(context.Background()), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	if *command.timeout > 0 {

@@ -27,6 +27,23 @@ const scanLimit = 12
 
 // NewObject returns an empty object with room for that many members.
 func NewObject(capacity int) *Object {
+	// Most visits have one port or two, and a run makes an object for each: one allocation serves those.
+	switch capacity {
+	case 1:
+		small := new(struct {
+			Object
+			room [1]Member
+		})
+		small.members = small.room[:0]
+		return &small.Object
+	case 2:
+		small := new(struct {
+			Object
+			room [2]Member
+		})
+		small.members = small.room[:0]
+		return &small.Object
+	}
 	return &Object{members: make([]Member, 0, capacity)}
 }
 
