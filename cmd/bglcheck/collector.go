@@ -4,6 +4,8 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+
+	"bgltools/cmd/internal/cli"
 )
 
 // Huge pages take a millisecond to set up, which this many files pay back.
@@ -17,7 +19,7 @@ func tuneCollector(files int) {
 	// The first collection waits for 64 MB, which a few hundred boards do not reach.
 	debug.SetGCPercent(1600)
 	if files >= manyFiles {
-		startHeapOnHugePages()
+		cli.StartHeapOnHugePages(16 << 20)
 	}
 	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, 400)
 	debug.SetMemoryLimit(2 << 30)
