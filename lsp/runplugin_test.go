@@ -198,3 +198,11 @@ func TestGraphsCarryEntriesAndFindings(t *testing.T) {
 	expectText(t, fmt.Sprint(b.Findings), "start-tag-duplicate")
 	expectText(t, fmt.Sprint(wire.Findings), "unknown-node error")
 }
+
+func TestEventsGiveANodesTitle(t *testing.T) {
+	c := editing(t, withPlugin, `{"nodes": [{"id": "output-27a1", "type": "output", "metadata": {"title": "Answer"}}], "edges": []}`)
+	execute(t, c, custom.CommandRun)
+	if first := lsptest.Unread[custom.RunEvents](c, custom.MethodRunEvents)[0].Events[0]; first.Node != "output-27a1" || first.NodeTitle != "Answer" {
+		t.Errorf("got %+v", first.At)
+	}
+}

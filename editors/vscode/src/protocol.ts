@@ -160,6 +160,7 @@ export interface InputRequest extends At {
 /** At names the node that an event or a request is about. */
 export interface At {
   node?: string; // its id
+  nodeTitle?: string; // its title, if a local file gives it one
   path?: string[]; // node ids from the top board down to it
   pointer?: string; // the node in the file of `location`; equal to a GraphNode's
   location?: Location; // its id in the text that runs; absent in a remote board, and its caller's in a computed one

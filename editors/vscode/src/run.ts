@@ -100,7 +100,7 @@ export class Run {
   }
 
   private recordEvent(event: Event): void {
-    const at: At = { node: event.node, path: event.path, pointer: event.pointer, location: event.location };
+    const at: At = { node: event.node, nodeTitle: event.nodeTitle, path: event.path, pointer: event.pointer, location: event.location };
     this.pausedAt = event.event === "pause" ? [at, ...(event.callers ?? [])] : [];
     switch (event.event) {
       case "pause":

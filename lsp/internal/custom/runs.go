@@ -94,10 +94,11 @@ type Dropped struct {
 
 // At names the node that an event or a request is about.
 type At struct {
-	Node     string             `json:"node,omitzero"`     // its id
-	Path     []string           `json:"path,omitzero"`     // node ids from the top board down to it
-	Pointer  string             `json:"pointer,omitzero"`  // the node in the file of `location`; equal to a GraphNode's
-	Location *protocol.Location `json:"location,omitzero"` // its id in the text that runs; absent in a remote board, and its caller's in a computed one
+	Node      string             `json:"node,omitzero"`      // its id
+	NodeTitle string             `json:"nodeTitle,omitzero"` // its title, if a local file gives it one
+	Path      []string           `json:"path,omitzero"`      // node ids from the top board down to it
+	Pointer   string             `json:"pointer,omitzero"`   // the node in the file of `location`; equal to a GraphNode's
+	Location  *protocol.Location `json:"location,omitzero"`  // its id in the text that runs; absent in a remote board, and its caller's in a computed one
 }
 
 // The kinds of Event.

@@ -103,6 +103,7 @@
 ---At names the node that an event or a request is about.
 ---@class bgl.At
 ---@field node? string # its id
+---@field nodeTitle? string # its title, if a local file gives it one
 ---@field path? string[] # node ids from the top board down to it
 ---@field pointer? string # the node in the file of `location`; equal to a GraphNode's
 ---@field location? lsp.Location # its id in the text that runs; absent in a remote board, and its caller's in a computed one

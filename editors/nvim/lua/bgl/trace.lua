@@ -41,7 +41,8 @@ end
 ---@param level integer
 local function add_visit(lines, visit, level)
   local indent = ("  "):rep(level - 1)
-  local name = ("%s%d %s"):format(indent, visit.number, text.line(visit.node or "", 100))
+  local title = visit.nodeTitle and (" (%s)"):format(text.line(visit.nodeTitle)) or ""
+  local name = ("%s%d %s%s"):format(indent, visit.number, text.line(visit.node or "", 100), title)
   local item = visit.item and (" · item %d"):format(visit.item) or ""
   local time = (visit.failed and "failed after " or "") .. (visit.time or "has not ended")
   table.insert(lines, {

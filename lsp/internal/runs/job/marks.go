@@ -15,12 +15,14 @@ import (
 	"bgltools/runtime/session"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
+	"bgltools/schema/printable"
 	"bgltools/schema/value"
 )
 
 const (
 	// certainVisits is for how many nodes the first visit is never dropped.
 	certainVisits = 10_000
+	longestTitle  = 60
 	shortResults  = 60
 )
 
@@ -58,7 +60,11 @@ func (c *child) record(at runtime.Place) *nodeRecord {
 
 func (c *child) at(place runtime.Place) custom.At {
 	record := c.record(place)
-	return custom.At{Node: place.ID(), Path: slices.Clone(place.Path), Pointer: record.mark.Pointer, Location: record.location}
+	at := custom.At{Node: place.ID(), Path: slices.Clone(place.Path), Pointer: record.mark.Pointer, Location: record.location}
+	if at.Location != nil && isWritten(place) {
+		at.NodeTitle = printable.Cut(place.Node.Title(), longestTitle)
+	}
+	return at
 }
 
 // isWritten is false within a computed board, whose nodes borrow the place of its caller.

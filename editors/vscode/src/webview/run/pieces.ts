@@ -12,13 +12,14 @@ export function revealAt(at: At): void {
 }
 
 /** A node's path, which leads to the node. Where there is too little room, the callers are cut and the node's own id stays. */
-export function nodeLink({ node, path = [node ?? ""], pointer, location }: At): HTMLElement {
-  const name = path.join(" › ");
+export function nodeLink({ node, nodeTitle, path = [node ?? ""], pointer, location }: At): HTMLElement {
+  const title = nodeTitle ? ` (${nodeTitle})` : "";
+  const name = path.join(" › ") + title;
   const element = location
     ? button("", () => revealAt({ node, pointer, location }), { class: "node link", title: `Go to ${name}` })
     : html("span", { class: "node muted", title: name });
   if (path.length > 1) element.append(html("span", { class: "callers" }, path.slice(0, -1).join(" › ")));
-  element.append(html("span", { class: "own" }, `${path.length > 1 ? " › " : ""}${path.at(-1) ?? ""}`));
+  element.append(html("span", { class: "own" }, `${path.length > 1 ? " › " : ""}${path.at(-1) ?? ""}${title}`));
   return element;
 }
 
