@@ -136,6 +136,9 @@ type Item struct {
 // ID returns the node's id.
 func (p Place) ID() string { return p.Path[len(p.Path)-1] }
 
+// IsWritten reports whether Node is the node itself. It is false within a computed board, whose nodes borrow the place of its caller.
+func (p Place) IsWritten() bool { return p.Node.ID == p.ID() }
+
 // Line returns the line, from 1, on which the node begins.
 func (p Place) Line() int { return p.Graph.Doc.Lines().Line(p.Node.Source.Span().Start) + 1 }
 

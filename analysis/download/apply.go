@@ -44,8 +44,7 @@ func (p *Plan) editConfig(content []byte) ([]byte, error) {
 		path, _ = filepath.Rel(filepath.Dir(p.configPath), path)
 		return filepath.ToSlash(path)
 	}
-	const mark = "\uFEFF"
-	text, hadMark := strings.CutPrefix(string(content), mark)
+	text := strings.TrimPrefix(string(content), "\uFEFF")
 	if content == nil {
 		text = "{}"
 	} else if p.config.Doc == nil || text != p.config.Doc.Text {
@@ -71,10 +70,8 @@ func (p *Plan) editConfig(content []byte) ([]byte, error) {
 	if content == nil {
 		root, _ := jsontree.Parse(text)
 		text = value.IndentedJSON(root.Value()) + "\n"
-	} else if hadMark {
-		text = mark + text
 	}
-	return []byte(text), nil
+	return disk.Encode(text, content), nil
 }
 
 // transaction is a series of writes that can be undone.

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"bgltools/analysis"
+	"bgltools/runtime/loader"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/words"
@@ -178,7 +179,7 @@ func (o Options) nameOf(f *File, related *schema.Document) string {
 	if related.Location == f.Doc.Location {
 		return f.Name
 	}
-	return cmp.Or(within(o.Folder, related.Location), related.Location)
+	return cmp.Or(loader.Relative(o.Folder, related.Location), related.Location)
 }
 
 // showableFixes leaves out the fixes that would repeat a secret.

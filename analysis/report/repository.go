@@ -1,6 +1,10 @@
 package report
 
-import "path/filepath"
+import (
+	"path/filepath"
+
+	"bgltools/runtime/loader"
+)
 
 // Repository places files for GitHub, which wants paths from the repository's root, with no symbolic link in them.
 type Repository struct {
@@ -12,17 +16,9 @@ type Repository struct {
 
 // pathOf returns the path of a file from the root, or "" for one outside it.
 func (r Repository) pathOf(location string) string {
-	if path := within(r.Root, r.Resolve(location)); path != "" {
+	if path := loader.Relative(r.Root, r.Resolve(location)); path != "" {
 		return path
 	}
 	// The file is a link out of the repository, so the link is all that GitHub has.
-	return within(r.Root, filepath.Join(r.Resolve(filepath.Dir(location)), filepath.Base(location)))
-}
-
-// within returns path relative to folder, or "" if it lies outside.
-func within(folder, path string) string {
-	if relative, err := filepath.Rel(folder, path); err == nil && filepath.IsLocal(relative) {
-		return relative
-	}
-	return ""
+	return loader.Relative(r.Root, filepath.Join(r.Resolve(filepath.Dir(location)), filepath.Base(location)))
 }

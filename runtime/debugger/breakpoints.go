@@ -49,7 +49,7 @@ func (d *Debugger) SetBreakpoints(file string, breakpoints []*Breakpoint) {
 func (d *Debugger) breakpointsAt(visit *runtime.Visit) []*Breakpoint {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if len(d.breakpoints) == 0 || !isWritten(visit.Place) {
+	if len(d.breakpoints) == 0 || !visit.IsWritten() {
 		return nil
 	}
 	name, known := d.graphs[visit.Graph]
@@ -60,9 +60,6 @@ func (d *Debugger) breakpointsAt(visit *runtime.Visit) []*Breakpoint {
 	name.ID = visit.ID()
 	return d.breakpoints[name]
 }
-
-// isWritten is false within a computed board, whose nodes borrow the place of its caller.
-func isWritten(at runtime.Place) bool { return at.Node.ID == at.ID() }
 
 // triggers reports whether a breakpoint stops this visit. A condition that fails does, or its fault would pass for "false".
 func (d *Debugger) triggers(b *Breakpoint, visit *runtime.Visit) bool {

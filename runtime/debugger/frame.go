@@ -32,7 +32,7 @@ func (d *Debugger) newFrame(visit *runtime.Visit) *Frame {
 // Name returns the node's title or else its id, with its item.
 func (f *Frame) Name() string {
 	name := f.ID()
-	if isWritten(f.Place) {
+	if f.IsWritten() {
 		name = cmp.Or(f.Node.Source.Get("metadata").Get("title").Str(), name)
 	}
 	if f.Item.Depth > 0 {

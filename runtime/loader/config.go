@@ -195,8 +195,8 @@ func (c *Config) isDownloaded(path string) bool {
 
 // HostFolder returns the folder directly under downloads that holds a path, or "".
 func HostFolder(downloads, path string) string {
-	relative, err := filepath.Rel(downloads, path)
-	if err != nil || relative == "." || !filepath.IsLocal(relative) {
+	relative := Relative(downloads, path)
+	if relative == "" || relative == "." {
 		return ""
 	}
 	host, _, _ := strings.Cut(relative, string(filepath.Separator))
@@ -204,9 +204,14 @@ func HostFolder(downloads, path string) string {
 }
 
 // Within reports whether an absolute path is a folder, or is in it.
-func Within(folder, path string) bool {
-	relative, err := filepath.Rel(folder, path)
-	return err == nil && filepath.IsLocal(relative)
+func Within(folder, path string) bool { return Relative(folder, path) != "" }
+
+// Relative returns path relative to folder, or "" if it lies outside.
+func Relative(folder, path string) string {
+	if relative, err := filepath.Rel(folder, path); err == nil && filepath.IsLocal(relative) {
+		return relative
+	}
+	return ""
 }
 
 // Matches reports whether a pattern, relative to the config's folder, names an absolute path or a folder above it.

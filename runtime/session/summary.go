@@ -60,7 +60,7 @@ func Name(at runtime.Place, fileName FileNamer) string {
 // Titled returns a node's id with its title and any other notes, as in `"ask-2f1c" (Ask the user)`.
 func Titled(at runtime.Place, notes ...string) string {
 	// A node of a computed board has the place of its caller, whose title is not its own.
-	if title := at.Node.Title(); title != "" && at.Node.ID == at.ID() {
+	if title := at.Node.Title(); title != "" && at.IsWritten() {
 		const longestTitle = 40
 		notes = append([]string{printable.Line(printable.Cut(apikey.Hide(title), longestTitle))}, notes...)
 	}

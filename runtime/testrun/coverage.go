@@ -23,7 +23,7 @@ type counters map[*schema.Graph]*Counts
 func (c counters) of(visit *runtime.Visit) *Counts {
 	graph := visit.Graph
 	// In a board that the run made from a value, Node is the caller.
-	if visit.Node.ID != visit.ID() {
+	if !visit.IsWritten() {
 		return nil
 	}
 	counts, known := c[graph]

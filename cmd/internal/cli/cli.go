@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -118,8 +119,5 @@ func UseColor(stream io.Writer) bool {
 // ShortPath returns a location within the working folder relative to it.
 func ShortPath(location string) string {
 	folder, _ := os.Getwd()
-	if relative, err := filepath.Rel(folder, location); err == nil && filepath.IsLocal(relative) {
-		return relative
-	}
-	return location
+	return cmp.Or(loader.Relative(folder, location), location)
 }

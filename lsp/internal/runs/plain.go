@@ -228,9 +228,5 @@ func (a *plainFrontEnd) Host(ctx context.Context, question *custom.HostRequest) 
 }
 
 func (a *plainFrontEnd) confirm(ctx context.Context, question string) (bool, error) {
-	var chosen protocol.MessageActionItem
-	err := a.server.Peer.Call(ctx, protocol.MethodWindowShowMessageRequest, &protocol.ShowMessageRequestParams{
-		Type: protocol.MessageTypeWarning, Message: server.Inert(question), Actions: []protocol.MessageActionItem{{Title: allow}, {Title: "Refuse"}},
-	}, &chosen)
-	return chosen.Title == allow, err
+	return a.server.Confirm(ctx, question, allow, "Refuse")
 }

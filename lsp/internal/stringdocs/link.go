@@ -147,16 +147,11 @@ func (d *documents) send(ctx context.Context, v *server.View, l *link, mapping *
 
 // askToOverwrite takes the board's change as agreed if the user says so. The saved text then replaces it.
 func (d *documents) askToOverwrite(ctx context.Context, l *link, board string, changed embedded.Anchor) {
-	const replace = "Replace it"
-	var chosen protocol.MessageActionItem
-	err := d.server.Peer.Call(ctx, protocol.MethodWindowShowMessageRequest, &protocol.ShowMessageRequestParams{
-		Type:    protocol.MessageTypeWarning,
-		Message: server.Inert(fmt.Sprintf("The string of %s has also changed in %s. Replace it with your text?", filepath.Base(l.path), board)),
-		Actions: []protocol.MessageActionItem{{Title: replace}, {Title: "Keep both as they are"}},
-	}, &chosen)
+	question := fmt.Sprintf("The string of %s has also changed in %s. Replace it with your text?", filepath.Base(l.path), board)
+	agreed, err := d.server.Confirm(ctx, question, "Replace it", "Keep both as they are")
 	d.work.Lock()
 	defer d.work.Unlock()
-	if l.isAsking = false; err == nil && chosen.Title == replace {
+	if l.isAsking = false; err == nil && agreed {
 		d.setAnchor(d.server.View(), l, changed)
 		l.isUnsent = true
 		d.soon()

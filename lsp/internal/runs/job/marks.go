@@ -61,18 +61,15 @@ func (c *child) record(at runtime.Place) *nodeRecord {
 func (c *child) at(place runtime.Place) custom.At {
 	record := c.record(place)
 	at := custom.At{Node: place.ID(), Path: slices.Clone(place.Path), Pointer: record.mark.Pointer, Location: record.location}
-	if at.Location != nil && isWritten(place) {
+	if at.Location != nil && place.IsWritten() {
 		at.NodeTitle = printable.Cut(place.Node.Title(), longestTitle)
 	}
 	return at
 }
 
-// isWritten is false within a computed board, whose nodes borrow the place of its caller.
-func isWritten(at runtime.Place) bool { return at.Node.ID == at.ID() }
-
 // countVisit reports whether the visit must reach the editor.
 func (c *child) countVisit(at runtime.Place) bool {
-	if !isWritten(at) {
+	if !at.IsWritten() {
 		return false
 	}
 	mark := &c.record(at).mark
@@ -81,7 +78,7 @@ func (c *child) countVisit(at runtime.Place) bool {
 }
 
 func (c *child) keepResults(at runtime.Place, results *value.Object) {
-	if isWritten(at) && results.Len() > 0 {
+	if at.IsWritten() && results.Len() > 0 {
 		c.record(at).results = results
 	}
 }

@@ -52,7 +52,7 @@ func (s *valueSender) flush() int {
 // beginVisit returns the visit's number.
 func (c *child) beginVisit(e session.Event) int {
 	visit := &history.Visit{At: c.current}
-	if isWritten(e.Place) {
+	if e.IsWritten() {
 		record := c.record(e.Place)
 		visit.Node, visit.Repeatable = record.node, record.runsAlone && !isUnderRemote(e.Unmasked.Visit)
 	}
