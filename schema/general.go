@@ -19,22 +19,22 @@ type generalValidator struct {
 
 	mutex    sync.Mutex
 	compiler *jsonschema.Compiler
-	compiled map[*Shape]*jsonschema.Schema
+	compiled map[*Subschema]*jsonschema.Schema
 }
 
 const schemaURL = "bgl:///schema.json"
 
-// rejects reports whether the library finds that node itself breaks one of these keywords of its shape.
-func (s *Shape) rejects(node *jsontree.Node, keywords ...string) bool {
+// rejects reports whether the library finds that node itself breaks one of these keywords of its subschema.
+func (s *Subschema) rejects(node *jsontree.Node, keywords ...string) bool {
 	var failure *jsonschema.ValidationError
 	return errors.As(s.file.general.schemaOf(s).Validate(shallow(node)), &failure) && names(failure, keywords)
 }
 
-func (g *generalValidator) schemaOf(s *Shape) *jsonschema.Schema {
+func (g *generalValidator) schemaOf(s *Subschema) *jsonschema.Schema {
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
 	if g.compiler == nil {
-		g.compiler, g.compiled = jsonschema.NewCompiler(), map[*Shape]*jsonschema.Schema{}
+		g.compiler, g.compiled = jsonschema.NewCompiler(), map[*Subschema]*jsonschema.Schema{}
 		if err := g.compiler.AddResource(schemaURL, strings.NewReader(g.text)); err != nil {
 			panic(err) // The text is ours, and embedded.
 		}
@@ -45,7 +45,7 @@ func (g *generalValidator) schemaOf(s *Shape) *jsonschema.Schema {
 	return g.compiled[s]
 }
 
-// shallow returns a value without what is within it, which has shapes of its own.
+// shallow returns a value without what is within it, which has subschemas of its own.
 func shallow(node *jsontree.Node) any {
 	switch node.Kind {
 	case jsontree.Object:
@@ -57,7 +57,7 @@ func shallow(node *jsontree.Node) any {
 	case jsontree.Array:
 		return []any{}
 	case jsontree.Number:
-		return 0 // The library cannot take a number that overflowed, and no shape limits one.
+		return 0 // The library cannot take a number that overflowed, and no sub limits one.
 	}
 	return node.Value()
 }

@@ -19,12 +19,12 @@ var testsSchema = sync.OnceValue(func() *schemaFile { return newSchemaFile(tests
 // HasTestName reports whether a file holds board tests, which its name alone decides.
 func HasTestName(path string) bool { return strings.HasSuffix(path, TestSuffix) }
 
-// TestsShape returns the shape of a test file.
-func TestsShape() *Shape { return testsSchema().definition("tests") }
+// TestsSchema returns the subschema of a test file.
+func TestsSchema() *Subschema { return testsSchema().definition("tests") }
 
 // ValidateTests holds a test file against its JSON Schema.
 func ValidateTests(root *jsontree.Node) []Fault {
 	var v validation
-	v.check(root, TestsShape(), nil)
+	v.check(root, TestsSchema(), nil)
 	return v.faults
 }

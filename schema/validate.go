@@ -49,7 +49,7 @@ func (f Fault) Span() jsontree.Span {
 // BGL. What a syntax error leaves in doubt is passed over.
 func (d *Document) Validate() []Fault {
 	var v validation
-	v.check(d.Root, d.rootShape(), nil)
+	v.check(d.Root, d.rootSchema(), nil)
 	for _, g := range d.Graphs {
 		if g.Kind == Inline {
 			v.check(g.Source, bglSchema().definition("board"), nil)
@@ -62,33 +62,33 @@ func (d *Document) Validate() []Fault {
 func ValidateConfig(root *jsontree.Node) []Fault {
 	var v validation
 	file := configSchema()
-	v.check(root, file.shapes[file.root], nil)
+	v.check(root, file.subschemas[file.root], nil)
 	return v.faults
 }
 
 // Validation gives up after this many faults, which is more than anything lists.
 const mostFaults = 200_000
 
-// A validation finds suspect values by their shapes, which is quick, and has the general validator judge those.
+// A validation finds suspect values by their subschemas, which is quick, and has the general validator judge those.
 type validation struct{ faults []Fault }
 
-func (v *validation) check(node *jsontree.Node, shape *Shape, parent *jsontree.Node) {
+func (v *validation) check(node *jsontree.Node, sub *Subschema, parent *jsontree.Node) {
 	switch {
-	case shape == nil || node.Kind == jsontree.Missing || len(v.faults) > mostFaults:
-	case len(shape.Kinds) > 0 && !slices.Contains(shape.Kinds, node.Kind):
-		if !node.Broken && shape.rejects(node, "type") {
-			v.wrongValue(node, parent, fmt.Sprintf("%s, not %s", either(shape.Kinds, article), article(node.Kind)))
+	case sub == nil || node.Kind == jsontree.Missing || len(v.faults) > mostFaults:
+	case len(sub.Kinds) > 0 && !slices.Contains(sub.Kinds, node.Kind):
+		if !node.Broken && sub.rejects(node, "type") {
+			v.wrongValue(node, parent, fmt.Sprintf("%s, not %s", either(sub.Kinds, article), article(node.Kind)))
 		}
 	case node.Kind == jsontree.Object:
-		v.checkMembers(node, shape)
+		v.checkMembers(node, sub)
 	case node.Kind == jsontree.Array:
 		for i := range node.Children {
-			v.check(&node.Children[i], shape.elements, node)
+			v.check(&node.Children[i], sub.elements, node)
 		}
-	case shape.closed && shape.Properties == nil:
+	case sub.closed && sub.Properties == nil:
 		isSame := func(allowed jsontree.Node) bool { return allowed.Text == node.Text }
-		if !slices.ContainsFunc(shape.Values, isSame) && !node.Broken && shape.rejects(node, "const", "enum") {
-			v.wrongValue(node, parent, either(shape.Values, func(n jsontree.Node) string { return value.JSON(n.Value()) }))
+		if !slices.ContainsFunc(sub.Values, isSame) && !node.Broken && sub.rejects(node, "const", "enum") {
+			v.wrongValue(node, parent, either(sub.Values, func(n jsontree.Node) string { return value.JSON(n.Value()) }))
 		}
 	}
 }
@@ -103,53 +103,53 @@ func (v *validation) wrongValue(node, parent *jsontree.Node, wanted string) {
 	v.faults = append(v.faults, Fault{Kind: WrongValue, Node: node, Message: subject + " must be " + wanted})
 }
 
-func (v *validation) checkMembers(object *jsontree.Node, shape *Shape) {
-	missing := missingKeys(object, shape)
+func (v *validation) checkMembers(object *jsontree.Node, sub *Subschema) {
+	missing := missingKeys(object, sub)
 	for i := range object.Children {
 		member := &object.Children[i]
-		if memberShape := shape.of(member); memberShape != nil || !shape.closed {
-			v.check(member, memberShape, object)
+		if memberSchema := sub.of(member); memberSchema != nil || !sub.closed {
+			v.check(member, memberSchema, object)
 		} else if key, ok := words.Near(member.Key, missing); ok {
 			missing = slices.DeleteFunc(missing, func(name string) bool { return name == key })
-			message := fmt.Sprintf("%s needs %q, and has %s instead; did you mean %[2]q?", noun(shape), key, quote(member.Key))
+			message := fmt.Sprintf("%s needs %q, and has %s instead; did you mean %[2]q?", noun(sub), key, quote(member.Key))
 			v.faults = append(v.faults, Fault{MisspeltKey, member, key, message})
 		} else if !member.Broken {
-			v.unknownKey(object, member, shape)
+			v.unknownKey(object, member, sub)
 		}
 	}
 	if len(missing) > 0 {
-		message := fmt.Sprintf(`%s needs "%s"`, noun(shape), strings.Join(missing, `" and "`))
+		message := fmt.Sprintf(`%s needs "%s"`, noun(sub), strings.Join(missing, `" and "`))
 		v.faults = append(v.faults, Fault{MissingKey, object, missing[0], message})
 	}
 }
 
-func missingKeys(object *jsontree.Node, shape *Shape) []string {
+func missingKeys(object *jsontree.Node, sub *Subschema) []string {
 	var missing []string
-	for i := range shape.Properties {
-		if property := &shape.Properties[i]; property.Required && object.Get(property.Key) == nil {
+	for i := range sub.Properties {
+		if property := &sub.Properties[i]; property.Required && object.Get(property.Key) == nil {
 			missing = append(missing, property.Key)
 		}
 	}
-	waived := shape.requiredIf != "" && missing != nil && object.Get(shape.requiredIf) != nil
-	if missing == nil || waived || object.Broken || !shape.rejects(object, "required") {
+	waived := sub.requiredIf != "" && missing != nil && object.Get(sub.requiredIf) != nil
+	if missing == nil || waived || object.Broken || !sub.rejects(object, "required") {
 		return nil
 	}
 	return missing
 }
 
-func (v *validation) unknownKey(object, member *jsontree.Node, shape *Shape) {
-	fault := Fault{Kind: UnknownKey, Node: member, Message: fmt.Sprintf("%s is not a key of %s, so it has no effect", quote(member.Key), noun(shape))}
-	if key, ok := words.Near(member.Key, shape.Keys()); ok && object.Get(key) == nil {
+func (v *validation) unknownKey(object, member *jsontree.Node, sub *Subschema) {
+	fault := Fault{Kind: UnknownKey, Node: member, Message: fmt.Sprintf("%s is not a key of %s, so it has no effect", quote(member.Key), noun(sub))}
+	if key, ok := words.Near(member.Key, sub.Keys()); ok && object.Get(key) == nil {
 		fault.Key = key
 		fault.Message += fmt.Sprintf("; did you mean %q?", key)
 	}
 	v.faults = append(v.faults, fault)
 }
 
-func noun(shape *Shape) string {
-	switch shape.Name {
+func noun(sub *Subschema) string {
+	switch sub.Name {
 	case "board", "node", "module", "tag", "case", "mock":
-		return "a " + shape.Name
+		return "a " + sub.Name
 	case "edge":
 		return "a wire"
 	case "kit":
@@ -161,7 +161,7 @@ func noun(shape *Shape) string {
 	case "nodeMetadata":
 		return "a node's metadata"
 	}
-	if shape.source == shape.file.root {
+	if sub.source == sub.file.root {
 		return "the config"
 	}
 	return "this object"

@@ -37,31 +37,31 @@ func TestValidate(t *testing.T) {
 	}
 }
 
-// drawValue draws a value that mostly fits shape.
-func drawValue(t *rapid.T, shape *Shape, depth int) value.Value {
-	if shape == nil || len(shape.Kinds) == 0 || rapid.IntRange(0, 40).Draw(t, "slip") == 20 {
+// drawValue draws a value that mostly fits subschema.
+func drawValue(t *rapid.T, sub *Subschema, depth int) value.Value {
+	if sub == nil || len(sub.Kinds) == 0 || rapid.IntRange(0, 40).Draw(t, "slip") == 20 {
 		return rapid.SampledFrom([]value.Value{nil, true, false, 1.5, "text", []value.Value{}, value.NewObject(0)}).Draw(t, "any")
 	}
-	if len(shape.Values) > 0 && rapid.Bool().Draw(t, "usual") {
-		return rapid.SampledFrom(shape.Values).Draw(t, "value").Text
+	if len(sub.Values) > 0 && rapid.Bool().Draw(t, "usual") {
+		return rapid.SampledFrom(sub.Values).Draw(t, "value").Text
 	}
-	switch rapid.SampledFrom(shape.Kinds).Draw(t, "kind") {
+	switch rapid.SampledFrom(sub.Kinds).Draw(t, "kind") {
 	case jsontree.Bool:
 		return rapid.Bool().Draw(t, "bool")
 	case jsontree.Array:
 		if depth == 0 {
 			return []value.Value{}
 		}
-		return []value.Value{drawValue(t, shape.elements, depth-1)}
+		return []value.Value{drawValue(t, sub.elements, depth-1)}
 	case jsontree.Object:
 		object := value.NewObject(0)
-		for _, property := range shape.Properties {
+		for _, property := range sub.Properties {
 			if odds := rapid.IntRange(0, 15).Draw(t, "key"); property.Required && odds != 7 || odds > 12 && depth > 0 {
-				object.Set(property.Key, drawValue(t, property.Shape, max(depth-1, 0)))
+				object.Set(property.Key, drawValue(t, property.Schema, max(depth-1, 0)))
 			}
 		}
-		if depth > 0 && (shape.elements != nil || rapid.IntRange(0, 20).Draw(t, "extra") == 10) {
-			object.Set("other", drawValue(t, shape.elements, depth-1))
+		if depth > 0 && (sub.elements != nil || rapid.IntRange(0, 20).Draw(t, "extra") == 10) {
+			object.Set("other", drawValue(t, sub.elements, depth-1))
 		}
 		return object
 	}
@@ -70,19 +70,19 @@ func drawValue(t *rapid.T, shape *Shape, depth int) value.Value {
 
 func TestQuickWalkAgreesWithGeneralValidator(t *testing.T) {
 	for name, c := range map[string]struct {
-		file  *schemaFile
-		shape *Shape
+		file *schemaFile
+		sub  *Subschema
 	}{
 		"b.bgl.json": {bglSchema(), bglSchema().definition("board")},
 		"k.kit.json": {bglSchema(), bglSchema().definition("kit")},
-		"config":     {configSchema(), configSchema().shapes[configSchema().root]},
+		"config":     {configSchema(), configSchema().subschemas[configSchema().root]},
 	} {
-		general, verdicts := c.file.general.schemaOf(c.shape), map[bool]int{}
+		general, verdicts := c.file.general.schemaOf(c.sub), map[bool]int{}
 		rapid.Check(t, func(t *rapid.T) {
-			drawn := drawValue(t, c.shape, 5)
+			drawn := drawValue(t, c.sub, 5)
 			root, _ := jsontree.Parse(value.JSON(drawn))
 			var quick validation
-			quick.check(root, c.shape, nil)
+			quick.check(root, c.sub, nil)
 			err := general.Validate(value.Plain(drawn))
 			if verdicts[err == nil]++; (err == nil) != (len(quick.faults) == 0) {
 				t.Fatalf("%s: the walk found %v, and the validator %v", value.JSON(drawn), quick.faults, err)

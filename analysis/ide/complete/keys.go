@@ -24,7 +24,7 @@ func (r *request) keys() []choice {
 	case r.Role == cursor.DeclaredPort:
 		choices = r.portsToDeclare()
 	default:
-		choices = r.keysOfShape(r.ParentShape())
+		choices = r.keysOfSchema(r.ParentSchema())
 	}
 	present := map[string]bool{}
 	for _, member := range r.Parent().Members() {
@@ -33,16 +33,16 @@ func (r *request) keys() []choice {
 	return slices.DeleteFunc(choices, func(c choice) bool { return c.kind != Snippet && present[c.name] })
 }
 
-func (r *request) keysOfShape(shape *schema.Shape) []choice {
-	if shape == nil {
+func (r *request) keysOfSchema(sub *schema.Subschema) []choice {
+	if sub == nil {
 		return nil
 	}
 	var choices []choice
-	for _, property := range shape.Properties {
-		if property.Shape != nil && property.Shape.Name == "fixture" {
+	for _, property := range sub.Properties {
+		if property.Schema != nil && property.Schema.Name == "fixture" {
 			continue
 		}
-		c := choice{name: property.Key, kind: Key, keyValue: templateOfShape(property.Shape), doc: func() markup.Page { return hover.Shape(property.Shape) }}
+		c := choice{name: property.Key, kind: Key, keyValue: templateOfSchema(property.Schema), doc: func() markup.Page { return hover.Schema(property.Schema) }}
 		if property.Required {
 			c.rank, c.detail = needed, "required"
 		}
@@ -50,7 +50,7 @@ func (r *request) keysOfShape(shape *schema.Shape) []choice {
 	}
 	// An editor closes "{" at once, so an empty object is where most boards begin.
 	if len(r.Parent().Children) == 1 && r.Value.Kind == jsontree.Null {
-		switch shape.Name {
+		switch sub.Name {
 		case "board":
 			choices = append(choices, choice{name: "board", detail: "an input wired to an output", kind: Snippet, rank: likely, json: boardMembers})
 		case "capability":

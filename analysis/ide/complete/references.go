@@ -27,7 +27,7 @@ func (r *request) references() []choice {
 	}
 	choices := append(r.fragments("", r.Graph.Graph), r.entries(boardFile)...)
 	if len(r.Configured) == 1 {
-		for _, inline := range snippets(schema.BoardShape()) {
+		for _, inline := range snippets(schema.BoardSchema()) {
 			inline.rank = last
 			choices = append(choices, inline)
 		}

@@ -42,12 +42,12 @@ func block(members string) string {
 	return "{\n\t" + strings.ReplaceAll(members, "\n", "\n\t") + "\n}"
 }
 
-// snippets returns the ways to begin a value of a shape.
-func snippets(shape *schema.Shape) []choice {
+// snippets returns the ways to begin a value of a subschema.
+func snippets(sub *schema.Subschema) []choice {
 	snippet := func(name, detail, template string) choice {
-		return choice{name: name, detail: detail, kind: Snippet, json: template, doc: func() markup.Page { return hover.Shape(shape) }}
+		return choice{name: name, detail: detail, kind: Snippet, json: template, doc: func() markup.Page { return hover.Schema(sub) }}
 	}
-	switch shape.Name {
+	switch sub.Name {
 	case "board":
 		return []choice{snippet("board", "an input wired to an output", block(boardMembers))}
 	case "kit":
@@ -67,15 +67,15 @@ func snippets(shape *schema.Shape) []choice {
 	return nil
 }
 
-// templateOfShape returns what follows a key whose value has that shape.
-func templateOfShape(shape *schema.Shape) string {
-	if shape == nil || len(shape.Kinds) == 0 {
+// templateOfSchema returns what follows a key whose value has that subschema.
+func templateOfSchema(sub *schema.Subschema) string {
+	if sub == nil || len(sub.Kinds) == 0 {
 		return "{" + emptyStop + "}"
 	}
-	if len(shape.Values) == 1 && shape.Kinds[0] == jsontree.String {
-		return preset(shape.Values[0].Value())
+	if len(sub.Values) == 1 && sub.Kinds[0] == jsontree.String {
+		return preset(sub.Values[0].Value())
 	}
-	return templateOfKind(shape.Kinds[0])
+	return templateOfKind(sub.Kinds[0])
 }
 
 // templateOfPort returns what follows a port's key in a configuration.

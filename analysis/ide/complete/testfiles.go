@@ -31,7 +31,7 @@ func (r *request) testKeys() []choice {
 			}
 		}
 	}
-	return r.keysOfShape(r.ParentShape())
+	return r.keysOfSchema(r.ParentSchema())
 }
 
 // testedNodes lists the ids of the board, or after "caller/" those of the board that it calls.
@@ -93,7 +93,7 @@ func (r *request) testValues() []choice {
 		template := block(`"name": "` + emptyStop + `",` + "\n" + `"inputs": [{` + emptyStop + `}],` + "\n" + `"expect": {"outputs": []}`)
 		return []choice{{name: "case", detail: "whose outputs bgltest --update fills in", kind: Snippet, json: template}}
 	}
-	return r.valuesOfShape(r.Shape())
+	return r.valuesOfSchema(r.Schema())
 }
 
 func (r *request) testedBoards() (choices []choice) {

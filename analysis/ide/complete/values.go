@@ -26,7 +26,7 @@ func (r *request) values() []choice {
 	case r.InConfigFile() && (cursor.Leads(r.Path[1:], "exclude", cursor.AnyItem) || cursor.Leads(r.Path[1:], "ignore", cursor.AnyItem, "files")):
 		return r.unlisted(r.entries(checkedFile))
 	case r.InConfigFile():
-		return r.valuesOfShape(r.Shape())
+		return r.valuesOfSchema(r.Schema())
 	case r.Role == cursor.WireEnd:
 		return r.nodeIDs()
 	case r.Role == cursor.WirePort:
@@ -45,21 +45,21 @@ func (r *request) values() []choice {
 		ports := r.Node.Shown()
 		return valuesOfPort(ports.Input(r.Value.Key))
 	}
-	return r.valuesOfShape(r.Shape())
+	return r.valuesOfSchema(r.Schema())
 }
 
-func (r *request) valuesOfShape(shape *schema.Shape) []choice {
+func (r *request) valuesOfSchema(sub *schema.Subschema) []choice {
 	switch {
-	case shape == nil:
+	case sub == nil:
 		return nil
-	case shape.Name == "tag" && r.Node != nil:
+	case sub.Name == "tag" && r.Node != nil:
 		return r.startTags()
 	}
-	choices := snippets(shape)
-	for i := range shape.Values {
-		choices = append(choices, literal(shape.Values[i].Value()))
+	choices := snippets(sub)
+	for i := range sub.Values {
+		choices = append(choices, literal(sub.Values[i].Value()))
 	}
-	if len(shape.Values) == 0 && slices.Contains(shape.Kinds, jsontree.Bool) {
+	if len(sub.Values) == 0 && slices.Contains(sub.Kinds, jsontree.Bool) {
 		choices = append(choices, literal(true), literal(false))
 	}
 	return r.unlisted(choices)

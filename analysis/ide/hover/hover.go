@@ -65,13 +65,13 @@ func describe(resolver *sema.Resolver, at *cursor.Place) markup.Page {
 	case len(at.Configured) == 1 && at.Node.Input(at.Value.Key) != nil:
 		return Input(at.Graph, at.Node, at.Value.Key)
 	}
-	return Shape(at.Shape())
+	return Schema(at.Schema())
 }
 
-// Shape gives a schema's description of a key or a value. The shape may be nil.
-func Shape(shape *schema.Shape) (page markup.Page) {
-	if shape != nil {
-		page.Paragraph(markup.Text(shape.Description))
+// Schema gives a schema's description of a key or a value. The subschema may be nil.
+func Schema(sub *schema.Subschema) (page markup.Page) {
+	if sub != nil {
+		page.Paragraph(markup.Text(sub.Description))
 	}
 	return page
 }
@@ -87,7 +87,7 @@ func inConfigFile(at *cursor.Place) markup.Page {
 	if rule := analysis.FindRule(at.Name); rule != nil && at.NamesRule() {
 		return Rule(rule)
 	}
-	return Shape(at.Shape())
+	return Schema(at.Schema())
 }
 
 func unescaped(holds component.Content, text string) (page markup.Page) {

@@ -21,34 +21,34 @@ func (p *Place) NamesTestedNode() bool {
 	return p.OnKey && (Leads(p.Path[1:], "cases", AnyItem, "mocks", AnyKey) || Leads(p.Path[1:], "cases", AnyItem, "expect", "visits", AnyKey))
 }
 
-// Shape returns what our schemas say of Value, or nil.
-func (p *Place) Shape() *schema.Shape { return p.shapeAbove(0) }
+// Schema returns what our schemas say of Value, or nil.
+func (p *Place) Schema() *schema.Subschema { return p.schemaAbove(0) }
 
-// ParentShape returns what they say of the object or array that holds Value, or nil.
-func (p *Place) ParentShape() *schema.Shape { return p.shapeAbove(1) }
+// ParentSchema returns what they say of the object or array that holds Value, or nil.
+func (p *Place) ParentSchema() *schema.Subschema { return p.schemaAbove(1) }
 
-func (p *Place) shapeAbove(levels int) *schema.Shape {
+func (p *Place) schemaAbove(levels int) *schema.Subschema {
 	path := p.Path[:len(p.Path)-levels]
 	switch {
 	case len(path) == 0:
 		return nil
 	case p.InConfigFile():
-		return schema.ConfigShape().Within(path[1:])
+		return schema.ConfigSchema().Within(path[1:])
 	case p.InTestFile():
-		return schema.TestsShape().Within(path[1:])
+		return schema.TestsSchema().Within(path[1:])
 	case len(p.Configured) <= levels:
-		return p.Doc.ShapeAt(path)
+		return p.Doc.SchemaAt(path)
 	}
 	configured := p.Configured[:len(p.Configured)-levels]
 	if p.Holds == component.PortSchema {
-		return schema.PortsShape().Within(configured[1:])
+		return schema.PortsSchema().Within(configured[1:])
 	}
 	for i := len(configured) - 1; i >= 0; i-- {
 		switch object := configured[i]; {
 		case p.takesBoard(i) && (object.Get("nodes") != nil || object.Get("edges") != nil || i > 0 && configured[i-1].Kind == jsontree.Object):
-			return schema.BoardShape().Within(configured[i+1:])
+			return schema.BoardSchema().Within(configured[i+1:])
 		case p.takesBoard(i) && object.Kind == jsontree.Object, sema.IsCapability(object):
-			return schema.CapabilityShape().Within(configured[i+1:])
+			return schema.CapabilitySchema().Within(configured[i+1:])
 		}
 	}
 	return nil

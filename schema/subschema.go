@@ -21,10 +21,10 @@ var (
 	configSchema = sync.OnceValue(func() *schemaFile { return newSchemaFile(configSchemaText) })
 )
 
-// Shape is what one of our JSON Schemas says about one value. It is read from
+// Subschema is what one of our JSON Schemas says about one value. It is read from
 // the schema's text, so that validation, completion and hover have one source.
-// A nil Shape says nothing.
-type Shape struct {
+// A nil Subschema says nothing.
+type Subschema struct {
 	// Name is that of the schema's definition, such as "board", "node", "edge" or "tag", if it is one.
 	Name        string
 	Description string
@@ -35,9 +35,9 @@ type Shape struct {
 	// Values are the usual or the only values of a scalar.
 	Values []jsontree.Node
 
-	closed     bool   // no other keys, and no other values
-	elements   *Shape // of an array's items, or of members with other keys
-	requiredIf string // the key whose absence makes the required ones so
+	closed     bool       // no other keys, and no other values
+	elements   *Subschema // of an array's items, or of members with other keys
+	requiredIf string     // the key whose absence makes the required ones so
 	source     *jsontree.Node
 	file       *schemaFile
 }
@@ -45,19 +45,19 @@ type Shape struct {
 // Property is a known key.
 type Property struct {
 	Key      string
-	Shape    *Shape
+	Schema   *Subschema
 	Required bool
 }
 
-// ShapeAt returns the shape of the last of the nodes in path, which leads down from the document's root.
-func (d *Document) ShapeAt(path []*jsontree.Node) *Shape {
-	shape := d.rootShape()
+// SchemaAt returns the subschema of the last of the nodes in path, which leads down from the document's root.
+func (d *Document) SchemaAt(path []*jsontree.Node) *Subschema {
+	sub := d.rootSchema()
 	for _, node := range path[1:] {
-		if shape = shape.of(node); shape == nil && d.isGraph(node) {
-			shape = bglSchema().definition("board")
+		if sub = sub.of(node); sub == nil && d.isGraph(node) {
+			sub = bglSchema().definition("board")
 		}
 	}
-	return shape
+	return sub
 }
 
 func (d *Document) isGraph(node *jsontree.Node) bool {
@@ -65,7 +65,7 @@ func (d *Document) isGraph(node *jsontree.Node) bool {
 	return g != nil && g.Source == node
 }
 
-func (d *Document) rootShape() *Shape {
+func (d *Document) rootSchema() *Subschema {
 	if d.IsKit {
 		return bglSchema().definition("kit")
 	}
@@ -73,7 +73,7 @@ func (d *Document) rootShape() *Shape {
 }
 
 // Keys returns the keys of Properties.
-func (s *Shape) Keys() []string {
+func (s *Subschema) Keys() []string {
 	keys := make([]string, len(s.Properties))
 	for i, property := range s.Properties {
 		keys[i] = property.Key
@@ -81,29 +81,29 @@ func (s *Shape) Keys() []string {
 	return keys
 }
 
-// of returns the shape of a child.
-func (s *Shape) of(child *jsontree.Node) *Shape {
+// of returns the subschema of a child.
+func (s *Subschema) of(child *jsontree.Node) *Subschema {
 	if s == nil {
 		return nil
 	}
 	for i := range s.Properties {
 		if s.Properties[i].Key == child.Key && child.IsMember() {
-			return s.Properties[i].Shape
+			return s.Properties[i].Schema
 		}
 	}
 	return s.elements
 }
 
-// schemaFile is one of our JSON Schemas, with all of its shapes.
+// schemaFile is one of our JSON Schemas, with all of its subschemas.
 type schemaFile struct {
-	root    *jsontree.Node
-	shapes  map[*jsontree.Node]*Shape
-	general generalValidator
+	root       *jsontree.Node
+	subschemas map[*jsontree.Node]*Subschema
+	general    generalValidator
 }
 
 func newSchemaFile(text string) *schemaFile {
 	root, _ := jsontree.Parse(text)
-	f := &schemaFile{root: root, shapes: map[*jsontree.Node]*Shape{}, general: generalValidator{text: text}}
+	f := &schemaFile{root: root, subschemas: map[*jsontree.Node]*Subschema{}, general: generalValidator{text: text}}
 	f.read(root)
 	definitions := root.Get("definitions").Members()
 	for i := range definitions {
@@ -112,19 +112,19 @@ func newSchemaFile(text string) *schemaFile {
 	return f
 }
 
-func (f *schemaFile) definition(name string) *Shape {
-	return f.shapes[f.root.Get("definitions").Get(name)]
+func (f *schemaFile) definition(name string) *Subschema {
+	return f.subschemas[f.root.Get("definitions").Get(name)]
 }
 
-func (f *schemaFile) read(source *jsontree.Node) *Shape {
+func (f *schemaFile) read(source *jsontree.Node) *Subschema {
 	if reference := source.Get("$ref"); reference != nil {
 		source = f.root.Find(strings.TrimPrefix(reference.Text, "#"))
 	}
-	if !source.Is(jsontree.Object) || f.shapes[source] != nil {
-		return f.shapes[source]
+	if !source.Is(jsontree.Object) || f.subschemas[source] != nil {
+		return f.subschemas[source]
 	}
-	s := &Shape{Description: source.Get("description").Str(), Kinds: kindsOf(source.Get("type")), source: source, file: f}
-	f.shapes[source] = s
+	s := &Subschema{Description: source.Get("description").Str(), Kinds: kindsOf(source.Get("type")), source: source, file: f}
+	f.subschemas[source] = s
 
 	required := source.Get("required").Items()
 	if otherwise := source.Get("else").Get("required"); otherwise != nil {
