@@ -3,6 +3,7 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"log"
@@ -15,6 +16,8 @@ import (
 	"bgltools/lsp/internal/runs/job"
 	"bgltools/lsp/internal/server"
 	"bgltools/lsp/internal/stringdocs"
+	"bgltools/runtime/component"
+	"bgltools/runtime/standard"
 	"bgltools/runtime/testrun"
 	"bgltools/runtime/worker"
 	"bgltools/runtime/worker/rpc"
@@ -26,13 +29,15 @@ type Options struct {
 	Version string
 	// Log takes the faults that no reply can carry.
 	Log io.Writer
+	// Components are those that checks and editor features know. Nil means the standard ones.
+	Components *component.Registry
 }
 
 // Serve speaks LSP until the client exits or vanishes, or ctx ends. No run
 // outlives it. The error is nil only if the client asked for shutdown first.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
 	go analysis.Prepare() // While the editor sends its first messages.
-	s := server.New(rpc.NewPeer(ctx, in, out, log.New(options.Log, "bglls: ", 0)), options.Version)
+	s := server.New(rpc.NewPeer(ctx, in, out, log.New(options.Log, "bglls: ", 0)), options.Version, cmp.Or(options.Components, standard.Registry()))
 	reporter := diagnostics.NewReporter(s)
 	return s.Serve(append(features.All(), reporter.Feature(), stringdocs.Feature(s, reporter), runs.Feature(s, reporter), downloads.Feature()))
 }

@@ -8,7 +8,6 @@ import (
 
 	"bgltools/analysis/ide/markup"
 	"bgltools/runtime/component"
-	"bgltools/runtime/standard"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 )
@@ -41,29 +40,29 @@ type Symbol struct {
 }
 
 // Of returns the symbols of a file, in the order in which they are written.
-func Of(doc *schema.Document) []Symbol {
+func Of(components *component.Registry, doc *schema.Document) []Symbol {
 	if doc.Board != nil {
-		return contents(doc.Board)
+		return contents(components, doc.Board)
 	}
 	var symbols []Symbol
 	for _, g := range doc.Components {
-		symbols = append(symbols, graph(g, Component))
+		symbols = append(symbols, graph(components, g, Component))
 	}
 	return symbols
 }
 
-func contents(g *schema.Graph) []Symbol {
+func contents(components *component.Registry, g *schema.Graph) []Symbol {
 	var symbols []Symbol
 	if g.Main == nil {
 		for i := range g.Nodes {
-			symbols = append(symbols, node(&g.Nodes[i]))
+			symbols = append(symbols, node(components, &g.Nodes[i]))
 		}
 		if len(g.Edges) > 0 {
 			symbols = append(symbols, wires(g))
 		}
 	}
 	for _, sub := range g.Subgraphs {
-		symbols = append(symbols, graph(sub, Subgraph))
+		symbols = append(symbols, graph(components, sub, Subgraph))
 	}
 	for _, module := range g.Source.Get("modules").Members() {
 		symbols = append(symbols, member(&module, Module, "").titled(module.Get("metadata").Get("title").Str()))
@@ -71,20 +70,20 @@ func contents(g *schema.Graph) []Symbol {
 	return inOrder(symbols)
 }
 
-func graph(g *schema.Graph, kind Kind) Symbol {
+func graph(components *component.Registry, g *schema.Graph, kind Kind) Symbol {
 	symbol, title := member(g.Source, kind, ""), g.Source.Get("title").Str()
 	if g.Source.IsMember() {
 		symbol = symbol.titled(title)
 	} else {
 		symbol.Name = nameOr(title, "(board)")
 	}
-	symbol.Children = contents(g)
+	symbol.Children = contents(components, g)
 	return symbol
 }
 
-func node(n *schema.Node) Symbol {
+func node(components *component.Registry, n *schema.Node) Symbol {
 	symbol := Symbol{Name: nameOr(n.ID, "(no id)"), Detail: markup.Label(n.Type), Kind: Node, Span: n.Source.Span(), Selection: idSpan(n)}.titled(n.Title())
-	if definition := standard.Registry().Lookup(n.Type); definition != nil {
+	if definition := components.Lookup(n.Type); definition != nil {
 		for _, input := range definition.Ports.Inputs {
 			if input.Holds != component.PortSchema {
 				continue
@@ -95,7 +94,7 @@ func node(n *schema.Node) Symbol {
 		}
 	}
 	for _, inline := range n.Inline {
-		symbol.Children = append(symbol.Children, graph(inline, Board))
+		symbol.Children = append(symbol.Children, graph(components, inline, Board))
 	}
 	symbol.Children = inOrder(symbol.Children)
 	return symbol

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 
 	"bgltools/analysis/ide/internal/fuzzy"
+	"bgltools/runtime/component"
 	"bgltools/schema"
 )
 
@@ -18,7 +19,9 @@ type Listed struct {
 }
 
 // Flat returns the symbols of a file, each before those within it.
-func Flat(doc *schema.Document) []Listed { return appendFlat(nil, doc, Of(doc), "") }
+func Flat(components *component.Registry, doc *schema.Document) []Listed {
+	return appendFlat(nil, doc, Of(components, doc), "")
+}
 
 func appendFlat(list []Listed, doc *schema.Document, symbols []Symbol, container string) []Listed {
 	for i := range symbols {
@@ -29,12 +32,12 @@ func appendFlat(list []Listed, doc *schema.Document, symbols []Symbol, container
 
 // Search returns the symbols of these files that best fit a query. The files
 // themselves are found by their titles, and wires are left out.
-func Search(docs []*schema.Document, query string) []Listed {
+func Search(components *component.Registry, docs []*schema.Document, query string) []Listed {
 	names := func(listed *Listed) []string { return []string{listed.Name, listed.id, listed.title} }
 	var found []Listed
 	for _, doc := range docs {
 		found = append(found, Listed{Symbol: file(doc), Doc: doc})
-		for _, listed := range Flat(doc) {
+		for _, listed := range Flat(components, doc) {
 			if listed.Kind != Wires && listed.Kind != Wire {
 				found = append(found, listed)
 			}

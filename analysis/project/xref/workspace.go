@@ -9,6 +9,7 @@ import (
 
 	"bgltools/analysis/project"
 	"bgltools/analysis/sema"
+	"bgltools/runtime/component"
 	"bgltools/runtime/loader"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
@@ -44,6 +45,12 @@ func New(files loader.Files, boards ...*schema.Document) *Workspace {
 		references: map[*schema.Graph][]Reference{}, calls: map[*sema.Node]Call{},
 	}
 	w.Add(boards...)
+	return w
+}
+
+// With puts components in place of the standard ones, and returns w. Call it before the first question.
+func (w *Workspace) With(components *component.Registry) *Workspace {
+	w.project.Components = components
 	return w
 }
 

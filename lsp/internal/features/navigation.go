@@ -45,7 +45,7 @@ func newSearch(ctx context.Context, v *server.View) search {
 		boards, preferred = append(boards, v.Doc), v.Doc.Location
 	}
 	files := v.Linked(preferred)
-	w := xref.New(files, boards...)
+	w := xref.New(files, boards...).With(v.Server.Components)
 	w.Err = ctx.Err
 	return search{w, v, files}
 }
@@ -118,7 +118,7 @@ func findLinks(_ context.Context, v *server.View, params *protocol.DocumentLinkP
 	if !v.TakeBoardOrConfig(params.TextDocument) || v.Window != nil {
 		return links, nil
 	}
-	for _, link := range navigate.Links(xref.New(v.Snapshot), v.Doc) {
+	for _, link := range navigate.Links(xref.New(v.Snapshot).With(v.Server.Components), v.Doc) {
 		target := uri.URI(link.Location)
 		if !loader.IsRemote(link.Location) {
 			target = v.URI(link.Location)

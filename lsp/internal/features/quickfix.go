@@ -69,7 +69,7 @@ func offerFixAll(ctx context.Context, v *server.View, _ jsontree.Span) ([]protoc
 	if err != nil || !slices.ContainsFunc(result.Findings, hasSafeFix) {
 		return nil, err
 	}
-	fixed, _, err := analysis.NewChecker(v.Snapshot, analysis.Options{}).FixAll(ctx, v.Doc)
+	fixed, _, err := analysis.NewChecker(v.Snapshot, analysis.Options{Components: v.Server.Components}).FixAll(ctx, v.Doc)
 	if err != nil {
 		return nil, err
 	}

@@ -39,9 +39,9 @@ func entryHints() server.Feature {
 
 func documentSymbols(_ context.Context, v *server.View, _ *protocol.DocumentSymbolParams) (any, error) {
 	if v.Server.Client.TakesSymbolTree {
-		return symbolTree(v, outline.Of(v.Doc)), nil
+		return symbolTree(v, outline.Of(v.Server.Components, v.Doc)), nil
 	}
-	return symbolList(v, outline.Flat(v.Doc)), nil
+	return symbolList(v, outline.Flat(v.Server.Components, v.Doc)), nil
 }
 
 func workspaceSymbols(ctx context.Context, v *server.View, params *protocol.WorkspaceSymbolParams) ([]protocol.SymbolInformation, error) {
@@ -49,7 +49,7 @@ func workspaceSymbols(ctx context.Context, v *server.View, params *protocol.Work
 	if err != nil {
 		return nil, err
 	}
-	found := outline.Search(boards, params.Query)
+	found := outline.Search(v.Server.Components, boards, params.Query)
 	list := symbolList(v, found)
 	for i, symbol := range found {
 		list[i].Location = v.Location(symbol.Doc, symbol.Selection)

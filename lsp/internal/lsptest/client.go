@@ -19,6 +19,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"bgltools/lsp"
+	"bgltools/runtime/component"
 	"bgltools/runtime/worker/rpc"
 	"bgltools/schema/jsontree"
 )
@@ -71,6 +72,18 @@ func Start(t testing.TB, capabilities string, files Files) *Client {
 // StartIn is Start in a given folder, for a client that sends root as its rootUri.
 func StartIn(t testing.TB, folder string, root any, capabilities string, files Files) *Client {
 	t.Helper()
+	return start(t, folder, root, capabilities, files, nil)
+}
+
+// StartWith is Start for a server that knows those components, and an empty folder.
+func StartWith(t testing.TB, capabilities string, components *component.Registry) *Client {
+	t.Helper()
+	folder := t.TempDir()
+	return start(t, folder, uri.File(folder), capabilities, nil, components)
+}
+
+func start(t testing.TB, folder string, root any, capabilities string, files Files, components *component.Registry) *Client {
+	t.Helper()
 	c := &Client{
 		t: t, folder: folder, unit: jsontree.UTF16, marked: map[string]markup{}, open: map[string]string{},
 		arrived: make(chan struct{}, 1), handlers: map[string]func(context.Context, []byte) any{},
@@ -78,7 +91,7 @@ func StartIn(t testing.TB, folder string, root any, capabilities string, files F
 	for name, text := range files {
 		c.Write(name, text)
 	}
-	c.connect()
+	c.connect(components)
 
 	var result protocol.InitializeResult
 	c.Call(protocol.MethodInitialize, map[string]any{"rootUri": root, "capabilities": json.RawMessage(capabilities)}, &result)
@@ -89,13 +102,13 @@ func StartIn(t testing.TB, folder string, root any, capabilities string, files F
 	return c
 }
 
-func (c *Client) connect() {
+func (c *Client) connect(components *component.Registry) {
 	fromClient, toServer := io.Pipe()
 	fromServer, toClient := io.Pipe()
 	served := make(chan struct{})
 	go func() {
 		defer close(served)
-		_ = lsp.Serve(context.Background(), fromClient, toClient, lsp.Options{Version: "test", Log: c.t.Output()})
+		_ = lsp.Serve(context.Background(), fromClient, toClient, lsp.Options{Version: "test", Log: c.t.Output(), Components: components})
 		toClient.Close()
 		fromClient.Close()
 	}()

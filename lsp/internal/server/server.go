@@ -14,6 +14,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"bgltools/lsp/internal/workspace"
+	"bgltools/runtime/component"
 	"bgltools/runtime/worker/rpc"
 )
 
@@ -25,6 +26,8 @@ var (
 // Server is the connection to one editor.
 type Server struct {
 	Peer *rpc.Peer
+	// Components are the built-in components.
+	Components *component.Registry
 	// Client and Workspace are set by the initialize request.
 	Client    Client
 	Workspace *workspace.Workspace
@@ -38,8 +41,8 @@ type Server struct {
 }
 
 // New returns a server that reads nothing until Serve.
-func New(peer *rpc.Peer, version string) *Server {
-	return &Server{Peer: peer, version: version, routes: Routes{}, shutDown: make(chan struct{})}
+func New(peer *rpc.Peer, version string, components *component.Registry) *Server {
+	return &Server{Peer: peer, Components: components, version: version, routes: Routes{}, shutDown: make(chan struct{})}
 }
 
 // Serve answers with those features until the connection ends. The error is nil only if the client asked for shutdown first.

@@ -52,7 +52,7 @@ func (v *View) takeBoard(path string) bool {
 
 // Resolver returns a source of facts about the request's board, under its config and kits. It reads half-typed boards and kits too.
 func (v *View) Resolver() *sema.Resolver {
-	w := xref.New(v.Snapshot)
+	w := xref.New(v.Snapshot).With(v.Server.Components)
 	resolver := w.Resolver(v.Doc)
 	resolver.HalfTyped, resolver.Kits = true, w.Components(v.Doc)
 	return resolver
