@@ -4,6 +4,21 @@ import "bgltools/schema"
 
 // growth works out which nodes may run from some entries, and which ports may reach them. Each such search is a round.
 // A mark holds the number of the round that set it, so nothing has to be cleared between rounds.
+//
+// Take this graph, where "keep" is a passthrough and "say" waits for both of its ports:
+//
+//	ask.topic > keep.topic     keep.topic > write.topic     write.text > keep.text
+//	keep.topic > say.topic     keep.text > say.text
+//
+// With the wire into keep.text optional, a round from "ask" goes so:
+//
+//  1. fire(ask) wakes "keep" and fills keep.topic. Nothing is missing, so "keep" runs, and gets a task.
+//  2. fire(keep) fills write.topic and say.topic, so "write" runs. "say" is woken, but still misses its text:
+//     a passthrough gives only what has reached it.
+//  3. fire(write) fills keep.text. "keep" has run already, so it gets a task for that one slot.
+//  4. forward(keep, text) fills say.text, and "say" runs.
+//
+// Marks are only ever added, so each node fires once and each slot is forwarded once, even around a loop.
 type growth struct {
 	*network
 	round int32

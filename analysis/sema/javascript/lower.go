@@ -25,32 +25,34 @@ type lowering struct {
 	// context is added to the usage of each name.
 	context usage
 	spare   []expr
-	// inParameters is set within a list of parameters.
-	inParameters bool
 }
 
 // tooDeep unwinds a lowering.
 type tooDeep struct{}
 
+// parse leaves p.main nil if the code cannot be read.
 func (p *Program) parse() {
+	// Only what the engine accepts reaches the parser, which takes exponential time on some code that is not valid.
+	if p.SyntaxError() != nil {
+		return
+	}
 	l := lowering{Program: p, prepared: script.Prepared{Source: p.code}}
 	if !p.isModule {
 		l.prepared = script.Prepare(p.code)
 	}
-	// The parser panics on some half-typed code, which is then as unreadable as code that is too deep.
+	// Code that is too deep unwinds the lowering with a panic.
 	defer func() {
 		if recover() != nil {
 			p.main, p.Imports, p.Exports, p.variables = nil, nil, nil, nil
 		}
 	}()
-	tree := parseInTime(l.prepared.Source, p.isModule)
+	tree := syntaxTree(l.prepared.Source, p.isModule)
 	if tree == nil {
 		return
 	}
 	l.function = l.newFunction()
 	l.scope = &scope{function: l.function, holdsVars: true}
 	p.scopes = scopes{root: l.scope, declared: map[scopedName]*variable{}}
-	l.vetText()
 	l.statements(tree.Body)
 	l.resolve()
 	if l.prepared.Leading != "" {
@@ -171,7 +173,6 @@ func offset(index file.Idx) int { return int(index) - 1 }
 
 func (l *lowering) identifier(name *ast.Identifier) reading.Word {
 	text := name.Name.String()
-	l.vetSpelling(text, offset(name.Idx))
 	return reading.Word{Text: text, Span: l.span(offset(name.Idx), len(text))}
 }
 
@@ -184,8 +185,6 @@ func (l *lowering) key(key ast.Expression) (reading.Word, bool) {
 	start, length := offset(text.Idx), len(text.Literal)
 	if strings.HasPrefix(text.Literal, `"`) || strings.HasPrefix(text.Literal, "'") {
 		start, length = start+1, length-2
-	} else {
-		l.vetSpelling(text.Value.String(), start)
 	}
 	return reading.Word{Text: text.Value.String(), Span: l.span(start, length)}, true
 }

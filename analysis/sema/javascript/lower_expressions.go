@@ -62,7 +62,6 @@ func (l *lowering) expressions(list []ast.Expression) []*expr {
 // expression lowers e. One that is absent is undefined.
 func (l *lowering) expression(e ast.Expression) *expr {
 	l.descend()
-	l.vetExpression(e)
 	lowered := l.anyExpression(e)
 	l.depth--
 	return lowered
@@ -183,7 +182,6 @@ func (l *lowering) call(e *ast.CallExpression) *expr {
 	target := e.Callee
 	optional, isOptional := target.(*ast.Optional)
 	if isOptional {
-		l.vetExpression(optional)
 		target = optional.Expression
 	}
 	callee := l.expression(target)

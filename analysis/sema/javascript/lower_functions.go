@@ -10,7 +10,6 @@ import (
 func (l *lowering) functionLiteral(literal *ast.FunctionLiteral) *expr {
 	f := l.newFunction()
 	f.isAsync, f.opaque = literal.Async, literal.Generator
-	l.doubtIf(literal.Generator)
 	return l.functionBody(f, literal.ParameterList, literal.Body)
 }
 
@@ -35,15 +34,12 @@ func (l *lowering) functionBody(f *function, parameters *ast.ParameterList, body
 	l.open()
 	l.scope.holdsVars = true
 	if parameters != nil {
-		outer := l.inParameters
-		l.inParameters = true
 		for _, binding := range parameters.List {
 			f.parameters = append(f.parameters, l.parameter(binding.Target, binding.Initializer))
 		}
 		if parameters.Rest != nil {
 			f.rest = l.parameter(parameters.Rest, nil)
 		}
-		l.inParameters = outer
 	}
 	switch body := body.(type) {
 	case *ast.ExpressionBody:
@@ -104,7 +100,6 @@ type binder struct {
 func (l *lowering) bind(target ast.Expression, value *expr, how binder) *expr {
 	l.descend()
 	defer func() { l.depth-- }()
-	l.vetTarget(target, how)
 	switch t := target.(type) {
 	case *ast.Identifier:
 		return l.bindName(l.identifier(t), value, how)
@@ -123,14 +118,12 @@ func (l *lowering) bind(target ast.Expression, value *expr, how binder) *expr {
 	case *ast.ArrayPattern:
 		return l.unpackArray(t, value, how)
 	}
-	l.doubtful = true
 	return l.opaque(l.expression(target), value)
 }
 
 func (l *lowering) bindName(name reading.Word, value *expr, how binder) *expr {
 	assignment := l.named(expr{op: opAssign, word: name, a: value})
-	if l.vetName(name.Text); how.in != nil {
-		l.doubtIf(l.scopes.declared[scopedName{how.in, name.Text}] != nil || how.in == l.scopes.root && name.Text == "undefined")
+	if how.in != nil {
 		assignment.variable = l.declareIn(how.in, name)
 		assignment.variable.isParameter = assignment.variable.isParameter || how.isParameter
 		if value.op == opMember {

@@ -15,7 +15,6 @@ func (l *lowering) statements(list []ast.Statement) {
 
 func (l *lowering) statement(statement ast.Statement) {
 	l.descend()
-	l.vetStatement(statement)
 	switch s := statement.(type) {
 	case *ast.ExpressionStatement:
 		l.effect(s.Expression)
@@ -24,7 +23,6 @@ func (l *lowering) statement(statement ast.Statement) {
 		l.statements(s.List)
 		l.close()
 	case *ast.VariableStatement:
-		l.doubtIf(!l.scope.holdsVars) // It may clash with a name of a block around it.
 		l.declarations(s.List, l.varScope(), true)
 	case *ast.LexicalDeclaration:
 		l.declarations(s.List, l.scope, false)

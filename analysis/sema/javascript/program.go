@@ -14,6 +14,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"bgltools/runtime/lang/reading"
+	"bgltools/runtime/lang/script"
 	"bgltools/schema/shape"
 )
 
@@ -36,6 +37,9 @@ type Program struct {
 	code     string
 	isModule bool
 	parsing  sync.Once
+	// fault is the engine's verdict on the code.
+	fault     *script.SyntaxError
+	compiling sync.Once
 	// main is the top level, or nil if the code could not be read.
 	main *function
 	// leading holds the function that a script begins with, or a module's default export.
@@ -49,9 +53,6 @@ type Program struct {
 	dynamic bool
 	// importsCode is set if values can come from code that is not read here.
 	importsCode bool
-	// doubtful is set if only the engine can tell whether the code compiles. patterns is a script of its regular expressions.
-	doubtful bool
-	patterns string
 
 	mutex    sync.Mutex
 	readings []cachedReading
@@ -103,6 +104,18 @@ func load(from source) *Program {
 	}
 	p.parsing.Do(p.parse)
 	return p
+}
+
+// SyntaxError returns why the engine cannot compile the code, or nil.
+func (p *Program) SyntaxError() *script.SyntaxError {
+	p.compiling.Do(func() {
+		if p.isModule {
+			p.fault = script.CheckModule(p.code)
+		} else {
+			p.fault = script.CheckFunction(p.code)
+		}
+	})
+	return p.fault
 }
 
 // Parsed reports whether the code could be read. If not, nothing is known of it: it need not be wrong.

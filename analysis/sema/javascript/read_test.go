@@ -217,7 +217,12 @@ func TestHugeCodeIsUnknownRatherThanSlow(t *testing.T) {
 		"x => " + strings.Repeat("(a = ", 100) + "1" + strings.Repeat(") => 1", 100),
 		"x => " + strings.Repeat("(a = ')' + /[)]/ + `)` ? 1 : ", 100) + "1" + strings.Repeat(") => 1", 100),
 		"x => " + strings.Repeat("(a = /* ) */ ", 100) + "1" + strings.Repeat("/* ( */) // \n => 1", 100),
+		"x => " + strings.Repeat("async (a = `${", 40) + "1" + strings.Repeat("}`) => 1", 40),
+		"x => " + strings.Repeat("(a = () => { if (a) /[)]/; a.if(1) / (", 40) + "1" + strings.Repeat(") / 1 }) => 1", 40),
+		"x => " + strings.Repeat("(a = () => { {} /[)]/; ", 40) + "1" + strings.Repeat("}) => 1", 40),
+		"x => " + strings.Repeat("(a) + b ? c : ", 20) + "(a) + 1 =>",
 		"x => " + strings.Repeat("(a) + b ? x : ", 100) + "(a) + 1 => 1",
+		"x => 1 <!-- " + strings.Repeat("(a) + b ? x : ", 100) + "(a) + 1 => 1",
 		"x => x" + strings.Repeat(".a", 50_000),
 		"x => {" + chain.String() + "var v5000 = {a: 1}; return v0 }",
 		"x => '" + strings.Repeat("a", longestCode) + "'",
@@ -231,6 +236,7 @@ func TestHugeCodeIsUnknownRatherThanSlow(t *testing.T) {
 func TestNestedPatternsAreRead(t *testing.T) {
 	for _, code := range []string{
 		"x => " + strings.Repeat("(a = ", 8) + "1" + strings.Repeat(") => 1", 8),
+		"x => {" + strings.Repeat("x.map((a) => { if (a) /[/'(]/.test(`(${(a) / 2}'`); // it's (\n", 30) + strings.Repeat("})", 30) + "}",
 		"x => " + strings.Repeat("[a = ", 100) + "1" + strings.Repeat("] = x", 100),
 		"x => " + strings.Repeat("({a = ", 50) + "1" + strings.Repeat("} = x)", 50),
 		"function (" + strings.Repeat("[{a: ", 50) + "b" + strings.Repeat(" = 1} = {}] = []", 50) + ") { return b }",

@@ -2,6 +2,24 @@
 // change with it. A wire that names both of its ends stops a name. It goes on
 // over "*" wires, through nodes that forward their inputs, into and out of
 // code and called boards, and up to the callers that a board asks for what it lacks.
+//
+// Take a rename of "topic" at the input "ask", where "call" invokes the subgraph #poem:
+//
+//	top:    ask.* > call       ask.topic > log.text
+//	#poem:  in.* > prompt      with the template "Write about {{topic}}"
+//
+// The trace takes one scope at a time from a queue. Each may hold places with the name, and may add further scopes:
+//
+//	scope               place                     adds
+//	outputs of "ask"    "out" of the wire to log  inputs of "call", over the "*" wire; inputs of the top board
+//	inputs of "call"                              inputs of #poem, since that board reads the name
+//	inputs of the top   the schema of "ask"
+//	inputs of #poem     the schema of "in"        outputs of "in"; inputs of each other caller
+//	outputs of "in"                               inputs of "prompt", over the "*" wire
+//	inputs of "prompt"  {{topic}}
+//
+// "log" is never reached, since its wire names both ends. If "prompt" were a node whose ports cannot be known,
+// or a scope already had the new name, the rename would be refused at that place.
 package portflow
 
 import (
