@@ -95,6 +95,7 @@ linters:
           files:
             - "${base-path}/analysis/sema/**"
             - "${base-path}/analysis/edit/**"
+            - "${base-path}/analysis/foreign/**"
             - "!$test"
           deny:
             - {pkg: "bgltools/analysis$", desc: "facts are below the rules and the editor"}

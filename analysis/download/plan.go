@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"bgltools/analysis/foreign"
 	"bgltools/analysis/sema"
 	"bgltools/runtime/loader"
 	"bgltools/schema"
@@ -120,7 +121,7 @@ func (p *planner) followReferences(ctx context.Context) error {
 		from := p.pending[0]
 		for _, graph := range from.doc.Graphs {
 			p.usesAgentKit = p.usesAgentKit || slices.ContainsFunc(graph.Nodes, func(node schema.Node) bool {
-				return slices.Contains(sema.AgentTypes(), node.Type) && p.provided[node.Type] == nil && !slices.Contains(p.config.Types, node.Type) &&
+				return slices.Contains(foreign.AgentTypes(), node.Type) && p.provided[node.Type] == nil && !slices.Contains(p.config.Types, node.Type) &&
 					loader.ComponentsOf(from.doc)[node.Type] == nil
 			})
 			for _, reference := range p.resolver.Graph(graph).References() {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"bgltools/analysis/foreign"
 	"bgltools/runtime/component"
 	"bgltools/runtime/loader"
 	"bgltools/schema"
@@ -159,7 +160,7 @@ func (n *Node) Holds(port string) component.Content {
 	if input := n.Input(port); input != nil {
 		return input.Holds
 	}
-	if n.Provider == Unknown && slices.Contains(ForeignType(n.Type).BoardPorts, port) {
+	if n.Provider == Unknown && slices.Contains(foreign.Lookup(n.Type).BoardPorts, port) {
 		return component.BoardReference
 	}
 	return component.Data

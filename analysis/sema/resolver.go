@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"bgltools/analysis/foreign"
 	"bgltools/runtime"
 	"bgltools/runtime/component"
 	"bgltools/runtime/loader"
@@ -90,7 +91,7 @@ func (r *Resolver) TypeNames() []string {
 		for _, definition := range r.Components.All() {
 			r.typeNames = append(r.typeNames, definition.Name)
 		}
-		r.typeNames = slices.Concat(r.typeNames, slices.Sorted(maps.Keys(r.Kits)), r.Types, AgentTypes())
+		r.typeNames = slices.Concat(r.typeNames, slices.Sorted(maps.Keys(r.Kits)), r.Types, foreign.AgentTypes())
 	}
 	return r.typeNames
 }

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"bgltools/analysis/foreign"
 	"bgltools/analysis/ide/markup"
 	"bgltools/analysis/sema"
 	"bgltools/runtime/component"
@@ -105,7 +106,7 @@ func nodeType(node *sema.Node) (page markup.Page) {
 	case node.Provider == sema.OtherHost:
 		page.Paragraph(markup.Name(node.Type), markup.Own(" is listed under `types` in `bgl.config.json`: another host provides it, and it may have any ports."))
 	default:
-		origin := cmp.Or(sema.ForeignType(node.Type).Origin, "is not built in, and no loaded kit has it")
+		origin := cmp.Or(foreign.Lookup(node.Type).Origin, "is not built in, and no loaded kit has it")
 		page.Paragraph(markup.Name(node.Type), markup.Own(" "+origin+"."))
 	}
 	return page

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"bgltools/analysis/edit"
+	"bgltools/analysis/foreign"
 	"bgltools/analysis/sema"
 	"bgltools/runtime/loader"
 	"bgltools/schema/jsontree"
@@ -42,7 +43,7 @@ func checkUnknownTypes(g *graphCheck) {
 	for i := range g.Nodes {
 		node := g.Node(i)
 		written := unprovidedType(node)
-		if written == nil || sema.ForeignType(node.Type).Origin != "" {
+		if written == nil || foreign.Lookup(node.Type).Origin != "" {
 			continue
 		}
 		f := g.reportAt(node.Node, written, "nothing provides the type %s, so a run that reaches %s ends in an error", quote(node.Type), named(node.Node))
@@ -68,7 +69,7 @@ func checkForeignTypes(g *graphCheck) {
 	for i := range g.Nodes {
 		node := g.Node(i)
 		if written := unprovidedType(node); written != nil {
-			if origin := sema.ForeignType(node.Type).Origin; origin != "" {
+			if origin := foreign.Lookup(node.Type).Origin; origin != "" {
 				g.reportAt(node.Node, written, "the type %s %s", quote(node.Type), origin)
 			}
 		}

@@ -13,6 +13,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"bgltools/analysis/download"
+	"bgltools/analysis/foreign"
 	"bgltools/analysis/sema"
 	"bgltools/lsp/internal/server"
 	"bgltools/runtime/host"
@@ -59,7 +60,7 @@ func offer(_ context.Context, v *server.View, selection jsontree.Span) ([]protoc
 				continue
 			}
 			facts := resolver.Graph(graph)
-			if facts.Node(i).Provider == sema.Unknown && slices.Contains(sema.AgentTypes(), node.Type) && isSelected(node.Source.Get("type")) {
+			if facts.Node(i).Provider == sema.Unknown && slices.Contains(foreign.AgentTypes(), node.Type) && isSelected(node.Source.Get("type")) {
 				return action("the agent kit")
 			}
 			for _, reference := range facts.NodeReferences(i) {

@@ -1,17 +1,18 @@
-package sema
+// Package foreign lists the node types of Breadboard that are not built in here, and where each comes from.
+package foreign
 
 import "slices"
 
-// Foreign describes a node type of Breadboard's that is not built in here.
-type Foreign struct {
+// Type describes one of them.
+type Type struct {
 	// Origin says where the type comes from and how to get it, as the rest of a sentence about it. It is "" for any other type.
 	Origin string
 	// BoardPorts are its inputs that take boards.
 	BoardPorts []string
 }
 
-// ForeignType returns what is known of a type that nothing provides.
-func ForeignType(name string) Foreign {
+// Lookup returns what is known of a type that nothing provides.
+func Lookup(name string) Type {
 	const (
 		agentKit  = "belongs to Breadboard's agent kit, which is not loaded: run bglget to download it"
 		driveKit  = "belongs to Breadboard's Google Drive kit, which is not loaded: get google-drive.kit.json from release 0.34.0 of breadboard-ai/breadboard, with bglget --kit URL"
@@ -19,21 +20,21 @@ func ForeignType(name string) Foreign {
 	)
 	switch name {
 	case "specialist", "superWorker":
-		return Foreign{agentKit, []string{"tools"}}
+		return Type{agentKit, []string{"tools"}}
 	case "repeater":
-		return Foreign{agentKit, []string{"worker"}}
+		return Type{agentKit, []string{"worker"}}
 	case "getFileContent", "listFiles", "exportFile", "getBreadboardFolder", "saveContextToDrive", "loadContextFromDrive",
 		"appendToDoc", "readFromDoc", "contextToSlides":
-		return Foreign{Origin: driveKit}
+		return Type{Origin: driveKit}
 	case "nano":
-		return Foreign{Origin: "calls the model that is built into a browser" + onlyThere}
+		return Type{Origin: "calls the model that is built into a browser" + onlyThere}
 	case "palm-generateText", "palm-embedText", "transformStream", "listToStream", "runPython":
-		return Foreign{Origin: "is native code of Breadboard's" + onlyThere}
+		return Type{Origin: "is native code of Breadboard's" + onlyThere}
 	}
 	if slices.Contains(AgentTypes(), name) {
-		return Foreign{Origin: agentKit}
+		return Type{Origin: agentKit}
 	}
-	return Foreign{}
+	return Type{}
 }
 
 // AgentTypes lists the components of Breadboard's agent kit.
