@@ -39,3 +39,10 @@ func TestAClientWithoutLiteralsGetsCommands(t *testing.T) {
 		t.Errorf("the board is %s", got)
 	}
 }
+
+func TestTheFirstActionOnAnEntryNodeRunsIt(t *testing.T) {
+	c := editing(t, lsptest.Plain, doubler())
+	if actions := c.Actions(board, c.Find(board, `"input"`)); actions[0].Title != "Run" {
+		t.Errorf("the first action is %q", actions[0].Title)
+	}
+}

@@ -61,6 +61,14 @@ func TestCallerFollowsItsCalleeSavedOrNot(t *testing.T) {
 	awaitCodes(c, board, "")
 }
 
+func TestAClientThatAlsoTakesPushesGetsThem(t *testing.T) {
+	c := lsptest.Start(t, `{"textDocument": {"diagnostic": {}, "publishDiagnostics": {}}}`, lsptest.Files{"typo.bgl.json": typo})
+	closed := lsptest.Wait[protocol.PublishDiagnosticsParams](c, protocol.MethodTextDocumentPublishDiagnostics, nil)
+	if closed.URI != c.URI("typo.bgl.json") || c.Server.DiagnosticProvider != nil {
+		t.Errorf("%s was published, and pulling is offered as %v", closed.URI, c.Server.DiagnosticProvider)
+	}
+}
+
 func TestPullingClientIsToldToPullAgainAndNeverPushed(t *testing.T) {
 	c := lsptest.Start(t, `{"textDocument": {"diagnostic": {}}, "workspace": {"diagnostics": {"refreshSupport": true}}}`,
 		lsptest.Files{"b.bgl.json": callee(), "typo.bgl.json": typo})

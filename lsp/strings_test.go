@@ -283,3 +283,82 @@ func TestAScriptsArgumentIsDeclaredBesideIt(t *testing.T) {
 		expectText(t, contentOf(t, declared), "age: boolean")
 	}
 }
+
+// saveMine puts a text of the document's in the board, which stays unsaved.
+func saveMine(t *testing.T, capabilities string) *stringEditor {
+	e := editString(t, capabilities, scripted(firstScript), "caf")
+	e.Replace(e.document, "caf", "mine")
+	e.Save(e.document)
+	e.expectBoard(scripted(`() => 'mine\u00e9'`))
+	e.openAt(e.Find(here, "mine").Start) // The server has seen the edit when this replies.
+	return e
+}
+
+func TestTextThatTheBoardsFileNeverGotIsKept(t *testing.T) {
+	for name, lose := range map[string]func(*testing.T, *stringEditor) *stringEditor{
+		"reverted": func(_ *testing.T, e *stringEditor) *stringEditor {
+			e.Replace(here, "mine", "caf")
+			return e
+		},
+		"closed": func(_ *testing.T, e *stringEditor) *stringEditor {
+			e.Close(here)
+			return e
+		},
+		"restarted": func(t *testing.T, e *stringEditor) *stringEditor {
+			later := &stringEditor{Client: lsptest.StartIn(t, e.Path(""), uri.File(e.Path("")), editsStrings, nil), t: t, document: e.document}
+			later.Open(e.document)
+			return later
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			e := lose(t, saveMine(t, editsStrings))
+			lsptest.Unread[json.RawMessage](e.Client, protocol.MethodTextDocumentPublishDiagnostics)
+			e.Replace(e.document, "mine", "mine") // This brings its diagnostics again.
+			e.awaitWarning("string-not-sent")
+			expectText(t, contentOf(t, e.Path(e.document)), "mine")
+
+			e.Apply(e.Actions(e.document, protocol.Range{}, "bgl.open")[0].Edit)
+			if got := e.Text(e.document); got != "() => 'café'\n" {
+				t.Errorf("after taking the board's text, the document holds %q", got)
+			}
+		})
+	}
+}
+
+func TestASavedDocumentHasItsBoardSaved(t *testing.T) {
+	e := saveMine(t, editsStrings)
+	if asked := lsptest.Wait[custom.StringDocument](e.Client, custom.MethodSaveBoard, nil); asked.Board != e.URI(here) {
+		t.Errorf("%s is to be saved", asked.Board)
+	}
+	plain := saveMine(t, `{"workspace": {"applyEdit": true, "workspaceEdit": {"documentChanges": true}}}`)
+	plain.awaitWarning("string-not-saved")
+}
+
+func TestADocumentFollowsItsBoardsFile(t *testing.T) {
+	const renamed = "renamed.bgl.json"
+	for _, isTold := range []bool{true, false} {
+		e := editString(t, editsStrings, scripted(firstScript), "caf")
+		e.Close(here)
+		if err := os.Rename(e.Path(here), e.Path(renamed)); err != nil {
+			t.Fatal(err)
+		}
+		if isTold {
+			e.Notify(protocol.MethodWorkspaceDidRenameFiles, &protocol.RenameFilesParams{Files: []protocol.FileRename{{OldURI: string(e.URI(here)), NewURI: string(e.URI(renamed))}}})
+		} else {
+			e.Open(renamed)
+		}
+		e.Replace(e.document, "() =>", "() => +;")
+		e.awaitWarning("script-syntax")
+		e.Save(e.document)
+		e.Apply(&lsptest.Wait[protocol.ApplyWorkspaceEditParams](e.Client, protocol.MethodWorkspaceApplyEdit, nil).Edit)
+		expectText(t, e.Text(renamed), "+;")
+	}
+}
+
+func TestARenameDoesNotPassOverAChangedDocument(t *testing.T) {
+	e := editString(t, editsStrings, graphOf("", nodeOf("code", "runJavascript", `"code": "(inputs) => 1", "guest": 1`)), "=> 1")
+	e.Replace(e.document, "=> 1", "=> inputs.guest")
+	at := protocol.TextDocumentPositionParams{TextDocument: e.Document(here), Position: e.Find(here, "uest").Start}
+	err := e.Try(t.Context(), protocol.MethodTextDocumentRename, &protocol.RenameParams{TextDocumentPositionParams: at, NewName: "visitor"}, nil)
+	expectText(t, fmt.Sprint(err), "save code.code.js first")
+}

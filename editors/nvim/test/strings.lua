@@ -39,6 +39,14 @@ tests["a long script is opened, changed, saved, run and undone"] = function()
   end)
 end
 
+tests["writing all buffers leaves the change in the board's file at once"] = function()
+  local board = editor.open_board(boards.script("() => 'before'"))
+  open_string("before")
+  vim.cmd("silent %s/before/after/ | silent wall")
+  assert(table.concat(vim.fn.readfile(vim.api.nvim_buf_get_name(board))):find("'after'"))
+  editor.equal(vim.bo[board].modified, false)
+end
+
 tests["a finding shows in the script before it is saved"] = function()
   local board = editor.open_board(boards.script("() => 'fine'"))
   local script = open_string("fine")

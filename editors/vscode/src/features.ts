@@ -12,13 +12,11 @@ export const stateless: StaticFeature = {
   clear: () => undefined,
 };
 
-/** Asks for the custom messages, and for pushed diagnostics, which also reach closed boards and bgl.config.json. */
+/** Asks for the custom messages. */
 export const capabilities: StaticFeature = {
   ...stateless,
   fillClientCapabilities(declared) {
     declared.experimental = { bgl: { trusted: vscode.workspace.isTrusted, debug: true } };
-    delete declared.textDocument?.diagnostic;
-    delete declared.workspace?.diagnostics;
   },
 };
 

@@ -9,6 +9,7 @@ export interface ClientNotifications {
 export interface ClientRequests {
   "bgl/targets": { params: BoardParams; result: Target[] };
   "bgl/graphs": { params: BoardParams; result: Graphs };
+  "bgl/awaitString": { params: AwaitString; result: null };
   "bgl/listTests": { params: ListTests; result: TestFile[] };
   "bgl/runTests": { params: RunTests; result: TestReport };
   "bgl/visit": { params: VisitParams; result: VisitDetails };
@@ -35,6 +36,7 @@ export interface ServerNotifications {
   "bgl/runEvents": { params: RunEvents };
   "bgl/showString": { params: StringDocument };
   "bgl/reloadString": { params: StringDocument };
+  "bgl/saveBoard": { params: StringDocument };
   "bgl/startTests": { params: TestSelection };
 }
 
@@ -331,6 +333,11 @@ export interface StringDocument {
   uri: DocumentUri;
   board: DocumentUri;
   position: Position; // where the cursor goes
+}
+
+/** AwaitString names the document that was saved. */
+export interface AwaitString {
+  uri: DocumentUri;
 }
 
 /** TestSelection names cases to run. */

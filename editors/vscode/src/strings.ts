@@ -12,6 +12,7 @@ export function stringDocuments(client: BaseLanguageClient): StaticFeature {
   client.onNotification("bgl/showString", (opened: StringDocument) => void show(opened).catch(showError));
   // VS Code reloads a file that has changed on disk by itself.
   client.onNotification("bgl/reloadString", () => undefined);
+  client.onNotification("bgl/saveBoard", ({ board }: StringDocument) => void save(vscode.Uri.parse(board)).catch(showError));
   return {
     ...stateless,
     initialize({ completionProvider, codeActionProvider, semanticTokensProvider }) {
@@ -39,6 +40,11 @@ export function stringDocuments(client: BaseLanguageClient): StaticFeature {
       }
     },
   };
+}
+
+/** A board that has no file yet is left as it is, since saving it would open a dialog. */
+async function save(board: vscode.Uri): Promise<void> {
+  if (board.scheme === "file") await (await vscode.workspace.openTextDocument(board)).save();
 }
 
 /** Shows the document where it is open already, or else to the right of its board. */

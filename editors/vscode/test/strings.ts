@@ -13,6 +13,7 @@ const long = scripted(`() => { return 'before'; ${"/* a long line */ ".repeat(40
 export const stringFiles = {
   // The tests type whole scripts.
   ".vscode/settings.json": JSON.stringify({ "[javascript]": { "editor.autoClosingBrackets": "never", "editor.autoClosingQuotes": "never", "editor.autoClosingComments": "never", "editor.autoSurround": "never", "editor.autoIndent": "none" } }),
+  "before.bgl.json": scripted("() => 'first'"),
   "long.bgl.json": long,
   "coloured.bgl.json": scripted("(inputs) => { return inputs.guest; }"),
   "throws.bgl.json": scripted("() => {\n  const a = 1;\n  throw new Error('no tea');\n}"),
@@ -93,6 +94,24 @@ export function stringTests(window: () => Workbench): void {
     await closeScript();
     await vscode.editor.locator(".view-line").first().click();
     await vscode.expectSaved("coloured.bgl.json", (text) => assert.match(text, /inputs\.visitor[^]*"visitor":/));
+  });
+
+  it("saves the board with its document, also once the board's file is renamed", async () => {
+    const vscode = window();
+    const { page } = vscode;
+    await vscode.openFile("before.bgl.json");
+    await eventually(async () => {
+      await vscode.lens("Edit script").click();
+      await script().getByText("'first'").waitFor(briefly);
+    });
+    await page.locator(".explorer-folders-view").getByRole("treeitem", { name: "before.bgl.json", exact: true }).press("F2");
+    await page.locator(".explorer-folders-view input").fill("before2.bgl.json");
+    await page.keyboard.press("Enter");
+    await page.locator(".tab", { hasText: "before2.bgl.json" }).first().waitFor();
+    await replaceText("() => 'second'");
+    await vscode.command("File: Save All Files");
+    await eventually(async () => assert.equal(await vscode.read("before2.bgl.json"), scripted("() => 'second'")));
+    await closeScript();
   });
 
   it("opens a script at the line where it failed", async () => {

@@ -19,7 +19,20 @@ const (
 	//
 	//bgl:server StringDocument
 	MethodReloadString = "bgl/reloadString"
+	// MethodSaveBoard asks the editor to save the board, in which the server has just put the text of a saved document.
+	//
+	//bgl:server StringDocument
+	MethodSaveBoard = "bgl/saveBoard"
+	// MethodAwaitString replies once a saved document has been put in its board, for an editor that may exit next.
+	//
+	//bgl:client AwaitString => nil
+	MethodAwaitString = "bgl/awaitString"
 )
+
+// AwaitString names the document that was saved.
+type AwaitString struct {
+	URI uri.URI `json:"uri"`
+}
 
 // StringParams names a place in a string: by `position`, or by `pointer` and `line`.
 type StringParams struct {

@@ -269,9 +269,9 @@ func (a *Adapter) respond(to dap.Request, body any, err error) {
 	}{dap.Response{ProtocolMessage: a.next("response"), RequestSeq: to.Seq, Command: to.Command, Success: err == nil}, body}
 	if err != nil {
 		response.Message = printable.Text(err.Error())
-		// In a format, braces would name variables.
+		// The text is the format itself, since nvim-dap fails on a variable that holds a "%". With no variables, braces stay as they are.
 		response.Body = dap.ErrorResponseBody{Error: &dap.ErrorMessage{
-			Id: 1, Format: "{_message}", Variables: map[string]string{"_message": response.Message}, ShowUser: to.Command == "launch" || to.Command == "setVariable",
+			Id: 1, Format: response.Message, ShowUser: to.Command == "launch" || to.Command == "setVariable",
 		}}
 	}
 	a.send(response)

@@ -70,10 +70,21 @@ func renameSymbol(ctx context.Context, v *server.View, params *protocol.RenamePa
 		changes.FollowInTests(s.Workspace, symbol, params.NewName)
 		err = rename.CheckAliases(s.Workspace, s.files.Aliases(), changes)
 	}
+	if err == nil {
+		err = v.CheckRename(changes, nameInCode(symbol))
+	}
 	if err != nil {
 		return nil, server.Refusal(err)
 	}
 	return v.WorkspaceEdit(changes), ctx.Err()
+}
+
+// nameInCode returns "" for a symbol that no other string's code can name.
+func nameInCode(symbol navigate.Symbol) string {
+	if symbol.Kind == navigate.Port || symbol.Kind == navigate.Board {
+		return symbol.Name
+	}
+	return ""
 }
 
 func followFiles(ctx context.Context, v *server.View, params *protocol.RenameFilesParams) (*protocol.WorkspaceEdit, error) {

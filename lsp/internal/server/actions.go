@@ -73,7 +73,7 @@ func gatherActions(ctx context.Context, v *View, params *actionParams) ([]protoc
 			return strings.HasPrefix(string(kind)+".", string(only)+".")
 		})
 	}
-	var gathered []protocol.CodeAction
+	var gathered, refactorings []protocol.CodeAction
 	for _, f := range v.Server.features {
 		if f.Actions == nil || !isWanted(f.ActionKind) || v.Window != nil && !f.ActsInStrings || v.InTests() && !f.ActsInTests {
 			continue
@@ -84,8 +84,13 @@ func gatherActions(ctx context.Context, v *View, params *actionParams) ([]protoc
 		}
 		for _, action := range actions {
 			action.Kind = &f.ActionKind
-			gathered = append(gathered, action)
+			if strings.HasPrefix(string(f.ActionKind), string(protocol.CodeActionKindRefactor)) {
+				refactorings = append(refactorings, action)
+			} else {
+				gathered = append(gathered, action)
+			}
 		}
 	}
-	return gathered, nil
+	// Emacs and Helix take the first action on Enter, which must not be one that removes a node.
+	return append(gathered, refactorings...), nil
 }

@@ -53,7 +53,8 @@ func readClient(capabilities []byte) Client {
 		encoding: protocol.PositionEncodingKindUTF16,
 		Unit:     jsontree.UTF16,
 
-		Pulls:                has("textDocument.diagnostic"),
+		// Most editors that can pull never ask about closed boards, and some cannot be told to pull again. So they get pushes.
+		Pulls:                has("textDocument.diagnostic") && !has("textDocument.publishDiagnostics"),
 		WatchesFiles:         has("workspace.didChangeWatchedFiles.dynamicRegistration"),
 		ShowsProgress:        has("window.workDoneProgress"),
 		RefreshesDiagnostics: has("workspace.diagnostics.refreshSupport"),

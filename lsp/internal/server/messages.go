@@ -46,10 +46,11 @@ func Refusal(err error) error {
 func Inert(message string) string { return strings.ReplaceAll(printable.Line(message), "](", "] (") }
 
 // Confirm asks a question that is answered with a button titled yes, or in any other way for no.
+// No comes first, since Eglot takes the first on a stray Enter.
 func (s *Server) Confirm(ctx context.Context, question, yes, no string) (bool, error) {
 	var chosen protocol.MessageActionItem
 	err := s.Peer.Call(ctx, protocol.MethodWindowShowMessageRequest, &protocol.ShowMessageRequestParams{
-		Type: protocol.MessageTypeWarning, Message: Inert(question), Actions: []protocol.MessageActionItem{{Title: yes}, {Title: no}},
+		Type: protocol.MessageTypeWarning, Message: Inert(question), Actions: []protocol.MessageActionItem{{Title: no}, {Title: yes}},
 	}, &chosen)
 	return chosen.Title == yes, err
 }

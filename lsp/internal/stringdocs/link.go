@@ -3,6 +3,7 @@ package stringdocs
 import (
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"reflect"
 
@@ -27,6 +28,10 @@ type link struct {
 	reads *workspace.Reads
 	// sent is the text that the editor has put in the board, until the board is seen to change.
 	sent *sentText
+	// unsaved is set while the board has a text of the document's that the board's file lacks. It is the anchor from before that text.
+	unsaved *embedded.Anchor
+	// boardFile is the board's file as it was last seen, by which it is known under a new name.
+	boardFile os.FileInfo
 	// inputsType is the type of a script's argument, as it was last written beside the document.
 	inputsType string
 	// isAsking is set while the user has the question of a conflict.
@@ -48,7 +53,8 @@ type sentText struct {
 func (d *documents) reconcile(ctx context.Context, l *link) {
 	d.noteSave(l)
 	v := d.server.View()
-	if !l.isUnsent && l.reads != nil && v.Unchanged(l.reads) {
+	boardFileChanged := d.followBoardFile(v, l)
+	if !l.isUnsent && !boardFileChanged && l.reads != nil && v.Unchanged(l.reads) {
 		return
 	}
 	_, l.reads = v.Track(l.path, l.origin.Board)
@@ -63,6 +69,9 @@ func (d *documents) reconcile(ctx context.Context, l *link) {
 			d.setWarning(l, warning{"string-not-sent", fmt.Sprintf("this text waits until the last save shows in %s: open that board", filepath.Base(l.origin.Board))})
 		}
 		return
+	}
+	if l.unsaved != nil && v.Doc != nil {
+		source = l.checkUnsaved(v.Doc, source)
 	}
 	if source == nil {
 		d.reportGone(l)
@@ -132,6 +141,9 @@ func (d *documents) merge(ctx context.Context, v *server.View, l *link, source *
 			d.server.Peer.Notify(custom.MethodReloadString, &custom.StringDocument{URI: v.URI(l.path), Board: v.URI(v.Doc.Location)})
 		}
 	}
+	if l.unsaved != nil && !d.server.Client.HasPlugin {
+		return warning{"string-not-saved", fmt.Sprintf("%s has this text, but its file does not: save that board too", board)}
+	}
 	return warning{}
 }
 
@@ -142,6 +154,12 @@ func (d *documents) send(ctx context.Context, v *server.View, l *link, mapping *
 		return false
 	}
 	l.sent = &sentText{l.saved, v.Doc.Text, v.Document(v.Doc.Location)}
+	if l.unsaved == nil {
+		l.unsaved = new(l.origin.Anchor)
+	}
+	if d.server.Client.HasPlugin {
+		d.server.Peer.Notify(custom.MethodSaveBoard, &custom.StringDocument{URI: v.URI(l.path), Board: v.URI(v.Doc.Location)})
+	}
 	return true
 }
 
@@ -151,7 +169,8 @@ func (d *documents) askToOverwrite(ctx context.Context, l *link, board string, c
 	agreed, err := d.server.Confirm(ctx, question, "Replace it", "Keep both as they are")
 	d.work.Lock()
 	defer d.work.Unlock()
-	if l.isAsking = false; err == nil && agreed {
+	l.isAsking = false
+	if err == nil && agreed {
 		d.setAnchor(d.server.View(), l, changed)
 		l.isUnsent = true
 		d.soon()
@@ -170,7 +189,7 @@ func (d *documents) setAnchor(v *server.View, l *link, anchor embedded.Anchor) {
 	l.origin = &workspace.Origin{Board: l.origin.Board, Anchor: anchor}
 	if !reflect.DeepEqual(l.origin, v.Origin(l.path)) {
 		d.server.Workspace.SetOrigin(l.path, l.origin)
-		_ = writeOrigin(l.path, l.origin) // Without it, a later server asks before it writes to the board.
+		l.writeOrigin()
 		d.reporter.Changed()
 	}
 }

@@ -55,6 +55,9 @@ func (d *documents) open(ctx context.Context, v *server.View, params *custom.Str
 func (d *documents) linkTo(ctx context.Context, v *server.View, s embedded.String) (*link, error) {
 	d.work.Lock()
 	defer d.work.Unlock()
+	d.takeUp(func(path string, origin *workspace.Origin) bool {
+		return origin.Board == v.Doc.Location && holdsUnsentText(path, origin)
+	})
 	for _, l := range d.all() {
 		if l.origin.Board == v.Doc.Location && l.origin.Anchor.Find(v.Doc) == s.Source && exists(l.path) {
 			d.reconcile(ctx, l)
@@ -63,24 +66,23 @@ func (d *documents) linkTo(ctx context.Context, v *server.View, s embedded.Strin
 	}
 	prune(func(path string) bool { return d.link(path) != nil })
 	origin := &workspace.Origin{Board: v.Doc.Location, Anchor: embedded.AnchorOf(v.Doc, s.Source)}
+	path := d.freePath(v, origin, s)
+	if err := create(path, origin); err != nil {
+		return nil, err
+	}
+	l := d.add(path, origin)
+	d.reconcile(ctx, l)
+	return l, nil
+}
+
+// freePath passes over the documents of strings that have moved away from this one's place.
+func (d *documents) freePath(v *server.View, origin *workspace.Origin, s embedded.String) string {
 	for attempt := 0; ; attempt++ {
 		path := v.Path(uri.File(pathFor(origin, s, attempt)))
 		earlier := readOrigin(path)
-		switch {
-		case d.link(path) != nil && exists(path):
-			continue // Its string has moved away, and another has taken the place.
-		case earlier != nil && holdsUnsentText(path, earlier):
-			if earlier.Anchor.Find(v.Doc) != s.Source {
-				continue
-			}
-			origin = earlier
-		default:
-			if err := create(path, origin); err != nil {
-				return nil, err
-			}
+		isTaken := d.link(path) != nil && exists(path) || earlier != nil && (earlier.Board != origin.Board || holdsUnsentText(path, earlier))
+		if !isTaken {
+			return path
 		}
-		l := d.add(path, origin)
-		d.reconcile(ctx, l)
-		return l, nil
 	}
 }

@@ -129,16 +129,22 @@ func holdsUnsentText(path string, origin *workspace.Origin) bool {
 	return err == nil && text != origin.Anchor.Text
 }
 
-// prune removes the documents that have long been unused, and hold nothing of their own.
-func prune(isInUse func(path string) bool) {
+// stored yields the path and the origin of each document.
+func stored(yield func(path string, origin *workspace.Origin) bool) {
 	entries, _ := os.ReadDir(store())
 	for _, entry := range entries {
 		folder := filepath.Join(store(), entry.Name())
-		if info, err := entry.Info(); err != nil || time.Since(info.ModTime()) < unusedFor {
-			continue
+		if r, found := readRecord(folder); found && !yield(filepath.Join(folder, r.Document), &r.Origin) {
+			return
 		}
-		r, found := readRecord(folder)
-		if path := filepath.Join(folder, r.Document); found && !isInUse(path) && !holdsUnsentText(path, &r.Origin) {
+	}
+}
+
+// prune removes the documents that have long been unused, and hold nothing of their own.
+func prune(isInUse func(path string) bool) {
+	for path, origin := range stored {
+		folder := filepath.Dir(path)
+		if info, err := os.Stat(folder); err == nil && time.Since(info.ModTime()) > unusedFor && !isInUse(path) && !holdsUnsentText(path, origin) {
 			_ = os.RemoveAll(folder) // It is tried again next time.
 		}
 	}

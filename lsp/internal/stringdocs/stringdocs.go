@@ -11,7 +11,9 @@ import (
 	"time"
 
 	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
 
+	"bgltools/analysis/edit"
 	"bgltools/analysis/ide/embedded"
 	"bgltools/lsp/internal/custom"
 	"bgltools/lsp/internal/diagnostics"
@@ -57,13 +59,19 @@ func Feature(s *server.Server, reporter *diagnostics.Reporter) server.Feature {
 	d := &documents{server: s, reporter: reporter, wake: make(chan struct{}, 1), links: map[string]*link{}}
 	reporter.AddSource(d)
 	return server.Feature{
-		Commands:   server.Routes{custom.CommandOpenString: server.OnCommand(d.open)},
-		Lenses:     listLenses,
-		Actions:    listActions,
-		ActionKind: actionKind,
-		Start:      func() { go d.follow() },
-		Changed:    d.changed,
-		Saved:      d.saved,
+		Routes: server.Routes{
+			protocol.MethodWorkspaceDidRenameFiles: server.OnNotice(d.didRename),
+			custom.MethodAwaitString:               server.OnWorkspace(d.awaitSave),
+		},
+		Advertise:     advertiseRenames,
+		Commands:      server.Routes{custom.CommandOpenString: server.OnCommand(d.open)},
+		Lenses:        listLenses,
+		Actions:       d.listActions,
+		ActsInStrings: true,
+		ActionKind:    actionKind,
+		Start:         func() { go d.follow() },
+		Changed:       d.changed,
+		Saved:         d.saved,
 	}
 }
 
@@ -78,13 +86,25 @@ func listLenses(v *server.View) (lenses []protocol.CodeLens) {
 	return lenses
 }
 
-func listActions(_ context.Context, v *server.View, selection jsontree.Span) ([]protocol.CodeAction, error) {
+func (d *documents) listActions(_ context.Context, v *server.View, selection jsontree.Span) ([]protocol.CodeAction, error) {
+	if v.Window != nil {
+		return d.offerBoardsText(v), nil
+	}
 	s, found := embedded.At(v.Resolver(), v.Doc, selection.Start)
 	if !found || !v.Server.Client.AppliesEdits {
 		return nil, nil
 	}
 	command := openCommand(v, s, selection.Start)
 	return []protocol.CodeAction{{Title: command.Title, Command: command}}, nil
+}
+
+// offerBoardsText lets the user give up the text of a document that is out of step.
+func (d *documents) offerBoardsText(v *server.View) []protocol.CodeAction {
+	if d.ExtraFor(v, v.Window.Path) == nil || !v.Window.IsEdited() {
+		return nil
+	}
+	change := v.Window.Mapping.Replace(v.Window.ActualText())
+	return []protocol.CodeAction{{Title: "Take the board's text", Edit: v.EditOfBoard([]edit.Edit{change})}}
 }
 
 func openCommand(v *server.View, s embedded.String, offset int) protocol.Command {
@@ -109,6 +129,13 @@ func (d *documents) saved(path string) {
 		d.mu.Unlock()
 	}
 	d.soon()
+}
+
+func (d *documents) awaitSave(ctx context.Context, v *server.View, params *custom.AwaitString) (any, error) {
+	if l := d.link(v.Path(params.URI)); l != nil {
+		d.update(ctx, l)
+	}
+	return nil, nil
 }
 
 func (d *documents) soon() {
@@ -144,6 +171,17 @@ func (d *documents) update(ctx context.Context, l *link) {
 		}
 	}()
 	d.reconcile(ctx, l)
+}
+
+// takeUp links the wanted ones of the documents that earlier servers made.
+func (d *documents) takeUp(wanted func(path string, origin *workspace.Origin) bool) {
+	v := d.server.View()
+	for path, origin := range stored {
+		path = v.Path(uri.File(path)) // As the editor will spell it.
+		if d.link(path) == nil && wanted(path, origin) {
+			d.add(path, origin)
+		}
+	}
 }
 
 func (d *documents) add(path string, origin *workspace.Origin) *link {

@@ -1,7 +1,11 @@
 package workspace
 
 import (
+	"fmt"
 	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"bgltools/analysis/edit"
 	"bgltools/analysis/ide/embedded"
@@ -40,6 +44,7 @@ type Window struct {
 	// actual is the board as the editor has it, and actualSpan what stands between the string's quotes there.
 	actual     *schema.Document
 	actualSpan jsontree.Span
+	actualText string
 }
 
 // Through returns the workspace as seen from an open document that stands for a string. Its board has the document's
@@ -62,7 +67,7 @@ func (s *Snapshot) Through(path string) *Snapshot {
 		return nil
 	}
 	w := &Window{Path: path, Board: actual, Mapping: embedded.Map(actual.Text, source), actual: actual}
-	w.actualSpan = w.Mapping.Span
+	w.actualSpan, w.actualText = w.Mapping.Span, w.Mapping.Text
 	if text := embedded.FromFile(open.Text); text != w.Mapping.Text {
 		w.Board = schema.Parse(actual.Location, edit.Apply(actual.Text, []edit.Edit{w.Mapping.Replace(text)}))
 		if source = w.Board.Root.Find(actual.Root.Pointer(source)); !source.Is(jsontree.String) || source.Span().Start+1 != w.actualSpan.Start || source.Broken {
@@ -78,6 +83,28 @@ func (s *Snapshot) Through(path string) *Snapshot {
 
 // IsEdited reports whether the document differs from the string in the board.
 func (w *Window) IsEdited() bool { return w.Board != w.actual }
+
+// ActualText returns the string as the board has it.
+func (w *Window) ActualText() string { return w.actualText }
+
+// CheckRename refuses a rename that would pass over a document's own changes, since it is worked out on the strings in the boards.
+// The document that the snapshot is seen through is no such one. name is the old name if code can use it, or else "".
+func (s *Snapshot) CheckRename(changes map[*schema.Document][]edit.Edit, name string) error {
+	for path := range s.overlay.origins {
+		other := s.Through(path)
+		if other == nil || other == s || !other.Window.IsEdited() {
+			continue
+		}
+		w := other.Window
+		isInString := func(e edit.Edit) bool { return w.actualSpan.Touches(e.Span.Start) }
+		for doc, edits := range changes {
+			if doc.Location == w.Board.Location && (name != "" && strings.Contains(w.Mapping.Text, name) || slices.ContainsFunc(edits, isInString)) {
+				return fmt.Errorf("save %s first: the rename would pass over its changes", filepath.Base(path))
+			}
+		}
+	}
+	return nil
+}
 
 // windowOn returns the snapshot's window if it is on that file.
 func (s *Snapshot) windowOn(doc *schema.Document) *Window {

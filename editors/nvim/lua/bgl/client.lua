@@ -74,14 +74,6 @@ function M.config(program, buf, on_init)
     name = "bglls",
     cmd = { program },
     capabilities = { experimental = { bgl = { debug = debugging.register() ~= nil } } },
-    before_init = function(params, ...)
-      -- Neovim 0.11 cannot be told to pull again, so a change in a called board would not show.
-      params.capabilities.textDocument.diagnostic = nil
-      params.capabilities.workspace.diagnostics = nil
-      if given.before_init then
-        given.before_init(params, ...)
-      end
-    end,
     on_init = after_given("on_init", on_init),
     on_exit = after_given(
       "on_exit",
@@ -96,6 +88,9 @@ function M.config(program, buf, on_init)
       ["bgl/showString"] = notice(require("bgl.strings").show),
       ["bgl/reloadString"] = notice(function(_, opened)
         require("bgl.strings").reload(opened)
+      end),
+      ["bgl/saveBoard"] = notice(function(_, saved)
+        require("bgl.strings").save_board(saved)
       end),
       ["bgl/runStarted"] = notice(on_run_started),
       ["bgl/runEvents"] = notice(function(client, batch)

@@ -255,6 +255,10 @@
 ---@field board lsp.DocumentUri
 ---@field position lsp.Position # where the cursor goes
 
+---AwaitString names the document that was saved.
+---@class bgl.AwaitString
+---@field uri lsp.DocumentUri
+
 ---TestSelection names cases to run.
 ---@class bgl.TestSelection
 ---@field uri lsp.DocumentUri # a test file, or a board for the test files that name it

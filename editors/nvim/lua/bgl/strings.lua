@@ -1,6 +1,12 @@
 -- A string of a board, opened as a buffer. The server writes the file, and puts it back in the board when it is saved.
 local M = {}
 
+-- In milliseconds.
+local patience = 5000
+
+---@type any Neovim's types know only the standard methods
+local await_method = "bgl/awaitString"
+
 ---Opens a window beside the board, or above it where there is too little room.
 ---@param buf integer
 ---@param board integer
@@ -17,6 +23,15 @@ end
 local function attach(client, buf)
   vim.lsp.buf_attach_client(buf, client.id)
   require("bgl.completion").enable(client, buf)
+  vim.api.nvim_create_autocmd("BufWritePost", {
+    buffer = buf,
+    group = vim.api.nvim_create_augroup("bgl.string." .. buf, {}),
+    nested = true,
+    desc = "Wait until the board has the text, since :xall exits next",
+    callback = function()
+      client:request_sync(await_method, { uri = vim.uri_from_bufnr(buf) }, patience, buf)
+    end,
+  })
 end
 
 ---@param client vim.lsp.Client
@@ -46,6 +61,16 @@ function M.reload(opened)
     vim.bo[buf].autoread = true
     vim.cmd("silent checktime " .. buf)
   end
+end
+
+---@param saved bgl.StringDocument
+function M.save_board(saved)
+  vim.api.nvim_buf_call(vim.uri_to_bufnr(saved.board), function()
+    local written, problem = pcall(vim.cmd.update, { mods = { silent = true } })
+    if not written then
+      require("bgl.text").notify("the board has the text, but was not saved: " .. tostring(problem))
+    end
+  end)
 end
 
 ---Reads which board a file belongs to from the note that the server keeps beside it.
