@@ -46,9 +46,9 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 // The process must exit when it returns.
 func ServeWorker(ctx context.Context, in io.Reader, out io.Writer) {
 	var cases testrun.Worker
-	worker.Serve(ctx, in, out, func(ctx context.Context, parent *rpc.Peer, work *workerJob) any {
+	worker.Serve(ctx, in, out, func(ctx context.Context, parent *worker.Parent, work *workerJob) any {
 		if work.Tests != nil {
-			return cases.Do(ctx, work.Tests)
+			return cases.Do(ctx, parent, work.Tests)
 		}
 		return job.Do(ctx, parent, &work.Request)
 	})

@@ -22,14 +22,11 @@ import (
 	"bgltools/runtime/host/disk"
 	"bgltools/runtime/testrun"
 	"bgltools/runtime/worker"
-	"bgltools/runtime/worker/rpc"
 	"bgltools/schema"
 	"bgltools/schema/words"
 )
 
 const exitFailed, exitInterrupted = 1, 130
-
-var stopSignals = []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP}
 
 func main() {
 	debug.SetGCPercent(400)
@@ -43,11 +40,9 @@ func main() {
 }
 
 func serveWorker() {
-	// A terminal signals the whole group. The parent then stops the case, and gets what it has recorded.
-	signal.Ignore(stopSignals...)
 	cases := &testrun.Worker{Advise: advise}
-	worker.Serve(cli.LimitMemory(context.Background()), os.Stdin, os.Stdout, func(ctx context.Context, _ *rpc.Peer, job *testrun.Job) *testrun.Reply {
-		return cases.Do(ctx, job.Tests)
+	worker.Serve(cli.LimitMemory(context.Background()), os.Stdin, os.Stdout, func(ctx context.Context, parent *worker.Parent, job *testrun.Job) *testrun.Reply {
+		return cases.Do(ctx, parent, job.Tests)
 	})
 }
 
@@ -76,7 +71,7 @@ func run(args []string, stdout, stderr io.Writer) int {
 	if err != nil {
 		return p.refuse(err.Error())
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), stopSignals...)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	if *p.watch {
 		p.keepWatching(ctx)

@@ -10,7 +10,6 @@ import (
 
 	"bgltools/runtime/session"
 	"bgltools/runtime/worker"
-	"bgltools/runtime/worker/rpc"
 	"bgltools/schema"
 	"bgltools/schema/testfile"
 )
@@ -28,7 +27,9 @@ func TestMain(m *testing.M) {
 		abort(session.Abort("too much memory"))
 		return ""
 	}}
-	worker.Serve(ctx, os.Stdin, os.Stdout, func(ctx context.Context, _ *rpc.Peer, job *Job) *Reply { return cases.Do(ctx, job.Tests) })
+	worker.Serve(ctx, os.Stdin, os.Stdout, func(ctx context.Context, parent *worker.Parent, job *Job) *Reply {
+		return cases.Do(ctx, parent, job.Tests)
+	})
 }
 
 func TestACaseThatLosesItsProcessFailsAlone(t *testing.T) {

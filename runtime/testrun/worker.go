@@ -11,6 +11,7 @@ import (
 	"bgltools/runtime/host/har"
 	"bgltools/runtime/loader"
 	"bgltools/runtime/session"
+	"bgltools/runtime/worker"
 	"bgltools/schema"
 	"bgltools/schema/testfile"
 	"bgltools/schema/value"
@@ -23,8 +24,6 @@ type Job struct{ Tests *Batch }
 type Batch struct {
 	Path  string
 	Cases []int
-	// Texts stand in for files on disk, in this batch and all later ones.
-	Texts map[string]string `json:",omitempty"`
 	// Record, if set, lets the cases send what their recordings lack.
 	Record *Grants `json:",omitempty"`
 }
@@ -37,9 +36,10 @@ type Reply struct {
 	Verdicts []*Verdict
 	// Read lists the paths that the cases tried to open.
 	Read []string
-	// Spent is set if the last case may have left something running, so that the process must go.
-	Spent bool
 }
+
+// A worker asks once for the texts that stand in for files on disk, and once for the text of each test file.
+const methodTexts, methodTestFile = "texts", "testFile"
 
 // A worker replies after this long, even if cases are left, so that the report keeps moving.
 const timeSlice = 100 * time.Millisecond
@@ -60,28 +60,50 @@ type recordingUse struct {
 	records bool
 }
 
-// Do runs a batch. ctx is that of the process.
-func (w *Worker) Do(ctx context.Context, batch *Batch) *Reply {
-	if w.tests == nil {
-		w.files = workerFiles{Files: loader.Cached(disk.Files{}), given: map[string]*schema.Document{}}
-		w.tests, w.recordings = map[string]*testfile.File{}, map[recordingUse]*har.Recording{}
+// Do runs a batch.
+func (w *Worker) Do(ctx context.Context, parent *worker.Parent, batch *Batch) *Reply {
+	reply := &Reply{}
+	file, err := w.open(ctx, parent, batch.Path)
+	if err != nil { // The job was stopped.
+		parent.Retire()
+		return reply
 	}
-	for path, text := range batch.Texts {
-		w.files.given[path] = schema.Parse(path, text)
-	}
-	if w.tests[batch.Path] == nil {
-		w.tests[batch.Path] = testfile.Read(w.files.given[batch.Path])
-	}
-	file, files, reply, started := w.tests[batch.Path], &trackedFiles{Files: w.files}, &Reply{}, time.Now()
+	files, started := &trackedFiles{Files: w.files}, time.Now()
 	for _, index := range batch.Cases {
 		verdict, spent := w.run(ctx, files, file, &file.Cases[index], batch.Record)
-		reply.Verdicts, reply.Spent = append(reply.Verdicts, verdict), spent
+		reply.Verdicts = append(reply.Verdicts, verdict)
+		if spent {
+			parent.Retire()
+		}
 		if spent || time.Since(started) > timeSlice {
 			break
 		}
 	}
 	reply.Read = files.paths()
 	return reply
+}
+
+func (w *Worker) open(ctx context.Context, parent *worker.Parent, path string) (*testfile.File, error) {
+	if w.tests == nil {
+		var texts map[string]string
+		if err := parent.Ask(ctx, methodTexts, nil, &texts); err != nil {
+			return nil, err
+		}
+		w.files = workerFiles{Files: loader.Cached(disk.Files{}), given: map[string]*schema.Document{}}
+		w.tests, w.recordings = map[string]*testfile.File{}, map[recordingUse]*har.Recording{}
+		for path, text := range texts {
+			w.files.given[path] = schema.Parse(path, text)
+		}
+	}
+	if w.tests[path] == nil {
+		var text string
+		if err := parent.Ask(ctx, methodTestFile, nil, &text); err != nil {
+			return nil, err
+		}
+		w.files.given[path] = schema.Parse(path, text)
+		w.tests[path] = testfile.Read(w.files.given[path])
+	}
+	return w.tests[path], nil
 }
 
 func (w *Worker) run(process context.Context, files loader.Files, file *testfile.File, source *testfile.Case, record *Grants) (v *Verdict, spent bool) {

@@ -1,16 +1,19 @@
-// Package worker does jobs in a child process of the same program, so that nothing a board does
-// can hang or kill the program itself. Start is the parent's side, and Serve the child's.
+// Package worker does jobs in child processes of the same program, so that nothing a board does
+// can hang or kill the program itself. Pool is the parent's side, and Serve the child's.
+//
+// The two speak JSON-RPC, and each method begins with its job's number. The parent sends "7/do" and
+// "7/stop". The job sends events and questions of its own, such as "7/input", and may send "7/retire".
 package worker
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"log"
 	"os"
-	"os/exec"
+	"os/signal"
+	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	"bgltools/runtime/worker/rpc"
@@ -19,88 +22,77 @@ import (
 // Flag is the one argument with which a program is started as a worker. It must then call Serve.
 const Flag = "--worker"
 
-// Grace is how long a job gets to stop, before its process is killed.
+// Grace is how long a job gets to stop, before its worker is given up.
 const Grace = 2 * time.Second
 
 const (
-	methodDo   = "do"
-	methodStop = "stop"
+	methodDo     = "do"
+	methodStop   = "stop"
+	methodRetire = "retire"
 )
 
-// Serve does the jobs that the parent sends. It returns as soon as in closes,
+var noLog = log.New(io.Discard, "", 0)
+
+// Serve does the jobs that the parent sends, side by side. It returns as soon as in closes,
 // even if a job is stuck, and the process must then exit. Ending ctx stops the jobs.
-func Serve[Job, Outcome any](ctx context.Context, in io.Reader, out io.Writer, do func(ctx context.Context, parent *rpc.Peer, job *Job) Outcome) {
-	parent := rpc.NewPeer(context.Background(), in, out, log.New(io.Discard, "", 0))
-	running, stop := context.WithCancel(ctx)
-	defer stop()
-	parent.Listen(func(method string, params []byte) (any, error) {
+func Serve[Job, Outcome any](ctx context.Context, in io.Reader, out io.Writer, do func(ctx context.Context, parent *Parent, job *Job) Outcome) {
+	// A terminal signals the whole group, and it is for the parent to stop the jobs.
+	// signal.Ignore would not do: on Windows, Ctrl-C ends a process that has not asked for it.
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+
+	peer := rpc.NewPeer(context.Background(), in, out, noLog)
+	var jobs sync.Map
+	peer.Listen(func(method string, params []byte) (any, error) {
+		id, method, _ := strings.Cut(method, "/")
+		known, _ := jobs.LoadOrStore(id, &Parent{peer: peer, id: id})
+		parent := known.(*Parent)
+		if parent.stop == nil { // A stop may overtake its job, so either message begins one.
+			parent.running, parent.stop = context.WithCancel(ctx)
+		}
 		if method == methodStop {
-			stop()
+			parent.stop()
+			time.AfterFunc(Grace, func() { jobs.Delete(id) })
 			return nil, nil
 		}
-		job, err := rpc.Decode[Job](params)
-		return rpc.Work(func(context.Context) (any, error) { return do(running, parent, job), nil }), err
+		return Question(params, func(_ context.Context, job *Job) (Outcome, error) {
+			defer jobs.Delete(id)
+			defer parent.stop()
+			return do(parent.running, parent, job), nil
+		})
 	})
-	<-parent.Context().Done()
+	<-peer.Context().Done()
 }
 
-// Process is a worker, as its parent sees it.
-type Process struct {
-	peer   *rpc.Peer
-	stderr crashLog
-	// end kills the process, and returns how it exited.
-	end func() error
+// Parent is the process that sent a job, as that job sees it.
+type Parent struct {
+	peer    *rpc.Peer
+	id      string
+	running context.Context
+	stop    context.CancelFunc
 }
 
-// Start starts a worker. handle gets the messages that its jobs send, and may be nil if they send none.
-func Start(handle rpc.Handler) (*Process, error) {
-	p := &Process{}
-	child, toChild, fromChild, err := startChild(&p.stderr)
-	if err != nil {
-		return nil, fmt.Errorf("its process cannot be started: %w", err)
-	}
-	p.peer = rpc.NewPeer(context.Background(), fromChild, toChild, log.New(io.Discard, "", 0))
-	p.peer.Listen(handle)
-	p.end = sync.OnceValue(func() error {
-		_ = child.Process.Kill()
-		defer p.peer.End(nil)
-		return child.Wait()
-	})
-	return p, nil
+// Tell sends an event. Events arrive in order, and before the job's outcome.
+func (p *Parent) Tell(method string, params any) { p.peer.Notify(p.id+"/"+method, params) }
+
+// Ask sends a question, and decodes the answer into answer, which may be nil.
+func (p *Parent) Ask(ctx context.Context, method string, params, answer any) error {
+	return p.peer.Call(ctx, p.id+"/"+method, params, answer)
 }
 
-func startChild(stderr io.Writer) (child *exec.Cmd, toChild io.Writer, fromChild io.Reader, err error) {
-	program, err := os.Executable()
-	if err != nil {
-		return nil, nil, nil, err
+// Retire is for a job that may leave something running. Its worker takes no new job, and is ended once the others have.
+func (p *Parent) Retire() { p.Tell(methodRetire, nil) }
+
+// Event is a handler's result for a message that needs no answer. All jobs of the worker wait until hear returns.
+func Event[P any](params []byte, hear func(*P)) (any, error) {
+	event, err := rpc.Decode[P](params)
+	if err == nil {
+		hear(event)
 	}
-	child = exec.Command(program, Flag)
-	child.Stderr = stderr
-	if toChild, err = child.StdinPipe(); err != nil {
-		return nil, nil, nil, err
-	}
-	if fromChild, err = child.StdoutPipe(); err != nil {
-		return nil, nil, nil, err
-	}
-	return child, toChild, fromChild, child.Start()
+	return nil, err
 }
 
-// Do has the worker do a job, and decodes what that returns into outcome. Ending ctx asks
-// the job to stop, and kills the process after Grace. After that, or after an error, the worker takes no more jobs.
-func (p *Process) Do(ctx context.Context, job, outcome any) error {
-	defer context.AfterFunc(ctx, func() {
-		time.AfterFunc(Grace, p.Close)
-		p.peer.Notify(methodStop, nil)
-	})()
-	err := p.peer.Call(p.peer.Context(), methodDo, job, outcome)
-	switch broken := context.Cause(p.peer.Context()); {
-	case err == nil || broken == nil:
-		return err
-	case errors.Is(broken, rpc.ErrTooLarge):
-		return broken
-	}
-	return fmt.Errorf("its process ended unexpectedly (%s)", p.stderr.explain(p.end()))
+// Question is a handler's result for a message whose answer may take time.
+func Question[P, A any](params []byte, answer func(context.Context, *P) (A, error)) (any, error) {
+	question, err := rpc.Decode[P](params)
+	return rpc.Work(func(ctx context.Context) (any, error) { return answer(ctx, question) }), err
 }
-
-// Close returns when the process is gone.
-func (p *Process) Close() { _ = p.end() }

@@ -18,14 +18,14 @@ import (
 	"bgltools/runtime/loader"
 	"bgltools/runtime/session"
 	"bgltools/runtime/testrun"
-	"bgltools/runtime/worker/rpc"
+	"bgltools/runtime/worker"
 	"bgltools/schema/value"
 )
 
 // Debuggee is a run under the debugger.
 type Debuggee struct {
 	life     context.Context
-	adapter  *rpc.Peer
+	adapter  *worker.Parent
 	setup    *Setup
 	session  *session.Session
 	debugger *debugger.Debugger
@@ -54,7 +54,7 @@ type Editor struct {
 }
 
 // Attach adds a debugger, and what the launch asks for, to the options of a run that lasts no longer than ctx.
-func Attach(ctx context.Context, adapter *rpc.Peer, setup *Setup, editor Editor, options *session.Options) (*Debuggee, error) {
+func Attach(ctx context.Context, adapter *worker.Parent, setup *Setup, editor Editor, options *session.Options) (*Debuggee, error) {
 	d := &Debuggee{life: ctx, adapter: adapter, setup: setup, onStop: editor.OnStop, configured: make(chan struct{})}
 	d.configure = sync.OnceFunc(func() { close(d.configured) })
 	d.sources = newSources(d, editor.Open)
@@ -124,11 +124,11 @@ func advise(err error) string {
 	return fmt.Sprintf(`if you trust its boards with your secrets, list %s under "trustHosts" in the launch configuration`, refusal.Name)
 }
 
-// serve answers requests for as long as the process lives.
+// serve answers requests for as long as the job lasts.
 func (d *Debuggee) serve() {
 	for {
 		var request Request
-		if d.adapter.Call(d.adapter.Context(), MethodNext, nil, &request) != nil {
+		if d.adapter.Ask(context.Background(), MethodNext, nil, &request) != nil {
 			return
 		}
 		d.handle(request)
@@ -164,11 +164,11 @@ func (d *Debuggee) respond(request Request, body any, err error) {
 	} else {
 		message.Body = encode(body)
 	}
-	d.adapter.Notify(MethodSend, message)
+	d.adapter.Tell(MethodSend, message)
 }
 
 func (d *Debuggee) event(name string, body any) {
-	d.adapter.Notify(MethodSend, Message{Event: name, Body: encode(body)})
+	d.adapter.Tell(MethodSend, Message{Event: name, Body: encode(body)})
 }
 
 func encode(body any) string {

@@ -87,7 +87,7 @@ func (s *sources) refresh(path string) (*schema.Document, error) {
 		return nil, fmt.Errorf("%s is not a file", path)
 	}
 	var text *string
-	if err := s.debuggee.adapter.Call(s.debuggee.life, MethodText, File{path}, &text); err != nil {
+	if err := s.debuggee.adapter.Ask(s.debuggee.life, MethodText, File{path}, &text); err != nil {
 		return nil, err
 	}
 	if text == nil {

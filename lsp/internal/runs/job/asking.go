@@ -18,7 +18,7 @@ import (
 // call asks the server, after what the run has done so far has gone out.
 func (c *child) call(ctx context.Context, method string, params, result any) error {
 	c.flush()
-	return c.peer.Call(ctx, method, params, result)
+	return c.server.Ask(ctx, method, params, result)
 }
 
 func (c *child) ask(ctx context.Context, form session.Form) (*value.Object, error) {

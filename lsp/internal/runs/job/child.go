@@ -19,7 +19,7 @@ import (
 	"bgltools/runtime/prompt"
 	"bgltools/runtime/session"
 	"bgltools/runtime/testrun"
-	"bgltools/runtime/worker/rpc"
+	"bgltools/runtime/worker"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/printable"
@@ -30,12 +30,12 @@ import (
 const maxEventSize = 8 << 20
 
 // Do is the worker's side of a run.
-func Do(ctx context.Context, server *rpc.Peer, request *Request) *Outcome {
+func Do(ctx context.Context, server *worker.Parent, request *Request) *Outcome {
 	return newChild(server, request).run(ctx)
 }
 
 type child struct {
-	peer    *rpc.Peer
+	server  *worker.Parent
 	request *Request
 	batches *batcher
 	values  *valueSender
@@ -54,10 +54,10 @@ type child struct {
 	inputsFiles map[string]session.Form
 }
 
-func newChild(peer *rpc.Peer, request *Request) *child {
-	send := func(batch *custom.RunEvents) { peer.Notify(custom.MethodRunEvents, batch) }
+func newChild(server *worker.Parent, request *Request) *child {
+	send := func(batch *custom.RunEvents) { server.Tell(custom.MethodRunEvents, batch) }
 	return &child{
-		peer: peer, request: request, batches: newBatcher(send), values: &valueSender{Recorder: history.NewRecorder(), peer: peer},
+		server: server, request: request, batches: newBatcher(send), values: &valueSender{Recorder: history.NewRecorder(), server: server},
 		read: map[string]*schema.Document{}, nodes: map[nodeKey]*nodeRecord{}, inputsFiles: map[string]session.Form{},
 	}
 }
@@ -213,7 +213,7 @@ func (f editorFiles) parse(path string) (*schema.Document, error) {
 		return f.Files.Open(path)
 	}
 	var text string
-	if err := f.child.peer.Call(f.child.peer.Context(), methodText, textRequest{path}, &text); err != nil {
+	if err := f.child.server.Ask(context.Background(), methodText, textRequest{path}, &text); err != nil {
 		return nil, err
 	}
 	return schema.Parse(path, text), nil

@@ -10,7 +10,7 @@ import (
 )
 
 func (c *child) attachDebugger(ctx context.Context, options *session.Options) (err error) {
-	c.debuggee, err = debuggee.Attach(ctx, c.peer, c.request.Debug, debuggee.Editor{Open: c.request.Open, OnStop: c.paused}, options)
+	c.debuggee, err = debuggee.Attach(ctx, c.server, c.request.Debug, debuggee.Editor{Open: c.request.Open, OnStop: c.paused}, options)
 	return err
 }
 

@@ -2,7 +2,6 @@ package job
 
 import (
 	"context"
-	"sync"
 
 	"bgltools/lsp/internal/custom"
 	"bgltools/lsp/internal/runs/history"
@@ -30,18 +29,18 @@ type User interface {
 // Run runs a board in a new process of this program, which is gone when Run
 // returns. Ending ctx cancels the run. user hears nothing more afterwards.
 func Run(ctx context.Context, request *Request, user User) *Outcome {
+	var own worker.Pool
+	defer own.Close()
 	p := &parent{user: user, link: request.Link}
-	outcome, err := p.supervise(ctx, request)
-	p.calls.Lock()
-	defer p.calls.Unlock()
-	p.ended = true
-	switch {
+	var outcome Outcome
+	switch err := own.Do(ctx, request, &outcome, p.handle); {
 	case err == nil:
-		return outcome
+		return &outcome
 	case ctx.Err() != nil:
 		return &Outcome{End: endOf(runtime.End{Reason: runtime.Cancelled}), Outputs: p.outputs.kept}
+	default:
+		return &Outcome{End: endOf(runtime.End{Reason: runtime.Failed, Message: err.Error()}), Outputs: p.outputs.kept}
 	}
-	return &Outcome{End: endOf(runtime.End{Reason: runtime.Failed, Message: err.Error()}), Outputs: p.outputs.kept}
 }
 
 type parent struct {
@@ -49,51 +48,27 @@ type parent struct {
 	link rpc.Handler
 	// outputs stand in for the child's own list, should it die.
 	outputs lastOutputs
-
-	calls sync.RWMutex // read-locked during each call of user
-	ended bool
-}
-
-func (p *parent) supervise(ctx context.Context, request *Request) (*Outcome, error) {
-	process, err := worker.Start(p.handle)
-	if err != nil {
-		return nil, err
-	}
-	defer process.Close()
-	var outcome Outcome
-	return &outcome, process.Do(ctx, request, &outcome)
 }
 
 func (p *parent) handle(method string, params []byte) (any, error) {
 	switch method {
 	case custom.MethodRunEvents:
-		return relay(p, params, func(_ context.Context, batch *custom.RunEvents) (any, error) {
-			for _, event := range batch.Events {
-				if event.Kind == custom.EventOutput {
-					p.outputs.add(custom.Output{Node: event.Node, Values: event.Values})
-				}
-			}
-			p.user.Events(batch)
-			return nil, nil
-		})(context.Background())
+		return worker.Event(params, p.events)
 	case methodValues:
-		return relay(p, params, func(_ context.Context, batch *history.Batch) (any, error) {
-			p.user.Values(batch)
-			return nil, nil
-		})(context.Background())
+		return worker.Event(params, p.user.Values)
 	case methodText:
-		return relay(p, params, func(_ context.Context, file *textRequest) (string, error) { return p.user.Text(file.Path), nil }), nil
+		return worker.Question(params, func(_ context.Context, file *textRequest) (string, error) { return p.user.Text(file.Path), nil })
 	case methodInputsFile:
-		return relay(p, params, func(ctx context.Context, file *InputsFile) (any, error) {
+		return worker.Question(params, func(ctx context.Context, file *InputsFile) (any, error) {
 			p.user.ShowInputsFile(ctx, file)
 			return nil, nil
-		}), nil
+		})
 	case custom.MethodInput:
-		return relay(p, params, p.user.Input), nil
+		return worker.Question(params, p.user.Input)
 	case custom.MethodSecret:
-		return relay(p, params, p.user.Secret), nil
+		return worker.Question(params, p.user.Secret)
 	case custom.MethodHost:
-		return relay(p, params, p.user.Host), nil
+		return worker.Question(params, p.user.Host)
 	}
 	if p.link != nil {
 		return p.link(method, params)
@@ -101,14 +76,11 @@ func (p *parent) handle(method string, params []byte) (any, error) {
 	return nil, rpc.Unknown(method)
 }
 
-func relay[P, R any](p *parent, body []byte, call func(context.Context, *P) (R, error)) rpc.Work {
-	return func(ctx context.Context) (any, error) {
-		params, err := rpc.Decode[P](body)
-		p.calls.RLock()
-		defer p.calls.RUnlock()
-		if err != nil || p.ended {
-			return nil, err
+func (p *parent) events(batch *custom.RunEvents) {
+	for _, event := range batch.Events {
+		if event.Kind == custom.EventOutput {
+			p.outputs.add(custom.Output{Node: event.Node, Values: event.Values})
 		}
-		return call(ctx, params)
 	}
+	p.user.Events(batch)
 }

@@ -12,7 +12,7 @@ import (
 	"bgltools/runtime/loader"
 	"bgltools/runtime/session"
 	"bgltools/runtime/standard"
-	"bgltools/runtime/worker/rpc"
+	"bgltools/runtime/worker"
 )
 
 // longestValuesPause bounds how far the server's values lag behind a run.
@@ -21,7 +21,7 @@ const longestValuesPause = 2 * time.Second
 // valueSender passes the values of visits to the server as the run goes, so that they outlive a worker that is killed.
 type valueSender struct {
 	*history.Recorder
-	peer    *rpc.Peer
+	server  *worker.Parent
 	session *session.Session
 	sending sync.Mutex
 }
@@ -44,7 +44,7 @@ func (s *valueSender) flush() int {
 	batch, size := s.Take()
 	if len(batch.Visits) > 0 {
 		batch.Secrecy = s.session.Secrecy() // Read last, so that it covers all the values.
-		s.peer.Notify(methodValues, batch)
+		s.server.Tell(methodValues, batch)
 	}
 	return size
 }
