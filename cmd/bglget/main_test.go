@@ -92,7 +92,7 @@ func get(t *testing.T, code int, args ...string) string {
 func said(t *testing.T, name string) (word string) {
 	t.Helper()
 	path, _ := filepath.Abs(name)
-	s, err := session.New(session.Options{Files: disk.Files{}, Path: path, Emit: func(e session.Event) { word = value.Text(e.Values.Get("word")) }})
+	s, err := session.New(session.Options{Source: session.Source{Files: disk.Files{}, Path: path}, Emit: func(e session.Event) { word = value.Text(e.Values.Get("word")) }})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -181,7 +181,7 @@ func TestURLWithAQueryStaysRemoteBesideADownload(t *testing.T) {
 		t.Errorf("printed %s", printed)
 	}
 	path, _ := filepath.Abs("2.bgl.json")
-	asking, err := session.New(session.Options{Files: disk.Files{}, Path: path, Emit: func(session.Event) {}})
+	asking, err := session.New(session.Options{Source: session.Source{Files: disk.Files{}, Path: path}, Emit: func(session.Event) {}})
 	if err != nil {
 		t.Fatal(err)
 	}

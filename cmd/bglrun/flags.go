@@ -65,7 +65,7 @@ func newCommandLine() commandLine {
 func (c commandLine) options(stdin io.Reader) (session.Options, error) {
 	granted, err := c.grants.Options()
 	granted.Record, granted.Replay = *c.record, *c.replay
-	options := session.Options{Files: disk.Files{}, Invoke: *c.mode == "invoke", Start: *c.start, Visits: *c.trace, Host: granted, Advise: cli.Advise}
+	options := session.Options{Source: session.Source{Files: disk.Files{}}, Invoke: *c.mode == "invoke", Start: *c.start, Visits: *c.trace, Host: granted, Advise: cli.Advise}
 	switch {
 	case err != nil:
 		return options, err

@@ -32,6 +32,8 @@ type Options struct {
 	Migrations []har.Migrate
 	// Inherited is from an earlier run whose values this one is given.
 	Inherited Secrecy
+	// Network, if set, is shared with other runs. Otherwise the run has its own.
+	Network *Network
 	// LookupEnv reads the environment. Nil means os.LookupEnv.
 	LookupEnv func(name string) (string, bool)
 	// AskSecret asks the user for a secret that was not granted or is not set. It is
@@ -48,7 +50,7 @@ type Host struct {
 	masker   mask.Masker
 	hosts    *grants
 	trusted  *grants
-	network  *network
+	network  *Network
 	recorder *har.Recorder
 	player   *har.Player
 
@@ -78,7 +80,10 @@ func New(options Options) (*Host, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &Host{options: options, hosts: hosts, trusted: trusted, network: newNetwork(options.LookupEnv), secrets: map[string]string{}}
+	h := &Host{options: options, hosts: hosts, trusted: trusted, network: options.Network, secrets: map[string]string{}}
+	if h.network == nil {
+		h.network = NewNetwork(options.LookupEnv)
+	}
 	h.masker.Learn(options.Inherited.Masks)
 	h.exposure.secret.Store(options.Inherited.Read)
 	h.readGrantedSecrets()
@@ -126,7 +131,9 @@ func (h *Host) SetRecordingAside() string {
 // Close finishes the recording, and reports if any of it could not be written.
 // It may be called more than once, and while the run is still going.
 func (h *Host) Close() error {
-	h.network.close()
+	if h.options.Network == nil {
+		h.network.Close()
+	}
 	if h.recorder == nil {
 		return nil
 	}

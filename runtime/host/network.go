@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"os"
 	"strings"
 	"syscall"
 	"time"
@@ -19,10 +20,13 @@ const (
 	connectTimeLimit = 30 * time.Second
 	// lookupTimeLimit is for the look-up before a proxied request: behind a proxy, DNS may never answer.
 	lookupTimeLimit = 5 * time.Second
+	// maxIdleConnections may all lead to one host, since overlapping items and runs mostly call the same service.
+	maxIdleConnections = 256
 )
 
-// network opens the connections of a run.
-type network struct {
+// Network opens connections, and keeps the idle ones. Any number of runs may share one,
+// whatever their grants: each request is tested before it is given a connection.
+type Network struct {
 	timeLimit time.Duration
 	sizeLimit int
 	proxyFor  func(*url.URL) (*url.URL, error)
@@ -32,14 +36,18 @@ type network struct {
 	guarded, trusting *http.Transport
 }
 
-func newNetwork(lookupEnv func(string) (string, bool)) *network {
+// NewNetwork reads the proxy settings from the environment. A nil lookupEnv means os.LookupEnv.
+func NewNetwork(lookupEnv func(string) (string, bool)) *Network {
+	if lookupEnv == nil {
+		lookupEnv = os.LookupEnv
+	}
 	setting := func(name string) string {
 		lower, _ := lookupEnv(name)
 		upper, _ := lookupEnv(strings.ToUpper(name))
 		return cmp.Or(upper, lower)
 	}
 	proxies := httpproxy.Config{HTTPProxy: setting("http_proxy"), HTTPSProxy: setting("https_proxy"), NoProxy: setting("no_proxy")}
-	n := &network{
+	n := &Network{
 		timeLimit: TimeLimit,
 		sizeLimit: SizeLimit,
 		proxyFor:  proxies.ProxyFunc(),
@@ -64,7 +72,8 @@ func newTransport(dial func(ctx context.Context, network, address string) (net.C
 		DisableCompression:     true,
 		TLSHandshakeTimeout:    connectTimeLimit,
 		MaxResponseHeaderBytes: 1 << 20,
-		MaxIdleConns:           100,
+		MaxIdleConns:           maxIdleConnections,
+		MaxIdleConnsPerHost:    maxIdleConnections,
 		IdleConnTimeout:        90 * time.Second,
 	}
 }
@@ -80,7 +89,7 @@ func dialPublic(ctx context.Context, network, address string) (net.Conn, error) 
 }
 
 // transportFor chooses the way to target.
-func (n *network) transportFor(ctx context.Context, target *url.URL, granted bool) (*http.Transport, error) {
+func (n *Network) transportFor(ctx context.Context, target *url.URL, granted bool) (*http.Transport, error) {
 	if granted {
 		return n.trusting, nil
 	}
@@ -97,7 +106,7 @@ func (n *network) transportFor(ctx context.Context, target *url.URL, granted boo
 }
 
 // addressesOf returns what is known here of the addresses that a proxy would dial for host.
-func (n *network) addressesOf(ctx context.Context, host string) []netip.Addr {
+func (n *Network) addressesOf(ctx context.Context, host string) []netip.Addr {
 	if address, err := netip.ParseAddr(host); err == nil {
 		return []netip.Addr{address}
 	}
@@ -110,7 +119,8 @@ func (n *network) addressesOf(ctx context.Context, host string) []netip.Addr {
 	return addresses
 }
 
-func (n *network) close() {
+// Close ends the idle connections.
+func (n *Network) Close() {
 	n.guarded.CloseIdleConnections()
 	n.trusting.CloseIdleConnections()
 }

@@ -17,7 +17,7 @@ import (
 
 // send makes one request, and fills in its reply or the reason why none came. It
 // returns an error only if the guard refused the host or the run was stopped.
-func (n *network) send(ctx context.Context, x *har.Exchange, granted bool) error {
+func (n *Network) send(ctx context.Context, x *har.Exchange, granted bool) error {
 	limited, cancel := context.WithTimeout(ctx, n.timeLimit)
 	defer cancel()
 	x.Started = time.Now()
@@ -38,7 +38,7 @@ func (n *network) send(ctx context.Context, x *har.Exchange, granted bool) error
 	return nil
 }
 
-func (n *network) roundTrip(ctx context.Context, x *har.Exchange, granted bool) error {
+func (n *Network) roundTrip(ctx context.Context, x *har.Exchange, granted bool) error {
 	transport, err := n.transportFor(ctx, x.URL, granted)
 	if err != nil {
 		return err
@@ -67,7 +67,7 @@ func (n *network) roundTrip(ctx context.Context, x *har.Exchange, granted bool) 
 	return nil
 }
 
-func (n *network) readBody(response *http.Response) ([]byte, error) {
+func (n *Network) readBody(response *http.Response) ([]byte, error) {
 	if response.Body == http.NoBody || response.Request.Method == http.MethodHead {
 		return nil, nil
 	}

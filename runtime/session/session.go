@@ -1,6 +1,6 @@
 // Package session runs a board from a file for a user: with the config and its
 // kits, a host that guards the network and secrets, and events in which secrets
-// are masked. bglrun and the editor's runs are both one session in a process.
+// are masked. Load reads a board once, and Start readies each run of it.
 package session
 
 import (
@@ -9,8 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"path/filepath"
-	"slices"
 	"sync/atomic"
 	"time"
 
@@ -18,22 +16,14 @@ import (
 	"bgltools/runtime/component"
 	"bgltools/runtime/host"
 	"bgltools/runtime/host/mask"
-	"bgltools/runtime/loader"
-	"bgltools/runtime/standard"
 	"bgltools/schema"
 	"bgltools/schema/value"
 )
 
-// Options say what to run, and how. Paths are absolute. The functions are called one at a time.
+// Options say how to run a board. The functions are called one at a time.
 type Options struct {
-	Files loader.Files
-	Path  string
-	// Fragment picks a board within the file, as loader.Select reads it.
-	Fragment string
-	// Config is the config's path. If empty, the nearest one above Path is used.
-	Config string
-	// Kits come before those of the config.
-	Kits []string
+	// Source is what New loads. Start does not read it.
+	Source
 	Host host.Options
 
 	Invoke   bool
@@ -75,8 +65,6 @@ type Node struct {
 	Inputs *value.Object
 	// Store holds the stored parts and values that the visit could read.
 	Store *component.Store
-	// RunPath is the file that the earlier run started in, whose config applies.
-	RunPath string
 }
 
 const defaultConcurrency = 8
@@ -94,44 +82,38 @@ type Session struct {
 	ended   atomic.Bool
 }
 
-// New loads the board, the config and the kits. An error means that the run cannot start.
+// New loads a board and starts its one run.
 func New(options Options) (*Session, error) {
+	loaded, err := Load(options.Source)
+	if err != nil {
+		return nil, err
+	}
+	loaded.network = nil // The run opens its own connections, and closes them when it ends.
+	return loaded.Start(options)
+}
+
+// Start readies one run, which Run then makes. An error means that it cannot start.
+func (l *Loaded) Start(options Options) (*Session, error) {
 	if options.Invoke && len(options.Inputs) > 1 {
 		return nil, errors.New("invoke mode takes one set of values, not several inputs")
 	}
-	doc, err := options.Files.Open(options.Path)
+	options.Host.Network, options.Host.Migrations = cmp.Or(options.Host.Network, l.network), l.migrations
+	outside, err := host.New(options.Host)
 	if err != nil {
 		return nil, err
 	}
-	s := &Session{options: options}
-	if s.board, err = loader.Select(doc, options.Fragment, filepath.Base(options.Path)); err != nil {
-		return nil, err
-	}
-	config, err := readConfig(options)
-	if err != nil {
-		return nil, err
-	}
-	kits, err := loader.LoadKits(options.Files, options.Kits)
-	if err != nil {
-		return nil, err
-	}
-	if err := config.Explain(slices.Concat(config.Mistakes, config.AddKits(options.Files, kits))); err != nil {
-		return nil, err
-	}
-	options.Host.Migrations = migrations(standard.Registry(), config)
-	if s.host, err = host.New(options.Host); err != nil {
-		return nil, err
-	}
+	s := &Session{options: options, board: l.Board, host: outside}
 	s.runner = runtime.Runner{
 		Start: options.Start, MaxSteps: options.MaxSteps,
-		Files: options.Files, Kits: kits, Replace: config.Replace, Host: s.host, Store: &component.Store{}, Settings: s.settings(config),
+		Files: l.files, Components: l.components, Kits: l.kits, Replace: l.config.Replace, Settings: l.settings(outside),
+		Host: outside, Store: &component.Store{},
 		OnInput: s.answer, OnOutput: s.output, OnLog: s.log, Advise: options.Advise,
 		Around: options.Around, OnStall: options.OnStall, Clock: options.Clock, Random: options.Random,
 	}
 	if options.Node != nil {
 		s.runner.Store = options.Node.Store
 	}
-	chosen := cmp.Or(options.Concurrency, config.Concurrency)
+	chosen := cmp.Or(options.Concurrency, l.config.Concurrency)
 	s.runner.Concurrency, s.runner.OverlapAll = cmp.Or(chosen, defaultConcurrency), chosen > 0
 	if options.Host.Replay != "" && options.Clock == nil {
 		s.runner.Clock = &runtime.SkippingClock{}
@@ -144,30 +126,6 @@ func New(options Options) (*Session, error) {
 	}
 	s.runner.Around = runtime.Chain(options.Before, s.runner.Around)
 	return s, nil
-}
-
-func (s *Session) settings(config *loader.Config) map[string]string {
-	settings := map[string]string{}
-	for _, definition := range standard.Registry().All() {
-		for _, setting := range definition.Settings {
-			if setting.FromEnvironment {
-				settings[setting.Name] = s.host.Getenv(setting.Name)
-			} else {
-				settings[setting.Name] = config.Setting(setting.Name)
-			}
-		}
-	}
-	return settings
-}
-
-func readConfig(options Options) (*loader.Config, error) {
-	if options.Config != "" {
-		return loader.ReadConfig(options.Files, options.Config)
-	}
-	if options.Node != nil {
-		return loader.FindConfig(options.Files, filepath.Dir(options.Node.RunPath))
-	}
-	return loader.FindConfig(options.Files, filepath.Dir(options.Path))
 }
 
 // MaskValue hides the secrets and passwords that the run has been given so far, and well-known kinds of key.

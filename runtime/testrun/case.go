@@ -58,7 +58,7 @@ func Prepare(files loader.Files, path, name string) (*Case, error) {
 func newCase(files loader.Files, file *testfile.File, source *testfile.Case, tape *har.Tape) *Case {
 	c := &Case{file: file, source: source, tape: tape, outputs: []value.Value{}, nodes: namedNodes(source), coverage: counters{}}
 	c.Options = session.Options{
-		Files: files, Invoke: source.Invoke, Start: source.Start.Str(), MaxSteps: &source.MaxSteps, Inputs: source.Answers(),
+		Source: session.Source{Files: files}, Invoke: source.Invoke, Start: source.Start.Str(), MaxSteps: &source.MaxSteps, Inputs: source.Answers(),
 		Host: host.Options{Tape: tape}, Emit: c.event, Around: c.visit,
 		// Recordings hold requests that were made from these numbers, so the seed must never change.
 		Clock: &runtime.SkippingClock{Start: source.Now}, Random: rand.NewPCG(1, 2),

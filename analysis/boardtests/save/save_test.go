@@ -41,7 +41,7 @@ func TestSavedRunsPassAndHoldNoSecret(t *testing.T) {
 	// The third run repeats the first one's request, and gets another reply.
 	for i, user := range []string{"ada", "bob", "ada"} {
 		options := session.Options{
-			Files: disk.Files{}, Path: board, Invoke: i == 1, Emit: func(session.Event) {}, Inputs: []*value.Object{value.ObjectOf("user", user, "pin", "hunter2")},
+			Source: session.Source{Files: disk.Files{}, Path: board}, Invoke: i == 1, Emit: func(session.Event) {}, Inputs: []*value.Object{value.ObjectOf("user", user, "pin", "hunter2")},
 			Host: host.Options{Secrets: []string{"KEY"}, AllowHosts: []string{server.URL}, LookupEnv: func(name string) (string, bool) {
 				return map[string]string{"KEY": "sesame-street"}[name], name == "KEY"
 			}},

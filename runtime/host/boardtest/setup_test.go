@@ -143,7 +143,7 @@ func (tr trial) run(t *testing.T) (o outcome) {
 		return text, ok
 	}
 	s, err := session.New(session.Options{
-		Files: disk.Files{}, Path: filepath.Join(folder, "top.bgl.json"), Host: tr.options, Visits: true,
+		Source: session.Source{Files: disk.Files{}, Path: filepath.Join(folder, "top.bgl.json")}, Host: tr.options, Visits: true,
 		Emit: func(e session.Event) {
 			o.shown += fmt.Sprintln(e.Path, e.Graph.Doc.Location, e.Text, value.JSON(e.Values), value.JSON(e.Schema), e.Parts())
 			if e.Kind == session.Output {

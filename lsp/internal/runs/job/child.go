@@ -113,7 +113,7 @@ func (c *child) newSession(ctx context.Context) (*session.Session, error) {
 func (c *child) options() session.Options {
 	request := c.request
 	options := session.Options{
-		Files: loader.Cached(editorFiles{child: c}), Path: request.Path, Fragment: strings.ReplaceAll(request.Graph, "%", "%25"),
+		Source: session.Source{Files: loader.Cached(editorFiles{child: c}), Path: request.Path, Fragment: strings.ReplaceAll(request.Graph, "%", "%25")},
 		Invoke: request.Invoke, Start: request.Start,
 		Emit: c.emit, Visits: true, Waits: request.Visits, Advise: advise,
 		Host: host.Options{

@@ -78,7 +78,8 @@ func isUnderRemote(visit *runtime.Visit) bool {
 // repeating makes options run the one node of a Repeat.
 func repeating(options *session.Options, repeat *history.Repeat) error {
 	inputs, store, err := repeat.Decode()
-	options.Node = &session.Node{ID: repeat.Node.ID, Inputs: inputs, Store: store, RunPath: options.Path}
+	options.Node = &session.Node{ID: repeat.Node.ID, Inputs: inputs, Store: store}
+	options.ConfigNear = options.Path
 	options.Path, options.Host.Inherited = repeat.Node.File, repeat.Secrecy
 	return err
 }
