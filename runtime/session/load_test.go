@@ -48,7 +48,7 @@ func TestAThousandRunsShareConnectionsAndNoState(t *testing.T) {
 	for name, text := range map[string]string{
 		"top.bgl.json": `{"nodes": [
 			{"id": "ask", "type": "input"}, {"id": "key", "type": "secrets", "configuration": {"keys": ["KEY"]}},
-			{"id": "gate", "type": "gate"}, {"id": "get", "type": "./get.bgl.json"}, {"id": "say", "type": "output"}
+			{"id": "gate", "type": "gate"}, {"id": "get", "type": "invoke", "configuration": {"$board": "get.bgl.json"}}, {"id": "say", "type": "output"}
 		], "edges": [
 			{"from": "ask", "out": "url", "to": "gate", "in": "url"}, {"from": "key", "out": "KEY", "to": "gate", "in": "key"},
 			{"from": "gate", "out": "url", "to": "get", "in": "url"}, {"from": "gate", "out": "key", "to": "say", "in": "key"},
