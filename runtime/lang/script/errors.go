@@ -20,6 +20,8 @@ type Error struct {
 	Line int
 	// Module names the module that Line is in. It is "" for a Function.
 	Module string
+	// Cause tells of the last capability that failed before, which the code may have tripped over.
+	Cause string
 }
 
 func (e *Error) Error() string {
@@ -28,12 +30,32 @@ func (e *Error) Error() string {
 		text = e.Name + ": " + text
 	}
 	switch {
-	case e.Line == 0:
-		return text
-	case e.Module == "":
-		return fmt.Sprintf("%s (line %d of the script)", text, e.Line)
+	case e.Line > 0 && e.Module == "":
+		text = fmt.Sprintf("%s (line %d of the script)", text, e.Line)
+	case e.Line > 0:
+		text = fmt.Sprintf("%s (line %d of the module %q)", text, e.Line, e.Module)
 	}
-	return fmt.Sprintf("%s (line %d of the module %q)", text, e.Line, e.Module)
+	if e.Cause != "" {
+		text += "; before that, " + e.Cause
+	}
+	return text
+}
+
+// withCause adds the last failure of a capability to a fault that does not quote it already.
+func (s *sandbox) withCause(err error) error {
+	_, failure, _ := strings.Cut(s.lastFailure, ": ")
+	if fault, ok := errors.AsType[*Error](err); ok && !strings.Contains(fault.Message, failure) {
+		fault.Cause = s.lastFailure
+	}
+	return err
+}
+
+func (s *sandbox) explainUnhandled(reason error) error {
+	err := s.explain(reason)
+	if fault, ok := errors.AsType[*Error](err); ok {
+		fault.Message += ", in a promise that nothing awaits"
+	}
+	return err
 }
 
 func notJSON(cause error) error {

@@ -41,7 +41,7 @@ func (systemHost) Random() *rand.Rand {
 }
 
 func (s *sandbox) write(level, text string) error {
-	if s.logged > MaxLogLines {
+	if s.logged > MaxLogLines || s.late {
 		return nil
 	}
 	if s.logged++; s.logged > MaxLogLines {
@@ -68,6 +68,9 @@ func (s *sandbox) elapsed() (float64, error) {
 }
 
 func (s *sandbox) sleep(milliseconds float64) error {
+	if s.late {
+		return nil
+	}
 	_, err := onCaller(s, func() (any, error) {
 		if err := s.host.Sleep(s.ctx, time.Duration(math.Round(milliseconds*float64(time.Millisecond)))); err != nil {
 			s.cancel(err)

@@ -128,7 +128,7 @@ func TestATimerCanBeatACapability(t *testing.T) {
 }
 
 func TestCallsThatAreNotAwaitedAreMade(t *testing.T) {
-	module := moduleOf(map[string]string{"main": "import f from '@f'; export default () => { setTimeout(f); f().then(() => f()); return 0 }"})
+	module := moduleOf(map[string]string{"main": "import f from '@f'; export default () => { f().then(() => f()); return 0 }"})
 	calls := 0
 	module.Capability = func(context.Context, string, *value.Object) *value.Object {
 		calls++
@@ -160,6 +160,29 @@ func TestALongListIsCopiedOnlyIfItIsRead(t *testing.T) {
 		got, err := module.Call(t.Context(), "default", value.ObjectOf("list", list, "item", 1.0))
 		if err != nil || value.JSON(got) != want.json || copies != want.copies {
 			t.Errorf("%s: got %s, %v, after %d copies", code, value.JSON(got), err, copies)
+		}
+	}
+}
+
+func TestAModuleDropsNoErrorAndNoWork(t *testing.T) {
+	const imports = "import f from '@f'; const sleep = (ms) => new Promise((done) => setTimeout(done, ms)); export default "
+	for code, want := range map[string]string{
+		"() => { setTimeout(f, 1e6); return 1 }":                                                  "a timer had yet to call @f",
+		"() => { (async () => { await sleep(5); await sleep(5); f() })(); return 1 }":             "a timer had yet to call @f",
+		"() => { setTimeout(() => { throw 1 }); setTimeout(f, 5); return 1 }":                     "a timer had yet to call @f",
+		"() => { clearTimeout(setTimeout(f)); return 1 }":                                         "1",
+		"() => { const o = {n: 1}; (function beat() { o.n++; setTimeout(beat) })(); return o.n }": "2",
+		"() => Promise.race([1, sleep(9).then(() => { throw new Error('late') })])":               "1",
+		"() => import('broken').catch(() => 'caught')":                                            `"caught"`,
+		"() => import('absent').catch(() => 'caught')":                                            `"caught"`,
+		"async () => (await f()).a.b":                                                             `(line 1 of the module "main"); before that, @f had failed: no luck`,
+		"async () => { throw new Error((await f()).$error) }":                                     `no luck (line 1 of the module "main").`,
+	} {
+		module := moduleOf(map[string]string{"main": imports + code, "broken": "throw new Error('x')"})
+		module.Capability = func(context.Context, string, *value.Object) *value.Object { return value.ObjectOf("$error", "no luck") }
+		result, err := module.Call(t.Context(), "default", nil)
+		if err == nil && value.JSON(result) != want || err != nil && (len(want) < 10 || !strings.Contains(err.Error()+".", want)) {
+			t.Errorf("%s\ngot %v, %v\nwant %s", code, result, err, want)
 		}
 	}
 }

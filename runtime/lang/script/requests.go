@@ -125,16 +125,29 @@ func (s *sandbox) callCapability(name string, given value.Value, fault error) (s
 	if s.modules == nil {
 		return "", errors.New("only a module has capabilities")
 	}
+	if s.late {
+		s.lateCall = name
+		return "", errors.New("the module has returned")
+	}
+	answer, err := s.askCapability(name, given, fault)
+	if failure := answer.Get("$error"); !value.Empty(failure) {
+		s.lastFailure = fmt.Sprintf("@%s had failed: %s", name, value.Text(failure))
+	}
+	// Printing panics on a value past the limits, which only the caller can recover from.
+	return onCaller(s, func() (string, error) { return value.JSON(answer), err })
+}
+
+func (s *sandbox) askCapability(name string, given value.Value, fault error) (*value.Object, error) {
 	argument, ok := given.(*value.Object)
 	if fault != nil || !ok {
 		refusal := fmt.Sprintf("the capability @%s takes one JSON object", name)
 		if limit := engine.LimitError(""); errors.As(fault, &limit) {
 			refusal = fmt.Sprintf("the capability @%s refuses its argument: %v", name, limit)
 		}
-		return value.JSON(value.ObjectOf("$error", refusal)), nil
+		return value.ObjectOf("$error", refusal), nil
 	}
 	ctx := s.nestedContext()
-	return onCaller(s, func() (string, error) { return value.JSON(s.modules.Capability(ctx, name, argument)), nil })
+	return onCaller(s, func() (*value.Object, error) { return s.modules.Capability(ctx, name, argument), nil })
 }
 
 func toBytes(binary string) (string, bool) {

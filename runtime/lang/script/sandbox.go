@@ -23,6 +23,12 @@ type sandbox struct {
 	argument argument
 	modules  *linker // nil for a Function
 
+	// late is set while the timers of a module that has returned are fired, and lateCall names a capability that one has called.
+	late     bool
+	lateCall string
+	// lastFailure is the "$error" of the latest capability that failed.
+	lastFailure string
+
 	logged    int
 	origin    *time.Time
 	generator *rand.ChaCha8
@@ -85,7 +91,7 @@ func (s *sandbox) live(work func(*sandbox) (value.Value, error)) (result value.V
 	s.Done, s.Host = s.ctx.Done(), s.answer
 	s.LimitMemory(memoryLeft(s.ctx))
 	result, err = work(s)
-	err = s.explain(err)
+	err = s.withCause(s.explain(err))
 	runners.put(s.ready)
 	return result, err
 }
@@ -152,6 +158,9 @@ func (s *sandbox) finish(start engine.Value, noEntry string, candidates ...engin
 	if err != nil {
 		return nil, err
 	}
+	if err := s.Unhandled(); err != nil {
+		return nil, s.explainUnhandled(err)
+	}
 	if returned.IsUndefined() {
 		return nil, &Error{Message: "the function returned undefined; it must return a value"}
 	}
@@ -159,45 +168,8 @@ func (s *sandbox) finish(start engine.Value, noEntry string, candidates ...engin
 	if err != nil {
 		return nil, notJSON(s.explain(err))
 	}
+	if s.modules != nil {
+		return result, s.fireLateTimers()
+	}
 	return result, nil
-}
-
-// maxLateSteps bounds the work that is done after a promise has settled, which may have no end.
-const maxLateSteps = 1 << 20
-
-// await runs the event loop until promise has settled, and what needs no timer is done.
-func (s *sandbox) await(promise engine.Value) (engine.Value, error) {
-	var failure error = &Error{Message: "the script waits for a promise that can never settle: nothing is left to resolve it"}
-	for late := 0; late < maxLateSteps && !s.Stopped(); {
-		pending := s.Pending(promise)
-		if !pending {
-			late++
-		}
-		ran, err := s.RunJob()
-		if err != nil {
-			failure = err
-		}
-		if ran {
-			continue
-		}
-		if ran, err = s.turn(pending); err != nil {
-			return engine.Undefined, err
-		} else if !ran {
-			break
-		}
-	}
-	if s.Pending(promise) {
-		return engine.Undefined, failure
-	}
-	return s.Result(promise)
-}
-
-// turn runs the next task of the event loop, and reports whether there was one.
-func (s *sandbox) turn(withTimers bool) (ran bool, err error) {
-	flag, err := s.ParseJSON(value.JSON(withTimers))
-	if err != nil {
-		return false, err
-	}
-	result, err := s.Call(s.turnFunction, flag)
-	return !result.IsUndefined(), err
 }

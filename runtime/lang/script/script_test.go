@@ -193,6 +193,30 @@ func TestMemoryLimit(t *testing.T) {
 	})
 }
 
+func TestAScriptGetsMostOfItsMemory(t *testing.T) {
+	skipUnderRace(t)
+	expectResults(t, map[string]string{
+		"() => Array.from({length: 440}, () => new ArrayBuffer(1.1e6)).length": "440",
+		`() => { const kept = new ArrayBuffer(4e8); for (let i = 0; i < 300; i++) { const ring = [new ArrayBuffer(1e6)]; ring.push(ring) }
+			return kept.byteLength }`: "400000000",
+	})
+}
+
+func TestUnhandledRejections(t *testing.T) {
+	expectErrors(t, map[string]string{
+		"() => { [{}].forEach(async (row) => row.name.trim()); return 1 }":                       "'trim' of undefined, in a promise that nothing awaits (line 1",
+		"() => { Promise.reject(new Error('first')); Promise.reject(new Error('b')); return 1 }": "first",
+		"() => { queueMicrotask(() => null.x); return 1 }":                                       "of null",
+		"() => new Promise(async (done) => done(null.x))":                                        "of null",
+	})
+	expectResults(t, map[string]string{
+		"async () => { const late = Promise.reject(1); await null; return late.catch(() => 2) }":                "2",
+		"async () => { for (let i = 0; i < 9; i++) try { await Promise.reject(i) } catch {} return 1 }":         "1",
+		"() => Promise.allSettled([Promise.reject(1), Promise.any([Promise.reject(2), 3])]).then(() => 1)":      "1",
+		"async () => { try { for await (const _ of (async function* () { throw 1 })()); } catch { return 1 } }": "1",
+	})
+}
+
 func TestCancellingStopsTheEngine(t *testing.T) {
 	before := runtime.NumGoroutine()
 	for _, spin := range []string{

@@ -35,7 +35,10 @@
   global.performance = { now: () => host("elapsed") };
   global.queueMicrotask = (task) => {
     if (typeof task !== "function") throw new TypeError("queueMicrotask: the callback is not a function");
-    Promise.resolve().then(() => void task()).catch(outcome.reject);
+    Promise.resolve().then(() => void task()).catch((error) => {
+      outcome.reject(error);
+      throw error; // If the call has its value already, this fails it as an unhandled rejection.
+    });
   };
 
   // The clock and the random numbers are the host's.

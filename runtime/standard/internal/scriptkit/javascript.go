@@ -21,7 +21,8 @@ func runJavascript() *component.Definition {
 		Name: "runJavascript",
 		Doc: "Calls a JavaScript function with one object of the node's other inputs. " +
 			"The function is the one that `name` names, or else the one that the code begins with. " +
-			"It runs in a fresh sandbox with no files or network, and its value is awaited and passed through JSON.",
+			"It runs in a fresh sandbox with no files or network, and its value is awaited and passed through JSON. " +
+			"A promise that is rejected and never handled fails the node.",
 		Ports: component.Ports{
 			Inputs: []component.Port{
 				{Name: "code", Type: component.String, Accepts: component.String, Required: true, Holds: component.JavaScript, Doc: "The script, which may be in a Markdown fence."},

@@ -18,7 +18,8 @@ func runModule() *component.Definition {
 	return &component.Definition{
 		Name: "runModule",
 		Doc: "Calls the default export of one of the board's `modules`, and gives the properties of its value. " +
-			"The module may import other modules, and the capabilities `@fetch`, `@secrets`, `@invoke`, `@output` and `@describe`.",
+			"The module may import other modules, and the capabilities `@fetch`, `@secrets`, `@invoke`, `@output` and `@describe`. " +
+			"A promise that is rejected and never handled fails the node, and so does a timer that would have called a capability after the function returned.",
 		Ports: component.Ports{
 			Inputs: []component.Port{
 				{Name: "$module", Type: component.String, Accepts: component.String, Required: true, Holds: component.ModuleID, Doc: "The module's id."},

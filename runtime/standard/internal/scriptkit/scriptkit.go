@@ -32,6 +32,9 @@ func failure(err error) error {
 	if fault.Module != "" {
 		details.Set("module", fault.Module)
 	}
+	if fault.Cause != "" {
+		details.Set("cause", fault.Cause)
+	}
 	return &component.Failure{Message: fault.Error(), Value: details, Code: component.CodeLine{Module: fault.Module, Line: fault.Line}}
 }
 

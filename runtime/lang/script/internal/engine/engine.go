@@ -21,6 +21,7 @@ type Engine struct {
 	tls              *libc.TLS
 	runtime, context uintptr
 	heap             heap
+	rejections       rejections
 }
 
 // Hooks are what running code asks of the engine's user. Restore clears them.
@@ -56,6 +57,7 @@ func New(maxStack int) (*Engine, error) {
 	}
 	lib.XJS_SetMaxStackSize(e.tls, e.runtime, libc.Tsize_t(maxStack))
 	lib.XJS_SetInterruptHandler(e.tls, e.runtime, cFunction(interrupt), 0)
+	lib.XJS_SetHostPromiseRejectionTracker(e.tls, e.runtime, cFunction(trackRejection), 0)
 	lib.XJS_SetModuleLoaderFunc(e.tls, e.runtime, cFunction(resolveModule), cFunction(loadModule), 0)
 	return e, nil
 }

@@ -10,7 +10,8 @@ import (
 // heap knows every block of memory that an engine holds. QuickJS packs small
 // objects into blocks of its own, so there are only dozens at the start.
 type heap struct {
-	// blocks has the sizes of those allocated since Save, by address.
+	// blocks has those allocated since Save, by address, with the sizes that were asked for. The allocator
+	// rounds a size up to a power of two, and counting that would leave a script about half of its limit.
 	blocks map[uintptr]int
 	// saved has the contents of the older ones, which are never freed or moved.
 	saved map[uintptr][]byte
@@ -22,8 +23,8 @@ type heap struct {
 func (e *Engine) Save() {
 	h := &e.heap
 	h.saved = make(map[uintptr][]byte, len(h.blocks))
-	for address, size := range h.blocks {
-		h.saved[address] = append([]byte(nil), bytesAt(address, size)...)
+	for address := range h.blocks {
+		h.saved[address] = append([]byte(nil), bytesAt(address, int(usableSize(e.tls, address)))...)
 	}
 	h.blocks = map[uintptr]int{}
 }
@@ -34,7 +35,7 @@ func (e *Engine) Restore() {
 	for address, contents := range e.heap.saved {
 		copy(bytesAt(address, len(contents)), contents)
 	}
-	e.heap.refused, e.Hooks = false, Hooks{}
+	e.heap.refused, e.Hooks, e.rejections = false, Hooks{}, rejections{}
 }
 
 // LimitMemory sets the number of bytes that the engine may hold.
@@ -96,7 +97,8 @@ func reallocate(tls *libc.TLS, state, old uintptr, size libc.Tsize_t) (address u
 		free(tls, state, old)
 		return 0
 	}
-	h, count := &engineOf(tls).heap, at[lib.TJSMallocState](state)
+	e := engineOf(tls)
+	h, count := &e.heap, at[lib.TJSMallocState](state)
 	oldSize, movable := h.blocks[old]
 	others := count.Fmalloc_size - libc.Tsize_t(oldSize)
 	if size > count.Fmalloc_limit || others > count.Fmalloc_limit-size {
@@ -110,12 +112,22 @@ func reallocate(tls *libc.TLS, state, old uintptr, size libc.Tsize_t) (address u
 		copy(bytesAt(address, int(size)), bytesAt(old, len(h.saved[old])))
 	}
 	if address != 0 {
-		usable := libc.Xmalloc_usable_size(tls, address)
 		delete(h.blocks, old)
-		h.blocks[address], count.Fmalloc_size = int(usable), others+usable
-		guardNames(usable, false)
+		h.blocks[address], count.Fmalloc_size = int(size), others+size
+		guardNames(usableSize(tls, address), false)
+		e.collectBeforeLimit(count)
 	}
 	return address
+}
+
+// collectBeforeLimit has garbage collected halfway to the limit at the latest.
+// QuickJS waits until the heap has grown by half, which may be past the limit.
+func (e *Engine) collectBeforeLimit(count *lib.TJSMallocState) {
+	left := count.Fmalloc_limit - count.Fmalloc_size
+	if left < count.Fmalloc_size && left > count.Fmalloc_limit/16 {
+		threshold := &at[lib.TJSRuntime](e.runtime).Fmalloc_gc_threshold
+		*threshold = min(*threshold, count.Fmalloc_size+left/2)
+	}
 }
 
 func usableSize(tls *libc.TLS, address uintptr) libc.Tsize_t {
