@@ -43,7 +43,7 @@ func TypesOf(jsonSchema *jsontree.Node) Types {
 }
 
 // TypeOf returns the type of a value.
-func TypeOf(v *jsontree.Node) Types { return typeNamed(v.Kind.String()) }
+func TypeOf(v *jsontree.Node) Types { return typeNamed(v.ValueKind().String()) }
 
 func typeNamed(name string) Types {
 	if name == "integer" {

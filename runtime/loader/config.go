@@ -80,7 +80,7 @@ func ReadConfig(files Files, path string) (*Config, error) {
 		c.Mistakes = append(c.Mistakes, Mistake{fault.Span(), fault.Message})
 	}
 	if given := doc.Root.Get("concurrency"); given.Is(jsontree.Number) {
-		number, _ := given.Value().(float64)
+		number := given.Float()
 		if c.Concurrency = int(number); float64(c.Concurrency) != number || number < 1 {
 			c.Mistakes = append(c.Mistakes, Mistake{given.Span(), `"concurrency" must be a whole number from 1`})
 		}

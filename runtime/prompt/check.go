@@ -81,7 +81,7 @@ func CheckNumbers(text string) error {
 }
 
 func checkNumbers(node *jsontree.Node) error {
-	if node.Kind == jsontree.Number {
+	if node.ValueKind() == jsontree.Number {
 		_, err := parseNumber(node.Text)
 		return err
 	}

@@ -2,7 +2,8 @@ package jsontree
 
 import "bgltools/schema/value"
 
-// Decode parses text strictly, as JSON.parse does. The error gives the place of the first fault.
+// Decode parses text strictly, as JSON.parse does, but for long integers: see IsLongInteger.
+// The error gives the place of the first fault.
 func Decode(text string) (value.Value, error) {
 	p := parser{text: text, decoder: new(decoder)}
 	root, errs := p.parse()

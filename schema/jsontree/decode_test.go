@@ -3,6 +3,8 @@ package jsontree
 import (
 	"reflect"
 	"testing"
+
+	"bgltools/schema/value"
 )
 
 func TestDecodeAgreesWithTheTree(t *testing.T) {
@@ -20,5 +22,17 @@ func TestDecodeAgreesWithTheTree(t *testing.T) {
 				t.Errorf("%s: got %v, %v", text, got, err)
 			}
 		}
+	}
+}
+
+func TestLongIntegersKeepTheirDigits(t *testing.T) {
+	const (
+		text = `[8123456789012345679, -9007199254740993, 1000000000000000000000, 9007199254740992, 8123456789012346000, 1e21, 0.12345678901234567891]`
+		want = `["8123456789012345679","-9007199254740993","1000000000000000000000",9007199254740992,8123456789012346000,1e+21,0.12345678901234568]`
+	)
+	decoded, _ := Decode(text)
+	root, _ := Parse(text)
+	if got := value.JSON(decoded); got != want || value.JSON(root.Value()) != want {
+		t.Errorf("got %s and %s", got, value.JSON(root.Value()))
 	}
 }

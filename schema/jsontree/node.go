@@ -118,7 +118,7 @@ func (n *Node) Truthy() bool {
 	return n != nil && (n.Kind >= Array || !value.Empty(n.Value()))
 }
 
-// Value converts the node. What is missing becomes null.
+// Value converts the node. What is missing becomes null, and a long integer the string of its digits.
 func (n *Node) Value() value.Value {
 	if n == nil {
 		return nil
@@ -127,11 +127,10 @@ func (n *Node) Value() value.Value {
 	case Bool:
 		return n.Text == "true"
 	case Number:
-		if whole, ok := smallInteger(n.Text); ok {
-			return float64(whole)
+		if IsLongInteger(n.Text) {
+			return n.Text
 		}
-		number, _ := strconv.ParseFloat(n.Text, 64) // Out of range gives infinity, as in JavaScript.
-		return number
+		return n.Float()
 	case String:
 		return n.Text
 	case Array:
@@ -144,6 +143,38 @@ func (n *Node) Value() value.Value {
 		return n.ObjectValue()
 	}
 	return nil
+}
+
+// Float returns the double that is nearest to a number, and 0 for any other node.
+func (n *Node) Float() float64 {
+	if !n.Is(Number) {
+		return 0
+	}
+	if whole, ok := smallInteger(n.Text); ok {
+		return float64(whole)
+	}
+	number, _ := strconv.ParseFloat(n.Text, 64) // Out of range gives infinity, as in JavaScript.
+	return number
+}
+
+// ValueKind is the kind of the node's Value.
+func (n *Node) ValueKind() Kind {
+	if n.Kind == Number && IsLongInteger(n.Text) {
+		return String
+	}
+	return n.Kind
+}
+
+// IsLongInteger reports whether text is an integer that a double would print back with other digits.
+// Such a number is most often an id, which rounding would turn into another id.
+func IsLongInteger(text string) bool {
+	const safeDigits = 15
+	digits := strings.TrimPrefix(text, "-")
+	if len(digits) <= safeDigits || digits[0] == '0' || strings.Trim(digits, "0123456789") != "" {
+		return false
+	}
+	number, _ := strconv.ParseFloat(text, 64)
+	return value.FormatNumber(number) != text
 }
 
 // smallInteger reads the commonest kind of number, several times faster than ParseFloat.

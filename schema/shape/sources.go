@@ -39,7 +39,7 @@ func ofLiteral(literal *jsontree.Node, levels int, budget *int) *Shape {
 	case jsontree.Object:
 		return ofMembers(literal, Closed, func(member *jsontree.Node) Field { return Field{Shape: ofLiteral(member, levels-1, budget)} })
 	}
-	return Of(kindNamed(literal.Kind.String()))
+	return Of(kindNamed(literal.ValueKind().String()))
 }
 
 // ofMembers makes a field of each member. Of two with one key, the last counts.

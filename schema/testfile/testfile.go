@@ -123,7 +123,7 @@ func Count(n *jsontree.Node) (int, bool) {
 	if !n.Is(jsontree.Number) {
 		return 0, false
 	}
-	number, _ := n.Value().(float64)
+	number := n.Float()
 	return int(number), number >= 0 && float64(int(number)) == number
 }
 

@@ -133,7 +133,7 @@ func (r schemaReader) readKeyword(keyword *jsontree.Node) {
 	case "minimum", "maximum", "multipleOf":
 		r.expect(keyword, jsontree.Number, "a number")
 	case "minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties":
-		if count, isNumber := keyword.Value().(float64); !isNumber || count < 0 || count != math.Trunc(count) {
+		if count := keyword.Float(); !keyword.Is(jsontree.Number) || count < 0 || count != math.Trunc(count) {
 			r.reportForm(keyword, "a whole number, 0 or more")
 		}
 	case "uniqueItems", "readOnly", "writeOnly":

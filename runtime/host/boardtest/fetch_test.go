@@ -58,7 +58,11 @@ func TestBodies(t *testing.T) {
 		s := serve(t, replying(204, "", ""))
 		runAllowed(t, chain(node("fetch", `"url": %q, "method": "put", "headers": {"X-Count": 2}, "body": %s`, s.URL, given))).gives(t, "status", "204")
 		got := s.only(t)
-		equal(t, fmt.Sprint(got.line, " ", got.header["Content-Type"], got.header["X-Count"], " ", got.body), "PUT / [text/plain;charset=UTF-8] [2] "+want)
+		kind := "application/json"
+		if given[0] == '"' {
+			kind = "text/plain;charset=UTF-8"
+		}
+		equal(t, fmt.Sprint(got.line, " ", got.header["Content-Type"], got.header["X-Count"], " ", got.body), "PUT / ["+kind+"] [2] "+want)
 	}
 }
 

@@ -3,9 +3,6 @@ package jsonkit
 
 import (
 	"fmt"
-	"sync"
-
-	lru "github.com/hashicorp/golang-lru/v2"
 
 	"bgltools/runtime/component"
 	"bgltools/schema/value"
@@ -32,27 +29,4 @@ func requiredText(inputs *value.Object, port string) (string, error) {
 		return "", fmt.Errorf("the port %q must be a string, but its type is %s", port, value.TypeName(v))
 	}
 	return text, nil
-}
-
-// cache remembers what was compiled from the texts that were used last. Its zero value is ready.
-type cache[T any] struct {
-	once    sync.Once
-	entries *lru.Cache[string, T]
-}
-
-const (
-	cachedTexts   = 256
-	longestCached = 64 << 10
-)
-
-func (c *cache[T]) get(text string, compile func() (T, error)) (T, error) {
-	c.once.Do(func() { c.entries, _ = lru.New[string, T](cachedTexts) }) // Fails only for a size below one.
-	if compiled, ok := c.entries.Get(text); ok {
-		return compiled, nil
-	}
-	compiled, err := compile()
-	if err == nil && len(text) <= longestCached {
-		c.entries.Add(text, compiled)
-	}
-	return compiled, err
 }

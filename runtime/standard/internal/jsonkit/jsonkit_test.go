@@ -72,24 +72,6 @@ func TestQueryPorts(t *testing.T) {
 	}
 }
 
-func TestTheCacheCompilesOnceAndForgets(t *testing.T) {
-	var texts cache[int]
-	compilations := 0
-	get := func(text string) int {
-		n, _ := texts.get(text, func() (int, error) { compilations++; return compilations, nil })
-		return n
-	}
-	if first, second := get("a"), get("a"); first != second {
-		t.Error("a text was compiled twice")
-	}
-	for i := range cachedTexts {
-		get(strings.Repeat("b", i))
-	}
-	if get("a") == 1 {
-		t.Error("the oldest text was kept")
-	}
-}
-
 func TestXML(t *testing.T) {
 	for text, want := range map[string]string{
 		"\uFEFF<?xml version='1.0' encoding='ISO-8859-1'?>\n<!DOCTYPE r>\n<r>é</r>\n": `{"r":{"$t":["é"]}}`,

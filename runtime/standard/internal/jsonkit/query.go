@@ -7,6 +7,7 @@ import (
 
 	"bgltools/runtime/component"
 	"bgltools/runtime/lang/jsonata"
+	"bgltools/runtime/lang/textcache"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/value"
 )
@@ -52,14 +53,14 @@ func refineQuery(site component.Site, ports *component.Ports) {
 // queryPorts steer the component, and are not part of the document.
 var queryPorts = []string{"expression", "raw", "json"}
 
-var expressions cache[*jsonata.Expression]
+var expressions textcache.Cache[*jsonata.Expression]
 
 func runQuery(ctx context.Context, call component.Call, inputs *value.Object) (*value.Object, error) {
 	text, err := requiredText(inputs, "expression")
 	if err != nil {
 		return nil, err
 	}
-	expression, err := expressions.get(text, func() (*jsonata.Expression, error) { return jsonata.Parse(text) })
+	expression, err := expressions.Get(text, func() (*jsonata.Expression, error) { return jsonata.Parse(text) })
 	if err != nil {
 		return nil, placed(text, err)
 	}

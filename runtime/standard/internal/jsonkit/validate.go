@@ -3,13 +3,9 @@ package jsonkit
 import (
 	"context"
 	"errors"
-	"fmt"
-	"strings"
-
-	"github.com/santhosh-tekuri/jsonschema/v5"
 
 	"bgltools/runtime/component"
-	"bgltools/schema/jsontree"
+	"bgltools/runtime/lang/validate"
 	"bgltools/schema/value"
 )
 
@@ -20,6 +16,7 @@ func validateJSON() *component.Definition {
 			"The schema is draft-07 as Ajv 8 reads it, so `nullable` and the keywords beside a `$ref` apply; one whose `$schema` names 2019-09 or 2020-12 is read as that draft. " +
 			"Unlike Ajv, `multipleOf` counts in decimals, so 19.99 is a multiple of 0.01. " +
 			"Of a text with a Markdown code fence, only the content of the fence is read. " +
+			"An integer with too many digits for a number is judged as a number, and given as a string of its digits. " +
 			"A failure's `error.type` is `parsing`, `schema` or `validation`, and its message gives the first fault, as in `data/age must be integer`.",
 		Ports: component.Ports{
 			Inputs: []component.Port{
@@ -44,66 +41,15 @@ func runValidation(ctx context.Context, _ component.Call, inputs *value.Object) 
 	}
 	text, err := requiredText(inputs, "json")
 	if err != nil {
-		return nil, typedFailure("parsing", err)
+		return nil, typedFailure(validate.NotJSON, err)
 	}
-	document, err := jsontree.Decode(unfenced(text))
-	if err != nil {
-		return nil, typedFailure("parsing", fmt.Errorf("the text is not JSON: %w", err))
+	document, err := validate.Text(ctx, text, schema, strict)
+	if fault, ok := errors.AsType[*validate.Error](err); ok {
+		return nil, typedFailure(fault.Kind, err)
 	}
-	if value.Empty(schema) {
-		return value.ObjectOf("json", document), nil
-	}
-	// The validator cannot be interrupted, and references can make its work exponential.
-	done := make(chan error, 1)
-	go func() { done <- validate(document, schema, strict) }()
-	select {
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
-	case err := <-done:
-		return value.ObjectOf("json", document), err
-	}
+	return value.ObjectOf("json", document), err
 }
 
-func validate(document, schema value.Value, strict bool) (err error) {
-	defer func() {
-		// The library panics on some schemas, and a pattern that passes a limit ends the validation in the same way.
-		if cause := recover(); cause != nil {
-			err = schemaFailure(fmt.Errorf("%v", cause))
-		}
-	}()
-	compiled, err := compileSchema(schema, strict)
-	if err != nil {
-		return schemaFailure(err)
-	}
-	err = compiled.Validate(value.Plain(document))
-	if mismatch, ok := errors.AsType[*jsonschema.ValidationError](err); ok {
-		return typedFailure("validation", errors.New("data"+firstFault(mismatch, document, compiled.source)))
-	} else if err != nil {
-		return schemaFailure(err)
-	}
-	return nil
-}
-
-func schemaFailure(err error) error {
-	return typedFailure("schema", fmt.Errorf("the schema cannot be used: %w", err))
-}
-
-func typedFailure(kind string, err error) error {
-	return &component.Failure{Message: err.Error(), Value: value.ObjectOf("type", kind, "message", err.Error())}
-}
-
-// unfenced returns the content of the last code fence that is plain or marked as JSON, or else all of text.
-func unfenced(text string) string {
-	const marks = "```"
-	closing := strings.LastIndex(text, "\n"+marks)
-	for end := closing; end > 0; {
-		if end = strings.LastIndex(text[:end], marks); end < 0 {
-			break
-		}
-		rest := strings.TrimPrefix(text[end+len(marks):closing+1], "json")
-		if content, ok := strings.CutPrefix(strings.TrimPrefix(rest, "\r"), "\n"); ok {
-			return content
-		}
-	}
-	return text
+func typedFailure(kind validate.Kind, err error) error {
+	return &component.Failure{Message: err.Error(), Value: value.ObjectOf("type", string(kind), "message", err.Error())}
 }

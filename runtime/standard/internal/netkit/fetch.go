@@ -1,6 +1,7 @@
 package netkit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,14 +29,15 @@ func fetchDefinition() *component.Definition {
 				{Name: "headers", Type: component.Object, Default: value.ObjectOf(),
 					Doc: "The request's headers, by name. With `\"Content-Type\": \"multipart/form-data\"`, an object body is sent as a form."},
 				{Name: "body",
-					Doc: "What to send: a string as it is, and anything else as JSON with its stored parts inline. A GET must have none."},
+					Doc: "What to send: a string as it is, and anything else as JSON with its stored parts inline. Its type is `text/plain` or `application/json`, unless `headers` names one. A GET must have none."},
 				{Name: "raw", Type: component.Boolean, Default: false,
 					Doc: "Gives a JSON reply as text, unparsed."},
 				{Name: "stream", Type: component.Boolean, Default: false,
 					Doc: "Reads the reply as server-sent events, and gives only `stream`."},
 			},
 			Outputs: []component.Port{
-				{Name: "response", Doc: "The reply's body: parsed if its type is JSON, a string if it is text or XML or has no type, and otherwise a stored part. Text is read in its declared charset, else as UTF-8."},
+				{Name: "response", Doc: "The reply's body: parsed if its type is JSON, a string if it is text or XML or has no type, and otherwise a stored part. Text is read in its declared charset, else as UTF-8. " +
+					"An integer with too many digits for a number, such as a long id, is a string of its digits."},
 				{Name: "status", Type: component.Number, Doc: "The status code, from 200 to 299."},
 				{Name: "statusText", Type: component.String, Doc: "The words that go with the status code."},
 				{Name: "contentType", Type: component.String, Doc: "The whole `Content-Type` header, if the reply has one."},
@@ -124,9 +126,11 @@ func newRequest(ctx context.Context, call component.Call, inputs *value.Object) 
 		return nil, err
 	}
 	request.Body = encode(inflated)
-	if request.Header.Get("Content-Type") == "" {
-		request.Header.Set("Content-Type", "text/plain;charset=UTF-8")
+	kind := "application/json"
+	if _, isText := body.(string); isText {
+		kind = "text/plain;charset=UTF-8"
 	}
+	request.Header.Set("Content-Type", cmp.Or(request.Header.Get("Content-Type"), kind))
 	return request, nil
 }
 

@@ -1,6 +1,7 @@
-package jsonkit
+package validate
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -126,8 +127,10 @@ func (a schemaAdapter) argument(keyword string, v value.Value) value.Value {
 	if slices.Contains([]string{"const", "enum", "default", "examples", "dependentRequired"}, keyword) {
 		return v
 	}
-	if count, ok := v.(float64); ok && slices.Contains([]string{"maxLength", "maxItems", "maxProperties"}, keyword) {
-		return min(count, math.MaxInt32) // The library's int would overflow.
+	count, _ := v.(float64)
+	_, isLong := v.(json.Number)
+	if (isLong || count > math.MaxInt32) && slices.Contains([]string{"maxLength", "maxItems", "maxProperties"}, keyword) {
+		return float64(math.MaxInt32) // The library's int would overflow.
 	}
 	schemas, ok := v.(*value.Object)
 	if !ok || !holdsNamedSchemas(keyword) {

@@ -1,4 +1,4 @@
-package jsonkit
+package validate
 
 import (
 	"errors"
@@ -8,6 +8,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
+	"bgltools/runtime/lang/textcache"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/value"
 )
@@ -20,20 +21,20 @@ type compiledSchema struct {
 // schemaURL is absolute, since the library would resolve a relative one against the working directory.
 const schemaURL = "schema:///"
 
-var lenientSchemas, strictSchemas cache[compiledSchema]
+var lenientSchemas, strictSchemas textcache.Cache[compiledSchema]
 
 func compileSchema(schema value.Value, strict bool) (compiledSchema, error) {
 	schemas, text := &lenientSchemas, value.Text(schema)
 	if strict {
 		schemas = &strictSchemas
 	}
-	return schemas.get(text, func() (compiled compiledSchema, err error) {
+	return schemas.Get(text, func() (compiled compiledSchema, err error) {
 		written, err := jsontree.Decode(unfenced(text))
 		if err != nil {
 			return compiled, fmt.Errorf("it is not JSON: %w", err)
 		}
 		adapter := schemaAdapter{draft: draftOf(written), strict: strict, resource: written}
-		compiled.source = adapter.adapt(written)
+		compiled.source = adapter.adapt(Numbers(written))
 		compiler := jsonschema.NewCompiler()
 		compiler.Draft = jsonschema.Draft2019
 		if adapter.draft == draft2020 {
