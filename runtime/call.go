@@ -6,81 +6,99 @@ import (
 	"slices"
 
 	"bgltools/runtime/component"
+	"bgltools/runtime/loader"
 	"bgltools/schema"
 	"bgltools/schema/value"
 )
 
-// Graph implements component.Call.
-func (f *frame) Graph() *schema.Graph { return f.program.graph }
+// call is one visit of a node, and what its component may ask of the run.
+// A copy stands for the same visit at work on an item, for another graph, or within a script.
+type call struct {
+	run   *run
+	frame *frame
+	// node is the visited one, at that index of the frame's board. path has the ids from the top board down to it.
+	node  *schema.Node
+	index int
+	path  []string
 
-// Within implements component.Call.
-func (f *frame) Within(graph *schema.Graph) component.Call {
-	borrower := f.borrow()
-	borrower.program = f.run.program(graph)
-	return borrower
+	task *task
+	item Item
+	standpoint
+
+	// inCode is set where the visit's code uses a component, whose failure the code gets as a value.
+	inCode bool
+	// silentCall is set when the visit has called a board that reached no output.
+	silentCall *silentCall
+	// hooked is the visit as a Hook sees it, if there is one.
+	hooked *Visit
 }
 
-func (f *frame) borrow() *frame {
-	return &frame{run: f.run, task: f.task, program: f.program, caller: f, depth: f.depth, item: f.item, invoked: true, borrowed: true, node: f.node, hooked: f.hooked}
+// Graph implements component.Call.
+func (c *call) Graph() *schema.Graph { return c.home.graph }
+
+// Within implements component.Call.
+func (c *call) Within(graph *schema.Graph) component.Call {
+	other := *c
+	other.standpoint = standpoint{home: c.run.program(graph), borrowed: true, underRemote: c.underRemote || loader.IsRemote(graph.Doc.Location)}
+	return &other
 }
 
 // ForItem implements component.Call.
-func (f *frame) ForItem(index int) component.Call { return f.forItem(index) }
+func (c *call) ForItem(index int) component.Call { return c.forItem(index) }
 
-func (f *frame) forItem(index int) *frame {
-	borrower := f.borrow()
-	borrower.item = Item{index, f.depth + 1}
-	return borrower
+func (c *call) forItem(index int) *call {
+	item := *c
+	item.item = Item{index, len(c.path)}
+	return &item
 }
 
 // ForEachItem implements component.Call.
-func (f *frame) ForEachItem(ctx context.Context, count int, do func(call component.Call, index int)) error {
-	if f.run.limit <= 1 {
+func (c *call) ForEachItem(ctx context.Context, count int, do func(call component.Call, index int)) error {
+	if c.run.limit <= 1 {
 		for index := 0; index < count && ctx.Err() == nil; index++ {
-			do(f.forItem(index), index)
+			do(c.forItem(index), index)
 		}
 		return ctx.Err()
 	}
-	taken, path := 0, slices.Clip(f.task.path[:f.depth+1])
-	f.run.runAll(ctx, f.task, func() func(*task) {
+	taken := 0
+	c.run.runAll(ctx, c.task, func() func(*task) {
 		if taken == count {
 			return nil
 		}
-		index := taken
+		item := c.forItem(taken)
 		taken++
 		return func(t *task) {
-			item := f.forItem(index)
-			item.task, t.path = t, path
-			do(item, index)
+			item.task = t
+			item.path = slices.Clip(item.path) // Items overlap, so each extends a copy.
+			do(item, item.item.Index)
 		}
 	})
 	return ctx.Err()
 }
 
 // Invoke implements component.Call.
-func (f *frame) Invoke(ctx context.Context, board component.Board, inputs *value.Object) (*value.Object, error) {
-	return f.call(ctx, board.Graph, board.Args, inputs)
-}
-
-// call runs a board below this one. With nil args the board's own apply.
-func (f *frame) call(ctx context.Context, graph *schema.Graph, args, inputs *value.Object) (*value.Object, error) {
-	if f.depth >= MaxCallDepth {
-		return nil, f.finish(Failed, "boards call boards more deeply than the limit of 1,000 levels")
+func (c *call) Invoke(ctx context.Context, board component.Board, inputs *value.Object) (*value.Object, error) {
+	if len(c.path) > MaxCallDepth {
+		return nil, c.finish(Failed, "boards call boards more deeply than the limit of 1,000 levels")
 	}
-	callee := &frame{run: f.run, task: f.task, item: f.item, program: f.run.program(graph), caller: f, depth: f.depth + 1, invoked: true, supplied: inputs}
-	if args == nil {
-		args = callee.program.args
+	callee := newFrame(c, board.Graph)
+	callee.invoked, callee.supplied = true, inputs
+	if board.Args == nil {
+		board.Args = callee.args
 	}
-	if args.Len() > 0 {
-		callee.supplied = inputs.Overlay(args)
+	if board.Args.Len() > 0 {
+		callee.supplied = inputs.Overlay(board.Args)
+	}
+	if c.task.board == nil {
+		c.task.board = callee.program
 	}
 	err := callee.traverse(ctx, schema.DefaultLabel)
-	callee.count(-callee.queued)
+	callee.count(-callee.held)
 	if err != nil {
 		return nil, err
 	}
 	if callee.returned == nil {
-		f.noteSilentCall(callee)
+		c.noteSilentCall(callee)
 		return value.NewObject(0), nil
 	}
 	if err := ownError(callee.returned); err != nil {
@@ -89,33 +107,55 @@ func (f *frame) call(ctx context.Context, graph *schema.Graph, args, inputs *val
 	return callee.returned, nil
 }
 
+// BoardObject implements component.Call.
+func (c *call) BoardObject(board component.Board) *value.Object { return c.run.boardObject(board) }
+
 // Use implements component.Call.
-func (f *frame) Use(ctx context.Context, name string, inputs *value.Object) (*value.Object, error) {
-	definition := f.run.components.Lookup(name)
+func (c *call) Use(ctx context.Context, name string, inputs *value.Object) (*value.Object, error) {
+	definition := c.run.components.Lookup(name)
 	if definition == nil {
 		return nil, fmt.Errorf("there is no built-in component %q", name)
 	}
-	f.usingComponent = true
-	defer func() { f.usingComponent = false }()
-	return definition.Run(ctx, f, f.bindPaths(inputs))
+	inner := *c
+	inner.inCode = true
+	return definition.Run(ctx, &inner, c.bindPaths(inputs))
 }
 
 // Log implements component.Call.
-func (f *frame) Log(level, text string) {
-	if f.run.OnLog != nil {
-		f.report(f.place(), func(at Place) { f.run.OnLog(at, level, text) })
+func (c *call) Log(level, text string) {
+	if c.run.OnLog != nil {
+		c.report(c.place(), func(at Place) { c.run.OnLog(at, level, text) })
 	}
 }
 
 // Setting implements component.Call.
-func (f *frame) Setting(name string) string { return f.run.Settings[name] }
+func (c *call) Setting(name string) string { return c.run.Settings[name] }
 
 // Annotate implements component.Call.
-func (f *frame) Annotate(key string, fact value.Value) {
-	if f.hooked != nil {
-		f.hooked.Facts = f.hooked.Facts.Overlay(value.ObjectOf(key, fact))
+func (c *call) Annotate(key string, fact value.Value) {
+	if c.hooked != nil {
+		c.hooked.Facts = c.hooked.Facts.Overlay(value.ObjectOf(key, fact))
 	}
 }
 
 // Store implements component.Call.
-func (f *frame) Store() *component.Store { return f.run.store }
+func (c *call) Store() *component.Store { return c.run.store }
+
+// place returns the visited node. Its Path is valid until the next visit.
+func (c *call) place() Place {
+	graph, node := c.frame.written(c.index)
+	return Place{slices.Clip(c.path), graph, node, c.item}
+}
+
+// trace returns the visited node, if there is one, and its callers.
+func (c *call) trace() (trace []Place) {
+	path := slices.Clone(c.path)
+	for f := c.frame; f != nil; f = f.above() {
+		if f.visit.node != nil {
+			at := f.visit.place()
+			at.Path = path[:len(at.Path)]
+			trace = append(trace, at)
+		}
+	}
+	return trace
+}

@@ -35,22 +35,22 @@ func (c *SkippingClock) Sleep(ctx context.Context, duration time.Duration) error
 }
 
 // Now implements component.Call.
-func (f *frame) Now() time.Time {
-	if f.run.Clock != nil {
-		return f.run.Clock.Now()
+func (c *call) Now() time.Time {
+	if c.run.Clock != nil {
+		return c.run.Clock.Now()
 	}
 	return time.Now()
 }
 
 // Sleep implements component.Call.
-func (f *frame) Sleep(ctx context.Context, duration time.Duration) error {
-	if f.run.Clock != nil {
-		return f.run.Clock.Sleep(ctx, duration)
+func (c *call) Sleep(ctx context.Context, duration time.Duration) error {
+	if c.run.Clock != nil {
+		return c.run.Clock.Sleep(ctx, duration)
 	}
-	if f.run.OnWait != nil {
-		defer f.reportWait("the end of a pause of " + duration.Round(100*time.Millisecond).String())()
+	if c.run.OnWait != nil {
+		defer c.reportWait("the end of a pause of " + duration.Round(100*time.Millisecond).String())()
 	}
-	f.run.unlocked(func() {
+	c.run.unlocked(func() {
 		select {
 		case <-ctx.Done():
 		case <-time.After(duration):
@@ -60,9 +60,9 @@ func (f *frame) Sleep(ctx context.Context, duration time.Duration) error {
 }
 
 // Random implements component.Call.
-func (f *frame) Random() *rand.Rand {
-	if f.run.Random != nil {
-		return rand.New(f.run.Random)
+func (c *call) Random() *rand.Rand {
+	if c.run.Random != nil {
+		return rand.New(c.run.Random)
 	}
 	return rand.New(systemRandom{})
 }

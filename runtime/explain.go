@@ -5,6 +5,7 @@ import (
 
 	"bgltools/schema"
 	"bgltools/schema/value"
+	"bgltools/schema/words"
 )
 
 // Wait is one step from a stall back to its cause: a node waited for a wire, and this is what the wire's source did.
@@ -23,6 +24,15 @@ type Wait struct {
 	Gave []string
 	// Called is the board that the source called, if that reached no output. The next step, if there is one, is in that board.
 	Called *schema.Graph
+	// Items is set on the first step about an item of a list that gave no output. It counts the items that stalled at this node.
+	Items int
+}
+
+// unwired returns the results that the source gave and that no wire names.
+func (w Wait) unwired() []string {
+	return slices.DeleteFunc(slices.Clone(w.Gave), func(name string) bool {
+		return slices.ContainsFunc(w.Source.Node.Out, func(wire int32) bool { return w.Source.Graph.Edges[wire].Out == name })
+	})
 }
 
 // Conduct is what the source of a wire did.
@@ -41,6 +51,8 @@ const (
 	SourceIsMissing
 	// WireCarriesNothing means that the wire has no "out".
 	WireCarriesNothing
+	// SourceGaveNull means that the result was null, which no wire carries.
+	SourceGaveNull
 )
 
 const (
@@ -51,9 +63,9 @@ const (
 
 // shortfall is what a visit gave, when that left a wire to a waiting node empty. It holds no values, so it keeps none alive.
 type shortfall struct {
-	gave   []string
-	failed bool
-	call   *silentCall
+	gave, nulls []string
+	failed      bool
+	call        *silentCall
 }
 
 // silentCall is a call of a board that reached no output.
@@ -62,44 +74,58 @@ type silentCall struct {
 	waits []Wait
 }
 
-func (f *frame) noteShortfall(edge *schema.Edge, results *value.Object, failed bool) {
-	if edge.ToNode < 0 || f.inboxes[edge.ToNode].visits > 0 {
-		return
+func (b *inbox) noteShortfall(results *value.Object, silent *silentCall) {
+	if b.shortfall == nil {
+		b.shortfall = &shortfall{}
 	}
-	box := &f.inboxes[f.index]
-	if box.shortfall == nil {
-		box.shortfall = &shortfall{}
-	}
-	gave := box.shortfall.gave[:0]
+	s := b.shortfall
+	*s = shortfall{s.gave[:0], s.nulls[:0], isFailure(results), silent}
 	for _, result := range results.Members() {
-		if result.Value != nil {
-			gave = append(gave, result.Key)
+		if result.Value == nil {
+			s.nulls = append(s.nulls, result.Key)
+		} else {
+			s.gave = append(s.gave, result.Key)
 		}
 	}
-	*box.shortfall = shortfall{gave, failed, f.silentCall}
 }
 
-func (f *frame) noteSilentCall(callee *frame) {
-	if f.borrowed || f.usingComponent {
-		return // The node's results are not the board's.
+// noteSilentCall keeps why a board that the visit called has reached no output.
+func (c *call) noteSilentCall(callee *frame) {
+	isItem := c.item.Depth == len(c.path)
+	// An item's board without an output node is there for what it does, so its branches are no fault.
+	stalls := callee.autopsy().stalls(isItem && !callee.hasExit())
+	var waits []Wait
+	if explanations := callee.autopsy().explain(stalls); len(explanations) > 0 {
+		waits = explanations[0][:min(len(explanations[0]), mostInnerWaits)]
 	}
-	f.silentCall = &silentCall{graph: callee.program.graph}
-	if explanations := callee.explain(callee.stalled()); len(explanations) > 0 {
-		f.silentCall.waits = explanations[0][:min(len(explanations[0]), mostInnerWaits)]
+	c.silentCall = &silentCall{callee.graph, waits}
+	if isItem && waits != nil {
+		c.inOrder(func() { c.run.noteStalledItem(waits) })
+	}
+}
+
+// noteStalledItem keeps the explanation of the first item that stalls at a node, and counts the others.
+func (r *run) noteStalledItem(waits []Wait) {
+	for _, known := range r.stalledItems {
+		if slices.Equal(known[0].Path, waits[0].Path) {
+			known[0].Items++
+			return
+		}
+	}
+	if len(r.stalledItems) < mostExplanations {
+		waits[0].Items = 1
+		r.stalledItems = append(r.stalledItems, waits)
 	}
 }
 
 // explain follows stalls back to their causes. It begins with outputs, and
 // then goes from the last node up, so that one explanation covers many stalls.
-func (f *frame) explain(stalls []Stall) (explanations [][]Wait) {
-	if len(stalls) == 0 {
-		return nil
-	}
-	explained := make([]bool, len(f.inboxes))
+func (a autopsy) explain(stalls []Stall) (explanations [][]Wait) {
+	explained := map[int]bool{}
 	for _, outputs := range [...]bool{true, false} {
 		for _, stall := range slices.Backward(stalls) {
-			if f.step(stall.index).isExit() == outputs && !explained[stall.index] && len(explanations) < mostExplanations {
-				explanations = append(explanations, f.followBack(stall.index, explained))
+			if a.step(stall.index).isExit() == outputs && !stall.NotTaken && !explained[stall.index] && len(explanations) < mostExplanations {
+				explanations = append(explanations, a.followBack(stall.index, explained))
 			}
 		}
 	}
@@ -107,48 +133,79 @@ func (f *frame) explain(stalls []Stall) (explanations [][]Wait) {
 }
 
 // followBack takes a node that never ran and has a wire into it.
-func (f *frame) followBack(index int, explained []bool) (waits []Wait) {
-	graph := f.program.graph
+func (a autopsy) followBack(index int, explained map[int]bool) (waits []Wait) {
 	for !explained[index] {
 		explained[index] = true
-		edge := f.awaitedWire(index)
-		wait := Wait{Place: f.placeOf(index), SourceID: edge.From, Out: edge.Out}
-		if edge.Awaited() {
-			wait.Port = edge.In
+		steps, source := a.waitOf(index)
+		waits = append(waits, steps...)
+		if steps[0].Conduct != SourceNeverRan {
+			break
 		}
-		if edge.FromNode < 0 {
-			wait.Conduct = SourceIsMissing
-			return append(waits, wait)
-		}
-		wait.Source = f.placeOf(edge.FromNode)
-		switch source := &f.inboxes[edge.FromNode]; {
-		case wait.Port != "" && !edge.CarriesOne():
-			wait.Conduct = WireCarriesNothing
-		case source.visits == 0 && len(graph.Nodes[edge.FromNode].In) == 0:
-			wait.Conduct = SourceIsNoEntry
-		case source.visits == 0:
-			wait.Conduct = SourceNeverRan
-			waits, index = append(waits, wait), edge.FromNode
-			continue
-		case source.shortfall == nil:
-		case source.shortfall.failed:
-			wait.Conduct = SourceFailed
-		case source.shortfall.call != nil:
-			wait.Called = source.shortfall.call.graph
-			return append(append(waits, wait), source.shortfall.call.waits...)
-		default:
-			wait.Gave = source.shortfall.gave
-		}
-		return append(waits, wait)
+		index = source
 	}
 	return waits
 }
 
+// isNotTaken reports whether a node that never ran is on a branch that was not taken: it goes back to a node that gave other
+// results, or failed into a "$error" wire, or to an entry of another label. A result that is nearly the awaited one is a mistake.
+func (a autopsy) isNotTaken(index int) bool {
+	if notTaken, seen := a.notTaken[index]; seen {
+		return notTaken
+	}
+	a.notTaken[index] = false // Nodes that wait for each other are stuck.
+	steps, source := a.waitOf(index)
+	switch cause := steps[0]; {
+	case len(steps) > 1: // A board that was called has stalled.
+	case cause.Conduct == SourceNeverRan:
+		a.notTaken[index] = a.isNotTaken(source)
+	case cause.Conduct == SourceIsNoEntry:
+		a.notTaken[index] = len(cause.Source.Node.Starts) > 0
+	case cause.Conduct == SourceRan:
+		a.notTaken[index] = words.Hint(cause.Out, cause.unwired()) == ""
+	default:
+		a.notTaken[index] = cause.Conduct == SourceFailed || cause.Conduct == SourceGaveNull
+	}
+	return a.notTaken[index]
+}
+
+// waitOf returns what a node waited for, and that wire's source. Further steps are those in a board that the source called.
+func (a autopsy) waitOf(index int) (steps []Wait, source int) {
+	edge := a.awaitedWire(index)
+	wait := Wait{Place: a.placeOf(index), SourceID: edge.From, Out: edge.Out}
+	if edge.Awaited() {
+		wait.Port = edge.In
+	}
+	if edge.FromNode < 0 {
+		wait.Conduct = SourceIsMissing
+		return []Wait{wait}, edge.FromNode
+	}
+	wait.Source = a.placeOf(edge.FromNode)
+	var inner []Wait
+	switch box := &a.inboxes[edge.FromNode]; {
+	case wait.Port != "" && !edge.CarriesOne():
+		wait.Conduct = WireCarriesNothing
+	case box.visits == 0 && len(a.graph.Nodes[edge.FromNode].In) == 0:
+		wait.Conduct = SourceIsNoEntry
+	case box.visits == 0:
+		wait.Conduct = SourceNeverRan
+	case box.shortfall == nil:
+	case box.shortfall.failed:
+		wait.Conduct = SourceFailed
+	case box.shortfall.call != nil:
+		wait.Called, inner = box.shortfall.call.graph, box.shortfall.call.waits
+	case slices.Contains(box.shortfall.nulls, edge.Out):
+		wait.Conduct = SourceGaveNull
+	default:
+		wait.Gave = box.shortfall.gave
+	}
+	return append([]Wait{wait}, inner...), edge.FromNode
+}
+
 // awaitedWire returns the wire for the first port that a node lacks, or else its first wire.
-func (f *frame) awaitedWire(index int) *schema.Edge {
-	graph := f.program.graph
+func (a autopsy) awaitedWire(index int) *schema.Edge {
+	graph := a.graph
 	wires := graph.Nodes[index].In
-	if lacking := f.inboxes[index].lacking(f.step(index)); len(lacking) > 0 {
+	if lacking := a.inboxes[index].lacking(a.step(index)); len(lacking) > 0 {
 		for _, wire := range wires {
 			if edge := &graph.Edges[wire]; edge.Awaited() && edge.In == lacking[0] && edge.Out != schema.ErrorPort {
 				return edge

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 
 	"bgltools/runtime/component"
 	"bgltools/runtime/loader"
@@ -43,16 +42,16 @@ func (r *run) advised(err error) error {
 	return err
 }
 
-// fail returns the failure of the board at the node that it is visiting.
-func (f *frame) fail(message string) *failure { return &failure{message: message, trace: f.trace()} }
+// fail returns the failure of the board at the visited node.
+func (c *call) fail(message string) *failure { return &failure{message: message, trace: c.trace()} }
 
 // nodeFailure keeps the place of a failure that comes from a called board.
-func (f *frame) nodeFailure(err error) *failure {
+func (c *call) nodeFailure(err error) *failure {
 	var failed *failure
 	if errors.As(err, &failed) {
 		return failed
 	}
-	failed = f.fail(err.Error())
+	failed = c.fail(err.Error())
 	if own := (*component.Failure)(nil); errors.As(err, &own) {
 		failed.own, failed.code = own.Value, own.Code
 	}
@@ -61,10 +60,10 @@ func (f *frame) nodeFailure(err error) *failure {
 
 // ownError returns the failure that a "$error" among results stands for, or nil.
 func ownError(results *value.Object) error {
-	own := results.Get(schema.ErrorPort)
-	if value.Empty(own) {
+	if !isFailure(results) {
 		return nil
 	}
+	own := results.Get(schema.ErrorPort)
 	cause := component.ErrorValue(own).Get("error")
 	if object, ok := cause.(*value.Object); ok && object.Has("message") {
 		cause = object.Get("message")
@@ -96,41 +95,6 @@ func descriptor(node *schema.Node) *value.Object {
 		return written
 	}
 	return value.ObjectOf("id", node.ID, "type", node.Type)
-}
-
-// place returns the node being visited. Its Path is valid until the next visit.
-func (f *frame) place() Place {
-	written := f
-	for (written.borrowed || written.program.graph.Doc.Derived) && written.caller != nil {
-		written = written.caller
-	}
-	return Place{f.task.path[: f.depth+1 : f.depth+1], written.program.graph, written.node, f.item}
-}
-
-// placeOf returns any node of the board, with a Path of its own.
-func (f *frame) placeOf(index int) Place {
-	graph := f.program.graph
-	at := Place{Graph: graph, Node: &graph.Nodes[index], Item: f.item}
-	if graph.Doc.Derived && f.caller != nil {
-		written := f.caller.place()
-		at.Graph, at.Node = written.Graph, written.Node
-	}
-	at.Path = append(slices.Clone(f.task.path[:f.depth]), graph.Nodes[index].ID)
-	return at
-}
-
-// trace returns the node being visited, if there is one, and its callers.
-func (f *frame) trace() []Place {
-	var trace []Place
-	path := slices.Clone(f.task.path)
-	for ; f != nil; f = f.caller {
-		if f.node != nil && !f.borrowed {
-			at := f.place()
-			at.Path = path[:f.depth+1]
-			trace = append(trace, at)
-		}
-	}
-	return trace
 }
 
 func describe(graph *schema.Graph) string {

@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"math"
 	"slices"
 
 	"bgltools/schema/value"
@@ -79,6 +80,11 @@ func (b *inbox) deliver(s *step, name string, v value.Value, constant bool) {
 	}
 }
 
+func (b *inbox) countVisit() {
+	b.visits = min(b.visits+1, math.MaxInt32-1)
+	b.woken = false
+}
+
 func (b *inbox) satisfies(s *step) bool { return b.tagged || b.present == s.awaited.Len() }
 
 // take returns the values of a visit, and how many it removed from queues.
@@ -129,6 +135,8 @@ type queue[T any] struct {
 func (q *queue[T]) len() int { return len(q.items) - q.head }
 
 func (q *queue[T]) push(item T) { q.items = append(q.items, item) }
+
+func (q *queue[T]) all() []T { return q.items[q.head:] }
 
 func (q *queue[T]) peek() T { return q.items[q.head] }
 

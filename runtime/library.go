@@ -1,12 +1,14 @@
 package runtime
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"sort"
 
 	"bgltools/runtime/component"
 	"bgltools/runtime/loader"
+	"bgltools/runtime/standard"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/value"
@@ -14,6 +16,10 @@ import (
 
 // library holds the boards that a run has met, in files and as values.
 type library struct {
+	components *component.Registry
+	kits       loader.Kits
+	files      loader.Files
+
 	programs  map[*schema.Graph]*program
 	documents map[string]*schema.Document
 	bound     map[string]boundPath
@@ -31,22 +37,43 @@ type derivation struct {
 // A loop that makes a new board each round must not fill memory with them.
 const maxDerived = 256
 
-func newLibrary() library {
+func newLibrary(r *Runner) library {
 	return library{
+		components: cmp.Or(r.Components, standard.Registry()), kits: r.Kits, files: r.Files,
 		programs: map[*schema.Graph]*program{}, documents: map[string]*schema.Document{}, bound: map[string]boundPath{},
 		origins: map[*value.Value]*program{}, derived: map[derivation]*schema.Graph{},
 	}
 }
 
-// BoardObject implements component.Call.
-func (f *frame) BoardObject(board component.Board) *value.Object {
-	p := f.run.program(board.Graph)
+// openFile returns the document of a file, which a run reads once, or one that the run has downloaded.
+func (l *library) openFile(location string) (*schema.Document, error) {
+	if doc := l.documents[location]; doc != nil {
+		return doc, nil
+	}
+	if l.files == nil {
+		return nil, errors.New("this run has no access to files")
+	}
+	doc, err := l.files.Open(location)
+	if err == nil {
+		l.keep(location, doc)
+	}
+	return doc, err
+}
+
+// keep notes a document under the location that was asked for, and under its own. A redirect makes them differ.
+func (l *library) keep(location string, doc *schema.Document) {
+	l.documents[location] = doc
+	l.documents[doc.Location] = doc
+}
+
+func (l *library) boardObject(board component.Board) *value.Object {
+	p := l.program(board.Graph)
 	if p.object == nil {
 		object := objectOf(board.Graph)
 		if location := board.Graph.Doc.Location; loader.IsRemote(location) {
 			object = object.Overlay(value.ObjectOf("url", location))
 		}
-		f.run.remember(p, object)
+		l.remember(p, object)
 	}
 	if board.Args == nil {
 		return p.object
@@ -93,21 +120,21 @@ func valueAt(path []*jsontree.Node, v value.Value) value.Value {
 	return v
 }
 
-func (f *frame) loadObject(object *value.Object) (component.Board, error) {
+// loadObject reads a board value that outer calls.
+func (l *library) loadObject(object *value.Object, outer *schema.Graph) (component.Board, error) {
 	board := component.Board{Args: object.Object("args").Clone()}
-	outer := f.program.graph
 	// In a script's copy of a remote board, references still resolve against that board's URL.
-	if doc := f.run.documents[object.Text("url")]; doc != nil && loader.IsRemote(doc.Location) && len(doc.Graphs) > 0 {
+	if doc := l.documents[object.Text("url")]; doc != nil && loader.IsRemote(doc.Location) && len(doc.Graphs) > 0 {
 		outer = doc.Graphs[0]
 	}
-	if origin := f.run.originOf(object); origin != nil {
+	if origin := l.originOf(object); origin != nil {
 		// An inline board takes the location of the board that calls it.
 		if origin.Kind != schema.Inline || origin.Doc.Location == outer.Doc.Location {
 			board.Graph = origin
 			return board, nil
 		}
 	}
-	board.Graph = f.run.derive(derivation{value.JSON(object.Without("args")), outer})
+	board.Graph = l.derive(derivation{value.JSON(object.Without("args")), outer})
 	if errs := board.Graph.Doc.Errors; len(errs) > 0 {
 		return component.Board{}, errors.New("the board object cannot be read: " + errs[0].Message)
 	}

@@ -6,7 +6,7 @@ import "slices"
 func (f *frame) busiestLoop() []Place {
 	var busiest *frame
 	most := int32(1)
-	for ; f != nil; f = f.caller {
+	for ; f != nil; f = f.above() {
 		for i := range f.inboxes {
 			if f.inboxes[i].visits > most {
 				busiest, most = f, f.inboxes[i].visits
@@ -21,7 +21,7 @@ func (f *frame) busiestLoop() []Place {
 
 // loopBehind returns, in the order of its wires, the loop that drives the node with that many visits.
 func (f *frame) loopBehind(most int32) (loop []Place) {
-	graph := f.program.graph
+	graph := f.graph
 	// A node that is visited again and again has a source that is too, so going against the wires comes round.
 	position := map[int]int{}
 	var walked []int

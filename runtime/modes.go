@@ -13,16 +13,16 @@ import (
 )
 
 // Receive implements component.Call.
-func (f *frame) Receive(ctx context.Context, values *value.Object) (*value.Object, error) {
-	schema, given := values.Object("schema"), f.supplied
-	if !f.invoked {
+func (c *call) Receive(ctx context.Context, values *value.Object) (*value.Object, error) {
+	schema, given := values.Object("schema"), c.frame.supplied
+	if !c.frame.invoked {
 		var err error
-		if given, err = f.request(ctx, schema); err != nil {
+		if given, err = c.request(ctx, schema); err != nil {
 			return nil, err
 		}
 	}
-	if f.caller == nil {
-		if err := f.refuseMisspelt(given, schema.Object("properties")); err != nil {
+	if c.frame.caller == nil {
+		if err := c.refuseMisspelt(given, schema.Object("properties")); err != nil {
 			return nil, err
 		}
 	}
@@ -32,7 +32,7 @@ func (f *frame) Receive(ctx context.Context, values *value.Object) (*value.Objec
 			continue
 		}
 		property, _ := declared.(*value.Object)
-		v, found, err := f.complete(ctx, name, property, schema.Lists("required", name))
+		v, found, err := c.complete(ctx, name, property, schema.Lists("required", name))
 		if err != nil {
 			return nil, boardError{err}
 		}
@@ -43,11 +43,11 @@ func (f *frame) Receive(ctx context.Context, values *value.Object) (*value.Objec
 	if added != nil {
 		given = given.Overlay(value.FromMembers(added))
 	}
-	return f.bindPaths(given), nil
+	return c.bindPaths(given), nil
 }
 
 // refuseMisspelt ends the run if the user gave a name that nothing takes, in place of a declared one that is near it.
-func (f *frame) refuseMisspelt(given, declared *value.Object) error {
+func (c *call) refuseMisspelt(given, declared *value.Object) error {
 	var absent []string
 	for name := range declared.All() {
 		if !given.Has(name) {
@@ -59,35 +59,35 @@ func (f *frame) refuseMisspelt(given, declared *value.Object) error {
 		if declared.Has(name) {
 			continue
 		}
-		if meant, near := budget.Near(name, absent); near && !f.takesInput(name) {
-			return f.finish(Failed, fmt.Sprintf("the input has no port %q; did you mean %q?", name, meant))
+		if meant, near := budget.Near(name, absent); near && !c.takesInput(name) {
+			return c.finish(Failed, fmt.Sprintf("the input has no port %q; did you mean %q?", name, meant))
 		}
 	}
 	return nil
 }
 
 // takesInput reports whether the board asks for that name, though the visited input does not declare it.
-func (f *frame) takesInput(name string) bool {
-	graph := f.program.graph
+func (c *call) takesInput(name string) bool {
+	graph := c.frame.graph
 	takes := func(input *schema.Node) bool {
 		return input.Config.Get("schema").Get("properties").Get(name) != nil ||
 			slices.ContainsFunc(input.Out, func(edge int32) bool { return graph.Edges[edge].Out == name })
 	}
-	if !f.invoked {
-		return takes(f.node)
+	if !c.frame.invoked {
+		return takes(c.node)
 	}
 	// In invoke mode all inputs get the same values.
 	for i := range graph.Nodes {
-		if node := &graph.Nodes[i]; node.Type == f.node.Type && takes(node) {
+		if node := &graph.Nodes[i]; node.Type == c.node.Type && takes(node) {
 			return true
 		}
 	}
-	return f.program.args.Has(name)
+	return c.frame.args.Has(name)
 }
 
 // complete finds the value of a declared port that an input was not given.
-func (f *frame) complete(ctx context.Context, name string, property *value.Object, required bool) (value.Value, bool, error) {
-	nested := f.caller != nil
+func (c *call) complete(ctx context.Context, name string, property *value.Object, required bool) (value.Value, bool, error) {
+	nested := c.frame.caller != nil
 	switch {
 	case required && (nested || !property.Has("default")):
 		return nil, false, fmt.Errorf("the required input %q was not given", name)
@@ -100,13 +100,13 @@ func (f *frame) complete(ctx context.Context, name string, property *value.Objec
 	case !nested:
 		return nil, false, nil
 	}
-	if !f.caller.knows(name) {
+	if !c.frame.above().knows(name) {
 		// An earlier item may be about to ask for the same name.
-		if err := f.AwaitTurn(ctx); err != nil {
+		if err := c.AwaitTurn(ctx); err != nil {
 			return nil, false, err
 		}
 	}
-	v, found, err := f.caller.answer(ctx, f, name, property)
+	v, found, err := c.frame.above().answer(ctx, c, name, property)
 	if err == nil && !found {
 		err = fmt.Errorf("the input %q has no default, and no caller gave it", name)
 	}
@@ -124,11 +124,11 @@ func DefaultValue(property *value.Object, written value.Value) (value.Value, err
 
 // knows reports whether answer would give a value without asking the user. f may be nil.
 func (f *frame) knows(name string) bool {
-	return f != nil && (f.answers.Has(name) || f.supplied.Has(name) || f.caller.knows(name))
+	return f != nil && (f.answers.Has(name) || f.supplied.Has(name) || f.above().knows(name))
 }
 
 // answer gives a board below this one the value of one name.
-func (f *frame) answer(ctx context.Context, asker *frame, name string, property *value.Object) (v value.Value, found bool, err error) {
+func (f *frame) answer(ctx context.Context, asker *call, name string, property *value.Object) (v value.Value, found bool, err error) {
 	if v, found = f.answers.Lookup(name); found {
 		return v, true, nil
 	}
@@ -138,7 +138,7 @@ func (f *frame) answer(ctx context.Context, asker *frame, name string, property 
 		reply, err = asker.request(ctx, wanted)
 		v, found = reply.Lookup(name)
 	} else if v, found = f.supplied.Lookup(name); !found && f.caller != nil {
-		v, found, err = f.caller.answer(ctx, asker, name, property)
+		v, found, err = f.above().answer(ctx, asker, name, property)
 	}
 	if found && !property.Lists("behavior", "transient") {
 		f.answers.Set(name, v)
@@ -146,63 +146,64 @@ func (f *frame) answer(ctx context.Context, asker *frame, name string, property 
 	return v, found, err
 }
 
-// request takes the user's next answer, for the input that f is visiting.
-func (f *frame) request(ctx context.Context, schema *value.Object) (*value.Object, error) {
-	if f.run.OnInput == nil {
-		return nil, f.finish(Waiting, "")
+// request takes the user's next answer, for the visited input.
+func (c *call) request(ctx context.Context, schema *value.Object) (*value.Object, error) {
+	if c.run.OnInput == nil {
+		return nil, c.finish(Waiting, "")
 	}
-	reply, err := f.run.OnInput(ctx, f.place(), schema)
+	reply, err := c.run.OnInput(ctx, c.place(), schema)
 	if err == nil {
 		reply, err = portValues(reply)
 	}
 	switch {
 	case ctx.Err() != nil:
-		return nil, f.interrupted(ctx)
+		return nil, c.interrupted(ctx)
 	case errors.Is(err, ErrNoAnswer):
-		return nil, f.finish(Waiting, "")
+		return nil, c.finish(Waiting, "")
 	case errors.Is(err, context.Canceled):
-		return nil, f.finish(Cancelled, "")
+		return nil, c.finish(Cancelled, "")
 	case err != nil:
-		return nil, f.finish(Failed, err.Error())
+		return nil, c.finish(Failed, err.Error())
 	}
 	return reply, nil
 }
 
 // Report implements component.Call.
-func (f *frame) Report(values *value.Object) error {
-	if f.caller == nil || f.node.Bubbles() {
-		return f.emit(f.place(), values)
+func (c *call) Report(values *value.Object) error {
+	if c.frame.caller == nil || c.node.Bubbles() {
+		return c.emit(c.place(), values)
 	}
-	f.returned = f.bindPaths(values.Without("schema"))
+	c.frame.returned = c.bindPaths(values.Without("schema"))
 	return nil
 }
 
 // Output implements component.Call.
-func (f *frame) Output(node string, values *value.Object) error {
-	at := f.place()
+func (c *call) Output(node string, values *value.Object) error {
+	at := c.place()
 	at.Path = append(at.Path, node)
-	return f.emit(at, values)
+	return c.emit(at, values)
 }
 
 // emit reports an output at the top of the run, which in invoke mode ends it.
-func (f *frame) emit(at Place, values *value.Object) error {
-	if f.run.end != nil {
+func (c *call) emit(at Place, values *value.Object) error {
+	if c.run.end != nil {
 		return errEnded
 	}
-	top := f
+	top := c.frame
 	for top.caller != nil {
-		top = top.caller
+		top = top.above()
 	}
 	if top.invoked {
-		if err := f.AwaitTurn(f.run.ctx); err != nil {
+		if err := c.AwaitTurn(c.run.ctx); err != nil {
 			return err
 		}
 	}
-	if f.run.OnOutput != nil {
-		f.report(at, func(at Place) { f.run.OnOutput(at, values.Without("schema"), values.Object("schema")) })
+	c.run.gaveOutput = true
+	if c.run.OnOutput != nil {
+		c.report(at, func(at Place) { c.run.OnOutput(at, values.Without("schema"), values.Object("schema")) })
 	}
 	if top.invoked {
-		return f.finish(Done, "")
+		return c.finish(Done, "")
 	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 
 // program is what a run has worked out about one graph, once for all of its calls.
 type program struct {
+	library *library
 	graph   *schema.Graph
 	entries Entries
 	args    *value.Object
@@ -18,6 +19,7 @@ type program struct {
 
 	object   *value.Object            // the board as a value, once that is needed
 	resolved map[string]*schema.Graph // by reference
+	changes  *bool                    // whether it may send a request that changes something, once that is asked
 }
 
 // step is a node made ready to visit.
@@ -37,31 +39,40 @@ type step struct {
 func (l *library) program(graph *schema.Graph) *program {
 	p := l.programs[graph]
 	if p == nil {
-		p = &program{graph: graph, entries: EntryPoints(graph), args: graph.Source.Get("args").ObjectValue(), steps: make([]step, len(graph.Nodes))}
+		p = &program{library: l, graph: graph, entries: EntryPoints(graph), args: graph.Source.Get("args").ObjectValue(), steps: make([]step, len(graph.Nodes))}
 		l.programs[graph] = p
 	}
 	return p
 }
 
 // step prepares a node when it is first reached, so that a short run of a large board stays short.
-func (f *frame) step(index int) *step {
-	s := &f.program.steps[index]
+func (p *program) step(index int) *step {
+	s := &p.steps[index]
 	if s.ready {
 		return s
 	}
-	graph := f.program.graph
+	graph := p.graph
 	node := &graph.Nodes[index]
 	s.ready, s.config = true, node.Config.ObjectValue()
-	s.definition, s.kitBoard = f.run.components.Provider(node.Type, f.run.Kits)
-	s.foreign = f.run.Components != nil && s.definition != nil && s.definition != standard.Registry().Lookup(node.Type)
+	s.definition, s.kitBoard = p.library.components.Provider(node.Type, p.library.kits)
+	s.foreign = s.definition != nil && s.definition != standard.Registry().Lookup(node.Type)
 	s.catches = slices.ContainsFunc(node.Out, func(edge int32) bool { return graph.Edges[edge].Out == schema.ErrorPort })
 	for _, index := range node.In {
 		if edge := &graph.Edges[index]; edge.Awaited() && !s.config.Has(edge.In) {
 			s.awaited.Set(edge.In, nil)
 		}
 	}
-	f.run.rememberInline(node, s.config)
+	p.library.rememberInline(node, s.config)
 	return s
+}
+
+func (p *program) hasExit() bool {
+	for index := range p.steps {
+		if p.step(index).isExit() {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *step) isExit() bool {

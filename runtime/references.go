@@ -16,6 +16,15 @@ import (
 	"bgltools/schema/value"
 )
 
+// standpoint is the board from which a visit names others.
+type standpoint struct {
+	home *program
+	// borrowed is set where that is not the board of the visited node, as for a module that it imports.
+	borrowed bool
+	// underRemote is set if that board or one of its callers is remote. A remote board steers all that it calls, local kits included.
+	underRemote bool
+}
+
 // boundPath is what the URL of a bound capability stands for.
 type boundPath struct {
 	from      *schema.Graph
@@ -23,7 +32,7 @@ type boundPath struct {
 }
 
 // Load implements component.Call.
-func (f *frame) Load(ctx context.Context, reference value.Value) (component.Board, error) {
+func (c *call) Load(ctx context.Context, reference value.Value) (component.Board, error) {
 	capability, _ := reference.(*value.Object)
 	if key, isCapability := capabilityKey(capability); isCapability {
 		if key == "" {
@@ -33,10 +42,10 @@ func (f *frame) Load(ctx context.Context, reference value.Value) (component.Boar
 	}
 	switch reference := reference.(type) {
 	case string:
-		graph, err := f.resolve(ctx, reference)
+		graph, err := c.resolve(ctx, reference)
 		return component.Board{Graph: graph}, err
 	case *value.Object:
-		return f.loadObject(reference)
+		return c.run.loadObject(reference, c.home.graph)
 	}
 	return component.Board{}, fmt.Errorf("a board is given as a string or an object, not as a value of type %s", value.TypeName(reference))
 }
@@ -46,17 +55,17 @@ func capabilityKey(object *value.Object) (key string, isCapability bool) {
 }
 
 // resolve returns the board that a reference names, seen from this board.
-func (f *frame) resolve(ctx context.Context, reference string) (*schema.Graph, error) {
-	from := f.program
-	if bound, ok := f.run.bound[reference]; ok {
-		from, reference = f.run.program(bound.from), bound.reference
-	} else if f.underRemote() && !f.isWritten(reference) && f.namesLocalFile(reference) {
+func (c *call) resolve(ctx context.Context, reference string) (*schema.Graph, error) {
+	from := c.home
+	if bound, ok := c.run.bound[reference]; ok {
+		from, reference = c.run.program(bound.from), bound.reference
+	} else if !c.mayName(reference) {
 		return nil, fmt.Errorf("a remote board cannot name the local file %q", reference)
 	}
 	if graph := from.resolved[reference]; graph != nil {
 		return graph, nil
 	}
-	open := f.run.Replace.Opener(func(location string) (*schema.Document, error) { return f.open(ctx, location) })
+	open := c.run.Replace.Opener(func(location string) (*schema.Document, error) { return c.open(ctx, location) })
 	graph, err := loader.Resolve(open, from.graph, reference)
 	if err != nil {
 		return nil, err
@@ -68,64 +77,50 @@ func (f *frame) resolve(ctx context.Context, reference string) (*schema.Graph, e
 	return graph, nil
 }
 
-// underRemote reports whether this board or one of its callers is remote. A remote board steers all that it calls, local kits included.
-func (f *frame) underRemote() bool {
-	for ; f != nil; f = f.caller {
-		if loader.IsRemote(f.program.graph.Doc.Location) {
-			return true
-		}
+// mayName reports whether the visit may use a reference. Under a remote board, one to a local
+// file must be written in the visited node itself, since that board could have made up any other.
+func (c *call) mayName(reference string) bool {
+	if !c.underRemote || strings.HasPrefix(reference, "#") {
+		return true
 	}
-	return false
-}
-
-func (f *frame) namesLocalFile(reference string) bool {
-	location, err := loader.Locate(f.program.graph.Doc.Location, reference)
-	return err == nil && !strings.HasPrefix(reference, "#") && !loader.IsRemote(location)
-}
-
-// isWritten reports whether the visited node itself holds the reference, in a
-// local file. Any other could have been made up by a remote board that called this one.
-func (f *frame) isWritten(reference string) bool {
-	doc := f.program.graph.Doc
+	doc := c.home.graph.Doc
+	if location, err := loader.Locate(doc.Location, reference); err != nil || loader.IsRemote(location) {
+		return true
+	}
 	holds := func(port jsontree.Node) bool {
 		return slices.Contains([]string{port.Str(), port.Get("path").Str(), port.Get("url").Str()}, reference)
 	}
-	return !f.borrowed && !doc.Derived && !loader.IsRemote(doc.Location) &&
-		(f.node.Type == reference || slices.ContainsFunc(f.node.Config.Members(), holds))
+	return !c.borrowed && !doc.Derived && !loader.IsRemote(doc.Location) &&
+		(c.node.Type == reference || slices.ContainsFunc(c.node.Config.Members(), holds))
 }
 
 // open returns the document at a location, which a run loads once.
-func (f *frame) open(ctx context.Context, location string) (doc *schema.Document, err error) {
-	if f.run.documents[location] == nil && loader.IsRemote(location) {
+func (c *call) open(ctx context.Context, location string) (*schema.Document, error) {
+	if c.run.documents[location] == nil && loader.IsRemote(location) {
 		// An earlier item may load it too, or read a secret that forbids it.
-		if err := f.AwaitTurn(ctx); err != nil {
+		if err := c.AwaitTurn(ctx); err != nil {
 			return nil, err
 		}
 	}
-	switch doc = f.run.documents[location]; {
-	case doc != nil:
-	case loader.IsRemote(location):
-		doc, err = f.download(ctx, location)
-	case f.run.Files == nil:
-		err = errors.New("this run has no access to files")
-	default:
-		doc, err = f.run.Files.Open(location)
+	if c.run.documents[location] != nil || !loader.IsRemote(location) {
+		return c.run.openFile(location)
 	}
+	doc, err := c.download(ctx, location)
 	if err == nil {
-		f.run.documents[location], f.run.documents[doc.Location] = doc, doc // A redirect makes them differ.
+		c.run.keep(location, doc)
 	}
 	return doc, err
 }
 
-func (f *frame) download(ctx context.Context, location string) (*schema.Document, error) {
+func (c *call) download(ctx context.Context, location string) (*schema.Document, error) {
 	address, err := url.Parse(location)
 	if err != nil {
 		return nil, err
 	}
-	if err := f.admit(ctx, address); err != nil {
+	if err := c.admit(ctx, address); err != nil {
 		return nil, err
 	}
-	reply, err := f.Fetch(ctx, &component.Request{Method: http.MethodGet, URL: address, Header: http.Header{}})
+	reply, err := c.Fetch(ctx, &component.Request{Method: http.MethodGet, URL: address, Header: http.Header{}})
 	if err != nil {
 		return nil, err
 	}
@@ -133,7 +128,7 @@ func (f *frame) download(ctx context.Context, location string) (*schema.Document
 		return nil, fmt.Errorf("the server answered %d %s", reply.Status, reply.StatusText)
 	}
 	if reply.URL != nil && loader.IsRemote(reply.URL.String()) {
-		if err := f.admit(ctx, reply.URL); err != nil { // A redirect may have led to another host.
+		if err := c.admit(ctx, reply.URL); err != nil { // A redirect may have led to another host.
 			return nil, err
 		}
 		location = reply.URL.String()
@@ -142,15 +137,15 @@ func (f *frame) download(ctx context.Context, location string) (*schema.Document
 	return schema.Parse(location, text), err
 }
 
-func (f *frame) admit(ctx context.Context, address *url.URL) error {
-	if f.run.Host == nil {
+func (c *call) admit(ctx context.Context, address *url.URL) error {
+	if c.run.Host == nil {
 		return errNoHost
 	}
-	return f.hostError(ctx, f.run.Host.AdmitBoard(ctx, address))
+	return c.hostError(ctx, c.run.Host.AdmitBoard(ctx, address))
 }
 
 // bindPaths returns values with each path capability bound to this board, so that it means the same in any other.
-func (f *frame) bindPaths(values *value.Object) *value.Object {
+func (c *call) bindPaths(values *value.Object) *value.Object {
 	bound := values
 	for _, member := range values.Members() {
 		capability, ok := member.Value.(*value.Object)
@@ -163,13 +158,13 @@ func (f *frame) bindPaths(values *value.Object) *value.Object {
 		if bound == values {
 			bound = values.Clone()
 		}
-		bound.Set(member.Key, f.bindPath(capability.Text("path")))
+		bound.Set(member.Key, c.bindPath(capability.Text("path")))
 	}
 	return bound
 }
 
-func (f *frame) bindPath(path string) *value.Object {
-	graph := f.program.graph
+func (c *call) bindPath(path string) *value.Object {
+	graph := c.home.graph
 	location, err := loader.Locate(graph.Doc.Location, path)
 	if err != nil {
 		return value.ObjectOf("kind", "board", "url", path)
@@ -178,7 +173,7 @@ func (f *frame) bindPath(path string) *value.Object {
 	if file == "" {
 		// The file's URL with "#name" would mean a subgraph of its top board only.
 		if target, err := loader.Resolve(nil, graph, path); err == nil && target.Doc.Derived {
-			return value.ObjectOf("kind", "board", "board", f.BoardObject(component.Board{Graph: target}))
+			return value.ObjectOf("kind", "board", "board", c.BoardObject(component.Board{Graph: target}))
 		} else if err == nil && (target.Outer.Kind != schema.Top || target.Doc != graph.Doc) {
 			location, fragment = target.Doc.Location, (&url.URL{Fragment: target.Pointer()}).EscapedFragment()
 		}
@@ -187,8 +182,8 @@ func (f *frame) bindPath(path string) *value.Object {
 	if fragment != "" {
 		address += "#" + fragment
 	}
-	if _, known := f.run.bound[address]; !known && (!f.underRemote() || f.isWritten(path) || !f.namesLocalFile(path)) {
-		f.run.bound[address] = boundPath{graph, path}
+	if _, known := c.run.bound[address]; !known && c.mayName(path) {
+		c.run.bound[address] = boundPath{graph, path}
 	}
 	return value.ObjectOf("kind", "board", "url", address)
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 
 	"bgltools/runtime/component"
-	"bgltools/runtime/standard"
 	"bgltools/schema"
 	"bgltools/schema/value"
 	"bgltools/schema/words"
@@ -18,7 +17,6 @@ type shared struct {
 	*Runner
 	library
 	scheduler
-	components *component.Registry
 	// secrets are those that have been read.
 	secrets map[string]string
 }
@@ -31,6 +29,10 @@ type run struct {
 	steps  int
 	queued int
 
+	gaveOutput bool
+	// stalledItems explains the items of lists that gave no output.
+	stalledItems [][]Wait
+
 	end *End // set by whatever ends the whole run early
 	// finalOutput is the board whose output ended the run, in invoke mode. That visit still completes.
 	finalOutput *frame
@@ -42,7 +44,7 @@ type run struct {
 var errEnded = errors.New("the run has ended")
 
 func (r *Runner) newShared() *shared {
-	s := &shared{Runner: r, library: newLibrary(), components: cmp.Or(r.Components, standard.Registry()), secrets: map[string]string{}}
+	s := &shared{Runner: r, library: newLibrary(r), secrets: map[string]string{}}
 	// A clock or random numbers of the embedder's would be read in another order.
 	if r.Clock == nil && r.Random == nil {
 		s.limit = r.Concurrency
@@ -58,17 +60,22 @@ func (s *shared) invoke(ctx context.Context, t *task, store *component.Store, bo
 	if err != nil {
 		return End{Reason: Failed, Message: err.Error()}
 	}
-	return s.start(ctx, store, board, &frame{task: t, invoked: true, supplied: inputs.Overlay(s.program(board).args)})
+	return s.start(ctx, t, store, board, func(ctx context.Context, top *frame) error {
+		top.invoked, top.supplied = true, inputs.Overlay(top.args)
+		return top.traverse(ctx, s.Start)
+	})
 }
 
-func (s *shared) start(ctx context.Context, store *component.Store, board *schema.Graph, top *frame) End {
+// start makes a run of a board, within a task. work makes its visits.
+func (s *shared) start(ctx context.Context, t *task, store *component.Store, board *schema.Graph, work func(context.Context, *frame) error) End {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	state := &run{shared: s, store: cmp.Or(store, &component.Store{}), ctx: ctx, cancel: cancel}
-	top.run, top.program = state, s.program(board)
+	top := newFrame(&call{run: state, task: t, path: make([]string, 0, 8)}, board)
+	t.board = top.program
 
-	err := top.traverse(ctx, s.Start)
-	if top.AwaitTurn(ctx) != nil { // What it has postponed may yet reach the step limit.
+	err := work(ctx, top)
+	if top.visit.AwaitTurn(ctx) != nil { // What it has postponed may yet reach the step limit.
 		err = errEnded
 	}
 	end := End{Reason: Done}
@@ -79,25 +86,27 @@ func (s *shared) start(ctx context.Context, store *component.Store, board *schem
 	} else if err != nil {
 		end.Reason = Cancelled
 	}
-	end.Stalled = top.stalled()
+	autopsy := top.autopsy()
+	end.Stalled = autopsy.stalls(state.gaveOutput)
 	if state.end == nil && err == nil {
-		end.Explanations, end.Leftovers = top.explain(end.Stalled), top.leftovers()
+		end.Explanations, end.Leftovers = autopsy.explain(end.Stalled), autopsy.leftovers(state.gaveOutput)
 	}
+	end.Explanations = append(end.Explanations, state.stalledItems...)
 	return end
 }
 
-// finish ends the whole run at the node that f is visiting, unless it has ended already or an earlier item ends it.
-func (f *frame) finish(reason Reason, message string) error {
-	if f.run.end != nil || f.run.await(f.run.ctx, f.task) != nil {
+// finish ends the whole run at the visited node, unless it has ended already or an earlier item ends it.
+func (c *call) finish(reason Reason, message string) error {
+	if c.run.end != nil || c.run.await(c.run.ctx, c.task) != nil {
 		return errEnded
 	}
 	end := End{Reason: reason, Message: message}
 	if reason == Done {
-		f.run.finalOutput = f
+		c.run.finalOutput = c.frame
 	} else {
-		end.Trace = f.trace()
+		end.Trace = c.trace()
 	}
-	return f.run.endWith(end)
+	return c.run.endWith(end)
 }
 
 func (r *run) endWith(end End) error {
@@ -109,14 +118,14 @@ func (r *run) endWith(end End) error {
 }
 
 // interrupted returns errEnded once the run has ended or its context is done.
-func (f *frame) interrupted(ctx context.Context) error {
+func (c *call) interrupted(ctx context.Context) error {
 	switch err := ctx.Err(); {
 	case err == nil:
 		return nil
 	case errors.Is(err, context.DeadlineExceeded):
-		return f.finish(TimedOut, "")
+		return c.finish(TimedOut, "")
 	}
-	return f.finish(Cancelled, "")
+	return c.finish(Cancelled, "")
 }
 
 func noEntryMessage(entries Entries, graph *schema.Graph, start string) string {

@@ -25,7 +25,8 @@ const (
 )
 
 // Runner holds the settings and hooks of runs. Every field is optional. Hooks
-// are called one at a time, and the run waits for each.
+// of one run are called one at a time, and the run waits for each. Runs change neither
+// the Runner nor their boards, so any number may use both at once.
 type Runner struct {
 	// Start is the label of the entry points. It is "default" if empty.
 	Start string
@@ -34,7 +35,8 @@ type Runner struct {
 	// Concurrency is how many items of a map, or lines of a batch, may be at work at once. They overlap
 	// only while they wait, and the run gives what one at a time would. With a Clock or Random it is 1.
 	Concurrency int
-	// OverlapAll lets every request overlap. Otherwise only GETs and repeatable ones do, and any other waits for the items before it.
+	// OverlapAll lets every request overlap. Otherwise repeatable ones do, and GETs where no earlier
+	// item may change something. Any other waits for the items before it.
 	OverlapAll bool
 
 	// Files reads the boards that references name. Without it only those in the same file can be called.
@@ -83,7 +85,17 @@ var ErrNoAnswer = errors.New("no answer is left")
 
 // Run runs a board in run mode, until nothing is left to visit.
 func (r *Runner) Run(ctx context.Context, board *schema.Graph) End {
-	return r.newShared().start(ctx, r.Store, board, &frame{task: &task{}})
+	return r.newShared().start(ctx, &task{}, r.Store, board, func(ctx context.Context, top *frame) error { return top.traverse(ctx, r.Start) })
+}
+
+// RunNode visits one node of a board, as if inputs had come by wire, and follows none of its wires.
+// Its results go to OnOutput. A failure ends the run, even one that a "$error" wire would catch.
+func (r *Runner) RunNode(ctx context.Context, board *schema.Graph, id string, inputs *value.Object) End {
+	inputs, err := portValues(inputs)
+	if err != nil {
+		return End{Reason: Failed, Message: err.Error()}
+	}
+	return r.newShared().start(ctx, &task{}, r.Store, board, func(ctx context.Context, top *frame) error { return top.visitAlone(ctx, id, inputs) })
 }
 
 // Invoke runs a board in invoke mode: every input gets inputs, and the first output ends the run.
@@ -98,7 +110,8 @@ func (r *Runner) InvokeEach(ctx context.Context, board *schema.Graph, next func(
 	s.runAll(ctx, &task{}, func() func(*task) {
 		var inputs *value.Object
 		var err error
-		if s.unlocked(func() { inputs, err = next() }); errors.Is(err, io.EOF) {
+		s.unlocked(func() { inputs, err = next() })
+		if errors.Is(err, io.EOF) {
 			return nil
 		}
 		return func(line *task) {
@@ -169,7 +182,8 @@ type End struct {
 	// but for those that wait for a failure that did not happen.
 	Stalled []Stall
 	// Explanations follow stalls back to their causes, and Leftovers are the values that stayed
-	// in the top board's queues. Both are set only for a run that ran out of wakes.
+	// in the top board's queues, if the run ran out of wakes. Where it gave an output, they leave out the
+	// branches that were not taken. However it ended, items of lists that gave no output are explained too.
 	Explanations [][]Wait
 	Leftovers    []Leftover
 	// Loop holds the nodes of the loop that used most of the steps, where the step limit ended the run.

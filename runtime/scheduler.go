@@ -29,10 +29,11 @@ type scheduler struct {
 
 // task is one item of a map, one line of a batch, or the whole run.
 type task struct {
-	// parent is the task that runs the list which this one is in.
+	// list is the one that the task is in, and parent the task that runs that list. Both are nil at the top.
+	list   *taskList
 	parent *task
-	// path holds the ids of the nodes being visited, outermost first.
-	path []string
+	// board is the one that the task runs, once that is known.
+	board *program
 	// turn is open while earlier tasks of its list have not ended. It is nil once they have.
 	turn      chan struct{}
 	postponed []func()
@@ -46,6 +47,15 @@ func (t *task) hasTurn() bool {
 		}
 	}
 	return true
+}
+
+// earlier returns the tasks of its list that it waits for.
+func (t *task) earlier() []*task {
+	if t.turn == nil {
+		return nil
+	}
+	begun := t.list.begun.all()
+	return begun[:slices.Index(begun, t)]
 }
 
 // inOrder runs effect now if the task has the turn, and otherwise when it gets it.
@@ -128,7 +138,8 @@ func (s *scheduler) runAll(ctx context.Context, parent *task, next func() func(*
 	list := &taskList{scheduler: s, ctx: ctx, parent: parent, next: next, workers: 1}
 	s.open = append(s.open, list)
 	list.work()
-	if list.workers--; list.workers > 0 {
+	list.workers--
+	if list.workers > 0 {
 		// The owner does not count while it waits. It takes over the last worker's place.
 		list.idle = make(chan struct{})
 		s.busy--
@@ -148,7 +159,8 @@ func (l *taskList) help() {
 	l.baton.Lock()
 	defer l.baton.Unlock()
 	l.work()
-	if l.workers--; l.workers == 0 {
+	l.workers--
+	if l.workers == 0 {
 		close(l.idle)
 		return
 	}
@@ -161,10 +173,12 @@ func (l *taskList) work() {
 		var do func(*task)
 		l.taking = true
 		l.guard(func() { do = l.next() })
-		if l.taking, l.exhausted = false, do == nil; l.exhausted {
+		l.taking = false
+		if do == nil {
+			l.exhausted = true
 			return
 		}
-		t := &task{parent: l.parent}
+		t := &task{list: l, parent: l.parent}
 		if l.begun.len() > 0 {
 			t.turn = make(chan struct{})
 		}
@@ -201,32 +215,4 @@ func (l *taskList) guard(do func()) {
 		}
 	}()
 	do()
-}
-
-// AwaitTurn implements component.Call.
-func (f *frame) AwaitTurn(ctx context.Context) error {
-	if f.task.hasTurn() {
-		return nil
-	}
-	if f.run.await(ctx, f.task) != nil {
-		return errEnded
-	}
-	return f.interrupted(ctx)
-}
-
-// inOrder is the task's, for an effect that does not happen once the run has ended.
-func (f *frame) inOrder(effect func()) {
-	f.task.inOrder(func() {
-		if f.run.end == nil || f.run.finalOutput == f {
-			effect()
-		}
-	})
-}
-
-// report calls a hook in order, with a place whose Path holds until then.
-func (f *frame) report(at Place, hook func(Place)) {
-	if !f.task.hasTurn() {
-		at.Path = slices.Clone(at.Path)
-	}
-	f.inOrder(func() { hook(at) })
 }

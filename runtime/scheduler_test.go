@@ -1,6 +1,7 @@
 package runtime_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -212,6 +213,63 @@ func TestWhichRequestsOverlap(t *testing.T) {
 			}
 		})
 	}
+}
+
+// counter is a host with one number, which a GET reads and any other request replaces with its body.
+type counter struct {
+	network
+	count string
+}
+
+func (c *counter) Fetch(_ context.Context, request *component.Request) (*component.Response, error) {
+	time.Sleep(time.Millisecond)
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if request.Method != http.MethodGet {
+		c.count = string(request.Body)
+	}
+	return &component.Response{Status: http.StatusOK, Header: http.Header{}, Body: []byte(c.count)}, nil
+}
+
+func TestGETWaitsForItemsThatMayChangeSomething(t *testing.T) {
+	const url, module = `"url": "https://api.test/"`, `import fetch from '@fetch'; export default ({body}) => fetch({url: 'https://api.test/', method: 'PUT', body})`
+	post := board(nodes("i:input", `put:fetch {"method": "POST", `+url+`}`, "o:output"), "i.body>put.body put.status>o.status")
+	for name, write := range map[string]struct{ node, wire string }{
+		"a POST":          {node: `w:fetch {"method": "post", ` + url + `}`},
+		"a wired method":  {`w:fetch {` + url + `}`, "add.method>w.method add.body>w.body"},
+		"a method by *":   {`w:fetch {` + url + `}`, "add.*>w"},
+		"a module":        {node: `w:runModule {"$module": "m"}`},
+		"a subgraph":      {node: `w:invoke {"$board": "#post"}`},
+		"a type":          {node: `w:#post`},
+		"an inline board": {node: `w:invoke {"$board": {"kind": "board", "board": ` + post + `}}`},
+		"a wired board":   {"w:invoke", "add.to>w.$board add.body>w.body"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			add := `add:jsonata {"raw": true, "expression": "{'body': n & '|', 'method': 'PUT', 'to': '#post'}"}`
+			item := board(nodes(`get:fetch {`+url+`}`, add, write.node), "get.response>add.n "+cmp.Or(write.wire, "add.body>w.body"))
+			text := calling(`c:map {"list": [1, 2, 3, 4, 5], "board": "#item"}`, graphs("item", item, "post", post), fmt.Sprintf(`"modules": {"m": {"code": %q}}`, module))
+			host := &counter{count: "|"}
+			runner := runtime.Runner{Concurrency: 8, Host: host}
+			if end := runner.Run(t.Context(), schema.Parse("top.json", text).Board); host.count != "||||||" {
+				t.Errorf("the count is %q, and the end %s", host.count, describeEnd(end))
+			}
+		})
+	}
+}
+
+func TestManyRunsShareOneRunnerAndBoard(t *testing.T) {
+	text := calling(`c:map {"list": [1, 2], "board": "#outer"}`, graphs("outer", itemBoard([]string{"GET", "store", "map"}), "inner", itemBoard([]string{"retrieve"})))
+	top := schema.Parse("top.json", text).Board
+	runner := runtime.Runner{Concurrency: 2, Host: &counter{}}
+	var runs sync.WaitGroup
+	for range 100 {
+		runs.Go(func() {
+			if end := runner.Run(t.Context(), top); end.Reason != runtime.Done {
+				t.Error(describeEnd(end))
+			}
+		})
+	}
+	runs.Wait()
 }
 
 func TestItemThatLoopsAheadWaitsForItsTurn(t *testing.T) {

@@ -12,63 +12,15 @@ import (
 type Stall struct {
 	Place
 	WaitingFor []string
+	// NotTaken is set in a run that gave an output, if the node is only on a branch that was not taken.
+	NotTaken bool
 
 	index int
 }
 
-// stalled lists the nodes that were woken, never visited, and still lack a required port.
-func (f *frame) stalled() []Stall {
-	var stalls []Stall
-	handlers := map[int]bool{}
-	for i := range f.inboxes {
-		if box := &f.inboxes[i]; box.woken && box.visits == 0 && !box.satisfies(f.step(i)) && !f.awaitsFailure(i, handlers) {
-			stalls = append(stalls, Stall{f.placeOf(i), box.lacking(f.step(i)), i})
-		}
-	}
-	return stalls
-}
-
-// awaitsFailure reports whether a node did not run just because no failure happened: it
-// lacks a port that only "$error" wires, or other such nodes, could have filled.
-func (f *frame) awaitsFailure(index int, known map[int]bool) bool {
-	if awaits, seen := known[index]; seen || f.inboxes[index].visits > 0 {
-		return awaits
-	}
-	known[index] = false // A loop proves nothing.
-	graph, box := f.program.graph, &f.inboxes[index]
-	ordinary, onFailure := map[string]bool{}, map[string]bool{}
-	for _, wire := range graph.Nodes[index].In {
-		if edge := &graph.Edges[wire]; edge.Out == schema.ErrorPort || edge.FromNode >= 0 && f.awaitsFailure(edge.FromNode, known) {
-			onFailure[edge.In] = true
-		} else {
-			ordinary[edge.In] = true
-		}
-	}
-	known[index] = len(onFailure) > 0 && len(ordinary) == 0 ||
-		slices.ContainsFunc(box.lacking(f.step(index)), func(port string) bool { return onFailure[port] && !ordinary[port] })
-	return known[index]
-}
-
-// reportStall calls OnStall for a board that has run out of wakes.
-func (f *frame) reportStall(ctx context.Context) error {
-	if f.run.OnStall == nil || f.returned != nil {
-		return nil
-	}
-	stalls := f.stalled()
-	if len(stalls) == 0 {
-		return nil
-	}
-	if err := f.AwaitTurn(ctx); err != nil {
-		return err
-	}
-	first := stalls[0]
-	state := f.state(first.index)
-	inputs := state.Constants.Clone()
-	for port, queued := range state.Queues.All() {
-		inputs.Set(port, queued.([]value.Value)[0])
-	}
-	f.run.OnStall(ctx, f.newVisit(first.Place, inputs, f.step(first.index).config), stalls)
-	return f.interrupted(ctx)
+// Stuck returns the stalls that are not just on a branch that was not taken.
+func (e End) Stuck() []Stall {
+	return slices.DeleteFunc(slices.Clone(e.Stalled), func(stall Stall) bool { return stall.NotTaken })
 }
 
 // Leftover is a queue that still held values when the run ended.
@@ -78,15 +30,78 @@ type Leftover struct {
 	Count int
 }
 
-func (f *frame) leftovers() []Leftover {
-	var left []Leftover
-	handlers := map[int]bool{}
-	for i := range f.inboxes {
-		for _, p := range f.inboxes[i].ports {
-			if p.queue.len() > 0 && !f.awaitsFailure(i, handlers) {
-				left = append(left, Leftover{f.placeOf(i), p.name, p.queue.len()})
+// autopsy works out why nodes did not run, in a board that has ended.
+type autopsy struct {
+	*frame
+	// These keep the answers of the methods awaitsFailure and isNotTaken, by node.
+	handlers, notTaken map[int]bool
+}
+
+func (f *frame) autopsy() autopsy { return autopsy{f, map[int]bool{}, map[int]bool{}} }
+
+// stalls lists the nodes that were woken, never visited, and still lack a required port.
+// gaveOutput tells whether the board has done its job all the same.
+func (a autopsy) stalls(gaveOutput bool) (stalls []Stall) {
+	for i := range a.inboxes {
+		if box := &a.inboxes[i]; box.woken && box.visits == 0 && !box.satisfies(a.step(i)) && !a.awaitsFailure(i) {
+			stalls = append(stalls, Stall{a.placeOf(i), box.lacking(a.step(i)), gaveOutput && a.isNotTaken(i), i})
+		}
+	}
+	return stalls
+}
+
+// awaitsFailure reports whether a node did not run just because no failure happened: it
+// lacks a port that only "$error" wires, or other such nodes, could have filled.
+func (a autopsy) awaitsFailure(index int) bool {
+	if awaits, seen := a.handlers[index]; seen || a.inboxes[index].visits > 0 {
+		return awaits
+	}
+	a.handlers[index] = false // A loop proves nothing.
+	ordinary, onFailure := map[string]bool{}, map[string]bool{}
+	for _, wire := range a.graph.Nodes[index].In {
+		if edge := &a.graph.Edges[wire]; edge.Out == schema.ErrorPort || edge.FromNode >= 0 && a.awaitsFailure(edge.FromNode) {
+			onFailure[edge.In] = true
+		} else {
+			ordinary[edge.In] = true
+		}
+	}
+	a.handlers[index] = len(onFailure) > 0 && len(ordinary) == 0 ||
+		slices.ContainsFunc(a.inboxes[index].lacking(a.step(index)), func(port string) bool { return onFailure[port] && !ordinary[port] })
+	return a.handlers[index]
+}
+
+func (a autopsy) leftovers(gaveOutput bool) (left []Leftover) {
+	for i := range a.inboxes {
+		box := &a.inboxes[i]
+		for _, p := range box.ports {
+			if p.queue.len() == 0 || a.awaitsFailure(i) || gaveOutput && box.visits == 0 && a.isNotTaken(i) {
+				continue
 			}
+			left = append(left, Leftover{a.placeOf(i), p.name, p.queue.len()})
 		}
 	}
 	return left
+}
+
+// reportStall calls OnStall for a board that has run out of wakes.
+func (f *frame) reportStall(ctx context.Context) error {
+	c := &f.visit
+	if c.run.OnStall == nil {
+		return nil
+	}
+	stalls := f.autopsy().stalls(false)
+	if len(stalls) == 0 {
+		return nil
+	}
+	if err := c.AwaitTurn(ctx); err != nil {
+		return err
+	}
+	first := stalls[0]
+	state := f.state(first.index)
+	inputs := state.Constants.Clone()
+	for port, queued := range state.Queues.All() {
+		inputs.Set(port, queued.([]value.Value)[0])
+	}
+	c.run.OnStall(ctx, c.newVisit(first.Place, inputs, f.step(first.index).config), stalls)
+	return c.interrupted(ctx)
 }

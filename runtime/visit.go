@@ -45,7 +45,7 @@ type Visit struct {
 	// Failure is set if the node failed, or the whole run did meanwhile.
 	Failure *Failure
 
-	frame *frame
+	call *call
 }
 
 // Exchange is a request with its reply, or with the error that came in its place.
@@ -67,20 +67,20 @@ type Failure struct {
 // FailureOf returns the failure that these results stand for if a hook gives them, or nil.
 func (v *Visit) FailureOf(results *value.Object) *Failure {
 	if err := ownError(results); err != nil {
-		return &Failure{Message: err.Error(), Caught: v.frame.catches()}
+		return &Failure{Message: err.Error(), Caught: v.call.catches()}
 	}
 	return nil
 }
 
 // InOrder calls report at the point where a run of one item at a time would: now, or once the earlier
 // items of a concurrent map have ended. It is not called if the run ends before that point.
-func (v *Visit) InOrder(report func()) { v.frame.inOrder(report) }
+func (v *Visit) InOrder(report func()) { v.call.inOrder(report) }
 
 // Nodes returns the state of each node in this run of the visited node's board.
 func (v *Visit) Nodes() []NodeState {
-	states := make([]NodeState, len(v.frame.inboxes))
+	states := make([]NodeState, len(v.call.frame.inboxes))
 	for i := range states {
-		states[i] = v.frame.state(i)
+		states[i] = v.call.frame.state(i)
 	}
 	return states
 }
@@ -102,7 +102,7 @@ func (f *frame) state(index int) NodeState {
 	for i := range box.ports {
 		p := &box.ports[i]
 		if p.queue.len() > 0 {
-			state.Queues.Set(p.name, slices.Clone(p.queue.items[p.queue.head:]))
+			state.Queues.Set(p.name, slices.Clone(p.queue.all()))
 		}
 		if p.constant != nil {
 			state.Constants.Set(p.name, p.constant)
@@ -117,31 +117,31 @@ func (f *frame) state(index int) NodeState {
 	return state
 }
 
-func (f *frame) newVisit(at Place, inputs, config *value.Object) *Visit {
-	visit := &Visit{Place: at, Inputs: inputs, Configuration: config, frame: f}
-	if f.caller != nil {
-		visit.Caller = f.caller.hooked
+func (c *call) newVisit(at Place, inputs, config *value.Object) *Visit {
+	visit := &Visit{Place: at, Inputs: inputs, Configuration: config, call: c}
+	if caller := c.frame.caller; caller != nil {
+		visit.Caller = caller.hooked
 	}
 	return visit
 }
 
 // attemptInHook is attempt for a run that has a hook.
-func (f *frame) attemptInHook(ctx context.Context, s *step, inputs *value.Object) outcome {
-	at := f.place()
+func (c *call) attemptInHook(ctx context.Context, s *step, inputs *value.Object) outcome {
+	at := c.place()
 	at.Path = slices.Clone(at.Path)
-	visit := f.newVisit(at, inputs, s.config)
-	f.hooked = visit
-	defer func() { f.hooked = nil }()
+	visit := c.newVisit(at, inputs, s.config)
+	c.hooked = visit
+	defer func() { c.hooked = nil }()
 
 	var own outcome
 	ran := false
-	results := f.run.Around(ctx, visit, func() *value.Object {
-		own, ran = f.attempt(ctx, s, s.config.Overlay(visit.Inputs)), true
+	results := c.run.Around(ctx, visit, func() *value.Object {
+		own, ran = c.attempt(ctx, s, s.config.Overlay(visit.Inputs)), true
 		if own.failure != nil {
-			visit.Failure = &Failure{own.failure.message, len(own.failure.trace) > len(at.Path), own.caught || f.caller.catches()}
-		} else if end := f.run.end; own.ended && end != nil && end.Reason == Failed {
+			visit.Failure = &Failure{own.failure.message, len(own.failure.trace) > len(at.Path), own.caught || c.frame.caller.catches()}
+		} else if end := c.run.end; own.ended && end != nil && end.Reason == Failed {
 			visit.Failure = &Failure{Message: end.Message, Inherited: len(end.Trace) > len(at.Path)}
-		} else if own.results == nil && (!own.ended || s.isExit() && f.run.finalOutput == f) {
+		} else if own.results == nil && (!own.ended || s.isExit() && c.run.finalOutput == c.frame) {
 			own.results = value.NewObject(0)
 		}
 		return own.results
@@ -150,13 +150,13 @@ func (f *frame) attemptInHook(ctx context.Context, s *step, inputs *value.Object
 		return own
 	}
 	results, err := portValues(results)
-	return f.judge(ctx, s, s.config.Overlay(visit.Inputs), results, err)
+	return c.judge(ctx, s, s.config.Overlay(visit.Inputs), results, err)
 }
 
-// catches reports whether a failure that reaches the node which f is visiting ends there or above. f may be nil.
-func (f *frame) catches() bool {
-	for ; f != nil; f = f.caller {
-		if f.usingComponent || !f.borrowed && f.step(f.index).catches {
+// catches reports whether a failure that reaches the visited node ends there or above. c may be nil.
+func (c *call) catches() bool {
+	for ; c != nil; c = c.frame.caller {
+		if c.inCode || c.frame.step(c.index).catches {
 			return true
 		}
 	}

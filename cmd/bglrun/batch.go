@@ -68,16 +68,17 @@ func (b *batch) event(e session.Event) {
 
 func (b *batch) lineEnded(result session.Result) {
 	b.done.Add(1)
+	remarks := result.Explain(cli.ShortPath)
 	if result.Outputs > 0 {
+		if len(remarks) > 0 {
+			b.screen.note(fmt.Sprintf("In result %d:%s", b.done.Load(), remarks.Indented("  ")))
+		}
 		return
 	}
 	b.failed.Add(1)
 	message := result.Message
 	if result.Reason != runtime.Failed {
-		message = result.Summary(cli.ShortPath)
-		for _, remark := range result.Explain(cli.ShortPath) {
-			message += " " + remark.Text
-		}
+		message = result.Summary(cli.ShortPath) + strings.ReplaceAll(remarks.Indented(""), "\n", " ")
 	}
 	failure := component.ErrorValue(message)
 	if len(result.Trace) > 0 {

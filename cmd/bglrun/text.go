@@ -58,10 +58,7 @@ func (p textPrinter) end(result session.Result) {
 	if result.Reason == runtime.Failed {
 		summary = paint(p.stderr, red, summary)
 	}
-	p.note(summary)
-	for _, remark := range remarks {
-		p.note(strings.Repeat("  ", 1+remark.Indent) + printable.Line(remark.Text))
-	}
+	p.note(summary + remarks.Indented("  "))
 	const mostCallers = 10
 	for i := 1; i < len(result.Trace); i++ {
 		if i > mostCallers {

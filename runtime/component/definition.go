@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 
+	"bgltools/schema"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/shape"
 	"bgltools/schema/value"
@@ -29,6 +30,13 @@ type Definition struct {
 	Refine func(site Site, ports *Ports)
 	// Gives, if set, returns the shape of a node's results, where more is known of them than Ports says.
 	Gives func(flow Flow) *shape.Shape
+
+	// OutOfOrder lets the component run in an item of a map before the earlier items have ended.
+	// Set it if Run reaches all that it shares or changes through its Call.
+	OutOfOrder bool
+	// Changes reports whether a node of graph may itself send a request that changes something. Nil means never.
+	// Without OutOfOrder it is taken to do so.
+	Changes func(graph *schema.Graph, site Site) bool
 
 	// Run gives a visit's results. An error, or a result named "$error", fails the node.
 	// It must not change inputs, and returns soon after ctx is cancelled.

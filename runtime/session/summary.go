@@ -95,8 +95,20 @@ type Remark struct {
 	Text   string
 }
 
+// Remarks are the lines of an explanation.
+type Remarks []Remark
+
+// Indented returns the remarks as text that follows a summary: each begins a new line, with the margin and its indent.
+func (r Remarks) Indented(margin string) string {
+	var text strings.Builder
+	for _, remark := range r {
+		text.WriteString("\n" + margin + strings.Repeat("  ", remark.Indent) + printable.Line(remark.Text))
+	}
+	return text.String()
+}
+
 // Explain follows the stalls of a run back to their causes, and names the values that were left in queues.
-func (r Result) Explain(fileName FileNamer) (remarks []Remark) {
+func (r Result) Explain(fileName FileNamer) (remarks Remarks) {
 	for _, waits := range r.Explanations {
 		remarks = append(remarks, ExplainStall(waits, fileName)...)
 	}
@@ -110,7 +122,7 @@ func (r Result) Explain(fileName FileNamer) (remarks []Remark) {
 
 // ExplainStall returns a line for each step of one explanation. The middle of a long one is left out.
 func ExplainStall(waits []runtime.Wait, fileName FileNamer) (remarks []Remark) {
-	indent, board := 0, ""
+	indent, board := 0, stalledItems(waits[0])
 	for i, wait := range waits {
 		waitedFor := "to be woken by"
 		if wait.Port != "" {
@@ -128,7 +140,8 @@ func ExplainStall(waits []runtime.Wait, fileName FileNamer) (remarks []Remark) {
 			text += ending
 		}
 		remarks = append(remarks, Remark{wait.Place, wait.Source, indent, text})
-		if indent, board = max(indent, 1), ""; wait.Called != nil {
+		indent, board = max(indent, 1), ""
+		if wait.Called != nil {
 			indent, board = remarks[i].Indent+1, fmt.Sprintf("in %s, ", boardName(wait.Called, fileName))
 		}
 	}
@@ -138,6 +151,18 @@ func ExplainStall(waits []runtime.Wait, fileName FileNamer) (remarks []Remark) {
 		remarks = slices.Replace(remarks, kept, kept+left, gap)
 	}
 	return remarks
+}
+
+// stalledItems begins the explanation of a list's item that gave no output. It is "" for any other.
+func stalledItems(first runtime.Wait) string {
+	if first.Items == 0 {
+		return ""
+	}
+	others := ""
+	if first.Items > 1 {
+		others = fmt.Sprintf(", like %d more", first.Items-1)
+	}
+	return fmt.Sprintf("Item %d of %q gave nothing%s: ", first.Item.Index, first.Path[first.Item.Depth-1], others)
 }
 
 func conduct(wait runtime.Wait) string {
@@ -150,6 +175,8 @@ func conduct(wait runtime.Wait) string {
 		return "which never ran, since it is no entry point and has no wire into it"
 	case runtime.SourceIsMissing:
 		return "which is the id of no node"
+	case runtime.SourceGaveNull:
+		return fmt.Sprintf("whose %q was null (or NaN, which becomes null), and a wire does not carry that", wait.Out)
 	case runtime.WireCarriesNothing:
 		return `but that wire's "out" names no port`
 	}

@@ -21,7 +21,7 @@ type Group struct {
 
 // Groups returns all the built-in components. The caller must not change them.
 var Groups = sync.OnceValue(func() []Group {
-	return []Group{
+	groups := []Group{
 		{"Core", corekit.Components()},
 		{"Scripts", scriptkit.Components()},
 		{"Network and secrets", netkit.Components()},
@@ -29,6 +29,12 @@ var Groups = sync.OnceValue(func() []Group {
 		{"JSON", jsonkit.Components()},
 		{"Models", gemini.Components()},
 	}
+	for _, group := range groups {
+		for _, definition := range group.Components {
+			definition.OutOfOrder = true // None of them keeps anything but through its Call.
+		}
+	}
+	return groups
 })
 
 // Registry returns the built-in components. To add your own, call its With.

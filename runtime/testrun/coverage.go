@@ -48,23 +48,10 @@ func (c counters) countWires(visit *runtime.Visit, results *value.Object) {
 		return
 	}
 	for _, index := range visit.Node.Out {
-		if carries(&visit.Graph.Edges[index], results) {
+		if runtime.WireIsUsed(&visit.Graph.Edges[index], results) {
 			counts.Wires[index]++
 		}
 	}
-}
-
-// carries reports whether a wire delivers any of those results. One with no ports counts when it wakes its target.
-func carries(edge *schema.Edge, results *value.Object) bool {
-	switch failed := !value.Empty(results.Get(schema.ErrorPort)); {
-	case failed:
-		return edge.Out == schema.ErrorPort
-	case edge.CarriesAll():
-		return slices.ContainsFunc(results.Members(), func(member value.Member) bool { return member.Value != nil })
-	case edge.CarriesOne():
-		return results.Get(edge.Out) != nil
-	}
-	return edge.Out != schema.ErrorPort
 }
 
 func (c counters) list() (all []Counts) {

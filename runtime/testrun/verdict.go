@@ -81,7 +81,7 @@ func (c *Case) Judge(ctx context.Context, result session.Result) *Verdict {
 		c.judgeAssertions(ctx, v)
 	}
 	if !v.Passed() {
-		v.Failures[0].Message += sendable(c.explain(result))
+		v.Failures[0].Message += sendable(result.Explain(c.fileName).Indented(""))
 	}
 	return v
 }
@@ -145,15 +145,6 @@ func (c *Case) judgeVisits(v *Verdict) {
 			v.fail(&expected[i], fmt.Sprintf("%q had %s, not %d.", id, words.Count(c.nodes[id].visits, "visit"), want))
 		}
 	}
-}
-
-// explain returns the causes of the run's stalls, each on a new line.
-func (c *Case) explain(result session.Result) string {
-	var text strings.Builder
-	for _, remark := range result.Explain(c.fileName) {
-		text.WriteString("\n" + strings.Repeat("  ", remark.Indent) + remark.Text)
-	}
-	return text.String()
 }
 
 // fileName names a board's file as the test file would.

@@ -38,7 +38,8 @@ func (c *child) end(result session.Result) custom.Event {
 		}
 		end.Steps = append(end.Steps, step)
 	}
-	for _, stall := range result.Stalled[:min(len(result.Stalled), burst)] {
+	stalls := result.Stuck()
+	for _, stall := range stalls[:min(len(stalls), burst)] {
 		end.Stalled = append(end.Stalled, custom.Stalled{At: c.at(stall.Place), WaitingFor: stall.WaitingFor})
 	}
 	return end
@@ -84,7 +85,7 @@ func (c *child) markFailure(result session.Result) {
 
 // markStalls marks each stalled node, and links it to the steps from there back to the cause.
 func (c *child) markStalls(result session.Result) {
-	for _, stall := range result.Stalled {
+	for _, stall := range result.Stuck() {
 		c.record(stall.Place).mark.Stall = fmt.Sprintf("in the last run, node %s was woken but never ran: it waited for %s", session.Titled(stall.Place), words.QuotedList(stall.WaitingFor))
 	}
 	for _, waits := range result.Explanations {

@@ -11,6 +11,7 @@ import (
 
 	"bgltools/runtime/component"
 	"bgltools/runtime/weburl"
+	"bgltools/schema"
 	"bgltools/schema/value"
 )
 
@@ -46,7 +47,10 @@ func fetchDefinition() *component.Definition {
 			},
 		},
 		Refine: refineFetch,
-		Run:    Fetch,
+		Changes: func(_ *schema.Graph, site component.Site) bool {
+			return !component.Absent(site, "method") && !strings.EqualFold(component.Fixed(site, "method").Str(), http.MethodGet)
+		},
+		Run: Fetch,
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"bgltools/runtime/component"
+	"bgltools/schema"
 	"bgltools/schema/value"
 )
 
@@ -22,7 +23,8 @@ func serviceDefinition() *component.Definition {
 			OpenInputs:   "are sent to the service",
 			OtherOutputs: component.AnyOthers,
 		},
-		Run: callService,
+		Changes: func(*schema.Graph, component.Site) bool { return true },
+		Run:     callService,
 	}
 }
 

@@ -35,6 +35,11 @@ func runModule() *component.Definition {
 			declareInputs(ports, component.Declared(component.Fixed(site, "$inputSchema")))
 			ports.Outputs = component.Declared(component.Fixed(site, "$outputSchema"))
 		},
+		Changes: func(graph *schema.Graph, site component.Site) bool {
+			// A module reaches the outside only through what it imports.
+			module, _ := graph.FindModule(component.Fixed(site, "$module").Str())
+			return module == nil || strings.Contains(module.Get("code").Str(), "import")
+		},
 		Run: func(ctx context.Context, call component.Call, inputs *value.Object) (*value.Object, error) {
 			id, ok := inputs.Get("$module").(string)
 			if !ok {
