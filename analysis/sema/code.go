@@ -75,7 +75,16 @@ func (n *Node) parsedCode(use *component.Code, s component.Site) *Code {
 	return code
 }
 
+// read reads the code with what is sure of its argument. Any samples in that only add to the result's shape, and show near names.
 func (c *Code) read(function string, argument *shape.Shape) *reading.Reading {
+	sure := c.readWith(function, argument.Sure())
+	if argument.Origin() == "" {
+		return sure
+	}
+	return sure.WithSamples(c.readWith(function, argument), argument.Origin())
+}
+
+func (c *Code) readWith(function string, argument *shape.Shape) *reading.Reading {
 	switch {
 	case c.Program != nil:
 		return c.Program.Read(function, argument)

@@ -22,7 +22,7 @@ func Join(a, b *Shape) *Shape {
 	} else if b.May(Object) {
 		fields = pairFields(a, b, func(a, b Field) (*Shape, bool) { return Join(a.Shape, b.Shape), a.Optional || b.Optional })
 	}
-	return build(a.kinds|b.kinds, items, fields, max(a.others, b.others))
+	return build(a.kinds|b.kinds, items, fields, max(a.others, b.others)).madeFrom(a, b)
 }
 
 // Overlay returns the shape of an object of base with the members of an object of top laid over it.
@@ -33,7 +33,7 @@ func Overlay(base, top *Shape) *Shape {
 		}
 		return top.Shape, false
 	})
-	return ObjectOf(max(base.Others(), top.Others()), fields...)
+	return ObjectOf(max(base.Others(), top.Others()), fields...).madeFrom(base, top)
 }
 
 // pairFields makes a field of each name that either shape lists.
@@ -64,5 +64,5 @@ func (s *Shape) Without(names ...string) *Shape {
 	if !slices.ContainsFunc(s.Fields(), unwanted) {
 		return s.Only(Object)
 	}
-	return ObjectOf(s.others, slices.DeleteFunc(slices.Clone(s.fields), unwanted)...)
+	return ObjectOf(s.others, slices.DeleteFunc(slices.Clone(s.fields), unwanted)...).madeFrom(s)
 }

@@ -25,7 +25,7 @@ func Narrow(inferred, declared *Shape) *Shape {
 		fields = slices.DeleteFunc(fields, func(f Field) bool { return f.Optional && f.Shape == Never })
 		others = min(others, max(declared.others, Declared))
 	}
-	return build(inferred.kinds, items, fields, others)
+	return build(inferred.kinds, items, fields, others).madeFrom(inferred)
 }
 
 // Forget returns s with nothing known of the objects, at any depth, that list a field of that name and allow no others.
@@ -40,7 +40,7 @@ func (s *Shape) Forget(name string) *Shape {
 	for i := range fields {
 		fields[i].Shape = fields[i].Shape.Forget(name)
 	}
-	return build(s.kinds, s.items.Forget(name), fields, s.others)
+	return build(s.kinds, s.items.Forget(name), fields, s.others).madeFrom(s)
 }
 
 // Detached returns s without its descriptions, and with names of its own. It keeps no file's text alive, so it suits a cache.
@@ -52,5 +52,5 @@ func (s *Shape) Detached() *Shape {
 	for i, field := range s.fields {
 		fields[i] = Field{Name: strings.Clone(field.Name), Shape: field.Shape.Detached(), Optional: field.Optional}
 	}
-	return build(s.kinds, s.items.Detached(), fields, s.others)
+	return build(s.kinds, s.items.Detached(), fields, s.others).madeFrom(s)
 }

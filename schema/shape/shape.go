@@ -6,6 +6,7 @@
 package shape
 
 import (
+	"cmp"
 	"slices"
 
 	"bgltools/schema/value"
@@ -57,6 +58,9 @@ type Shape struct {
 	size   int32
 	items  *Shape
 	fields []Field
+	// origin is set on a sample, and on each shape that holds one.
+	origin   string
+	isSample bool
 }
 
 const (
@@ -115,6 +119,7 @@ func (s *Shape) count(part *Shape) {
 	if part != nil {
 		s.size += part.size
 		s.depth = max(s.depth, part.depth+1)
+		s.origin = cmp.Or(s.origin, part.origin)
 	}
 }
 
@@ -124,13 +129,13 @@ func (s *Shape) Cut(levels int) *Shape {
 		return s
 	}
 	if levels <= 0 {
-		return Of(s.kinds)
+		return Of(s.kinds).madeFrom(s)
 	}
 	fields := slices.Clone(s.fields)
 	for i := range fields {
 		fields[i].Shape = fields[i].Shape.Cut(levels - 1)
 	}
-	return build(s.kinds, s.items.Cut(levels-1), fields, s.others)
+	return build(s.kinds, s.items.Cut(levels-1), fields, s.others).madeFrom(s)
 }
 
 // Kinds returns the types that a value may have.
@@ -214,7 +219,7 @@ func (s *Shape) Only(kinds Kinds) *Shape {
 	if kinds&Object != 0 {
 		kept.fields, kept.others = s.fields, s.others
 	}
-	return build(kept.kinds, kept.items, kept.fields, kept.others)
+	return build(kept.kinds, kept.items, kept.fields, kept.others).madeFrom(s)
 }
 
 // Equal reports whether two shapes say the same, with their fields in the same order.
@@ -222,7 +227,7 @@ func Equal(a, b *Shape) bool {
 	if a == b || a == nil || b == nil {
 		return a == b
 	}
-	return a.kinds == b.kinds && a.others == b.others && a.size == b.size && Equal(a.items, b.items) &&
+	return a.kinds == b.kinds && a.others == b.others && a.size == b.size && a.isSample == b.isSample && a.origin == b.origin && Equal(a.items, b.items) &&
 		slices.EqualFunc(a.fields, b.fields, func(a, b Field) bool {
 			return a.Name == b.Name && a.Optional == b.Optional && Equal(a.Shape, b.Shape)
 		})

@@ -188,7 +188,7 @@ func faultsOf(code *sema.Code) []reading.Fault {
 		if _, listed := document.Field(read.Text); !listed {
 			miss := reading.Miss{Name: read.Text, Members: document.Names(), Others: document.Others(), Guarded: read.Guarded}
 			if near, isNear := miss.Meant(code.Text.Text); isNear {
-				found.AddFault(reading.Fault{Kind: reading.UnknownMember, Word: read.Word, Near: near})
+				found.AddFault(reading.Fault{Kind: reading.UnknownMember, Word: read.Word, Near: near, Origin: document.Origin()})
 			}
 		}
 	}
@@ -208,7 +208,11 @@ func (p passage) reportFault(fault reading.Fault) {
 	default:
 		f = p.reportWord(fault.Word, "reads %s, which the value does not have", quote(fault.Text))
 	}
-	if p.relateAgain(f, fault.Again); fault.Near != "" {
+	if fault.Origin != "" {
+		f.Message += " in " + fault.Origin
+	}
+	p.relateAgain(f, fault.Again)
+	if fault.Near != "" {
 		p.suggestIn(f, fault.Near, append([]reading.Word{fault.Word}, fault.Again...)...)
 	}
 }

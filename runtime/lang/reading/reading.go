@@ -90,6 +90,8 @@ type Fault struct {
 	Fails bool
 	// Detail says, for ArgumentCount, what the function takes and what it is given.
 	Detail string
+	// Origin says where the value was seen, if only a sample shows the fault.
+	Origin string
 }
 
 // Role is what a name stands for.
@@ -167,6 +169,21 @@ func (r *Reading) AddFault(fault Fault) {
 	if len(r.Faults) < most {
 		r.Faults = append(r.Faults, fault)
 	}
+}
+
+// WithSamples returns a copy of a sure reading, with what a reading of the same code on samples adds.
+func (r *Reading) WithSamples(seen *Reading, origin string) *Reading {
+	both := *r
+	both.Result = shape.WithSamples(r.Result, seen.Result, origin)
+	both.Faults = slices.Clone(r.Faults)
+	for _, fault := range seen.Faults {
+		isKnown := slices.ContainsFunc(r.Faults, func(other Fault) bool { return other.Span == fault.Span })
+		if !isKnown && (fault.Kind == UnknownMember || fault.Kind == UnknownMethod) {
+			fault.Origin = origin
+			both.Faults = append(both.Faults, fault)
+		}
+	}
+	return &both
 }
 
 // KeyOf returns the key of a branch whose value has that shape.
