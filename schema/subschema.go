@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/santhosh-tekuri/jsonschema/v5"
+
 	"bgltools/schema/jsontree"
 )
 
@@ -40,6 +42,7 @@ type Subschema struct {
 	requiredIf string     // the key whose absence makes the required ones so
 	source     *jsontree.Node
 	file       *schemaFile
+	compiled   func() *jsonschema.Schema
 }
 
 // Property is a known key.
@@ -96,14 +99,14 @@ func (s *Subschema) of(child *jsontree.Node) *Subschema {
 
 // schemaFile is one of our JSON Schemas, with all of its subschemas.
 type schemaFile struct {
+	text       string
 	root       *jsontree.Node
 	subschemas map[*jsontree.Node]*Subschema
-	general    generalValidator
 }
 
 func newSchemaFile(text string) *schemaFile {
 	root, _ := jsontree.Parse(text)
-	f := &schemaFile{root: root, subschemas: map[*jsontree.Node]*Subschema{}, general: generalValidator{text: text}}
+	f := &schemaFile{text: text, root: root, subschemas: map[*jsontree.Node]*Subschema{}}
 	f.read(root)
 	definitions := root.Get("definitions").Members()
 	for i := range definitions {
@@ -124,6 +127,7 @@ func (f *schemaFile) read(source *jsontree.Node) *Subschema {
 		return f.subschemas[source]
 	}
 	s := &Subschema{Description: source.Get("description").Str(), Kinds: kindsOf(source.Get("type")), source: source, file: f}
+	s.compiled = sync.OnceValue(s.compile)
 	f.subschemas[source] = s
 
 	required := source.Get("required").Items()
@@ -147,6 +151,13 @@ func (f *schemaFile) read(source *jsontree.Node) *Subschema {
 		s.Values, s.closed = choices.Items(), true
 	}
 	return s
+}
+
+func (s *Subschema) compile() *jsonschema.Schema {
+	const address = "bgl:///schema.json"
+	compiler := jsonschema.NewCompiler()
+	_ = compiler.AddResource(address, strings.NewReader(s.file.text)) // MustCompile reports a fault in it.
+	return compiler.MustCompile(address + "#" + s.file.root.Pointer(s.source))
 }
 
 func kindsOf(declared *jsontree.Node) []jsontree.Kind {

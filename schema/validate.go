@@ -69,14 +69,19 @@ func ValidateConfig(root *jsontree.Node) []Fault {
 // Validation gives up after this many faults, which is more than anything lists.
 const mostFaults = 200_000
 
-// A validation finds suspect values by their subschemas, which is quick, and has the general validator judge those.
+// A validation finds suspect values by their subschemas, which is quick, and has the JSON Schema library judge those.
+// Compiling for the library takes longer than checking most boards, so that waits for the first suspect.
 type validation struct{ faults []Fault }
+
+func (s *Subschema) rejects(node *jsontree.Node) bool {
+	return s.compiled().Validate(value.Plain(node.Value())) != nil
+}
 
 func (v *validation) check(node *jsontree.Node, sub *Subschema, parent *jsontree.Node) {
 	switch {
 	case sub == nil || node.Kind == jsontree.Missing || len(v.faults) > mostFaults:
 	case len(sub.Kinds) > 0 && !slices.Contains(sub.Kinds, node.Kind):
-		if !node.Broken && sub.rejects(node, "type") {
+		if !node.Broken && sub.rejects(node) {
 			v.wrongValue(node, parent, fmt.Sprintf("%s, not %s", either(sub.Kinds, article), article(node.Kind)))
 		}
 	case node.Kind == jsontree.Object:
@@ -87,7 +92,7 @@ func (v *validation) check(node *jsontree.Node, sub *Subschema, parent *jsontree
 		}
 	case sub.closed && sub.Properties == nil:
 		isSame := func(allowed jsontree.Node) bool { return allowed.Text == node.Text }
-		if !slices.ContainsFunc(sub.Values, isSame) && !node.Broken && sub.rejects(node, "const", "enum") {
+		if !slices.ContainsFunc(sub.Values, isSame) && !node.Broken && sub.rejects(node) {
 			v.wrongValue(node, parent, either(sub.Values, func(n jsontree.Node) string { return value.JSON(n.Value()) }))
 		}
 	}
@@ -131,7 +136,7 @@ func missingKeys(object *jsontree.Node, sub *Subschema) []string {
 		}
 	}
 	waived := sub.requiredIf != "" && missing != nil && object.Get(sub.requiredIf) != nil
-	if missing == nil || waived || object.Broken || !sub.rejects(object, "required") {
+	if missing == nil || waived || object.Broken || !sub.rejects(object) {
 		return nil
 	}
 	return missing

@@ -68,21 +68,14 @@ func drawValue(t *rapid.T, sub *Subschema, depth int) value.Value {
 	return "text"
 }
 
-func TestQuickWalkAgreesWithGeneralValidator(t *testing.T) {
-	for name, c := range map[string]struct {
-		file *schemaFile
-		sub  *Subschema
-	}{
-		"b.bgl.json": {bglSchema(), bglSchema().definition("board")},
-		"k.kit.json": {bglSchema(), bglSchema().definition("kit")},
-		"config":     {configSchema(), configSchema().subschemas[configSchema().root]},
-	} {
-		general, verdicts := c.file.general.schemaOf(c.sub), map[bool]int{}
+func TestQuickWalkAgreesWithTheLibrary(t *testing.T) {
+	for name, sub := range map[string]*Subschema{"board": BoardSchema(), "kit": bglSchema().definition("kit"), "config": ConfigSchema()} {
+		general, verdicts := sub.compiled(), map[bool]int{}
 		rapid.Check(t, func(t *rapid.T) {
-			drawn := drawValue(t, c.sub, 5)
+			drawn := drawValue(t, sub, 5)
 			root, _ := jsontree.Parse(value.JSON(drawn))
 			var quick validation
-			quick.check(root, c.sub, nil)
+			quick.check(root, sub, nil)
 			err := general.Validate(value.Plain(drawn))
 			if verdicts[err == nil]++; (err == nil) != (len(quick.faults) == 0) {
 				t.Fatalf("%s: the walk found %v, and the validator %v", value.JSON(drawn), quick.faults, err)
