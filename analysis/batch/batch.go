@@ -54,8 +54,6 @@ type Job struct {
 	Output io.Writer
 	// Notify is told of each failure and each mended file, in one line that may hold any character.
 	Notify func(message string)
-	// Found, if set, is told how many files there are, before any is read.
-	Found func(files int)
 	// Progress is told how far the work is. The verb is "fixing" or "checking".
 	Progress func(verb string, done, total int)
 }
@@ -74,9 +72,6 @@ type run struct {
 func (j *Job) Run(ctx context.Context) error {
 	r := &run{Job: j, notified: map[string]bool{}}
 	targets := r.findTargets()
-	if j.Found != nil {
-		j.Found(len(targets))
-	}
 	go analysis.Prepare()
 	// Every file is mended before any is checked, since one may call another.
 	if j.Mode != Check {

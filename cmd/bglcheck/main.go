@@ -9,6 +9,8 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -26,9 +28,21 @@ const (
 )
 
 func main() {
+	putOffCollection()
 	// A closed pipe then fails a write, rather than ending the program without a word.
 	signal.Ignore(syscall.SIGPIPE)
 	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// putOffCollection lets the heap reach 64 MB before the first collection, which a few hundred boards never need.
+func putOffCollection() {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return
+	}
+	debug.SetMemoryLimit(2 << 30)
+	debug.SetGCPercent(1600)
+	// This runs once the first collection has freed the array.
+	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, 400)
 }
 
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
@@ -66,7 +80,7 @@ func (s *settings) run(stdin io.Reader, screen *console) (code int, err error) {
 	}
 	readsStdin := slices.Contains(job.Paths, batch.Stdin)
 	job.Disk, job.Stdin, job.Output, job.Notify = batch.System{}, stdin, screen.results(), screen.notify
-	job.Found, job.Progress = tuneCollector, screen.progress
+	job.Progress = screen.progress
 	job.Report = s.newReport(job.Folder, screen, s.diff || s.fix && readsStdin)
 
 	ctx := context.Background()

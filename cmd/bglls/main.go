@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 
 	"bgltools/cmd/internal/cli"
@@ -53,9 +52,6 @@ func run() int {
 	if isDebugger {
 		err = lsp.ServeDebugger(ctx, os.Stdin, os.Stdout)
 	} else {
-		if os.Getenv("GOGC") == "" {
-			debug.SetGCPercent(120) // A large board is then checked with one collection or so, rather than two.
-		}
 		err = lsp.Serve(ctx, os.Stdin, os.Stdout, lsp.Options{Version: cli.Version(), Log: os.Stderr})
 	}
 	if err != nil {
