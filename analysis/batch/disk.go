@@ -36,20 +36,13 @@ func (System) Swap(path string, old, content []byte) error { return disk.Swap(pa
 
 // Repository returns the Git work tree that holds folder. With none, folder stands as the root.
 func Repository(folder string) report.Repository {
-	folder = resolve(folder)
+	folder = disk.RealPath(folder)
 	for root := folder; ; root = filepath.Dir(root) {
 		if _, err := os.Lstat(filepath.Join(root, ".git")); err == nil {
-			return report.Repository{Root: root, Resolve: resolve}
+			return report.Repository{Root: root, Resolve: disk.RealPath}
 		}
 		if root == filepath.Dir(root) {
-			return report.Repository{Root: folder, Resolve: resolve}
+			return report.Repository{Root: folder, Resolve: disk.RealPath}
 		}
 	}
-}
-
-func resolve(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
 }

@@ -14,14 +14,8 @@ import (
 
 // saveTest adds a run to its board's tests, and tries the new case. It returns what to tell the user.
 func saveTest(ctx context.Context, run *testrun.Captured, name string) (lines []string, err error) {
-	plan, err := save.NewPlan(disk.Files{}, run, name)
+	plan, err := save.OnDisk(run, name)
 	if err != nil {
-		return nil, err
-	}
-	if err := plan.WriteTraffic(); err != nil {
-		return nil, err
-	}
-	if err := plan.WriteCase(); err != nil {
 		return nil, err
 	}
 	saved := fmt.Sprintf("Saved the case %q in %s.", plan.Name, cli.ShortPath(plan.Doc.Location))

@@ -143,7 +143,7 @@ func (p *program) pruneRecordings(outcome *suite.Outcome) (code int) {
 	if !*p.prune {
 		return 0
 	}
-	for _, pruning := range suite.Prune(outcome, p.Folder) {
+	for _, pruning := range suite.Prune(outcome) {
 		switch name := p.Name(pruning.Path); {
 		case pruning.Err != nil:
 			code = p.refuse(pruning.Err.Error())

@@ -4,11 +4,13 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
+	"path/filepath"
 	"strings"
 	"time"
 
 	"bgltools/analysis/boardtests/suite"
 	"bgltools/analysis/report"
+	"bgltools/schema"
 	"bgltools/schema/printable"
 )
 
@@ -70,7 +72,7 @@ func (p *junitPrinter) suiteOf(file *suite.File) junitSuite {
 	s := junitSuite{Name: report.Inert(p.Name(file.Path))}
 	var total float64
 	for _, result := range file.Results {
-		c := junitCase{Name: report.Inert(result.Case.Name), Class: s.Name, File: s.Name, Line: caseLine(result), Time: seconds(result.Seconds)}
+		c := junitCase{Name: report.Inert(result.Case.Name), Class: className(s.Name), File: s.Name, Line: caseLine(result), Time: seconds(result.Seconds)}
 		if !result.Passed() {
 			c.Failure = faultOf(result.Message())
 			s.Failures++
@@ -79,10 +81,15 @@ func (p *junitPrinter) suiteOf(file *suite.File) junitSuite {
 	}
 	if file.Blocked() {
 		s.Errors++
-		s.Cases = append(s.Cases, junitCase{Name: s.Name, Class: s.Name, File: s.Name, Time: seconds(0), Error: faultOf(strings.Join(p.Obstacles(file), "\n"))})
+		s.Cases = append(s.Cases, junitCase{Name: s.Name, Class: className(s.Name), File: s.Name, Time: seconds(0), Error: faultOf(strings.Join(p.Obstacles(file), "\n"))})
 	}
 	s.Tests, s.Time = len(s.Cases), seconds(total)
 	return s
+}
+
+// className turns "boards/a.v2.bgltest.json" into "boards.a_v2", since Jenkins takes what follows the last dot for the class.
+func className(file string) string {
+	return strings.NewReplacer(".", "_", "/", ".").Replace(strings.TrimSuffix(filepath.ToSlash(file), schema.TestSuffix))
 }
 
 func faultOf(message string) *junitFault {

@@ -37,6 +37,20 @@ type Plan struct {
 	traffic   []har.Entry
 }
 
+// OnDisk adds the case to the files as they are on disk. Programs that save runs of one board take turns.
+func OnDisk(run *testrun.Captured, name string) (*Plan, error) {
+	unlock := disk.Lock(run.Board)
+	defer unlock()
+	plan, err := NewPlan(disk.Files{}, run, name)
+	if err != nil {
+		return nil, err
+	}
+	if err := plan.WriteTraffic(); err != nil {
+		return nil, err
+	}
+	return plan, plan.WriteCase()
+}
+
 // NewPlan returns the plan for the test file beside the run's board. With no name, the case is named after its first answer.
 func NewPlan(files loader.Files, run *testrun.Captured, name string) (*Plan, error) {
 	if run.Refusal != "" {

@@ -2,14 +2,20 @@ package suite
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"bgltools/analysis/project"
 	"bgltools/runtime/host/disk"
 	"bgltools/runtime/host/har"
 	"bgltools/runtime/loader"
+	"bgltools/schema"
 	"bgltools/schema/testfile"
 )
 
@@ -22,102 +28,107 @@ type Pruning struct {
 	Err     error
 }
 
-// Prune drops the entries that no case used from the recordings of a run. It looks for other test files
-// that share them in those folders, and in the project of each recording and test file.
-func Prune(outcome *Outcome, folders ...string) (prunings []Pruning) {
+// Prune drops the entries that no case used from the recordings of a run.
+// It first looks for other test files that share them, in the project of each recording and test file.
+func Prune(outcome *Outcome) (prunings []Pruning) {
 	files := loader.Cached(disk.Files{})
 	used, passed := map[string]map[int]bool{}, map[string]bool{}
-	var others []string
+	projects := map[string]bool{}
 	for _, file := range outcome.Files {
-		others, folders = append(others, file.Path), append(folders, projectOf(file.Path))
-		complete := !file.Blocked() && len(file.Results) == len(file.Cases) && file.isAsItRan(files)
+		projects[projectOf(file.Path)] = true
+		passed[disk.RealPath(file.Path)] = file.passedWhole(files)
 		for _, result := range file.Results {
-			complete = complete && result.Passed()
 			if result.Case.Replay == "" {
 				continue
 			}
-			path := realPath(result.Case.Replay)
+			path := disk.RealPath(result.Case.Replay)
 			if used[path] == nil {
-				used[path], folders = map[int]bool{}, append(folders, projectOf(path))
+				used[path] = map[int]bool{}
+				projects[projectOf(path)] = true
 				prunings = append(prunings, Pruning{Path: result.Case.Replay})
 			}
 			for _, number := range result.Used {
 				used[path][number] = true
 			}
 		}
-		passed[realPath(file.Path)] = complete
 	}
-	found, err := Find(project.Finder{Files: files, Everywhere: true}, outermost(folders))
+	tests := testFilesIn(files, projects)
+	for _, file := range outcome.Files { // One that was named may lie where no search goes.
+		tests = append(tests, file.Path)
+	}
 	for i := range prunings {
 		p := &prunings[i]
-		path := realPath(p.Path)
-		for _, other := range append(others, found...) {
-			if p.KeptFor == "" && !passed[realPath(other)] && mayUse(files, other, path) {
-				p.KeptFor = other
-			}
-		}
-		if p.Err = err; p.KeptFor == "" && err == nil {
-			p.Err = disk.Rewrite(path, func(text string) (pruned string, err error) {
-				pruned, p.Dropped, err = har.Prune(text, used[path])
-				return pruned, err
-			})
-		}
-		if p.Err != nil {
-			p.Err = fmt.Errorf("cannot prune %s: %w", p.Path, p.Err)
+		path := disk.RealPath(p.Path)
+		needsIt := func(test string) bool { return !passed[disk.RealPath(test)] && mayUse(files, test, path) }
+		if other := slices.IndexFunc(tests, needsIt); other >= 0 {
+			p.KeptFor = tests[other]
+		} else if _, err := os.Stat(path); err == nil {
+			p.drop(used[path])
 		}
 	}
 	return prunings
 }
 
-// isAsItRan is false if the file was saved meanwhile, and so may have a case that has not run.
-func (f *File) isAsItRan(files loader.Files) bool {
+func (p *Pruning) drop(used map[int]bool) {
+	err := disk.Rewrite(p.Path, func(text string) (pruned string, err error) {
+		pruned, p.Dropped, err = har.Prune(text, used)
+		return pruned, err
+	})
+	if err != nil {
+		p.Err = fmt.Errorf("cannot prune %s: %w", p.Path, err)
+	}
+}
+
+// testFilesIn passes over the folders that cannot be listed.
+func testFilesIn(files loader.Files, folders map[string]bool) (tests []string) {
+	finder := project.Finder{Files: files, Everywhere: true}
+	for _, folder := range slices.Sorted(maps.Keys(folders)) {
+		for path, err := range finder.Candidates(folder) {
+			if err == nil && schema.HasTestName(path) {
+				tests = append(tests, path)
+			}
+		}
+	}
+	return tests
+}
+
+// passedWhole reports whether all of the file's cases ran and passed. One that was saved meanwhile may have a new case.
+func (f *File) passedWhole(files loader.Files) bool {
+	if f.Blocked() || len(f.Results) < len(f.Cases) || slices.ContainsFunc(f.Results, func(r *Result) bool { return !r.Passed() }) {
+		return false
+	}
 	doc, err := files.Open(f.Path)
 	return err == nil && doc.Text == cmp.Or(f.updated, f.Doc.Text)
 }
 
-// mayUse reports whether a test file names a recording, or is too broken to tell.
+// mayUse reports whether a test file names a recording, or is broken and has that name somewhere.
 func mayUse(files loader.Files, path, recording string) bool {
 	doc, err := files.Open(path)
 	if err != nil {
-		return true
+		return !errors.Is(err, fs.ErrNotExist)
 	}
 	file := testfile.Read(doc)
 	for i := range file.Cases {
-		if replay := file.Cases[i].Replay; replay != "" && realPath(replay) == recording {
+		if replay := file.Cases[i].Replay; replay != "" && disk.RealPath(replay) == recording {
 			return true
 		}
 	}
-	return len(doc.Errors) > 0 || len(file.Faults()) > 0
+	return strings.Contains(doc.Text, filepath.Base(recording)) && len(doc.Errors)+len(file.Faults()) > 0
 }
 
-// projectOf returns the root of a file's repository, or else the folder of its highest config, or else its own folder.
+// projectOf returns the root of a file's repository. With none, nothing marks where the project ends,
+// so it is the highest folder above the file that lies within the home folder, the temporary one or the root.
 func projectOf(path string) string {
-	root := filepath.Dir(path)
-	for folder := root; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		if _, err := os.Lstat(filepath.Join(folder, ".git")); err == nil {
-			return folder
+	home, _ := os.UserHomeDir()
+	shared := []string{disk.RealPath(home), disk.RealPath(os.TempDir()), disk.RealPath("/tmp")}
+	folder := disk.RealPath(filepath.Dir(path))
+	for !slices.Contains(shared, folder) {
+		_, err := os.Lstat(filepath.Join(folder, ".git"))
+		above := filepath.Dir(folder)
+		if err == nil || above == filepath.Dir(above) || slices.Contains(shared, above) {
+			break
 		}
-		if _, err := os.Lstat(filepath.Join(folder, loader.ConfigName)); err == nil {
-			root = folder
-		}
+		folder = above
 	}
-	return root
-}
-
-// outermost leaves out the folders that lie in another of them, or are not there.
-func outermost(folders []string) (kept []string) {
-	all := map[string]bool{}
-	for _, folder := range folders {
-		all[folder] = true
-	}
-	for folder := range all {
-		above := folder
-		for above != filepath.Dir(above) && (above == folder || !all[above]) {
-			above = filepath.Dir(above)
-		}
-		if _, err := os.Stat(folder); err == nil && (above == folder || !all[above]) {
-			kept = append(kept, folder)
-		}
-	}
-	return kept
+	return folder
 }

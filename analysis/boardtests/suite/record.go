@@ -3,7 +3,6 @@ package suite
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"bgltools/runtime/host/disk"
@@ -50,15 +49,4 @@ func (r *run) record(ctx context.Context, t *task) (result *Result) {
 	}
 	result.Recorded, result.Sent = len(entries), nil
 	return result
-}
-
-// realPath is the same for all the names of one file, even before the file is there.
-func realPath(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	if folder := filepath.Dir(path); folder != path {
-		return filepath.Join(realPath(folder), filepath.Base(path))
-	}
-	return path
 }

@@ -9,6 +9,7 @@ import (
 
 	"bgltools/analysis/boardtests"
 	"bgltools/analysis/project"
+	"bgltools/runtime/host/disk"
 	"bgltools/runtime/loader"
 	"bgltools/runtime/testrun"
 	"bgltools/schema/testfile"
@@ -172,11 +173,11 @@ func (r *run) lanes(tasks []*task) (lanes [][]*task) {
 	laneOf := map[string]int{}
 	for _, t := range tasks {
 		if replay := t.file.Cases[t.cases[0]].Replay; r.Record != nil && replay != "" {
-			if lane, shared := laneOf[realPath(replay)]; shared {
+			if lane, shared := laneOf[disk.RealPath(replay)]; shared {
 				lanes[lane] = append(lanes[lane], t)
 				continue
 			}
-			laneOf[realPath(replay)] = len(lanes)
+			laneOf[disk.RealPath(replay)] = len(lanes)
 		}
 		lanes = append(lanes, []*task{t})
 	}

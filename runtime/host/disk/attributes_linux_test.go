@@ -3,7 +3,6 @@ package disk
 import (
 	"os"
 	"path/filepath"
-	"strings"
 	"syscall"
 	"testing"
 )
@@ -16,7 +15,11 @@ func TestReplaceKeepsExtendedAttributes(t *testing.T) {
 	if err := syscall.Setxattr(file, "user.note", []byte("mine"), 0); err != nil {
 		t.Skipf("this file system has no extended attributes: %v", err)
 	}
-	if err := Replace(file, []byte("new")); err != nil || !strings.Contains(attributeNames(file), "user.note") {
-		t.Errorf("the attributes are %q, with the error %v", attributeNames(file), err)
+	if err := Replace(file, []byte("new")); err != nil {
+		t.Fatal(err)
+	}
+	note := make([]byte, len("mine"))
+	if _, err := syscall.Getxattr(file, "user.note", note); err != nil || string(note) != "mine" {
+		t.Errorf("the attribute is %q, with the error %v", note, err)
 	}
 }

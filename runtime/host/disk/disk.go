@@ -40,8 +40,6 @@ func ReadText(path string) (string, error) {
 
 // Read returns the bytes of a regular file within the size limit.
 func Read(path string) ([]byte, error) {
-	overwriting.RLock()
-	defer overwriting.RUnlock()
 	// Opening a pipe would block, so the kind of file is tested first.
 	info, err := os.Stat(path)
 	switch {

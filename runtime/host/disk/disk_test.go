@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 
@@ -40,22 +41,26 @@ func TestReplaceKeepsModeAndLink(t *testing.T) {
 	}
 }
 
-func TestReplaceKeepsAHardLink(t *testing.T) {
+func TestReplaceRefusesAHardLink(t *testing.T) {
 	folder := t.TempDir()
 	file, link := filepath.Join(folder, "file"), filepath.Join(folder, "link")
 	if err := errors.Join(os.WriteFile(file, []byte("old"), 0o600), os.Link(file, link)); err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{"longer than before", "short"} {
-		err := Replace(link, []byte(want))
-		if got, _ := os.ReadFile(file); err != nil || string(got) != want {
-			t.Errorf("the other name holds %q, want %q (%v)", got, want, err)
-		}
+	err := Replace(link, []byte("new"))
+	if got, _ := os.ReadFile(link); err == nil || !strings.Contains(err.Error(), "has a hard link") || string(got) != "old" {
+		t.Errorf("the file holds %q, with the error %v", got, err)
 	}
-	if err := Swap(link, []byte("old"), []byte("new")); err == nil || !strings.Contains(err.Error(), "changed meanwhile") {
+}
+
+func TestSwapRefusesAChangedFile(t *testing.T) {
+	folder := t.TempDir()
+	file := filepath.Join(folder, "file")
+	err := errors.Join(Replace(file, []byte("theirs")), Swap(file, []byte("old"), []byte("new")))
+	if err == nil || !strings.Contains(err.Error(), "changed meanwhile") {
 		t.Errorf("got %v", err)
 	}
-	if entries, _ := os.ReadDir(folder); len(entries) != 2 {
+	if entries, _ := os.ReadDir(folder); len(entries) != 1 {
 		t.Errorf("the folder holds %v", entries)
 	}
 }
@@ -71,12 +76,19 @@ func TestReplaceRefusesAReadOnlyFile(t *testing.T) {
 	}
 }
 
-func TestReplaceWritesInAReadOnlyFolder(t *testing.T) {
-	folder := t.TempDir()
-	file := filepath.Join(folder, "file")
-	t.Cleanup(func() { _ = os.Chmod(folder, 0o700) })
-	err := errors.Join(os.WriteFile(file, []byte("old"), 0o600), os.Chmod(folder, 0o500), Replace(file, []byte("new")))
-	if got, _ := os.ReadFile(file); err != nil || string(got) != "new" {
-		t.Errorf("the file holds %q, with the error %v", got, err)
+func TestRewritesTakeTurns(t *testing.T) {
+	const writers = 20
+	file := filepath.Join(t.TempDir(), "new", "file")
+	var writing sync.WaitGroup
+	for range writers {
+		writing.Go(func() {
+			if err := Rewrite(file, func(text string) (string, error) { return text + "x", nil }); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	writing.Wait()
+	if got, _ := os.ReadFile(file); len(got) != writers {
+		t.Errorf("the file holds %q", got)
 	}
 }

@@ -14,7 +14,14 @@ import (
 
 // Rewrite gives a file the text that change makes of its own, in the encoding that it had.
 // An absent file has the text "", and is created with its folders. An unchanged one is not written.
+// Two programs that rewrite one file take turns, so neither loses the other's change.
 func Rewrite(path string, change func(text string) (string, error)) error {
+	folder := filepath.Dir(RealPath(path))
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return err
+	}
+	unlock := Lock(folder) // A lock on the file would stay with the old one.
+	defer unlock()
 	old, err := Read(path)
 	absent := errors.Is(err, fs.ErrNotExist)
 	if err != nil && !absent {
@@ -32,13 +39,10 @@ func Rewrite(path string, change func(text string) (string, error)) error {
 		return errors.New("it is not valid UTF-16")
 	}
 	content := Encode(changed, old)
-	if !absent {
-		return Swap(path, old, content)
+	if absent {
+		return Replace(path, content)
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	return Replace(path, content)
+	return Swap(path, old, content)
 }
 
 // Encode returns text in the encoding that a file's content has.
