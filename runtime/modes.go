@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"bgltools/runtime/takes"
 	"bgltools/schema"
-	"bgltools/schema/jsontree"
 	"bgltools/schema/value"
 	"bgltools/schema/words"
 )
@@ -92,7 +92,7 @@ func (c *call) complete(ctx context.Context, name string, property *value.Object
 	case required && (nested || !property.Has("default")):
 		return nil, false, fmt.Errorf("the required input %q was not given", name)
 	case property.Has("default"):
-		v, err := DefaultValue(property, property.Get("default"))
+		v, err := takes.DefaultValue(property, property.Get("default"))
 		if err != nil {
 			return nil, false, fmt.Errorf("the default of the input %q is not JSON text: %w", name, err)
 		}
@@ -111,15 +111,6 @@ func (c *call) complete(ctx context.Context, name string, property *value.Object
 		err = fmt.Errorf("the input %q has no default, and no caller gave it", name)
 	}
 	return v, found, err
-}
-
-// DefaultValue reads a port's default or example. A string is JSON text, unless the port's type is absent or "string".
-func DefaultValue(property *value.Object, written value.Value) (value.Value, error) {
-	text, isText := written.(string)
-	if declared := property.Get("type"); !isText || declared == nil || declared == "string" {
-		return written, nil
-	}
-	return jsontree.Decode(text)
 }
 
 // knows reports whether answer would give a value without asking the user. f may be nil.

@@ -11,7 +11,6 @@ import (
 	"bgltools/runtime/host/disk"
 	"bgltools/runtime/loader"
 	"bgltools/runtime/session"
-	"bgltools/schema/printable"
 )
 
 const usage = `bglrun runs a board. On a terminal it asks for the inputs that --input does not give.
@@ -99,11 +98,11 @@ func (c commandLine) options(stdin io.Reader) (session.Options, error) {
 	for _, kit := range *c.kits {
 		options.Kits = append(options.Kits, cli.Absolute(kit))
 	}
-	for _, argument := range *c.inputs {
+	for i, argument := range *c.inputs {
 		values, err := readInput(argument, stdin)
 		if err != nil {
 			if !strings.HasPrefix(argument, "@") {
-				argument = printable.Cut(argument, 60)
+				argument = fmt.Sprint("number ", i+1) // Its text may hold a password.
 			}
 			return options, fmt.Errorf("--input %s: %w", argument, err)
 		}

@@ -14,6 +14,7 @@ import (
 	"bgltools/runtime/prompt"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/value"
+	"bgltools/schema/words"
 )
 
 func readInput(argument string, stdin io.Reader) (*value.Object, error) {
@@ -28,6 +29,15 @@ func readInput(argument string, stdin io.Reader) (*value.Object, error) {
 		}
 	}
 	return decodeInput(text)
+}
+
+// describeUnused names an answer by its ports. Its values may be passwords, which no question has shown to be such.
+func describeUnused(index int, answer *value.Object) string {
+	ports := "which is empty"
+	if answer.Len() > 0 {
+		ports = "with " + words.QuotedList(answer.Keys())
+	}
+	return fmt.Sprintf("The run never asked for --input number %d, %s.", index+1, ports)
 }
 
 func decodeInput(text string) (*value.Object, error) {

@@ -90,6 +90,9 @@ func run(args []string, stdin *os.File, stdout, stderr io.Writer) int {
 	if lines == nil || result.Reason != runtime.Done {
 		format.end(result)
 	}
+	for i := len(options.Inputs) - result.UnusedInputs; i < len(options.Inputs); i++ {
+		screen.note(printable.Line(s.MaskText(describeUnused(i, options.Inputs[i]))))
+	}
 	if result.SetAside != "" {
 		screen.note(printable.Line(fmt.Sprintf("The run did not finish, so the earlier %s is kept. This run's recording is %s.", *command.record, cli.ShortPath(result.SetAside))))
 	}

@@ -1,6 +1,7 @@
 package prompt
 
 import (
+	"context"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -151,7 +152,7 @@ func (f Field) Parse(text string) (value.Value, error) {
 	if err == nil && notJSON == nil && !f.takesOnlyText() {
 		err = CheckNumbers(text)
 	}
-	if err != nil && f.property.Lists("type", "string") && f.check(text) == nil {
+	if err != nil && f.Schema.Lists("type", "string") && f.check(text) == nil {
 		return text, nil
 	}
 	return v, err
@@ -162,20 +163,22 @@ func (f Field) number(text string) (value.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	if f.property.Text("type") == "integer" && number != math.Trunc(number) {
+	if f.Schema.Text("type") == "integer" && number != math.Trunc(number) {
 		return nil, errors.New("it must be a whole number")
 	}
 	return number, f.check(number)
 }
 
 func (f Field) choose(text string, parsed value.Value) (value.Value, error) {
-	choices := f.property.List("enum")
+	choices := f.Schema.List("enum")
 	i := slices.IndexFunc(choices, func(choice value.Value) bool { return value.Equal(choice, parsed) || choice == strings.TrimSpace(text) })
 	if i < 0 {
-		return nil, fmt.Errorf("it must be one of %s", strings.Join(f.Choices, ", "))
+		return parsed, f.check(parsed)
 	}
 	return choices[i], nil
 }
+
+func (f Field) check(v value.Value) error { return f.Check(context.Background(), v) }
 
 // content keeps what is a model's content already, and wraps any other text.
 func (f Field) content(text string, parsed value.Value) value.Value {
@@ -197,5 +200,5 @@ func (f Field) wrap(parts ...value.Value) value.Value {
 }
 
 func (f Field) takesList() bool {
-	return f.property.Text("type") == "array" || !f.property.Lists("behavior", "llm-content")
+	return f.Schema.Text("type") == "array" || !f.Schema.Lists("behavior", "llm-content")
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"bgltools/runtime/component"
+	"bgltools/runtime/takes"
 	"bgltools/schema/value"
 )
 
@@ -42,7 +43,7 @@ func Parts(values, schema *value.Object, store *component.Store) []Part {
 	for name, v := range values.All() {
 		property := schema.Object("properties").Object(name)
 		title := cmp.Or(property.Text("title"), name)
-		turns, before := contents(v, holdsContent(property)), len(parts)
+		turns, before := contents(v, takes.TakesContent(property)), len(parts)
 		for i, turn := range turns {
 			heading, role := title, turn.Text("role")
 			if len(turns) > 1 && role != "" {

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"bgltools/runtime"
+	"bgltools/runtime/takes"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/value"
 )
@@ -29,32 +29,27 @@ const (
 
 // Field asks for one port.
 type Field struct {
-	// Name is the port's. It is "" for the one field that takes a whole answer as a JSON object.
-	Name, Title, Description string
-	Kind                     Kind
-	Choices                  []string
-	// Required is set when the run fails without a value.
-	Required bool
+	// The port's Name is "" for the one field that takes a whole answer as a JSON object.
+	takes.Port
+	Title, Description string
+	Kind               Kind
+	Choices            []string
 	// Prefill is the default or else the first example, as it would be typed.
 	Prefill string
 
-	property *value.Object
-	whole    bool
+	whole bool
 }
 
 // Fields returns a field for each property of a schema, or the whole-answer field if it has none.
 func Fields(schema *value.Object) []Field {
-	properties := schema.Object("properties")
-	if properties.Len() == 0 {
+	ports := takes.PortsOf(schema)
+	if len(ports) == 0 {
 		return []Field{{Title: "Values", Description: "A JSON object of values by port name.", Kind: JSON, Prefill: "{}", whole: true}}
 	}
-	fields := make([]Field, 0, properties.Len())
-	for name, declared := range properties.All() {
-		property, _ := declared.(*value.Object)
-		field := Field{
-			Name: name, Title: cmp.Or(property.Text("title"), name), Description: property.Text("description"),
-			Kind: kindOf(property), Required: schema.Lists("required", name) && !property.Has("default"), property: property,
-		}
+	fields := make([]Field, 0, len(ports))
+	for _, port := range ports {
+		property := port.Schema
+		field := Field{Port: port, Title: cmp.Or(property.Text("title"), port.Name), Description: property.Text("description"), Kind: kindOf(property)}
 		switch field.Kind {
 		case Boolean:
 			field.Choices = []string{"true", "false"}
@@ -71,7 +66,7 @@ func Fields(schema *value.Object) []Field {
 
 func kindOf(property *value.Object) Kind {
 	switch declared := property.Text("type"); {
-	case declared != "string" && holdsContent(property):
+	case takes.TakesContent(property):
 		return LLM
 	case len(property.List("enum")) > 0:
 		return Choice
@@ -87,17 +82,8 @@ func kindOf(property *value.Object) Kind {
 	return Text
 }
 
-// holdsContent reports whether a port, or each of its items, has the behaviour "llm-content".
-func holdsContent(property *value.Object) bool {
-	return property.Lists("behavior", "llm-content") || property.Object("items").Lists("behavior", "llm-content")
-}
-
 func (f Field) suggestion() string {
-	for _, written := range slices.Concat([]value.Value{f.property.Get("default")}, f.property.List("examples")) {
-		v, err := runtime.DefaultValue(f.property, written)
-		if err != nil {
-			v = written // Real boards give plain text as the example of a typed port.
-		}
+	for _, v := range f.Suggestions() {
 		if text := f.Format(v); text != "" {
 			return text
 		}
@@ -139,7 +125,7 @@ func (f Field) TextIn(answer *value.Object) (string, bool) {
 
 // showsDefaultText reports whether the field is a string that is pre-filled with its default.
 func (f Field) showsDefaultText() bool {
-	return f.takesOnlyText() && f.Kind != Choice && f.Prefill != "" && f.property.Text("default") != ""
+	return f.takesOnlyText() && f.Kind != Choice && f.Prefill != "" && f.Schema.Text("default") != ""
 }
 
-func (f Field) takesOnlyText() bool { return f.property.Get("type") == "string" }
+func (f Field) takesOnlyText() bool { return f.Schema.Get("type") == "string" }

@@ -71,7 +71,7 @@ func TestFill(t *testing.T) {
 		{`{"type": "object", "required": ["id"]}`, `{}`, `it must have required property 'id'`},
 		{`{"type": "string", "pattern": "^a"}`, `@a.txt`, `it must match pattern`},
 		{`{"type": "object", "examples": ["[1]"]}`, `[1]`, `{"p":[1]}`},
-		{`{"type": "object", "examples": ["[1]"]}`, `[2]`, `it must be object`},
+		{`{"type": "object", "examples": ["[1]"]}`, `[2]`, `{"p":[2]}`},
 		{`{"type": "object", "behavior": ["board"], "additionalProperties": false}`, `{"kind": "board"}`, `{"p":{"kind":"board"}}`},
 		{`{"type": "image/png"}`, `any`, `{"p":"any"}`},
 		{`{"type": "object", "behavior": ["board"]}`, `other.bgl.json`, `{"p":"other.bgl.json"}`},

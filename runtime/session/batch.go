@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"bgltools/runtime"
+	"bgltools/runtime/takes"
 	"bgltools/schema/value"
 )
 
@@ -16,7 +17,17 @@ type Batch struct {
 }
 
 func (s *Session) invokeBatch(ctx context.Context) runtime.End {
-	s.runner.InvokeEach(ctx, s.board, s.options.Batch.Next, func(end runtime.End) {
+	_, wanted := s.invocation()
+	ports := takes.PortsOf(wanted)
+	next := func() (*value.Object, error) {
+		values, err := s.options.Batch.Next()
+		if err != nil {
+			return nil, err
+		}
+		s.hideTyped(values, wanted)
+		return values, ports.Check(ctx, values)
+	}
+	s.runner.InvokeEach(ctx, s.board, next, func(end runtime.End) {
 		if ctx.Err() == nil {
 			s.options.Batch.OnEnd(Result{End: s.maskEnd(end), Outputs: int(s.outputs.Swap(0))})
 		}

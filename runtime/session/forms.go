@@ -3,10 +3,14 @@ package session
 import (
 	"cmp"
 	"context"
+	"errors"
+	"slices"
+	"strings"
 
 	"bgltools/runtime"
+	"bgltools/runtime/host/mask"
 	"bgltools/runtime/prompt"
-	"bgltools/schema"
+	"bgltools/runtime/takes"
 	"bgltools/schema/value"
 )
 
@@ -23,19 +27,25 @@ type Form struct {
 
 func (s *Session) answer(ctx context.Context, at runtime.Place, wanted *value.Object) (*value.Object, error) {
 	s.emit(Event{Kind: Input, Place: at, Schema: wanted})
-	if len(s.options.Inputs) > 0 {
-		values := s.options.Inputs[0]
-		s.options.Inputs = s.options.Inputs[1:]
+	if next := int(s.inputsTaken.Load()); next < len(s.options.Inputs) {
+		s.inputsTaken.Add(1)
+		values := s.options.Inputs[next]
 		s.answered(at, values, wanted)
-		return values, nil
+		return values, s.check(ctx, takes.PortsOf(wanted), values)
 	}
 	if s.options.Ask == nil {
 		return nil, runtime.ErrNoAnswer
 	}
-	if wanted.Object("properties").Len() == 0 {
-		wanted = wiredPorts(at.Graph, at.Node)
+	return s.ask(ctx, at, takes.Question(at.Graph, at.Node, wanted))
+}
+
+// check refuses an answer that was given beforehand, if a form would.
+func (s *Session) check(ctx context.Context, ports takes.Ports, answer *value.Object) error {
+	if s.options.Host.Tape != nil {
+		// A saved case has *** in place of a password, whatever its port demands.
+		ports = slices.DeleteFunc(ports, func(port takes.Port) bool { return strings.Contains(value.JSON(answer.Get(port.Name)), mask.Hidden) })
 	}
-	return s.ask(ctx, at, wanted)
+	return ports.Check(ctx, answer)
 }
 
 func (s *Session) ask(ctx context.Context, at runtime.Place, wanted *value.Object) (*value.Object, error) {
@@ -56,72 +66,36 @@ func (s *Session) ask(ctx context.Context, at runtime.Place, wanted *value.Objec
 	return values, err
 }
 
-// wiredPorts stands in for the schema of an input that has none: the ports that its wires carry.
-// It is nil where a "*" wire carries any.
-func wiredPorts(graph *schema.Graph, input *schema.Node) *value.Object {
-	ports, open := graph.InputPorts(input)
-	if open {
-		return nil
+// invocation returns what the board takes in invoke mode, and the place of its first input. wanted is nil if it takes nothing.
+func (s *Session) invocation() (at runtime.Place, wanted *value.Object) {
+	inputs := takes.ReachableInputs(s.board, runtime.EntryPoints(s.board).For(s.options.Start))
+	wanted, open := takes.Invocation(s.board, inputs)
+	if wanted.Object("properties").Len() == 0 && !open {
+		return at, nil
 	}
-	properties := value.NewObject(len(ports))
-	for _, port := range ports {
-		properties.Set(port.Name, value.NewObject(0))
-	}
-	return value.ObjectOf("properties", properties)
+	return runtime.Place{Path: []string{inputs[0].ID}, Graph: s.board, Node: inputs[0]}, wanted
 }
 
-// collect returns the one set of values for invoke mode, asking for the ports of every input that the run may reach.
-func (s *Session) collect(ctx context.Context) (*value.Object, error) {
-	inputs := s.reachableInputs()
+// invoke invokes the board with the values that were given, or else asks for them.
+func (s *Session) invoke(ctx context.Context) runtime.End {
+	var values *value.Object
+	var err error
+	at, wanted := s.invocation()
 	if len(s.options.Inputs) > 0 {
-		for _, input := range inputs {
-			s.hideTyped(s.options.Inputs[0], input.Config.Get("schema").ObjectValue())
-		}
-		return s.options.Inputs[0], nil
+		s.inputsTaken.Add(1)
+		values = s.options.Inputs[0]
+		s.hideTyped(values, wanted)
+		err = s.check(ctx, takes.PortsOf(wanted), values)
+	} else if s.options.Ask != nil && wanted != nil {
+		values, err = s.ask(ctx, at, wanted)
 	}
-	if s.options.Ask == nil || len(inputs) == 0 {
-		return nil, nil
+	switch {
+	case errors.Is(err, runtime.ErrNoAnswer):
+		return runtime.End{Reason: runtime.Waiting}
+	case ctx.Err() != nil || errors.Is(err, context.Canceled):
+		return runtime.End{Reason: runtime.Cancelled}
+	case err != nil:
+		return runtime.End{Reason: runtime.Failed, Message: err.Error(), Trace: []runtime.Place{at}}
 	}
-	properties, args := value.NewObject(0), s.board.Source.Get("args").ObjectValue()
-	var required []value.Value
-	takesAny := false
-	for i, input := range inputs {
-		declared := input.Config.Get("schema").ObjectValue()
-		if declared.Object("properties").Len() == 0 {
-			declared = wiredPorts(s.board, input)
-			takesAny = takesAny || declared == nil
-		}
-		for name, property := range declared.Object("properties").All() {
-			if !properties.Has(name) && !args.Has(name) {
-				properties.Set(name, property)
-			}
-		}
-		if i == 0 { // A later input may never be visited.
-			required = declared.List("required")
-		}
-	}
-	if properties.Len() == 0 && !takesAny {
-		return nil, nil
-	}
-	at := runtime.Place{Path: []string{inputs[0].ID}, Graph: s.board, Node: inputs[0]}
-	return s.ask(ctx, at, value.ObjectOf("properties", properties, "required", required))
-}
-
-func (s *Session) reachableInputs() []*schema.Node {
-	var inputs []*schema.Node
-	seen := make([]bool, len(s.board.Nodes))
-	pending := append([]int(nil), runtime.EntryPoints(s.board).For(s.options.Start)...)
-	for ; len(pending) > 0; pending = pending[1:] {
-		if index := pending[0]; index >= 0 && !seen[index] {
-			seen[index] = true
-			node := &s.board.Nodes[index]
-			if node.Type == "input" {
-				inputs = append(inputs, node)
-			}
-			for _, edge := range node.Out {
-				pending = append(pending, s.board.Edges[edge].ToNode)
-			}
-		}
-	}
-	return inputs
+	return s.runner.Invoke(ctx, s.board, values)
 }

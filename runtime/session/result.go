@@ -15,6 +15,8 @@ type Result struct {
 	Outputs int
 	// MissedOutput is set when an invoked board has an output node, and was done without reaching one.
 	MissedOutput bool
+	// UnusedInputs is how many of the options' last Inputs were never asked for.
+	UnusedInputs int
 	// RejectedSecrets names the secrets that a service refused.
 	RejectedSecrets []string
 	// SetAside is the path of this run's recording, where the run did not finish and an earlier recording was kept.
@@ -41,6 +43,7 @@ func (s *Session) finish(end runtime.End) Result {
 		end.Reason, end.Message, end.Trace = runtime.Failed, recording.Error(), nil
 	}
 	result := Result{End: s.maskEnd(end), Outputs: int(s.outputs.Load()), RejectedSecrets: s.host.Rejected(), SetAside: setAside}
+	result.UnusedInputs = len(s.options.Inputs) - int(s.inputsTaken.Load())
 	result.MissedOutput = s.options.Invoke && s.options.Batch == nil && end.Reason == runtime.Done && result.Outputs == 0 &&
 		slices.ContainsFunc(s.board.Nodes, func(node schema.Node) bool { return node.Type == "output" })
 	return result

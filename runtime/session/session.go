@@ -36,7 +36,7 @@ type Options struct {
 	Batch *Batch
 	// Node, if set, is the one node of the board that runs.
 	Node *Node
-	// Inputs answer requests in turn. In invoke mode there is at most one.
+	// Inputs answer requests in turn. In invoke mode there is at most one. One that a form would refuse fails the run.
 	Inputs []*value.Object
 	// Ask, if set, answers when Inputs are used up, and in invoke mode collects the values if there are none.
 	// It returns context.Canceled to cancel the run, and runtime.ErrNoAnswer to leave it waiting.
@@ -78,8 +78,8 @@ type Session struct {
 	// typed hides the passwords and keys that were given as answers, in the values of visits.
 	typed mask.Masker
 
-	outputs atomic.Int64
-	ended   atomic.Bool
+	outputs, inputsTaken atomic.Int64
+	ended                atomic.Bool
 }
 
 // New loads a board and starts its one run.
@@ -188,17 +188,8 @@ func (s *Session) traverse(ctx context.Context) (end runtime.End) {
 	if node := s.options.Node; node != nil {
 		return s.runner.RunNode(ctx, s.board, node.ID, node.Inputs)
 	}
-	if !s.options.Invoke {
-		return s.runner.Run(ctx, s.board)
+	if s.options.Invoke {
+		return s.invoke(ctx)
 	}
-	switch inputs, err := s.collect(ctx); {
-	case errors.Is(err, runtime.ErrNoAnswer):
-		return runtime.End{Reason: runtime.Waiting}
-	case ctx.Err() != nil || errors.Is(err, context.Canceled):
-		return runtime.End{Reason: runtime.Cancelled}
-	case err != nil:
-		return runtime.End{Reason: runtime.Failed, Message: err.Error()}
-	default:
-		return s.runner.Invoke(ctx, s.board, inputs)
-	}
+	return s.runner.Run(ctx, s.board)
 }
