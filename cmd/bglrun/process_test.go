@@ -123,6 +123,18 @@ func TestSecretIsAskedWithoutEcho(t *testing.T) {
 	}
 }
 
+func TestPasswordIsNeitherEchoedNorRecalled(t *testing.T) {
+	term := onTerminal(t, "--trace", boardFile(t, `{"edges": [{"from": "ask", "out": "*", "to": "js"}, {"from": "js", "out": "*", "to": "o"}], "nodes": [
+		{"id": "ask", "type": "input", "configuration": {"schema": {"properties": {"pin": {"format": "password"}, "note": {"type": "string"}}}}},
+		{"id": "js", "type": "runJavascript", "configuration": {"code": "({pin}) => { console.log(pin); return pin.length }"}}, {"id": "o", "type": "output"}]}`))
+	term.answer("pin (not shown): ", "@open-sesame\r")
+	term.answer("note: ", "\x1b[A\r")
+	term.answer("  result: 12\r\n", "")
+	if wantExit(t, term.command, 0); strings.Contains(term.shown, "sesame") {
+		t.Error(term.shown)
+	}
+}
+
 func TestCtrlCEndsAStuckScript(t *testing.T) {
 	term := onTerminal(t, boardFile(t, `{"edges": [], "nodes": [{"id": "js", "type": "runJavascript",
 		"configuration": {"code": "() => { for (;;) new Array(4e9).join('') }"}}]}`))

@@ -107,6 +107,9 @@ func (p *prompter) readText(field prompt.Field) (string, error) {
 		return "", err
 	}
 	defer p.restore()
+	if field.Password {
+		return p.readPassword(label + " (not shown): ")
+	}
 	p.overflowed = false
 	text, err := p.readLine(label + ": ")
 	switch text {
@@ -139,6 +142,15 @@ func (p *prompter) readLine(label string) (string, error) {
 	}
 }
 
+// readPassword echoes nothing, and leaves nothing in the history of lines.
+func (p *prompter) readPassword(label string) (string, error) {
+	text, err := p.editor.ReadPassword(label)
+	if errors.Is(err, term.ErrPasteIndicator) {
+		err = nil
+	}
+	return text, p.translate(err)
+}
+
 func (p *prompter) askSecret(_ context.Context, name string) (string, bool, error) {
 	p.screen.setQuiet(true)
 	defer p.screen.setQuiet(false)
@@ -146,8 +158,8 @@ func (p *prompter) askSecret(_ context.Context, name string) (string, bool, erro
 		return "", false, err
 	}
 	defer p.restore()
-	secret, err := p.editor.ReadPassword(fmt.Sprintf("The board asks for the secret %q. Type it, or press Enter to refuse: ", name))
-	if err = p.translate(err); errors.Is(err, runtime.ErrNoAnswer) || errors.Is(err, term.ErrPasteIndicator) {
+	secret, err := p.readPassword(fmt.Sprintf("The board asks for the secret %q. Type it, or press Enter to refuse: ", name))
+	if errors.Is(err, runtime.ErrNoAnswer) {
 		err = nil
 	}
 	return secret, secret != "", err

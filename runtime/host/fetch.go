@@ -15,6 +15,7 @@ import (
 
 	"bgltools/runtime/component"
 	"bgltools/runtime/host/har"
+	"bgltools/runtime/host/mask"
 	"bgltools/runtime/weburl"
 )
 
@@ -59,11 +60,14 @@ func (h *Host) follow(ctx context.Context, x *har.Exchange) error {
 		if !isHTTP(x.URL) {
 			return errors.New("only http and https URLs can be requested")
 		}
-		h.masker.AddSpellingsIn(x.URL)
+		x.TeachRequest(&h.masker)
+		h.hideInRecording()
 		if err := h.exchange(ctx, x); err != nil {
 			return err
 		}
-		h.log(ctx, x)
+		if traffic := h.options.Traffic; traffic != nil {
+			keepInOrder(ctx, x, traffic.Add)
+		}
 		switch {
 		case x.Reply.Failure != "":
 			return errors.New(x.Reply.Failure)
@@ -79,19 +83,16 @@ func (h *Host) follow(ctx context.Context, x *har.Exchange) error {
 }
 
 func (h *Host) exchange(ctx context.Context, x *har.Exchange) error {
-	if h.options.Tape != nil {
-		return h.exchangeOnTape(ctx, x)
-	}
-	if h.player != nil {
-		return cmp.Or(ctx.Err(), h.player.Answer(x))
+	if h.options.Player != nil {
+		return h.replay(ctx, x)
 	}
 	return h.send(ctx, x)
 }
 
 // send makes the request, if its host is public or granted, and records it.
 func (h *Host) send(ctx context.Context, x *har.Exchange) error {
-	if h.recorder != nil && h.recorder.Err() != nil {
-		return h.recorder.Err() // A board that retries must not pay for replies that nothing keeps.
+	if h.writer != nil && h.writer.Err() != nil {
+		return h.writer.Err() // A board that retries must not pay for replies that nothing keeps.
 	}
 	to, order := endpointOf(x.URL), component.OrderOf(ctx)
 	err := h.network.send(ctx, x, h.hosts.has(to))
@@ -104,14 +105,22 @@ func (h *Host) send(ctx context.Context, x *har.Exchange) error {
 		}
 		err = h.network.send(ctx, x, true)
 	}
-	if err != nil || h.recorder == nil {
+	if err != nil {
 		return err
 	}
-	// Of two equal requests, the earlier item's must come first, since it is the first to be replayed.
-	entry := *x
-	entry.Header, entry.Reply.Header = x.Header.Clone(), x.Reply.Header.Clone()
-	order.InOrder(func() { _ = h.recorder.Add(&entry) })
-	return h.recorder.Err()
+	x.TeachReply(&h.masker)
+	if h.writer == nil {
+		return nil
+	}
+	keepInOrder(ctx, x, func(x *har.Exchange) { _ = h.writer.Add(x) })
+	return h.writer.Err()
+}
+
+// keepInOrder hands a copy of x to keep. Of two equal requests, the earlier item's must come first, since it is the first to be replayed.
+func keepInOrder(ctx context.Context, x *har.Exchange, keep func(*har.Exchange)) {
+	kept := *x
+	kept.Header, kept.Reply.Header = x.Header.Clone(), x.Reply.Header.Clone()
+	component.OrderOf(ctx).InOrder(func() { keep(&kept) })
 }
 
 func isHTTP(u *url.URL) bool { return u.Scheme == "http" || u.Scheme == "https" }
@@ -135,11 +144,11 @@ func (h *Host) redirect(x *har.Exchange) error {
 		return nil
 	}
 	for name, values := range x.Header {
-		if har.IsCredentialHeader(name) || slices.ContainsFunc(values, h.masker.Holds) {
+		if mask.IsCredentialHeader(name) || slices.ContainsFunc(values, h.masker.Granted().Holds) {
 			delete(x.Header, name)
 		}
 	}
-	if h.masker.Holds(string(x.Body)) {
+	if h.masker.Granted().Holds(string(x.Body)) {
 		return errors.New("the body holds a secret, so it is not sent on to another host; if that host should have it, request it directly")
 	}
 	return nil

@@ -281,7 +281,7 @@ func TestRecordThenReplayWithNoServerAndNoKey(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			results = append(results, h.Mask(fmt.Sprint(response.Status, response.StatusText, response.Header, string(response.Body))))
+			results = append(results, h.Masker().Text(fmt.Sprint(response.Status, response.StatusText, response.Header, string(response.Body))))
 		}
 		if err := h.Close(); err != nil {
 			t.Fatal(err)

@@ -7,7 +7,9 @@ import (
 	"context"
 	"errors"
 	"os"
+	"strings"
 	"sync"
+	"sync/atomic"
 
 	"bgltools/runtime/host/har"
 	"bgltools/runtime/host/mask"
@@ -18,16 +20,18 @@ import (
 type Options struct {
 	// Secrets names the environment variables that boards may read.
 	Secrets []string
+	// Hidden are further values to mask as granted secrets are, such as the keys that an editor has stored.
+	Hidden []string
 	// AllowHosts lists the hosts, each with or without a port, that may be reached though they are not public.
 	AllowHosts []string
 	// TrustHosts lists the hosts, in the same form, whose boards may run in a run that holds a secret.
 	TrustHosts []string
 	// Record and Replay are paths of HAR files. At most one may be set.
 	Record, Replay string
-	// Tape, if set, answers requests as in a test case, in place of Record and Replay. Any secret that is not granted is a placeholder.
-	Tape *har.Tape
-	// Log, if set, gets every exchange, however it was answered.
-	Log *har.Log
+	// Player, if set, answers requests in place of Record and Replay. As under Replay, any secret that is not granted is a placeholder.
+	Player *har.Player
+	// Traffic, if set, gets every exchange, however it was answered.
+	Traffic *har.Buffer
 	// Migrations let the older forms of requests in a recording answer.
 	Migrations []har.Migrate
 	// Inherited is from an earlier run whose values this one is given.
@@ -46,13 +50,14 @@ type Options struct {
 
 // Host serves one run. It is safe for concurrent use.
 type Host struct {
-	options  Options
-	masker   mask.Masker
-	hosts    *grants
-	trusted  *grants
-	network  *Network
-	recorder *har.Recorder
-	player   *har.Player
+	options Options
+	masker  mask.Masker
+	hosts   *grants
+	trusted *grants
+	network *Network
+	writer  *har.Writer
+	// answeredHidden is set once a test case has given *** as an answer.
+	answeredHidden atomic.Bool
 
 	secretsMutex sync.Mutex
 	// secrets holds what was granted or answered so far; a refusal is "".
@@ -69,7 +74,11 @@ func New(options Options) (*Host, error) {
 	if options.LookupEnv == nil {
 		options.LookupEnv = os.LookupEnv
 	}
+	if options.Record != "" && options.Replay != "" {
+		return nil, errors.New("a run cannot both record and replay")
+	}
 	if options.Replay != "" {
+		options.Player = &har.Player{Recording: &har.Recording{Path: options.Replay}, Repeats: true}
 		options.AskSecret, options.AskHost, options.AskTrust = nil, nil, nil
 	}
 	hosts, err := newGrants(options.AllowHosts, options.AskHost)
@@ -87,18 +96,11 @@ func New(options Options) (*Host, error) {
 	h.masker.Learn(options.Inherited.Masks)
 	h.exposure.secret.Store(options.Inherited.Read)
 	h.readGrantedSecrets()
-	if options.Log != nil {
-		options.Log.Start(&h.masker)
-	}
-	switch {
-	case options.Tape != nil:
-		err = options.Tape.Start(&h.masker, options.Migrations)
-	case options.Record != "" && options.Replay != "":
-		err = errors.New("a run cannot both record and replay")
-	case options.Record != "":
-		h.recorder, err = har.NewRecorder(options.Record, &h.masker)
-	case options.Replay != "":
-		h.player, err = har.NewPlayer(options.Replay, &h.masker, options.Migrations...)
+	h.masker.Grant(options.Hidden...)
+	if options.Player != nil {
+		err = options.Player.Start(&h.masker, options.Migrations)
+	} else if options.Record != "" {
+		h.writer, err = har.NewWriter(options.Record, &h.masker)
 	}
 	if err != nil {
 		return nil, err
@@ -112,20 +114,34 @@ func (h *Host) Getenv(name string) string {
 	return setting
 }
 
-// Mask returns text with *** for every secret known so far, however it was escaped.
-// Mask a text before cutting it short.
-func (h *Host) Mask(text string) string { return h.masker.Text(text) }
+// Masker returns the run's one masker, which knows the granted secrets and the credentials that the run has met.
+func (h *Host) Masker() *mask.Masker { return &h.masker }
 
-// MaskValue is Mask for every string, key and number of a value.
-func (h *Host) MaskValue(v value.Value) value.Value { return h.masker.Value(v) }
+// MaskValue returns the values of an output with *** for every granted secret.
+func (h *Host) MaskValue(v value.Value) value.Value { return h.masker.Granted().Value(v) }
+
+// LearnAnswer has the credentials in an answer masked from now on, and in what has been recorded.
+func (h *Host) LearnAnswer(answer, wanted *value.Object) {
+	h.masker.LearnAnswer(answer, wanted)
+	h.hideInRecording()
+	if player := h.options.Player; player != nil && player.Records && strings.Contains(value.JSON(answer), `"`+mask.Hidden+`"`) {
+		h.answeredHidden.Store(true)
+	}
+}
+
+func (h *Host) hideInRecording() {
+	if h.writer != nil {
+		h.writer.HideNew()
+	}
+}
 
 // SetRecordingAside keeps the recording of an unfinished run from replacing an
 // earlier one. It returns the path that Close will give it instead, or "".
 func (h *Host) SetRecordingAside() string {
-	if h.recorder == nil {
+	if h.writer == nil {
 		return ""
 	}
-	return h.recorder.SetAside()
+	return h.writer.SetAside()
 }
 
 // Close finishes the recording, and reports if any of it could not be written.
@@ -134,8 +150,8 @@ func (h *Host) Close() error {
 	if h.options.Network == nil {
 		h.network.Close()
 	}
-	if h.recorder == nil {
+	if h.writer == nil {
 		return nil
 	}
-	return h.recorder.Close()
+	return h.writer.Close()
 }

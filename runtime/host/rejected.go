@@ -14,7 +14,7 @@ import (
 func (h *Host) RejectSecret(name string) {
 	h.secretsMutex.Lock()
 	defer h.secretsMutex.Unlock()
-	if h.player == nil && !slices.Contains(h.rejected, name) {
+	if h.options.Replay == "" && !slices.Contains(h.rejected, name) {
 		h.rejected = append(h.rejected, name)
 	}
 }
@@ -39,8 +39,7 @@ func (h *Host) noteRejection(x *har.Exchange) {
 	h.secretsMutex.Unlock()
 	sent := fmt.Sprintln(x.URL, x.Header, string(x.Body))
 	for _, name := range slices.Sorted(maps.Keys(secrets)) {
-		var one mask.Masker
-		if one.Add(secrets[name]); one.Holds(sent) {
+		if mask.SetOf(secrets[name]).Holds(sent) {
 			h.RejectSecret(name)
 		}
 	}

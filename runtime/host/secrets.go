@@ -26,7 +26,7 @@ func (h *Host) readGrantedSecrets() {
 	for _, name := range h.options.Secrets {
 		if secret, _ := h.options.LookupEnv(name); secret != "" {
 			h.secrets[name] = secret
-			h.masker.Add(secret)
+			h.masker.Grant(secret)
 		}
 	}
 }
@@ -36,7 +36,7 @@ func (h *Host) Secret(ctx context.Context, name string) (string, error) {
 	h.secretsMutex.Lock()
 	defer h.secretsMutex.Unlock()
 	secret, settled := h.secrets[name]
-	if !settled && (h.player != nil || h.options.Tape != nil) {
+	if !settled && h.options.Player != nil {
 		h.standIn = cmp.Or(h.standIn, name)
 		return h.placeholder(name), nil
 	}
@@ -53,7 +53,8 @@ func (h *Host) Secret(ctx context.Context, name string) (string, error) {
 		}
 		if granted {
 			secret = strings.TrimSpace(answer) // A pasted key often brings white space along.
-			h.masker.Add(secret)
+			h.masker.Grant(secret)
+			h.hideInRecording()
 		}
 		h.secrets[name] = secret
 	}
@@ -81,6 +82,6 @@ func (h *Host) placeholder(name string) string {
 	case "URL", "URI", "ENDPOINT", "WEBHOOK":
 		secret = "https://" + secret
 	}
-	h.masker.Add(secret)
+	h.masker.Grant(secret)
 	return secret
 }

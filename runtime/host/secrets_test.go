@@ -19,7 +19,7 @@ func secret(h *Host, name string) string {
 
 func TestOnlyGrantedSecretsAreRead(t *testing.T) {
 	h := newHost(t, Options{Secrets: []string{"KEY", "UNSET"}}, "KEY", "sesame", "OTHER", "kept")
-	if got := h.Mask("sesame kept"); got != "*** kept" {
+	if got := h.Masker().Text("sesame kept"); got != "*** kept" {
 		t.Errorf("before any read, the mask gives %q", got)
 	}
 	wantEnding(t, secret(h, "KEY"), "sesame")
@@ -50,8 +50,8 @@ func TestReplayGivesPlaceholders(t *testing.T) {
 	h := newHost(t, Options{Replay: path, Secrets: []string{"KEY", "UNSET"}}, "KEY", "sesame", "OTHER", "kept")
 	wantEnding(t, admit(h, "https://other.test/"), "admitted")
 	for _, got := range []string{secret(h, "OTHER"), secret(h, "UNSET")} {
-		if !strings.HasSuffix(got, "placeholder") || h.Mask(got) != "***" {
-			t.Errorf("got %q, masked as %q", got, h.Mask(got))
+		if !strings.HasSuffix(got, "placeholder") || h.Masker().Text(got) != "***" {
+			t.Errorf("got %q, masked as %q", got, h.Masker().Text(got))
 		}
 	}
 	wantEnding(t, secret(h, "KEY"), "which is not trusted")

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"bgltools/runtime/host/mask"
 	"bgltools/runtime/loader"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/value"
@@ -69,6 +70,12 @@ func cutFile(text string) (rest string, isFile bool) {
 func (f Field) parse(text string, read ReadFile) (value.Value, error) {
 	rest, isFile := cutFile(text)
 	switch {
+	case f.Password: // It may begin with "@", and no fault may quote it.
+		v, err := f.Parse(text)
+		if err != nil {
+			err = errors.New(mask.SetOf(text).Text(err.Error()))
+		}
+		return v, err
 	case !isFile:
 		return f.Parse(rest)
 	case f.Kind == LLM:

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"bgltools/runtime/host/mask"
 	"bgltools/runtime/takes"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/value"
@@ -34,6 +35,8 @@ type Field struct {
 	Title, Description string
 	Kind               Kind
 	Choices            []string
+	// Password is set where the text must not be shown as it is typed, nor remembered. It then has no Prefill.
+	Password bool
 	// Prefill is the default or else the first example, as it would be typed.
 	Prefill string
 
@@ -58,7 +61,10 @@ func Fields(schema *value.Object) []Field {
 				field.Choices = append(field.Choices, field.Format(choice))
 			}
 		}
-		field.Prefill = field.suggestion()
+		field.Password = mask.IsPassword(port.Name, property)
+		if !field.Password {
+			field.Prefill = field.suggestion()
+		}
 		fields = append(fields, field)
 	}
 	return fields

@@ -24,7 +24,7 @@ func (s *Session) invokeBatch(ctx context.Context) runtime.End {
 		if err != nil {
 			return nil, err
 		}
-		s.hideTyped(values, wanted)
+		s.host.LearnAnswer(values, wanted)
 		return values, ports.Check(ctx, values)
 	}
 	s.runner.InvokeEach(ctx, s.board, next, func(end runtime.End) {

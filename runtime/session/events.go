@@ -2,13 +2,10 @@ package session
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"bgltools/runtime"
-	"bgltools/runtime/loader"
 	"bgltools/runtime/prompt"
-	"bgltools/schema"
 	"bgltools/schema/printable"
 	"bgltools/schema/value"
 )
@@ -33,7 +30,7 @@ const (
 	Log EventKind = "log"
 )
 
-// Event is something that happened at a node. Secrets are masked in all of it but Unmasked.
+// Event is something that happened at a node. Credentials are masked in it, but for Unmasked, and an Output's Values, which hide only the granted secrets.
 type Event struct {
 	Kind EventKind
 	runtime.Place
@@ -50,7 +47,7 @@ func (e Event) Parts() []prompt.Part {
 	parts := prompt.Parts(e.Values, e.Schema, e.session.runner.Store)
 	for i, part := range parts {
 		if part.Data != "" { // A stored image's bytes were not among the values that were masked.
-			image := e.session.maskObject(value.ObjectOf("inlineData", value.ObjectOf("data", part.Data)))
+			image := e.session.maskValues(e.Kind, value.ObjectOf("inlineData", value.ObjectOf("data", part.Data)))
 			parts[i].Data = image.Object("inlineData").Text("data")
 		}
 	}
@@ -67,8 +64,8 @@ func (s *Session) log(at runtime.Place, level, text string) {
 }
 
 func (s *Session) emit(e Event) {
-	e.Place, e.Text, e.session = s.maskPlace(e.Place), cutLog(s.host.Mask(e.Text)), s
-	e.Values, e.Schema = s.maskObject(e.Values), s.maskObject(e.Schema)
+	e.Place, e.Text, e.session = s.MaskPlace(e.Place), cutLog(s.MaskText(e.Text)), s
+	e.Values, e.Schema = s.maskValues(e.Kind, e.Values), s.maskObject(e.Schema)
 	if !s.ended.Load() {
 		s.options.Emit(e)
 	}
@@ -83,29 +80,4 @@ func cutLog(line string) string {
 		return line
 	}
 	return fmt.Sprintf("%s (cut at %d of %d bytes)", printable.CutBytes(line, longestLog), longestLog, len(line))
-}
-
-func (s *Session) maskObject(object *value.Object) *value.Object {
-	if object == nil {
-		return nil
-	}
-	return s.host.MaskValue(object).(*value.Object)
-}
-
-// maskPlace is for remote boards, whose URL may hold a key, and for boards that a script made, whose ids could be anything.
-func (s *Session) maskPlace(at runtime.Place) runtime.Place {
-	if doc := at.Graph.Doc; loader.IsRemote(doc.Location) {
-		if masked := s.host.Mask(doc.Location); masked != doc.Location {
-			graph := *at.Graph
-			graph.Doc = &schema.Document{Location: masked, Text: doc.Text, Root: doc.Root}
-			at.Graph = &graph
-		}
-	}
-	for i, id := range at.Path {
-		if masked := s.host.Mask(id); masked != id {
-			at.Path = slices.Clone(at.Path)
-			at.Path[i] = masked
-		}
-	}
-	return at
 }

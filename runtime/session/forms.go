@@ -39,9 +39,15 @@ func (s *Session) answer(ctx context.Context, at runtime.Place, wanted *value.Ob
 	return s.ask(ctx, at, takes.Question(at.Graph, at.Node, wanted))
 }
 
+// answered reports an answer, which editors keep in their logs.
+func (s *Session) answered(at runtime.Place, answer, wanted *value.Object) {
+	s.host.LearnAnswer(answer, wanted)
+	s.emit(Event{Kind: Answer, Place: at, Values: answer, Schema: wanted})
+}
+
 // check refuses an answer that was given beforehand, if a form would.
 func (s *Session) check(ctx context.Context, ports takes.Ports, answer *value.Object) error {
-	if s.options.Host.Tape != nil {
+	if s.options.Host.Player != nil {
 		// A saved case has *** in place of a password, whatever its port demands.
 		ports = slices.DeleteFunc(ports, func(port takes.Port) bool { return strings.Contains(value.JSON(answer.Get(port.Name)), mask.Hidden) })
 	}
@@ -50,7 +56,7 @@ func (s *Session) check(ctx context.Context, ports takes.Ports, answer *value.Ob
 
 func (s *Session) ask(ctx context.Context, at runtime.Place, wanted *value.Object) (*value.Object, error) {
 	shown, metadata := s.maskObject(wanted), at.Node.Source.Get("metadata")
-	form := Form{Place: s.maskPlace(at), Fields: prompt.Fields(shown), session: s, wanted: wanted}
+	form := Form{Place: s.MaskPlace(at), Fields: prompt.Fields(shown), session: s, wanted: wanted}
 	for i, field := range form.Fields {
 		// Sent back unchanged, a masked pre-fill would become the value. Left empty, the default applies.
 		if !value.Equal(shown.Object("properties").Get(field.Name), wanted.Object("properties").Get(field.Name)) {
@@ -84,7 +90,7 @@ func (s *Session) invoke(ctx context.Context) runtime.End {
 	if len(s.options.Inputs) > 0 {
 		s.inputsTaken.Add(1)
 		values = s.options.Inputs[0]
-		s.hideTyped(values, wanted)
+		s.host.LearnAnswer(values, wanted)
 		err = s.check(ctx, takes.PortsOf(wanted), values)
 	} else if s.options.Ask != nil && wanted != nil {
 		values, err = s.ask(ctx, at, wanted)

@@ -22,7 +22,7 @@ func (s *Session) Preview(values *value.Object, width int) string {
 	// Each port gets its share, so that a long value does not hide the others.
 	share := max(width/max(shown.Len(), 1), min(width, 24))
 	var ports []string
-	for name, v := range s.maskVisit(shown).All() {
+	for name, v := range s.maskObject(shown).All() {
 		ports = append(ports, name+": "+printable.Cut(value.JSON(v), share))
 	}
 	return printable.Cut(strings.Join(ports, ", "), width+width/2)

@@ -50,27 +50,27 @@ func (s *Session) finish(end runtime.End) Result {
 }
 
 func (s *Session) maskEnd(end runtime.End) runtime.End {
-	end.Message = printable.Cut(s.host.Mask(end.Message), longestMessage)
+	end.Message = printable.Cut(s.MaskText(end.Message), longestMessage)
 	for _, places := range [][]runtime.Place{end.Trace, end.Loop} {
 		for i, at := range places {
-			places[i] = s.maskPlace(at)
+			places[i] = s.MaskPlace(at)
 		}
 	}
 	for _, waits := range end.Explanations {
 		for i := range waits {
 			wait := &waits[i]
-			wait.Place, wait.SourceID, wait.Port = s.maskPlace(wait.Place), s.host.Mask(wait.SourceID), s.host.Mask(wait.Port)
+			wait.Place, wait.SourceID, wait.Port = s.MaskPlace(wait.Place), s.MaskText(wait.SourceID), s.MaskText(wait.Port)
 			if wait.Source.Node != nil {
-				wait.Source = s.maskPlace(wait.Source)
+				wait.Source = s.MaskPlace(wait.Source)
 			}
 			wait.Gave = slices.Clone(wait.Gave)
 			for j, port := range wait.Gave { // A script may name a port after any value.
-				wait.Gave[j] = s.host.Mask(port)
+				wait.Gave[j] = s.MaskText(port)
 			}
 		}
 	}
 	for i := range end.Leftovers {
-		end.Leftovers[i].Port = s.host.Mask(end.Leftovers[i].Port)
+		end.Leftovers[i].Port = s.MaskText(end.Leftovers[i].Port)
 	}
 	return end
 }

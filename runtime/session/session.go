@@ -75,8 +75,7 @@ type Session struct {
 	board   *schema.Graph
 	runner  runtime.Runner
 	host    *host.Host
-	// typed hides the passwords and keys that were given as answers, in the values of visits.
-	typed mask.Masker
+	masker  *mask.Masker
 
 	outputs, inputsTaken atomic.Int64
 	ended                atomic.Bool
@@ -102,7 +101,7 @@ func (l *Loaded) Start(options Options) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Session{options: options, board: l.Board, host: outside}
+	s := &Session{options: options, board: l.Board, host: outside, masker: outside.Masker()}
 	s.runner = runtime.Runner{
 		Start: options.Start, MaxSteps: options.MaxSteps,
 		Files: l.files, Components: l.components, Kits: l.kits, Replace: l.config.Replace, Settings: l.settings(outside),
@@ -127,17 +126,6 @@ func (l *Loaded) Start(options Options) (*Session, error) {
 	s.runner.Around = runtime.Chain(options.Before, s.runner.Around)
 	return s, nil
 }
-
-// MaskValue hides the secrets and passwords that the run has been given so far, and well-known kinds of key.
-func (s *Session) MaskValue(v value.Value) value.Value {
-	return mask.APIKeys(s.typed.Value(s.host.MaskValue(v)))
-}
-
-// MaskText is MaskValue for a text.
-func (s *Session) MaskText(text string) string { return value.Text(s.MaskValue(text)) }
-
-// MaskPlace returns a place as it may be shown.
-func (s *Session) MaskPlace(at runtime.Place) runtime.Place { return s.maskPlace(at) }
 
 // Abort is a reason to fail a run from outside, such as the memory limit of its process.
 type Abort string

@@ -31,14 +31,7 @@ type Unmasked struct {
 }
 
 // Masked returns values of the event's Unmasked as they may be shown.
-func (e Event) Masked(values *value.Object) *value.Object { return e.session.maskVisit(values) }
-
-func (s *Session) maskVisit(values *value.Object) *value.Object {
-	if values == nil {
-		return nil
-	}
-	return s.MaskValue(values).(*value.Object)
-}
+func (e Event) Masked(values *value.Object) *value.Object { return e.session.maskObject(values) }
 
 // Store returns the run's stored parts and values, unmasked. It may be used only while the event is being emitted.
 func (e Event) Store() *component.Store { return e.session.runner.Store }

@@ -49,7 +49,7 @@ func (c *Captured) Size() int {
 type Capture struct {
 	options session.Options
 	started time.Time
-	traffic har.Log
+	traffic har.Buffer
 
 	mutex sync.Mutex
 	// answers are those given beforehand and then those asked for, of which the run took so many.
@@ -63,9 +63,9 @@ type Capture struct {
 
 // NewCapture adds its hooks to options, whose own must be set by now.
 func NewCapture(options *session.Options) *Capture {
-	c := &Capture{options: *options, started: time.Now(), traffic: har.Log{Limit: maxCaptured}, outputs: []value.Value{}}
+	c := &Capture{options: *options, started: time.Now(), traffic: har.Buffer{Limit: maxCaptured}, outputs: []value.Value{}}
 	c.answers = append(c.answers, options.Inputs...)
-	options.Host.Log, options.Emit, options.Around = &c.traffic, c.event, runtime.Chain(options.Around, c.visit)
+	options.Host.Traffic, options.Emit, options.Around = &c.traffic, c.event, runtime.Chain(options.Around, c.visit)
 	if options.Ask != nil {
 		options.Ask = c.ask
 	}
@@ -140,26 +140,24 @@ func (c *Capture) End(s *session.Session, result session.Result) *Captured {
 	if c.visits > testfile.DefaultMaxSteps {
 		keys.Set("maxSteps", float64(2*c.visits))
 	}
-	// A password is hidden wherever it went, so that the case's own "***" leads to the same requests and outputs.
-	c.traffic.AlsoHide(s.Secrecy().Masks)
-	c.traffic.AlsoHideIn(inputs)
 	switch {
 	case result.Reason == runtime.Waiting, result.Reason == runtime.Cancelled && c.asking: // A chat is ended at its prompt.
 		expect.Set("end", string(runtime.Waiting))
 	case result.Reason == runtime.Failed:
-		expect.Set("error", lastingPart(c.traffic.Hide(s.MaskText(result.Message)), c.options.Path))
+		expect.Set("error", lastingPart(result.Message, c.options.Path))
 	case result.Reason == runtime.StepLimit:
 		keys.Set("maxSteps", float64(*c.options.MaxSteps))
 		expect.Set("end", string(runtime.StepLimit))
 	case result.Reason != runtime.Done:
 		return &Captured{Refusal: "it was stopped before its end"}
 	}
-	traffic, err := c.traffic.Entries()
+	traffic, err := c.traffic.Entries(s.Masker())
 	if err != nil {
 		return &Captured{Refusal: err.Error()}
 	}
-	keys.Set("inputs", c.traffic.HideValue(inputs))
-	expect.Set("outputs", c.traffic.HideValue(c.outputs))
+	// A password is hidden wherever it went, so that the case's own "***" leads to the same requests and outputs.
+	keys.Set("inputs", s.MaskValue(inputs))
+	expect.Set("outputs", s.MaskValue(c.outputs))
 	keys.Set("expect", expect)
 	return &Captured{
 		Board: c.options.Path, Fragment: c.options.Fragment, Invoke: c.options.Invoke, Start: c.options.Start,

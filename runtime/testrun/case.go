@@ -25,7 +25,7 @@ type Case struct {
 
 	file   *testfile.File
 	source *testfile.Case
-	tape   *har.Tape
+	tape   *har.Player
 
 	// mutex guards the rest, since a run that was left behind may still visit nodes.
 	mutex    sync.Mutex
@@ -52,14 +52,14 @@ func Prepare(files loader.Files, path, name string) (*Case, error) {
 		return nil, fmt.Errorf("%s has no case named %q", filepath.Base(path), name)
 	}
 	source := &file.Cases[index]
-	return newCase(files, file, source, &har.Tape{Recording: &har.Recording{Path: source.Replay}}), nil
+	return newCase(files, file, source, &har.Player{Recording: &har.Recording{Path: source.Replay}}), nil
 }
 
-func newCase(files loader.Files, file *testfile.File, source *testfile.Case, tape *har.Tape) *Case {
+func newCase(files loader.Files, file *testfile.File, source *testfile.Case, tape *har.Player) *Case {
 	c := &Case{file: file, source: source, tape: tape, outputs: []value.Value{}, nodes: namedNodes(source), coverage: counters{}}
 	c.Options = session.Options{
 		Source: session.Source{Files: files}, Invoke: source.Invoke, Start: source.Start.Str(), MaxSteps: &source.MaxSteps, Inputs: source.Answers(),
-		Host: host.Options{Tape: tape}, Emit: c.event, Around: c.visit,
+		Host: host.Options{Player: tape}, Emit: c.event, Around: c.visit,
 		// Recordings hold requests that were made from these numbers, so the seed must never change.
 		Clock: &runtime.SkippingClock{Start: source.Now}, Random: rand.NewPCG(1, 2),
 	}

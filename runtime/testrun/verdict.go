@@ -72,7 +72,7 @@ func (c *Case) Judge(ctx context.Context, result session.Result) *Verdict {
 	defer c.mutex.Unlock()
 	v := &Verdict{Coverage: c.coverage.list(), Used: c.tape.Used(), Stalled: len(c.outputs) == 0 && len(result.Explanations) > 0}
 	if c.tape.Records { // A replay will have "***" for the credentials in the replies.
-		c.outputs = c.tape.Sent.HideValue(c.outputs).([]value.Value)
+		c.outputs = c.tape.AsReplayed(c.outputs).([]value.Value)
 	}
 	c.judgeNames(v)
 	if c.judgeEnd(v, result); v.EndedWell {

@@ -122,7 +122,7 @@ func (w *Worker) run(process context.Context, files loader.Files, file *testfile
 	if w.recordings[use] == nil {
 		w.recordings[use] = &har.Recording{Path: source.Replay}
 	}
-	c := newCase(files, file, source, &har.Tape{Recording: w.recordings[use], Records: record != nil})
+	c := newCase(files, file, source, &har.Player{Recording: w.recordings[use], Records: record != nil})
 	c.Options.Advise = w.Advise
 	if granted := &c.Options.Host; record != nil {
 		granted.Secrets, granted.AllowHosts, granted.TrustHosts = record.Secrets, record.AllowHosts, record.TrustHosts
@@ -146,13 +146,11 @@ func (w *Worker) run(process context.Context, files loader.Files, file *testfile
 		v = c.Judge(judging, result)
 		spent = spent || judging.Err() != nil
 	}
-	if v.Sent, err = c.tape.Sent.Entries(); err != nil {
+	if v.Sent, err = c.tape.Sent.Entries(s.Masker()); err != nil {
 		v.fail(source.Source.Get("name"), "The case cannot be recorded: "+err.Error())
 	}
-	if len(v.Sent) > 0 {
-		for i := range v.Failures {
-			v.Failures[i].Message = c.tape.Sent.Hide(v.Failures[i].Message)
-		}
+	for i := range v.Failures {
+		v.Failures[i].Message = s.MaskText(v.Failures[i].Message)
 	}
 	return v, spent
 }

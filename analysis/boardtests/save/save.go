@@ -138,7 +138,7 @@ func (p *Plan) chooseRecording(file *testfile.File, added *value.Object) error {
 	shared := p.Doc.Root.Get("replay").Str()
 	if shared != "" {
 		p.recording = file.Path(shared)
-		if overlaps, err := har.Overlaps(p.recording, p.traffic); err != nil || !overlaps {
+		if overlaps, err := (&har.Recording{Path: p.recording}).Overlaps(p.traffic); err != nil || !overlaps {
 			return err
 		}
 	}

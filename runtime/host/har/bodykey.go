@@ -15,7 +15,7 @@ import (
 
 // bodyKey returns a text that two request bodies share when they mean the same:
 // JSON in any layout and key order, and forms with any boundary, with secrets hidden.
-func bodyKey(body []byte, secrets *mask.Masker) string {
+func bodyKey(body []byte, secrets *mask.Set) string {
 	if fields, ok := formFields(body); ok {
 		for i, field := range fields {
 			fields[i] = contentKey(field.(string), secrets)
@@ -25,7 +25,7 @@ func bodyKey(body []byte, secrets *mask.Masker) string {
 	return contentKey(string(body), secrets)
 }
 
-func contentKey(content string, secrets *mask.Masker) string {
+func contentKey(content string, secrets *mask.Set) string {
 	if parsed, err := jsontree.Decode(content); err == nil {
 		return "json " + value.JSON(sorted(secrets.Value(parsed)))
 	}

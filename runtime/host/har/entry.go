@@ -78,19 +78,12 @@ func queryPairs(address string) []pair {
 	pairs := []pair{}
 	_, query, _ := strings.Cut(address, "?")
 	for field := range strings.SplitSeq(query, "&") {
-		if field != "" {
-			name, text, _ := strings.Cut(field, "=")
-			pairs = append(pairs, pair{unescape(name), unescape(text)})
+		decoded, _ := url.ParseQuery(field) // The URL still has a field that does not parse.
+		for name := range decoded {
+			pairs = append(pairs, pair{name, decoded.Get(name)})
 		}
 	}
 	return pairs
-}
-
-func unescape(text string) string {
-	if plain, err := url.QueryUnescape(text); err == nil {
-		return plain
-	}
-	return text
 }
 
 func milliseconds(d time.Duration) float64 { return float64(d.Milliseconds()) }

@@ -1,4 +1,7 @@
 // Package har records HTTP exchanges as an HTTP Archive (HAR 1.2), and answers requests from one.
+//
+// A Writer puts exchanges in a file as they happen, and a Buffer keeps them in memory.
+// A Recording is a file that has been read, and a Player is one run's use of it.
 package har
 
 import (

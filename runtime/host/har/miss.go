@@ -2,56 +2,80 @@ package har
 
 import (
 	"fmt"
+	"math"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
-	"bgltools/runtime/host/apikey"
+	"bgltools/runtime/host/mask"
 	"bgltools/schema/printable"
 )
 
-// explainMiss says how a request differs from the nearest recorded one. Keys are masked already, so they may be cut.
-func explainMiss(sent key, recorded []*queue, remedy string) string {
+// explainMiss says how a request, in any of its forms, differs from the nearest recorded one.
+func (p *Player) explainMiss(forms []key, remedy string) string {
 	advice := ". If the change is meant, " + remedy
-	sent = shown(sent)
-	var nearest *queue
-	var best [2]int
-	for _, q := range recorded {
-		k := shown(q.key)
-		score := [2]int{likeness(sent.address, k.address), likeness(sent.body, k.body)}
-		if nearest == nil || score[0] > best[0] || score[0] == best[0] && score[1] > best[1] {
-			nearest, best = q, score
+	var nearest *group
+	var sent, recorded key
+	least := math.Inf(1)
+	for _, form := range forms {
+		form = p.shown(form)
+		address, body := wordsOf(form.address), wordsOf(form.body)
+		for _, g := range p.index.all {
+			k := p.shown(g.key)
+			d := address.distance(wordsOf(k.address)) + body.distance(wordsOf(k.body))
+			if k.address != form.address {
+				d += 0.001 // They may differ only in punctuation.
+			}
+			if d < least {
+				nearest, sent, recorded, least = g, form, k, d
+			}
 		}
 	}
 	if nearest == nil {
 		return "it holds no replies" + advice
 	}
-	k, entry := shown(nearest.key), nearest.next()
+	entry := nearest.entries[0]
+	at := commonStart(sent.body, recorded.body)
+	ours, theirs := around(sent.body, at), around(recorded.body, at)
 	switch {
-	case k.address != sent.address:
-		return fmt.Sprintf("the nearest, entry %d, is %s%s", entry.number, k.address, advice)
+	case recorded.address != sent.address:
+		return fmt.Sprintf("the nearest, entry %d, is %s%s", entry.number, recorded.address, advice)
 	case entry.unsent != nil:
 		return fmt.Sprintf("the request in entry %d has this method and URL, but %v", entry.number, entry.unsent)
-	case k.body == sent.body:
+	case recorded.body == sent.body:
 		return fmt.Sprintf("the nearest, entry %d, differs only in a credential%s", entry.number, advice)
 	}
-	at := commonStart(sent.body, k.body)
-	return fmt.Sprintf("the body has %s where the nearest, entry %d, has %s%s", around(sent.body, at), entry.number, around(k.body, at), advice)
+	return fmt.Sprintf("the body has %s where the nearest, entry %d, has %s%s", ours, entry.number, theirs, advice)
 }
 
-// shown returns a key without credentials, and without the word that gives its body's kind.
-func shown(k key) key {
+// shown returns a key without credentials, so that it may be cut, and without the word that gives its body's kind.
+func (p *Player) shown(k key) key {
 	_, body, _ := strings.Cut(k.body, " ")
-	return key{hideFields(apikey.Hide(k.address)), hideFields(apikey.Hide(body))}
+	return key{mask.HideFields(p.masker.Text(k.address)), mask.HideFields(p.masker.Text(body))}
 }
 
-// likeness is highest, at 0, for equal texts. It counts against them what lies between their common start and end.
-func likeness(a, b string) int {
-	start := commonStart(a, b)
-	a, b = a[start:], b[start:]
-	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
-		a, b = a[:len(a)-1], b[:len(b)-1]
+// wordCounts says how often each word stands in a text.
+type wordCounts map[string]int
+
+func wordsOf(text string) wordCounts {
+	counts := wordCounts{}
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		counts[word]++
 	}
-	return -len(a) - len(b)
+	return counts
+}
+
+// distance is the share, from 0 to 1, of the words of both texts that the other one lacks.
+func (a wordCounts) distance(b wordCounts) float64 {
+	total, shared := 0, 0
+	for _, count := range a {
+		total += count
+	}
+	for word, count := range b {
+		total += count
+		shared += 2 * min(count, a[word])
+	}
+	return float64(total-shared) / float64(max(total, 1))
 }
 
 func commonStart(a, b string) (n int) {

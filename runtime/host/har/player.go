@@ -3,195 +3,194 @@ package har
 import (
 	"errors"
 	"fmt"
-	"net/http"
-	"regexp"
+	"maps"
+	"slices"
 	"strings"
 	"sync"
 
 	"bgltools/runtime/component"
 	"bgltools/runtime/host/mask"
-	"bgltools/runtime/weburl"
+	"bgltools/schema/value"
+	"bgltools/schema/words"
 )
 
-// Request is the part of a POST that a Migrate may change.
-type Request struct {
-	URL  string
-	Body []byte
-}
-
-// Migrate lets a recording outlive a change in what a component sends. It returns the forms to which a POST
-// reduces, be it a recorded one or a new one. An entry answers a request with which it shares such a form.
-type Migrate func(sent Request, isRecorded bool) []Request
-
-// Player answers requests from a recording.
+// Player answers one run's requests from a recording. Unless Repeats is set, it does so
+// as a test case needs: each entry answers once, and the recording need not be there yet.
 type Player struct {
-	path       string
-	secrets    *mask.Masker
+	Recording *Recording
+	// Repeats lets the last entry for a request answer again and again.
+	Repeats bool
+	// Records lets a request that the recording lacks be sent. Sent then gets it.
+	Records bool
+	// Anew, with Records, has every request sent, as if the recording were empty.
+	Anew bool
+	Sent Buffer
+
+	index      *index
+	masker     *mask.Masker
 	migrations []Migrate
 
 	mutex sync.Mutex
-	// An entry's own form of a request wins over a migrated one.
-	own, migrated map[key]*queue
-	// all are the queues of own, in the order of the file, and redacted are those of them with a pattern.
-	all, redacted []*queue
+	used  map[int]bool
+	// skipped counts the entries at the start of a group that are known to be used.
+	skipped map[*group]int
+	// gaveHidden is set once a reply held ***, which the board may take for a real token.
+	gaveHidden        bool
+	failed, needsLive bool
 }
 
-// key is the same for two requests that mean the same.
-type key struct{ address, body string }
-
-func (k key) String() string { return k.address + "\n" + k.body }
-
-// queue holds the entries that answer one request, from the first unused one. The last one stays.
-type queue struct {
-	key
-	entries []*playable
-	pattern *regexp.Regexp
+// Start reads the recording if need be. The granted secrets must be known by now.
+func (p *Player) Start(masker *mask.Masker, migrations []Migrate) (err error) {
+	p.index, p.masker, p.migrations = &index{}, masker, migrations
+	p.used, p.skipped = map[int]bool{}, map[*group]int{}
+	if p.Repeats || !p.Anew && !p.Recording.isBlank() {
+		p.index, err = p.Recording.load(masker.Granted(), migrations)
+	}
+	return err
 }
 
-// playable is an entry with a reply.
-type playable struct {
-	number int
-	reply  *response
-	used   bool
-	// unsent says why the request's body is not known, if it is not.
-	unsent error
-}
-
-// NewPlayer reads a recording. The secrets that it may spell out must be known by now.
-func NewPlayer(path string, secrets *mask.Masker, migrations ...Migrate) (*Player, error) {
-	p := &Player{path: path, secrets: secrets, migrations: migrations, own: map[key]*queue{}, migrated: map[key]*queue{}}
-	entries, err := readEntries(path)
-	for i := 0; err == nil && i < len(entries); i++ {
-		if err = p.add(&entries[i].Request, &playable{number: i + 1, reply: &entries[i].Response}); err != nil {
-			err = fmt.Errorf("entry %d: %w", i+1, err)
+// Answer fills in the reply of the first unused entry with the same method, URL and body.
+// With none, the request is to be sent, or else the error is fatal, so that a stale test cannot pass.
+func (p *Player) Answer(x *Exchange) (answered bool, err error) {
+	groups, keys := p.match(x)
+	entry, path := p.take(groups), p.Recording.Path
+	switch {
+	case entry != nil:
+		return true, p.play(entry, x)
+	case path == "":
+		return false, p.Fail(errors.New(`a case opens no connection: mock this node, or name a recording in "replay" and run bgltest --record`))
+	case p.Records:
+		return false, p.refuseHidden(x)
+	case len(groups) > 0:
+		count := 0
+		for _, g := range groups {
+			count += len(g.entries)
 		}
+		return false, p.Fail(fmt.Errorf("the recording %s has %s for this request, and the case asks once more. If that is meant, run bgltest --record",
+			path, words.Count(count, "answer")))
 	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot replay %s: %w", path, withoutPath(err))
+	remedy := "run bgltest --record"
+	if p.Repeats {
+		remedy = "record the run again"
 	}
-	return p, nil
+	return false, p.Fail(fmt.Errorf("the recording %s has no reply for this request: %s", path, p.explainMiss(keys, remedy)))
 }
 
-func (p *Player) add(sent *request, entry *playable) error {
-	if sent.Method == "" || sent.URL == "" {
-		return errors.New("its request lacks a method or a URL")
-	}
-	if entry.reply.Status <= 0 && entry.reply.Failure == "" {
-		return nil // Browsers list what they blocked or cancelled with no status.
-	}
-	body, err := sent.PostData.body()
-	if err != nil {
-		return fmt.Errorf("its request body: %w", err)
-	}
-	if len(body) == 0 && sent.PostData != nil && sent.PostData.attachment != (attachment{}) {
-		entry.unsent = sent.PostData.absence()
-		p.all = append(p.all, &queue{key: key{address: p.address(sent.Method, sent.URL)}, entries: []*playable{entry}})
+// match returns the groups that answer a request, or else the keys that were tried. It prefers an entry that is equal once the
+// granted secrets are hidden, then once all credentials are, then a migrated form, and last one whose *** may stand for anything.
+func (p *Player) match(x *Exchange) (groups []*group, tried []key) {
+	find := func(among map[key]*group, sent Request) *group {
+		for _, secrets := range [...]*mask.Set{p.masker.Granted(), p.masker.All()} {
+			k := keyOf(x.Method, sent, secrets)
+			if g := among[k]; g != nil {
+				return g
+			}
+			if !slices.Contains(tried, k) {
+				tried = append(tried, k)
+			}
+		}
 		return nil
 	}
-	own := enqueue(p.own, p.keyOf(sent.Method, sent.URL, body), entry)
-	if sent.Redacted && own.pattern == nil {
-		if own.pattern = patternOf(own.key); own.pattern != nil {
-			p.redacted = append(p.redacted, own)
+	sent := Request{x.URL.String(), x.Body}
+	if g := find(p.index.own, sent); g != nil {
+		return []*group{g}, nil
+	}
+	for _, form := range forms(p.migrations, x.Method, sent, false) {
+		if g := find(p.index.migrated, form); g != nil {
+			return []*group{g}, nil
 		}
 	}
-	if len(own.entries) == 1 {
-		p.all = append(p.all, own)
-	}
-	for _, form := range p.forms(sent.Method, Request{sent.URL, body}, true) {
-		enqueue(p.migrated, form, entry)
-	}
-	return nil
-}
-
-func (p *Player) forms(method string, sent Request, isRecorded bool) (keys []key) {
-	if !strings.EqualFold(method, http.MethodPost) {
-		return nil
-	}
-	for _, migrate := range p.migrations {
-		for _, form := range migrate(sent, isRecorded) {
-			keys = append(keys, p.keyOf(method, form.URL, form.Body))
+	for _, k := range tried {
+		text := k.String()
+		for _, g := range p.index.redacted {
+			if g.pattern.MatchString(text) {
+				groups = append(groups, g)
+			}
+		}
+		if len(groups) > 0 {
+			break
 		}
 	}
-	return keys
+	return groups, tried
 }
 
-func enqueue(queues map[key]*queue, k key, entry *playable) *queue {
-	if queues[k] == nil {
-		queues[k] = &queue{key: k}
-	}
-	queues[k].entries = append(queues[k].entries, entry)
-	return queues[k]
-}
-
-func (p *Player) keyOf(method, location string, body []byte) key {
-	return key{p.address(method, location), bodyKey(body, p.secrets)}
-}
-
-// address returns a text that two requests share when their methods and URLs mean the same.
-func (p *Player) address(method, location string) string {
-	location = normalised(location)
-	if masked := maskURL(location, p.secrets); masked != location {
-		location = normalised(masked) // As it is when it was masked before it was saved.
-	}
-	return strings.ToUpper(method) + " " + location
-}
-
-func normalised(location string) string {
-	if target, err := weburl.Target(location, ""); err == nil {
-		return weburl.Display(target)
-	}
-	return location
-}
-
-// patternOf lets *** stand for a whole JSON value, or for one word or field. It returns nil for a request too large to be a pattern.
-func patternOf(k key) *regexp.Regexp {
-	hidden := regexp.QuoteMeta(mask.Hidden)
-	wild := strings.NewReplacer(`"`+hidden+`"`, `(?:"(?:[^"\\]|\\.)*"|[0-9]+)`, hidden, `[^\s"&]+`)
-	pattern, _ := regexp.Compile("^" + wild.Replace(regexp.QuoteMeta(strings.ToValidUTF8(k.String(), "\uFFFD"))) + "$")
-	return pattern
-}
-
-// Answer fills in the reply to a request: that of the first unused entry with the same method, URL
-// and body, or else of the last such entry. Any error is fatal, so that a stale test cannot pass.
-func (p *Player) Answer(x *Exchange) error {
-	sent := p.keyOf(x.Method, x.URL.String(), x.Body)
+// take returns the first unused entry of those groups, or with Repeats their last one, or nil.
+func (p *Player) take(groups []*group) *playable {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	q := p.find(x, sent)
-	if q == nil {
-		return &component.Fatal{Err: fmt.Errorf("the recording %s has no reply for this request: %s", p.path, explainMiss(sent, p.all, "record the run again"))}
-	}
-	entry := q.next()
-	entry.used = true
-	if err := entry.reply.fill(x); err != nil {
-		return &component.Fatal{Err: fmt.Errorf("the reply in entry %d of the recording %s is unusable: %w", entry.number, p.path, err)}
-	}
-	return nil
-}
-
-func (p *Player) find(x *Exchange, sent key) (found *queue) {
-	if q := p.own[sent]; q != nil {
-		return q
-	}
-	for _, form := range p.forms(x.Method, Request{x.URL.String(), x.Body}, false) {
-		if q := p.migrated[form]; q != nil {
-			return q
-		}
-	}
-	text := strings.ToValidUTF8(sent.String(), "\uFFFD")
-	for _, q := range p.redacted {
-		if q.pattern.MatchString(text) {
-			if found = q; !q.next().used {
-				break
+	for _, g := range groups {
+		for _, entry := range g.entries[p.skipped[g]:] {
+			p.skipped[g]++
+			if !p.used[entry.number] {
+				p.used[entry.number] = true
+				return entry
 			}
 		}
 	}
-	return found
+	if !p.Repeats || len(groups) == 0 {
+		return nil
+	}
+	last := groups[len(groups)-1].entries
+	return last[len(last)-1]
 }
 
-func (q *queue) next() *playable {
-	for len(q.entries) > 1 && q.entries[0].used {
-		q.entries = q.entries[1:]
+func (p *Player) play(entry *playable, x *Exchange) error {
+	if err := entry.reply.fill(x); err != nil {
+		return p.Fail(fmt.Errorf("the reply in entry %d of the recording %s is unusable: %w", entry.number, p.Recording.Path, err))
 	}
-	return q.entries[0]
+	if p.Records && strings.Contains(fmt.Sprint(x.Reply.Header, string(x.Reply.Body)), mask.Hidden) {
+		p.mutex.Lock()
+		defer p.mutex.Unlock()
+		p.gaveHidden = true
+	}
+	return nil
+}
+
+// refuseHidden keeps a request from being sent with the *** of a replayed reply in place of a token.
+func (p *Player) refuseHidden(x *Exchange) error {
+	p.mutex.Lock()
+	carries := p.gaveHidden && x.HoldsHidden()
+	p.needsLive = p.needsLive || carries
+	p.mutex.Unlock()
+	if carries {
+		return p.Fail(errors.New("the request holds the *** that a recorded reply has for a credential, so it is not sent"))
+	}
+	return nil
+}
+
+// AsReplayed returns a run's value as a replay of what it has sent will give it, with *** for each credential.
+func (p *Player) AsReplayed(v value.Value) value.Value {
+	if p.Sent.isEmpty() {
+		return v
+	}
+	return p.masker.Value(v)
+}
+
+// Fail notes that a request got no reply, and returns the reason as an error which ends the run.
+func (p *Player) Fail(err error) error {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.failed = true
+	return &component.Fatal{Err: err}
+}
+
+// Failed reports whether a request got no reply. That is no error of the board's, so no case can expect it.
+func (p *Player) Failed() bool {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	return p.failed
+}
+
+// NeedsLive reports whether the run failed for want of a credential that the recording hides. With Anew it would get a real one.
+func (p *Player) NeedsLive() bool {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	return p.needsLive
+}
+
+// Used lists the numbers, from 1, of the entries that have answered.
+func (p *Player) Used() []int {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	return slices.Sorted(maps.Keys(p.used))
 }

@@ -2,6 +2,7 @@ package har
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
 	"os"
@@ -28,9 +29,14 @@ func archive(entries ...string) string {
 	return `{"log": {"entries": [` + strings.Join(entries, ",") + `]}}`
 }
 
+func newPlayer(path string, masker *mask.Masker, migrations ...Migrate) (*Player, error) {
+	p := &Player{Recording: &Recording{Path: path}, Repeats: true}
+	return p, p.Start(masker, migrations)
+}
+
 func playerOf(t *testing.T, path string, secrets *mask.Masker) *Player {
 	t.Helper()
-	p, err := NewPlayer(path, secrets)
+	p, err := newPlayer(path, secrets)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -45,7 +51,7 @@ func newExchange(method, address, body string) *Exchange {
 // answer returns the body of the reply, or the error's text.
 func answer(p *Player, method, address, body string) string {
 	x := newExchange(method, address, body)
-	if err := p.Answer(x); err != nil {
+	if _, err := p.Answer(x); err != nil {
 		return err.Error()
 	}
 	return string(x.Reply.Body) + x.Reply.Failure
@@ -86,11 +92,11 @@ func TestWhatBrowsersSave(t *testing.T) {
 	)
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
 	secrets := &mask.Masker{}
-	secrets.Add("real key")
+	secrets.Grant("real key")
 	for _, file := range []string{text, "\uFEFF" + text, wide} {
 		p := playerOf(t, saved(t, file), secrets)
 		x := newExchange("GET", "https://a.example/logo", "")
-		if err := p.Answer(x); err != nil || x.Reply.Status != 200 || string(x.Reply.Body) != "GIF" || len(x.Reply.Header) != 1 || x.Reply.Header.Get("Content-Type") != "image/gif" {
+		if _, err := p.Answer(x); err != nil || x.Reply.Status != 200 || string(x.Reply.Body) != "GIF" || len(x.Reply.Header) != 1 || x.Reply.Header.Get("Content-Type") != "image/gif" {
 			t.Errorf("got %+v, %v", x.Reply, err)
 		}
 		for _, c := range [][4]string{
@@ -115,7 +121,7 @@ func TestUnusableFilesAreExplained(t *testing.T) {
 		`{"log": {"entries": "no"}}`: "log.entries has the wrong type",
 		archive(`{}`):                "entry 1: its request lacks a method or a URL",
 	} {
-		if _, err := NewPlayer(saved(t, text), &mask.Masker{}); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "saved é.har") {
+		if _, err := newPlayer(saved(t, text), &mask.Masker{}); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "saved é.har") {
 			t.Errorf("%s: got %v, want %q", text, err, want)
 		}
 	}
@@ -123,12 +129,12 @@ func TestUnusableFilesAreExplained(t *testing.T) {
 
 func TestMissIsFatalAndShowsTheDifference(t *testing.T) {
 	secrets := &mask.Masker{}
-	secrets.Add("granted-secret")
+	secrets.Grant("granted-secret")
 	entry := func(text string) string {
 		return `{"request": {"method": "POST", "url": "https://a.example/", "postData": {"text": "{\"a\": \"***\", \"password\": \"typed-1\", \"q\": \"` + text + `\"}"}}, "response": {"status": 204}}`
 	}
 	p := playerOf(t, saved(t, archive(entry("Count the stars."), entry("Name three rivers."))), secrets)
-	err := p.Answer(newExchange("POST", "https://a.example/", `{"q": "Name four rivers.", "a": "granted-secret", "password": "typed-1"}`))
+	_, err := p.Answer(newExchange("POST", "https://a.example/", `{"q": "Name four rivers.", "a": "granted-secret", "password": "typed-1"}`))
 	const want = "the body has `{\"a\":\"***\",\"password\":\"***\",\"q\":\"Name four rivers.\"}` where the nearest, entry 2, has `{\"a\":\"***\",\"password\":\"***\",\"q\":\"Name three rivers.\"}`"
 	if _, isFatal := errors.AsType[*component.Fatal](err); !isFatal || !strings.Contains(err.Error(), want) {
 		t.Errorf("got %v", err)
@@ -153,7 +159,7 @@ func TestNoBodyIsInvented(t *testing.T) {
 		`"status": 200, "headers": [{"name": "Content-Length", "value": "0"}]`: "",
 	} {
 		p := playerOf(t, saved(t, archive(`{"request": {"method": "GET", "url": "https://a.example/"}, "response": {`+response+`}}`)), &mask.Masker{})
-		err := p.Answer(newExchange("GET", "https://a.example/", ""))
+		_, err := p.Answer(newExchange("GET", "https://a.example/", ""))
 		if _, isFatal := errors.AsType[*component.Fatal](err); isFatal != (want != "") || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", response, err)
 		}
@@ -171,7 +177,7 @@ func TestMigratedFormsAnswerAfterExactOnes(t *testing.T) {
 	lower := func(sent Request, _ bool) []Request {
 		return []Request{{sent.URL, []byte(strings.ToLower(string(sent.Body)))}}
 	}
-	p, err := NewPlayer(saved(t, archive(post("AB"), post("Ab"), post("ab"))), &mask.Masker{}, lower)
+	p, err := newPlayer(saved(t, archive(post("AB"), post("Ab"), post("ab"))), &mask.Masker{}, lower)
 	must(t, err)
 	for _, c := range [][2]string{{"Ab", "for Ab"}, {"aB", "for AB"}, {"aB", "for ab"}} {
 		if got := answer(p, "POST", "https://a.example/", c[0]); got != c[1] {
@@ -200,10 +206,47 @@ func TestBodyThatWasCutShortIsNotReplayed(t *testing.T) {
 	}
 
 	path := saved(t, "")
-	r := recorderOf(t, path, &mask.Masker{})
-	must(t, r.Add(replied("https://a.example/", "a long reply of our own")), r.Close())
+	r := writerOf(t, path, &mask.Masker{})
+	must(t, add(r, replied("https://a.example/", "a long reply of our own")), r.Close())
 	edited := saved(t, strings.Replace(read(t, path), "a long reply of our own", "edited", 1))
 	if got := answer(playerOf(t, edited, &mask.Masker{}), "GET", "https://a.example/", ""); got != "edited" {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestMissIsComparedWithTheEntryThatDiffersLeast(t *testing.T) {
+	post := func(address, body string) string {
+		return fmt.Sprintf(`{"request": {"method": "POST", "url": %q, "postData": {"text": %q}}, "response": {"status": 204}}`, address, body)
+	}
+	const long = `"prompt": "Name the three longest rivers of each continent, and say where they end."`
+	p := playerOf(t, saved(t, archive(
+		post("https://a.example/v1/small", `{"a": 1, "prompt": "Hi", "z": 1}`),
+		post("https://a.example/v1/small", `{"a": 2, `+long+`, "z": 2}`),
+		post("https://a.example/v1/large", `{"b": true, `+long+`, "more": "Use miles, and give each answer on a line of its own."}`),
+	)), &mask.Masker{})
+	for body, want := range map[string]string{
+		`{"a": 1, ` + long + `, "z": 1}`: "the nearest, entry 2, has",
+		`{"b": true, ` + long + `, "more": "Use miles, and give each answer on a line of its own."}`: "the nearest, entry 3, is POST https://a.example/v1/large",
+	} {
+		if got := answer(p, "POST", "https://a.example/v1/small", body); !strings.Contains(got, want) {
+			t.Errorf("%s: got %s", body, got)
+		}
+	}
+}
+
+func TestReplayedPlaceholderIsNotSent(t *testing.T) {
+	recording := &Recording{Path: saved(t, archive(`{"request": {"method": "GET", "url": "https://a.example/login"}, "response": {"status": 200, "content": {"text": "{\"access_token\": \"***\"}"}}}`))}
+	for _, c := range []struct {
+		query, authorization string
+		isSent               bool
+	}{{"", "Bearer ***", false}, {"", "Basic bWU6Kioq", false}, {"t=%2a%2A%2A", "", false}, {"q=public", "", true}} {
+		p := &Player{Recording: recording, Records: true}
+		must(t, p.Start(&mask.Masker{}, nil))
+		answer(p, "GET", "https://a.example/login", "")
+		x := newExchange("GET", "https://a.example/find?"+c.query, "")
+		x.Header.Set("Authorization", c.authorization)
+		if _, err := p.Answer(x); (err == nil) != c.isSent || p.NeedsLive() == c.isSent {
+			t.Errorf("%+v: got %v", c, err)
+		}
 	}
 }

@@ -40,7 +40,7 @@ func readEntries(path string) ([]recorded, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A Recorder cuts no body short, so there a size that differs only means that the reply was edited.
+	// A Writer cuts no body short, so there a size that differs only means that the reply was edited.
 	if creator, _ := log.Creator.(map[string]any); creator["name"] == creatorName {
 		for i := range log.Entries {
 			log.Entries[i].Response.isWhole = true

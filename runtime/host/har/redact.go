@@ -1,74 +1,74 @@
 package har
 
 import (
+	"encoding/json"
+	"fmt"
+	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 
-	"bgltools/runtime/host/apikey"
+	"bgltools/runtime/charset"
 	"bgltools/runtime/host/mask"
+	"bgltools/runtime/weburl"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/value"
 )
 
-// redactor takes secrets and credentials out of entries.
-type redactor struct {
-	granted *mask.Masker
-	// found are the credentials that the traffic has shown. They are hidden only in the recording.
-	found mask.Masker
+// TeachRequest shows a masker the credentials in the request.
+func (x *Exchange) TeachRequest(masker *mask.Masker) {
+	masker.LearnSpellings(x.URL)
+	password, _ := x.URL.User.Password()
+	masker.LearnField("password", password)
+	masker.LearnText(weburl.Display(x.URL))
+	masker.LearnHeader(x.Header)
+	masker.LearnText(string(x.Body))
+	form, _ := formFields(x.Body)
+	for i := 0; i < len(form); i += 2 {
+		masker.LearnField(form[i].(string), form[i+1].(string))
+	}
 }
 
-// learn notes the credentials of a new entry, and reports whether any is new.
-func (r *redactor) learn(user *url.Userinfo, e *entry) (isNew bool) {
-	password, _ := user.Password()
-	credentials := []string{password}
-	texts := []string{e.Request.URL, bodyOf(*e.Response.Content.Text, e.Response.Content.Encoding)}
-	for _, header := range slices.Concat(e.Request.Headers, e.Response.Headers) {
-		if texts = append(texts, header.Value); IsCredentialHeader(header.Name) {
-			credentials = append(credentials, credentialsIn(header)...)
-		}
+// TeachReply shows a masker the credentials in the reply.
+func (x *Exchange) TeachReply(masker *mask.Masker) {
+	masker.LearnHeader(x.Reply.Header)
+	text, contentType := string(x.Reply.Body), x.Reply.Header.Get("Content-Type")
+	if isWideText(x.Reply.Body, contentType) || strings.Contains(strings.ToLower(contentType), "utf-16") {
+		text, _ = charset.Decode(x.Reply.Body, contentType)
 	}
-	if posted := e.Request.PostData; posted != nil {
-		body := bodyOf(posted.Text, posted.Encoding)
-		texts = append(texts, body)
-		form, _ := formFields([]byte(body))
-		for i := 0; i < len(form); i += 2 {
-			if endsInAny(form[i].(string), credentialEndings) {
-				credentials = append(credentials, form[i+1].(string))
-			}
-		}
-	}
-	return r.learnFrom(texts, credentials)
+	masker.LearnText(text)
 }
 
-// learnFrom notes those credentials and the ones in the texts, and reports whether any is new.
-func (r *redactor) learnFrom(texts, credentials []string) (isNew bool) {
-	for _, text := range texts {
-		for _, f := range credentialFields(text) {
-			credentials = append(credentials, f.plain)
-		}
-		for _, key := range apikey.Find(text) {
-			credentials = append(credentials, text[key.Start:key.End])
-		}
-	}
-	for _, credential := range credentials {
-		if isDistinct(credential) && r.granted.Text(credential) != mask.Hidden {
-			isNew = r.found.Add(credential) || isNew
-		}
-	}
-	return isNew
+// HoldsHidden reports whether the request has *** in it, as it is or encoded.
+func (x *Exchange) HoldsHidden() bool {
+	_, password, _ := (&http.Request{Header: x.Header}).BasicAuth()
+	sent := fmt.Sprintln(x.URL, x.Header, password, string(x.Body))
+	return strings.Contains(sent, mask.Hidden) || strings.Contains(strings.ToUpper(sent), url.QueryEscape(mask.Hidden))
 }
+
+// redactedJSON returns an entry's text, with no credential that is known by now.
+func redactedJSON(e *entry, masker *mask.Masker) (string, error) {
+	redactor{masker.Granted(), masker.All()}.redact(e)
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent(indent, "  ")
+	err := encoder.Encode(e)
+	return strings.TrimSuffix(text.String(), "\n"), err
+}
+
+// redactor hides the granted secrets first. A replay has placeholders for those, and so knows where they stood.
+type redactor struct{ granted, all *mask.Set }
 
 // redact may be given an entry again, when more is known.
-func (r *redactor) redact(e *entry) {
+func (r redactor) redact(e *entry) {
 	sent, reply := &e.Request, &e.Response
 	address := maskURL(sent.URL, r.granted)
-	sent.URL = hideFields(maskURL(address, &r.found))
+	sent.URL = mask.HideFields(maskURL(address, r.all))
 	sent.Redacted = sent.Redacted || sent.URL != address
 	sent.QueryString, sent.Headers = queryPairs(sent.URL), r.headers(sent.Headers)
 	if posted := sent.PostData; posted != nil {
 		body := maskBody(bodyOf(posted.Text, posted.Encoding), r.granted)
-		hidden := hideFields(maskBody(body, &r.found))
+		hidden := mask.HideFields(maskBody(body, r.all))
 		sent.Redacted, sent.BodySize = sent.Redacted || hidden != body, len(hidden)
 		posted.Text, posted.Encoding = encodeBody(hidden)
 		posted.MimeType = r.text(posted.MimeType)
@@ -78,7 +78,7 @@ func (r *redactor) redact(e *entry) {
 	for _, text := range []*string{&reply.StatusText, &reply.RedirectURL, &reply.Failure, &reply.Content.MimeType} {
 		*text = r.text(*text)
 	}
-	body := hideFields(maskBody(maskBody(bodyOf(*reply.Content.Text, reply.Content.Encoding), r.granted), &r.found))
+	body := mask.HideFields(maskBody(bodyOf(*reply.Content.Text, reply.Content.Encoding), r.all))
 	reply.Content.Size = new(len(body))
 	if reply.Content.Encoding != "" {
 		body, _ = inBase64(body)
@@ -86,14 +86,14 @@ func (r *redactor) redact(e *entry) {
 	reply.Content.Text = &body
 }
 
-func (r *redactor) text(text string) string { return hideFields(r.found.Text(r.granted.Text(text))) }
+func (r redactor) text(text string) string { return mask.HideFields(r.all.Text(text)) }
 
-func (r *redactor) headers(headers []pair) []pair {
+func (r redactor) headers(headers []pair) []pair {
 	kept := []pair{}
 	for _, header := range headers {
 		switch {
-		case isLeftOut(header.Name):
-		case IsCredentialHeader(header.Name):
+		case mask.IsLoginHeader(header.Name):
+		case mask.IsCredentialHeader(header.Name):
 			kept = append(kept, pair{r.granted.Text(header.Name), mask.Hidden})
 		default:
 			kept = append(kept, pair{r.granted.Text(header.Name), r.text(header.Value)})
@@ -109,7 +109,7 @@ func bodyOf(text, encoding string) string {
 }
 
 // maskURL hides the secrets in a URL, and keeps it absolute where a secret is its start, as with a webhook.
-func maskURL(address string, secrets *mask.Masker) string {
+func maskURL(address string, secrets *mask.Set) string {
 	masked := secrets.Text(address)
 	if strings.HasPrefix(masked, mask.Hidden) {
 		return "https://" + masked
@@ -118,7 +118,7 @@ func maskURL(address string, secrets *mask.Masker) string {
 }
 
 // maskBody hides the secrets in a body. JSON is masked as a value, and keeps its layout where it can.
-func maskBody(body string, secrets *mask.Masker) string {
+func maskBody(body string, secrets *mask.Set) string {
 	masked := secrets.Data(body)
 	if masked == body && !strings.Contains(body, `"inlineData"`) {
 		return body

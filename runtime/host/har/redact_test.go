@@ -1,7 +1,6 @@
 package har
 
 import (
-	"cmp"
 	"fmt"
 	"net/http"
 	"os"
@@ -13,27 +12,6 @@ import (
 	"bgltools/runtime/host/mask"
 )
 
-func TestFieldsNamedLikeCredentials(t *testing.T) {
-	for text, want := range map[string]string{
-		`{"access_token" : "a\"b", "clientSecret": "x", "n": 1}`: `{"access_token" : "***", "clientSecret": "***", "n": 1}`,
-		`{"password": 90210, "X-Api-Key": ["abc"]}`:              `{"password": "***", "X-Api-Key": ["***"]}`,
-		`data: {"body": "{\"api_key\": \"abc\"}"}`:               `data: {"body": "{\"api_key\": \"***\"}"}`,
-		`{"token": "tok-123"}`:                                   `{"token": "***"}`,
-		`access_token=abc&scope=repo`:                            `access_token=***&scope=repo`,
-		`https://a.example/?key=0123456789abcdef#id_token=x`:     `https://a.example/?key=***#id_token=***`,
-
-		`{"nextPageToken": "abc123456", "max_tokens": 4096, "key": "PROJ-12345678", "token": " rivers"}`: "",
-		`{"password": {"type": "string"}, "secret": true, "api_key": null, "auth_token": ""}`:            "",
-		`{"template": "https://a.example/?token={token}&key=name", "Authorization": "Bearer {{key}}"}`:   "",
-		"let token=next(); x?token==y:z; `?api_key=${key}`":                                              "",
-		`{"password": "cut\`: "",
-	} {
-		if got := hideFields(text); got != cmp.Or(want, text) {
-			t.Errorf("%s gives %s", text, got)
-		}
-	}
-}
-
 func TestCredentialsAreHiddenThroughoutAndStillReplay(t *testing.T) {
 	literal := "AQ." + strings.Repeat("LEAK5", 10)
 	early := replied("https://a.example/start?id=LEAK-early", `{"id": "LEAK-late", "lang": "en-GB"}`)
@@ -44,8 +22,8 @@ func TestCredentialsAreHiddenThroughoutAndStillReplay(t *testing.T) {
 	use := replied("https://a.example/use?t=LEAK%2Fbody&u=LEAK-header", "used")
 
 	for _, path := range []string{filepath.Join(t.TempDir(), "new.har"), saved(t, archive())} {
-		r := recorderOf(t, path, &mask.Masker{})
-		must(t, r.Add(early), r.Add(login), r.Add(use))
+		r := writerOf(t, path, &mask.Masker{})
+		must(t, add(r, early), add(r, login), add(r, use))
 		if killed := r.file.Name(); strings.Contains(read(t, killed), "LEAK") || len(logIn(t, killed).Get("entries").Items()) != 3 {
 			t.Errorf("a run that is killed leaves %s", read(t, killed))
 		}
@@ -70,11 +48,11 @@ func TestCredentialsAreHiddenThroughoutAndStillReplay(t *testing.T) {
 
 func TestNewTokenInEachReplyIsNotQuadratic(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "run.har")
-	r := recorderOf(t, path, &mask.Masker{})
+	r := writerOf(t, path, &mask.Masker{})
 	r.rewritten = freeRewrites
 	const count = 40
 	for i := range count {
-		must(t, r.Add(replied("https://a.example/", fmt.Sprintf(`{"access_token": "LEAK-%03d", "next": "LEAK-%03d"}`, i, (i+1)%count))))
+		must(t, add(r, replied("https://a.example/", fmt.Sprintf(`{"access_token": "LEAK-%03d", "next": "LEAK-%03d"}`, i, (i+1)%count))))
 	}
 	if extra := r.rewritten - freeRewrites; extra > 3*r.end {
 		t.Errorf("rewrote %d bytes for a file of %d", extra, r.end)
@@ -87,9 +65,9 @@ func TestNewTokenInEachReplyIsNotQuadratic(t *testing.T) {
 
 func TestGrantedSecretMatchesNothingElse(t *testing.T) {
 	path, secrets := filepath.Join(t.TempDir(), "run.har"), &mask.Masker{}
-	secrets.Add("granted-secret")
-	r := recorderOf(t, path, secrets)
-	must(t, r.Add(replied("https://a.example/?api_key=granted-secret", "hi")), r.Close())
+	secrets.Grant("granted-secret")
+	r := writerOf(t, path, secrets)
+	must(t, add(r, replied("https://a.example/?api_key=granted-secret", "hi")), r.Close())
 	if got := answer(playerOf(t, path, secrets), "GET", "https://a.example/?api_key=undefined", ""); !strings.Contains(got, "differs only in a credential") {
 		t.Errorf("got %q", got)
 	}
@@ -102,10 +80,10 @@ func TestSecretsAreHiddenInAnyCharset(t *testing.T) {
 		"text/plain":                   "\xff\xfe\xe9\x00 \x00s\x00\xe9\x00s\x00a\x00m\x00e\x00-\x001\x00",
 	} {
 		path, secrets := filepath.Join(t.TempDir(), "run.har"), &mask.Masker{}
-		secrets.Add("sésame-1")
-		r, x := recorderOf(t, path, secrets), replied("https://a.example/", body)
+		secrets.Grant("sésame-1")
+		r, x := writerOf(t, path, secrets), replied("https://a.example/", body)
 		x.Reply.Header.Set("Content-Type", contentType)
-		must(t, r.Add(x), r.Close())
+		must(t, add(r, x), r.Close())
 		replayed, _ := charset.Decode([]byte(answer(playerOf(t, path, secrets), "GET", "https://a.example/", "")), contentType)
 		if kept := logIn(t, path).Find("/entries/0/response/content/text").Str(); kept != "é ***" || replayed != kept {
 			t.Errorf("%s: kept %q, replayed %q", contentType, kept, replayed)

@@ -19,9 +19,7 @@ import (
 
 func knowing(secrets ...string) *Masker {
 	var m Masker
-	for _, secret := range secrets {
-		m.Add(secret)
-	}
+	m.Grant(secrets...)
 	return &m
 }
 
@@ -81,10 +79,10 @@ func TestWhatAURLMakesOfASecretIsHiddenOnceItIsRequested(t *testing.T) {
 	} {
 		m := knowing(secret)
 		other, _ := weburl.Target("https://a.example/tenant-name/Password/reset", "")
-		m.AddSpellingsIn(other)
+		m.LearnSpellings(other)
 		target, _ := weburl.Target(fmt.Sprintf(address, secret), "")
 		hides(t, m, map[string]string{other.String(): "", target.String(): ""})
-		m.AddSpellingsIn(target)
+		m.LearnSpellings(target)
 		hides(t, m, map[string]string{target.String(): fmt.Sprintf(address, Hidden)})
 	}
 }

@@ -5,27 +5,26 @@ import (
 	"slices"
 
 	"bgltools/runtime/component"
-	"bgltools/runtime/host/apikey"
 	"bgltools/schema/value"
 )
 
 // Value returns v with every secret hidden, in keys and in the data of inline parts too. A number
 // that equals a secret becomes a string. What holds no secret is shared, not copied.
-func (m *Masker) Value(v value.Value) value.Value {
-	if known := m.known.Load(); known != nil {
-		v, _ = known.value(v)
+func (s *Set) Value(v value.Value) value.Value {
+	if s != nil {
+		v, _ = s.value(v)
 	}
 	return v
 }
 
-func (s *secrets) value(v value.Value) (masked value.Value, changed bool) {
+func (s *Set) value(v value.Value) (masked value.Value, changed bool) {
 	switch v := v.(type) {
 	case string:
 		if hidden := s.hide(v, true); hidden != v {
 			return hidden, true
 		}
 	case float64:
-		if has(s.given, value.FormatNumber(v)) {
+		if len(s.given) > 0 && has(s.given, value.FormatNumber(v)) {
 			return Hidden, true
 		}
 	case []value.Value:
@@ -40,7 +39,7 @@ func (s *secrets) value(v value.Value) (masked value.Value, changed bool) {
 	return v, false
 }
 
-func (s *secrets) member(member value.Member) (value.Member, bool) {
+func (s *Set) member(member value.Member) (value.Member, bool) {
 	if part, isObject := member.Value.(*value.Object); isObject && member.Key == "inlineData" {
 		members, changed := mapShared(part.Members(), s.inlineMember)
 		return value.Member{Key: member.Key, Value: value.FromMembers(members)}, changed
@@ -51,7 +50,7 @@ func (s *secrets) member(member value.Member) (value.Member, bool) {
 }
 
 // inlineMember masks an inline part's bytes rather than their base64, which so stays valid.
-func (s *secrets) inlineMember(member value.Member) (value.Member, bool) {
+func (s *Set) inlineMember(member value.Member) (value.Member, bool) {
 	digits, isText := member.Value.(string)
 	if !isText || member.Key != "data" || has(s.given, digits) {
 		return s.member(member)
@@ -61,41 +60,11 @@ func (s *secrets) inlineMember(member value.Member) (value.Member, bool) {
 		return s.member(member)
 	}
 	masked := digits
-	if hidden := s.hideInData(string(data)); hidden != string(data) {
+	if hidden := s.Data(string(data)); hidden != string(data) {
 		masked = base64.StdEncoding.EncodeToString([]byte(hidden))
 	}
 	masked = s.hide(masked, false) // The digits themselves may be a secret.
 	return value.Member{Key: member.Key, Value: masked}, masked != digits
-}
-
-// APIKeys returns v with each well-known kind of key hidden, in the names of members too. What holds none is shared, not copied.
-func APIKeys(v value.Value) value.Value {
-	v, _ = withoutAPIKeys(v)
-	return v
-}
-
-func withoutAPIKeys(v value.Value) (masked value.Value, changed bool) {
-	switch v := v.(type) {
-	case string:
-		if hidden := apikey.Hide(v); hidden != v {
-			return hidden, true
-		}
-	case []value.Value:
-		if items, changed := mapShared(v, withoutAPIKeys); changed {
-			return items, true
-		}
-	case *value.Object:
-		if members, changed := mapShared(v.Members(), memberWithoutAPIKeys); changed {
-			return value.FromMembers(members), true
-		}
-	}
-	return v, false
-}
-
-func memberWithoutAPIKeys(member value.Member) (value.Member, bool) {
-	name := apikey.Hide(member.Key)
-	masked, changed := withoutAPIKeys(member.Value)
-	return value.Member{Key: name, Value: masked}, changed || name != member.Key
 }
 
 // mapShared maps items, and copies the slice only if one of them changes.

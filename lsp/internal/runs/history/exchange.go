@@ -10,7 +10,6 @@ import (
 	"unicode/utf8"
 
 	"bgltools/runtime"
-	"bgltools/runtime/host/har"
 	"bgltools/runtime/host/mask"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/value"
@@ -32,7 +31,7 @@ func withContent(message *value.Object, header http.Header, body []byte) *value.
 	headers := value.NewObject(len(header))
 	for _, name := range slices.Sorted(maps.Keys(header)) {
 		text := strings.Join(header[name], ", ")
-		if har.IsCredentialHeader(name) { // Such as a token that the board got by signing in.
+		if mask.IsCredentialHeader(name) { // Such as a token that the board got by signing in.
 			text = mask.Hidden
 		}
 		headers.Set(name, text)

@@ -28,9 +28,7 @@ func New() *History { return &History{log: newLog()} }
 func (h *History) Add(batch *Batch) (masksMore bool) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if masksMore = len(batch.Secrecy.Masks.Texts) > len(h.secrecy.Masks.Texts); masksMore {
-		h.masker.Learn(batch.Secrecy.Masks)
-	}
+	masksMore = h.masker.Learn(batch.Secrecy.Masks)
 	h.secrecy = batch.Secrecy
 	contents := make([]*content, len(batch.Values)+1)
 	for i, text := range batch.Values {

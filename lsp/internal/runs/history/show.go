@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"bgltools/lsp/internal/custom"
-	"bgltools/runtime/host/mask"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/printable"
 	"bgltools/schema/value"
@@ -42,7 +41,7 @@ func (w *Viewer) Value(port *Port) value.Value {
 	return v
 }
 
-func (w *Viewer) mask(v value.Value) value.Value { return mask.APIKeys(w.history.masker.Value(v)) }
+func (w *Viewer) mask(v value.Value) value.Value { return w.history.masker.Value(v) }
 
 func (w *Viewer) maskText(text string) string { return value.Text(w.mask(text)) }
 

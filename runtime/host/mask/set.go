@@ -1,5 +1,3 @@
-// Package mask replaces secrets with *** in text and in values, however they were escaped.
-// It finds only whole secrets, so a text must be masked before it is cut short.
 package mask
 
 import (
@@ -7,60 +5,72 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"unicode/utf8"
 
+	"bgltools/runtime/host/apikey"
 	"bgltools/runtime/weburl"
 )
-
-// Hidden stands for a secret.
-const Hidden = "***"
 
 // shortestUnique is the length from which a secret is not likely to be a part of something else.
 const shortestUnique = 8
 
 func isShort(secret string) bool { return utf8.RuneCountInString(secret) < shortestUnique }
 
-// Masker hides the secrets it was given. Its zero value knows none, and it is safe for concurrent use.
-type Masker struct {
-	adding sync.Mutex
-	known  atomic.Pointer[secrets]
-}
-
-// secrets is never changed once it is shared.
-type secrets struct {
-	// given are the secrets themselves, and texts are all that is hidden. Both are sorted.
+// Set is some secrets to hide. It never changes, and a nil one hides nothing.
+type Set struct {
+	// given are the secrets themselves, and texts are those with their spellings in base64. Both are sorted.
 	given, texts []string
 	// opens has, for each byte with which some spelling of a text can begin, the bytes that can come next.
 	opens [256]*[256]bool
+	// hidesKeys adds every well-known kind of API key.
+	hidesKeys bool
 }
 
-// Add makes secret one of the texts to hide, and reports whether it is a new one.
-func (m *Masker) Add(secret string) bool {
-	// Headers and URLs lose the white space at a secret's ends.
-	trimmed := strings.TrimSpace(secret)
-	if known := m.known.Load(); trimmed == "" || known != nil && has(known.given, trimmed) {
-		return false
+// SetOf returns a set of just these secrets.
+func SetOf(secrets ...string) *Set { return (*Set)(nil).with(secrets) }
+
+func (s *Set) secrets() []string {
+	if s == nil {
+		return nil
 	}
-	m.change(func(s *secrets) {
-		s.given = with(s.given, trimmed)
-		s.add(append(inBase64(trimmed), secret, trimmed)...)
-	})
-	return true
+	return s.given
 }
 
-// AddSpellingsIn also hides what a request's URL has made of a secret. A URL loses line breaks and
+// with returns a set that also has these secrets, or s itself if none is new.
+func (s *Set) with(secrets []string) *Set {
+	var added []string
+	for _, secret := range secrets {
+		// Headers and URLs lose the white space at a secret's ends.
+		if trimmed := strings.TrimSpace(secret); trimmed != "" && trimmed != Hidden && !has(s.secrets(), secret) {
+			added = append(added, secret, trimmed)
+		}
+	}
+	if len(added) == 0 {
+		return s
+	}
+	var next Set
+	if s != nil {
+		next = *s
+	}
+	texts := slices.Clone(added)
+	for _, secret := range added {
+		texts = append(texts, inBase64(secret)...)
+	}
+	next.given = merged(next.given, added)
+	next.add(texts...)
+	return &next
+}
+
+// spellingsIn returns what a request's URL has made of the secrets. A URL loses line breaks and
 // what follows a "#", turns backslashes, and has its host in lower case. These spellings
 // may be ordinary words, so they are hidden only once a request has used them.
-func (m *Masker) AddSpellingsIn(target *url.URL) {
-	known := m.known.Load()
-	if known == nil {
-		return
-	}
-	address := target.String()
-	for _, secret := range known.given {
-		kept, _, isCut := strings.Cut(strings.NewReplacer("\t", "", "\n", "", "\r", "").Replace(secret), "#")
+func (s *Set) spellingsIn(target *url.URL) (used []string) {
+	for _, secret := range s.secrets() {
+		inHost := len(secret) <= len(target.Host) && strings.Contains(target.Host, strings.ToLower(secret))
+		if !inHost && !strings.ContainsAny(secret, "\t\n\r#\\:") {
+			continue
+		}
+		kept, _, isCut := strings.Cut(lineBreaks.Replace(secret), "#")
 		if isShort(kept) {
 			continue
 		}
@@ -71,36 +81,27 @@ func (m *Masker) AddSpellingsIn(target *url.URL) {
 			}
 			spellings = append(spellings, whole.String(), weburl.Display(whole))
 		}
-		if lower := strings.ToLower(kept); !isCut && strings.Contains(target.Host, lower) {
-			spellings = append(spellings, lower)
+		if inHost {
+			spellings = append(spellings, strings.ToLower(secret))
 		}
 		for _, spelling := range spellings {
-			if has(known.texts, spelling) {
+			if has(s.given, spelling) {
 				continue
 			}
-			var alone secrets
-			alone.add(spelling)
-			if masked := alone.hide(address, false); masked != address && (!isCut || strings.HasSuffix(masked, Hidden)) {
-				m.change(func(s *secrets) { s.add(spelling) })
+			address := target.String()
+			if masked := SetOf(spelling).Text(address); masked != address && (!isCut || strings.HasSuffix(masked, Hidden)) {
+				used = append(used, spelling)
 			}
 		}
 	}
+	return used
 }
 
-func (m *Masker) change(edit func(*secrets)) {
-	m.adding.Lock()
-	defer m.adding.Unlock()
-	var next secrets
-	if known := m.known.Load(); known != nil {
-		next = *known
-	}
-	edit(&next)
-	m.known.Store(&next)
-}
+var lineBreaks = strings.NewReplacer("\t", "", "\n", "", "\r", "")
 
-func (s *secrets) add(texts ...string) {
+func (s *Set) add(texts ...string) {
+	s.texts = merged(s.texts, texts)
 	for _, text := range texts {
-		s.texts = with(s.texts, text)
 		if len(text) == 1 || strings.Contains(escapeMarks, text[:1]) {
 			s.opens[text[0]] = &anyByte
 		} else {
@@ -120,7 +121,7 @@ func (s *secrets) add(texts ...string) {
 
 var anyByte = [256]bool(slices.Repeat([]bool{true}, 256))
 
-func (s *secrets) open(first byte, seconds string) {
+func (s *Set) open(first byte, seconds string) {
 	var next [256]bool
 	if s.opens[first] != nil {
 		next = *s.opens[first]
@@ -136,13 +137,18 @@ func has(sorted []string, text string) bool {
 	return found
 }
 
-// with returns a sorted list that has text, and leaves the given list as it is.
-func with(sorted []string, text string) []string {
-	i, found := slices.BinarySearch(sorted, text)
-	if found {
-		return sorted
+// merged returns a new sorted list with the texts of both, each once. It sorts more.
+func merged(sorted, more []string) []string {
+	slices.Sort(more)
+	all := make([]string, 0, len(sorted)+len(more))
+	for i, text := range more {
+		before, found := slices.BinarySearch(sorted, text)
+		all, sorted = append(all, sorted[:before]...), sorted[before:]
+		if !found && (i == 0 || text != more[i-1]) {
+			all = append(all, text)
+		}
 	}
-	return slices.Insert(slices.Clip(sorted), i, text)
+	return append(all, sorted...)
 }
 
 // inBase64 returns how a secret reads within base64, as in Basic authorization: at each of three
@@ -164,22 +170,25 @@ func inBase64(secret string) (spellings []string) {
 }
 
 // Text returns text with every secret hidden; a short one only where it is a whole word.
-func (m *Masker) Text(text string) string { return m.known.Load().hide(text, true) }
+func (s *Set) Text(text string) string { return s.hide(text, true) }
 
 // Data is Text for the content of a file. What is not text has no words, so short secrets are not looked for in it.
-func (m *Masker) Data(data string) string { return m.known.Load().hideInData(data) }
+func (s *Set) Data(data string) string { return s.hide(data, s != nil && utf8.ValidString(data)) }
 
 // Holds reports whether text holds a secret.
-func (m *Masker) Holds(text string) bool { return m.Text(text) != text }
+func (s *Set) Holds(text string) bool { return s.Text(text) != text }
 
-func (s *secrets) hideInData(data string) string {
-	return s.hide(data, s != nil && utf8.ValidString(data))
+func (s *Set) hide(text string, shortToo bool) string {
+	if s != nil && len(s.texts) > 0 {
+		text = s.hideTexts(text, shortToo)
+	}
+	if s != nil && s.hidesKeys {
+		text = apikey.Hide(text)
+	}
+	return text
 }
 
-func (s *secrets) hide(text string, shortToo bool) string {
-	if s == nil {
-		return text
-	}
+func (s *Set) hideTexts(text string, shortToo bool) string {
 	var out strings.Builder
 	finder, done := search{text: text, shortToo: shortToo}, 0
 	for i := range len(text) {

@@ -13,14 +13,21 @@ import (
 	"bgltools/schema/jsontree"
 )
 
-func recorderOf(t *testing.T, path string, secrets *mask.Masker) *Recorder {
+func writerOf(t *testing.T, path string, secrets *mask.Masker) *Writer {
 	t.Helper()
-	r, err := NewRecorder(path, secrets)
+	r, err := NewWriter(path, secrets)
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { r.Close() })
 	return r
+}
+
+// add records an exchange as a host does.
+func add(w *Writer, x *Exchange) error {
+	x.TeachRequest(w.masker)
+	x.TeachReply(w.masker)
+	return w.Add(x)
 }
 
 func replied(address, body string) *Exchange {
@@ -55,10 +62,10 @@ func logIn(t *testing.T, path string) *jsontree.Node {
 
 func TestRecordingHasEveryRequiredField(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "run.har")
-	r := recorderOf(t, path, &mask.Masker{})
+	r := writerOf(t, path, &mask.Masker{})
 	x := replied("https://a.example/?q=a%20b", "\xff\x00")
 	x.Method, x.Body, x.Started, x.Wait, x.Receive = "POST", []byte("\xfe"), time.Unix(86400, 0), 3*time.Millisecond, 4*time.Millisecond
-	must(t, r.Add(x), r.Close())
+	must(t, add(r, x), r.Close())
 	log := logIn(t, path)
 	for parent, fields := range map[string]string{
 		"":                            "version creator entries",
@@ -93,14 +100,14 @@ func TestRecordingHasEveryRequiredField(t *testing.T) {
 
 func TestCredentialsAreNotRecorded(t *testing.T) {
 	path, secrets := filepath.Join(t.TempDir(), "run.har"), &mask.Masker{}
-	secrets.Add("private one")
-	secrets.Add("90210")
-	r := recorderOf(t, path, secrets)
+	secrets.Grant("private one")
+	secrets.Grant("90210")
+	r := writerOf(t, path, secrets)
 	x := replied("https://me:private@a.example/?key=private+one", `{"zip": 90210}`)
 	x.Body = []byte("\xff private one")
 	x.Header = http.Header{"Authorization": {"private"}, "Cookie": {"private"}, "X-Api-Key": {"private"}, "X-Note": {"private one"}}
 	x.Reply.Header = http.Header{"Set-Cookie": {"private"}, "Location": {"/private%20one"}}
-	must(t, r.Add(x), r.Close())
+	must(t, add(r, x), r.Close())
 	if text := read(t, path); strings.Contains(text, "private") || strings.Contains(text, "authorization") {
 		t.Error(text)
 	}
@@ -127,14 +134,14 @@ func (m *metered) WriteAt(text []byte, offset int64) (int, error) {
 
 func TestFileIsWholeAfterEachEntryAndWrittenOnce(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "run.har")
-	r := recorderOf(t, path, &mask.Masker{})
+	r := writerOf(t, path, &mask.Masker{})
 	disk := &metered{file: r.file, room: 1 << 30}
 	r.file = disk
 	for count := range 50 {
 		if got := len(logIn(t, path).Get("entries").Items()); got != count {
 			t.Fatalf("%d entries, want %d", got, count)
 		}
-		must(t, r.Add(replied("https://a.example/", "hi")))
+		must(t, add(r, replied("https://a.example/", "hi")))
 	}
 	if size := len(read(t, path)); disk.written > 2*size {
 		t.Errorf("wrote %d bytes for a file of %d", disk.written, size)
@@ -143,10 +150,10 @@ func TestFileIsWholeAfterEachEntryAndWrittenOnce(t *testing.T) {
 
 func TestFullDisk(t *testing.T) {
 	for path, entries := range map[string]int{filepath.Join(t.TempDir(), "new.har"): 1, saved(t, archive("1", "2", "3")): 3} {
-		r := recorderOf(t, path, &mask.Masker{})
+		r := writerOf(t, path, &mask.Masker{})
 		r.file = &metered{file: r.file, room: 4000}
-		must(t, r.Add(replied("https://a.example/", "small")))
-		for _, err := range []error{r.Add(replied("https://a.example/", strings.Repeat("x", 5000))), r.Err(), r.Close()} {
+		must(t, add(r, replied("https://a.example/", "small")))
+		for _, err := range []error{add(r, replied("https://a.example/", strings.Repeat("x", 5000))), r.Err(), r.Close()} {
 			if err == nil || err.Error() != "cannot write the recording "+path+": no space left on device" {
 				t.Errorf("got %v", err)
 			}
@@ -164,14 +171,14 @@ func TestEarlierFileStaysUntilThereIsAWholeNewOne(t *testing.T) {
 	failed := newExchange("GET", "https://a.example/", "")
 	failed.Reply.Failure = "no route"
 
-	r := recorderOf(t, path, &mask.Masker{})
-	must(t, r.Add(failed), r.Close())
-	r = recorderOf(t, path, &mask.Masker{})
-	must(t, r.Add(failed), r.Add(replied("https://a.example/", "hi")))
+	r := writerOf(t, path, &mask.Masker{})
+	must(t, add(r, failed), r.Close())
+	r = writerOf(t, path, &mask.Masker{})
+	must(t, add(r, failed), add(r, replied("https://a.example/", "hi")))
 	if got := read(t, path); got != archive(`"earlier"`) {
 		t.Fatalf("the file became %s", got)
 	}
-	must(t, r.Close(), r.Close(), r.Add(failed))
+	must(t, r.Close(), r.Close(), add(r, failed))
 
 	p := playerOf(t, path, &mask.Masker{})
 	if got := answer(p, "GET", "https://a.example/", "") + ", " + answer(p, "GET", "https://a.example/", ""); got != "no route, hi" {
@@ -185,7 +192,7 @@ func TestEarlierFileStaysUntilThereIsAWholeNewOne(t *testing.T) {
 
 func TestUnwritablePathIsKnownAtOnce(t *testing.T) {
 	for _, path := range []string{t.TempDir(), filepath.Join(t.TempDir(), "absent", "run.har")} {
-		if _, err := NewRecorder(path, &mask.Masker{}); err == nil || !strings.HasPrefix(err.Error(), "cannot write the recording "+path) {
+		if _, err := NewWriter(path, &mask.Masker{}); err == nil || !strings.HasPrefix(err.Error(), "cannot write the recording "+path) {
 			t.Errorf("%s: got %v", path, err)
 		}
 	}
@@ -194,7 +201,7 @@ func TestUnwritablePathIsKnownAtOnce(t *testing.T) {
 func TestOnlyARecordingIsReplaced(t *testing.T) {
 	for text, isRefused := range map[string]bool{`{"nodes": [], "edges": [], "title": "A board"}`: true, "{}": true, "notes": true, "\n": false, "\uFEFF" + archive(): false} {
 		path := saved(t, text)
-		r, err := NewRecorder(path, &mask.Masker{})
+		r, err := NewWriter(path, &mask.Masker{})
 		if err == nil {
 			must(t, r.Close())
 		}
@@ -206,8 +213,8 @@ func TestOnlyARecordingIsReplaced(t *testing.T) {
 
 func TestEmptyFileIsNoEarlierRecording(t *testing.T) {
 	path := saved(t, "")
-	r := recorderOf(t, path, &mask.Masker{})
-	must(t, r.Add(replied("https://a.example/", "hi")))
+	r := writerOf(t, path, &mask.Masker{})
+	must(t, add(r, replied("https://a.example/", "hi")))
 	aside := r.SetAside()
 	must(t, r.Close())
 	if entries := logIn(t, path).Get("entries").Items(); aside != "" || len(entries) != 1 {

@@ -1,11 +1,13 @@
-package har
+package mask
 
 import (
 	"encoding/base64"
+	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
-	"bgltools/runtime/host/mask"
+	"bgltools/runtime/host/apikey"
 	"bgltools/schema/jsontree"
 )
 
@@ -25,32 +27,74 @@ var (
 	}
 )
 
+// endsInAny is asked about every key of every reply, so it allocates nothing.
 func endsInAny(name string, endings []string) bool {
-	name = strings.Map(func(r rune) rune {
-		if r == '-' || r == '_' {
-			return -1
+	var buffer [len("continuationtoken")]byte
+	start := len(buffer)
+	for i := len(name) - 1; i >= 0 && start > 0; i-- {
+		if c := name[i]; c != '-' && c != '_' {
+			start--
+			buffer[start] = c | 0x20 // in lower case
 		}
-		return r
-	}, strings.ToLower(name))
-	endsIn := func(ending string) bool { return strings.HasSuffix(name, ending) }
+	}
+	endsIn := func(ending string) bool {
+		from := len(buffer) - len(ending)
+		return buffer[from] == ending[0] && string(buffer[from:]) == ending
+	}
 	return slices.ContainsFunc(endings, endsIn) && !slices.ContainsFunc(plainEndings, endsIn)
+}
+
+// LearnText notes the credentials in a URL or a body: the values of names like "access_token", and well-known kinds of key.
+func (m *Masker) LearnText(text string) {
+	var found []string
+	for _, f := range credentialFields(text) {
+		found = append(found, f.plain)
+	}
+	for _, key := range apikey.Find(text) {
+		found = append(found, text[key.Start:key.End])
+	}
+	m.learnDistinct(found...)
+}
+
+// LearnField notes the value of a form's field, if its name is a credential's.
+func (m *Masker) LearnField(name, text string) {
+	if endsInAny(name, credentialEndings) {
+		m.learnDistinct(text)
+	}
+}
+
+// LearnHeader notes the credentials in the header of a request or a reply.
+func (m *Masker) LearnHeader(header http.Header) {
+	for name, values := range header {
+		for _, text := range values {
+			m.LearnText(text)
+			if IsCredentialHeader(name) {
+				m.learnDistinct(credentialsIn(strings.ToLower(name), text)...)
+			}
+		}
+	}
+}
+
+func (m *Masker) learnDistinct(credentials ...string) {
+	m.remember(&m.tokens, slices.DeleteFunc(credentials, func(text string) bool { return !isDistinct(text) }))
 }
 
 // IsCredentialHeader reports whether a header of that name is for proving who the sender is.
 func IsCredentialHeader(name string) bool {
-	return isLeftOut(strings.ToLower(name)) || endsInAny(name, credentialEndings) || endsInAny(name, headerEndings)
+	return IsLoginHeader(name) || endsInAny(name, credentialEndings) || endsInAny(name, headerEndings)
 }
 
-// isLeftOut reports whether a recording lacks even the name of a header.
-func isLeftOut(lowerName string) bool {
-	return strings.Contains(lowerName, "authorization") || strings.Contains(lowerName, "cookie")
+// IsLoginHeader reports whether a header is one of HTTP's own for credentials: an authorization or a cookie.
+func IsLoginHeader(name string) bool {
+	name = strings.ToLower(name)
+	return strings.Contains(name, "authorization") || strings.Contains(name, "cookie")
 }
 
-// credentialsIn returns those in the value of a header that is for credentials.
-func credentialsIn(header pair) (found []string) {
-	if !strings.Contains(header.Name, "cookie") {
-		credential := header.Value
-		if scheme, rest, hasScheme := strings.Cut(credential, " "); hasScheme && (isLeftOut(header.Name) || strings.EqualFold(scheme, "bearer")) {
+// credentialsIn returns those in the value of a header that is for credentials. Its name is in lower case.
+func credentialsIn(header, value string) (found []string) {
+	if !strings.Contains(header, "cookie") {
+		credential := value
+		if scheme, rest, hasScheme := strings.Cut(credential, " "); hasScheme && (IsLoginHeader(header) || strings.EqualFold(scheme, "bearer")) {
 			credential = rest
 			if decoded, err := base64.StdEncoding.DecodeString(rest); err == nil && strings.EqualFold(scheme, "basic") {
 				_, password, _ := strings.Cut(string(decoded), ":")
@@ -59,12 +103,12 @@ func credentialsIn(header pair) (found []string) {
 		}
 		return append(found, credential)
 	}
-	for cookie := range strings.SplitSeq(header.Value, ";") {
+	for cookie := range strings.SplitSeq(value, ";") {
 		// Many cookies hold a setting, such as a language, that the replies spell out too.
 		if name, text, _ := strings.Cut(cookie, "="); isOpaque(text) || endsInAny(name, credentialEndings) || endsInAny(name, headerEndings) {
 			found = append(found, unescape(strings.Trim(text, `"`)))
 		}
-		if header.Name == "set-cookie" {
+		if header == "set-cookie" {
 			break // The rest are attributes.
 		}
 	}
@@ -96,23 +140,23 @@ type field struct {
 // credentialFields returns, in order, such values of JSON members and of the fields of queries and
 // forms. It scans rather than parses, so as to find them in event streams, pages and strings too.
 func credentialFields(text string) (fields []field) {
-	for at := 0; ; {
-		next := strings.IndexAny(text[at:], ":=")
-		if next < 0 {
-			return fields
-		}
-		at += next
-		find := memberAt
-		if text[at] == '=' {
-			find = parameterAt
+	for at := 0; at < len(text); at++ {
+		var f field
+		switch text[at] {
+		case ':':
+			f = memberAt(text, at)
+		case '=':
+			f = parameterAt(text, at)
+		default:
+			continue
 		}
 		// A template's placeholder, as in a remote board, is no credential.
-		f := find(text, at)
-		if f.plain != "" && f.plain != mask.Hidden && !isTemplate(f.plain) {
+		if f.plain != "" && f.plain != Hidden && !isTemplate(f.plain) {
 			fields = append(fields, f)
 		}
-		at = max(at+1, f.End)
+		at = max(at, f.End-1)
 	}
+	return fields
 }
 
 func isTemplate(text string) bool {
@@ -125,17 +169,17 @@ const jsonSpace = " \t\r\n"
 func memberAt(text string, colon int) field {
 	before, isQuoted := strings.CutSuffix(strings.TrimRight(text[:colon], jsonSpace), `"`)
 	before, isNested := strings.CutSuffix(before, `\`)
-	name := lastName(before)
-	if !isQuoted || !endsInAny(name, credentialEndings) {
+	if !isQuoted || !endsInAny(before, credentialEndings) {
 		return field{}
 	}
+	name := lastName(before)
 	rest := strings.TrimLeft(text[colon+1:], jsonSpace+"[")
 	start, quote := len(text)-len(rest), `"`
 	if isNested {
 		quote = `\"`
 	}
 	if digits := len(rest) - len(strings.TrimLeft(rest, "0123456789")); digits >= 4 && !strings.EqualFold(name, "token") && strings.IndexAny(rest[digits:], jsonSpace+",]}") == 0 {
-		return field{jsontree.Span{Start: start, End: start + digits}, rest[:digits], quote + mask.Hidden + quote}
+		return field{jsontree.Span{Start: start, End: start + digits}, rest[:digits], quote + Hidden + quote}
 	}
 	if !strings.HasPrefix(rest, quote) {
 		return field{}
@@ -157,7 +201,7 @@ func memberAt(text string, colon int) field {
 	if strings.EqualFold(name, "token") && !isOpaque(plain) && (len(plain) < 6 || !strings.ContainsAny(plain, "0123456789-_")) {
 		return field{}
 	}
-	return field{jsontree.Span{Start: start, End: end}, plain, mask.Hidden}
+	return field{jsontree.Span{Start: start, End: end}, plain, Hidden}
 }
 
 // parameterAt is memberAt for the "=" of a query or a form.
@@ -177,7 +221,7 @@ func parameterAt(text string, equals int) field {
 	if !isCredential && !isOpaque(rest) || strings.HasPrefix(rest, "=") { // The second is a comparison in code.
 		return field{}
 	}
-	return field{jsontree.Span{Start: equals + 1, End: equals + 1 + len(rest)}, unescape(rest), mask.Hidden}
+	return field{jsontree.Span{Start: equals + 1, End: equals + 1 + len(rest)}, unescape(rest), Hidden}
 }
 
 // lastName returns the name with which text ends.
@@ -187,8 +231,8 @@ func lastName(text string) string {
 	})):]
 }
 
-// hideFields returns text with *** for each of its credentialFields.
-func hideFields(text string) string {
+// HideFields returns text with *** for the value of each name that is like a credential's, even one that is too plain to be hidden elsewhere.
+func HideFields(text string) string {
 	var out strings.Builder
 	done := 0
 	for _, f := range credentialFields(text) {
@@ -196,4 +240,11 @@ func hideFields(text string) string {
 		done = f.End
 	}
 	return out.String() + text[done:]
+}
+
+func unescape(text string) string {
+	if plain, err := url.QueryUnescape(text); err == nil {
+		return plain
+	}
+	return text
 }
