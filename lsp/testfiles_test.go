@@ -80,7 +80,7 @@ func TestRenamesKeepTestsTrue(t *testing.T) {
 		{"shop.bgl.json", `"id": "‸price"`, "a/b", `"a/b/get"`},
 		{"shop.bgl.json", `"id": "‸get"`, "load", `"price/load"`},
 		{"shop.bgl.json", `"label": "‸quote"`, "offer", `"start": "offer"`},
-		{"shop.bgl.json", `{"‸item"`, "thing", `inputs[0].thing`},
+		{"shop.bgl.json", `{"‸item"`, "thing", `inputs[0][\"thing\"]`},
 		{"shop.bgl.json", `"in": "‸total"`, "the sum", `outputs[0][\"the sum\"] < 3 && inputs[0]['item'] != 'outputs[0].total'`},
 		{"shop.bgl.json", `"in": "‸cost"`, "amount", `{"amount": 9}`},
 		{shopTests, `"price/‸get"`, "load", `"price/load"`},

@@ -66,6 +66,10 @@ func (s *Subject) Check() []Mistake {
 		for i := range s.Cases {
 			c.checkNodes(s.Cases[i].Mocks.Members())
 			c.checkNodes(s.Cases[i].Expect.Visits.Members())
+			assertions := s.Cases[i].Expect.Assert.Items()
+			for j := range assertions {
+				c.checkAssertion(&assertions[j])
+			}
 		}
 		c.checkPorts()
 	}
@@ -136,24 +140,29 @@ func (c *checker) lacksLabel(one *testfile.Case) bool {
 func (c *checker) checkNodes(members []jsontree.Node) {
 	for i := range members {
 		member := &members[i]
-		name, steps := member.Key, c.Follow(member.Key)
-		switch last := steps[len(steps)-1]; {
-		case last.Node != nil:
-		case last.Graph != nil:
-			id, where := name[last.Span.Start:last.Span.End], "the board"
-			if len(steps) > 1 {
-				where = fmt.Sprintf("the board that %.80q calls", name[:last.Span.Start-1])
-			}
-			m := c.add(UnknownNode, member.KeySpan(), fmt.Sprintf("%s has no node %.80q", where, id))
-			if c.near.Spent() {
-				continue
-			}
-			c.suggest(m, id, nodeIDs(last.Graph.Graph), func(meant string) edit.Edit {
-				return edit.ReplaceKey(member, name[:last.Span.Start]+meant+name[last.Span.End:])
-			})
-		case !mayCall(steps[len(steps)-2].Node):
-			c.add(UnknownNode, member.KeySpan(), fmt.Sprintf("%.80q names no node, since %.80q calls no board", name, name[:last.Span.Start-1]))
+		c.checkNode(member.Key, member.KeySpan(), func(meant string) edit.Edit { return edit.ReplaceKey(member, meant) })
+	}
+}
+
+// checkNode checks a name such as "caller/id". fix writes another in its place.
+func (c *checker) checkNode(name string, at jsontree.Span, fix func(name string) edit.Edit) {
+	steps := c.Follow(name)
+	switch last := steps[len(steps)-1]; {
+	case last.Node != nil:
+	case last.Graph != nil:
+		id, where := name[last.Span.Start:last.Span.End], "the board"
+		if len(steps) > 1 {
+			where = fmt.Sprintf("the board that %.80q calls", name[:last.Span.Start-1])
 		}
+		m := c.add(UnknownNode, at, fmt.Sprintf("%s has no node %.80q", where, id))
+		if c.near.Spent() {
+			return
+		}
+		c.suggest(m, id, nodeIDs(last.Graph.Graph), func(meant string) edit.Edit {
+			return fix(name[:last.Span.Start] + meant + name[last.Span.End:])
+		})
+	case !mayCall(steps[len(steps)-2].Node):
+		c.add(UnknownNode, at, fmt.Sprintf("%.80q names no node, since %.80q calls no board", name, name[:last.Span.Start-1]))
 	}
 }
 

@@ -23,6 +23,8 @@ const (
 	Output
 	// Results are those of a mock.
 	Results
+	// Calls is the variable of assertions whose keys are nodes.
+	Calls
 )
 
 // Values is an object whose keys are ports.

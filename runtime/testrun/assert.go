@@ -8,30 +8,40 @@ import (
 	"sync"
 
 	"bgltools/runtime/lang/script"
+	"bgltools/runtime/session"
 	"bgltools/schema/value"
 	"bgltools/schema/words"
 )
 
-func (c *Case) judgeAssertions(ctx context.Context, v *Verdict) {
+// verdictOf is JavaScript that gives true, false, or what a value is that would pass whatever the run did.
+// It is decided in the sandbox, since NaN and a function would not survive as JSON.
+const verdictOf = `((v) => typeof v == "function" ? "a function" : v instanceof Promise ? "a promise that is not awaited"
+	: Array.isArray(v) ? v.length > 0 || "an empty list"
+	: v && [Object.prototype, null].includes(Object.getPrototypeOf(v)) ? "an object" : !!v)`
+
+func (c *Case) judgeAssertions(ctx context.Context, v *Verdict, s *session.Session) {
 	assertions := c.source.Expect.Assert.Items()
 	if len(assertions) == 0 {
 		return
 	}
-	variables := value.ObjectOf("outputs", c.outputs, "inputs", []value.Value{})
+	variables := value.ObjectOf("outputs", c.outputs, "inputs", []value.Value{}, "calls", s.MaskValue(c.calls.object()))
 	if c.source.Inputs != nil {
 		variables.Set("inputs", c.source.Inputs.Value())
 	}
 	for i := range assertions {
 		expression := strings.TrimRight(assertions[i].Str(), "; \t\r\n")
-		// Truth is decided in the sandbox: NaN and a function would not survive as JSON.
-		switch holds, err := script.Evaluate(ctx, "!!await ("+expression+"\n)", variables); {
+		// The expression comes first, so that an error has its own line numbers.
+		verdict, err := script.Evaluate(ctx, "[("+expression+"\n)].map("+verdictOf+")[0]", variables)
+		switch {
 		case ctx.Err() != nil:
 			v.fail(&assertions[i], fmt.Sprintf("The assertion did not end: %s\n  %v", expression, context.Cause(ctx)))
 			return
 		case err != nil:
 			v.fail(&assertions[i], fmt.Sprintf("The assertion threw: %s\n  %v%s", expression, err, valuesIn(ctx, expression, variables)))
-		case holds != true:
+		case verdict == false:
 			v.fail(&assertions[i], "The assertion is false: "+expression+valuesIn(ctx, expression, variables))
+		case verdict != true:
+			v.fail(&assertions[i], fmt.Sprintf("The assertion tests nothing: %s\n  It gives %s, which is never false. Write a condition, such as a comparison.", expression, verdict))
 		}
 	}
 }
@@ -42,12 +52,12 @@ const step = `\??\.at\(-?\d+\)|\??\.[\pL_$][\pL\pN_$]*|(?:\?\.)?\[(?:\d+|"[^"\\]
 var (
 	// readPattern also matches strings, so that what looks like a read within one is passed over.
 	readPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\b((?:outputs|inputs)\b(?:` + step + `)*)(\s*\()?`)
+		return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\w\.calls\b|\b((?:outputs|inputs|calls)\b(?:` + step + `)*)(\s*\()?`)
 	})
 	lastStep = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:` + step + `)$`) })
 )
 
-// valuesIn gives a line for each part of outputs or inputs that an expression reads.
+// valuesIn gives a line for each part of the variables that an expression reads.
 func valuesIn(ctx context.Context, expression string, variables *value.Object) string {
 	var lines []string
 	for _, match := range readPattern().FindAllStringSubmatch(expression, mostDifferences) {

@@ -185,5 +185,5 @@ func Try(ctx context.Context, files loader.Files, path, name string) (*Verdict, 
 	}
 	ctx, cancel := context.WithTimeout(ctx, c.source.Timeout)
 	defer cancel()
-	return c.Judge(ctx, s.Run(ctx)), nil
+	return c.Judge(ctx, s, s.Run(ctx)), nil
 }

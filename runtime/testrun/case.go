@@ -31,6 +31,7 @@ type Case struct {
 	mutex    sync.Mutex
 	outputs  []value.Value
 	nodes    map[string]*namedNode
+	calls    calls
 	coverage counters
 }
 
@@ -57,6 +58,7 @@ func Prepare(files loader.Files, path, name string) (*Case, error) {
 
 func newCase(files loader.Files, file *testfile.File, source *testfile.Case, tape *har.Player) *Case {
 	c := &Case{file: file, source: source, tape: tape, outputs: []value.Value{}, nodes: namedNodes(source), coverage: counters{}}
+	c.calls = callsFor(source.Expect.Assert.Items())
 	c.Options = session.Options{
 		Source: session.Source{Files: files}, Invoke: source.Invoke, Start: source.Start.Str(), MaxSteps: &source.MaxSteps, Inputs: source.Answers(),
 		Host: host.Options{Player: tape}, Emit: c.event, Around: c.visit,

@@ -53,6 +53,7 @@ func (c *Case) begin(visit *runtime.Visit) *value.Object {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	c.coverage.countNode(visit)
+	c.calls.add(visit)
 	if len(c.nodes) == 0 {
 		return nil
 	}

@@ -67,10 +67,11 @@ func failed(c *testfile.Case, message string) *Verdict {
 }
 
 // Judge holds the case's run against what it expects. ctx bounds the assertions.
-func (c *Case) Judge(ctx context.Context, result session.Result) *Verdict {
+func (c *Case) Judge(ctx context.Context, s *session.Session, result session.Result) *Verdict {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	v := &Verdict{Coverage: c.coverage.list(), Used: c.tape.Used(), Stalled: len(c.outputs) == 0 && len(result.Explanations) > 0}
+	v := &Verdict{Coverage: c.coverage.list(), Used: c.tape.Used()}
+	v.Stalled = result.MissedOutput || len(c.outputs) == 0 && len(result.Explanations) > 0
 	if c.tape.Records { // A replay will have "***" for the credentials in the replies.
 		c.outputs = c.tape.AsReplayed(c.outputs).([]value.Value)
 	}
@@ -78,7 +79,7 @@ func (c *Case) Judge(ctx context.Context, result session.Result) *Verdict {
 	if c.judgeEnd(v, result); v.EndedWell {
 		c.judgeOutputs(v)
 		c.judgeVisits(v)
-		c.judgeAssertions(ctx, v)
+		c.judgeAssertions(ctx, v, s)
 	}
 	if !v.Passed() {
 		v.Failures[0].Message += sendable(result.Explain(c.fileName).Indented(""))
@@ -109,6 +110,8 @@ func (c *Case) judgeEnd(v *Verdict, result session.Result) {
 		v.fail(at, fmt.Sprintf("The run should end as %q, and ended as %q. %s", expect.End, result.Reason, summary))
 	case !strings.Contains(result.Message, expect.Error.Str()):
 		v.fail(expect.Error, fmt.Sprintf("The error should hold %q. %s", expect.Error.Str(), summary))
+	case result.MissedOutput && expect.Outputs == nil:
+		v.fail(c.source.Source.Get("name"), `The board reached no output. If that is meant, expect "outputs": [].`)
 	default:
 		v.EndedWell = !v.Mistaken
 	}

@@ -143,7 +143,7 @@ func (w *Worker) run(process context.Context, files loader.Files, file *testfile
 	} else {
 		judging, cancel := context.WithTimeout(process, source.Timeout)
 		defer cancel()
-		v = c.Judge(judging, result)
+		v = c.Judge(judging, s, result)
 		spent = spent || judging.Err() != nil
 	}
 	if v.Sent, err = c.tape.Sent.Entries(s.Masker()); err != nil {

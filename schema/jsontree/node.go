@@ -74,8 +74,9 @@ func (n *Node) Extent() Span {
 func (n *Node) Is(kind Kind) bool { return n != nil && n.Kind == kind }
 
 // Get returns an object's member. Of two with one key the last counts, as in JavaScript.
-func (n *Node) Get(key string) *Node {
-	members := n.Members()
+func (n *Node) Get(key string) *Node { return lastWithKey(n.Members(), key) }
+
+func lastWithKey(members []Node, key string) *Node {
 	for i := len(members) - 1; i >= 0; i-- {
 		if members[i].Key == key {
 			return &members[i]

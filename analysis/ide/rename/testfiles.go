@@ -2,9 +2,8 @@ package rename
 
 import (
 	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
-	"sync"
 
 	"bgltools/analysis/boardtests"
 	"bgltools/analysis/ide/internal/portflow"
@@ -14,7 +13,6 @@ import (
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/testfile"
-	"bgltools/schema/value"
 )
 
 // FollowInTests adds to the changes that rename a symbol those that keep the workspace's test files true.
@@ -45,19 +43,26 @@ func (c Changes) FollowInTests(w *xref.Workspace, s navigate.Symbol, name string
 }
 
 func (c Changes) followNode(tests *boardtests.Subject, s navigate.Symbol, name string) {
+	renamed := func(path string) string {
+		for _, step := range slices.Backward(tests.Follow(path)) {
+			if step.Node != nil && step.Graph.Graph == s.Graph && step.Node.ID == s.Name {
+				path = path[:step.Span.Start] + name + path[step.Span.End:]
+			}
+		}
+		return path
+	}
 	for i := range tests.Cases {
 		for _, members := range [...][]jsontree.Node{tests.Cases[i].Mocks.Members(), tests.Cases[i].Expect.Visits.Members()} {
 			for j := range members {
-				key, steps := members[j].Key, tests.Follow(members[j].Key)
-				for k := len(steps) - 1; k >= 0; k-- {
-					if step := steps[k]; step.Node != nil && step.Graph.Graph == s.Graph && step.Node.ID == s.Name {
-						key = key[:step.Span.Start] + name + key[step.Span.End:]
-					}
-				}
-				if key != members[j].Key {
+				if key := renamed(members[j].Key); key != members[j].Key {
 					c.rewrite(xref.Key(tests.Doc, &members[j]), key)
 				}
 			}
+		}
+	}
+	for _, read := range tests.Reads() {
+		if read.Role == boardtests.Calls {
+			c.renameRead(tests.Doc, read, renamed(read.Text))
 		}
 	}
 }
@@ -82,45 +87,17 @@ func (c Changes) followPort(tests *boardtests.Subject, reach portflow.Reach, old
 			c.rewrite(xref.Key(tests.Doc, member), name)
 		}
 	}
-	lists := map[string]bool{"inputs": renamed[boardtests.Answer], "outputs": renamed[boardtests.Output]}
-	for i := range tests.Cases {
-		assertions := tests.Cases[i].Expect.Assert.Items()
-		for j := range assertions {
-			c.followInAssertion(tests.Doc, &assertions[j], lists, old, name)
+	for _, read := range tests.Reads() {
+		if renamed[read.Role] && read.Text == old {
+			c.renameRead(tests.Doc, read, name)
 		}
 	}
 }
 
-var (
-	// portRead matches a port that is read from an item of inputs or outputs, and also any string, so that its text is passed over.
-	portRead = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|(?:^|[^.\w$])(inputs|outputs)(?:\[[^\[\]]*\]|\.at\([^()]*\))(\??\.[\pL_$][\pL\pN_$]*|(?:\?\.)?\[(?:"[^"\\]*"|'[^'\\]*')\])`)
-	})
-	identifier = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL_$][\pL\pN_$]*$`) })
-)
-
-func (c Changes) followInAssertion(doc *schema.Document, assertion *jsontree.Node, lists map[string]bool, old, name string) {
-	text := assertion.Str()
-	for _, match := range portRead().FindAllStringSubmatchIndex(text, -1) {
-		if match[2] < 0 || !lists[text[match[2]:match[3]]] {
-			continue
-		}
-		read := text[match[4]:match[5]]
-		port := strings.TrimLeft(read, "?.")
-		if strings.HasPrefix(port, "[") {
-			port = port[len(`["`) : len(port)-len(`"]`)]
-		}
-		if port != old {
-			continue
-		}
-		dot, written := ".", "["+value.JSON(name)+"]"
-		if strings.HasPrefix(read, "?") {
-			dot, written = "?.", "?."+written
-		}
-		if identifier().MatchString(name) {
-			written = dot + name
-		}
-		c.rewrite(xref.Part(doc, assertion, jsontree.Span{Start: match[4], End: match[5]}), written)
+func (c Changes) renameRead(doc *schema.Document, read boardtests.Read, name string) {
+	if name != read.Text {
+		span, written := read.Rename(name)
+		c.rewrite(xref.Part(doc, read.Assertion, span), written)
 	}
 }
 

@@ -22,7 +22,7 @@ func fileRules() []*Rule {
 			Right:   example(`{"id": "say", "type": "output"}`, ""),
 		},
 		{
-			Name: "duplicate-key", Severity: Warning, forAnyFile: true, checkFile: checkDuplicateKeys,
+			Name: "duplicate-key", Severity: Warning, checkFile: checkDuplicateKeys,
 			Summary:     "An object has the same key twice.",
 			Explanation: "The last value wins, and the earlier one is lost without a word.",
 			Wrong:       example(`{"id": "say", "type": "output", "configuration": {"text": "Hello", "text": "Goodbye"}}`, ""),
@@ -92,33 +92,11 @@ func offerQuotes(f *Finding, at *jsontree.Node) {
 	}
 }
 
-func checkDuplicateKeys(p *fileCheck) { p.findDuplicateKeys(p.doc.Root) }
-
-func (p *fileCheck) findDuplicateKeys(parent *jsontree.Node) {
-	const longestSearch = 12
-	children := parent.Children
-	compare := parent.Kind == jsontree.Object && !parent.Broken
-	var seen map[string]int
-	if compare && len(children) > longestSearch {
-		seen = make(map[string]int, len(children))
-	}
-	for i := range children {
-		child := &children[i]
-		if len(child.Children) > 0 {
-			p.findDuplicateKeys(child)
-		}
-		earlier := -1
-		if seen != nil {
-			earlier, seen[child.Key] = seen[child.Key]-1, i+1
-		} else if compare {
-			for earlier = i - 1; earlier >= 0 && children[earlier].Key != child.Key; {
-				earlier--
-			}
-		}
-		if earlier >= 0 {
-			f := p.report(child, "%s is given twice in this object, and only the last value counts: remove one, or rename it", quote(child.Key))
-			p.place(f, child).marking(child.KeySpan()).relate(p.doc, children[earlier].KeySpan(), "this earlier value is lost")
-		}
+func checkDuplicateKeys(p *fileCheck) {
+	for _, repeat := range p.doc.Root.Repeats() {
+		later := repeat.Later
+		f := p.report(later, "%s is given twice in this object, and only the last value counts: remove one, or rename it", quote(later.Key))
+		p.place(f, later).marking(later.KeySpan()).relate(p.doc, repeat.Earlier.KeySpan(), "this earlier value is lost")
 	}
 }
 

@@ -16,7 +16,7 @@ func testFileRules() []*Rule {
 	return []*Rule{
 		{
 			Name: "test-file", Severity: Error, ForTests: true, checkFile: testMistakes(boardtests.Malformed),
-			Summary:     "A test file has an unknown key, lacks a required one, or has a value of the wrong kind.",
+			Summary:     "A test file has an unknown or a repeated key, lacks a required one, has a value of the wrong kind, or asserts an assignment.",
 			Explanation: "An expectation under a misspelt key would never be checked, so an unknown key is an error in a test file." + stops,
 			Wrong:       testExample(board, `"expcet": {"end": "waiting"}`),
 			Right:       testExample(board, `"expect": {"end": "waiting"}`),
@@ -32,7 +32,7 @@ func testFileRules() []*Rule {
 		},
 		{
 			Name: "test-node", Severity: Error, ForTests: true, checkFile: testMistakes(boardtests.UnknownNode),
-			Summary:     "A mock or a count of visits names no node.",
+			Summary:     "A mock, a count of visits or an assertion's `calls` names no node.",
 			Explanation: "The real node would run in place of the mock, and a count of 0 would always hold. A node of a called board is `caller/id`." + stops,
 			Wrong:       testExample(board, `"expect": {"end": "waiting", "visits": {"sya": 0}}`),
 			Right:       testExample(board, `"expect": {"end": "waiting", "visits": {"say": 0}}`),
@@ -48,7 +48,7 @@ func testFileRules() []*Rule {
 		},
 		{
 			Name: "test-port", Severity: Warning, ForTests: true, checkFile: testMistakes(boardtests.UnknownPort),
-			Summary:     "An answer, an expected output or a mock's results have a port that is not there.",
+			Summary:     "An answer, an expected output, an assertion or a mock's results have a port that is not there.",
 			Explanation: "Such an answer or result goes nowhere, and such an output never comes. Where any name may occur, as over a `*` wire, only an answer that is near a declared port is reported.",
 			Wrong:       testExample(board, `"inputs": [{"txet": "hi"}]`),
 			Right:       testExample(board, `"inputs": [{"text": "hi"}]`),

@@ -30,7 +30,7 @@ func (d *Debuggee) conclude(result session.Result) int {
 	if d.testCase == nil || result.Reason == runtime.Cancelled {
 		return result.ExitCode()
 	}
-	verdict := d.testCase.Judge(d.life, result)
+	verdict := d.testCase.Judge(d.life, d.session, result)
 	if verdict.Passed() {
 		d.event("output", dap.OutputEventBody{Category: "important", Output: "The case passed.\n"})
 		return 0
