@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -120,12 +119,9 @@ func (c *call) download(ctx context.Context, location string) (*schema.Document,
 	if err := c.admit(ctx, address); err != nil {
 		return nil, err
 	}
-	reply, err := c.Fetch(ctx, &component.Request{Method: http.MethodGet, URL: address, Header: http.Header{}})
+	reply, err := component.Download(ctx, c.Fetch, address)
 	if err != nil {
 		return nil, err
-	}
-	if reply.Status/100 != 2 {
-		return nil, fmt.Errorf("the server answered %d %s", reply.Status, reply.StatusText)
 	}
 	if reply.URL != nil && loader.IsRemote(reply.URL.String()) {
 		if err := c.admit(ctx, reply.URL); err != nil { // A redirect may have led to another host.

@@ -10,7 +10,9 @@ import (
 	"strings"
 
 	"bgltools/analysis/edit"
+	"bgltools/analysis/project"
 	"bgltools/runtime/host/disk"
+	"bgltools/schema"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/value"
 )
@@ -40,32 +42,24 @@ func Apply(plans ...*Plan) (err error) {
 
 // editConfig adds the plan's entries to the config's content, which is nil if there is no config yet, and changes nothing else.
 func (p *Plan) editConfig(content []byte) ([]byte, error) {
-	relative := func(path string) string {
-		path, _ = filepath.Rel(filepath.Dir(p.configPath), path)
-		return filepath.ToSlash(path)
-	}
 	text := strings.TrimPrefix(string(content), "\uFEFF")
 	if content == nil {
 		text = "{}"
 	} else if p.config.Doc == nil || text != p.config.Doc.Text {
 		return nil, fmt.Errorf("%s has changes that are not saved, or is not in UTF-8", p.configPath)
 	}
-	add := func(key string, first value.Value, further func(list *jsontree.Node) edit.Edit) {
-		root, _ := jsontree.Parse(text)
-		if list := root.Get(key); list != nil {
-			text = edit.Apply(text, []edit.Edit{further(list)})
-		} else {
-			text = edit.Apply(text, []edit.Edit{edit.Set(text, root, key, first)})
-		}
-	}
 	for _, kit := range p.kits {
-		add("kits", []value.Value{relative(kit)}, func(kits *jsontree.Node) edit.Edit {
-			return edit.InsertItem(text, kits, len(kits.Children), relative(kit))
-		})
+		change, _ := project.AddKit(schema.Parse(p.configPath, text), kit) // The config has no mistakes.
+		text = edit.Apply(text, []edit.Edit{change})
 	}
 	for _, r := range p.replacements {
-		folder := relative(r.folder) + "/"
-		add("replace", value.ObjectOf(r.prefix, folder), func(replace *jsontree.Node) edit.Edit { return edit.Set(text, replace, r.prefix, folder) })
+		root, _ := jsontree.Parse(text)
+		folder := project.ListedPath(p.configPath, r.folder) + "/"
+		change := edit.Set(text, root, "replace", value.ObjectOf(r.prefix, folder))
+		if replace := root.Get("replace"); replace != nil {
+			change = edit.Set(text, replace, r.prefix, folder)
+		}
+		text = edit.Apply(text, []edit.Edit{change})
 	}
 	if content == nil {
 		root, _ := jsontree.Parse(text)

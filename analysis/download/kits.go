@@ -40,7 +40,7 @@ func (p *planner) addKits(ctx context.Context) error {
 	for _, path := range p.config.Kits {
 		if doc, err := p.Request.Files.Open(path); err == nil && !p.seen[path] {
 			maps.Copy(p.provided, loader.ComponentsOf(doc))
-			p.visit(doc, "")
+			p.visit(source{doc: doc})
 		}
 	}
 	return nil
@@ -70,15 +70,15 @@ func (p *planner) addKit(ctx context.Context, address string) (err error) {
 	if !slices.Contains(p.config.Kits, local) && !slices.Contains(p.kits, local) {
 		p.kits = append(p.kits, local)
 	}
-	doc, from, err := p.obtain(ctx, address, local)
-	if doc == nil {
+	from, err := p.obtain(ctx, address, local)
+	if from.doc == nil {
 		return err
 	}
-	components := loader.ComponentsOf(doc)
+	components := loader.ComponentsOf(from.doc)
 	if len(components) == 0 {
 		return errors.New("it is not a kit: it has no components")
 	}
 	maps.Copy(p.provided, components)
-	p.visit(doc, from)
+	p.visit(from)
 	return nil
 }

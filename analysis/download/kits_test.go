@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"bgltools/runtime/component"
 	"bgltools/runtime/host/disk"
 	"bgltools/schema"
 )
@@ -18,7 +19,9 @@ func TestAgentKitMustMatchItsChecksum(t *testing.T) {
 	request := Request{
 		Files: disk.Files{}, ConfigPath: filepath.Join(folder, "bgl.config.json"),
 		Boards: []*schema.Document{schema.Parse(filepath.Join(folder, "a.json"), `{"nodes": [{"id": "h", "type": "human"}], "edges": []}`)},
-		Get:    func(_ context.Context, address string) ([]byte, string, error) { return []byte(kit), address, nil },
+		Fetch: func(_ context.Context, request *component.Request) (*component.Response, error) {
+			return &component.Response{Status: 200, URL: request.URL, Body: []byte(kit)}, nil
+		},
 	}
 	if _, err := NewPlan(t.Context(), request); err == nil || !strings.Contains(err.Error(), "should be "+agentKit.sha256) {
 		t.Errorf("another file gave %v", err)

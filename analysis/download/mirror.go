@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"bgltools/runtime/component"
 	"bgltools/runtime/loader"
 	"bgltools/schema"
 )
@@ -64,65 +65,92 @@ func (p *planner) addRemote(ctx context.Context, address string) error {
 	}
 	// The user keeps that folder, so nothing is written there.
 	if doc, err := p.Request.Files.Open(local); err == nil {
-		p.visit(doc, "")
+		p.visit(source{doc: doc})
 	}
 	return nil
 }
 
 func (p *planner) addBoard(ctx context.Context, address, local string) error {
-	doc, from, err := p.obtain(ctx, address, local)
-	if doc == nil {
+	from, err := p.obtain(ctx, address, local)
+	if from.doc == nil {
 		return err
 	}
-	if len(doc.Graphs) == 0 || !doc.IsKit && !doc.Board.Runnable() {
+	if len(from.doc.Graphs) == 0 || !from.doc.IsKit && !from.doc.Board.Runnable() {
 		return errors.New("it is not a board")
 	}
-	p.visit(doc, from)
+	p.visit(from)
 	return nil
 }
 
-// obtain returns the file that is or will be at local, and the URL that its references start from.
-// The document is nil if it has been met before, or if the plan only lists.
-func (p *planner) obtain(ctx context.Context, address, local string) (doc *schema.Document, from string, err error) {
+// obtain returns the file that is or will be at local. It has no document if it has been met before, or if the plan only lists.
+func (p *planner) obtain(ctx context.Context, address, local string) (source, error) {
 	if p.seen[local] {
-		return nil, "", p.refuseTwin(ctx, address, local)
+		return source{}, p.refuseTwin(ctx, address, local)
 	}
-	if doc, err = p.Request.Files.Open(local); !p.Update && !errors.Is(err, fs.ErrNotExist) {
-		return doc, address, err
+	if doc, err := p.Request.Files.Open(local); !p.Update && !errors.Is(err, fs.ErrNotExist) {
+		return source{doc, address, address}, err
 	}
 	if len(p.Plan.Files) == maxFiles {
-		return nil, "", fmt.Errorf("that is more than the limit of %d files for one download", maxFiles)
+		return source{}, fmt.Errorf("that is more than the limit of %d files for one download", maxFiles)
 	}
-	file := File{URL: address, Path: local}
-	if p.Get == nil {
-		p.seen[local], p.Plan.Files = true, append(p.Plan.Files, file)
-		return nil, "", nil
+	if p.Fetch == nil {
+		p.seen[local] = true
+		p.Plan.Files = append(p.Plan.Files, File{URL: address, Path: local})
+		return source{}, nil
 	}
-	if file.content, from, err = p.Get(ctx, address); err != nil {
-		return nil, "", err
-	}
-	if err := verify(address, file.content); err != nil {
-		return nil, "", err
-	}
-	text, err := loader.Text(file.content)
-	if doc = schema.Parse(local, text); err == nil && len(doc.Errors) > 0 {
-		err = fmt.Errorf("it is not valid JSON: %w", doc.Errors[0].Explain(text))
-	}
+	reply, err := p.get(ctx, address)
 	if err != nil {
-		return nil, "", err
+		return source{}, err
 	}
-	p.Plan.Files = append(p.Plan.Files, file)
-	return doc, from, nil
+	text, err := loader.Text(reply.Body)
+	if err != nil {
+		return source{}, err
+	}
+	doc := schema.Parse(local, text)
+	if len(doc.Errors) > 0 {
+		return source{}, fmt.Errorf("it is not valid JSON: %w", doc.Errors[0].Explain(text))
+	}
+	p.Plan.Files = append(p.Plan.Files, File{address, local, reply.Body})
+	return source{doc, address, reply.URL.String()}, nil
 }
 
-// refuseTwin fails if the file at local is to hold another URL's board, which differs. Redirects and queries can bring that about.
-func (p *planner) refuseTwin(ctx context.Context, address, local string) error {
-	i := slices.IndexFunc(p.Plan.Files, func(file File) bool { return file.Path == local })
-	if i < 0 || p.Get == nil || loader.NormalURL(p.Plan.Files[i].URL) == loader.NormalURL(address) {
+func (p *planner) get(ctx context.Context, address string) (*component.Response, error) {
+	target, err := url.Parse(address)
+	if err != nil {
+		return nil, err
+	}
+	reply, err := component.Download(ctx, p.Fetch, target)
+	if err != nil {
+		return nil, err
+	}
+	return reply, verify(address, reply.Body)
+}
+
+// refuseMoved is for a file that was redirected, say from /latest/a.json to /v2/a.json. In a run its "b.json" means /v2/b.json,
+// but the copy's means that of /latest/b.json, which is address. So the copy is true only if both lead to the same place.
+func (p *planner) refuseMoved(ctx context.Context, from source, written, address string) error {
+	meant, err := loader.Locate(from.servedAt, written)
+	if err != nil || meant == address {
+		return err
+	}
+	original, err := p.get(ctx, meant)
+	if err != nil {
+		return err
+	}
+	if copied, err := p.get(ctx, address); err == nil && copied.URL.String() == original.URL.String() {
 		return nil
 	}
-	content, _, err := p.Get(ctx, address)
-	if first := p.Plan.Files[i]; err == nil && !bytes.Equal(content, first.content) {
+	return fmt.Errorf("the board has moved, so that means %s, and in a copy it would mean %s: name the board as %s", meant, address, from.servedAt)
+}
+
+// refuseTwin fails if the file at local is to hold another URL's board, which differs. A query or a second scheme can bring that about.
+func (p *planner) refuseTwin(ctx context.Context, address, local string) error {
+	i := slices.IndexFunc(p.Plan.Files, func(file File) bool { return file.Path == local })
+	if i < 0 || p.Fetch == nil || loader.NormalURL(p.Plan.Files[i].URL) == loader.NormalURL(address) {
+		return nil
+	}
+	reply, err := p.get(ctx, address)
+	if first := p.Plan.Files[i]; err == nil && !bytes.Equal(reply.Body, first.content) {
 		return fmt.Errorf("its copy would be the same file as that of %s, which is another board", first.URL)
 	}
 	return err

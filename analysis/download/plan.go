@@ -14,6 +14,7 @@ import (
 
 	"bgltools/analysis/foreign"
 	"bgltools/analysis/sema"
+	"bgltools/runtime/component"
 	"bgltools/runtime/loader"
 	"bgltools/schema"
 )
@@ -28,8 +29,8 @@ type Request struct {
 	Kits []string
 	// Update downloads again what was downloaded before.
 	Update bool
-	// Get downloads one file. Without it the plan only lists what is lacking, and not what that would need in turn.
-	Get Getter
+	// Fetch is that of a host. Without it the plan only lists what is lacking, and not what that would need in turn.
+	Fetch func(context.Context, *component.Request) (*component.Response, error)
 }
 
 // Plan is what a request comes to. Nothing has been written until Apply.
@@ -73,8 +74,8 @@ type planner struct {
 // source is a file whose needs are yet to be looked at.
 type source struct {
 	doc *schema.Document
-	// url is where it came from, after redirects, or "" for a file of the user's own.
-	url string
+	// url is what the file stands for, or "" for a file of the user's own. servedAt is where redirects led from there.
+	url, servedAt string
 }
 
 // NewPlan finds what the boards lack, and downloads it into memory.
@@ -98,7 +99,7 @@ func NewPlan(ctx context.Context, request Request) (*Plan, error) {
 	for _, board := range request.Boards {
 		// A copy that is to be updated is reached through the board that names it.
 		if !p.Update || !loader.Within(p.downloads(), board.Location) {
-			p.visit(board, "")
+			p.visit(source{doc: board})
 		}
 	}
 	if err := p.followReferences(ctx); err != nil {
@@ -110,9 +111,10 @@ func NewPlan(ctx context.Context, request Request) (*Plan, error) {
 	return p.Plan, nil
 }
 
-func (p *planner) visit(doc *schema.Document, from string) {
-	if !p.seen[doc.Location] {
-		p.seen[doc.Location], p.pending = true, append(p.pending, source{doc, from})
+func (p *planner) visit(from source) {
+	if !p.seen[from.doc.Location] {
+		p.seen[from.doc.Location] = true
+		p.pending = append(p.pending, from)
 	}
 }
 
@@ -124,9 +126,12 @@ func (p *planner) followReferences(ctx context.Context) error {
 				return slices.Contains(foreign.AgentTypes(), node.Type) && p.provided[node.Type] == nil && !slices.Contains(p.config.Types, node.Type) &&
 					loader.ComponentsOf(from.doc)[node.Type] == nil
 			})
-			for _, reference := range p.resolver.Graph(graph).References() {
+			if err := refuseResolve(graph); err != nil && from.url != "" {
+				return fmt.Errorf("%s cannot be copied: %w", from.url, err)
+			}
+			for _, reference := range p.references(graph) {
 				if err := p.follow(ctx, from, reference); err != nil {
-					return fmt.Errorf("%s names %s: %w", cmp.Or(from.url, from.doc.Location), reference.Target, err)
+					return fmt.Errorf("%s names %s: %w", cmp.Or(from.url, from.doc.Location), reference, err)
 				}
 			}
 		}
@@ -134,8 +139,8 @@ func (p *planner) followReferences(ctx context.Context) error {
 	return nil
 }
 
-func (p *planner) follow(ctx context.Context, from source, reference sema.Reference) error {
-	written, _, _ := strings.Cut(reference.Target, "#")
+func (p *planner) follow(ctx context.Context, from source, reference string) error {
+	written, _, _ := strings.Cut(reference, "#")
 	location, err := loader.Locate(from.doc.Location, written)
 	switch {
 	case written == "" || err != nil:
@@ -144,7 +149,7 @@ func (p *planner) follow(ctx context.Context, from source, reference sema.Refere
 		return p.addRemote(ctx, location)
 	case from.url == "":
 		if doc, err := p.Request.Files.Open(location); err == nil {
-			p.visit(doc, "")
+			p.visit(source{doc: doc})
 		}
 		return nil
 	}
@@ -152,6 +157,9 @@ func (p *planner) follow(ctx context.Context, from source, reference sema.Refere
 	address, err := loader.Locate(from.url, written)
 	if err != nil || strings.HasPrefix(written, "/") || !loader.Within(loader.HostFolder(p.downloads(), from.doc.Location), location) {
 		return errors.New("in a local copy, that would name a file outside the downloaded ones")
+	}
+	if err := p.refuseMoved(ctx, from, written, address); err != nil {
+		return err
 	}
 	return p.addBoard(ctx, address, location)
 }

@@ -66,7 +66,7 @@ func run(args []string, stdout, stderr io.Writer) int {
 	for _, config := range slices.Sorted(maps.Keys(byConfig)) {
 		request := download.Request{Files: files, ConfigPath: config, Boards: byConfig[config], Kits: *kits, Update: *update}
 		if !*dryRun {
-			request.Get = download.Through(network)
+			request.Fetch = network.Fetch
 		}
 		plan, err := download.NewPlan(ctx, request)
 		if err != nil {

@@ -103,13 +103,16 @@ func said(t *testing.T, name string) (word string) {
 }
 
 func TestBoardsRunWithNoFurtherDownload(t *testing.T) {
-	s := serve(t, map[string]string{"/latest/a.json": "/v2/lib/a.json", "/v2/lib/a.json": calling("../b%20c.json"), "/v2/b c.json": saying("first")})
+	s := serve(t, map[string]string{
+		"/latest/a.json": "/v2/lib/a.json", "/b c.json": "/v2/b%20c.json",
+		"/v2/lib/a.json": calling("../b%20c.json"), "/v2/b c.json": saying("first"),
+	})
 	inProject(t, map[string]string{"boards/top.bgl.json": calling("near.json"), "boards/near.json": calling(s.URL + "/latest/a.json")})
 	before := onDisk()
 	if printed := get(t, 0, "--dry-run"); !strings.Contains(printed, s.URL+"/latest/a.json") || !maps.Equal(before, onDisk()) || s.requests.Load() > 0 {
 		t.Errorf("a dry run made %d requests, and printed %s", s.requests.Load(), printed)
 	}
-	if printed := get(t, 0, "boards/top.bgl.json"); !strings.Contains(printed, "/v2/b%20c.json -> ") || !strings.Contains(printed, "now local code") {
+	if printed := get(t, 0, "boards/top.bgl.json"); !strings.Contains(printed, "/b%20c.json -> ") || !strings.Contains(printed, "now local code") {
 		t.Errorf("it printed %s", printed)
 	}
 	if boards, _ := boardsAt(disk.Files{}, cli.Absolute(".")); len(boards) != 2 {
@@ -144,6 +147,7 @@ func TestFailureLeavesEveryFileAsItWas(t *testing.T) {
 		"not a board":                 "{}",
 		"outside the downloaded ones": calling("../../../top.bgl.json"),
 		"/b.json names /c.json":       calling("/c.json"),
+		`would give "file:" URLs`:     `{"nodes": [{"id": "r", "type": "resolve"}], "edges": []}`,
 		"b.json/c.json":               calling("b.json/c.json"), // It cannot be saved, since b.json is a file.
 	} {
 		s := serve(t, map[string]string{"/a.json": calling("b.json"), "/b.json": second, "/c.json": saying("c"), "/b.json/c.json": saying("c")})
@@ -190,12 +194,31 @@ func TestURLWithAQueryStaysRemoteBesideADownload(t *testing.T) {
 	}
 }
 
+func TestRedirectedBoardTakesNoOtherURLsPlace(t *testing.T) {
+	s := serve(t, map[string]string{"/lib/a.json": "/new/a.json", "/new/a.json": calling("part.json"), "/new/part.json": saying("new"), "/lib/part.json": saying("old")})
+	inProject(t, map[string]string{"top.bgl.json": calling(s.URL + "/lib/a.json")})
+	if printed := get(t, 1); !strings.Contains(printed, "name the board as "+s.URL+"/new/a.json") {
+		t.Errorf("printed %s", printed)
+	}
+}
+
 func TestTwoBoardsNeverShareACopy(t *testing.T) {
-	for word, code := range map[string]int{"old": 1, "new": 0} {
-		s := serve(t, map[string]string{"/lib/a.json": "/new/a.json", "/new/a.json": calling("part.json"), "/new/part.json": saying("new"), "/lib/part.json": saying(word)})
-		inProject(t, map[string]string{"1.bgl.json": calling(s.URL + "/lib/a.json"), "2.bgl.json": calling(s.URL + "/lib/part.json")})
-		if printed := get(t, code); strings.Contains(printed, "the same file as") != (code == 1) {
-			t.Errorf("printed %s", printed)
-		}
+	s := serve(t, map[string]string{"/a/b.json": saying("one"), `/a\b.json`: saying("two")})
+	inProject(t, map[string]string{"1.bgl.json": calling(s.URL + "/a/b.json"), "2.bgl.json": calling(s.URL + "/a%5Cb.json")})
+	if printed := get(t, 1); !strings.Contains(printed, "the same file as") {
+		t.Errorf("printed %s", printed)
+	}
+}
+
+func TestBoardsThatAModuleNamesAreTaken(t *testing.T) {
+	const code = `import invoke from "@invoke"; import describe from "@describe";
+		// Not {$board: "old.json"}.
+		const unused = () => describe({url: 'c.json'});
+		export default () => invoke({$board: "b.json", url: "no.json"});`
+	module := value.JSON(value.ObjectOf("main", "m", "modules", value.ObjectOf("m", value.ObjectOf("code", code))))
+	s := serve(t, map[string]string{"/a.json": module, "/b.json": saying("hi"), "/c.json": saying("c")})
+	inProject(t, map[string]string{"top.bgl.json": calling(s.URL + "/a.json")})
+	if printed := get(t, 0); !strings.Contains(printed, "Downloaded 3 files") || said(t, "top.bgl.json") != "hi" {
+		t.Errorf("printed %s", printed)
 	}
 }

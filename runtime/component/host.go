@@ -2,6 +2,7 @@ package component
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"net/url"
 )
@@ -46,3 +47,12 @@ type Fatal struct{ Err error }
 
 func (f *Fatal) Error() string { return f.Err.Error() }
 func (f *Fatal) Unwrap() error { return f.Err }
+
+// Download gets a file through fetch, which is a Host's or a Call's. The reply's URL is where redirects led.
+func Download(ctx context.Context, fetch func(context.Context, *Request) (*Response, error), address *url.URL) (*Response, error) {
+	reply, err := fetch(ctx, &Request{Method: http.MethodGet, URL: address, Header: http.Header{}})
+	if err == nil && reply.Status/100 != 2 {
+		return nil, fmt.Errorf("the server answered %d %s", reply.Status, reply.StatusText)
+	}
+	return reply, err
+}

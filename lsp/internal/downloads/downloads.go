@@ -97,7 +97,7 @@ func get(ctx context.Context, v *server.View, path string) error {
 		return err
 	}
 	defer network.Close()
-	request.Get = download.Through(network)
+	request.Fetch = network.Fetch
 	plan, err := download.NewPlan(ctx, request)
 	if err == nil {
 		err = download.Apply(plan)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"go.lsp.dev/protocol"
@@ -14,6 +13,7 @@ import (
 	"bgltools/analysis/edit"
 	"bgltools/analysis/ide/markup"
 	"bgltools/analysis/ide/refactor"
+	"bgltools/analysis/project"
 	"bgltools/lsp/internal/server"
 	"bgltools/lsp/internal/workspace"
 	"bgltools/runtime/loader"
@@ -76,14 +76,14 @@ func offerKits(ctx context.Context, v *server.View, selection jsontree.Span) ([]
 
 func addKit(v *server.View, config *loader.Config, manifest *schema.Document) (protocol.CodeAction, bool) {
 	if config.Doc != nil {
-		change, isPossible := refactor.AddKit(config, manifest)
+		change, isPossible := project.AddKit(config.Doc, manifest.Location)
 		return protocol.CodeAction{
-			Title: fmt.Sprintf("Add the kit %s to %s", markup.Label(refactor.KitPath(filepath.Dir(config.Doc.Location), manifest)), loader.ConfigName),
+			Title: fmt.Sprintf("Add the kit %s to %s", markup.Label(project.ListedPath(config.Doc.Location, manifest.Location)), loader.ConfigName),
 			Edit:  v.WorkspaceEdit(map[*schema.Document][]edit.Edit{config.Doc: {change}}),
-		}, isPossible
+		}, isPossible && !slices.Contains(config.Kits, manifest.Location)
 	}
 	path := v.ConfigPath(v.Doc.Location)
-	kit := refactor.KitPath(filepath.Dir(path), manifest)
+	kit := project.ListedPath(path, manifest.Location)
 	action := protocol.CodeAction{Title: fmt.Sprintf("Create %s with the kit %s", loader.ConfigName, markup.Label(kit))}
 	if !v.Server.Client.CreatesFiles {
 		action.Command = server.Command(action.Title, createConfigCommand, createConfigParams{v.URI(v.Doc.Location), kit})
