@@ -15,9 +15,10 @@ func (e Event) Preview(values *value.Object, width int) string {
 
 // Preview returns ports and their values on one line, masked, and cut at about that many characters.
 func (s *Session) Preview(values *value.Object, width int) string {
-	budget, shown := width, value.NewObject(0)
+	whole := func(text string, _ int) string { return text } // A text is cut only once it is masked.
+	shown := value.NewObject(0)
 	for _, port := range values.Members()[:min(values.Len(), width)] {
-		shown.Set(port.Key, abridge(lastText(port.Value), &budget))
+		shown.Set(port.Key, value.Abridge(lastText(port.Value), 4*width, whole))
 	}
 	// Each port gets its share, so that a long value does not hide the others.
 	share := max(width/max(shown.Len(), 1), min(width, 24))
@@ -39,32 +40,6 @@ func lastText(v value.Value) value.Value {
 		if object, _ := part.(*value.Object); turn.Has("role") && object.Text("text") != "" {
 			return object.Text("text")
 		}
-	}
-	return v
-}
-
-// abridge copies no more values than could be shown, so that a large one costs little. Texts stay whole, to be masked.
-func abridge(v value.Value, budget *int) value.Value {
-	*budget--
-	switch v := v.(type) {
-	case []value.Value:
-		items := []value.Value{}
-		for i := 0; i < len(v) && *budget > 0; i++ {
-			items = append(items, abridge(v[i], budget))
-		}
-		if len(items) < len(v) {
-			items = append(items, "…")
-		}
-		return items
-	case *value.Object:
-		object, members := value.NewObject(0), v.Members()
-		for i := 0; i < len(members) && *budget > 0; i++ {
-			object.Set(members[i].Key, abridge(members[i].Value, budget))
-		}
-		if object.Len() < len(members) {
-			object.Set("…", "…")
-		}
-		return object
 	}
 	return v
 }

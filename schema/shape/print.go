@@ -2,9 +2,9 @@ package shape
 
 import (
 	"strings"
-	"unicode"
 
 	"bgltools/schema/value"
+	"bgltools/schema/words"
 )
 
 // String returns s as a TypeScript type on one line, which JSDoc takes too. Unknown is "any".
@@ -54,7 +54,7 @@ func (p printer) object(s *Shape, indent string) string {
 	var members []string
 	for _, field := range s.fields {
 		name := field.Name
-		if !isIdentifier(name) {
+		if !words.IsIdentifier(name) {
 			name = value.JSON(name)
 		}
 		if field.Optional {
@@ -72,13 +72,4 @@ func (p printer) object(s *Shape, indent string) string {
 		return line
 	}
 	return "{\n" + indent + "  " + strings.Join(members, ";\n"+indent+"  ") + ";\n" + indent + "}"
-}
-
-func isIdentifier(name string) bool {
-	for i, r := range name {
-		if r != '_' && r != '$' && !unicode.IsLetter(r) && (i == 0 || !unicode.IsDigit(r)) {
-			return false
-		}
-	}
-	return name != ""
 }

@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
-	"unicode/utf8"
+
+	"bgltools/schema/words"
 )
 
 // anonymousName is the global that holds a leading function without a name.
@@ -89,7 +90,7 @@ func cutWord(text string) (word, rest string) {
 }
 
 func splitWord(text string) (word, rest string) {
-	rest = strings.TrimLeftFunc(text, isWordPart)
+	rest = strings.TrimLeftFunc(text, words.IsIdentifierPart)
 	return text[:len(text)-len(rest)], rest
 }
 
@@ -110,16 +111,4 @@ func skipBlank(text string) string {
 	}
 }
 
-func isIdentifier(name string) bool {
-	word, rest := splitWord(name)
-	return word != "" && rest == "" && (word[0] < '0' || word[0] > '9')
-}
-
 func isSpace(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' }
-
-func isWordPart(r rune) bool {
-	if r >= utf8.RuneSelf {
-		return !isSpace(r)
-	}
-	return r == '_' || r == '$' || unicode.IsLetter(r) || unicode.IsDigit(r)
-}

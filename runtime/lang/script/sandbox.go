@@ -11,6 +11,7 @@ import (
 
 	"bgltools/runtime/lang/script/internal/engine"
 	"bgltools/schema/value"
+	"bgltools/schema/words"
 )
 
 // sandbox is one call. Only the goroutine that run starts may use its engine.
@@ -136,7 +137,7 @@ func (s *sandbox) begin(given argument, name string) (start engine.Value, err er
 
 // global returns what name means at the top of the script, or undefined.
 func (s *sandbox) global(name string) engine.Value {
-	if isIdentifier(name) {
+	if words.IsIdentifier(name) {
 		// Testing first is cheaper than the error for an unbound name.
 		if bound, err := s.Run(builtInFile, "typeof "+name+" == 'undefined' ? void 0 : "+name); err == nil {
 			return bound

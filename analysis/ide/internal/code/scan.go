@@ -6,6 +6,7 @@ import (
 
 	"bgltools/runtime/component"
 	"bgltools/schema/jsontree"
+	"bgltools/schema/words"
 )
 
 // Class is the kind of a token.
@@ -39,10 +40,6 @@ const (
 )
 
 func isAmong(keywords, word string) bool { return strings.Contains(keywords, " "+word+" ") }
-
-func isWordPart(r rune) bool {
-	return r == '_' || r == '$' || unicode.IsLetter(r) || unicode.IsDigit(r)
-}
 
 // Scan splits any text into tokens. The parsers cannot serve here, since they stop at the first fault.
 func Scan(language component.Content, text string) []Token {
@@ -78,7 +75,7 @@ func (s *scanner) take(class Class, length int) {
 
 func (s *scanner) next() {
 	rest := s.text[s.at:]
-	wordLength := len(rest) - len(strings.TrimLeftFunc(rest, isWordPart))
+	wordLength := len(rest) - len(strings.TrimLeftFunc(rest, words.IsIdentifierPart))
 	switch c := rest[0]; {
 	case strings.HasPrefix(rest, "/*"):
 		body, _, _ := strings.Cut(rest[len("/*"):], "*/")
@@ -97,7 +94,7 @@ func (s *scanner) next() {
 		s.take(Regexp, regexpLength(rest))
 	case '0' <= c && c <= '9':
 		if fraction := strings.TrimPrefix(rest[wordLength:], "."); fraction != "" && '0' <= fraction[0] && fraction[0] <= '9' {
-			wordLength = len(rest) - len(strings.TrimLeftFunc(fraction, isWordPart))
+			wordLength = len(rest) - len(strings.TrimLeftFunc(fraction, words.IsIdentifierPart))
 		}
 		s.take(Number, wordLength)
 	case wordLength > 0 && s.isKeyword(rest[:wordLength]):
@@ -188,7 +185,7 @@ func regexpLength(text string) int {
 		case inClass || c == '[':
 			inClass = c != ']'
 		case c == '/':
-			return len(text) - len(strings.TrimLeftFunc(text[i+1:], isWordPart))
+			return len(text) - len(strings.TrimLeftFunc(text[i+1:], words.IsIdentifierPart))
 		}
 	}
 	return len(text)

@@ -60,7 +60,7 @@ func TestValueThatManyVisitsShareCountsOnce(t *testing.T) {
 
 func TestValuePastALimitIsLeftOutAndSaysSo(t *testing.T) {
 	var deep value.Value
-	for range maxDepth + 2 {
+	for range value.MeasuredDepth + 2 {
 		deep = []value.Value{deep}
 	}
 	for _, large := range []value.Value{strings.Repeat("x", maxVisitSize), deep} {

@@ -115,8 +115,8 @@ func (r *Recorder) addPort(visit *Visit, section Section, name string, v value.V
 
 // contentOf returns nil for a value that is too large. It walks a large one only when it is new.
 func (r *Recorder) contentOf(v value.Value) *content {
-	if m := measured(v, sharedSize); m.fits() {
-		return &content{real: v, size: m.size, handles: m.handles}
+	if size, handles := measure(v, sharedSize); size <= sharedSize {
+		return &content{real: v, size: size, handles: handles}
 	}
 	if text, _ := v.(string); len(text) > maxVisitSize {
 		return nil
@@ -128,12 +128,12 @@ func (r *Recorder) contentOf(v value.Value) *content {
 	if key == r.tooLarge {
 		return nil
 	}
-	m := measured(v, maxVisitSize)
-	if !m.fits() {
+	size, handles := measure(v, maxVisitSize)
+	if size > maxVisitSize {
 		r.tooLarge = key
 		return nil
 	}
-	return &content{real: v, size: m.size, key: key, handles: m.handles}
+	return &content{real: v, size: size, key: key, handles: handles}
 }
 
 // Take returns the visits that have begun or ended since the last time, and their size.

@@ -13,7 +13,7 @@ import (
 // Sections lists those that are shown, in order.
 var Sections = []Section{Inputs, Results, Facts, Requests}
 
-var overLimit = fmt.Sprintf("past the limit of %d MB for a visit, or nested deeper than %d", maxVisitSize>>20, maxDepth)
+var overLimit = fmt.Sprintf("past the limit of %d MB for a visit, or nested deeper than %d", maxVisitSize>>20, value.MeasuredDepth)
 
 // Viewer gives a history's values with secrets and well-known kinds of key masked. It remembers them, so make one for each request.
 type Viewer struct {
@@ -85,8 +85,7 @@ func (w *Viewer) Whole(visit *Visit) *value.Object {
 
 // Text returns a masked value as JSON for a person to read, abridged to about that many bytes.
 func Text(v value.Value, size int) (text string, isAbridged bool) {
-	whole := measured(v, size)
-	return Document(abridge(v, size)), !whole.fits()
+	return Document(value.Abridge(v, size, printable.CutBytes)), value.RoughSize(v, size, nil) > size
 }
 
 // Document returns all of a masked value as JSON, with no character that acts on a display.
@@ -100,60 +99,15 @@ func Document(v value.Value) string {
 func Preview(values *value.Object) string {
 	const width = 100
 	var ports []string
-	for name, v := range abridge(values, width).(*value.Object).All() {
+	for name, v := range value.Abridge(values, width, printable.CutBytes).(*value.Object).All() {
 		ports = append(ports, name+": "+value.JSON(v))
 	}
 	return printable.Line(printable.Cut(strings.Join(ports, ", "), 2*width))
 }
 
-// abridge shares the room among a value's members, so that a long one does not hide those after it.
-func abridge(v value.Value, room int) value.Value {
-	if m := measured(v, max(room, leastRoom)); m.fits() {
-		return v
-	}
-	switch v := v.(type) {
-	case string:
-		return cut(v, room)
-	case []value.Value:
-		items := abridgeEach(len(v), room, func(i int) (string, value.Value) { return "", v[i] })
-		if len(items) < len(v) {
-			items = append(items, fmt.Sprintf("… %d more", len(v)-len(items)))
-		}
-		return items
-	case *value.Object:
-		object, members := value.NewObject(0), v.Members()
-		for i, member := range abridgeEach(len(members), room, func(i int) (string, value.Value) { return members[i].Key, members[i].Value }) {
-			object.Set(cut(members[i].Key, room), member)
-		}
-		if object.Len() < len(members) {
-			object.Set("…", fmt.Sprintf("%d more", len(members)-object.Len()))
-		}
-		return object
-	}
-	return v
-}
-
-// leastRoom is what it takes to show anything of a value.
-const leastRoom = 24
-
-func cut(text string, room int) string { return printable.CutBytes(text, max(room, leastRoom)) }
-
-// abridgeEach returns the first of count members, as many as have room.
-func abridgeEach(count, room int, member func(int) (key string, v value.Value)) (abridged []value.Value) {
-	// Of very many, a few that are whole tell more than a word of each.
-	const mostSharing, brackets = 8, 8
-	room -= brackets
-	for i := 0; i < count && room > 0; i++ {
-		key, v := member(i)
-		v = abridge(v, room/min(count-i, mostSharing)-len(key))
-		abridged, room = append(abridged, v), room-len(key)-measured(v, room).size
-	}
-	return abridged
-}
-
 // layOut keeps what is short on one line.
 func layOut(out *strings.Builder, v value.Value, indent string) {
-	const width = 72
+	const width, narrowest = 72, 24
 	var members []value.Member
 	opening, closing := "{", "}"
 	switch v := v.(type) {
@@ -169,7 +123,7 @@ func layOut(out *strings.Builder, v value.Value, indent string) {
 		return
 	}
 	before, between, after := "", ", ", ""
-	if m := measured(v, max(width-len(indent), leastRoom)); !m.fits() && len(indent) < width {
+	if room := max(width-len(indent), narrowest); value.RoughSize(v, room, nil) > room && len(indent) < width {
 		before, between, after = "\n  "+indent, ",\n  "+indent, "\n"+indent
 	}
 	out.WriteString(opening + before)

@@ -19,7 +19,6 @@ const (
 	maxSize   = 32 << 20
 	// maxVisitSize is for all the values of one visit. Those that do not fit are left out.
 	maxVisitSize = 16 << 20
-	maxDepth     = 900
 	// sharedSize is the size from which a value is held, and counted, once for all the visits that have it.
 	sharedSize = 1 << 10
 )
