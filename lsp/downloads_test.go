@@ -38,7 +38,7 @@ func TestQuickFixDownloadsOnlyWhenAgreedTo(t *testing.T) {
 	if take(); requests.Load() != 0 {
 		t.Fatal("it downloaded without consent")
 	}
-	lsptest.Answer(c, protocol.MethodWindowShowMessageRequest, func(_ context.Context, asked *protocol.ShowMessageRequestParams) any { return asked.Actions[0] })
+	lsptest.Answer(c, protocol.MethodWindowShowMessageRequest, func(_ context.Context, asked *protocol.ShowMessageRequestParams) any { return asked.Actions[1] })
 	take()
 	awaitMessage(c, "Downloaded 1 file. This is now local code")
 	if expectReply(t, execute(t, c, custom.CommandRun), `done {"n":7}`); requests.Load() != 1 {
