@@ -61,6 +61,16 @@ linters:
             - {pkg: "bgltools/runtime/prompt", desc: "a Runner gets the outside world from its caller"}
             - {pkg: "bgltools/runtime/session", desc: "a Runner gets the outside world from its caller"}
             - {pkg: "bgltools/runtime/worker", desc: "a Runner gets the outside world from its caller"}
+        runtime-journal:
+          files:
+            - "${base-path}/runtime/journal/*.go"
+            - "${base-path}/runtime/journal/store/**"
+            - "!$test"
+          deny:
+            - {pkg: "bgltools/runtime/session", desc: "a session uses the journal"}
+            - {pkg: "bgltools/runtime/journal/sqlite", desc: "only the programs that keep a database link its driver"}
+            - {pkg: "modernc.org/sqlite", desc: "only the programs that keep a database link its driver"}
+            - {pkg: "github.com/jackc", desc: "only the programs that keep a database link its driver"}
         runtime-host:
           files:
             - "${base-path}/runtime/host/**"

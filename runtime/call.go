@@ -24,6 +24,10 @@ type call struct {
 	task *task
 	item Item
 	standpoint
+	// journal is that of the visit or of its item, or nil.
+	journal Journal
+	// wired holds the values of a visited input, for its questions.
+	wired *value.Object
 
 	// inCode is set where the visit's code uses a component, whose failure the code gets as a value.
 	inCode bool
@@ -44,19 +48,27 @@ func (c *call) Within(graph *schema.Graph) component.Call {
 }
 
 // ForItem implements component.Call.
-func (c *call) ForItem(index int) component.Call { return c.forItem(index) }
+func (c *call) ForItem(index int) component.Call { return c.forItem(index, false) }
 
-func (c *call) forItem(index int) *call {
+func (c *call) forItem(index int, overlaps bool) *call {
 	item := *c
 	item.item = Item{index, len(c.path)}
+	item.journal = c.nextJournal(overlaps)
 	return &item
+}
+
+func (c *call) nextJournal(overlaps bool) Journal {
+	if c.journal == nil {
+		return nil
+	}
+	return c.journal.Next(overlaps)
 }
 
 // ForEachItem implements component.Call.
 func (c *call) ForEachItem(ctx context.Context, count int, do func(call component.Call, index int)) error {
 	if c.run.limit <= 1 {
 		for index := 0; index < count && ctx.Err() == nil; index++ {
-			do(c.forItem(index), index)
+			do(c.forItem(index, true), index)
 		}
 		return ctx.Err()
 	}
@@ -65,7 +77,7 @@ func (c *call) ForEachItem(ctx context.Context, count int, do func(call componen
 		if taken == count {
 			return nil
 		}
-		item := c.forItem(taken)
+		item := c.forItem(taken, true)
 		taken++
 		return func(t *task) {
 			item.task = t
@@ -144,7 +156,7 @@ func (c *call) Store() *component.Store { return c.run.store }
 // place returns the visited node. Its Path is valid until the next visit.
 func (c *call) place() Place {
 	graph, node := c.frame.written(c.index)
-	return Place{slices.Clip(c.path), graph, node, c.item}
+	return Place{Path: slices.Clip(c.path), Graph: graph, Node: node, Item: c.item}
 }
 
 // trace returns the visited node, if there is one, and its callers.

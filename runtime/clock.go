@@ -36,14 +36,29 @@ func (c *SkippingClock) Sleep(ctx context.Context, duration time.Duration) error
 
 // Now implements component.Call.
 func (c *call) Now() time.Time {
-	if c.run.Clock != nil {
-		return c.run.Clock.Now()
+	if c.isJournaled() {
+		return c.journal.Now(c.run.now())
+	}
+	return c.run.now()
+}
+
+func (r *Runner) now() time.Time {
+	if r.Clock != nil {
+		return r.Clock.Now()
 	}
 	return time.Now()
 }
 
+// isJournaled is false once the run has ended: what a script does while it unwinds is no part of its past.
+func (c *call) isJournaled() bool { return c.journal != nil && c.run.ctx.Err() == nil }
+
 // Sleep implements component.Call.
 func (c *call) Sleep(ctx context.Context, duration time.Duration) error {
+	if c.isJournaled() {
+		if duration = c.journal.Pause(c.run.now(), duration); duration <= 0 {
+			return ctx.Err()
+		}
+	}
 	if c.run.Clock != nil {
 		return c.run.Clock.Sleep(ctx, duration)
 	}
@@ -63,6 +78,9 @@ func (c *call) Sleep(ctx context.Context, duration time.Duration) error {
 func (c *call) Random() *rand.Rand {
 	if c.run.Random != nil {
 		return rand.New(c.run.Random)
+	}
+	if c.journal != nil {
+		return rand.New(c.journal.Random())
 	}
 	return rand.New(systemRandom{})
 }

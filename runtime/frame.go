@@ -24,6 +24,8 @@ type frame struct {
 	returned *value.Object // its first output in invoke mode, which ends it
 	answers  value.Object  // the values that it has given to the inputs of boards below it
 
+	// journal is that of this run of the board, or nil.
+	journal Journal
 	// lastResults has those of each node. It is kept only for a hook.
 	lastResults []*value.Object
 }
@@ -36,8 +38,10 @@ func newFrame(from *call, graph *schema.Graph) *frame {
 		run: from.run, frame: f, task: from.task, item: from.item, path: append(from.path, ""),
 		standpoint: standpoint{home: p, underRemote: from.underRemote || loader.IsRemote(graph.Doc.Location)},
 	}
-	if from.frame != nil {
-		f.caller = from
+	if from.frame == nil {
+		f.journal = from.journal
+	} else {
+		f.caller, f.journal = from, from.nextJournal(false)
 	}
 	if from.run.Around != nil {
 		f.lastResults = make([]*value.Object, len(graph.Nodes))
@@ -87,6 +91,10 @@ func (f *frame) visitNode(ctx context.Context, index int) error {
 	} else {
 		o = c.attemptInHook(ctx, s, f.take(index, nil))
 		f.lastResults[index] = o.results
+	}
+	if c.journal != nil {
+		refusedAnswer := o.ended && s.isEntrance() && c.run.end != nil && c.run.end.Reason == Failed
+		c.journal.End(o.failure != nil && !o.caught || refusedAnswer)
 	}
 	switch {
 	case o.ended:
@@ -142,6 +150,9 @@ func (f *frame) begin(ctx context.Context, index int) error {
 	}
 	f.enter(index)
 	f.inboxes[index].countVisit()
+	if f.journal != nil {
+		c.journal = f.journal.Visit(c.node.ID, int(f.inboxes[index].visits))
+	}
 	if c.run.OnVisit != nil {
 		c.report(c.place(), c.run.OnVisit)
 	}
@@ -168,7 +179,7 @@ func (f *frame) placeOf(index int) Place {
 	path := slices.Clone(f.visit.path)
 	path[len(path)-1] = f.graph.Nodes[index].ID
 	graph, node := f.written(index)
-	return Place{path, graph, node, f.visit.item}
+	return Place{Path: path, Graph: graph, Node: node, Item: f.visit.item}
 }
 
 // written returns where a node is written. For a board that the run made from a value, that is its nearest caller in a file.

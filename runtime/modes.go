@@ -15,6 +15,7 @@ import (
 // Receive implements component.Call.
 func (c *call) Receive(ctx context.Context, values *value.Object) (*value.Object, error) {
 	schema, given := values.Object("schema"), c.frame.supplied
+	c.wired = values
 	if !c.frame.invoked {
 		var err error
 		if given, err = c.request(ctx, schema); err != nil {
@@ -138,13 +139,23 @@ func (f *frame) answer(ctx context.Context, asker *call, name string, property *
 }
 
 // request takes the user's next answer, for the visited input.
-func (c *call) request(ctx context.Context, schema *value.Object) (*value.Object, error) {
-	if c.run.OnInput == nil {
-		return nil, c.finish(Waiting, "")
+func (c *call) request(ctx context.Context, schema *value.Object) (reply *value.Object, err error) {
+	at := c.place()
+	at.Values = c.wired.Without("schema")
+	ask := func(schema *value.Object) (*value.Object, error) {
+		if c.run.OnInput == nil {
+			return nil, ErrNoAnswer
+		}
+		reply, err := c.run.OnInput(ctx, at, schema)
+		if err != nil {
+			return nil, err
+		}
+		return portValues(reply)
 	}
-	reply, err := c.run.OnInput(ctx, c.place(), schema)
-	if err == nil {
-		reply, err = portValues(reply)
+	if c.journal == nil {
+		reply, err = ask(schema)
+	} else {
+		reply, err = c.journal.Answer(ctx, c, at, schema, ask)
 	}
 	switch {
 	case ctx.Err() != nil:

@@ -2,7 +2,6 @@ package runtime
 
 import (
 	"context"
-	"net/http"
 	"slices"
 
 	"bgltools/runtime/component"
@@ -29,7 +28,7 @@ func (c *call) awaitSending(ctx context.Context, request *component.Request) err
 	if request.Repeatable || c.run.OverlapAll {
 		return nil
 	}
-	if request.Method != http.MethodGet {
+	if request.Changes() {
 		return c.AwaitTurn(ctx)
 	}
 	for t := c.task; t != nil; t = t.parent {

@@ -14,18 +14,36 @@ func (c *call) Fetch(ctx context.Context, request *component.Request) (*componen
 	if c.run.Host == nil {
 		return nil, errNoHost
 	}
+	var x *Exchange
+	if c.journal != nil {
+		x = c.journal.Recall(ctx, c, request)
+	}
+	if x == nil {
+		x = c.send(ctx, request)
+	}
+	if c.hooked != nil {
+		c.hooked.Exchanges = append(c.hooked.Exchanges, *x)
+	}
+	return x.Response, c.hostError(ctx, x.Err)
+}
+
+func (c *call) send(ctx context.Context, request *component.Request) *Exchange {
 	if c.run.OnWait != nil {
 		defer c.reportWait("a reply from " + request.URL.Host)()
 	}
-	if err := c.awaitSending(ctx, request); err != nil {
-		return nil, err
+	x := &Exchange{Request: request, Err: c.awaitSending(ctx, request)}
+	if x.Err != nil {
+		return x
 	}
-	sent := Exchange{Request: request}
-	c.run.unlocked(func() { sent.Response, sent.Err = c.run.Host.Fetch(component.WithOrder(ctx, hostOrder{c}), request) })
-	if c.hooked != nil {
-		c.hooked.Exchanges = append(c.hooked.Exchanges, sent)
-	}
-	return sent.Response, c.hostError(ctx, sent.Err)
+	ctx = component.WithOrder(ctx, hostOrder{c})
+	c.run.unlocked(func() {
+		if c.journal == nil {
+			x.Response, x.Err = c.run.Host.Fetch(ctx, request)
+		} else {
+			x.Response, x.Err = c.journal.Send(ctx, c.run.Host, request)
+		}
+	})
+	return x
 }
 
 // reportWait tells OnWait of a wait, and returns the function that tells it of the end.
@@ -48,10 +66,14 @@ func (c *call) Secret(ctx context.Context, name string) (string, error) {
 		return "", err
 	}
 	secret, err := c.run.Host.Secret(ctx, name)
-	if err == nil {
-		c.run.secrets[name] = secret
+	if err != nil {
+		return "", c.hostError(ctx, err)
 	}
-	return secret, c.hostError(ctx, err)
+	c.run.secrets[name] = secret
+	if c.journal != nil {
+		c.journal.Hide(name, secret)
+	}
+	return secret, nil
 }
 
 // hostError ends the run at once on a fatal error, so that no component can swallow it.

@@ -75,6 +75,10 @@ func (p *program) hasExit() bool {
 	return false
 }
 
+func (s *step) isEntrance() bool {
+	return s.definition != nil && s.definition.Ports.Boundary == component.Entrance
+}
+
 func (s *step) isExit() bool {
 	return s.definition != nil && s.definition.Ports.Boundary == component.Exit
 }

@@ -40,6 +40,20 @@ type run struct {
 	cancel      context.CancelFunc
 }
 
+// own is what one run keeps for itself, though it is a line of a batch. Either may be nil.
+type own struct {
+	store   *component.Store
+	journal Journal
+}
+
+func (r *Runner) own() own { return own{r.Store, r.Journal} }
+
+func (o own) end(failed bool) {
+	if o.journal != nil {
+		o.journal.End(failed)
+	}
+}
+
 // errEnded unwinds the boards of a run whose end is set.
 var errEnded = errors.New("the run has ended")
 
@@ -55,23 +69,23 @@ func (r *Runner) newShared() *shared {
 }
 
 // invoke runs a board in invoke mode, within a task.
-func (s *shared) invoke(ctx context.Context, t *task, store *component.Store, board *schema.Graph, inputs *value.Object) End {
+func (s *shared) invoke(ctx context.Context, t *task, its own, board *schema.Graph, inputs *value.Object) End {
 	inputs, err := portValues(inputs)
 	if err != nil {
 		return End{Reason: Failed, Message: err.Error()}
 	}
-	return s.start(ctx, t, store, board, func(ctx context.Context, top *frame) error {
+	return s.start(ctx, t, its, board, func(ctx context.Context, top *frame) error {
 		top.invoked, top.supplied = true, inputs.Overlay(top.args)
 		return top.traverse(ctx, s.Start)
 	})
 }
 
 // start makes a run of a board, within a task. work makes its visits.
-func (s *shared) start(ctx context.Context, t *task, store *component.Store, board *schema.Graph, work func(context.Context, *frame) error) End {
+func (s *shared) start(ctx context.Context, t *task, its own, board *schema.Graph, work func(context.Context, *frame) error) End {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	state := &run{shared: s, store: cmp.Or(store, &component.Store{}), ctx: ctx, cancel: cancel}
-	top := newFrame(&call{run: state, task: t, path: make([]string, 0, 8)}, board)
+	state := &run{shared: s, store: cmp.Or(its.store, &component.Store{}), ctx: ctx, cancel: cancel}
+	top := newFrame(&call{run: state, task: t, journal: its.journal, path: make([]string, 0, 8)}, board)
 	t.board = top.program
 
 	err := work(ctx, top)
@@ -86,6 +100,7 @@ func (s *shared) start(ctx context.Context, t *task, store *component.Store, boa
 	} else if err != nil {
 		end.Reason = Cancelled
 	}
+	its.end(end.Reason == Failed)
 	autopsy := top.autopsy()
 	end.Stalled = autopsy.stalls(state.gaveOutput)
 	if state.end == nil && err == nil {

@@ -3,6 +3,7 @@
 package runtime
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -57,6 +58,8 @@ type Runner struct {
 	Clock Clock
 	// Random gives components their random numbers. Without it they are unpredictable.
 	Random rand.Source
+	// Journal, if set, keeps what the run is told, and answers first. It serves one run or one batch.
+	Journal Journal
 
 	// OnInput answers a request for input, in run mode. schema describes what is wanted, and may be nil.
 	// Without the hook, or if it returns ErrNoAnswer, the run ends Waiting. Any other error ends it Failed.
@@ -85,7 +88,7 @@ var ErrNoAnswer = errors.New("no answer is left")
 
 // Run runs a board in run mode, until nothing is left to visit.
 func (r *Runner) Run(ctx context.Context, board *schema.Graph) End {
-	return r.newShared().start(ctx, &task{}, r.Store, board, func(ctx context.Context, top *frame) error { return top.traverse(ctx, r.Start) })
+	return r.newShared().start(ctx, &task{}, r.own(), board, func(ctx context.Context, top *frame) error { return top.traverse(ctx, r.Start) })
 }
 
 // RunNode visits one node of a board, as if inputs had come by wire, and follows none of its wires.
@@ -95,31 +98,42 @@ func (r *Runner) RunNode(ctx context.Context, board *schema.Graph, id string, in
 	if err != nil {
 		return End{Reason: Failed, Message: err.Error()}
 	}
-	return r.newShared().start(ctx, &task{}, r.Store, board, func(ctx context.Context, top *frame) error { return top.visitAlone(ctx, id, inputs) })
+	return r.newShared().start(ctx, &task{}, r.own(), board, func(ctx context.Context, top *frame) error { return top.visitAlone(ctx, id, inputs) })
 }
 
 // Invoke runs a board in invoke mode: every input gets inputs, and the first output ends the run.
 func (r *Runner) Invoke(ctx context.Context, board *schema.Graph, inputs *value.Object) End {
-	return r.newShared().invoke(ctx, &task{}, r.Store, board, inputs)
+	return r.newShared().invoke(ctx, &task{}, r.own(), board, inputs)
 }
 
 // InvokeEach invokes a board for each set of inputs that next gives, until that returns io.EOF. Each is a run of its own,
 // with its own store and step limit, and any other error of next is the failure of that run. onEnd gets their ends, in order.
 func (r *Runner) InvokeEach(ctx context.Context, board *schema.Graph, next func() (*value.Object, error), onEnd func(End)) {
 	s := r.newShared()
+	stopped := false
 	s.runAll(ctx, &task{}, func() func(*task) {
+		if stopped {
+			return nil
+		}
 		var inputs *value.Object
 		var err error
 		s.unlocked(func() { inputs, err = next() })
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
+		var its own
+		if r.Journal != nil {
+			var fault error
+			its.journal, fault = r.Journal.Line(inputs)
+			stopped, err = fault != nil, cmp.Or(fault, err)
+		}
 		return func(line *task) {
 			end := End{Reason: Failed}
-			if err != nil {
-				end.Message = err.Error()
+			if err == nil {
+				end = s.invoke(ctx, line, its, board, inputs)
 			} else {
-				end = s.invoke(ctx, line, nil, board, inputs)
+				end.Message = err.Error()
+				its.end(true)
 			}
 			line.inOrder(func() { onEnd(end) })
 		}
@@ -136,6 +150,8 @@ type Place struct {
 	Node  *schema.Node
 	// Item is the item of the innermost map or reduce that the node runs for.
 	Item Item
+	// Values are those that an input was given besides its schema. Only the place of a question has them.
+	Values *value.Object
 }
 
 // Item is one item of a list. The zero Item is none.

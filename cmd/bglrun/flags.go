@@ -26,15 +26,17 @@ const examples = `  bglrun chat.bgl.json
   bglrun --secret GEMINI_KEY --record poem.har --input @topic.json poem.bgl.json
   bglrun --replay poem.har --input @topic.json --format jsonl poem.bgl.json
   bglrun --save-test 'greets Ada' --input '{"name": "Ada"}' greet.bgl.json
-  bglrun --batch tickets.jsonl triage.bgl.json > queues.jsonl`
+  bglrun --batch tickets.jsonl triage.bgl.json > queues.jsonl
+  bglrun --state refund.db refund.bgl.json
+  bglrun --resume refund.db --input '{"approved": true}' refund.bgl.json`
 
 type commandLine struct {
 	flags                                              *cli.Flags
 	mode, start, format, config, record, replay, batch *string
-	saveTest                                           *string
+	saveTest, state, resume                            *string
 	inputs, kits                                       *[]string
 	grants                                             cli.Grants
-	trace                                              *bool
+	trace, resend                                      *bool
 	maxSteps, concurrency                              *int
 	timeout                                            *time.Duration
 }
@@ -57,6 +59,9 @@ func newCommandLine() commandLine {
 		grants:      f.Grants(),
 		record:      f.String("record", "", "write the HTTP traffic to a HAR `FILE`"),
 		replay:      f.String("replay", "", "answer requests from a HAR `FILE`, with no network and no keys"),
+		state:       f.String("state", "", "keep a journal of the run in a new `FILE`, so that it can go on after a question, a failure or a crash"),
+		resume:      f.String("resume", "", "go on with the run whose journal is in `FILE`, on the board's current text"),
+		resend:      f.Bool("resend", false, "with --resume, send the requests that it refused to send the last time"),
 		saveTest:    f.String("save-test", "", "add the run to the board's tests as a case of that `NAME`, with its answers, outputs and traffic"),
 	}
 }

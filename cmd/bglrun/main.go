@@ -76,12 +76,21 @@ func run(args []string, stdin *os.File, stdout, stderr io.Writer) int {
 	if *command.saveTest != "" {
 		capture = testrun.NewCapture(&options)
 	}
-	s, err := session.New(options)
+	state, err := openState(command, &options)
 	if err != nil {
 		return refuse(stderr, err)
 	}
+	s, err := session.New(options)
+	if err != nil {
+		state.discard()
+		return refuse(stderr, err)
+	}
+	if state != nil {
+		stopWatching := context.AfterFunc(ctx, func() { state.awaitAnotherSignal(screen) })
+		defer stopWatching()
+	}
 
-	screen.showProgress(ctx, status)
+	screen.showProgress(ctx, func() string { return status() + state.progress() })
 	result := s.Run(ctx)
 	if ctx.Err() != nil {
 		time.AfterFunc(finalOutputLimit, func() { os.Exit(result.ExitCode()) })
@@ -97,9 +106,12 @@ func run(args []string, stdin *os.File, stdout, stderr io.Writer) int {
 		screen.note(printable.Line(fmt.Sprintf("The run did not finish, so the earlier %s is kept. This run's recording is %s.", *command.record, cli.ShortPath(result.SetAside))))
 	}
 	var unsaved error
+	if state != nil {
+		unsaved = state.close(screen, result, lines != nil && lines.failed.Load() > 0)
+	}
 	if capture != nil {
-		var notes []string
-		notes, unsaved = saveTest(ctx, capture.End(s, result), *command.saveTest)
+		notes, err := saveTest(ctx, capture.End(s, result), *command.saveTest)
+		unsaved = errors.Join(unsaved, err)
 		for _, note := range notes {
 			screen.note(note)
 		}

@@ -29,7 +29,20 @@ type Request struct {
 	Body   []byte
 	// Repeatable says that it changes nothing, though it is no GET, so it may be sent before the earlier items of a map have ended.
 	Repeatable bool
+	// Identity, if set, is what a journal compares in place of the URL, the header and the body.
+	Identity []byte
+	// Lasting asks the Host to let it end though the run is stopped, unless it has not left yet, and to mark the error NotSent then.
+	Lasting bool
 }
+
+// Changes reports whether the request may change something.
+func (r *Request) Changes() bool { return r.Method != http.MethodGet && !r.Repeatable }
+
+// NotSent is the error of a request that is sure not to have reached a server.
+type NotSent struct{ Err error }
+
+func (e *NotSent) Error() string { return e.Err.Error() }
+func (e *NotSent) Unwrap() error { return e.Err }
 
 // Response is an HTTP reply, with its body decompressed.
 type Response struct {
@@ -38,7 +51,8 @@ type Response struct {
 	Header     http.Header
 	Body       []byte
 	// URL is where the reply came from, after redirects.
-	URL *url.URL
+	URL        *url.URL
+	Redirected bool
 }
 
 // Fatal is an error that is no failure of the board's, such as a refused host.

@@ -38,7 +38,11 @@ func (h *Host) Fetch(ctx context.Context, request *component.Request) (*componen
 	}
 	method := cmp.Or(request.Method, http.MethodGet)
 	x := &har.Exchange{Method: method, URL: target, Body: request.Body}
-	if x.Header, err = sendableHeader(request.Header); err == nil {
+	if x.Header, err = sendableHeader(request.Header); err != nil {
+		err = &component.NotSent{Err: err}
+	} else if request.Lasting {
+		err = h.followToTheEnd(ctx, x)
+	} else {
 		err = h.follow(ctx, x)
 	}
 	if err != nil {
@@ -51,7 +55,7 @@ func (h *Host) Fetch(ctx context.Context, request *component.Request) (*componen
 	h.noteRejection(x)
 	// As in a browser, a board sees no cookies. A recording has none either, so its replay looks the same.
 	x.Reply.Header.Del("Set-Cookie")
-	return &component.Response{Status: x.Reply.Status, StatusText: x.Reply.StatusText, Header: x.Reply.Header, Body: x.Reply.Body, URL: x.URL}, nil
+	return &component.Response{Status: x.Reply.Status, StatusText: x.Reply.StatusText, Header: x.Reply.Header, Body: x.Reply.Body, URL: x.URL, Redirected: x.URL != target}, nil
 }
 
 // follow carries x through its redirects, and leaves it as the last exchange.

@@ -63,7 +63,7 @@ func (s *Session) log(at runtime.Place, level, text string) {
 	s.emit(Event{Kind: Log, Place: at, Level: level, Text: text})
 }
 
-func (s *Session) emit(e Event) {
+func (s *Session) show(e Event) {
 	e.Place, e.Text, e.session = s.MaskPlace(e.Place), cutLog(s.MaskText(e.Text)), s
 	e.Values, e.Schema = s.maskValues(e.Kind, e.Values), s.maskObject(e.Schema)
 	if !s.ended.Load() {

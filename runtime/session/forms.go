@@ -84,17 +84,8 @@ func (s *Session) invocation() (at runtime.Place, wanted *value.Object) {
 
 // invoke invokes the board with the values that were given, or else asks for them.
 func (s *Session) invoke(ctx context.Context) runtime.End {
-	var values *value.Object
-	var err error
 	at, wanted := s.invocation()
-	if len(s.options.Inputs) > 0 {
-		s.inputsTaken.Add(1)
-		values = s.options.Inputs[0]
-		s.host.LearnAnswer(values, wanted)
-		err = s.check(ctx, takes.PortsOf(wanted), values)
-	} else if s.options.Ask != nil && wanted != nil {
-		values, err = s.ask(ctx, at, wanted)
-	}
+	values, err := s.journaledInputs(ctx, wanted, func(wanted *value.Object) (*value.Object, error) { return s.collect(ctx, at, wanted) })
 	switch {
 	case errors.Is(err, runtime.ErrNoAnswer):
 		return runtime.End{Reason: runtime.Waiting}
@@ -104,4 +95,17 @@ func (s *Session) invoke(ctx context.Context) runtime.End {
 		return runtime.End{Reason: runtime.Failed, Message: err.Error(), Trace: []runtime.Place{at}}
 	}
 	return s.runner.Invoke(ctx, s.board, values)
+}
+
+func (s *Session) collect(ctx context.Context, at runtime.Place, wanted *value.Object) (*value.Object, error) {
+	if len(s.options.Inputs) > 0 {
+		s.inputsTaken.Add(1)
+		values := s.options.Inputs[0]
+		s.host.LearnAnswer(values, wanted)
+		return values, s.check(ctx, takes.PortsOf(wanted), values)
+	}
+	if s.options.Ask == nil || wanted == nil {
+		return nil, nil
+	}
+	return s.ask(ctx, at, wanted)
 }

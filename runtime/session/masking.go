@@ -61,6 +61,7 @@ func (s *Session) MaskPlace(at runtime.Place) runtime.Place {
 			at.Graph = &graph
 		}
 	}
+	at.Values = s.maskObject(at.Values)
 	for i, id := range at.Path {
 		if masked := s.MaskText(id); masked != id {
 			at.Path = slices.Clone(at.Path)

@@ -16,6 +16,7 @@ import (
 	"bgltools/runtime/component"
 	"bgltools/runtime/host"
 	"bgltools/runtime/host/mask"
+	"bgltools/runtime/journal"
 	"bgltools/schema"
 	"bgltools/schema/value"
 )
@@ -41,6 +42,9 @@ type Options struct {
 	// Ask, if set, answers when Inputs are used up, and in invoke mode collects the values if there are none.
 	// It returns context.Canceled to cancel the run, and runtime.ErrNoAnswer to leave it waiting.
 	Ask func(ctx context.Context, form Form) (*value.Object, error)
+
+	// Journal, if set, keeps what the run is told, and answers before Inputs, Ask and the network do.
+	Journal *journal.Journal
 
 	// Advise is that of runtime.Runner.
 	Advise func(err error) string
@@ -124,6 +128,9 @@ func (l *Loaded) Start(options Options) (*Session, error) {
 		s.runner.Around = runtime.Chain(s.trace, options.Around)
 	}
 	s.runner.Around = runtime.Chain(options.Before, s.runner.Around)
+	if options.Journal != nil {
+		s.keepJournal(options.Journal)
+	}
 	return s, nil
 }
 
@@ -154,9 +161,11 @@ func (s *Session) Run(ctx context.Context) Result {
 			}
 		}
 	}
-	s.ended.Store(true)
 	cause := context.Cause(ctx)
-	if _, aborted := errors.AsType[Abort](cause); end.Reason == runtime.Cancelled && aborted {
+	_, aborted := errors.AsType[Abort](cause)
+	end = s.closeJournal(end, aborted)
+	s.ended.Store(true)
+	if end.Reason == runtime.Cancelled && aborted {
 		end.Reason, end.Message = runtime.Failed, cause.Error()
 	} else if end.Reason == runtime.Cancelled && errors.Is(cause, context.DeadlineExceeded) {
 		end.Reason = runtime.TimedOut

@@ -20,7 +20,7 @@ func IsPassword(name string, property *value.Object) bool {
 
 // LearnAnswer notes the credentials in an answer to a question with that schema.
 func (m *Masker) LearnAnswer(answer, wanted *value.Object) {
-	passwords := passwordsIn(answer, wanted, false)
+	passwords := Passwords(answer, wanted)
 	for name, declared := range wanted.Object("properties").All() {
 		if property, _ := declared.(*value.Object); !answer.Has(name) && IsPassword(name, property) {
 			passwords = append(passwords, passwordsIn(property.Get("default"), property, true)...)
@@ -35,6 +35,9 @@ func (m *Masker) LearnAnswer(answer, wanted *value.Object) {
 	m.remember(&m.passwords, passwords)
 	m.LearnText(value.JSON(answer))
 }
+
+// Passwords returns those in an answer to a question with that schema.
+func Passwords(answer, wanted *value.Object) []string { return passwordsIn(answer, wanted, false) }
 
 // passwordsIn returns the texts and numbers in v, at any depth, that are passwords or parts of one.
 func passwordsIn(v value.Value, schema *value.Object, isPassword bool) (passwords []string) {

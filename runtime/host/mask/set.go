@@ -180,7 +180,7 @@ func (s *Set) Holds(text string) bool { return s.Text(text) != text }
 
 func (s *Set) hide(text string, shortToo bool) string {
 	if s != nil && len(s.texts) > 0 {
-		text = s.hideTexts(text, shortToo)
+		text = s.replace(text, shortToo, func(string) string { return Hidden })
 	}
 	if s != nil && s.hidesKeys {
 		text = apikey.Hide(text)
@@ -188,9 +188,24 @@ func (s *Set) hide(text string, shortToo bool) string {
 	return text
 }
 
-func (s *Set) hideTexts(text string, shortToo bool) string {
+// Replace is Text for the set's own secrets, with what replacement gives for each spelling that is found.
+func (s *Set) Replace(text string, replacement func(found string) string) string {
+	if s == nil || len(s.texts) == 0 {
+		return text
+	}
+	return s.replace(text, true, replacement)
+}
+
+func (s *Set) replace(text string, shortToo bool, replacement func(found string) string) string {
 	var out strings.Builder
-	finder, done := search{text: text, shortToo: shortToo}, 0
+	finder := search{text: text, shortToo: shortToo}
+	from, done := 0, 0 // text[from:done] was found last, and is not written yet.
+	writeUpTo := func(next int) {
+		if done > 0 {
+			out.WriteString(replacement(text[from:done]))
+		}
+		out.WriteString(text[done:next])
+	}
 	for i := range len(text) {
 		if next := s.opens[text[i]]; next == nil || i+1 < len(text) && !next[text[i+1]] {
 			continue
@@ -200,14 +215,14 @@ func (s *Set) hideTexts(text string, shortToo bool) string {
 			continue
 		}
 		if i >= done { // Otherwise this one overlaps the last, and one mask covers both.
-			out.WriteString(text[done:i])
-			out.WriteString(Hidden)
+			writeUpTo(i)
+			from = i
 		}
 		done = end
 	}
 	if done == 0 {
 		return text
 	}
-	out.WriteString(text[done:])
+	writeUpTo(len(text))
 	return out.String()
 }
