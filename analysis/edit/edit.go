@@ -1,5 +1,5 @@
-// Package edit makes minimal changes to JSON text. Each takes its indentation
-// and line ends from its neighbours, and costs no more than the text it touches.
+// Package edit makes minimal changes to JSON text, and to the graphs in it. Each takes its indentation,
+// spacing and line ends from its neighbours, and costs no more than the text it touches.
 package edit
 
 import (
@@ -18,18 +18,20 @@ type Edit struct {
 
 // Apply returns text with the edits made. They may be in any order, and must not overlap.
 func Apply(text string, edits []Edit) string {
-	edits = slices.Clone(edits)
-	slices.SortStableFunc(edits, func(a, b Edit) int { return a.Span.Start - b.Span.Start })
 	var out strings.Builder
 	out.Grow(len(text))
 	done := 0
-	for _, e := range edits {
+	for _, e := range inOrder(edits) {
 		out.WriteString(text[done:e.Span.Start])
 		out.WriteString(e.Text)
 		done = e.Span.End
 	}
 	out.WriteString(text[done:])
 	return out.String()
+}
+
+func inOrder(edits []Edit) []Edit {
+	return slices.SortedStableFunc(slices.Values(edits), func(a, b Edit) int { return a.Span.Start - b.Span.Start })
 }
 
 // Replace puts v, on one line, in the place of a value.
@@ -53,23 +55,52 @@ func Set(text string, object *jsontree.Node, key string, v value.Value) Edit {
 // InsertMember adds a member to an object, so that it has that index.
 func InsertMember(text string, object *jsontree.Node, index int, key string, v value.Value) Edit {
 	l := layoutOf(text, object, index)
-	return insert(object, index, l, value.JSON(key)+": "+l.print(v))
+	if len(object.Children) == 0 && !l.expanded && len(l.oneLine().member(key, v)) <= lineWidth {
+		l = l.oneLine()
+	}
+	return insert(text, object, index, l, l.member(key, v))
 }
 
-// InsertItem adds an item to an array, so that it has that index.
-func InsertItem(text string, array *jsontree.Node, index int, v value.Value) Edit {
+// InsertItem adds one or more items to an array, so that the first has that index.
+func InsertItem(text string, array *jsontree.Node, index int, items ...value.Value) Edit {
 	l := layoutOf(text, array, index)
-	return insert(array, index, l, l.print(v))
+	if _, isObject := items[0].(*value.Object); len(array.Children) == 0 && !l.expanded && !isObject {
+		l = l.oneLine()
+	}
+	printed := make([]string, len(items))
+	for i, item := range items {
+		printed[i] = l.print(item)
+	}
+	return insert(text, array, index, l, strings.Join(printed, l.separator()))
 }
 
-func insert(parent *jsontree.Node, index int, l layout, child string) Edit {
+func insert(text string, parent *jsontree.Node, index int, l layout, child string) Edit {
 	switch {
 	case len(parent.Children) == 0:
-		return insertion(parent.Span().Start+1, child)
+		return fill(text, parent, l, child)
 	case index == 0:
 		return insertion(parent.Children[0].Extent().Start, child+l.separator())
 	}
 	return insertion(parent.Children[index-1].Span().End, l.separator()+child)
+}
+
+// fill gives an empty container its first child. A comment inside it stays, after that child.
+func fill(text string, parent *jsontree.Node, l layout, child string) Edit {
+	before, after := l.lineStart, strings.TrimSuffix(l.lineStart, l.step)
+	if before == "" && parent.Kind == jsontree.Object {
+		before, after = l.pad(), l.pad()
+	}
+	inside := jsontree.Span{Start: parent.Span().Start + 1, End: parent.Span().End - 1}
+	if parent.Broken || strings.TrimSpace(text[inside.Start:inside.End]) != "" {
+		return insertion(inside.Start, before+child)
+	}
+	return Edit{inside, before + child + after}
+}
+
+// indexOf returns the index of a child among those of its parent.
+func indexOf(parent, child *jsontree.Node) int {
+	index, _ := slices.BinarySearchFunc(parent.Children, child.Extent().Start, func(n jsontree.Node, start int) int { return n.Extent().Start - start })
+	return index
 }
 
 func insertion(offset int, text string) Edit {
@@ -80,9 +111,8 @@ func insertion(offset int, text string) Edit {
 // beside it stay. The removals of children other than the first never overlap.
 func Remove(text string, parent, child *jsontree.Node) Edit {
 	extent := child.Extent()
-	index, _ := slices.BinarySearchFunc(parent.Children, extent.Start, func(n jsontree.Node, start int) int { return n.Extent().Start - start })
 	span := extent
-	switch {
+	switch index := indexOf(parent, child); {
 	case index > 0:
 		span.Start = parent.Children[index-1].Span().End
 	case len(parent.Children) > 1:

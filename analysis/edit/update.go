@@ -38,7 +38,7 @@ func layoutAt(text string, node *jsontree.Node) layout {
 	}
 	outer, inner := lineStartBefore(text, node.Span().End-1), lineStartBefore(text, node.Children[0].Extent().Start)
 	if step, nested := strings.CutPrefix(inner, outer); nested && outer != "" && step != "" {
-		return layout{outer, step}
+		return layout{style{expanded: true}, outer, step}
 	}
 	return layout{}
 }

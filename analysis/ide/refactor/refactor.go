@@ -11,7 +11,6 @@ import (
 	"bgltools/analysis/ide/markup"
 	"bgltools/analysis/sema"
 	"bgltools/schema"
-	"bgltools/schema/jsontree"
 	"bgltools/schema/words"
 )
 
@@ -32,7 +31,7 @@ func At(resolver *sema.Resolver, doc *schema.Document, offset int) []analysis.Fi
 		}
 	}
 	if !endIsInDoubt(p.Graph, p.Node) {
-		offers = append(offers, removeNode(p.Graph, p.Node))
+		offers = append(offers, removeNode(p.Graph, p.NodeIndex))
 	}
 	return offers
 }
@@ -67,19 +66,12 @@ func endIsInDoubt(g *sema.Graph, node *sema.Node) bool {
 	return node.Source.Broken || slices.ContainsFunc(slices.Concat(node.In, node.Out), func(wire int32) bool { return g.Edges[wire].Source.Broken })
 }
 
-// removeNode leaves the wires to another node of the same id, if there is one.
-func removeNode(g *sema.Graph, node *sema.Node) analysis.Fix {
-	offer := analysis.Fix{Title: "Remove " + quoted(node.ID), Edits: []edit.Edit{edit.Remove(g.Doc.Text, g.Source.Get("nodes"), node.Source)}}
-	hasTwin := slices.ContainsFunc(g.Nodes, func(other schema.Node) bool { return other.ID == node.ID && other.Source != node.Source })
-	if hasTwin || node.ID == "" || len(node.In)+len(node.Out) == 0 {
-		return offer
+func removeNode(g *sema.Graph, index int) analysis.Fix {
+	edits, wires := edit.RemoveNodesAndWires(g.Graph, []int{index}, nil)
+	offer := analysis.Fix{Title: "Remove " + quoted(g.Nodes[index].ID), Edits: edits}
+	if wires > 0 {
+		offer.Title += " and its " + words.Plural(wires, "wire", words.Count(wires, "wire"))
 	}
-	wires := map[*jsontree.Node]bool{}
-	for _, index := range slices.Concat(node.In, node.Out) {
-		wires[g.Edges[index].Source] = true
-	}
-	offer.Title += " and its " + words.Plural(len(wires), "wire", words.Count(len(wires), "wire"))
-	offer.Edits = append(offer.Edits, edit.RemoveAll(g.Doc.Text, g.Source.Get("edges"), func(wire *jsontree.Node) bool { return wires[wire] })...)
 	return offer
 }
 

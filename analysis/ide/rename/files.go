@@ -98,28 +98,34 @@ func (m mover) inString(doc *schema.Document, reference *jsontree.Node) {
 	}
 }
 
-// inReference keeps a reference's form: relative, absolute or a URL.
 func (m mover) inReference(at xref.Place, written string) {
 	target, err := loader.Locate(at.Doc.Location, written)
 	if err != nil || loader.IsRemote(target) {
 		return
 	}
-	base, moved := m.moves.after(at.Doc.Location), m.moves.after(target)
-	if same, _ := loader.Locate(base, written); same == moved || !m.Exists(target) {
-		return
+	rewritten := Reference(written, m.moves.after(at.Doc.Location), m.moves.after(target))
+	if rewritten != written && m.Exists(target) {
+		m.changes.rewrite(at, rewritten)
+	}
+}
+
+// Reference returns what names the file target from the file base, in the form of written: relative, absolute or a URL, and with its fragment.
+func Reference(written, base, target string) string {
+	if same, _ := loader.Locate(base, written); same == target {
+		return written
 	}
 	file := written[:strings.IndexAny(written+"#", "?#")]
-	path := loader.URL(moved)
+	path := loader.URL(target)
 	if !loader.IsURLLike(file) {
 		escapes := []string{"%", "%25", "#", "%23", "?", "%3F", `\`, "%5C"}
 		if strings.Contains(file, "%20") {
 			escapes = append(escapes, " ", "%20")
 		}
-		if path = strings.NewReplacer(escapes...).Replace(pathLike(file, filepath.Dir(base), moved)); loader.IsURLLike(path) {
+		if path = strings.NewReplacer(escapes...).Replace(pathLike(file, filepath.Dir(base), target)); loader.IsURLLike(path) {
 			path = "./" + path
 		}
 	}
-	m.changes.rewrite(at, path+written[len(file):])
+	return path + written[len(file):]
 }
 
 // pathLike returns the path of target as model is written: absolute, or from folder with or without "./".

@@ -202,7 +202,7 @@ func checkStarvedLoops(g *graphCheck) {
 			f.Message += `nothing else stops the loop, so first make a node on it wait for a port that can be withheld, and then make this wire "constant"`
 		} else {
 			f.Message += `make this wire "constant"`
-			f.offer("Make the wire constant", edit.Set(g.doc.Text, edge.Source, "constant", true))
+			f.offer("Make the wire constant", edit.SetWire(g.doc.Text, edge, "constant", true))
 		}
 	}
 }

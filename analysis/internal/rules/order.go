@@ -124,7 +124,7 @@ func checkStaleValues(g *graphCheck) {
 	for _, wire := range g.flow().Rounds().Frozen {
 		if edge := &g.Edges[wire]; !g.isNearMistake(wire) {
 			g.reportWire(edge, "constant", "port %s of %s changes in each round of a loop, but this wire is constant, so %s only ever gets its first value", quote(edge.Out), g.named(edge.From), g.named(edge.To)).
-				offer(`Remove "constant"`, edit.Remove(g.doc.Text, edge.Source, edge.Source.Get("constant")))
+				offer(`Remove "constant"`, edit.UnsetWire(g.doc.Text, edge, "constant")...)
 		}
 	}
 	for _, pair := range g.flow().Rounds().Stranded {

@@ -268,9 +268,9 @@ func (g *graphCheck) reportNoIn(edge *schema.Edge) *Finding {
 	if in == schema.ErrorPort {
 		in = "error" // A port named "$error" would fail a node that forwards it.
 	}
-	f.offer(`Set "in" to `+quote(in), g.setPort(edge, "in", in))
+	f.offer(`Set "in" to `+quote(in), edit.SetWire(g.doc.Text, edge, "in", in))
 	if edge.Out != schema.ErrorPort {
-		f.offer(`Remove "out", so that the wire only wakes its target`, edit.Remove(g.doc.Text, edge.Source, edge.Source.Get("out")))
+		f.offer(`Remove "out", so that the wire only wakes its target`, edit.UnsetWire(g.doc.Text, edge, "out")...)
 	}
 	return f
 }
@@ -298,32 +298,19 @@ func (g *graphCheck) reportNoOut(wire int) *Finding {
 	}
 	f := g.reportWire(edge, "", `this wire goes to port %s of %s but has no "out", so %s: name the port of %s that it comes from`,
 		quote(edge.In), g.named(edge.To), consequence, g.named(edge.From))
-	removeIn := edit.Remove(g.doc.Text, edge.Source, edge.Source.Get("in"))
+	removeIn := edit.UnsetWire(g.doc.Text, edge, "in")
 	if edge.In == schema.AllPorts {
 		in := edge.Source.Get("in")
 		if edge.Source.Get("out") == nil {
 			return f.offer(`Carry every port, with "out": "*"`, edit.ReplaceKey(in, "out"))
 		}
-		return f.offer(`Carry every port, with "out": "*"`, edit.Replace(in, ""), g.setPort(edge, "out", schema.AllPorts))
+		return f.offer(`Carry every port, with "out": "*"`, edit.Replace(in, ""), edit.SetWire(g.doc.Text, edge, "out", schema.AllPorts))
 	}
 	out := edge.In
 	if edge.FromNode >= 0 && !g.Node(edge.FromNode).Gives(out) && len(g.Node(edge.FromNode).Ports.Outputs) > 0 {
 		out = g.Node(edge.FromNode).Ports.Outputs[0].Name
 	}
-	return f.offer(`Set "out" to `+quote(out), g.setPort(edge, "out", out)).offer(`Remove "in", so that the wire only wakes its target`, removeIn)
-}
-
-// setPort names one end of a wire, next to the name of the other.
-func (g *graphCheck) setPort(edge *schema.Edge, key, port string) edit.Edit {
-	members := edge.Source.Members()
-	if edge.Source.Get(key) != nil {
-		return edit.Set(g.doc.Text, edge.Source, key, port)
-	}
-	index := len(members)
-	if key == "out" {
-		index = slices.IndexFunc(members, func(member jsontree.Node) bool { return member.Key == "in" })
-	}
-	return edit.InsertMember(g.doc.Text, edge.Source, index, key, port)
+	return f.offer(`Set "out" to `+quote(out), edit.SetWire(g.doc.Text, edge, "out", out)).offer(`Remove "in", so that the wire only wakes its target`, removeIn...)
 }
 
 func checkStarWires(g *graphCheck) {
@@ -333,6 +320,6 @@ func checkStarWires(g *graphCheck) {
 			continue
 		}
 		f := g.reportWire(edge, "in", `%s never runs: "in": "*" makes it wait for a port that is named "*"; remove "in", since "out": "*" already carries every port`, g.named(edge.To))
-		f.offer(`Remove "in"`, edit.Remove(g.doc.Text, edge.Source, edge.Source.Get("in"))).causes(starves(edge.Source))
+		f.offer(`Remove "in"`, edit.UnsetWire(g.doc.Text, edge, "in")...).causes(starves(edge.Source))
 	}
 }

@@ -9,6 +9,8 @@ export interface ClientNotifications {
 export interface ClientRequests {
   "bgl/targets": { params: BoardParams; result: Target[] };
   "bgl/graphs": { params: BoardParams; result: Graphs };
+  "bgl/nodeTypes": { params: NodeTypesParams; result: NodeType[] };
+  "bgl/copyNodes": { params: CopyParams; result: string };
   "bgl/awaitString": { params: AwaitString; result: null };
   "bgl/listTests": { params: ListTests; result: TestFile[] };
   "bgl/runTests": { params: RunTests; result: TestReport };
@@ -18,6 +20,7 @@ export interface ClientRequests {
 
 export interface Commands {
   "bgl.debug": { params: DebugTarget; result: null };
+  "bgl.editGraph": { params: GraphEdit; result: GraphEdited };
   "bgl.run": { params: Argument; result: Reply };
   "bgl.invoke": { params: Argument; result: Reply };
   "bgl.stop": { params: Argument; result: null };
@@ -81,6 +84,9 @@ export interface Graph {
   nodes: GraphNode[];
   wires: GraphWire[];
   findings: Finding[]; // those that are on no node or wire
+  comments?: GraphComment[];
+  readOnly?: string; // why it cannot be edited
+  tooLarge?: string; // why it should not be drawn; its nodes then have no `ports`
 }
 
 /** GraphNode is a node of a Graph. */
@@ -94,6 +100,9 @@ export interface GraphNode {
   entries: EntryPoint[];
   calls?: Callee[]; // the boards that it runs, or is given, by its type or configuration
   findings: Finding[];
+  tags?: string[]; // the labels of its start tags
+  at?: Point; // where its author put it
+  ports?: NodePorts;
 }
 
 /** EntryPoint says that runs with a label start at a node. */
@@ -115,19 +124,67 @@ export interface Finding {
   severity: "error" | "warning";
   message: string;
   range: Range;
+  fixes?: string[]; // the titles of its quick fixes
+}
+
+/** Point is a top left corner, as `metadata.visual` gives it. */
+export interface Point {
+  x: number;
+  y: number;
+}
+
+/** NodePorts is what a node takes and gives. A wire may name further ports. */
+export interface NodePorts {
+  doc?: string; // of a built-in component, in Markdown
+  inputs: NodePort[]; // with whatever else is configured
+  outputs: NodePort[];
+  takesAny?: boolean; // it has a use for inputs of any name
+  givesAny?: boolean;
+}
+
+/** NodePort is an input or an output of a node. */
+export interface NodePort {
+  name: string;
+  shape: string; // as a TypeScript type
+  kinds?: string[]; // the JSON types that it takes or gives; absent for all
+  doc?: string;
+  required?: boolean;
+  wanted?: boolean; // the node is meant to get it by wire
+  holds?: "script" | "text" | "ports";
+  choices?: string[]; // the usual strings
+  default?: string;
+  value?: Configured;
+}
+
+/** Configured is a value in a node's configuration. */
+export interface Configured {
+  kind: string; // its JSON type
+  text: string; // a string's content, or else JSON as it is written
+  cut?: boolean; // `text` is only the start
 }
 
 /** GraphWire is a wire of a Graph. Its ends may name nodes that do not exist. */
-export interface GraphWire {
+export interface GraphWire extends Wire {
+  pointer: string;
+  range: Range;
+  findings: Finding[];
+}
+
+/** Wire is what an item of `edges` says. */
+export interface Wire {
   from: string;
   to: string;
   out?: string;
   in?: string;
   optional?: boolean;
   constant?: boolean;
-  pointer: string;
+}
+
+/** GraphComment is an item of a graph's `metadata.comments`. */
+export interface GraphComment {
+  text: string;
   range: Range;
-  findings: Finding[];
+  at?: Point;
 }
 
 /** DebugTarget holds the launch arguments of a Debug lens. */
@@ -147,6 +204,76 @@ export interface StartDebugging {
 export interface DebugMessage {
   session: number; // the client's number for the session
   message?: string; // JSON text; the client leaves it out to say that the session is over
+}
+
+/** GraphEdit is an operation on a graph. */
+export interface GraphEdit extends GraphParams {
+  version: number; // of the text that the user saw
+  operation: Operation;
+  finding?: Range; // for a fix, the range of its finding
+}
+
+/** GraphParams names one graph of a file. */
+export interface GraphParams {
+  uri: DocumentUri;
+  graph: string; // a pointer
+}
+
+/** Operation is one change to a graph. Each field says which kinds use it. */
+export interface Operation {
+  kind: Kind;
+  nodes?: string[]; // ids: any number for remove, duplicate and extract; one for set, start and rename, and for insert without `type`
+  wires?: number[]; // indexes of the graph's wires: any number for remove; one for rewire and insert
+  wire?: Wire; // connect, rewire: the wire as it is to be. add: a loose wire, whose end without an id joins the new node
+  type?: string; // add, insert: the type of a new node
+  board?: string; // add, insert: the board that the new node invokes
+  at?: Point; // add, insert, paste, duplicate: written only where most nodes have a position
+  name?: string; // rename: the id. extract: the subgraph's. start: the label to add. fix: its title
+  old?: string; // start: the label to take away. rename: the declared port to rename, in place of the node
+  text?: string; // paste: a board's text
+  settings?: Setting[]; // set
+  places?: Placement[]; // move
+}
+
+/** Kind is what an Operation does. */
+export type Kind = "add" | "insert" | "connect" | "rewire" | "remove" | "paste" | "duplicate" | "set" | "start" | "move" | "extract" | "rename" | "fix";
+
+/** Setting is a value within a node. */
+export interface Setting {
+  path: string[]; // the keys that lead to it, from "configuration" or "metadata" on
+  json?: string; // absent to remove it
+}
+
+/** Placement is where a node or a comment is to be. */
+export interface Placement {
+  node?: string; // an id
+  comment?: number; // an index of `metadata.comments`, in place of a node
+  at: Point;
+}
+
+/** GraphEdited says that the edit was made. */
+export interface GraphEdited {
+  added: string[]; // the ids of the new nodes
+}
+
+/** NodeTypesParams asks for all node types, or for those that fit a wire. */
+export interface NodeTypesParams extends GraphParams {
+  wire?: Wire; // its loose end has no id
+}
+
+/** NodeType is something that can be added to a graph. */
+export interface NodeType {
+  type: string;
+  board?: string; // the file that such a node invokes
+  source: "component" | "kit" | "subgraph" | "board";
+  title?: string;
+  doc: string; // Markdown
+  port?: string; // the one that the loose wire would join
+}
+
+/** CopyParams names nodes by their ids. */
+export interface CopyParams extends GraphParams {
+  nodes: string[];
 }
 
 /** InputRequest is a form to fill in. */

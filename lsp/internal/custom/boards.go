@@ -12,6 +12,8 @@ package custom
 import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
+
+	"bgltools/analysis/ide/draw"
 )
 
 const (
@@ -64,19 +66,32 @@ type Graph struct {
 	Nodes    []GraphNode    `json:"nodes"`
 	Wires    []GraphWire    `json:"wires"`
 	Findings []Finding      `json:"findings"` // those that are on no node or wire
+	Comments []GraphComment `json:"comments,omitzero"`
+	ReadOnly string         `json:"readOnly,omitzero"` // why it cannot be edited
+	TooLarge string         `json:"tooLarge,omitzero"` // why it should not be drawn; its nodes then have no `ports`
+}
+
+// GraphComment is an item of a graph's `metadata.comments`.
+type GraphComment struct {
+	Text  string         `json:"text"`
+	Range protocol.Range `json:"range"`
+	At    *draw.Point    `json:"at,omitzero"`
 }
 
 // GraphNode is a node of a Graph.
 type GraphNode struct {
-	ID        string         `json:"id"` // unique in `nodes`: of two nodes with one id, the one that runs is listed
-	Type      string         `json:"type"`
-	Title     string         `json:"title,omitzero"`
-	Pointer   string         `json:"pointer"`
-	Range     protocol.Range `json:"range"`     // the whole node
-	Selection protocol.Range `json:"selection"` // its id, where a click should lead
-	Entries   []EntryPoint   `json:"entries"`
-	Calls     []Callee       `json:"calls,omitzero"` // the boards that it runs, or is given, by its type or configuration
-	Findings  []Finding      `json:"findings"`
+	ID        string          `json:"id"` // unique in `nodes`: of two nodes with one id, the one that runs is listed
+	Type      string          `json:"type"`
+	Title     string          `json:"title,omitzero"`
+	Pointer   string          `json:"pointer"`
+	Range     protocol.Range  `json:"range"`     // the whole node
+	Selection protocol.Range  `json:"selection"` // its id, where a click should lead
+	Entries   []EntryPoint    `json:"entries"`
+	Calls     []Callee        `json:"calls,omitzero"` // the boards that it runs, or is given, by its type or configuration
+	Findings  []Finding       `json:"findings"`
+	Tags      []string        `json:"tags,omitzero"` // the labels of its start tags
+	At        *draw.Point     `json:"at,omitzero"`   // where its author put it
+	Ports     *draw.NodePorts `json:"ports,omitzero"`
 }
 
 // Callee is a board or a module that a node names.
@@ -94,12 +109,7 @@ type EntryPoint struct {
 
 // GraphWire is a wire of a Graph. Its ends may name nodes that do not exist.
 type GraphWire struct {
-	From     string         `json:"from"`
-	To       string         `json:"to"`
-	Out      string         `json:"out,omitzero"`
-	In       string         `json:"in,omitzero"`
-	Optional bool           `json:"optional,omitzero"`
-	Constant bool           `json:"constant,omitzero"`
+	draw.Wire
 	Pointer  string         `json:"pointer"`
 	Range    protocol.Range `json:"range"`
 	Findings []Finding      `json:"findings"`
@@ -111,4 +121,5 @@ type Finding struct {
 	Severity string         `json:"severity" enum:"error warning"`
 	Message  string         `json:"message"`
 	Range    protocol.Range `json:"range"`
+	Fixes    []string       `json:"fixes,omitzero"` // the titles of its quick fixes
 }

@@ -12,6 +12,7 @@ func All() []server.Feature {
 		fixAll(),
 		refactorings(),
 		graphPreview(),
+		graphEditing(),
 		completion(),
 		hovers(),
 		symbols(),

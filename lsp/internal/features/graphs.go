@@ -2,10 +2,12 @@ package features
 
 import (
 	"context"
+	"fmt"
 	"path/filepath"
 	"slices"
 
 	"bgltools/analysis"
+	"bgltools/analysis/ide/draw"
 	"bgltools/analysis/ide/hover"
 	"bgltools/analysis/ide/outline"
 	"bgltools/analysis/sema"
@@ -15,6 +17,9 @@ import (
 	"bgltools/schema/jsontree"
 )
 
+// Past these, a drawing is slow to lay out and to drag in.
+const mostDrawnNodes, mostDrawnWires = 300, 600
+
 func graphPreview() server.Feature {
 	return server.Feature{Routes: server.Routes{custom.MethodGraphs: server.OnWorkspace(describeGraphs)}}
 }
@@ -23,10 +28,8 @@ func graphPreview() server.Feature {
 type findingLists map[*jsontree.Node]*[]custom.Finding
 
 func describeGraphs(ctx context.Context, v *server.View, params *custom.BoardParams) (*custom.Graphs, error) {
-	path, described := v.Path(params.URI), &custom.Graphs{}
-	if open := v.Document(path); open != nil {
-		described.Version = open.Version
-	}
+	path := v.Path(params.URI)
+	described := &custom.Graphs{Version: versionOf(v, path)}
 	if v.Doc = v.Board(path); v.Doc == nil {
 		return described, nil
 	}
@@ -41,10 +44,18 @@ func describeGraphs(ctx context.Context, v *server.View, params *custom.BoardPar
 	}
 	for _, finding := range result.Findings {
 		if list := lists.innermost(v.Doc, finding.Span); list != nil && finding.Severity >= analysis.Warning {
-			*list = append(*list, custom.Finding{Rule: finding.Rule, Severity: finding.Severity.String(), Message: finding.Message, Range: v.Range(v.Doc, finding.Span)})
+			*list = append(*list, describeFinding(v, &finding))
 		}
 	}
 	return described, nil
+}
+
+func describeFinding(v *server.View, finding *analysis.Finding) custom.Finding {
+	described := custom.Finding{Rule: finding.Rule, Severity: finding.Severity.String(), Message: finding.Message, Range: v.Range(v.Doc, finding.Span)}
+	for _, fix := range finding.Fixes {
+		described.Fixes = append(described.Fixes, fix.Title)
+	}
+	return described
 }
 
 func describeGraph(v *server.View, into *custom.Graph, graph *sema.Graph, lists findingLists) {
@@ -54,11 +65,17 @@ func describeGraph(v *server.View, into *custom.Graph, graph *sema.Graph, lists 
 		Nodes: make([]custom.GraphNode, 0, len(graph.Nodes)), Wires: make([]custom.GraphWire, len(graph.Edges)),
 	}
 	lists[graph.Source] = &into.Findings
+	if err := draw.ReadOnly(graph.Graph); err != nil {
+		into.ReadOnly = err.Error()
+	}
+	if len(graph.Nodes) > mostDrawnNodes || len(graph.Edges) > mostDrawnWires {
+		into.TooLarge = fmt.Sprintf("This graph has %d nodes and %d wires. Up to %d nodes and %d wires are drawn.", len(graph.Nodes), len(graph.Edges), mostDrawnNodes, mostDrawnWires)
+	}
+	for _, comment := range draw.Comments(graph.Graph) {
+		into.Comments = append(into.Comments, custom.GraphComment{Text: comment.Get("text").Str(), Range: v.Range(v.Doc, comment.Span()), At: draw.PositionOf(&comment)})
+	}
 	for i, edge := range graph.Edges {
-		into.Wires[i] = custom.GraphWire{
-			From: edge.From, To: edge.To, Out: edge.Out, In: edge.In, Optional: edge.Optional, Constant: edge.Constant,
-			Pointer: root.Pointer(edge.Source), Range: v.Range(v.Doc, edge.Source.Span()),
-		}
+		into.Wires[i] = custom.GraphWire{Wire: draw.WireOf(&edge), Pointer: root.Pointer(edge.Source), Range: v.Range(v.Doc, edge.Source.Span())}
 		lists[edge.Source] = &into.Wires[i].Findings
 	}
 
@@ -69,14 +86,22 @@ func describeGraph(v *server.View, into *custom.Graph, graph *sema.Graph, lists 
 		}
 	}
 	for i, node := range graph.Nodes {
-		if !node.Shadowed {
-			into.Nodes = append(into.Nodes, custom.GraphNode{
-				ID: node.ID, Type: node.Type, Title: node.Source.Get("metadata").Get("title").Str(), Pointer: root.Pointer(node.Source),
-				Range: v.Range(v.Doc, node.Source.Span()), Selection: v.Range(v.Doc, schema.NameSpan(node.Source)), Entries: entriesOf[i],
-				Calls: callees(v, graph, i),
-			})
-			lists[node.Source] = &into.Nodes[len(into.Nodes)-1].Findings
+		if node.Shadowed {
+			continue
 		}
+		described := custom.GraphNode{
+			ID: node.ID, Type: node.Type, Title: node.Source.Get("metadata").Get("title").Str(), Pointer: root.Pointer(node.Source),
+			Range: v.Range(v.Doc, node.Source.Span()), Selection: v.Range(v.Doc, schema.NameSpan(node.Source)), Entries: entriesOf[i],
+			Calls: callees(v, graph, i), At: draw.PositionOf(node.Source),
+		}
+		for _, tag := range node.Starts {
+			described.Tags = append(described.Tags, tag.Label)
+		}
+		if into.TooLarge == "" {
+			described.Ports = draw.PortsOf(graph, i)
+		}
+		into.Nodes = append(into.Nodes, described)
+		lists[node.Source] = &into.Nodes[len(into.Nodes)-1].Findings
 	}
 }
 

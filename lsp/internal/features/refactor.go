@@ -7,23 +7,33 @@ import (
 	"go.lsp.dev/protocol"
 
 	"bgltools/analysis/ide/refactor"
+	"bgltools/lsp/internal/custom"
 	"bgltools/lsp/internal/server"
 	"bgltools/schema/jsontree"
 )
 
-// refactorings offers changes to the node at the cursor.
+// refactorings offers changes to the selected nodes or wire.
 func refactorings() server.Feature {
-	return server.Feature{
-		ActionKind: protocol.CodeActionKindRefactorRewrite,
-		Actions: func(_ context.Context, v *server.View, selection jsontree.Span) ([]protocol.CodeAction, error) {
-			// A selection of whole lines begins in the indentation, outside its node.
-			selected := v.Doc.Text[selection.Start:selection.End]
-			offset := selection.End - len(strings.TrimLeft(selected, " \t\r\n"))
-			var actions []protocol.CodeAction
-			for _, offer := range refactor.At(v.Resolver(), v.Doc, offset) {
-				actions = append(actions, protocol.CodeAction{Title: offer.Title, Edit: v.EditOfBoard(offer.Edits)})
-			}
-			return actions, nil
-		},
+	// Helix puts the narrower kinds, such as "refactor.rewrite", before the actions that run a board.
+	return server.Feature{ActionKind: protocol.CodeActionKindRefactor, Actions: listRefactorings}
+}
+
+func listRefactorings(_ context.Context, v *server.View, selection jsontree.Span) ([]protocol.CodeAction, error) {
+	// A selection of whole lines begins in the indentation, outside its node.
+	selected := v.Doc.Text[selection.Start:selection.End]
+	selection.Start = selection.End - len(strings.TrimLeft(selected, " \t\r\n"))
+
+	resolver := v.Resolver()
+	var actions []protocol.CodeAction
+	if v.Server.Client.AppliesEdits {
+		for _, offer := range refactor.Operations(resolver, v.Doc, selection) {
+			graph := custom.GraphParams{URI: v.URI(v.Doc.Location), Graph: offer.Graph}
+			change := custom.GraphEdit{GraphParams: graph, Version: versionOf(v, v.Doc.Location), Operation: offer.Operation}
+			actions = append(actions, protocol.CodeAction{Title: offer.Title, Command: server.Command(offer.Title, custom.CommandEditGraph, change)})
+		}
 	}
+	for _, offer := range refactor.At(resolver, v.Doc, selection.Start) {
+		actions = append(actions, protocol.CodeAction{Title: offer.Title, Edit: v.EditOfBoard(offer.Edits)})
+	}
+	return actions, nil
 }

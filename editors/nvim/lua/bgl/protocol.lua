@@ -32,6 +32,9 @@
 ---@field nodes bgl.GraphNode[]
 ---@field wires bgl.GraphWire[]
 ---@field findings bgl.Finding[] # those that are on no node or wire
+---@field comments? bgl.GraphComment[]
+---@field readOnly? string # why it cannot be edited
+---@field tooLarge? string # why it should not be drawn; its nodes then have no `ports`
 
 ---GraphNode is a node of a Graph.
 ---@class bgl.GraphNode
@@ -44,6 +47,9 @@
 ---@field entries bgl.EntryPoint[]
 ---@field calls? bgl.Callee[] # the boards that it runs, or is given, by its type or configuration
 ---@field findings bgl.Finding[]
+---@field tags? string[] # the labels of its start tags
+---@field at? bgl.Point # where its author put it
+---@field ports? bgl.NodePorts
 
 ---EntryPoint says that runs with a label start at a node.
 ---@class bgl.EntryPoint
@@ -62,18 +68,60 @@
 ---@field severity "error"|"warning"
 ---@field message string
 ---@field range lsp.Range
+---@field fixes? string[] # the titles of its quick fixes
+
+---Point is a top left corner, as `metadata.visual` gives it.
+---@class bgl.Point
+---@field x number
+---@field y number
+
+---NodePorts is what a node takes and gives. A wire may name further ports.
+---@class bgl.NodePorts
+---@field doc? string # of a built-in component, in Markdown
+---@field inputs bgl.NodePort[] # with whatever else is configured
+---@field outputs bgl.NodePort[]
+---@field takesAny? boolean # it has a use for inputs of any name
+---@field givesAny? boolean
+
+---NodePort is an input or an output of a node.
+---@class bgl.NodePort
+---@field name string
+---@field shape string # as a TypeScript type
+---@field kinds? string[] # the JSON types that it takes or gives; absent for all
+---@field doc? string
+---@field required? boolean
+---@field wanted? boolean # the node is meant to get it by wire
+---@field holds? "script"|"text"|"ports"
+---@field choices? string[] # the usual strings
+---@field default? string
+---@field value? bgl.Configured
+
+---Configured is a value in a node's configuration.
+---@class bgl.Configured
+---@field kind string # its JSON type
+---@field text string # a string's content, or else JSON as it is written
+---@field cut? boolean # `text` is only the start
 
 ---GraphWire is a wire of a Graph. Its ends may name nodes that do not exist.
----@class bgl.GraphWire
+---@class bgl.GraphWire: bgl.Wire
+---@field pointer string
+---@field range lsp.Range
+---@field findings bgl.Finding[]
+
+---Wire is what an item of `edges` says.
+---@class bgl.Wire
 ---@field from string
 ---@field to string
 ---@field out? string
 ---@field in? string
 ---@field optional? boolean
 ---@field constant? boolean
----@field pointer string
+
+---GraphComment is an item of a graph's `metadata.comments`.
+---@class bgl.GraphComment
+---@field text string
 ---@field range lsp.Range
----@field findings bgl.Finding[]
+---@field at? bgl.Point
 
 ---DebugTarget holds the launch arguments of a Debug lens.
 ---@class bgl.DebugTarget
@@ -90,6 +138,67 @@
 ---@class bgl.DebugMessage
 ---@field session integer # the client's number for the session
 ---@field message? string # JSON text; the client leaves it out to say that the session is over
+
+---GraphEdit is an operation on a graph.
+---@class bgl.GraphEdit: bgl.GraphParams
+---@field version integer # of the text that the user saw
+---@field operation bgl.Operation
+---@field finding? lsp.Range # for a fix, the range of its finding
+
+---GraphParams names one graph of a file.
+---@class bgl.GraphParams
+---@field uri lsp.DocumentUri
+---@field graph string # a pointer
+
+---Operation is one change to a graph. Each field says which kinds use it.
+---@class bgl.Operation
+---@field kind bgl.Kind
+---@field nodes? string[] # ids: any number for remove, duplicate and extract; one for set, start and rename, and for insert without `type`
+---@field wires? integer[] # indexes of the graph's wires: any number for remove; one for rewire and insert
+---@field wire? bgl.Wire # connect, rewire: the wire as it is to be. add: a loose wire, whose end without an id joins the new node
+---@field type? string # add, insert: the type of a new node
+---@field board? string # add, insert: the board that the new node invokes
+---@field at? bgl.Point # add, insert, paste, duplicate: written only where most nodes have a position
+---@field name? string # rename: the id. extract: the subgraph's. start: the label to add. fix: its title
+---@field old? string # start: the label to take away. rename: the declared port to rename, in place of the node
+---@field text? string # paste: a board's text
+---@field settings? bgl.Setting[] # set
+---@field places? bgl.Placement[] # move
+
+---Kind is what an Operation does.
+---@alias bgl.Kind "add"|"insert"|"connect"|"rewire"|"remove"|"paste"|"duplicate"|"set"|"start"|"move"|"extract"|"rename"|"fix"
+
+---Setting is a value within a node.
+---@class bgl.Setting
+---@field path string[] # the keys that lead to it, from "configuration" or "metadata" on
+---@field json? string # absent to remove it
+
+---Placement is where a node or a comment is to be.
+---@class bgl.Placement
+---@field node? string # an id
+---@field comment? integer # an index of `metadata.comments`, in place of a node
+---@field at bgl.Point
+
+---GraphEdited says that the edit was made.
+---@class bgl.GraphEdited
+---@field added string[] # the ids of the new nodes
+
+---NodeTypesParams asks for all node types, or for those that fit a wire.
+---@class bgl.NodeTypesParams: bgl.GraphParams
+---@field wire? bgl.Wire # its loose end has no id
+
+---NodeType is something that can be added to a graph.
+---@class bgl.NodeType
+---@field type string
+---@field board? string # the file that such a node invokes
+---@field source "component"|"kit"|"subgraph"|"board"
+---@field title? string
+---@field doc string # Markdown
+---@field port? string # the one that the loose wire would join
+
+---CopyParams names nodes by their ids.
+---@class bgl.CopyParams: bgl.GraphParams
+---@field nodes string[]
 
 ---InputRequest is a form to fill in.
 ---@class bgl.InputRequest: bgl.At
