@@ -112,6 +112,7 @@ func TestCompletionChoices(t *testing.T) {
 		"wire keys":            {boardWithWire(`"from": "ask", ‸ "in": "x"`), "to|out|optional|constant|metadata"},
 		"key being changed":    {boardWithWire(`"fr‸om": "ask", "to": "say", "out": "", "in": ""`), "from|optional|constant|metadata"},
 		"new node":             {`{"nodes": [‸], "edges": []}`, "node"},
+		"new id":               {`{"nodes": [{"id": "map"}, {"id": "‸", "type": "map"}], "edges": [{"from": "map", "to": "ghost"}]}`, "ghost|map-2"},
 		"new wire":             {`{"nodes": [], "edges": [‸`, "wire|wire-all"},
 		"targets":              {boardWithWire(`"from": "get", "to": "‸"`), "fill|call|kit|pass on|say|ask|get"},
 		"sources":              {boardWithWire(`"from": ‸`), "ask|get|fill|call|kit|pass on|say"},
@@ -176,6 +177,7 @@ func TestCompletionChoices(t *testing.T) {
 func TestCompletionInOtherFiles(t *testing.T) {
 	for _, c := range []struct{ name, marked, want string }{
 		{"new.kit.json", `‸`, "kit"},
+		{"greeter.bgltest.json", `‸`, "tests"},
 		{"new.kit.json", `{"url": "k", "nodes": {"c": {"nodes": [{"id": "low"}], "edges": [{"to": "‸"}]}}}`, "low"},
 		{"bgl.config.json", `{"kits": [], "types": [], "exclude": [], "‸"}`, "$schema|replace|geminiModel|concurrency|rules|ignore"},
 		{"bgl.config.json", `{"rules": {"schema": "‸"}}`, "off|info|warning|error"},
@@ -227,8 +229,8 @@ func TestCompletionEdits(t *testing.T) {
 		{boardWithWire, "\"from\": \"ask\"\n\"‸\"\n\"in\": \"x\"", "to", `to": "$0",`, "\"from\": \"ask\",\n\"to\": \"\",\n\"in\": \"x\""},
 		{config, `‸`, "$board", `"\$board": "$0"`, `"$board": ""`},
 		{config, `"$board": "l‸`, "lib/", `lib/$0"`, `"$board": "lib/"`},
-		{nodes, `{"id": "a"}‸`, "node", `, { "id": "$1", "type": "$2" }`, `{"id": "a"}, { "id": "", "type": "" }`},
-		{nodes, `{"id": "a"} no‸ {"id": "b"}`, "node", `{ "id": "$1", "type": "$2" },`, `{"id": "a"}, { "id": "", "type": "" }, {"id": "b"}`},
+		{nodes, `{"id": "a"}‸`, "node", `, { "id": "$2", "type": "$1" }`, `{"id": "a"}, { "id": "", "type": "" }`},
+		{nodes, `{"id": "a"} no‸ {"id": "b"}`, "node", `{ "id": "$2", "type": "$1" },`, `{"id": "a"}, { "id": "", "type": "" }, {"id": "b"}`},
 		{func(to string) string { return `{"nodes": [{"id": "a \"$1\""}], "edges": [{"to": ` + to + `}]}` }, `‸`, `a "$1"`, `"a \\"\$1\\""`, `"a \"$1\""`},
 	} {
 		t.Run(c.typed, func(t *testing.T) {

@@ -1,6 +1,7 @@
 package complete
 
 import (
+	"slices"
 	"strings"
 
 	"bgltools/analysis/edit"
@@ -36,6 +37,8 @@ type choice struct {
 	deprecated   bool
 	// json is the template of a value that is not simply name as a string.
 	json string
+	// fillsBackwards has the last stop of json filled in first.
+	fillsBackwards bool
 	// keyValue is the template of what follows a key.
 	keyValue string
 	// doc is called only for the choices that are kept.
@@ -96,6 +99,9 @@ func (c *choice) item(s *slot, typed string) Item {
 		template, item.Edit.Span.End = template[:len(template)-1], s.token.End-1
 	}
 	item.Edit.Text, item.Stops = takeStops(template)
+	if c.fillsBackwards {
+		slices.Reverse(item.Stops)
+	}
 	return item
 }
 

@@ -11,6 +11,7 @@ import (
 	"bgltools/analysis/ide/outline"
 	"bgltools/analysis/sema"
 	"bgltools/runtime/host/disk"
+	"bgltools/runtime/standard"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 )
@@ -73,7 +74,7 @@ func TestEditsAndHoversStayWithinAnyCutOfABoard(t *testing.T) {
 			for _, item := range choicesAt(location, text, cut).Items {
 				spans = append(spans, item.Edit.Span)
 			}
-			for _, symbol := range outline.Flat(doc) {
+			for _, symbol := range outline.Flat(standard.Registry(), doc) {
 				spans = append(spans, symbol.Span, symbol.Selection)
 			}
 			for _, span := range spans {

@@ -54,7 +54,9 @@ func snippets(sub *schema.Subschema) []choice {
 		members := `"url": "` + stopStart + "my-kit" + stopEnd + `",` + "\n" + `"nodes": ` + block(`"`+stopStart+"echo"+stopEnd+`": `+block(boardMembers))
 		return []choice{snippet("kit", "a manifest with one component", block(members))}
 	case "node":
-		return []choice{snippet("node", "id and type", nodeTemplate)}
+		node := snippet("node", "id and type", nodeTemplate)
+		node.fillsBackwards = true // The type is chosen from a list, and the id can then be made from it.
+		return []choice{node}
 	case "edge":
 		return []choice{snippet("wire", "one port", wireTemplate), snippet("wire-all", "every port", starTemplate)}
 	case "module":

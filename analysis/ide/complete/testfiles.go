@@ -1,6 +1,7 @@
 package complete
 
 import (
+	"path/filepath"
 	"strings"
 
 	"bgltools/analysis/boardtests"
@@ -9,6 +10,7 @@ import (
 	"bgltools/analysis/ide/markup"
 	"bgltools/analysis/sema"
 	"bgltools/schema"
+	"bgltools/schema/value"
 )
 
 func (r *request) subject() *boardtests.Subject {
@@ -79,6 +81,8 @@ func testedPorts(s *boardtests.Subject, values boardtests.Values) (choices []cho
 func (r *request) testValues() []choice {
 	path := r.Path[1:]
 	switch {
+	case len(path) == 0:
+		return []choice{{name: "tests", detail: "a board and a first case", kind: Snippet, json: block(r.testMembers())}}
 	case cursor.Leads(path, "board"):
 		return r.testedBoards()
 	case cursor.Leads(path, "start"), cursor.Leads(path, "cases", cursor.AnyItem, "start"):
@@ -90,10 +94,23 @@ func (r *request) testValues() []choice {
 		}
 		return append(choices, choice{name: schema.DefaultLabel, kind: Value})
 	case cursor.Leads(path, "cases", cursor.AnyItem):
-		template := block(`"name": "` + emptyStop + `",` + "\n" + `"inputs": [{` + emptyStop + `}],` + "\n" + `"expect": {"outputs": []}`)
-		return []choice{{name: "case", detail: "whose outputs bgltest --update fills in", kind: Snippet, json: template}}
+		return []choice{{name: "case", detail: "whose outputs bgltest --update fills in", kind: Snippet, json: block(caseMembers)}}
 	}
 	return r.valuesOfSchema(r.Schema())
+}
+
+const caseMembers = `"name": "` + emptyStop + `",
+"inputs": [{` + emptyStop + `}],
+"expect": {"outputs": []}`
+
+// testMembers begin a test file, for the board of the same name if there is one.
+func (r *request) testMembers() string {
+	board := stringTemplate
+	namesake := strings.TrimSuffix(r.Doc.Location, ".bgltest.json") + ".bgl.json"
+	if _, err := r.files.Open(namesake); err == nil {
+		board = value.JSON(filepath.Base(namesake))
+	}
+	return `"board": ` + board + ",\n" + `"cases": [` + "\n\t" + strings.ReplaceAll(block(caseMembers), "\n", "\n\t") + "\n]"
 }
 
 func (r *request) testedBoards() (choices []choice) {

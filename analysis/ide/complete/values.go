@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"bgltools/analysis/ide/draw"
 	"bgltools/analysis/ide/hover"
 	"bgltools/analysis/ide/internal/cursor"
 	"bgltools/analysis/ide/markup"
@@ -31,6 +32,8 @@ func (r *request) values() []choice {
 		return r.nodeIDs()
 	case r.Role == cursor.WirePort:
 		return r.wirePorts()
+	case r.Role == cursor.NodeID:
+		return r.newIDs()
 	case r.Role == cursor.Type:
 		return r.types()
 	case r.Role == cursor.StartLabel:
@@ -93,6 +96,19 @@ func (r *request) nodeIDs() []choice {
 		}
 	}
 	return choices
+}
+
+// newIDs returns the ids that wires name and no node has, and one that is made from the node's type.
+func (r *request) newIDs() (choices []choice) {
+	for i := range r.Graph.Edges {
+		edge := &r.Graph.Edges[i]
+		for _, id := range [...]string{edge.From, edge.To} {
+			if r.Graph.NodeIndex(id) < 0 {
+				choices = append(choices, choice{name: id, detail: "named by a wire", kind: Node})
+			}
+		}
+	}
+	return append(choices, choice{name: draw.NewID(r.Graph.Graph, r.Node.Type), detail: "a new id", kind: Node})
 }
 
 func (r *request) types() []choice {

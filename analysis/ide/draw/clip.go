@@ -108,7 +108,7 @@ func (d *draft) paste(text string, at *Point) error {
 		return err
 	}
 
-	free, ids := d.ids(), map[string]string{}
+	free, ids := idsOf(d.Graph), map[string]string{}
 	var nodes, wires []*value.Object
 	for i := range clip.Nodes {
 		if node := &clip.Nodes[i]; !node.Shadowed {

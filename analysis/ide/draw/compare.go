@@ -17,8 +17,8 @@ import (
 const (
 	// mostRounds is how often a loop is followed round.
 	mostRounds = 3
-	// mostVisits bounds the work of one comparison, at about a second.
-	mostVisits = 200_000
+	// mostVisits bounds the work of one comparison, at a second or two.
+	mostVisits = 100_000
 	// otherPort stands for the results that no wire names.
 	otherPort = "any other port"
 )

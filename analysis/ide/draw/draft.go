@@ -96,14 +96,14 @@ func namesOf(list ...string) names {
 	return n
 }
 
-// ids also has those that only wires name, since a new node would be joined to those wires.
-func (d *draft) ids() names {
+// idsOf also has those that only wires name, since a new node would be joined to those wires.
+func idsOf(g *schema.Graph) names {
 	n := names{}
-	for i := range d.Nodes {
-		n[d.Nodes[i].ID] = true
+	for i := range g.Nodes {
+		n[g.Nodes[i].ID] = true
 	}
-	for i := range d.Edges {
-		n[d.Edges[i].From], n[d.Edges[i].To] = true, true
+	for i := range g.Edges {
+		n[g.Edges[i].From], n[g.Edges[i].To] = true, true
 	}
 	return n
 }

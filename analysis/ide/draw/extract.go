@@ -46,7 +46,7 @@ func (d *draft) extract(nodes []int, name string) error {
 		return fmt.Errorf("%q cannot be the name of a subgraph", name)
 	}
 	name = namesOf(d.SubgraphNames()...).take(cmp.Or(name, "part"))
-	ids := d.ids()
+	ids := idsOf(d.Graph)
 	x := extraction{Graph: d.facts(), selected: setOf(nodes), call: ids.take(name), input: ids.take(inputType), output: ids.take(outputType)}
 	for _, index := range nodes {
 		if err := x.check(x.Node(index)); err != nil {

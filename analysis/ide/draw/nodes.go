@@ -22,10 +22,15 @@ const (
 	PlainType = "passthrough"
 )
 
-// add appends a node, with an id made from its type or its board, and returns its index.
+// NewID returns an id that is free in a graph, for a node of a type or for one that calls a file.
+func NewID(g *schema.Graph, typeOrFile string) string {
+	stem, _, _ := strings.Cut(strings.TrimPrefix(path.Base(typeOrFile), "#"), ".")
+	return idsOf(g).take(cmp.Or(stem, "node"))
+}
+
+// add appends a node, and returns its index.
 func (d *draft) add(op Operation) int {
-	stem, _, _ := strings.Cut(strings.TrimPrefix(path.Base(cmp.Or(op.Board, op.Type)), "#"), ".")
-	id := d.ids().take(cmp.Or(stem, "node"))
+	id := NewID(d.Graph, cmp.Or(op.Board, op.Type))
 	node := value.ObjectOf("id", id, "type", op.Type)
 	if op.Board != "" {
 		node.Set("configuration", value.ObjectOf(boardPort, op.Board))

@@ -11,6 +11,7 @@ import (
 	"bgltools/analysis/ide/complete"
 	"bgltools/analysis/ide/embedded"
 	"bgltools/lsp/internal/server"
+	"bgltools/schema/jsontree"
 )
 
 // completion offers what can be typed at the cursor.
@@ -88,7 +89,8 @@ func snippetOf(item *complete.Item, typed func(string) string) string {
 	}
 	var snippet strings.Builder
 	text, done := item.Edit.Text, 0
-	for i, stop := range item.Stops {
+	for _, stop := range slices.SortedFunc(slices.Values(item.Stops), func(a, b jsontree.Span) int { return a.Start - b.Start }) {
+		i := slices.Index(item.Stops, stop)
 		snippet.WriteString(escape(text[done:stop.Start]))
 		switch done = stop.End; {
 		case stop.Start < stop.End:
