@@ -179,7 +179,7 @@ func TestCompletionInOtherFiles(t *testing.T) {
 		{"new.kit.json", `‸`, "kit"},
 		{"greeter.bgltest.json", `‸`, "tests"},
 		{"new.kit.json", `{"url": "k", "nodes": {"c": {"nodes": [{"id": "low"}], "edges": [{"to": "‸"}]}}}`, "low"},
-		{"bgl.config.json", `{"kits": [], "types": [], "exclude": [], "‸"}`, "$schema|replace|geminiModel|concurrency|rules|ignore"},
+		{"bgl.config.json", `{"kits": [], "types": [], "exclude": [], "‸"}`, "$schema|replace|model|geminiModel|concurrency|rules|ignore"},
 		{"bgl.config.json", `{"rules": {"schema": "‸"}}`, "off|info|warning|error"},
 		{"package.json", `{"name": "app", ‸}`, ""},
 	} {

@@ -26,10 +26,8 @@ type call struct {
 	standpoint
 	// journal is that of the visit or of its item, or nil.
 	journal Journal
-	// wired holds the values of a visited input, for its questions.
-	wired *value.Object
 
-	// inCode is set where the visit's code uses a component, whose failure the code gets as a value.
+	// inCode is set where the visit's code uses a component, or its model a tool, and gets a failure as a value.
 	inCode bool
 	// silentCall is set when the visit has called a board that reached no output.
 	silentCall *silentCall
@@ -90,6 +88,10 @@ func (c *call) ForEachItem(ctx context.Context, count int, do func(call componen
 
 // Invoke implements component.Call.
 func (c *call) Invoke(ctx context.Context, board component.Board, inputs *value.Object) (*value.Object, error) {
+	return c.invoke(ctx, board, inputs, nil)
+}
+
+func (c *call) invoke(ctx context.Context, board component.Board, inputs *value.Object, tool *toolCall) (*value.Object, error) {
 	if len(c.path) > MaxCallDepth {
 		return nil, c.finish(Failed, "boards call boards more deeply than the limit of 1,000 levels")
 	}
@@ -100,6 +102,10 @@ func (c *call) Invoke(ctx context.Context, board component.Board, inputs *value.
 	}
 	if board.Args.Len() > 0 {
 		callee.supplied = inputs.Overlay(board.Args)
+	}
+	if tool != nil {
+		tool.args, tool.entries = board.Args, callee.entries.For(schema.DefaultLabel)
+		callee.tool = tool
 	}
 	if c.task.board == nil {
 		c.task.board = callee.program
@@ -137,6 +143,16 @@ func (c *call) Use(ctx context.Context, name string, inputs *value.Object) (*val
 func (c *call) Log(level, text string) {
 	if c.run.OnLog != nil {
 		c.report(c.place(), func(at Place) { c.run.OnLog(at, level, text) })
+	}
+}
+
+// IsWatched implements component.Call.
+func (c *call) IsWatched() bool { return c.run.OnDelta != nil }
+
+// Show implements component.Call.
+func (c *call) Show(change component.Delta) {
+	if c.IsWatched() {
+		c.report(c.place(), func(at Place) { c.run.OnDelta(at, change) })
 	}
 }
 

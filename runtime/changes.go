@@ -52,13 +52,29 @@ func (s changeSearch) inNode(site nodeSite) bool {
 		return true
 	}
 	return slices.ContainsFunc(step.definition.PortsAt(site).Inputs, func(port component.Port) bool {
-		return port.Holds == component.BoardReference && !component.Absent(site, port.Name) && s.inBoard(s.configured(site, port.Name))
+		switch {
+		case component.Absent(site, port.Name):
+			return false
+		case port.Holds == component.BoardList:
+			list := component.Fixed(site, port.Name)
+			for i := range list.Items() {
+				if s.inBoard(s.written(site, &list.Children[i])) {
+					return true
+				}
+			}
+			return list == nil
+		}
+		return port.Holds == component.BoardReference && s.inBoard(s.configured(site, port.Name))
 	})
 }
 
 // configured returns the board that a port has on every visit, or nil.
 func (s changeSearch) configured(site nodeSite, port string) *schema.Graph {
-	reference := component.Fixed(site, port)
+	return s.written(site, component.Fixed(site, port))
+}
+
+// written returns the board that a value in a node's configuration gives, or nil.
+func (s changeSearch) written(site nodeSite, reference *jsontree.Node) *schema.Graph {
 	if key, _ := capabilityKey(reference.ObjectValue()); key != "" {
 		reference = reference.Get(key)
 	}

@@ -22,6 +22,7 @@ type frame struct {
 	invoked  bool          // invoke mode
 	supplied *value.Object // what its inputs get in invoke mode
 	returned *value.Object // its first output in invoke mode, which ends it
+	tool     *toolCall     // set if a model has called the board
 	answers  value.Object  // the values that it has given to the inputs of boards below it
 
 	// journal is that of this run of the board, or nil.

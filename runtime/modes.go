@@ -15,25 +15,23 @@ import (
 // Receive implements component.Call.
 func (c *call) Receive(ctx context.Context, values *value.Object) (*value.Object, error) {
 	schema, given := values.Object("schema"), c.frame.supplied
-	c.wired = values
-	if !c.frame.invoked {
+	if c.asksUser() {
 		var err error
-		if given, err = c.request(ctx, schema); err != nil {
+		if given, err = c.request(ctx, schema, values); err != nil {
 			return nil, err
 		}
 	}
-	if c.frame.caller == nil {
+	if c.frame.caller == nil || c.asksUser() {
 		if err := c.refuseMisspelt(given, schema.Object("properties")); err != nil {
 			return nil, err
 		}
 	}
 	var added []value.Member
-	for name, declared := range schema.Object("properties").All() {
+	for name := range schema.Object("properties").All() {
 		if given.Has(name) {
 			continue
 		}
-		property, _ := declared.(*value.Object)
-		v, found, err := c.complete(ctx, name, property, schema.Lists("required", name))
+		v, found, err := c.complete(ctx, name, values)
 		if err != nil {
 			return nil, boardError{err}
 		}
@@ -74,7 +72,7 @@ func (c *call) takesInput(name string) bool {
 		return input.Config.Get("schema").Get("properties").Get(name) != nil ||
 			slices.ContainsFunc(input.Out, func(edge int32) bool { return graph.Edges[edge].Out == name })
 	}
-	if !c.frame.invoked {
+	if c.asksUser() {
 		return takes(c.node)
 	}
 	// In invoke mode all inputs get the same values.
@@ -86,9 +84,11 @@ func (c *call) takesInput(name string) bool {
 	return c.frame.args.Has(name)
 }
 
-// complete finds the value of a declared port that an input was not given.
-func (c *call) complete(ctx context.Context, name string, property *value.Object, required bool) (value.Value, bool, error) {
-	nested := c.frame.caller != nil
+// complete finds the value of a declared port that an input with those values was not given.
+func (c *call) complete(ctx context.Context, name string, values *value.Object) (value.Value, bool, error) {
+	declared := values.Object("schema")
+	property, required := declared.Object("properties").Object(name), declared.Lists("required", name)
+	nested := c.frame.caller != nil && c.frame.tool == nil // What a model or the user left out is not asked for again.
 	switch {
 	case required && (nested || !property.Has("default")):
 		return nil, false, fmt.Errorf("the required input %q was not given", name)
@@ -107,7 +107,7 @@ func (c *call) complete(ctx context.Context, name string, property *value.Object
 			return nil, false, err
 		}
 	}
-	v, found, err := c.frame.above().answer(ctx, c, name, property)
+	v, found, err := c.frame.above().answer(ctx, c, name, values)
 	if err == nil && !found {
 		err = fmt.Errorf("the input %q has no default, and no caller gave it", name)
 	}
@@ -119,18 +119,21 @@ func (f *frame) knows(name string) bool {
 	return f != nil && (f.answers.Has(name) || f.supplied.Has(name) || f.above().knows(name))
 }
 
-// answer gives a board below this one the value of one name.
-func (f *frame) answer(ctx context.Context, asker *call, name string, property *value.Object) (v value.Value, found bool, err error) {
+// answer gives one name to an input, with those values, of a board below this one.
+func (f *frame) answer(ctx context.Context, asker *call, name string, values *value.Object) (v value.Value, found bool, err error) {
 	if v, found = f.answers.Lookup(name); found {
 		return v, true, nil
 	}
-	if !f.invoked {
+	property := values.Object("schema").Object("properties").Object(name)
+	switch v, found = f.given(name); {
+	case found:
+	case !f.invoked || f.tool != nil:
 		var reply *value.Object
 		wanted := value.ObjectOf("type", "object", "properties", value.ObjectOf(name, property.Clone()), "required", []value.Value{name})
-		reply, err = asker.request(ctx, wanted)
+		reply, err = asker.request(ctx, wanted, values)
 		v, found = reply.Lookup(name)
-	} else if v, found = f.supplied.Lookup(name); !found && f.caller != nil {
-		v, found, err = f.above().answer(ctx, asker, name, property)
+	case f.caller != nil:
+		v, found, err = f.above().answer(ctx, asker, name, values)
 	}
 	if found && !property.Lists("behavior", "transient") {
 		f.answers.Set(name, v)
@@ -138,10 +141,28 @@ func (f *frame) answer(ctx context.Context, asker *call, name string, property *
 	return v, found, err
 }
 
-// request takes the user's next answer, for the visited input.
-func (c *call) request(ctx context.Context, schema *value.Object) (reply *value.Object, err error) {
+// wiredAmong returns those of the visited input's values that came by wire.
+func (c *call) wiredAmong(values *value.Object) *value.Object {
+	wired := value.NewObject(0)
+	site := nodeSite{program: c.frame.program, index: c.index}
+	for name, v := range values.All() {
+		if name != "schema" && (site.Configured(name) == nil || site.Wired(name)) {
+			wired.Set(name, v)
+		}
+	}
+	return wired
+}
+
+// request takes the user's next answer, for the visited input with those values.
+func (c *call) request(ctx context.Context, schema, values *value.Object) (reply *value.Object, err error) {
+	if !c.canAsk() {
+		return nil, errNoUser
+	}
+	if err := c.AwaitTurn(ctx); err != nil {
+		return nil, err
+	}
 	at := c.place()
-	at.Values = c.wired.Without("schema")
+	at.Wired = c.wiredAmong(values)
 	ask := func(schema *value.Object) (*value.Object, error) {
 		if c.run.OnInput == nil {
 			return nil, ErrNoAnswer

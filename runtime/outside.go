@@ -35,6 +35,7 @@ func (c *call) send(ctx context.Context, request *component.Request) *Exchange {
 	if x.Err != nil {
 		return x
 	}
+	request = c.withBaton(request)
 	ctx = component.WithOrder(ctx, hostOrder{c})
 	c.run.unlocked(func() {
 		if c.journal == nil {
@@ -44,6 +45,20 @@ func (c *call) send(ctx context.Context, request *component.Request) *Exchange {
 		}
 	})
 	return x
+}
+
+// withBaton lets a request's OnPiece use the visit, though the Host calls it while the visit has given up the baton.
+func (c *call) withBaton(request *component.Request) *component.Request {
+	if request.OnPiece == nil {
+		return request
+	}
+	guarded := *request
+	guarded.OnPiece = func(piece []byte) {
+		c.run.baton.Lock()
+		defer c.run.baton.Unlock()
+		request.OnPiece(piece)
+	}
+	return &guarded
 }
 
 // reportWait tells OnWait of a wait, and returns the function that tells it of the end.

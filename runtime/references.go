@@ -86,8 +86,11 @@ func (c *call) mayName(reference string) bool {
 	if location, err := loader.Locate(doc.Location, reference); err != nil || loader.IsRemote(location) {
 		return true
 	}
+	names := func(v jsontree.Node) bool {
+		return slices.Contains([]string{v.Str(), v.Get("path").Str(), v.Get("url").Str()}, reference)
+	}
 	holds := func(port jsontree.Node) bool {
-		return slices.Contains([]string{port.Str(), port.Get("path").Str(), port.Get("url").Str()}, reference)
+		return names(port) || slices.ContainsFunc(port.Items(), names)
 	}
 	return !c.borrowed && !doc.Derived && !loader.IsRemote(doc.Location) &&
 		(c.node.Type == reference || slices.ContainsFunc(c.node.Config.Members(), holds))

@@ -81,6 +81,10 @@ type Runner struct {
 	Advise func(err error) string
 	// OnLog gets what scripts log. The level is a method of JavaScript's console.
 	OnLog func(at Place, level, text string)
+	// OnDelta gets a model's answer as it grows. With it, models are asked for streams.
+	OnDelta func(at Place, change component.Delta)
+	// Mask hides secrets in the message of a tool's failure, before a model is told it.
+	Mask func(text string) string
 }
 
 // ErrNoAnswer is what OnInput returns when it has no answer left.
@@ -150,8 +154,8 @@ type Place struct {
 	Node  *schema.Node
 	// Item is the item of the innermost map or reduce that the node runs for.
 	Item Item
-	// Values are those that an input was given besides its schema. Only the place of a question has them.
-	Values *value.Object
+	// Wired, in the place of a question, holds the values that were wired into the input, for whoever answers to see.
+	Wired *value.Object
 }
 
 // Item is one item of a list. The zero Item is none.

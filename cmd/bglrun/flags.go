@@ -24,6 +24,7 @@ const examples = `  bglrun chat.bgl.json
   bglrun --mode invoke --input '{"name": "Ada"}' greet.bgl.json
   bglrun --start describe --trace 'tools.bgl.json#search'
   bglrun --secret GEMINI_KEY --record poem.har --input @topic.json poem.bgl.json
+  OPENAI_BASE_URL=http://localhost:11434/v1 bglrun --model openai/llama3.2 chat.bgl.json
   bglrun --replay poem.har --input @topic.json --format jsonl poem.bgl.json
   bglrun --save-test 'greets Ada' --input '{"name": "Ada"}' greet.bgl.json
   bglrun --batch tickets.jsonl triage.bgl.json > queues.jsonl
@@ -36,7 +37,7 @@ type commandLine struct {
 	saveTest, state, resume                            *string
 	inputs, kits                                       *[]string
 	grants                                             cli.Grants
-	trace, resend                                      *bool
+	trace, stream, resend                              *bool
 	maxSteps, concurrency                              *int
 	timeout                                            *time.Duration
 }
@@ -52,6 +53,7 @@ func newCommandLine() commandLine {
 		batch:       f.String("batch", "", "invoke the board for each line of JSON in `FILE`, or in standard input for -"),
 		concurrency: f.Int("concurrency", 0, "let `N` items of a map or lines of a batch work at once, and all their requests overlap; without it 8 do, and only GETs and model calls overlap"),
 		trace:       f.Bool("trace", false, "print each visit too, with its inputs and results"),
+		stream:      f.Bool("stream", false, "print a model's answer as it arrives, as is the default for text on a terminal"),
 		maxSteps:    f.Int("max-steps", 0, "stop after `N` visits"),
 		timeout:     f.Duration("timeout", 0, "stop after a `DURATION`, such as 30s or 5m"),
 		kits:        f.StringArray("kit", nil, "a kit manifest `FILE` whose components the board may use; repeatable"),
@@ -77,8 +79,8 @@ func (c commandLine) options(stdin io.Reader) (session.Options, error) {
 		return options, errors.New("give one board to run; see bglrun --help")
 	case loader.IsRemote(c.flags.Arg(0)):
 		return options, errors.New("the board must be a file: download it, or call its URL from an invoke node")
-	case c.flags.Changed("save-test") && (*c.batch != "" || len(*c.kits) > 0 || *c.config != ""):
-		return options, errors.New("--save-test takes no --batch, --kit or --config: a case is one run, under the config that is nearest to its board")
+	case c.flags.Changed("save-test") && (*c.batch != "" || len(*c.kits) > 0 || *c.config != "" || c.grants.Model() != ""):
+		return options, errors.New("--save-test takes no --batch, --kit, --config or --model: a case is one run, under the config that is nearest to its board")
 	case c.flags.Changed("save-test") && (*c.saveTest == "" || strings.HasPrefix(*c.saveTest, "--")):
 		return options, errors.New("--save-test takes the name of the case")
 	case *c.maxSteps < 0 || *c.timeout < 0:
@@ -92,7 +94,7 @@ func (c commandLine) options(stdin io.Reader) (session.Options, error) {
 		}
 		options.Invoke, *c.format = true, "json"
 	}
-	options.Concurrency = *c.concurrency
+	options.Concurrency, options.Model = *c.concurrency, c.grants.Model()
 	options.Path, options.Fragment = disk.SplitFragment(c.flags.Arg(0), cli.Absolute)
 	if c.flags.Changed("max-steps") {
 		options.MaxSteps = c.maxSteps

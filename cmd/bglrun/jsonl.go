@@ -5,6 +5,7 @@ import (
 
 	"bgltools/cmd/internal/cli"
 	"bgltools/runtime"
+	"bgltools/runtime/component"
 	"bgltools/runtime/session"
 	"bgltools/schema/value"
 )
@@ -32,6 +33,17 @@ func (p jsonlPrinter) event(e session.Event) {
 		return
 	case session.Input:
 		line.Set("schema", cmp.Or(e.Schema, value.NewObject(0)))
+		if e.Wired.Len() > 0 {
+			line.Set("values", e.Wired)
+		}
+	case session.Delta:
+		if e.Delta.Step == component.Completed || e.Delta.Step == component.Abandoned {
+			return
+		}
+		line.Set("text", e.Delta.Text)
+		if e.Delta.Step == component.Withdrawn {
+			line.Set("reset", true)
+		}
 	case session.Output:
 		line.Set("values", e.Values)
 	case session.Log:

@@ -56,6 +56,7 @@ func run(args []string, stdin *os.File, stdout, stderr io.Writer) int {
 	text := textPrinter{screen: screen, asks: asks}
 	format := map[string]printer{"text": text, "jsonl": jsonlPrinter{screen}, "json": jsonPrinter{text}}[*command.format]
 	options.Emit = format.event
+	options.Deltas = *command.stream || !command.flags.Changed("stream") && *command.format == "text" && cli.IsTerminal(stderr)
 	var lines *batch
 	status := func() string { return "" }
 	if *command.batch != "" {

@@ -69,7 +69,7 @@ func (p *prompter) askForm(_ context.Context, form session.Form) (*value.Object,
 		p.hasShown = true
 		p.hint(`Enter takes the value in brackets. @FILE reads a file, ` + fence + ` opens and closes several lines, and Ctrl-D ends the run.`)
 	}
-	p.screen.note(paint(p.screen.stderr, bold, "input "+printable.Line(form.Title)))
+	p.screen.note(paint(p.screen.stderr, bold, "input "+printable.Line(form.Title)) + partLines(form.WiredParts()))
 	answer := value.NewObject(len(form.Fields))
 	for _, field := range form.Fields {
 		if field.Description != "" {

@@ -23,6 +23,7 @@ type screen struct {
 	mutex     sync.Mutex
 	lastWrite time.Time
 	progress  bool // the progress line is showing
+	growing   bool // a model's answer is arriving, and its last line is open
 	quiet     bool // a prompt is open, or the run has ended
 	err       error
 }
@@ -76,7 +77,10 @@ func (s *screen) makeRoom() {
 	if s.progress {
 		fmt.Fprint(s.stderr, clearLine)
 	}
-	s.progress, s.lastWrite = false, time.Now()
+	if s.growing {
+		fmt.Fprintln(s.stderr)
+	}
+	s.progress, s.growing, s.lastWrite = false, false, time.Now()
 }
 
 // showProgress keeps a line on a terminal, with what status says, while the run has shown nothing there for a while.
@@ -89,7 +93,7 @@ func (s *screen) showProgress(ctx context.Context, status func() string) {
 		defer ticker.Stop()
 		for ; ctx.Err() == nil; <-ticker.C {
 			s.mutex.Lock()
-			if !s.quiet && time.Since(s.lastWrite) > 1500*time.Millisecond {
+			if !s.quiet && !s.growing && time.Since(s.lastWrite) > 1500*time.Millisecond {
 				fmt.Fprintf(s.stderr, "%sRunning for %s%s. Ctrl-C stops it.", clearLine, time.Since(started).Round(time.Second), status())
 				s.progress = true
 			}

@@ -35,18 +35,28 @@ func (p textPrinter) event(e session.Event) {
 		p.result(traceLine(p.stdout, e) + "\n")
 	case session.Log:
 		p.note(paint(p.stderr, dim, e.Level+" "+place+":") + block(e.Text))
-	case session.Output:
-		var out strings.Builder
-		out.WriteString(paint(p.stdout, bold, "output "+place) + "\n")
-		for _, part := range e.Parts() {
-			if part.Kind == prompt.ImagePart {
-				size := base64.RawStdEncoding.DecodedLen(len(strings.TrimRight(part.Data, "=")))
-				part.Text = fmt.Sprintf("(%s, %d bytes)", part.MimeType, size)
-			}
-			out.WriteString("  " + printable.Text(printable.Line(part.Title)+":"+block(part.Text)) + "\n")
+	case session.Delta:
+		p.delta(e)
+	case session.Input:
+		if e.Values = e.Wired; !p.asks && e.Wired.Len() > 0 { // A prompt shows them itself.
+			p.note(paint(p.stderr, bold, "input "+place) + partLines(e.Parts()))
 		}
-		p.result(out.String())
+	case session.Output:
+		p.result(paint(p.stdout, bold, "output "+place) + partLines(e.Parts()) + "\n")
 	}
+}
+
+// partLines returns values as lines to follow a heading.
+func partLines(parts []prompt.Part) string {
+	var out strings.Builder
+	for _, part := range parts {
+		if part.Kind == prompt.ImagePart {
+			size := base64.RawStdEncoding.DecodedLen(len(strings.TrimRight(part.Data, "=")))
+			part.Text = fmt.Sprintf("(%s, %d bytes)", part.MimeType, size)
+		}
+		out.WriteString("\n  " + printable.Text(printable.Line(part.Title)+":"+block(part.Text)))
+	}
+	return out.String()
 }
 
 func (p textPrinter) end(result session.Result) {

@@ -55,7 +55,7 @@ func newCommandLine() commandLine {
 
 // job returns all of the job but its paths and its printer.
 func (c commandLine) job() (suite.Job, error) {
-	job := suite.Job{Files: disk.Files{}, Update: *c.update, Workers: runtime.GOMAXPROCS(0)}
+	job := suite.Job{Files: disk.Files{}, Update: *c.update, Model: c.grants.Model(), Workers: runtime.GOMAXPROCS(0)}
 	granted, err := c.grants.Options()
 	if err != nil {
 		return job, err

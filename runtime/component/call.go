@@ -24,6 +24,11 @@ type Call interface {
 	Load(ctx context.Context, reference value.Value) (Board, error)
 	// Invoke runs a board in invoke mode, and returns its output's values, which are empty if it reaches none.
 	Invoke(ctx context.Context, board Board, inputs *value.Object) (*value.Object, error)
+	// ToolParameters returns the JSON Schema of what a model may give to a board.
+	ToolParameters(ctx context.Context, board Board) (*value.Object, error)
+	// CallTool is Invoke with a model's arguments, which it holds to the board's ToolParameters. Only the board's entry points
+	// get them, and any other question in it is put to the user. The error may be shown to the model.
+	CallTool(ctx context.Context, board Board, parameters, arguments *value.Object) (*value.Object, error)
 	// ForItem returns the same visit, at work on one item of a list. Traces and failures name the item.
 	ForItem(index int) Call
 	// ForEachItem calls do with ForItem of each index. The calls may take turns while they wait,
@@ -45,6 +50,10 @@ type Call interface {
 	Output(node string, values *value.Object) error
 	// Log shows the user a line under the visited node's name. The level is a method of JavaScript's console.
 	Log(level, text string)
+	// IsWatched reports whether anyone sees what is given to Show.
+	IsWatched() bool
+	// Show tells of a change in a text that the visit is still making.
+	Show(change Delta)
 	// Annotate adds a fact about the visit to the trace, such as the tokens that a model used.
 	Annotate(key string, fact value.Value)
 

@@ -30,6 +30,11 @@ type Definition struct {
 	Refine func(site Site, ports *Ports)
 	// Gives, if set, returns the shape of a node's results, where more is known of them than Ports says.
 	Gives func(flow Flow) *shape.Shape
+	// Relays is set where any output may hold an input as it is, or a part of one, so that whoever gives the input chooses the output.
+	Relays bool
+	// DescribeMain, on the component that runs a board's main module, returns the schema of what the board of call takes.
+	// reads lists the keys that the code reads, if they are known.
+	DescribeMain func(ctx context.Context, call Call, reads []string) (*value.Object, error)
 
 	// OutOfOrder lets the component run in an item of a map before the earlier items have ended.
 	// Set it if Run reaches all that it shares or changes through its Call.
@@ -58,6 +63,8 @@ type Setting struct {
 	Name string
 	// FromEnvironment is for a setting that must not come with the repository, such as where a key is sent.
 	FromEnvironment bool
+	// IsGrant makes Name that of a secret. The setting is then "" unless the user granted that secret before the run.
+	IsGrant bool
 }
 
 // PortsAt returns the ports of one node of this type. The caller must not change them.

@@ -29,10 +29,16 @@ type Request struct {
 	Body   []byte
 	// Repeatable says that it changes nothing, though it is no GET, so it may be sent before the earlier items of a map have ended.
 	Repeatable bool
-	// Identity, if set, is what a journal compares in place of the URL, the header and the body.
-	Identity []byte
 	// Lasting asks the Host to let it end though the run is stopped, unless it has not left yet, and to mark the error NotSent then.
 	Lasting bool
+	// Trusted says that the address came from the user's environment, and not from a board, so its host needs no grant.
+	Trusted bool
+	// OnPiece, if set, gets the body of a successful reply as it arrives, and must not keep the bytes. The time limit is then for each silence.
+	// A Host may leave out any end of the body, or all of it. The Response is whole either way.
+	OnPiece func(piece []byte)
+	// Identity, if set, returns what the request asks, apart from its address and from whether it streams.
+	// The reply to any request with the same identity will do.
+	Identity func() Post
 }
 
 // Changes reports whether the request may change something.
@@ -46,6 +52,10 @@ func (e *NotSent) Unwrap() error { return e.Err }
 
 // Response is an HTTP reply, with its body decompressed.
 type Response struct {
+	// MarkFailed, if set, tells the run's journal that this reply was of no use though its status is a success,
+	// so that going on after the visit's failure sends the request again.
+	MarkFailed func()
+
 	Status     int
 	StatusText string
 	Header     http.Header

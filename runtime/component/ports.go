@@ -120,7 +120,14 @@ const (
 	PortSchema
 	// ValueSchema is a JSON Schema that describes one value.
 	ValueSchema
+	// BoardList is a list of what a BoardReference holds. The node calls them with values that no wire shows.
+	BoardList
 )
+
+// Runs reports whether such a value is, or names, a board or code.
+func (c Content) Runs() bool {
+	return c == BoardReference || c == BoardList || c == ModuleID || c == JavaScript || c == JSONata
+}
 
 // Input returns the input of that name, or nil.
 func (p *Ports) Input(name string) *Port { return find(p.Inputs, name) }

@@ -21,7 +21,7 @@ import (
 
 // Limits of a request. Passing one is an error that names it.
 const (
-	// TimeLimit runs from dialling to the end of the reply, and starts anew after a redirect.
+	// TimeLimit runs from dialling to the end of the reply, and starts anew after a redirect, and after each piece of a stream.
 	TimeLimit = 5 * time.Minute
 	// SizeLimit is for the body of a reply, in bytes after decompression.
 	SizeLimit = 64 << 20
@@ -37,7 +37,7 @@ func (h *Host) Fetch(ctx context.Context, request *component.Request) (*componen
 		return nil, err
 	}
 	method := cmp.Or(request.Method, http.MethodGet)
-	x := &har.Exchange{Method: method, URL: target, Body: request.Body}
+	x := &har.Exchange{Method: method, URL: target, Body: request.Body, Trusted: request.Trusted, OnPiece: request.OnPiece}
 	if x.Header, err = sendableHeader(request.Header); err != nil {
 		err = &component.NotSent{Err: err}
 	} else if request.Lasting {
@@ -99,7 +99,7 @@ func (h *Host) send(ctx context.Context, x *har.Exchange) error {
 		return h.writer.Err() // A board that retries must not pay for replies that nothing keeps.
 	}
 	to, order := endpointOf(x.URL), component.OrderOf(ctx)
-	err := h.network.send(ctx, x, h.hosts.has(to))
+	err := h.network.send(ctx, x, x.Trusted || h.hosts.has(to))
 	if refused, ok := errors.AsType[*notPublic](err); ok {
 		if err := order.AwaitTurn(ctx); err != nil { // The user is asked in order.
 			return err
@@ -138,6 +138,7 @@ func (h *Host) redirect(x *har.Exchange) error {
 		return fmt.Errorf("the reply redirects, but %w", err)
 	}
 	x.URL, x.Reply = to, har.Reply{}
+	x.Trusted = x.Trusted && sameServer(from, to)
 	if status == http.StatusSeeOther && x.Method != http.MethodHead || status <= http.StatusFound && x.Method == http.MethodPost {
 		x.Method, x.Body = http.MethodGet, nil
 		for _, name := range []string{"Content-Type", "Content-Encoding", "Content-Language", "Content-Location"} {

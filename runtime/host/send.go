@@ -18,10 +18,12 @@ import (
 // send makes one request, and fills in its reply or the reason why none came. It
 // returns an error only if the guard refused the host or the run was stopped.
 func (n *Network) send(ctx context.Context, x *har.Exchange, granted bool) error {
-	limited, cancel := context.WithTimeout(ctx, n.timeLimit)
+	limited, cancel := context.WithCancel(ctx)
 	defer cancel()
+	limit := time.AfterFunc(n.timeLimit, cancel)
+	defer limit.Stop()
 	x.Started = time.Now()
-	err := n.roundTrip(limited, x, granted)
+	err := n.roundTrip(limited, x, granted, pieces{x.OnPiece, limit, n.timeLimit})
 	x.Receive = time.Since(x.Started) - x.Wait
 	if refused, ok := errors.AsType[*notPublic](err); ok {
 		return refused
@@ -30,6 +32,8 @@ func (n *Network) send(ctx context.Context, x *har.Exchange, granted bool) error
 	case err == nil:
 	case ctx.Err() != nil:
 		return ctx.Err()
+	case limited.Err() != nil && x.OnPiece != nil:
+		x.Reply.Failure = fmt.Sprintf("the server was silent for the time limit of %g seconds", n.timeLimit.Seconds())
 	case limited.Err() != nil:
 		x.Reply.Failure = fmt.Sprintf("the reply did not end within the time limit of %g seconds", n.timeLimit.Seconds())
 	default:
@@ -38,7 +42,22 @@ func (n *Network) send(ctx context.Context, x *har.Exchange, granted bool) error
 	return nil
 }
 
-func (n *Network) roundTrip(ctx context.Context, x *har.Exchange, granted bool) error {
+// pieces hands on a body as it arrives.
+type pieces struct {
+	take func([]byte)
+	// limit starts anew after each piece, and does not count the time that a slow taker needs.
+	limit   *time.Timer
+	silence time.Duration
+}
+
+func (p pieces) Write(piece []byte) (int, error) {
+	p.limit.Stop()
+	p.take(piece)
+	p.limit.Reset(p.silence)
+	return len(piece), nil
+}
+
+func (n *Network) roundTrip(ctx context.Context, x *har.Exchange, granted bool, stream pieces) error {
 	transport, err := n.transportFor(ctx, x.URL, granted)
 	if err != nil {
 		return err
@@ -48,6 +67,9 @@ func (n *Network) roundTrip(ctx context.Context, x *har.Exchange, granted bool) 
 		return err
 	}
 	request.Header = x.Header.Clone()
+	if stream.take != nil {
+		request.Header.Set("Accept-Encoding", "identity") // A compressed body is read only when it is whole.
+	}
 	if user := x.URL.User; user != nil && request.Header.Get("Authorization") == "" {
 		password, _ := user.Password()
 		request.SetBasicAuth(user.Username(), password)
@@ -58,7 +80,7 @@ func (n *Network) roundTrip(ctx context.Context, x *har.Exchange, granted bool) 
 		return err
 	}
 	defer response.Body.Close()
-	body, err := n.readBody(response)
+	body, err := n.readBody(response, stream)
 	if err != nil {
 		return err
 	}
@@ -67,14 +89,18 @@ func (n *Network) roundTrip(ctx context.Context, x *har.Exchange, granted bool) 
 	return nil
 }
 
-func (n *Network) readBody(response *http.Response) ([]byte, error) {
+func (n *Network) readBody(response *http.Response, stream pieces) ([]byte, error) {
 	if response.Body == http.NoBody || response.Request.Method == http.MethodHead {
 		return nil, nil
 	}
 	if response.ContentLength > int64(n.sizeLimit) {
 		return nil, tooLarge(n.sizeLimit)
 	}
-	body, err := readAtMost(response.Body, n.sizeLimit)
+	var source io.Reader = response.Body
+	if encoding := response.Header.Get("Content-Encoding"); stream.take != nil && response.StatusCode/100 == 2 && (encoding == "" || encoding == "identity") {
+		source = io.TeeReader(source, stream)
+	}
+	body, err := readAtMost(source, n.sizeLimit)
 	if err != nil {
 		return nil, err
 	}

@@ -19,7 +19,7 @@ type asker = func(schema *value.Object) (*value.Object, error)
 // Answer implements runtime.Journal.
 func (p *part) Answer(ctx context.Context, call component.Call, at runtime.Place, schema *value.Object, ask asker) (*value.Object, error) {
 	j := p.journal
-	key := p.nextKey(digest("question", p.vault().masked(value.JSON([]value.Value{schema.Clone(), at.Values.Clone()}))))
+	key := p.nextKey(digest("question", p.vault().masked(value.JSON([]value.Value{schema.Clone(), at.Wired.Clone()}))))
 	past := p.take(key)
 	isAnswered := past != nil && !past.Again
 	j.reach(key, isAnswered)

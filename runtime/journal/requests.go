@@ -47,7 +47,8 @@ func (p *part) Recall(ctx context.Context, call component.Call, request *compone
 func (p *part) requestDigest(request *component.Request) string {
 	hide := p.vault().masked
 	if request.Identity != nil {
-		return digest("model", hide(string(request.Identity)))
+		asked := request.Identity()
+		return digest("model", hide(asked.URL+" "+string(asked.Body)))
 	}
 	texts := []string{"request", request.Method, hide(request.URL.String()), hide(string(request.Body))}
 	for _, name := range slices.Sorted(maps.Keys(request.Header)) {
@@ -82,9 +83,7 @@ func (p *part) replay(ctx context.Context, call component.Call, request *compone
 		return x
 	}
 	x.Response, x.Err = parseReply(text)
-	if past.Failed {
-		p.suspect(past)
-	}
+	p.watchOutcome(past, x.Response)
 	if x.Response != nil {
 		p.journal.run.OnReply(request, x.Response)
 		p.journal.mutex.Lock()
@@ -122,13 +121,23 @@ func (p *part) Send(ctx context.Context, host component.Host, request *component
 	}
 	r.Failed = err != nil || reply.Status/100 != 2
 	r.body = p.vault().seal(printReply(reply, err))
-	if r.Failed {
-		p.suspect(r)
-	}
+	p.watchOutcome(r, reply)
 	if err := j.write(r); err != nil {
 		return nil, err
 	}
 	return reply, err
+}
+
+// watchOutcome suspects a request that has failed, or whose reply the component finds to be a failure.
+func (p *part) watchOutcome(r *record, reply *component.Response) {
+	if r.Failed {
+		p.suspect(r)
+	} else if reply != nil {
+		reply.MarkFailed = func() {
+			r.Failed = true
+			p.suspect(r)
+		}
+	}
 }
 
 // wasTurnedDown reports whether a reply says that its request changed nothing. After a redirect, it is about another request.

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"bgltools/runtime"
+	"bgltools/runtime/component"
 	"bgltools/runtime/prompt"
 	"bgltools/schema/printable"
 	"bgltools/schema/value"
@@ -20,7 +21,7 @@ const (
 	VisitEnd EventKind = "result"
 	// Wait holds, as Text, what a node starts to wait for, or "" when that is over.
 	Wait EventKind = "wait"
-	// Input is a request for an answer, with its Schema.
+	// Input is a request for an answer, with its Schema, and the values that were wired into the input as Wired.
 	Input EventKind = "input"
 	// Answer holds the Values that a request got.
 	Answer EventKind = "answer"
@@ -28,6 +29,8 @@ const (
 	Output EventKind = "output"
 	// Log holds the Level and Text of a script's line.
 	Log EventKind = "log"
+	// Delta holds a change in a model's answer, which is masked across its pieces.
+	Delta EventKind = "delta"
 )
 
 // Event is something that happened at a node. Credentials are masked in it, but for Unmasked, and an Output's Values, which hide only the granted secrets.
@@ -36,6 +39,7 @@ type Event struct {
 	runtime.Place
 	Values, Schema *value.Object
 	Level, Text    string
+	Delta          component.Delta
 	Duration       time.Duration
 	Unmasked       *Unmasked
 

@@ -16,14 +16,18 @@ import (
 
 // Form is a request for input, for a person to answer.
 type Form struct {
-	// Place is the input that asks. In invoke mode it is the first one.
+	// Place is the input that asks. In invoke mode it is the first one. Whoever answers must be shown its Wired values.
 	runtime.Place
 	Title, Description string
 	Fields             []prompt.Field
 
 	session *Session
+	asker   runtime.Place
 	wanted  *value.Object
 }
+
+// WiredParts returns how to show the values that were wired into the input. It may be called only while the form is being asked.
+func (f Form) WiredParts() []prompt.Part { return Event{Values: f.Wired, session: f.session}.Parts() }
 
 func (s *Session) answer(ctx context.Context, at runtime.Place, wanted *value.Object) (*value.Object, error) {
 	s.emit(Event{Kind: Input, Place: at, Schema: wanted})
@@ -56,7 +60,7 @@ func (s *Session) check(ctx context.Context, ports takes.Ports, answer *value.Ob
 
 func (s *Session) ask(ctx context.Context, at runtime.Place, wanted *value.Object) (*value.Object, error) {
 	shown, metadata := s.maskObject(wanted), at.Node.Source.Get("metadata")
-	form := Form{Place: s.MaskPlace(at), Fields: prompt.Fields(shown), session: s, wanted: wanted}
+	form := Form{Place: s.MaskPlace(at), Fields: prompt.Fields(shown), session: s, asker: at, wanted: wanted}
 	for i, field := range form.Fields {
 		// Sent back unchanged, a masked pre-fill would become the value. Left empty, the default applies.
 		if !value.Equal(shown.Object("properties").Get(field.Name), wanted.Object("properties").Get(field.Name)) {
@@ -75,6 +79,9 @@ func (s *Session) ask(ctx context.Context, at runtime.Place, wanted *value.Objec
 // invocation returns what the board takes in invoke mode, and the place of its first input. wanted is nil if it takes nothing.
 func (s *Session) invocation() (at runtime.Place, wanted *value.Object) {
 	inputs := takes.ReachableInputs(s.board, runtime.EntryPoints(s.board).For(s.options.Start))
+	if s.options.Tool {
+		inputs = runtime.EntryInputs(s.board, s.options.Start)
+	}
 	wanted, open := takes.Invocation(s.board, inputs)
 	if wanted.Object("properties").Len() == 0 && !open {
 		return at, nil
@@ -94,7 +101,13 @@ func (s *Session) invoke(ctx context.Context) runtime.End {
 	case err != nil:
 		return runtime.End{Reason: runtime.Failed, Message: err.Error(), Trace: []runtime.Place{at}}
 	}
-	return s.runner.Invoke(ctx, s.board, values)
+	if !s.options.Tool {
+		return s.runner.Invoke(ctx, s.board, values)
+	}
+	if s.options.Ask == nil {
+		s.runner.OnInput = nil // A question then fails the call, where it would leave a run waiting.
+	}
+	return s.runner.CallTool(ctx, s.board, values)
 }
 
 func (s *Session) collect(ctx context.Context, at runtime.Place, wanted *value.Object) (*value.Object, error) {

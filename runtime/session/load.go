@@ -74,14 +74,17 @@ func Load(source Source) (*Loaded, error) {
 func (l *Loaded) Close() { l.network.Close() }
 
 // settings returns the values of the components' settings, for one run.
-func (l *Loaded) settings(outside *host.Host) map[string]string {
-	settings := map[string]string{}
+func (l *Loaded) settings(outside *host.Host, options Options) map[string]string {
+	settings := map[string]string{standard.ModelOverride: options.Model}
 	for _, definition := range l.components.All() {
 		for _, setting := range definition.Settings {
-			if setting.FromEnvironment {
+			switch {
+			case setting.FromEnvironment:
 				settings[setting.Name] = outside.Getenv(setting.Name)
-			} else {
+			case !setting.IsGrant:
 				settings[setting.Name] = l.config.Setting(setting.Name)
+			case slices.Contains(options.Host.Secrets, setting.Name):
+				settings[setting.Name] = "granted"
 			}
 		}
 	}

@@ -52,8 +52,9 @@ func (f Form) WithoutSecrets(answer *value.Object) *value.Object {
 }
 
 // MaskPlace returns a place as it may be shown.
-// It is for remote boards, whose URL may hold a key, and for boards that a script made, whose ids could be anything.
+// A remote board's URL may hold a key, and the ids in a board that a script made could be anything.
 func (s *Session) MaskPlace(at runtime.Place) runtime.Place {
+	at.Wired = s.maskObject(at.Wired)
 	if doc := at.Graph.Doc; loader.IsRemote(doc.Location) {
 		if masked := s.MaskText(doc.Location); masked != doc.Location {
 			graph := *at.Graph
@@ -61,7 +62,6 @@ func (s *Session) MaskPlace(at runtime.Place) runtime.Place {
 			at.Graph = &graph
 		}
 	}
-	at.Values = s.maskObject(at.Values)
 	for i, id := range at.Path {
 		if masked := s.MaskText(id); masked != id {
 			at.Path = slices.Clone(at.Path)

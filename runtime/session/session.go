@@ -27,9 +27,13 @@ type Options struct {
 	Source
 	Host host.Options
 
-	Invoke   bool
+	Invoke bool
+	// Tool, with Invoke, calls the board as an agent does: Inputs holds the arguments, and any later question goes to Ask.
+	Tool     bool
 	Start    string
 	MaxSteps *int
+	// Model, if set, replaces the model of every node.
+	Model string
 	// Concurrency, or else the config's, is how many items may be at work at once, and
 	// lets all their requests overlap. Without either, only the requests that are safe to do.
 	Concurrency int
@@ -53,6 +57,8 @@ type Options struct {
 	Emit func(Event)
 	// Visits adds two events for each visit, and Waits two for each request or pause.
 	Visits, Waits bool
+	// Deltas asks models for streams, and adds the events of their answers as they grow.
+	Deltas bool
 
 	// These are those of runtime.Runner. What the hooks see is not masked: pass it through MaskValue before showing it.
 	Around  runtime.Hook
@@ -80,6 +86,8 @@ type Session struct {
 	runner  runtime.Runner
 	host    *host.Host
 	masker  *mask.Masker
+	// growing masks the answer that a model is giving, or is nil.
+	growing *mask.Stream
 
 	outputs, inputsTaken atomic.Int64
 	ended                atomic.Bool
@@ -108,9 +116,9 @@ func (l *Loaded) Start(options Options) (*Session, error) {
 	s := &Session{options: options, board: l.Board, host: outside, masker: outside.Masker()}
 	s.runner = runtime.Runner{
 		Start: options.Start, MaxSteps: options.MaxSteps,
-		Files: l.files, Components: l.components, Kits: l.kits, Replace: l.config.Replace, Settings: l.settings(outside),
+		Files: l.files, Components: l.components, Kits: l.kits, Replace: l.config.Replace, Settings: l.settings(outside, options),
 		Host: outside, Store: &component.Store{},
-		OnInput: s.answer, OnOutput: s.output, OnLog: s.log, Advise: options.Advise,
+		OnInput: s.answer, OnOutput: s.output, OnLog: s.log, Advise: options.Advise, Mask: s.MaskText,
 		Around: options.Around, OnStall: options.OnStall, Clock: options.Clock, Random: options.Random,
 	}
 	if options.Node != nil {
@@ -120,6 +128,9 @@ func (l *Loaded) Start(options Options) (*Session, error) {
 	s.runner.Concurrency, s.runner.OverlapAll = cmp.Or(chosen, defaultConcurrency), chosen > 0
 	if options.Host.Replay != "" && options.Clock == nil {
 		s.runner.Clock = &runtime.SkippingClock{}
+	}
+	if options.Deltas {
+		s.runner.OnDelta = s.delta
 	}
 	if options.Waits {
 		s.runner.OnWait = func(at runtime.Place, what string) { s.emit(Event{Kind: Wait, Place: at, Text: what}) }

@@ -6,12 +6,15 @@ import (
 
 	"bgltools/runtime/component"
 	"bgltools/runtime/standard/internal/corekit"
-	"bgltools/runtime/standard/internal/gemini"
 	"bgltools/runtime/standard/internal/jsonkit"
+	"bgltools/runtime/standard/internal/models"
 	"bgltools/runtime/standard/internal/netkit"
 	"bgltools/runtime/standard/internal/scriptkit"
 	"bgltools/runtime/standard/internal/templatekit"
 )
+
+// ModelOverride is the setting that replaces the model of every node.
+const ModelOverride = models.OverrideSetting
 
 // Group is a family of components, as the reference shows them.
 type Group struct {
@@ -27,7 +30,7 @@ var Groups = sync.OnceValue(func() []Group {
 		{"Network and secrets", netkit.Components()},
 		{"Templates", templatekit.Components()},
 		{"JSON", jsonkit.Components()},
-		{"Models", gemini.Components()},
+		{"Models", models.Components()},
 	}
 	for _, group := range groups {
 		for _, definition := range group.Components {

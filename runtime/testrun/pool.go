@@ -11,6 +11,9 @@ import (
 // Pool runs cases in child processes of this program, which must hand each Job to a Worker.
 // Its children keep what they have read, so a pool serves one pass over the tests. It is safe for concurrent use.
 type Pool struct {
+	// Model is that of session.Options, for every case.
+	Model string
+
 	workers worker.Pool
 	texts   map[string]string
 }
@@ -29,7 +32,7 @@ func (p *Pool) Run(ctx context.Context, file *testfile.File, cases []int, record
 	// After a crash, cases go one at a time until the culprit is found. A request must never be sent twice.
 	singly := record != nil
 	for len(cases) > 0 && ctx.Err() == nil {
-		batch := &Batch{Path: file.Doc.Location, Cases: cases, Record: record}
+		batch := &Batch{Path: file.Doc.Location, Cases: cases, Record: record, Model: p.Model}
 		if singly {
 			batch.Cases = cases[:1]
 		}

@@ -26,6 +26,8 @@ type Batch struct {
 	Cases []int
 	// Record, if set, lets the cases send what their recordings lack.
 	Record *Grants `json:",omitempty"`
+	// Model is that of session.Options.
+	Model string `json:",omitempty"`
 }
 
 // Grants are those of host.Options.
@@ -70,7 +72,7 @@ func (w *Worker) Do(ctx context.Context, parent *worker.Parent, batch *Batch) *R
 	}
 	files, started := &trackedFiles{Files: w.files}, time.Now()
 	for _, index := range batch.Cases {
-		verdict, spent := w.run(ctx, files, file, &file.Cases[index], batch.Record)
+		verdict, spent := w.run(ctx, files, file, &file.Cases[index], batch)
 		reply.Verdicts = append(reply.Verdicts, verdict)
 		if spent {
 			parent.Retire()
@@ -106,7 +108,8 @@ func (w *Worker) open(ctx context.Context, parent *worker.Parent, path string) (
 	return w.tests[path], nil
 }
 
-func (w *Worker) run(process context.Context, files loader.Files, file *testfile.File, source *testfile.Case, record *Grants) (v *Verdict, spent bool) {
+func (w *Worker) run(process context.Context, files loader.Files, file *testfile.File, source *testfile.Case, batch *Batch) (v *Verdict, spent bool) {
+	record := batch.Record
 	defer func(started time.Time) {
 		switch fault := recover().(type) {
 		case nil:
@@ -123,7 +126,7 @@ func (w *Worker) run(process context.Context, files loader.Files, file *testfile
 		w.recordings[use] = &har.Recording{Path: source.Replay}
 	}
 	c := newCase(files, file, source, &har.Player{Recording: w.recordings[use], Records: record != nil})
-	c.Options.Advise = w.Advise
+	c.Options.Advise, c.Options.Model = w.Advise, batch.Model
 	if granted := &c.Options.Host; record != nil {
 		granted.Secrets, granted.AllowHosts, granted.TrustHosts = record.Secrets, record.AllowHosts, record.TrustHosts
 	}

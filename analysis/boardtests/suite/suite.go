@@ -28,6 +28,8 @@ type Job struct {
 	Workers int
 	// Record, if set, sends the requests that the recordings lack, and adds them.
 	Record *testrun.Grants
+	// Model, if set, replaces the model of every node.
+	Model string
 	// Update rewrites the expected outputs that differ.
 	Update bool
 	// OnResult gets each case's result, in the order of the files and their cases.
@@ -88,6 +90,7 @@ type run struct {
 func Run(ctx context.Context, job Job) *Outcome {
 	job.Files = loader.Cached(job.Files)
 	r := &run{Job: job, pool: testrun.NewPool(job.Workers, job.Unsaved)}
+	r.pool.Model = job.Model
 	defer r.pool.Close()
 	outcome, boards := &Outcome{}, &project.Project{Files: job.Files}
 	for _, path := range job.Paths {

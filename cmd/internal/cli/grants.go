@@ -10,17 +10,24 @@ import (
 	"bgltools/runtime/loader"
 )
 
-// Grants are the flags with which the user allows a run more than the default.
-type Grants struct{ secrets, hosts, trusted *[]string }
+// Grants are the flags with which the user allows a run more than the default, and chooses its model.
+type Grants struct {
+	secrets, hosts, trusted *[]string
+	model                   *string
+}
 
-// Grants defines --secret, --allow-host and --trust-host.
+// Grants defines --secret, --allow-host, --trust-host and --model.
 func (f *Flags) Grants() Grants {
 	return Grants{
 		secrets: f.StringArray("secret", nil, "let boards read the environment variable `NAME`; repeatable"),
 		hosts:   f.StringArray("allow-host", nil, "let boards reach a loopback, private or link-local `HOST`; repeatable"),
 		trusted: f.StringArray("trust-host", nil, "let boards from `HOST` run in a run that holds a secret; repeatable"),
+		model:   f.String("model", "", "the `MODEL` of every text and agent node, such as openai/llama3.2, anthropic/NAME or a Gemini name"),
 	}
 }
+
+// Model returns the value of --model.
+func (g Grants) Model() string { return *g.model }
 
 // Options returns the grants as a host takes them.
 func (g Grants) Options() (host.Options, error) {

@@ -93,6 +93,27 @@ func Find(text string) []Key {
 	return found
 }
 
+// SettledLength returns the length of a text without an end that could be, or grow into, a key.
+func SettledLength(text string) int {
+	const longestKey = 4096
+	first := len(text)
+	for first > 0 && inKeys[text[first-1]] && len(text)-first < longestKey {
+		first--
+	}
+	for start := first; start < len(text); start++ {
+		// A key may follow the letter of an escape such as \n, or the digits of %3D.
+		if start > first+2 && isAlphanumeric(text[start-1]) {
+			continue
+		}
+		for _, shape := range &keyShapes {
+			if strings.HasPrefix(text[start:], shape.prefix) || strings.HasPrefix(shape.prefix, text[start:]) {
+				return start
+			}
+		}
+	}
+	return len(text)
+}
+
 // inKeys marks the bytes that some key may have.
 var inKeys = func() (table [256]bool) {
 	for c := range byte(128) {

@@ -32,7 +32,7 @@ func TestTextAsksAndReplaysWithNoKey(t *testing.T) {
 	s := serve(t, answering(hello))
 	tr := asking(s, `"text": "Hi"`)
 	tr.options.Record = filepath.Join(t.TempDir(), "run.har")
-	const want = `{"context":` + hello + `,"text":"Hello"}`
+	const want = `{"context":` + hello + `,"text":"Hello","conversation":[{"role":"user","parts":[{"text":"Hi"}]},` + hello + `]}`
 	tr.run(t).gives(t, "", want)
 	equal(t, s.only(t).line, "POST /v1beta/models/gemini-flash-latest:generateContent")
 	equal(t, s.only(t).header.Get("x-goog-api-key"), "a key/1")
@@ -65,7 +65,7 @@ func TestAnOlderRecordingAnswersUnderTheConfigsModel(t *testing.T) {
 
 func TestTextGivesAFunctionCallAsContextAlone(t *testing.T) {
 	const call = `{"role":"model","parts":[{"functionCall":{"name":"f"}}]}`
-	asking(serve(t, answering(call)), `"text": "Hi"`).run(t).gives(t, "", `{"context":`+call+`}`)
+	asking(serve(t, answering(call)), `"text": "Hi"`).run(t).gives(t, "", `{"context":`+call+`,"conversation":[{"role":"user","parts":[{"text":"Hi"}]},`+call+`]}`)
 }
 
 func TestRetiredModelsAreReplaced(t *testing.T) {
@@ -73,12 +73,16 @@ func TestRetiredModelsAreReplaced(t *testing.T) {
 		{"gemini-1.5-flash-8b", "", "gemini-flash-latest"},
 		{"gemini-1.5-pro-latest", "", "gemini-pro-latest"},
 		{"gemini-1.5-pro-latest", "mine", "mine"},
-		{"gemini-2.0-flash-lite-001", "", "gemini-flash-latest"},
+		{"gemini-2.0-flash-lite-001", "", "gemini-flash-lite-latest"},
+		{"gemini-2.5-flash-image", "", "gemini-3.1-flash-image"},
+		{"gemini-3-pro-image-preview", "", "gemini-3-pro-image"},
+		{"gemini-2.5-flash-preview-tts", "", "gemini-2.5-flash-preview-tts"},
+		{"gemini/gemini-2.5-pro", "", "gemini-pro-latest"},
 		{"gemini-1.0-pro", "", "gemini-pro-latest"},
 		{"gemini-pro", "", "gemini-pro-latest"},
 		{"gemini-pro-vision", "mine", "mine"},
 		{"gemini-pro-latest", "mine", "gemini-pro-latest"},
-		{"gemini-2.5-flash", "mine", "gemini-2.5-flash"},
+		{"gemini-2.5-flash-lite", "mine", "gemini-2.5-flash-lite"},
 		{"", "mine", "mine"},
 		{"models/newer", "mine", "newer"},
 		{"../x?", "", "..%2Fx%3F"},
@@ -119,8 +123,6 @@ func TestTextFailsBeforeAsking(t *testing.T) {
 	asking(s, `"context": "Hi"`).run(t).fails(t, "needs a list of turns")
 	asking(s, `"text": "Hi", "systemInstruction": {}`).run(t).fails(t, `"systemInstruction" needs`)
 	tr := asking(s, `"text": "Hi"`)
-	tr.options.AllowHosts = nil
-	tr.run(t).fails(t, "loopback address, and is not granted")
 	tr.options.Secrets = nil
 	tr.run(t).fails(t, "GEMINI_KEY is not granted")
 	if len(s.got()) > 0 {

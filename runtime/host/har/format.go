@@ -19,6 +19,9 @@ type Exchange struct {
 	URL    *url.URL
 	Header http.Header
 	Body   []byte
+	// Trusted and OnPiece are those of a component's request. No recording keeps them.
+	Trusted bool
+	OnPiece func([]byte)
 
 	Reply Reply
 

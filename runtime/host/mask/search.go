@@ -16,7 +16,9 @@ import (
 type search struct {
 	text     string
 	shortToo bool
-	start    int
+	// mayGoOn says that more text may follow, and ranOut that a secret was still being matched where it ended.
+	mayGoOn, ranOut bool
+	start           int
 	// ends is a stack of where the characters matched so far may end. A mark such
 	// as "%" begins its own escape, so several readings may be open at once.
 	ends []int
@@ -31,6 +33,7 @@ func (s *search) at(start int, secrets []string) int {
 // extend goes on with secrets whose first matched bytes are the same, and end at s.ends[from:].
 func (s *search) extend(secrets []string, matched, from int) (end int) {
 	top := len(s.ends)
+	s.ranOut = s.ranOut || s.mayGoOn && mayBeCutEscape(s.text[s.ends[top-1]:])
 	if len(secrets[0]) == matched {
 		end, secrets = s.accept(secrets[0], s.ends[from:]), secrets[1:]
 	}

@@ -29,7 +29,7 @@ func compileSchema(schema value.Value, strict bool) (compiledSchema, error) {
 		schemas = &strictSchemas
 	}
 	return schemas.Get(text, func() (compiled compiledSchema, err error) {
-		written, err := jsontree.Decode(unfenced(text))
+		written, err := jsontree.Decode(Unfenced(text))
 		if err != nil {
 			return compiled, fmt.Errorf("it is not JSON: %w", err)
 		}

@@ -51,7 +51,7 @@ func Usable(schema value.Value) error {
 // Text parses JSON, which may be in a Markdown fence, and checks it unless schema is empty.
 // With strict, a keyword that has no effect is a fault of the schema.
 func Text(ctx context.Context, text string, schema value.Value, strict bool) (value.Value, error) {
-	text = unfenced(text)
+	text = Unfenced(text)
 	document, err := jsontree.Decode(text)
 	if err != nil {
 		return nil, &Error{NotJSON, "the text is not JSON: " + err.Error()}
@@ -112,8 +112,8 @@ func badSchema(cause any) error {
 	return &Error{BadSchema, fmt.Sprintf("the schema cannot be used: %v", cause)}
 }
 
-// unfenced returns the content of the last code fence that is plain or marked as JSON, or else all of text.
-func unfenced(text string) string {
+// Unfenced returns the content of the last code fence that is plain or marked as JSON, or else all of text.
+func Unfenced(text string) string {
 	const marks = "```"
 	closing := strings.LastIndex(text, "\n"+marks)
 	for end := closing; end > 0; {

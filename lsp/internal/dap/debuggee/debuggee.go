@@ -101,7 +101,7 @@ func (setup *Setup) apply(options *session.Options) {
 	granted := &options.Host
 	options.Fragment, options.Config, options.Kits = cmp.Or(options.Fragment, setup.Fragment), setup.Config, setup.Kits
 	granted.Secrets, granted.AllowHosts, granted.TrustHosts = slices.Concat(granted.Secrets, setup.Secrets), setup.AllowHosts, setup.TrustHosts
-	granted.Replay = setup.Replay
+	granted.Replay, options.Model = setup.Replay, setup.Model
 	if !setup.AsksForGrants {
 		granted.AskSecret, granted.AskHost, granted.AskTrust, options.Advise = nil, nil, nil, advise
 	}

@@ -56,6 +56,7 @@ type Launch struct {
 	Cwd         string            `json:"cwd,omitzero"`
 	Replay      string            `json:"replay,omitzero"`
 	Config      string            `json:"config,omitzero"`
+	Model       string            `json:"model,omitzero"`
 	Kits        []string          `json:"kits,omitzero"`
 	Secrets     []string          `json:"secrets,omitzero"`
 	AllowHosts  []string          `json:"allowHosts,omitzero"`

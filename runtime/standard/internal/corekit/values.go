@@ -34,8 +34,9 @@ func cast() *component.Definition {
 			declared := component.Fixed(site, "type")
 			ports.Outputs[0].Type, ports.Outputs[0].Schema = component.TypesOf(declared), declared
 		},
-		Gives: castGives,
-		Run:   pure(func(inputs *value.Object) (*value.Object, error) { return only(inputs, "value"), nil }),
+		Gives:  castGives,
+		Relays: true,
+		Run:    pure(func(inputs *value.Object) (*value.Object, error) { return only(inputs, "value"), nil }),
 	}
 }
 
@@ -50,7 +51,8 @@ func unnest() *component.Definition {
 		Refine: func(site component.Site, ports *component.Ports) {
 			ports.Outputs = component.Declared(site.Incoming("nested"))
 		},
-		Gives: unnestGives,
+		Gives:  unnestGives,
+		Relays: true,
 		Run: pure(func(inputs *value.Object) (*value.Object, error) {
 			if nested := inputs.Object("nested"); nested != nil {
 				return nested, nil

@@ -50,7 +50,7 @@ func fetchDefinition() *component.Definition {
 		Changes: func(_ *schema.Graph, site component.Site) bool {
 			return !component.Absent(site, "method") && !strings.EqualFold(component.Fixed(site, "method").Str(), http.MethodGet)
 		},
-		Run: Fetch,
+		Run: fetch,
 	}
 }
 
@@ -61,8 +61,7 @@ func refineFetch(site component.Site, ports *component.Ports) {
 	}
 }
 
-// Fetch is the behaviour of the fetch component.
-func Fetch(ctx context.Context, call component.Call, inputs *value.Object) (*value.Object, error) {
+func fetch(ctx context.Context, call component.Call, inputs *value.Object) (*value.Object, error) {
 	address, err := addressIn(inputs, "url")
 	if err != nil {
 		return nil, err
@@ -156,5 +155,5 @@ func send(ctx context.Context, call component.Call, request *component.Request, 
 	}
 	request.URL = target
 	response, err := call.Fetch(ctx, request)
-	return &reply{response, request.Method + " " + weburl.Display(target)}, err
+	return &reply{response, nameOf(request)}, err
 }

@@ -8,6 +8,7 @@ import (
 
 	"bgltools/runtime/charset"
 	"bgltools/runtime/component"
+	"bgltools/runtime/weburl"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/value"
 )
@@ -48,6 +49,15 @@ func quoted(body string) string {
 		return ""
 	}
 	return ": " + body
+}
+
+// Failure returns the error that fetch gives for a reply whose status is not a success.
+func Failure(request *component.Request, response *component.Response) error {
+	return (&reply{response, nameOf(request)}).failure()
+}
+
+func nameOf(request *component.Request) string {
+	return request.Method + " " + weburl.Display(request.URL)
 }
 
 // failure returns the error of a reply whose status is not a success.

@@ -31,6 +31,7 @@ func runModule() *component.Definition {
 			OtherOutputs: component.AnyOthers,
 			Code:         &component.Code{Port: "$module", Withheld: []string{"$module"}, Inflates: true, Spread: true},
 		},
+		DescribeMain: describeMain,
 		Refine: func(site component.Site, ports *component.Ports) {
 			declareInputs(ports, component.Declared(component.Fixed(site, "$inputSchema")))
 			ports.Outputs = component.Declared(component.Fixed(site, "$outputSchema"))

@@ -23,6 +23,7 @@ func promptTemplate() *component.Definition {
 			},
 		},
 		Refine: portsOfTemplate(template.Placeholders, component.Port{Doc: "A placeholder of the template.", Required: true}),
+		Relays: true,
 		Run: func(_ context.Context, _ component.Call, inputs *value.Object) (*value.Object, error) {
 			source, err := templateOf(inputs)
 			if err != nil {

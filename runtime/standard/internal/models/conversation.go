@@ -1,9 +1,10 @@
-package gemini
+package models
 
 import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"bgltools/schema/value"
 )
@@ -16,8 +17,6 @@ const (
 
 	// goOn is what the user says where the service needs a turn of theirs and there is none.
 	goOn = "Continue."
-	// noSignature is Google's stand-in for the thought signature of a call that has none.
-	noSignature = "skip_thought_signature_validator"
 )
 
 // turn is one step of a conversation. Its list of parts is its own, and may be changed.
@@ -29,6 +28,8 @@ type turn struct {
 	// typed is set on the turn that the port "text" makes, which is never a tool's result.
 	typed bool
 }
+
+func (t turn) content() *value.Object { return value.ObjectOf("role", t.role, "parts", t.parts) }
 
 func textPart(text value.Value) *value.Object { return value.ObjectOf("text", text) }
 
@@ -42,8 +43,20 @@ func asObject(v value.Value) *value.Object {
 	return object
 }
 
-func isCall(part value.Value) bool     { return asObject(part).Has("functionCall") }
-func isResponse(part value.Value) bool { return asObject(part).Has("functionResponse") }
+func isCall(part value.Value) bool     { return asObject(part).Object("functionCall") != nil }
+func isResponse(part value.Value) bool { return asObject(part).Object("functionResponse") != nil }
+func isThought(part value.Value) bool  { return asObject(part).Get("thought") == true }
+
+func isPlainText(part value.Value) bool {
+	_, isText := asObject(part).Get("text").(string)
+	return isText && asObject(part).Len() == 1
+}
+
+// isWordless reports whether a part holds no more than white space and a thought signature.
+func isWordless(part value.Value) bool {
+	rest := asObject(part).Without("thoughtSignature", "thought_signature")
+	return asObject(part) != nil && (rest.Len() == 0 || isPlainText(rest) && strings.TrimSpace(rest.Text("text")) == "")
+}
 
 // isBlank reports whether a part holds nothing, which the service refuses.
 func isBlank(part value.Value) bool {
@@ -70,6 +83,11 @@ func readTurns(context, text value.Value) ([]turn, error) {
 		switch given.Text("role") {
 		case modelRole, "assistant":
 			next.role = modelRole
+			for j, part := range next.parts {
+				if isResponse(part) {
+					next.parts[j] = asPlainPart(part)
+				}
+			}
 		case toolRole, "function":
 			next.role = toolRole
 		case metadataRole:
@@ -129,21 +147,5 @@ func arrange(turns []turn) []turn {
 	if !followsUser() {
 		sent = append(sent, userSays(goOn))
 	}
-	signCalls(sent)
 	return sent
-}
-
-// signCalls marks the calls that lack a thought signature where the service demands one:
-// the first call of each of the model's turns since the user last spoke.
-func signCalls(turns []turn) {
-	for _, t := range slices.Backward(turns) {
-		if t.role == userRole && !isResponse(t.parts[0]) {
-			return
-		}
-		if i := slices.IndexFunc(t.parts, isCall); i >= 0 {
-			if call := asObject(t.parts[i]); !call.Has("thoughtSignature") && !call.Has("thought_signature") {
-				t.parts[i] = call.Overlay(value.ObjectOf("thoughtSignature", noSignature))
-			}
-		}
-	}
 }

@@ -1,4 +1,4 @@
-package gemini
+package models
 
 import (
 	"slices"
@@ -158,11 +158,15 @@ func respond(call *value.Object, result []value.Value) (response value.Value, at
 	case len(texts) == 1:
 		content = value.ObjectOf("output", texts[0])
 	}
-	answer := value.ObjectOf("name", call.Text("name"), "response", content)
+	return responseTo(call, content), attachments
+}
+
+func responseTo(call, content *value.Object) *value.Object {
+	response := value.ObjectOf("name", call.Text("name"), "response", content)
 	if id := call.Text("id"); id != "" {
-		answer.Set("id", id)
+		response.Set("id", id)
 	}
-	return value.ObjectOf("functionResponse", answer), attachments
+	return value.ObjectOf("functionResponse", response)
 }
 
 // asPlainPart writes a call or a response that has no partner as text, since the service would refuse it.

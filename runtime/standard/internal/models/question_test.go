@@ -1,4 +1,4 @@
-package gemini
+package models
 
 import (
 	"fmt"
@@ -18,9 +18,21 @@ func object(t *testing.T, members string) *value.Object {
 	return asObject(parsed)
 }
 
+// translate returns the body of the request for a text with those inputs.
+func translate(inputs *value.Object) (*value.Object, error) {
+	q, err := readQuestion(&service{}, inputs)
+	if err == nil {
+		err = q.addTools(inputs.Get("tools"))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return q.body(q)
+}
+
 func bodyOf(t *testing.T, inputs string) *value.Object {
 	t.Helper()
-	body, err := newBody(object(t, inputs))
+	body, err := translate(object(t, inputs))
 	if err != nil {
 		t.Fatal(inputs, err)
 	}
@@ -126,6 +138,8 @@ func TestBodyMembers(t *testing.T) {
 		{`"systemInstruction": {"role": "user", "parts": [{"text": "s"}]}`, "systemInstruction", `{"parts":[{"text":"s"}]}`},
 		{`"systemInstruction": {"parts": [{"text": ""}]}`, "systemInstruction", `null`},
 		{`"tools": [{"name": "f"}]`, "tools", `[{"functionDeclarations":[{"name":"f"}]}]`},
+		{`"tools": [{"googleSearch": {}}, {"name": "f"}, {"functionDeclarations": [{"name": "g"}]}]`, "tools", `[{"functionDeclarations":[{"name":"f"},{"name":"g"}]},{"googleSearch":{}}]`},
+		{`"schema": {"maximum": 9223372036854775807}`, "generationConfig", `{"responseMimeType":"application/json","responseJsonSchema":{"maximum":9223372036854775807}}`},
 		{`"safetySettings": [{"category": "c"}]`, "safetySettings", `[{"category":"c"}]`},
 		{`"stopSequences": ["."], "responseMimeType": ""`, "generationConfig", `{"stopSequences":["."]}`},
 		{`"generationConfig": {"temperature": 0}`, "generationConfig", `{"temperature":0,"responseMimeType":"text/plain"}`},
@@ -140,12 +154,15 @@ func TestBodyMembers(t *testing.T) {
 
 func TestUnusableInputs(t *testing.T) {
 	for inputs, want := range map[string]string{
-		`"text": "t", "generationConfig": [1]`:           `"generationConfig" needs an object`,
-		`"context": ["Hi"]`:                              `item 1 of "context" is not a turn`,
-		`"context": [{"role": "user", "content": "Hi"}]`: `has no list of "parts"`,
-		`"context": [{"role": "user", "parts": "Hi"}]`:   `has no list of "parts"`,
+		`"text": "t", "generationConfig": [1]`:                                                  `"generationConfig" needs an object`,
+		`"text": "t", "schema": {"type": "colour"}`:                                             `the schema cannot be used`,
+		`"text": "t", "schema": {"type": "string"}, "generationConfig": {"responseSchema": {}}`: `two schemas`,
+		`"text": "t", "model": "openai/"`:                                                       `name is missing`,
+		`"context": ["Hi"]`:                                                                     `item 1 of "context" is not a turn`,
+		`"context": [{"role": "user", "content": "Hi"}]`:                                        `has no list of "parts"`,
+		`"context": [{"role": "user", "parts": "Hi"}]`:                                          `has no list of "parts"`,
 	} {
-		if _, err := newBody(object(t, inputs)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := translate(object(t, inputs)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", inputs, err, want)
 		}
 	}

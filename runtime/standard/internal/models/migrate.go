@@ -1,4 +1,4 @@
-package gemini
+package models
 
 import (
 	"net/url"
@@ -10,19 +10,40 @@ import (
 	"bgltools/schema/value"
 )
 
-// migrate lets older recordings answer. They hold the request that Breadboard's Gemini kit sends, with the key in its query.
+// commonForm returns a request as it is sent to the provider's own address, with no stream.
+func (t target) commonForm(body *value.Object) component.Post {
+	t.base = ""
+	path, sent := t.route(t, body, false)
+	return component.Post{URL: t.url(path), Body: value.AppendJSON(nil, sent)}
+}
+
+// migrate lets an entry answer a model's request whatever address either went to, and whether or not either streamed.
+//
+// It lets older recordings answer too. The oldest hold the request that Breadboard's Gemini kit sends, with the key in its query.
 // That runs the results of tools together with the user's text, so today's request cannot be rebuilt from it.
 // Both are reduced to what they have in common.
 func migrate(post component.Post, isRecorded bool, setting func(string) string) []component.Post {
 	r, ok := parseRequest(post)
 	switch {
-	case !ok || r.keyed != isRecorded:
+	case !ok:
 		return nil
+	case r.provider != gemini:
+		return []component.Post{r.commonForm(r.body)}
 	case !isRecorded:
-		return []component.Post{r.reduce(false), r.reduce(true)}
+		forms := []component.Post{r.commonForm(r.body), r.reduce(false), r.reduce(true)}
+		if r.model == liteModel { // An earlier release sent a retired lite model as plain flash.
+			r.model = flashModel
+			forms = append(forms, r.commonForm(r.body))
+		}
+		return forms
 	}
-	folded := foldedInstruction(r.model)
-	r.model = currentModel(r.model, setting(modelSetting))
+	recorded, folded := r.commonForm(r.body), foldedInstruction(r.model)
+	if r.target = chooseModel(r.model, setting); r.provider != gemini {
+		return []component.Post{recorded}
+	}
+	if !r.keyed {
+		return []component.Post{recorded, r.commonForm(r.body)}
+	}
 	if tools := r.body.Object("tools"); tools != nil {
 		r.body = r.body.Overlay(value.ObjectOf("tools", toolList(tools.Get("function_declarations"))))
 	}
@@ -32,23 +53,31 @@ func migrate(post component.Post, isRecorded bool, setting func(string) string) 
 // foldedInstruction reports whether the older form put a model's system instruction at the start of the last turn.
 func foldedInstruction(model string) bool { return model == "gemini-pro" || model == "gemini-ultra" }
 
+// request is a POST to a model. Its body is as a provider's body function gives it.
 type request struct {
-	base, model      string
-	streaming, keyed bool
-	body             *value.Object
+	target
+	keyed bool
+	body  *value.Object
 }
 
 func parseRequest(post component.Post) (r request, ok bool) {
 	path, query, _ := strings.Cut(post.URL, "?")
-	base, resource, _ := strings.Cut(path, modelsPath)
+	_, resource, _ := strings.Cut(path, modelsPath)
 	model, method, _ := strings.Cut(resource, ":")
-	if method != "generateContent" && method != "streamGenerateContent" {
+	switch {
+	case method == "generateContent", method == "streamGenerateContent":
+		r.provider, r.keyed = gemini, strings.Contains("&"+query, "&key=")
+		r.model, _ = url.PathUnescape(model)
+	case strings.HasSuffix(path, completionsPath):
+		r.provider = openAI
+	case strings.HasSuffix(path, messagesPath):
+		r.provider = anthropic
+	default:
 		return r, false
 	}
-	model, _ = url.PathUnescape(model)
 	parsed, _ := jsontree.Decode(string(post.Body))
-	r = request{base, model, method != "generateContent", strings.Contains("&"+query, "&key="), asObject(parsed)}
-	return r, r.body.Has("contents")
+	r.body = asObject(parsed).Without("stream", "stream_options")
+	return r, r.body.Has("contents") || r.body.Has("messages") && r.body.Has("model")
 }
 
 func (r request) reduce(folded bool) component.Post {
@@ -69,7 +98,7 @@ func (r request) reduce(folded bool) component.Post {
 		}
 	}
 	body := r.body.Overlay(value.ObjectOf("contents", contents(turns), "systemInstruction", instruction, "folded", folded))
-	return component.Post{URL: address(r.base, r.model, r.streaming), Body: []byte(value.JSON(body))}
+	return r.commonForm(body)
 }
 
 // flatten undoes arrange: responses become text, what it added goes, and the turns of one speaker are joined.

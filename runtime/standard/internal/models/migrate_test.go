@@ -1,4 +1,4 @@
-package gemini
+package models
 
 import (
 	"slices"
@@ -30,21 +30,27 @@ func TestOlderRecordingsAnswer(t *testing.T) {
 		{"gemini-2.0-flash:streamGenerateContent?key=***&alt=sse", talk("user: a"), "", `"text": "a", "useStreaming": true`, true},
 		{"gemini-pro:generateContent?key=***", talk("user: s a"), "", `"text": "a", "systemInstruction": "s", "model": "gemini-pro"`, true},
 		{"gemini-pro:generateContent?key=***", talk("user: a"), "", `"text": "a", "model": "gemini-pro"`, true},
+		{"gemini-flash-latest:generateContent", talk("user: a"), "", `"text": "a", "useStreaming": true`, true},
+		{"gemini-flash-latest:generateContent", talk("user: a"), "", `"text": "a", "model": "gemini-2.0-flash-lite"`, true},
+		{"gemini-2.5-pro:generateContent", talk("user: a"), "", `"text": "a", "model": "gemini-2.5-pro"`, true},
+		{"gemini-2.0-flash-lite:generateContent?key=***", talk("user: a"), "", `"text": "a", "model": "gemini-2.0-flash-lite"`, true},
 
 		{flash, talk("user: a"), "", `"text": "b"`, false},
 		{flash, talk("user: a"), "", `"text": "a", "model": "gemini-pro"`, false},
 		{flash, talk("user: s a"), "", `"text": "a", "systemInstruction": "s"`, false},
 		{flash, talk("user: a", "model: f()", "user: r"), "", talk("user: a", "model: f()", "tool: s"), false},
-		{"gemini-flash-latest:generateContent", talk("user: a"), "", `"text": "a"`, false},
+		{"gemini-flash-latest:generateContent", talk("user: a"), "", `"text": "a", "model": "gemini-pro"`, false},
 	} {
 		older := object(t, c.turns+c.members+`, "safetySettings": [1]`)
 		older = older.Overlay(value.ObjectOf("contents", older.Get("context"))).Without("context")
-		recorded := forms(serviceAddress+modelsPath+c.resource, older, true)
+		recorded := forms(gemini.address+modelsPath+c.resource, older, true)
 
 		inputs := object(t, c.inputs+options)
-		location := address(serviceAddress, currentModel(inputs.Text("model"), ""), inputs.Has("useStreaming"))
+		to := chooseModel(inputs.Text("model"), noSetting)
+		path, _ := to.route(to, nil, inputs.Has("useStreaming"))
+		location := "http://localhost:1/gateway" + path
 		answers := slices.ContainsFunc(forms(location, bodyOf(t, c.inputs+options), false), func(sent component.Post) bool {
-			return len(recorded) == 1 && sent.URL == recorded[0].URL && sameJSON(sent.Body, recorded[0].Body)
+			return slices.ContainsFunc(recorded, func(form component.Post) bool { return sent.URL == form.URL && sameJSON(sent.Body, form.Body) })
 		})
 		if answers != c.answers {
 			t.Errorf("%s %s answers %s: %v", c.resource, c.turns, c.inputs, answers)
@@ -53,8 +59,10 @@ func TestOlderRecordingsAnswer(t *testing.T) {
 }
 
 func forms(location string, body *value.Object, isRecorded bool) []component.Post {
-	return migrate(component.Post{URL: location, Body: []byte(value.JSON(body))}, isRecorded, func(string) string { return "" })
+	return migrate(component.Post{URL: location, Body: []byte(value.JSON(body))}, isRecorded, noSetting)
 }
+
+func noSetting(string) string { return "" }
 
 func sameJSON(a, b []byte) bool {
 	first, _ := jsontree.Decode(string(a))

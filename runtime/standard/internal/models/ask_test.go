@@ -1,4 +1,4 @@
-package gemini
+package models
 
 import (
 	"context"
@@ -15,26 +15,48 @@ import (
 	"bgltools/schema/value"
 )
 
-// service gives one answer to every request, and notes what the component does about it.
+// service gives one answer to every request, after any first ones, and notes what the component does about it.
 type service struct {
 	component.Call
 	status     int
+	first      []string
 	body       string
 	retryAfter string
 	err        error
+	isWatched  bool
 
 	requests int
+	sent     []string
 	waits    []time.Duration
 	rejected string
 	usage    value.Value
+	// shown has each piece, with a mark for each other step.
+	shown []string
 }
 
-func (s *service) Fetch(context.Context, *component.Request) (*component.Response, error) {
-	if s.requests++; s.err != nil {
+func (s *service) Fetch(_ context.Context, request *component.Request) (*component.Response, error) {
+	s.requests++
+	s.sent = append(s.sent, string(request.Body))
+	if s.err != nil {
 		return nil, s.err
 	}
-	header := http.Header{"Content-Type": {jsonText}, "Retry-After": {s.retryAfter}}
-	return &component.Response{Status: s.status, Header: header, Body: []byte(s.body)}, nil
+	body := []byte(s.body)
+	if s.requests <= len(s.first) {
+		body = []byte(s.first[s.requests-1])
+	}
+	if request.OnPiece != nil {
+		for piece := range slices.Chunk(body[:len(body)*2/3], 5) {
+			request.OnPiece(piece)
+		}
+	}
+	return &component.Response{Status: s.status, Header: http.Header{"Retry-After": {s.retryAfter}}, Body: body}, nil
+}
+
+func (s *service) IsWatched() bool { return s.isWatched }
+
+func (s *service) Show(change component.Delta) {
+	marks := map[component.Step]string{component.Withdrawn: "<withdrawn>", component.Completed: "<whole>", component.Abandoned: "<broken>"}
+	s.shown = append(s.shown, change.Text+marks[change.Step])
 }
 
 func (s *service) Sleep(_ context.Context, wait time.Duration) error {
@@ -53,11 +75,11 @@ func (s *service) Random() *rand.Rand                             { return rand.
 // outcome returns the outputs as JSON, or the error's message.
 func (s *service) outcome(t *testing.T, more string) string {
 	t.Helper()
-	results, err := generate(t.Context(), s, object(t, `"text": "Hi"`+more))
+	results, err := runText(t.Context(), s, object(t, `"text": "Hi"`+more))
 	if err != nil {
 		return err.Error()
 	}
-	return value.JSON(results)
+	return value.JSON(results.Without("conversation"))
 }
 
 func said(parts, finish string) string {
@@ -85,14 +107,16 @@ func TestReplies(t *testing.T) {
 		{said(`{"text":"a"}`, "MAX_TOKENS"), limited, `"role":"model"},"text":"a"}`, 1},
 		{said(thought, "MAX_TOKENS"), limited, "before it began to answer", 1},
 		{said(`{"text":"a"}`, "RECITATION"), limited, "for the reason RECITATION", 1},
-		{`{"candidates": [{"finishReason": "MALFORMED_FUNCTION_CALL", "finishMessage": "f("}]}`, "", "MALFORMED_FUNCTION_CALL: f(", 1},
+		{`{"candidates": [{"finishReason": "MALFORMED_FUNCTION_CALL", "finishMessage": "f("}]}`, "", "MALFORMED_FUNCTION_CALL: f(", 5},
 		{`{"promptFeedback": {"blockReason": "SAFETY"}}`, "", "the prompt was blocked, for the reason SAFETY", 1},
-		{said("", "STOP"), "", "no content", 2},
+		{said("", "STOP"), "", "no content", 5},
+		{said(signed, "STOP"), "", "no content", 5},
+		{`<html>`, "", "the reply is no model's: <html>", 1},
 		{stream(said(`{"text":"a"}`, ""), said(`{"text":"b"}`, ""), said(signed, "STOP")), streaming, `[{"text":"ab"},` + signed + `],"role":"model"},"text":"ab"}`, 1},
 		{stream(said(unsignedF, ""), said(`{"text":""}`, "STOP")), streaming, `"role":"model"}}`, 1},
 		{stream(said(`{"text":"a"}`, ""), said("", "SAFETY")), streaming, "for the reason SAFETY", 1},
-		{stream(said(`{"text":"a"}`, "")), streaming, "stream ended before", 2},
-		{stream(said(`{"text":"a"}`, ""), `{"error": {"code": 503, "message": "overloaded"}}`), streaming, "overloaded", 2},
+		{stream(said(`{"text":"a"}`, "")), streaming, "stream ended before", 5},
+		{stream(said(`{"text":"a"}`, ""), `{"error": {"code": 503, "message": "overloaded"}}`), streaming, "overloaded", 5},
 	} {
 		s := &service{status: 200, body: c.body}
 		if got := s.outcome(t, c.more); !strings.Contains(got, c.want) || s.requests != c.requests {
@@ -123,6 +147,7 @@ func TestWaitsBeforeRetries(t *testing.T) {
 		{service{status: 429, retryAfter: "9"}, []int{9, 9, 9}, "429"},
 		{service{status: 503, retryAfter: "Thu, 01 Jan 2026 00:00:20 GMT"}, []int{20, 20, 20}, "503"},
 		{service{status: 429, retryAfter: "7200"}, nil, "a wait of 2h0m0s"},
+		{service{status: 408}, []int{1, 2, 4}, "408"},
 		{service{status: 404}, nil, "404"},
 		{service{err: &component.Fatal{Err: errors.New("refused")}}, nil, "refused"},
 	} {
@@ -139,9 +164,9 @@ func TestRejectedKeys(t *testing.T) {
 		status      int
 		fault, want string
 	}{
-		{400, `"details": [{"@type": "type.googleapis.com/google.rpc.ErrorInfo", "reason": "API_KEY_INVALID"}]`, keyName},
-		{403, `"message": "Your API key was reported as leaked."`, keyName},
-		{401, `"status": "UNAUTHENTICATED"`, keyName},
+		{400, `"details": [{"@type": "type.googleapis.com/google.rpc.ErrorInfo", "reason": "API_KEY_INVALID"}]`, gemini.keyName},
+		{403, `"message": "Your API key was reported as leaked."`, gemini.keyName},
+		{401, `"status": "UNAUTHENTICATED"`, gemini.keyName},
 		{400, `"status": "INVALID_ARGUMENT"`, ""},
 		{403, `"message": "You may not read this file."`, ""},
 	} {
@@ -149,5 +174,33 @@ func TestRejectedKeys(t *testing.T) {
 		if got := s.outcome(t, ""); s.rejected != c.want || s.requests != 1 || !strings.Contains(got, c.want) {
 			t.Errorf("%s: rejected %q in %d requests: %s", c.fault, s.rejected, s.requests, got)
 		}
+	}
+}
+
+func TestAContinuedAnswerIsWholeThoughARequestFails(t *testing.T) {
+	begun := strings.Replace(said(`{"text":"One, "}`, "CONTINUATION"), `"index"`, `"continuationToken": "dG9r", "index"`, 1)
+	s := &service{status: 200, isWatched: true, first: []string{stream(begun), stream(said(`{"text":"tw"}`, ""))}, body: stream(said(`{"text":"two."}`, "STOP"))}
+	if got := s.outcome(t, ""); got != `{"context":{"parts":[{"text":"One, two."}],"role":"model"},"text":"One, two."}` {
+		t.Errorf("got %s", got)
+	}
+	if got := strings.Join(s.shown, "|"); got != "One, |tw|<withdrawn>|One, |two.|<whole>" || !strings.Contains(s.sent[2], `"continuationToken":"dG9r"`) {
+		t.Errorf("showed %s, and sent %s", got, s.sent[2])
+	}
+	endless := &service{status: 200, body: begun}
+	if got := endless.outcome(t, ""); !strings.Contains(got, "CONTINUATION") || endless.requests != maxContinuations+1 {
+		t.Errorf("got %s after %d requests", got, endless.requests)
+	}
+}
+
+func TestAnAnswerThatDoesNotFitIsAskedForAgainWithItsFault(t *testing.T) {
+	const schema = `, "schema": {"properties": {"n": {"type": "number"}}}`
+	saying := func(text string) string { return said(`{"text":`+value.JSON(text)+`}`, "STOP") }
+	s := &service{status: 200, first: []string{saying("Sure!"), saying(`{"n": "1"}`)}, body: saying(`{"n": 1}`)}
+	if got := s.outcome(t, schema); !strings.HasSuffix(got, `"json":{"n":1}}`) || s.waits != nil || !strings.Contains(s.sent[2], "data/n must be number") {
+		t.Errorf("got %s after %v, having sent %s", got, s.waits, s.sent)
+	}
+	s = &service{status: 200, body: saying(`{"n": "1"}`)}
+	if got := s.outcome(t, schema+`, "retry": 1`); !strings.Contains(got, "does not fit the schema: data/n must be number") || s.requests != 2 {
+		t.Errorf("got %s after %d requests", got, s.requests)
 	}
 }
