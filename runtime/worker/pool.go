@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -16,6 +17,8 @@ import (
 type Pool struct {
 	// Size is the most workers that take new jobs, and at least 1. A job shares a worker only once that many are busy.
 	Size int
+	// Idle, if set, is how long a worker lives without a job. Grace, if set, is used in place of the constant.
+	Idle, Grace time.Duration
 
 	mu      sync.Mutex
 	workers []*process
@@ -52,7 +55,7 @@ func (p *Pool) Do(ctx context.Context, request, outcome any, handle rpc.Handler)
 		})
 	}
 	defer context.AfterFunc(ctx, func() {
-		time.AfterFunc(Grace, func() { finish(true) })
+		time.AfterFunc(cmp.Or(p.Grace, Grace), func() { finish(true) })
 		j.worker.peer.Notify(j.id+"/"+methodStop, nil)
 	})()
 	err := j.worker.explain(j.worker.peer.Call(life, j.id+"/"+methodDo, request, outcome))
@@ -81,12 +84,15 @@ func (p *Pool) assign(j *job) error {
 		if err != nil {
 			return err
 		}
-		context.AfterFunc(w.peer.Context(), func() { p.update(w, 0, true) })
+		retire := func() { p.update(w, 0, true) }
+		context.AfterFunc(w.peer.Context(), retire)
+		w.idle = time.AfterFunc(time.Hour, retire) // It is stopped below.
 		j.worker, p.workers = w, append(p.workers, w)
 	}
 	p.lastID++
 	j.id = strconv.Itoa(p.lastID)
 	j.worker.jobs++
+	j.worker.idle.Stop()
 	return nil
 }
 
@@ -98,6 +104,8 @@ func (p *Pool) update(w *process, jobs int, retire bool) {
 	spent := w.retired && w.jobs == 0
 	if spent {
 		p.workers = slices.DeleteFunc(p.workers, func(other *process) bool { return other == w })
+	} else if w.jobs == 0 && p.Idle > 0 {
+		w.idle.Reset(p.Idle)
 	}
 	p.mu.Unlock()
 	if spent {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 // TestMain serves as a worker whose jobs ask once, do as their name says, and return the process's id.
@@ -91,6 +92,18 @@ func TestARetiredWorkerFinishesItsJobsAndIsReplaced(t *testing.T) {
 		}
 		pool.mu.Unlock()
 	}
+}
+
+func TestAnIdleWorkerEnds(t *testing.T) {
+	pool := Pool{Idle: time.Millisecond}
+	defer pool.Close()
+	stop := begin(t, &pool, "wait")
+	gone := pool.workers[0].peer.Context()
+	time.Sleep(10 * time.Millisecond)
+	if e := stop(); e.err != nil {
+		t.Errorf("a busy worker was ended: %v", e.err)
+	}
+	<-gone.Done()
 }
 
 func TestACrashIsNamed(t *testing.T) {

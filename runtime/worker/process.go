@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"strings"
 	"sync"
+	"time"
 
 	"bgltools/runtime/worker/rpc"
 )
@@ -22,6 +23,7 @@ type process struct {
 	// The pool's mutex guards these.
 	jobs    int
 	retired bool
+	idle    *time.Timer
 }
 
 func startProcess(handle rpc.Handler) (*process, error) {

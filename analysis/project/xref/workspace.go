@@ -54,6 +54,12 @@ func (w *Workspace) With(components *component.Registry) *Workspace {
 	return w
 }
 
+// Under applies a config, if its path is not "", and kits that come before the config's. It returns w. Call it before the first question.
+func (w *Workspace) Under(config string, kits []string) *Workspace {
+	w.project.Config, w.project.Kits = config, kits
+	return w
+}
+
 // Add makes more files part of Boards.
 func (w *Workspace) Add(boards ...*schema.Document) {
 	for _, doc := range boards {
