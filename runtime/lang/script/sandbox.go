@@ -62,11 +62,13 @@ func run(ctx context.Context, host Host, work func(*sandbox) (value.Value, error
 		case serve := <-requests:
 			serve()
 		case ended := <-done:
-			if ctx.Err() == nil {
-				return ended.result, ended.err
+			if ctx.Err() != nil {
+				return nil, context.Cause(ctx)
 			}
+			return ended.result, ended.err
 		}
 	}
+	leaveBehind(done)
 	return nil, context.Cause(ctx)
 }
 
