@@ -95,6 +95,9 @@ func (p *program) test(ctx context.Context, paths []string) (*suite.Outcome, int
 	job.Paths, job.OnResult = paths, func(result *suite.Result) {
 		printer.Add(result)
 		_ = out.Flush() // The error stays, for the last Flush.
+		if result.RecordedAnew {
+			p.note(fmt.Sprintf("%s: %q was recorded anew from its start, since it needs a credential that the recording hides", p.Name(result.File.Path), result.Case.Name))
+		}
 	}
 	outcome := suite.Run(ctx, job)
 	for _, file := range outcome.Files {

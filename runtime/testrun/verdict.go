@@ -26,8 +26,10 @@ type Verdict struct {
 	Stalled bool `json:",omitempty"`
 	// Mistaken is set if the run showed a mistake in the test file or its recording.
 	Mistaken bool `json:",omitempty"`
-	Seconds  float64
-	Coverage []Counts `json:",omitempty"`
+	// NeedsLive is set if a request was not sent, since it needs a credential that the recording hides.
+	NeedsLive bool `json:",omitempty"`
+	Seconds   float64
+	Coverage  []Counts `json:",omitempty"`
 	// Used lists the recording's entries that answered, and Sent those that it lacked.
 	Used []int       `json:",omitempty"`
 	Sent []har.Entry `json:",omitempty"`

@@ -31,7 +31,11 @@ type Batch struct {
 }
 
 // Grants are those of host.Options.
-type Grants struct{ Secrets, AllowHosts, TrustHosts []string }
+type Grants struct {
+	Secrets, AllowHosts, TrustHosts []string
+	// Anew sends even the requests that the recording has.
+	Anew bool
+}
 
 // Reply has the verdicts on the first cases of a batch: at least one.
 type Reply struct {
@@ -125,7 +129,7 @@ func (w *Worker) run(process context.Context, files loader.Files, file *testfile
 	if w.recordings[use] == nil {
 		w.recordings[use] = &har.Recording{Path: source.Replay}
 	}
-	c := newCase(files, file, source, &har.Player{Recording: w.recordings[use], Records: record != nil})
+	c := newCase(files, file, source, &har.Player{Recording: w.recordings[use], Records: record != nil, Anew: record != nil && record.Anew})
 	c.Options.Advise, c.Options.Model = w.Advise, batch.Model
 	if granted := &c.Options.Host; record != nil {
 		granted.Secrets, granted.AllowHosts, granted.TrustHosts = record.Secrets, record.AllowHosts, record.TrustHosts
@@ -149,6 +153,7 @@ func (w *Worker) run(process context.Context, files loader.Files, file *testfile
 		v = c.Judge(judging, s, result)
 		spent = spent || judging.Err() != nil
 	}
+	v.NeedsLive = c.tape.NeedsLive()
 	if v.Sent, err = c.tape.Sent.Entries(s.Masker()); err != nil {
 		v.fail(source.Source.Get("name"), "The case cannot be recorded: "+err.Error())
 	}

@@ -26,6 +26,9 @@ func (p *jsonPrinter) Add(result *suite.Result) {
 	if result.Updated != "" {
 		row.Set("updated", true)
 	}
+	if result.RecordedAnew {
+		row.Set("recordedAnew", true)
+	}
 	before := "["
 	if p.started {
 		before = ","

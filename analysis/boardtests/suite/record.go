@@ -18,9 +18,16 @@ func (r *run) record(ctx context.Context, t *task) (result *Result) {
 		return nil
 	}
 	r.runCases(ctx, t, r.Record, func(live *Result) { result = live })
+	anew := result != nil && result.NeedsLive
+	if anew {
+		grants := *r.Record
+		grants.Anew, result = true, nil
+		r.runCases(ctx, t, &grants, func(live *Result) { result = live })
+	}
 	if result == nil {
 		return nil
 	}
+	passedLive := result.Passed()
 	entries := result.Sent
 	if !result.Passed() && !r.isFilledIn(result) {
 		// Once recorded, a refused key or an outage would answer for good.
@@ -47,6 +54,9 @@ func (r *run) record(ctx context.Context, t *task) (result *Result) {
 	if ctx.Err() != nil {
 		return nil
 	}
-	result.Recorded, result.Sent = len(entries), nil
+	if anew && passedLive && !result.Passed() {
+		result.Failures[0].Message += "\nIt passed live, and the recording's earlier replies differ from those. Give the case a \"replay\" of its own."
+	}
+	result.Recorded, result.RecordedAnew, result.Sent = len(entries), anew, nil
 	return result
 }

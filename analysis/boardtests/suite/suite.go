@@ -59,6 +59,8 @@ type Result struct {
 	*testrun.Verdict
 	// Recorded counts the entries that were added to its recording.
 	Recorded int
+	// RecordedAnew is set if it sent all its requests, since it needed a credential that the recording hides.
+	RecordedAnew bool
 	// Updated is the JSON of the outputs that Update writes in place of the expected ones, or "".
 	Updated string
 }
