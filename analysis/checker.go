@@ -8,6 +8,7 @@ import (
 	"bgltools/analysis/boardtests"
 	"bgltools/analysis/internal/rules"
 	"bgltools/analysis/project"
+	"bgltools/analysis/sema"
 	"bgltools/runtime/component"
 	"bgltools/runtime/host/apikey"
 	"bgltools/runtime/loader"
@@ -25,19 +26,30 @@ type Options struct {
 	Config string
 	// Starts are labels for which each file's top board must have an entry point.
 	Starts []string
+	// Earlier, if set, has the versions with which the boards must be compatible.
+	Earlier loader.Files
+	// Manifests, if set, lists the kit manifests of the workspace. It is asked only when a type is missing.
+	Manifests func() []string
 }
 
 // Checker checks files. It is safe for concurrent use. It reads each config,
 // kit and called board once, so make a new one after any of them may have changed.
 type Checker struct {
-	project *project.Project
-	starts  []string
+	// earlier is nil without Options.Earlier.
+	project, earlier *project.Project
+	options          Options
 }
 
 // NewChecker returns a checker that reads configs, kits and called boards from files.
 func NewChecker(files loader.Files, options Options) *Checker {
-	p := &project.Project{Files: loader.Cached(files), Components: options.Components, Kits: options.Kits, Config: options.Config, RuleNames: RuleNames()}
-	return &Checker{p, options.Starts}
+	projectOf := func(files loader.Files) *project.Project {
+		return &project.Project{Files: loader.Cached(files), Components: options.Components, Kits: options.Kits, Config: options.Config, RuleNames: RuleNames()}
+	}
+	c := &Checker{project: projectOf(files), options: options}
+	if options.Earlier != nil {
+		c.earlier = projectOf(options.Earlier)
+	}
+	return c
 }
 
 // Setup returns the config and the kits that apply to the file at location.
@@ -48,10 +60,41 @@ func (c *Checker) Setup(location string) *project.Setup { return c.project.Setup
 //
 // The error is that of ctx, or else wraps a *Crash; the other rules' findings are then still returned.
 func (c *Checker) Check(ctx context.Context, doc *schema.Document) ([]Finding, error) {
-	return c.check(ctx, doc, Rules())
+	return c.check(ctx, doc, Rules(), false)
 }
 
-func (c *Checker) check(ctx context.Context, doc *schema.Document, chosen []*Rule) ([]Finding, error) {
+// CheckGone returns the findings for a board of Options.Earlier that is no longer there.
+func (c *Checker) CheckGone(ctx context.Context, earlier *schema.Document) ([]Finding, error) {
+	return c.check(ctx, earlier, []*Rule{FindRule(rules.BreakingChange)}, true)
+}
+
+func (c *Checker) earlierFile(location string) *sema.File {
+	if c.earlier == nil {
+		return nil
+	}
+	doc, err := c.earlier.Files.Open(location)
+	if err != nil || !doc.IsBoard() {
+		return nil
+	}
+	return c.earlier.Setup(location).Resolver().File(doc)
+}
+
+// kitWith returns a manifest of the workspace that has a type, or nil. Its path starts from the board's config, or else from the board.
+func (c *Checker) kitWith(nodeType, board string) (kit *schema.Document, path string) {
+	if c.options.Manifests == nil {
+		return nil, ""
+	}
+	if kit = project.KitWith(c.project.Files, c.options.Manifests(), nodeType); kit == nil {
+		return nil, ""
+	}
+	from := board
+	if config := c.Setup(board).Config.Doc; config != nil {
+		from = config.Location
+	}
+	return kit, project.ListedPath(from, kit.Location)
+}
+
+func (c *Checker) check(ctx context.Context, doc *schema.Document, chosen []*Rule, isGone bool) ([]Finding, error) {
 	setup := c.Setup(doc.Location)
 	resolver, ignores := setup.Resolver(), setup.Ignores(doc.Location)
 	resolver.Done = ctx.Done()
@@ -60,9 +103,13 @@ func (c *Checker) check(ctx context.Context, doc *schema.Document, chosen []*Rul
 	if schema.HasTestName(doc.Location) {
 		testMistakes = boardtests.Open(c.project, doc).Check()
 	}
-	found, err := rules.Run(chosen, rules.Request{File: file, Starts: c.starts, TestMistakes: testMistakes, Shows: func(f *Finding) bool {
-		return setup.Config.Rules[f.Rule] != "off" && !ignores.Cover(f.Rule, f.Node, f.OtherNode)
-	}})
+	found, err := rules.Run(chosen, rules.Request{
+		File: file, Starts: c.options.Starts, TestMistakes: testMistakes, Earlier: c.earlierFile(doc.Location), IsGone: isGone,
+		KitWith: func(nodeType string) (*schema.Document, string) { return c.kitWith(nodeType, doc.Location) },
+		Shows: func(f *Finding) bool {
+			return setup.Config.Rules[f.Rule] != "off" && !ignores.Cover(f.Rule, f.Node, f.OtherNode)
+		},
+	})
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}

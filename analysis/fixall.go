@@ -17,7 +17,7 @@ func (c *Checker) FixAll(ctx context.Context, doc *schema.Document) (*schema.Doc
 	rules := slices.DeleteFunc(slices.Clone(Rules()), func(rule *Rule) bool { return rule.SafeFix == "" })
 	applied := 0
 	for range mostFixRounds {
-		findings, err := c.check(ctx, doc, rules)
+		findings, err := c.check(ctx, doc, rules, false)
 		edits, count := safeEdits(findings)
 		if err != nil || count == 0 {
 			return doc, applied, err

@@ -119,6 +119,10 @@ func checkExampleFinding(t *testing.T, rule *Rule, f Finding) {
 }
 
 func exampleFindings(t *testing.T, rule *Rule, text string) []Finding {
+	if rule.Name == "breaking-change" {
+		checker := NewChecker(memory{}, Options{Earlier: memory{"board.bgl.json": rule.Right}})
+		return findingsWith(t, checker, schema.Parse(pathOf("board.bgl.json"), text))
+	}
 	if !rule.ForTests {
 		return findingsIn(t, text)
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -13,7 +14,9 @@ import (
 	"sync"
 
 	"bgltools/analysis"
+	"bgltools/analysis/project"
 	"bgltools/analysis/report"
+	"bgltools/analysis/revision"
 )
 
 const (
@@ -44,6 +47,8 @@ type Job struct {
 	OnlyBoards bool
 	Mode       Mode
 	Options    analysis.Options
+	// Since, if set, is the revision whose findings are left out. CompatibleWith is the one whose callers must go on working.
+	Since, CompatibleWith *revision.Revision
 
 	Disk  Disk
 	Stdin io.Reader
@@ -65,6 +70,8 @@ type run struct {
 	input    *[]byte
 	notified map[string]bool
 	large    sync.Mutex
+	// earlier checks the revision Since. Each part of the targets has a new one.
+	earlier *analysis.Checker
 }
 
 // Run does the job. What could not be done goes to Notify and marks the report's totals as
@@ -72,6 +79,7 @@ type run struct {
 func (j *Job) Run(ctx context.Context) error {
 	r := &run{Job: j, notified: map[string]bool{}}
 	targets := r.findTargets()
+	j.Options.Manifests = sync.OnceValue(func() []string { return project.Manifests(j.Disk, r.workspace()...) })
 	go analysis.Prepare()
 	// Every file is mended before any is checked, since one may call another.
 	if j.Mode != Check {
@@ -84,6 +92,7 @@ func (j *Job) Run(ctx context.Context) error {
 			return err
 		}
 	}
+	targets = r.addEarlier(targets)
 	if err := r.each(ctx, "checking", targets, r.check); err != nil {
 		return err
 	}
@@ -112,7 +121,7 @@ func (r *run) each(ctx context.Context, verb string, targets []target, do work) 
 	done := 0
 	r.Progress(verb, done, len(targets))
 	for part := range slices.Chunk(targets, filesPerChecker) {
-		checker := analysis.NewChecker(r.Disk, r.Options)
+		checker := r.newChecker()
 		for result := range inOrder(len(part), runtime.GOMAXPROCS(0), func(i int) outcome { return r.attempt(ctx, checker, part[i], do) }) {
 			if ctx.Err() != nil {
 				return ctx.Err()
@@ -127,6 +136,17 @@ func (r *run) each(ctx context.Context, verb string, targets []target, do work) 
 	return nil
 }
 
+func (r *run) newChecker() *analysis.Checker {
+	options := r.Options
+	if r.Since != nil {
+		r.earlier = analysis.NewChecker(r.Since, options)
+	}
+	if r.CompatibleWith != nil {
+		options.Earlier = r.CompatibleWith
+	}
+	return analysis.NewChecker(r.Disk, options)
+}
+
 func (r *run) attempt(ctx context.Context, checker *analysis.Checker, t target, do work) (result outcome) {
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -134,10 +154,11 @@ func (r *run) attempt(ctx context.Context, checker *analysis.Checker, t target, 
 		}
 	}()
 	content, err := r.read(t)
-	if err != nil {
-		if t.mayPassOver(err) {
-			return outcome{}
-		}
+	if errors.Is(err, fs.ErrNotExist) && t.wasThere {
+		return r.reportGone(ctx, checker, t)
+	} else if err != nil && t.mayPassOver(err) {
+		return outcome{}
+	} else if err != nil {
 		return outcome{err: err}
 	}
 	if len(content) > largeFile {
@@ -145,7 +166,9 @@ func (r *run) attempt(ctx context.Context, checker *analysis.Checker, t target, 
 		defer r.large.Unlock()
 	}
 	b, err := t.parse(content)
-	if b == nil {
+	if b == nil && err == nil && t.wasThere {
+		return r.reportGone(ctx, checker, t)
+	} else if b == nil {
 		return outcome{err: err}
 	}
 	// Without its config or its kits, a board would get findings that are not true.
@@ -157,7 +180,21 @@ func (r *run) attempt(ctx context.Context, checker *analysis.Checker, t target, 
 
 func (r *run) check(ctx context.Context, checker *analysis.Checker, b *board) outcome {
 	findings, err := checker.Check(ctx, b.doc)
-	return outcome{section: r.Report.Render(report.File{Name: b.name, Doc: b.doc, Findings: findings}), err: b.blame(err)}
+	file := report.File{Name: b.name, Doc: b.doc, Findings: findings}
+	if r.Since != nil {
+		file.Findings, file.Old = r.newFindings(ctx, b.doc, findings)
+	}
+	return outcome{section: r.Report.Render(file), err: b.blame(err)}
+}
+
+// reportGone is for a file of the revision CompatibleWith that is no board now.
+func (r *run) reportGone(ctx context.Context, checker *analysis.Checker, t target) outcome {
+	doc, err := r.CompatibleWith.Open(t.path)
+	if err != nil || !doc.IsBoard() {
+		return outcome{}
+	}
+	findings, err := checker.CheckGone(ctx, doc)
+	return outcome{section: r.Report.Render(report.File{Name: t.name, Doc: doc, Findings: findings}), err: t.blame(err)}
 }
 
 // blame puts the file's name before each of the errors that err joins.

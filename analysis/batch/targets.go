@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"bgltools/runtime/host/disk"
 	"bgltools/runtime/loader"
 	"bgltools/schema"
+	"bgltools/schema/words"
 )
 
 // Stdin is the path that stands for standard input.
@@ -26,6 +28,8 @@ type target struct {
 	named bool
 	// input holds standard input, and is nil for a file on disk.
 	input *[]byte
+	// wasThere is set for a file that the revision CompatibleWith has.
+	wasThere bool
 }
 
 // findTargets returns the files that the job's paths stand for, each once and in order of name.
@@ -46,11 +50,57 @@ func (r *run) findTargets() []target {
 			r.fail(fmt.Errorf("%s is a URL: download it, and give the path of the file", name))
 		case r.Disk.IsFolder(path):
 			targets = append(targets, r.search(finder, name, path)...)
+		case r.isGone(path):
 		case !r.OnlyBoards || finder.Reaches(r.Folder, path):
 			targets = append(targets, target{name: name, path: path, named: !r.OnlyBoards})
 		}
 	}
 	return distinct(targets)
+}
+
+// isGone reports whether the revision CompatibleWith has a file or a folder that the disk lacks.
+func (r *run) isGone(path string) bool {
+	if r.CompatibleWith == nil {
+		return false
+	}
+	had, _ := r.CompatibleWith.Has(path)
+	_, err := os.Lstat(path)
+	return had && err != nil
+}
+
+// addEarlier adds the files that the job's paths stood for at the revision CompatibleWith.
+func (r *run) addEarlier(targets []target) []target {
+	if r.CompatibleWith == nil {
+		return targets
+	}
+	finder := project.Finder{Files: loader.Cached(r.CompatibleWith)}
+	var earlier []target
+	for _, name := range r.Paths {
+		if had, wasFolder := r.CompatibleWith.Has(r.absolute(name)); wasFolder {
+			earlier = append(earlier, r.search(finder, name, r.absolute(name))...)
+		} else if had {
+			earlier = append(earlier, target{name: name, path: r.absolute(name)})
+		}
+	}
+	// One that is still there, and is not a target, is now excluded.
+	targets = append(targets, slices.DeleteFunc(earlier, func(t target) bool { return !r.isGone(t.path) })...)
+	for i := range targets {
+		targets[i].wasThere, _ = r.CompatibleWith.Has(targets[i].path)
+	}
+	return distinct(targets)
+}
+
+// workspace returns the folders in which kits are looked for.
+func (r *run) workspace() []string {
+	folders := []string{r.Folder, Repository(r.Folder).Root}
+	for _, name := range r.Paths {
+		if path := r.absolute(name); r.Disk.IsFolder(path) {
+			folders = append(folders, path)
+		} else {
+			folders = append(folders, filepath.Dir(path))
+		}
+	}
+	return words.Distinct(folders)
 }
 
 func (r *run) absolute(name string) string {

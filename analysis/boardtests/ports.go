@@ -100,12 +100,28 @@ func findBoardPorts(g *sema.Graph) *boardPorts {
 			declared, _ := g.OutputPorts(node.Node)
 			add(out, declared, node.Starred.Open || node.Starred.Full() || node.Doubtful)
 			out.Names = append(out.Names, node.Supplied()...)
-		case mayCall(node): // A called board may ask the user too, and its outputs may bubble up.
-			in.Open, out.Open = true, true
+		case mayCall(node): // A called board may ask the user too.
+			in.Open = true
+			out.Open = out.Open || mayBubble(g, node, map[*schema.Graph]bool{})
 		}
 	}
 	in.Names, out.Names = words.Distinct(in.Names), slices.DeleteFunc(words.Distinct(out.Names), func(name string) bool { return name == "schema" })
 	return &ports
+}
+
+// mayBubble reports whether an output of a board that a node calls may reach the user.
+func mayBubble(g *sema.Graph, caller *sema.Node, seen map[*schema.Graph]bool) bool {
+	callee := Callee(g, caller)
+	if callee == nil || caller.Code() != nil || !callee.Whole() {
+		return true
+	}
+	if seen[callee.Graph] {
+		return false
+	}
+	seen[callee.Graph] = true
+	return callee.FirstNode(func(node *sema.Node) bool {
+		return node.IsOutput() && !node.EndsCall() || mayCall(node) && mayBubble(callee, node, seen)
+	}) >= 0
 }
 
 func (c *checker) checkPorts() {

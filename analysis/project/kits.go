@@ -2,8 +2,11 @@ package project
 
 import (
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"bgltools/analysis/edit"
+	"bgltools/runtime/loader"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/value"
@@ -28,4 +31,34 @@ func AddKit(config *schema.Document, manifest string) (edit.Edit, bool) {
 		return edit.InsertItem(config.Text, kits, len(kits.Items()), path), true
 	}
 	return edit.Edit{}, false
+}
+
+// Manifests returns the paths of the kit manifests in and below some folders, excluded ones too.
+// It looks into a limited number of folders, the nearest first, since the user may be in their home.
+func Manifests(files loader.Files, folders ...string) (paths []string) {
+	const mostFolders = 2_000
+	folders = slices.Clone(folders)
+	for i := 0; i < min(len(folders), mostFolders); i++ {
+		entries, _ := files.List(folders[i])
+		for _, entry := range entries {
+			switch path := filepath.Join(folders[i], entry.Name()); {
+			case !(Finder{}).isSearched(entry.Name(), entry.IsDir()):
+			case entry.IsDir():
+				folders = append(folders, path)
+			case strings.HasSuffix(path, ".kit.json"):
+				paths = append(paths, path)
+			}
+		}
+	}
+	return paths
+}
+
+// KitWith returns the first of those manifests that has a type, or nil.
+func KitWith(files loader.Files, manifests []string, nodeType string) *schema.Document {
+	for _, path := range manifests {
+		if kit, err := files.Open(path); err == nil && loader.ComponentsOf(kit)[nodeType] != nil {
+			return kit
+		}
+	}
+	return nil
 }

@@ -5,6 +5,9 @@ import (
 	"strings"
 
 	"bgltools/analysis"
+	"bgltools/runtime/component"
+	"bgltools/schema/printable"
+	"bgltools/schema/value"
 )
 
 // Explain returns a rule's documentation, as Markdown that also reads well in a terminal.
@@ -28,4 +31,31 @@ func codeBlock(code string) string {
 		return ""
 	}
 	return "    " + strings.ReplaceAll(strings.TrimSpace(code), "\n", "\n    ")
+}
+
+// ExplainComponent returns a component's documentation, with its ports.
+func ExplainComponent(name, doc string, ports component.Ports) string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s (component): %s\n", Inert(name), printable.Text(doc))
+	list := func(heading string, ports []component.Port) {
+		if len(ports) > 0 {
+			fmt.Fprintf(&text, "\n%s:\n", heading)
+		}
+		for _, port := range ports {
+			facts := port.Type.String()
+			if port.Required {
+				facts += ", required"
+			}
+			if port.Default != nil {
+				facts += ", default " + value.JSON(port.Default)
+			}
+			fmt.Fprintf(&text, "  %s\n", Inert(strings.TrimSpace(fmt.Sprintf("%s (%s) %s", port.Name, facts, port.Doc))))
+		}
+	}
+	list("Inputs", ports.Inputs)
+	if ports.OpenInputs != "" {
+		fmt.Fprintf(&text, "\nOther inputs %s.\n", ports.OpenInputs)
+	}
+	list("Outputs", ports.Outputs)
+	return text.String()
 }

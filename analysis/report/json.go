@@ -51,8 +51,11 @@ func (j *jsonFormat) renderer(file *File) func(*analysis.Finding) []byte {
 			File: file.Name, Rule: f.Rule, Severity: f.Severity.String(), Message: f.Message,
 			Pointer: f.Pointer, region: regionOf(file.Doc, f.Span),
 		}
+		if f.Node != "" || f.Order > 0 {
+			item.Node = &f.Node
+		}
 		if f.Order > 0 {
-			item.Label, item.Node, item.Order = &f.Label, &f.Node, f.Order
+			item.Label, item.Order = &f.Label, f.Order
 		}
 		for _, related := range f.Related[:min(len(f.Related), mostRelated)] {
 			item.Related = append(item.Related, jsonRelated{j.nameOf(file, related.Doc), related.Message, regionOf(related.Doc, related.Span)})

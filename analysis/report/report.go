@@ -39,6 +39,8 @@ type File struct {
 	Name     string
 	Doc      *schema.Document
 	Findings []analysis.Finding
+	// Old are the findings that an earlier revision had too. They are only counted.
+	Old []analysis.Finding
 }
 
 // Section is one file's part of a report. It does not keep the file in memory.
@@ -93,6 +95,11 @@ func New(out io.Writer, notify func(string), options Options) *Report {
 // Render prepares a file's section. It is safe for concurrent use.
 func (r *Report) Render(file File) *Section {
 	section := &Section{name: file.Name, totals: totalsOf(file.Findings)}
+	for i := range file.Old {
+		if file.Old[i].Severity >= min(r.show, analysis.Warning) {
+			section.totals.old++
+		}
+	}
 	var shown []*analysis.Finding
 	for i := range file.Findings {
 		if file.Findings[i].Severity >= r.show {

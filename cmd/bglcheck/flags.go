@@ -21,7 +21,9 @@ const examples = `  bglcheck                                 check every board i
   bglcheck --kit agent.kit.json boards     let the boards use a kit's components
   bglcheck --fix                           apply the safe fixes, and report what remains
   bglcheck --format sarif > bgl.sarif      write a report for code scanning
-  bglcheck --explain never-runs            describe a rule`
+  bglcheck --since origin/main             report only what is new
+  bglcheck --compatible-with v1.2.0        also report what would break that release's callers
+  bglcheck --explain never-runs            describe a rule, or a component such as fetch`
 
 // settings are what the command line asks for.
 type settings struct {
@@ -44,7 +46,9 @@ func newSettings() *settings {
 	s.BoolVar(&s.diff, "diff", false, "print the safe fixes as a patch, and change nothing")
 	s.BoolVar(&s.onlyBoards, "only-boards", false, "treat named files as if found in a folder; finding none exits 0")
 	s.StringVar(&s.stdinName, "stdin-filename", "", "check standard input as the file at this `PATH`")
-	s.StringVar(&s.explain, "explain", "", "describe a `RULE`, and check nothing")
+	s.String("since", "", "leave out the findings that the boards had at this Git `REVISION`")
+	s.String("compatible-with", "", "report what would break a caller of the boards at this Git `REVISION`")
+	s.StringVar(&s.explain, "explain", "", "describe the rule or the component of this `NAME`, and check nothing")
 	return s
 }
 

@@ -9,17 +9,16 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"runtime"
 	"runtime/debug"
 	"slices"
-	"strings"
 	"syscall"
 
-	"bgltools/analysis"
 	"bgltools/analysis/batch"
 	"bgltools/analysis/report"
+	"bgltools/analysis/revision"
 	"bgltools/cmd/internal/cli"
-	"bgltools/schema/words"
 )
 
 const (
@@ -68,15 +67,22 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 }
 
 func (s *settings) run(stdin io.Reader, screen *console) (code int, err error) {
-	if s.Changed("explain") {
-		return 0, explain(s.explain, screen.results())
-	}
 	job, err := s.job()
 	if err != nil {
 		return 0, err
 	}
 	if job.Folder, err = os.Getwd(); err != nil {
 		return 0, fmt.Errorf("cannot find the current folder: %w", err)
+	}
+	if s.Changed("explain") {
+		return 0, explain(s.explain, job, screen.results())
+	}
+	defer func() { err = errors.Join(err, job.Since.Close(), job.CompatibleWith.Close()) }()
+	if job.Since, err = s.openRevision("since", job); err != nil {
+		return 0, err
+	}
+	if job.CompatibleWith, err = s.openRevision("compatible-with", job); err != nil {
+		return 0, err
 	}
 	readsStdin := slices.Contains(job.Paths, batch.Stdin)
 	job.Disk, job.Stdin, job.Output, job.Notify = batch.System{}, stdin, screen.results(), screen.notify
@@ -115,12 +121,18 @@ func (s *settings) newReport(folder string, screen *console, outputTaken bool) *
 	return report.New(out, screen.notify, options)
 }
 
-func explain(name string, out io.Writer) error {
-	rule := analysis.FindRule(name)
-	if rule == nil {
-		names := analysis.RuleNames()
-		return fmt.Errorf("there is no rule %q%s", name, cmp.Or(words.Hint(name, names), "; the rules are "+strings.Join(names, ", ")))
+// openRevision returns nil if the flag was not given. The repository is that of the first path.
+func (s *settings) openRevision(flag string, job *batch.Job) (*revision.Revision, error) {
+	if !s.Changed(flag) {
+		return nil, nil
 	}
-	_, err := io.WriteString(out, report.Explain(rule))
-	return err
+	folder := cli.Absolute(job.Paths[0])
+	for !(batch.System{}).IsFolder(folder) && folder != filepath.Dir(folder) {
+		folder = filepath.Dir(folder)
+	}
+	opened, err := revision.Open(folder, s.Lookup(flag).Value.String())
+	if err != nil {
+		return nil, fmt.Errorf("--%s: %w", flag, err)
+	}
+	return opened, nil
 }

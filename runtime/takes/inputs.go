@@ -45,7 +45,12 @@ func Invocation(graph *schema.Graph, inputs []*schema.Node) (wanted *value.Objec
 }
 
 // ReachableInputs returns the input nodes that wires lead to from those entry points, nearest first.
-func ReachableInputs(graph *schema.Graph, entries []int) (inputs []*schema.Node) {
+func ReachableInputs(graph *schema.Graph, entries []int) []*schema.Node {
+	return Reachable(graph, entries, "input")
+}
+
+// Reachable is ReachableInputs for nodes of any type.
+func Reachable(graph *schema.Graph, entries []int, nodeType string) (nodes []*schema.Node) {
 	seen := make([]bool, len(graph.Nodes))
 	for pending := slices.Clone(entries); len(pending) > 0; pending = pending[1:] {
 		index := pending[0]
@@ -54,12 +59,12 @@ func ReachableInputs(graph *schema.Graph, entries []int) (inputs []*schema.Node)
 		}
 		seen[index] = true
 		node := &graph.Nodes[index]
-		if node.Type == "input" {
-			inputs = append(inputs, node)
+		if node.Type == nodeType {
+			nodes = append(nodes, node)
 		}
 		for _, edge := range node.Out {
 			pending = append(pending, graph.Edges[edge].ToNode)
 		}
 	}
-	return inputs
+	return nodes
 }

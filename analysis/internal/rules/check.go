@@ -21,6 +21,10 @@ type fileCheck struct {
 	starts   []string
 	// testMistakes are those of a test file.
 	testMistakes []boardtests.Mistake
+	// These are the request's.
+	earlier *sema.File
+	isGone  bool
+	kitWith func(nodeType string) (*schema.Document, string)
 
 	rule     *Rule
 	findings []*Finding

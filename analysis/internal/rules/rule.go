@@ -16,6 +16,7 @@ var All = sync.OnceValue(func() []*Rule {
 		family("Ports", typeRules(), portRules(), typoRules(), templateRules(), callRules(), portSchemaRules()),
 		family("References and code", referenceRules(), moduleRules(), codeRules(), codeNameRules(), codePortRules()),
 		family("Test files", testFileRules()),
+		family("Changes", compatibilityRules()),
 	)
 })
 

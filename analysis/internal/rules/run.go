@@ -25,6 +25,11 @@ type Request struct {
 	Starts []string
 	// TestMistakes are those of a test file.
 	TestMistakes []boardtests.Mistake
+	// Earlier, if set, is a version of the file with which it must be compatible. With IsGone, there is no later one, and File is Earlier too.
+	Earlier *sema.File
+	IsGone  bool
+	// KitWith returns a manifest of the workspace that has a type, and its path for a message, or nil.
+	KitWith func(nodeType string) (*schema.Document, string)
 	// Shows reports whether the config lets a finding be seen.
 	Shows func(*Finding) bool
 }
@@ -57,6 +62,7 @@ func Run(rules []*Rule, request Request) ([]*Finding, error) {
 		*check = fileCheck{
 			file: request.File, doc: request.File.Doc, resolver: request.File.Resolver,
 			starts: request.Starts, testMistakes: request.TestMistakes, rule: rule,
+			earlier: request.Earlier, isGone: request.IsGone, kitWith: request.KitWith,
 		}
 		if crash := check.run(); crash != nil {
 			crashes = append(crashes, crash)

@@ -1,10 +1,13 @@
 package rules
 
 import (
+	"fmt"
+
 	"bgltools/analysis/edit"
 	"bgltools/analysis/foreign"
 	"bgltools/analysis/sema"
 	"bgltools/runtime/loader"
+	"bgltools/schema"
 	"bgltools/schema/jsontree"
 )
 
@@ -23,7 +26,7 @@ func typeRules() []*Rule {
 			Name: "needs-kit", Severity: Info, checkParts: checkForeignTypes,
 			Summary: "The type belongs to a Breadboard kit that is not loaded, or only to Breadboard's own host.",
 			Explanation: "The node is accepted with any ports, so nothing about it is checked, and `bglcheck` counts such nodes in its summary. A run here fails at it. " +
-				"Run `bglget`, or take the quick fix, to download the agent kit (`specialist`, `looper`, `human`, `joiner`, `content`) and list it in `bgl.config.json`. An editor also offers any manifest of the workspace that has the type. For other kits, `--show info` says where each comes from. " +
+				"Run `bglget`, or take the quick fix, to download the agent kit (`specialist`, `looper`, `human`, `joiner`, `content`) and list it in `bgl.config.json`. Where a `*.kit.json` of the workspace has the type, the finding names it, and an editor offers to list it. For other kits, `--show info` says where each comes from. " +
 				"A board that is named by a URL that only Breadboard's editor knows, such as `file://bgl/…` or `embed://…`, is also reported here.",
 			Wrong: through(`"type": "specialist"`, "in", "out"),
 			Right: through(`"type": "text"`, "text", "text"),
@@ -47,7 +50,9 @@ func checkUnknownTypes(g *graphCheck) {
 			continue
 		}
 		f := g.reportAt(node.Node, written, "nothing provides the type %s, so a run that reaches %s ends in an error", quote(node.Type), named(node.Node))
-		if meant := g.meantType(node.Type); meant != "" {
+		if kit, path := g.kitWith(node.Type); kit != nil {
+			f.pointToKit(kit, path)
+		} else if meant := g.meantType(node.Type); meant != "" {
 			f.suggest(meant, edit.Replace(written, meant))
 		} else if board, _ := g.resolver.Resolve(g.Graph.Graph, node.Type); board != nil {
 			f.Message += `: a type cannot be a relative path; use "invoke", with the path as its "$board"`
@@ -55,6 +60,12 @@ func checkUnknownTypes(g *graphCheck) {
 			f.Message += `: load its kit, or list it under "types" in ` + loader.ConfigName
 		}
 	}
+}
+
+func (f *Finding) pointToKit(kit *schema.Document, path string) {
+	f.Message += fmt.Sprintf(`: list %s under "kits" in %s`, quote(path), loader.ConfigName)
+	start := kit.Root.Span().Start
+	f.relate(kit, jsontree.Span{Start: start, End: start}, "this kit has the type")
 }
 
 func (g *graphCheck) meantType(written string) string {
@@ -68,10 +79,14 @@ func (g *graphCheck) meantType(written string) string {
 func checkForeignTypes(g *graphCheck) {
 	for i := range g.Nodes {
 		node := g.Node(i)
-		if written := unprovidedType(node); written != nil {
-			if origin := foreign.Lookup(node.Type).Origin; origin != "" {
-				g.reportAt(node.Node, written, "the type %s %s", quote(node.Type), origin)
-			}
+		written, origin := unprovidedType(node), foreign.Lookup(node.Type).Origin
+		if written == nil || origin == "" {
+			continue
+		}
+		if kit, path := g.kitWith(node.Type); kit != nil {
+			g.reportAt(node.Node, written, "the type %s belongs to a kit that is not loaded", quote(node.Type)).pointToKit(kit, path)
+		} else {
+			g.reportAt(node.Node, written, "the type %s %s", quote(node.Type), origin)
 		}
 	}
 	for _, reference := range g.References() {

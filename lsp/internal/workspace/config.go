@@ -3,7 +3,10 @@ package workspace
 import (
 	"path/filepath"
 	"slices"
+	"sync"
+	"time"
 
+	"bgltools/analysis/project"
 	"bgltools/runtime/loader"
 )
 
@@ -18,4 +21,24 @@ func (s *Snapshot) ConfigPath(board string) string {
 		home = s.folders[i]
 	}
 	return filepath.Join(home, loader.ConfigName)
+}
+
+// manifests remembers where the workspace's kits are, since a board that lacks one is checked at each keystroke.
+type manifests struct {
+	mu       sync.Mutex
+	paths    []string
+	searched time.Time
+}
+
+// Manifests returns the paths of the kit manifests in the workspace's folders, as they were within the last seconds.
+func (s *Snapshot) Manifests() []string {
+	const fresh = 3 * time.Second
+	m := s.manifests
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if time.Since(m.searched) > fresh {
+		m.paths = project.Manifests(s, s.folders...)
+		m.searched = time.Now()
+	}
+	return m.paths
 }

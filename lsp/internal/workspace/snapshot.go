@@ -25,10 +25,11 @@ type Snapshot struct {
 	// Window is set in a snapshot that Through returns.
 	Window *Window
 
-	overlay *overlay
-	open    map[string]*Document
-	unit    jsontree.Unit
-	folders []string
+	overlay   *overlay
+	open      map[string]*Document
+	unit      jsontree.Unit
+	folders   []string
+	manifests *manifests
 }
 
 // Snapshot is cheap: it reads nothing until asked.
@@ -36,7 +37,7 @@ func (w *Workspace) Snapshot() *Snapshot {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	files := &overlay{open: w.open, origins: w.origins, parsed: w.parsed}
-	return &Snapshot{Files: loader.Cached(files), overlay: files, open: w.open, unit: w.unit, folders: w.folders}
+	return &Snapshot{Files: loader.Cached(files), overlay: files, open: w.open, unit: w.unit, folders: w.folders, manifests: &w.manifests}
 }
 
 // Document returns the open document at a path, or nil.

@@ -20,8 +20,9 @@ import (
 
 // Workspace is the changing state of which Snapshots are taken. It is safe for concurrent use.
 type Workspace struct {
-	unit   jsontree.Unit
-	parsed *parsedFiles
+	unit      jsontree.Unit
+	parsed    *parsedFiles
+	manifests manifests
 
 	mu sync.Mutex
 	// Snapshots share these, so a change makes a copy.
