@@ -35,9 +35,13 @@ func TestEachLensRunsItsGraphAndLabel(t *testing.T) {
 
 	var got []string
 	for _, lens := range append(lensesOf(c, board), lensesOf(c, "k.kit.json")...) {
-		var reply custom.Reply
+		var reply *custom.Reply
 		c.Call(protocol.MethodWorkspaceExecuteCommand, &protocol.ExecuteCommandParams{Command: lens.Command.Command, Arguments: lens.Command.Arguments}, &reply)
-		got = append(got, fmt.Sprintf("%d %s: %s", lens.Range.Start.Line, lens.Command.Title, reply.Outputs[0].Node))
+		if reply != nil {
+			t.Errorf("%s waited for its run, and got %+v", lens.Command.Title, reply)
+		}
+		node, _, _ := strings.Cut(lsptest.Wait[protocol.ShowMessageParams](c, protocol.MethodWindowShowMessage, nil).Message, " →")
+		got = append(got, fmt.Sprintf("%d %s: %s", lens.Range.Start.Line, lens.Command.Title, node))
 	}
 	want := []string{
 		"2 Run: plain", "2 Invoke: plain", `1 Run "a label": labelled`, `1 Invoke "a label": labelled`,

@@ -65,8 +65,10 @@ func lastVisitOf(c *lsptest.Client, run int, graph, id string) (details custom.V
 	return details
 }
 
+// perform executes a command, but not detached, so that the reply says how its run ended.
 func perform(c *lsptest.Client, command *protocol.Command) (reply custom.Reply) {
-	c.Call(protocol.MethodWorkspaceExecuteCommand, &protocol.ExecuteCommandParams{Command: command.Command, Arguments: command.Arguments}, &reply)
+	argument := strings.Replace(string(command.Arguments[0]), `"detach":true`, `"detach":false`, 1)
+	c.Call(protocol.MethodWorkspaceExecuteCommand, &protocol.ExecuteCommandParams{Command: command.Command, Arguments: []protocol.LSPAny{[]byte(argument)}}, &reply)
 	return reply
 }
 

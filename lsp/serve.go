@@ -31,6 +31,12 @@ type Options struct {
 	Log io.Writer
 	// Components are those that checks and editor features know. Nil means the standard ones.
 	Components *component.Registry
+	// Secrets, AllowHosts and TrustHosts are granted to every run, as by bglrun's flags.
+	Secrets, AllowHosts, TrustHosts []string
+}
+
+func (o Options) standing() job.Standing {
+	return job.Standing{Secrets: o.Secrets, AllowHosts: o.AllowHosts, TrustHosts: o.TrustHosts}
 }
 
 // Serve speaks LSP until the client exits or vanishes, or ctx ends. No run
@@ -39,7 +45,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 	go analysis.Prepare() // While the editor sends its first messages.
 	s := server.New(rpc.NewPeer(ctx, in, out, log.New(options.Log, "bglls: ", 0)), options.Version, cmp.Or(options.Components, standard.Registry()))
 	reporter := diagnostics.NewReporter(s)
-	return s.Serve(append(features.All(), reporter.Feature(), stringdocs.Feature(s, reporter), runs.Feature(s, reporter), downloads.Feature()))
+	return s.Serve(append(features.All(), reporter.Feature(), stringdocs.Feature(s, reporter), runs.Feature(s, reporter, options.standing()), downloads.Feature()))
 }
 
 // ServeWorker does a run, or cases of tests, for the server that started this process with worker.Flag.

@@ -76,6 +76,14 @@ func (v *Visit) FailureOf(results *value.Object) *Failure {
 // items of a concurrent map have ended. It is not called if the run ends before that point.
 func (v *Visit) InOrder(report func()) { v.call.inOrder(report) }
 
+// Supplied returns the values that an input gets in invoke mode, as in a called board. It is nil for any other visit.
+func (v *Visit) Supplied() *value.Object {
+	if f := v.call.frame; f.invoked && v.call.node.Type == "input" {
+		return f.supplied
+	}
+	return nil
+}
+
 // Nodes returns the state of each node in this run of the visited node's board.
 func (v *Visit) Nodes() []NodeState {
 	states := make([]NodeState, len(v.call.frame.inboxes))

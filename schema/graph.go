@@ -2,6 +2,7 @@ package schema
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"bgltools/schema/jsontree"
@@ -107,6 +108,14 @@ func (g *Graph) NodeIndex(id string) int {
 
 // Pointer returns the graph's RFC 6901 pointer in its file.
 func (g *Graph) Pointer() string { return g.Doc.Root.Pointer(g.Source) }
+
+// Route names the graph within its file. Unlike a pointer, it stays the same when a node is added above an inline board.
+func (g *Graph) Route() (route string) {
+	for ; g != nil; g = g.Outer {
+		route += fmt.Sprintf("%d %q %q ", g.Kind, g.Name, g.Source.Key)
+	}
+	return route
+}
 
 // Runnable reports whether the source is a board at all: it has nodes and edges, or a main module.
 func (g *Graph) Runnable() bool { return g.Main != nil || hasNodesAndEdges(g.Source) }

@@ -11,7 +11,7 @@ import (
 
 // NodeName names a node in a way that outlasts edits to its file.
 type NodeName struct {
-	// File is a FileKey, and Graph a JSON pointer.
+	// File is a FileKey, and Graph a schema.Graph's Route.
 	File, Graph, ID string
 }
 
@@ -54,19 +54,19 @@ func (d *Debugger) breakpointsAt(visit *runtime.Visit) []*Breakpoint {
 	}
 	name, known := d.graphs[visit.Graph]
 	if !known {
-		name = NodeName{File: d.options.FileKey(visit.Graph.Doc.Location), Graph: visit.Graph.Pointer()}
+		name = NodeName{File: d.options.FileKey(visit.Graph.Doc.Location), Graph: visit.Graph.Route()}
 		d.graphs[visit.Graph] = name
 	}
 	name.ID = visit.ID()
 	return d.breakpoints[name]
 }
 
-// triggers reports whether a breakpoint stops this visit. A condition that fails does, or its fault would pass for "false".
-func (d *Debugger) triggers(b *Breakpoint, visit *runtime.Visit) bool {
+// triggers reports whether a breakpoint stops this visit. A condition that fails does so with its fault, which must pass neither for "false" nor for a hit.
+func (d *Debugger) triggers(b *Breakpoint, visit *runtime.Visit) (stops bool, fault string) {
 	if b.Condition+b.HitCondition+b.LogMessage == "" {
-		return true
+		return true, ""
 	}
-	ports := visit.Configuration.Overlay(visit.Inputs)
+	ports := visit.Configuration.Overlay(visit.Supplied()).Overlay(visit.Inputs)
 	holds, err := d.holds(b.Condition, ports)
 	if holds {
 		b.hits++
@@ -74,11 +74,12 @@ func (d *Debugger) triggers(b *Breakpoint, visit *runtime.Visit) bool {
 	}
 	switch {
 	case err != nil:
-		d.options.OnLog(visit.Place, fmt.Sprintf("the breakpoint's condition failed: %v", err), true)
-		return b.LogMessage == ""
+		fault = fmt.Sprintf("the breakpoint's condition failed: %v", err)
+		d.options.OnLog(visit.Place, fault, true)
+		return b.LogMessage == "", fault
 	case holds && b.LogMessage != "":
 		d.options.OnLog(visit.Place, d.interpolate(b.LogMessage, ports), false)
-		return false
+		return false, ""
 	}
-	return holds
+	return holds, ""
 }

@@ -44,15 +44,15 @@ type Debugger struct {
 	// These belong to the run's goroutine.
 	endsStep func(*runtime.Visit) bool
 	graphs   map[*schema.Graph]NodeName
-	// rising is the message of the failure that is passing up through the callers.
-	rising string
+	// failedWithin holds, for each open visit, the messages of the failures in the boards that it ran. Each has had its stop there.
+	failedWithin map[*runtime.Visit]map[string]bool
 }
 
 // New returns a debugger that stops at uncaught failures. The run's context must be derived from life.
 func New(life context.Context, options Options) *Debugger {
 	return &Debugger{
 		life: life, options: options, filters: Filters{Uncaught: true},
-		breakpoints: map[NodeName][]*Breakpoint{}, graphs: map[*schema.Graph]NodeName{},
+		breakpoints: map[NodeName][]*Breakpoint{}, graphs: map[*schema.Graph]NodeName{}, failedWithin: map[*runtime.Visit]map[string]bool{},
 	}
 }
 
@@ -72,9 +72,9 @@ func (d *Debugger) StopAtNextVisit(reason Reason) {
 
 // Around is a runtime.Hook.
 func (d *Debugger) Around(ctx context.Context, visit *runtime.Visit, next func() *value.Object) *value.Object {
-	d.rising = ""
-	if reason, hit := d.reasonToStop(visit); reason != "" {
-		d.wait(&Stop{Reason: reason, Breakpoints: hit}, visit)
+	defer delete(d.failedWithin, visit)
+	if stop := d.stopBefore(visit); stop.Reason != "" {
+		d.wait(stop, visit)
 	}
 	if d.life.Err() != nil {
 		<-ctx.Done() // It follows at once, and the run then takes nil for its end.
@@ -82,15 +82,27 @@ func (d *Debugger) Around(ctx context.Context, visit *runtime.Visit, next func()
 	}
 	results := next()
 	failure := cmp.Or(visit.Failure, visit.FailureOf(results)) // A mock fails through its results.
-	if failure != nil && (!failure.Inherited || failure.Message != d.rising) {
-		d.rising = failure.Message
-		if filters := d.currentFilters(); failure.Caught && filters.Caught {
-			d.wait(&Stop{Reason: Caught, Message: d.maskText(failure.Message)}, visit)
-		} else if !failure.Caught && filters.Uncaught {
-			d.wait(&Stop{Reason: Uncaught, Message: d.maskText(failure.Message)}, visit)
-		}
+	if failure != nil {
+		d.failed(visit, failure)
 	}
 	return results
+}
+
+// failed stops at the innermost node of a failure, and not again at each caller that it passes.
+func (d *Debugger) failed(visit *runtime.Visit, failure *runtime.Failure) {
+	if d.failedWithin[visit.Caller] == nil {
+		d.failedWithin[visit.Caller] = map[string]bool{}
+	}
+	if visit.Caller != nil {
+		d.failedWithin[visit.Caller][failure.Message] = true
+	}
+	switch filters := d.currentFilters(); {
+	case failure.Inherited && d.failedWithin[visit][failure.Message]:
+	case failure.Caught && filters.Caught:
+		d.wait(&Stop{Reason: Caught, Message: d.maskText(failure.Message)}, visit)
+	case !failure.Caught && filters.Uncaught:
+		d.wait(&Stop{Reason: Uncaught, Message: d.maskText(failure.Message)}, visit)
+	}
 }
 
 // OnStall is that of runtime.Runner.
@@ -111,24 +123,30 @@ func (d *Debugger) currentFilters() Filters {
 	return d.filters
 }
 
-// reasonToStop returns "" to go on. It also counts hits, and writes log points.
-func (d *Debugger) reasonToStop(visit *runtime.Visit) (reason Reason, hit []int) {
+// stopBefore returns a stop with no Reason to go on. It also counts hits, and writes log points.
+func (d *Debugger) stopBefore(visit *runtime.Visit) *Stop {
+	stop := &Stop{}
 	for _, breakpoint := range d.breakpointsAt(visit) {
-		if d.triggers(breakpoint, visit) {
-			hit = append(hit, breakpoint.ID)
+		switch stops, fault := d.triggers(breakpoint, visit); {
+		case stops && fault != "":
+			stop.Message = fault
+		case stops:
+			stop.Breakpoints = append(stop.Breakpoints, breakpoint.ID)
 		}
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	switch {
+	case stop.Message != "":
+		stop.Reason = ConditionFailed
 	case d.requested != "":
-		return d.requested, hit
-	case hit != nil:
-		return AtBreakpoint, hit
+		stop.Reason = d.requested
+	case stop.Breakpoints != nil:
+		stop.Reason = AtBreakpoint
 	case d.endsStep != nil && d.endsStep(visit):
-		return Stepped, nil
+		stop.Reason = Stepped
 	}
-	return "", nil
+	return stop
 }
 
 // wait holds the run until the stop is resumed.

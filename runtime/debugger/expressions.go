@@ -1,6 +1,7 @@
 package debugger
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,15 +19,39 @@ const evaluationLimit = 10 * time.Second
 
 var errTooSlow = errors.New("the expression took longer than the limit of 10 seconds")
 
+// Result is the value of an expression.
+type Result struct {
+	Value value.Value
+	// NotJSON is set in its place for a value that JSON would make null, such as undefined or NaN.
+	NotJSON string
+}
+
+// evaluation stands around an expression. The sandbox has a copy of the ports, so a change to them would only seem to work.
+const evaluation = `(async (compute, ports) => {
+	const before = globalThis.JSON.stringify(ports);
+	const it = await compute();
+	if (globalThis.JSON.stringify(ports) !== before) return {changed: true};
+	const isJSON = typeof it === "number" ? it - it === 0 : ["string", "boolean", "object"].includes(typeof it);
+	return isJSON ? {value: it} : {notJSON: globalThis.String(it)};
+})(async () => { "use strict"; return (%s
+) }, arguments[0])`
+
+var errChanged = errors.New("an expression cannot change the run's values: set an input in the Inputs scope")
+
 // evaluate masks the ports first, so that no expression can take a secret apart.
-func (d *Debugger) evaluate(ctx context.Context, expression string, ports *value.Object) (value.Value, error) {
+func (d *Debugger) evaluate(ctx context.Context, expression string, ports *value.Object) (Result, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, evaluationLimit, errTooSlow)
 	defer cancel()
-	result, err := script.Evaluate(ctx, strings.TrimRight(expression, "; \t\r\n"), d.maskObject(mentioned(ports, expression)))
+	source := fmt.Sprintf(evaluation, strings.TrimRight(expression, "; \t\r\n"))
+	evaluated, err := script.Evaluate(ctx, source, d.maskObject(mentioned(ports, expression)))
 	if err != nil {
-		return nil, errors.New(d.maskText(err.Error()))
+		return Result{}, errors.New(d.maskText(err.Error()))
 	}
-	return d.options.Mask(result), nil
+	outcome, _ := evaluated.(*value.Object)
+	if outcome.Has("changed") {
+		return Result{}, errChanged
+	}
+	return Result{Value: d.options.Mask(outcome.Get("value")), NotJSON: d.maskText(outcome.Text("notJSON"))}, nil
 }
 
 // mentioned returns the ports that an expression may read. Masking a map's whole list for each item's condition would be slow.
@@ -43,7 +68,7 @@ func (d *Debugger) holds(condition string, ports *value.Object) (bool, error) {
 		return true, nil
 	}
 	result, err := d.evaluate(d.life, fmt.Sprintf("!!await (%s\n)", condition), ports)
-	return result == true, err
+	return result.Value == true, err
 }
 
 var shortHitCondition = regexp.MustCompile(`^\s*(=*|[<>]=?|!==?|%)\s*(\d+)\s*$`)
@@ -77,9 +102,9 @@ func (d *Debugger) interpolate(message string, ports *value.Object) string {
 			if depth--; depth == 0 {
 				result, err := d.evaluate(d.life, message[done+1:i], ports)
 				if err != nil {
-					result = fmt.Sprintf("<%v>", err)
+					result.Value = fmt.Sprintf("<%v>", err)
 				}
-				out.WriteString(value.Text(result))
+				out.WriteString(cmp.Or(result.NotJSON, value.Text(result.Value)))
 				done = i + 1
 			}
 		}

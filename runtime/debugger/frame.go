@@ -21,12 +21,14 @@ type Frame struct {
 
 	debugger              *Debugger
 	inputs, configuration *value.Object
-	nodes                 []runtime.NodeState
-	editable              bool
+	// supplied is what the caller gives an input node.
+	supplied *value.Object
+	nodes    []runtime.NodeState
+	editable bool
 }
 
 func (d *Debugger) newFrame(visit *runtime.Visit) *Frame {
-	return &Frame{Place: visit.Place, debugger: d, inputs: visit.Inputs, configuration: visit.Configuration, nodes: visit.Nodes()}
+	return &Frame{Place: visit.Place, debugger: d, inputs: visit.Inputs, configuration: visit.Configuration, supplied: visit.Supplied(), nodes: visit.Nodes()}
 }
 
 // Name returns the node's title or else its id, with its item.
@@ -41,8 +43,8 @@ func (f *Frame) Name() string {
 	return f.debugger.maskText(name)
 }
 
-// Inputs returns what came by wire.
-func (f *Frame) Inputs() *value.Object { return f.debugger.maskObject(f.inputs) }
+// Inputs returns what came by wire, and for an input of a called board, from its caller.
+func (f *Frame) Inputs() *value.Object { return f.debugger.maskObject(f.supplied.Overlay(f.inputs)) }
 
 // Configuration returns the node's own values.
 func (f *Frame) Configuration() *value.Object { return f.debugger.maskObject(f.configuration) }
@@ -84,9 +86,9 @@ func (f *Frame) Results() *value.Object {
 }
 
 // Evaluator returns a function that evaluates JavaScript on the node's ports as they are now. Any goroutine may call it.
-func (f *Frame) Evaluator() func(ctx context.Context, expression string) (value.Value, error) {
-	ports := f.configuration.Overlay(f.inputs)
-	return func(ctx context.Context, expression string) (value.Value, error) {
+func (f *Frame) Evaluator() func(ctx context.Context, expression string) (Result, error) {
+	ports := f.configuration.Overlay(f.supplied).Overlay(f.inputs)
+	return func(ctx context.Context, expression string) (Result, error) {
 		return f.debugger.evaluate(ctx, expression, ports)
 	}
 }
@@ -99,6 +101,9 @@ func (f *Frame) Editable() bool { return f.editable }
 func (f *Frame) SetInput(path []string, v value.Value) (value.Value, error) {
 	if !f.editable {
 		return nil, errors.New("only the inputs of the visit that is about to be made can be changed")
+	}
+	if f.supplied.Has(path[0]) && !f.inputs.Has(path[0]) {
+		return nil, errors.New("this value is the caller's: change it at the node that it goes to next")
 	}
 	inputs, err := replaced(f.inputs, path, func(old value.Value) (value.Value, error) {
 		if strings.Contains(value.JSON(v), mask.Hidden) && !value.Equal(f.debugger.options.Mask(old), old) {

@@ -5,15 +5,16 @@ import "bgltools/runtime"
 // Reason is why a run has stopped.
 type Reason string
 
-// The first four come before a visit.
+// The first five come before a visit.
 const (
-	AtEntry      Reason = "entry"
-	AtBreakpoint Reason = "breakpoint"
-	Stepped      Reason = "step"
-	Paused       Reason = "pause"
-	Uncaught     Reason = "uncaught"
-	Caught       Reason = "caught"
-	Stalled      Reason = "stall"
+	AtEntry         Reason = "entry"
+	AtBreakpoint    Reason = "breakpoint"
+	Stepped         Reason = "step"
+	Paused          Reason = "pause"
+	ConditionFailed Reason = "condition"
+	Uncaught        Reason = "uncaught"
+	Caught          Reason = "caught"
+	Stalled         Reason = "stall"
 )
 
 // IsTrouble reports whether the stop is for a failure or a stall, with no visit still to come.
@@ -22,7 +23,7 @@ func (r Reason) IsTrouble() bool { return r == Uncaught || r == Caught || r == S
 // Stop is a run that stands still.
 type Stop struct {
 	Reason Reason
-	// Message describes a failure or a stall.
+	// Message describes a failure, a stall, or the fault of a condition.
 	Message string
 	// Breakpoints are the ids of those that were hit.
 	Breakpoints []int

@@ -6,10 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"net/http"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/gabriel-vasile/mimetype"
 
 	"bgltools/runtime/host/mask"
 	"bgltools/runtime/loader"
@@ -121,7 +122,7 @@ func readPart(path string, read ReadFile) (*value.Object, error) {
 	if text, err := loader.Text(content); err == nil && utf8.ValidString(text) {
 		return value.ObjectOf("text", text), nil
 	}
-	mimeType := http.DetectContentType(content)
+	mimeType := mimetype.Detect(content).String()
 	if strings.HasPrefix(mimeType, "text/") {
 		return nil, notText(path)
 	}

@@ -166,6 +166,10 @@ func TestHistoryFindsTheNewTurns(t *testing.T) {
 		{"user:hi", "user:hi"},
 		{"user:hi model:hello user:hi model:hello", "model:hello"},
 		{"user:hi model:hi user:hi model:bye", "model:hi user:hi model:bye"},
+		{"user:tea model:wait model:done", "user:tea model:wait model:done"},
+		{"user:tea model:wait model:done model:wait model:ready", "model:wait model:ready"},
+		{"user:more", "user:more"},
+		{"user:more model:wait model:done", "model:wait model:done"},
 	} {
 		var turns []value.Value
 		for turn := range strings.FieldsSeq(c.turns) {

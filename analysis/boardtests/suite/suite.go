@@ -34,6 +34,8 @@ type Job struct {
 	Update bool
 	// OnResult gets each case's result, in the order of the files and their cases.
 	OnResult func(*Result)
+	// OnVerdict, if set, gets each case as soon as it has ended, from any goroutine. Cases then run singly, so that a slow one holds up no other.
+	OnVerdict func(*Result)
 }
 
 // File is one test file in a run.
@@ -163,7 +165,7 @@ func (r *run) plan(files []*File) (tasks []*task) {
 			}
 		}
 		size := min(taskSize, 1+len(chosen)/(4*r.Workers))
-		if r.Record != nil {
+		if r.Record != nil || r.OnVerdict != nil {
 			size = 1
 		}
 		for cases := range slices.Chunk(chosen, size) {
@@ -198,9 +200,13 @@ func (r *run) do(ctx context.Context, t *task) {
 		return
 	}
 	r.runCases(ctx, t, nil, func(result *Result) {
-		if result.EndedWell || ctx.Err() == nil { // A case that was interrupted has no result.
-			t.results <- result
+		if !result.EndedWell && ctx.Err() != nil {
+			return // A case that was interrupted has no result.
 		}
+		if r.OnVerdict != nil {
+			r.OnVerdict(result)
+		}
+		t.results <- result
 	})
 }
 

@@ -104,7 +104,7 @@ tests["the failure's line leads to the script, and r runs the mended text"] = fu
 end
 
 tests["a stall is explained though another branch gave an output"] = function()
-  local shown = editor.text(run_to_end(boards.stalling, "done"))
+  local shown = editor.text(run_to_end(boards.stalling, "no output"))
   assert(shown:find("< text: 1") and shown:find('"join" .* waited for "b" from "half"'), shown)
 end
 

@@ -76,6 +76,22 @@ tests["a typed secret is never shown or kept"] = function()
   assert(log:find("has 11 characters") and not log:find("oolong"), "the log lacks the run, or holds the secret")
 end
 
+tests["a password is neither shown nor pre-filled, and <Esc> there stops the run"] = function()
+  local terminal = Terminal.open(boards.asking({ type = "string", title = "Pin", format = "password" }))
+  terminal:see("Invoke")
+  terminal:type(":BglRun\r")
+  terminal:see("Pin:")
+  terminal:type("hunter-two")
+  terminal:see("Pin: **********")
+  terminal:type("\r")
+  terminal:see("> Pin: ***")
+  terminal:see("Done, with")
+  terminal:type(":BglRun\r")
+  assert(not terminal:see("waiting for Pin"):find("hunter"))
+  terminal:type("\27")
+  terminal:see(": cancelled")
+end
+
 tests["a prompt that cannot open in the command-line window holds up no other"] = function()
   local terminal = Terminal.open(boards.asking({ type = "string", default = "two\nlines" }))
   terminal:see("Invoke")

@@ -27,7 +27,7 @@ export function registerCommands(server: Server, runs: Runs, graphPanel: GraphPa
       if (target) await server.execute("bgl.debug", [{ program: uri.toString(), graph: target.graph, start: target.start }]);
     },
     "bgl.runAgain": () => runs.selected && server.runAgain(runs.selected),
-    "bgl.saveRunAsTest": () => runs.selected && saveAsTest(server, runs.selected),
+    "bgl.saveRunAsTest": () => runs.selected && saveAsTest(server, runs, runs.selected),
     "bgl.stopBoard": async (argument) => {
       const ofBoard = runs.live.filter((run) => run.started.uri === boardOf(argument)?.toString());
       await Promise.all((ofBoard.length > 0 ? ofBoard : runs.live).map((run) => server.stopRun(run)));
@@ -44,8 +44,8 @@ export function registerCommands(server: Server, runs: Runs, graphPanel: GraphPa
     },
     "bgl.forgetSecrets": () => secrets.forget(),
     "bgl.forgetAnswers": async () => {
+      await Promise.all(runs.live.map((run) => server.stopRun(run))); // Each would give its answers again.
       await answers.forget();
-      await server.restart(); // It remembers them too.
     },
     "bgl.restartServer": () => server.restart(),
   };

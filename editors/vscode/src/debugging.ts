@@ -4,6 +4,7 @@ import { pickTarget } from "./commands";
 import { showError } from "./notify";
 import type { DebugMessage, StartDebugging } from "./protocol";
 import { boardLanguage, type Server } from "./server";
+import { isTestFile } from "./testing";
 
 const debugType = "bgl";
 
@@ -39,7 +40,7 @@ export class Debugging implements vscode.DebugConfigurationProvider, vscode.Debu
     return [{ type: debugType, request: "launch", name: "Debug the board", program: "${file}" }];
   }
 
-  /** Without a launch.json, F5 gives an empty configuration. It stands for the board in the editor. */
+  /** Without a launch.json, F5 gives an empty configuration. It stands for the board in the editor, or the case at the cursor. */
   async resolveDebugConfiguration(_: unknown, configuration: vscode.DebugConfiguration): Promise<vscode.DebugConfiguration | undefined> {
     if (configuration.program !== undefined || configuration.literal !== undefined) return configuration;
     const document = vscode.window.activeTextEditor?.document;
@@ -47,13 +48,23 @@ export class Debugging implements vscode.DebugConfigurationProvider, vscode.Debu
       void vscode.window.showWarningMessage("Open a board to debug it.");
       return undefined;
     }
+    if (isTestFile(document.uri)) {
+      const name = await this.pickCase(document.uri);
+      return name === undefined ? undefined : { ...configurationOf(name, { program: document.uri.toString(), case: name }), ...configuration };
+    }
     const target = await pickTarget(this.server, document.uri);
     const launch = target && { program: document.uri.toString(), graph: target.graph, start: target.start };
     return launch && { ...configurationOf(path.posix.basename(document.uri.path), launch), ...configuration };
   }
 
-  resolveDebugConfigurationWithSubstitutedVariables(folder: vscode.WorkspaceFolder | undefined, configuration: vscode.DebugConfiguration): vscode.DebugConfiguration {
+  async resolveDebugConfigurationWithSubstitutedVariables(folder: vscode.WorkspaceFolder | undefined, configuration: vscode.DebugConfiguration): Promise<vscode.DebugConfiguration | undefined> {
     const { literal, ...substituted } = configuration;
+    // A launch.json's "${file}" may be a test file.
+    const active = vscode.window.activeTextEditor?.document.uri;
+    if (active && isTestFile(active) && substituted.program === active.fsPath && substituted.case === undefined) {
+      substituted.case = await this.pickCase(active);
+      if (substituted.case === undefined) return undefined;
+    }
     const launch = typeof literal === "string" ? (JSON.parse(Buffer.from(literal, "base64").toString()) as object) : {};
     // The Debug Console would cover the run panel, which asks for the inputs.
     return { cwd: folder?.uri.fsPath, internalConsoleOptions: "neverOpen", ...launch, ...substituted };
@@ -76,6 +87,16 @@ export class Debugging implements vscode.DebugConfigurationProvider, vscode.Debu
       if (this.sessions.delete(session)) this.server.notify("bgl/toAdapter", { session }).catch(showError);
     });
     return new vscode.DebugAdapterInlineImplementation(Object.assign(end, { onDidSendMessage: toEditor.event, handleMessage }));
+  }
+
+  /** The name of the case at the cursor, or of the only one. Otherwise the user is asked. */
+  private async pickCase(file: vscode.Uri): Promise<string | undefined> {
+    const line = vscode.window.activeTextEditor?.selection.active.line ?? 0;
+    const cases = (await this.server.request("bgl/listTests", { uri: file.toString() }))[0]?.cases ?? [];
+    const atCursor = cases.find(({ range }) => range.start.line <= line && line <= range.end.line);
+    if (cases.length === 0) void vscode.window.showWarningMessage("This file has no case to debug.");
+    if (atCursor || cases.length <= 1) return (atCursor ?? cases[0])?.name;
+    return vscode.window.showQuickPick(cases.map(({ name }) => name), { placeHolder: "Debug which case?" });
   }
 }
 

@@ -4,7 +4,7 @@ import { Answers } from "./answers";
 import { registerCommands } from "./commands";
 import { Debugging } from "./debugging";
 import { GraphPanel } from "./graphPanel";
-import type { DebugMessage, HostRequest, InputRequest, RunEvents, RunStarted, SecretRequest, StartDebugging } from "./protocol";
+import type { DebugMessage, HostRequest, InputRequest, Recall, Recalled, Remember, RunEvents, RunStarted, SecretRequest, StartDebugging } from "./protocol";
 import { graphViewType } from "./reveal";
 import { RunPanel } from "./runPanel";
 import { Runs } from "./runs";
@@ -25,14 +25,13 @@ export function activate(context: vscode.ExtensionContext): void {
       void runPanel.focus();
     });
     client.onNotification("bgl/runEvents", (batch: RunEvents) => {
-      const run = runs.find(batch.run);
-      if (run) void answers.dropSecrets(run.started, batch.events);
       runs.record(batch);
+      const debugged = batch.events.at(-1)?.case;
+      if (debugged) testing.showDebugged(debugged);
     });
-    client.onRequest("bgl/input", (request: InputRequest, token: vscode.CancellationToken) => {
-      const run = runs.find(request.run);
-      return run ? answers.around(run.started, request, (filled) => runs.ask({ kind: "input", request: filled }, token)) : null;
-    });
+    client.onRequest("bgl/recall", async ({ uri }: Recall): Promise<Recalled> => ({ answers: await answers.recall(uri), secrets: await secrets.grantedValues() }));
+    client.onNotification("bgl/remember", (kept: Remember) => void answers.remember(kept));
+    client.onRequest("bgl/input", (request: InputRequest, token: vscode.CancellationToken) => runs.ask({ kind: "input", request }, token));
     client.onRequest("bgl/host", (request: HostRequest, token: vscode.CancellationToken) => runs.ask({ kind: "host", request }, token));
     client.onRequest("bgl/secret", (request: SecretRequest, token: vscode.CancellationToken) => secrets.provide(request, token));
     client.onNotification("bgl/startDebugging", (request: StartDebugging) => debugging.start(request));

@@ -16,7 +16,7 @@ export const stateless: StaticFeature = {
 export const capabilities: StaticFeature = {
   ...stateless,
   fillClientCapabilities(declared) {
-    declared.experimental = { bgl: { trusted: vscode.workspace.isTrusted, debug: true } };
+    declared.experimental = { bgl: { trusted: vscode.workspace.isTrusted, debug: true, remembers: true } };
   },
 };
 

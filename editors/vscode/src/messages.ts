@@ -15,7 +15,7 @@ export interface AnswerKinds {
 
 export type Answer = AnswerKinds[keyof AnswerKinds] | null;
 
-export type Entry = (Event & { event: "input" | "output" | "log" | "end" }) | { event: "gap"; text: string };
+export type Entry = (Event & { event: "input" | "output" | "log" }) | (Event & { event: "end"; status: string }) | { event: "gap"; text: string };
 
 export type Visit = At & { number: number };
 
@@ -43,6 +43,7 @@ export interface RunSummary {
   activity?: Activity;
   status: string;
   ended: boolean;
+  saveable: boolean;
   question?: Question & { id: number };
 }
 

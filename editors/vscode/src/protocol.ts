@@ -35,11 +35,13 @@ export interface ServerNotifications {
   "bgl/documentKind": { params: DocumentKind };
   "bgl/startDebugging": { params: StartDebugging };
   "bgl/fromAdapter": { params: DebugMessage };
+  "bgl/remember": { params: Remember };
   "bgl/runStarted": { params: RunStarted };
   "bgl/runEvents": { params: RunEvents };
   "bgl/showString": { params: StringDocument };
   "bgl/reloadString": { params: StringDocument };
   "bgl/saveBoard": { params: StringDocument };
+  "bgl/caseEnded": { params: CaseEnded };
   "bgl/startTests": { params: TestSelection };
 }
 
@@ -47,6 +49,7 @@ export interface ServerRequests {
   "bgl/input": { params: InputRequest; result: InputAnswer | null };
   "bgl/secret": { params: SecretRequest; result: SecretAnswer | null };
   "bgl/host": { params: HostRequest; result: HostAnswer | null };
+  "bgl/recall": { params: Recall; result: Recalled | null };
 }
 
 /** DocumentKind says whether an open document is a board. */
@@ -303,6 +306,8 @@ export interface Field {
   kind: "text" | "multiline" | "llm" | "number" | "boolean" | "choice" | "json";
   choices?: string[]; // for "choice" and "boolean"
   required: boolean;
+  password?: boolean; // hide it as it is typed, and keep it nowhere
+  message?: boolean; // it takes a chat's next message, so Enter should not send the form while all such are empty
   text: string; // the pre-fill: the last answer, else the default, else the first example
   problem?: string; // what was wrong with this field
 }
@@ -342,12 +347,36 @@ export interface HostAnswer {
   remember?: boolean;
 }
 
+/** Recall names a board. */
+export interface Recall {
+  uri: DocumentUri;
+}
+
+/** Recalled is what a client keeps. */
+export interface Recalled {
+  answers: LastAnswer[];
+  secrets: string[]; // the values of the secrets that it has granted; they are masked from the run's start, and still asked for
+}
+
+/** LastAnswer is what was last typed into a field. */
+export interface LastAnswer {
+  key: string; // opaque
+  text: string;
+}
+
+/** Remember holds a board's last answers. None is a password or holds a secret. */
+export interface Remember {
+  uri: DocumentUri;
+  answers: LastAnswer[];
+}
+
 /** Argument is the one argument of a command. */
 export interface Argument {
   uri: DocumentUri;
   start?: string; // a label
   graph?: string; // a pointer
   inputs?: unknown[]; // the answers; even an empty list means that the run never asks
+  detach?: boolean; // without `inputs`, the reply is null, as soon as the run has started
   run?: number; // the run to stop, or the one that made `visit`
   visit?: number; // the visit to make again
 }
@@ -404,6 +433,8 @@ export interface Event extends At {
   steps?: Step[]; // end: from the top board down to an "error", or from each stall back to its cause
   stalled?: Stalled[]; // end
   rejected?: string[]; // end: the names of the secrets that a service rejected
+  saveable?: boolean; // end: `bgl.saveTest` can make a case of the run
+  case?: TestResult; // end: the verdict, where a test's case was debugged
 }
 
 /** Part is a piece of a port's value, ready to show. */
@@ -440,6 +471,22 @@ export interface Stalled extends At {
   waitingFor: string[];
 }
 
+/** TestResult is how one case went. */
+export interface TestResult {
+  uri: DocumentUri;
+  name: string;
+  seconds: number;
+  failures: TestFailure[]; // empty if it passed
+}
+
+/** TestFailure is one thing that is wrong, at its place in a test file. */
+export interface TestFailure {
+  location: Location;
+  message: string;
+  expected?: string; // the outputs as JSON text, where they differ
+  actual?: string;
+}
+
 /** Dropped counts the events left out since the last batch. */
 export interface Dropped {
   visits?: number;
@@ -471,6 +518,7 @@ export interface AwaitString {
 export interface TestSelection {
   uri: DocumentUri; // a test file, or a board for the test files that name it
   cases?: string[]; // names; without it, all
+  detach?: boolean; // the reply to `bgl.test` does not wait for the cases
 }
 
 /** SaveTest names a run. */
@@ -501,6 +549,7 @@ export interface RunTests {
   files?: TestSelection[]; // without it, all in the workspace
   update?: boolean; // rewrites the expected outputs that differ, in files that are saved
   coverage?: boolean; // asks for the report's `coverage`
+  id?: number; // the client's number for this request
 }
 
 /** TestReport is how cases went. */
@@ -509,22 +558,6 @@ export interface TestReport {
   results: TestResult[];
   problems: TestFailure[]; // what kept the cases of a file from running, or its outputs from being written
   coverage: FileCoverage[];
-}
-
-/** TestResult is how one case went. */
-export interface TestResult {
-  uri: DocumentUri;
-  name: string;
-  seconds: number;
-  failures: TestFailure[]; // empty if it passed
-}
-
-/** TestFailure is one thing that is wrong, at its place in a test file. */
-export interface TestFailure {
-  location: Location;
-  message: string;
-  expected?: string; // the outputs as JSON text, where they differ
-  actual?: string;
 }
 
 /** FileCoverage has the counts of a board's file. */
@@ -545,6 +578,12 @@ export interface WireCoverage {
   name: string;
   range: Range;
   carried: number;
+}
+
+/** CaseEnded is one result of a request that is still going on. */
+export interface CaseEnded {
+  id: number;
+  result: TestResult;
 }
 
 /** VisitParams names a visit, by its number or as the last one of a node. */

@@ -29,6 +29,8 @@ export class Run {
   inspected?: Omit<VisitParams, "run">;
   /** Its values are gone, and its number may now be another run's. */
   lostServer = false;
+  /** It has been saved as a test. */
+  isSaved = false;
 
   private readonly nodeRunsByFile = new Map<string, Map<string, NodeRun>>();
   private readonly startedAt = Date.now();
@@ -54,7 +56,7 @@ export class Run {
 
   get summary(): RunSummary {
     const [open] = this.questions;
-    const status = this.end ? statusOfEnd[this.end.reason ?? "done"] : open ? "waiting" : this.pausedAt.length > 0 ? "paused" : "running";
+    const status = this.end ? this.statusOf(this.end) : open ? "waiting" : this.pausedAt.length > 0 ? "paused" : "running";
     const { id, startedAt, topic, doing } = this;
     return {
       id,
@@ -64,6 +66,7 @@ export class Run {
       activity: doing && status === "running" ? { at: doing.at, waitsFor: doing.waitsFor, elapsedMs: Date.now() - doing.since } : undefined,
       status,
       ended: !!this.end,
+      saveable: !!this.end?.saveable && !this.lostServer && !this.isSaved,
       question: open && { ...open[1].question, id: open[0] },
     };
   }
@@ -97,6 +100,12 @@ export class Run {
   /** Notes that a question was answered, so that the time it was open does not count as the node's. */
   resume(): void {
     if (this.doing) this.doing.since = Date.now();
+  }
+
+  /** A run that is done has not gone well if it gave nothing, or if its test's case has failed. */
+  private statusOf({ reason = "done", case: debugged }: Event): string {
+    if (debugged) return debugged.failures.length > 0 ? "case failed" : "case passed";
+    return reason === "done" && !this.gaveOutput ? "no output" : statusOfEnd[reason];
   }
 
   private recordEvent(event: Event): void {
@@ -144,7 +153,7 @@ export class Run {
 
   private finish(end: Event): void {
     this.end = end;
-    this.entries.add({ ...end, event: "end" });
+    this.entries.add({ ...end, event: "end", status: this.statusOf(end) });
     if (this.current) this.current.state = undefined;
     const mark = (at: At, state: NodeRun["state"]) => {
       const nodeRun = this.nodeRun(at);

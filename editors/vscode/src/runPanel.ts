@@ -76,7 +76,7 @@ export class RunPanel implements vscode.WebviewViewProvider {
       }
       case "saveTest": {
         const run = this.runs.get(action.run);
-        if (run) await saveAsTest(this.server, run);
+        if (run) await saveAsTest(this.server, this.runs, run);
         break;
       }
       case "pickFiles": {

@@ -68,6 +68,11 @@ export class Runs {
     this.inspectedNode.fire();
   }
 
+  setSaved(run: Run, isSaved: boolean): void {
+    run.isSaved = isSaved;
+    this.changed.fire();
+  }
+
   noteEdit({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {
     if (contentChanges.length > 0 && this.all.filter((run) => run.outdateMarks(document.uri.toString())).length > 0) this.changed.fire();
   }

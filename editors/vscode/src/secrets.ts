@@ -43,6 +43,18 @@ export class Secrets {
     return answer;
   }
 
+  /** The values that this workspace has been granted, which the server masks even before a run asks for them. */
+  async grantedValues(): Promise<string[]> {
+    const { secrets, globalState, workspaceState } = this.context;
+    const values = [];
+    for (const key of workspaceState.keys().filter((key) => key.startsWith(prefix))) {
+      const grant = workspaceState.get<Grant>(key);
+      if (!grant || grant.stamp !== globalState.get(key)) continue;
+      values.push(grant.fromEnvironment ? process.env[key.slice(prefix.length)] : await secrets.get(key));
+    }
+    return values.filter((value) => value !== undefined);
+  }
+
   private async grant(key: string, fromEnvironment: boolean): Promise<void> {
     const { globalState, workspaceState } = this.context;
     const stamp = globalState.get<string>(key) ?? randomUUID();

@@ -1,12 +1,13 @@
 import * as vscode from "vscode";
 import type { Range } from "vscode-languageclient";
-import type { FileCoverage, TestFailure, TestReport } from "./protocol";
+import type { FileCoverage, TestFailure, TestReport, TestResult } from "./protocol";
 
 /** Puts the server's reports into VS Code's test runs. */
 export class TestResults {
   private readonly details = new WeakMap<vscode.FileCoverage, vscode.StatementCoverage[]>();
 
-  show(run: vscode.TestRun, cases: vscode.TestItem[], { results, problems, coverage, summary }: TestReport): void {
+  /** `shown` are the cases that have a result already, whose messages must not be added twice. */
+  show(run: vscode.TestRun, cases: vscode.TestItem[], shown: Set<vscode.TestItem>, { results, problems, coverage, summary }: TestReport): void {
     const keyOf = (uri: string, name: string) => `${vscode.Uri.parse(uri).toString()} ${name}`;
     // Of two cases with one name, one that fails is shown.
     const byCase = new Map(results.toSorted((a, b) => a.failures.length - b.failures.length).map((result) => [keyOf(result.uri, result.name), result]));
@@ -16,8 +17,7 @@ export class TestResults {
       const ofFile = obstacles.filter(({ location }) => location?.uri.toString() === item.parent?.id);
       if (ofFile.length > 0) run.errored(item, ofFile);
       else if (!result) run.skipped(item);
-      else if (result.failures.length > 0) run.failed(item, result.failures.map(messageOf), result.seconds * 1000);
-      else run.passed(item, result.seconds * 1000);
+      else if (!shown.has(item)) showResult(run, item, result);
     }
     for (const file of coverage) run.addCoverage(this.coverageOf(file));
     run.appendOutput(`${summary}\r\n`);
@@ -37,6 +37,11 @@ export class TestResults {
     this.details.set(file, statements);
     return file;
   }
+}
+
+export function showResult(run: vscode.TestRun, item: vscode.TestItem, { failures, seconds }: TestResult): void {
+  if (failures.length > 0) run.failed(item, failures.map(messageOf), seconds * 1000);
+  else run.passed(item, seconds * 1000);
 }
 
 function rangeOf({ start, end }: Range): vscode.Range {

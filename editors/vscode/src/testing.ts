@@ -1,10 +1,11 @@
 import * as vscode from "vscode";
 import { State, type LanguageClient } from "vscode-languageclient/node";
 import { explainTrust, showError } from "./notify";
-import type { RunTests, TestFile, TestReport, TestSelection } from "./protocol";
+import type { CaseEnded, RunTests, TestFile, TestReport, TestResult, TestSelection } from "./protocol";
 import type { Run } from "./run";
+import type { Runs } from "./runs";
 import type { Server } from "./server";
-import { TestResults } from "./testResults";
+import { showResult, TestResults } from "./testResults";
 
 const testSuffix = ".bgltest.json";
 const typingPauseMs = 300;
@@ -16,12 +17,16 @@ export class Testing implements vscode.Disposable {
   private view?: { controller: vscode.TestController; runProfile: vscode.TestRunProfile };
   private readonly results = new TestResults();
   private readonly pending = new Map<string, NodeJS.Timeout>();
+  /** Takes the early results of each request that is going on, by its id. */
+  private readonly listeners = new Map<number, (result: TestResult) => void>();
+  private lastRequestId = 0;
   private readonly subscriptions: vscode.Disposable[];
 
   constructor(private readonly server: Server) {
     const watcher = vscode.workspace.createFileSystemWatcher(`**/*${testSuffix}`);
     this.subscriptions = [
       watcher,
+      vscode.commands.registerCommand("bgl.updateOutputs", (...items: unknown[]) => this.update(items)),
       // Only the server knows whether a new file is excluded.
       watcher.onDidCreate(() => this.listSoon()),
       watcher.onDidDelete(() => this.listSoon()),
@@ -43,7 +48,21 @@ export class Testing implements vscode.Disposable {
   listen(client: LanguageClient): void {
     this.client = client;
     client.onNotification("bgl/startTests", (selection: TestSelection) => this.start(selection).catch(showError));
+    client.onNotification("bgl/caseEnded", ({ id, result }: CaseEnded) => this.listeners.get(id)?.(result));
     client.onDidChangeState(({ newState }) => newState === State.Running && this.listSoon());
+  }
+
+  /** Marks a case that was run under the debugger. */
+  showDebugged(result: TestResult): void {
+    const item = this.caseItem(result);
+    if (!this.view || !item) return;
+    const run = this.view.controller.createTestRun(new vscode.TestRunRequest([item], undefined, this.view.runProfile, false, true));
+    showResult(run, item, result);
+    run.end();
+  }
+
+  private caseItem({ uri, name }: TestResult): vscode.TestItem | undefined {
+    return this.fileItem(uri)?.children.get(name);
   }
 
   private listSoon(file?: vscode.Uri): void {
@@ -89,7 +108,6 @@ export class Testing implements vscode.Disposable {
     const kinds = vscode.TestRunProfileKind;
     const running = (options: RunTests) => (request: vscode.TestRunRequest) => this.run(controller, request, options);
     const runProfile = controller.createRunProfile("Run", kinds.Run, running({}), true);
-    controller.createRunProfile("Update Expected Outputs", kinds.Run, running({ update: true }), false);
     controller.createRunProfile("Debug", kinds.Debug, (request) => this.debug(casesOf(controller, request)), true);
     controller.createRunProfile("Coverage", kinds.Coverage, running({ coverage: true }), true).loadDetailedCoverage = (_run, file) => Promise.resolve(this.results.detailsOf(file));
     return { controller, runProfile };
@@ -104,18 +122,41 @@ export class Testing implements vscode.Disposable {
     await this.run(this.view.controller, new vscode.TestRunRequest(include, undefined, this.view.runProfile, false, false), {});
   }
 
+  /**
+   * Updates the chosen items, or those of the test file in the editor. It is a command that runs under the plain profile,
+   * since Rerun Last Run repeats a profile, and would accept whatever the board gives by then.
+   */
+  private async update(chosen: unknown[]): Promise<void> {
+    const active = vscode.window.activeTextEditor?.document.uri;
+    const items = chosen.filter((item): item is vscode.TestItem => item instanceof Object && "children" in item);
+    const file = active && this.fileItem(active.toString());
+    if (items.length === 0 && file) items.push(file);
+    if (!this.view || items.length === 0) throw new Error("Open a test file, or choose cases in the Testing view.");
+    await this.run(this.view.controller, new vscode.TestRunRequest(items, undefined, this.view.runProfile), { update: true });
+  }
+
   private async run(controller: vscode.TestController, request: vscode.TestRunRequest, options: RunTests): Promise<void> {
     if (!vscode.workspace.isTrusted) return explainTrust();
     const cases = casesOf(controller, request);
     if (cases.length === 0 || !this.client) return;
     const run = controller.createTestRun(request);
+    const id = ++this.lastRequestId;
+    const shown = new Set<vscode.TestItem>();
+    this.listeners.set(id, (result) => {
+      const item = this.caseItem(result);
+      // Of two cases with one name, one that fails is shown.
+      if (!item || (shown.has(item) && result.failures.length === 0)) return;
+      shown.add(item);
+      showResult(run, item, result);
+    });
     try {
       for (const item of cases) run.started(item);
-      const report = await this.client.sendRequest<TestReport>("bgl/runTests", { ...options, files: selectionOf(cases) } satisfies RunTests, run.token);
-      this.results.show(run, cases, report);
+      const report = await this.client.sendRequest<TestReport>("bgl/runTests", { ...options, id, files: selectionOf(cases) } satisfies RunTests, run.token);
+      this.results.show(run, cases, shown, report);
     } catch (error) {
       if (!run.token.isCancellationRequested) showError(error);
     } finally {
+      this.listeners.delete(id);
       run.end();
     }
   }
@@ -127,12 +168,14 @@ export class Testing implements vscode.Disposable {
 }
 
 /** The server adds the case, shows it, and has it run. */
-export async function saveAsTest(server: Server, run: Run): Promise<void> {
+export async function saveAsTest(server: Server, runs: Runs, run: Run): Promise<void> {
   if (run.lostServer) throw new Error("That run went with the server. Run the board again.");
-  await server.execute("bgl.saveTest", [{ run: run.started.run }]);
+  runs.setSaved(run, true);
+  const saved = await server.execute("bgl.saveTest", [{ run: run.started.run }]);
+  runs.setSaved(run, saved !== undefined);
 }
 
-function isTestFile(uri: vscode.Uri): boolean {
+export function isTestFile(uri: vscode.Uri): boolean {
   return uri.scheme === "file" && uri.path.endsWith(testSuffix);
 }
 

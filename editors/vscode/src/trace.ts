@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 
 /**
  * The log as the language client's trace should see it. The client traces only at the log level Trace, which a setting
- * cannot choose, and would write the values of secrets to a file that VS Code keeps.
+ * cannot choose, and would write the secrets and passwords to a file that VS Code keeps.
  */
 export function traceChannel(log: vscode.LogOutputChannel): vscode.LogOutputChannel {
   const level = () => {
@@ -17,6 +17,9 @@ export function traceChannel(log: vscode.LogOutputChannel): vscode.LogOutputChan
       vscode.workspace.onDidChangeConfiguration((change) => {
         if (change.affectsConfiguration("bgl.trace.server")) listener(level());
       }),
-    trace: (message) => log.info(message.includes("Sending response 'bgl/secret") ? "Sending response 'bgl/secret'. Result: ***" : message),
+    trace: (message) => {
+      const reply = /Sending response 'bgl\/(secret|input|recall)/.exec(message);
+      log.info(reply ? `${reply[0]}'. Result: ***` : message);
+    },
   };
 }

@@ -77,6 +77,11 @@ export function download(url: string): string {
 
 export const stuck = board([script("spin", "function run() { for (;;) {} }"), output("never")], [wire("spin", "result", "never", "text")]);
 
+export const mayBeStuck = board(
+  [input("ask", { spins: { type: "boolean" } }), script("spin", "function run({ spins }) { while (spins) {} return 1; }"), output("say")],
+  [wire("ask", "spins", "spin", "spins"), wire("spin", "result", "say", "text")],
+);
+
 export const endless = board([constants("tick", { text: "again" }, start()), output("tock")], [wire("tick", "text", "tock", "text"), { from: "tock", to: "tick" }]);
 
 export const wordy = board([script("write", "function run() { return 'a'.repeat(10000) + 'tail'; }"), output("say")], [wire("write", "result", "say", "text")]);
@@ -128,6 +133,15 @@ export const limits = board(
     output("say"),
   ],
   [wire("order", "*", "list"), wire("list", "result", "say", "text")],
+);
+
+/** A chat with a password, and a setting beside its message. */
+export const guarded = board(
+  [
+    input("listen", { said: { type: "string", title: "Said" }, pin: { type: "string", title: "Pin", format: "password" }, cups: { type: "number", title: "Cups" } }, start()),
+    output("reply"),
+  ],
+  [wire("listen", "cups", "reply", "cups"), { from: "reply", to: "listen" }],
 );
 
 export function askingAfter(url: string): string {

@@ -193,7 +193,7 @@ describe("VS Code", () => {
       assert.match(text, /absent/, "the second workspace's log is not written yet");
       return text;
     });
-    assert.ok(!log.includes(secretValue));
+    assert.ok(!log.includes(secretValue) && !log.includes("hunter-two"));
   });
 
   it("sent no request to another machine", () => {

@@ -1,9 +1,7 @@
 // What is kept of a run needs no editor to test.
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
-import type { SecretStorage } from "vscode";
-import { Answers } from "../src/answers";
-import type { Event, InputRequest } from "../src/protocol";
+import type { Event } from "../src/protocol";
 import { Run } from "../src/run";
 
 describe("a run's memory", () => {
@@ -37,15 +35,17 @@ describe("a run's memory", () => {
     assert.equal(stalledAfter("cancelled"), undefined);
   });
 
-  it("remembers an answer, unless the run masked a secret in it", async () => {
-    const stored = new Map<string, string>();
-    const storage = { get: (key: string) => Promise.resolve(stored.get(key)), store: (key: string, text: string) => stored.set(key, text) };
-    const answers = new Answers(storage as unknown as SecretStorage);
-    const { started } = newRun();
-    const form: InputRequest = { run: 1, path: ["ask"], title: "", fields: [] };
-    await answers.around(started, form, () => Promise.resolve({ texts: { city: "Oslo", key: "oolong-1234" } }));
-    await answers.dropSecrets(started, [{ event: "input", path: ["ask"], parts: [{ port: "key", title: "key", kind: "text", text: "***" }] }]);
-    assert.deepEqual([...stored.values()].join().match(/Oslo|oolong/g), ["Oslo"]);
+  it("is not called done without an output, or where its case failed", () => {
+    const statusAfter = (...events: Event[]) => {
+      const run = newRun();
+      run.record({ events });
+      return run.summary.status;
+    };
+    const done: Event = { event: "end", reason: "done" };
+    const failures = [{ message: "no tea", location: { uri: "", range: { start: { line: 0, character: 0 }, end: { line: 0, character: 0 } } } }];
+    assert.equal(statusAfter(output("tea"), done), "done");
+    assert.equal(statusAfter(done), "no output");
+    assert.equal(statusAfter(output("tea"), { ...done, case: { uri: "", name: "", seconds: 0, failures } }), "case failed");
   });
 
   it("counts what the server left out", () => {

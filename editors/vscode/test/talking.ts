@@ -10,6 +10,7 @@ import { briefly, type Workbench } from "./workbench";
 export const talkingFiles = {
   "asker.bgl.json": boards.askingAfter(""),
   "deep.bgl.json": boards.deep,
+  "guarded.bgl.json": boards.guarded,
   "keyed.bgl.json": boards.keyed(""),
   "limits.bgl.json": boards.limits,
   "model.bgl.json": boards.model,
@@ -151,6 +152,35 @@ export function talkingTests(window: () => Workbench): void {
     await grant("  good-key-1234 ");
     await expectTexts(runPanel.locator(".output .bubble"), ["welcome"]);
     assert.deepEqual(keys, ["[stale-key-1234]", "[good-key-1234]"]);
+  });
+
+  it("hides a password and that key in a form, keeps neither, and sends no message twice", async () => {
+    const vscode = window();
+    const { runPanel, page } = vscode;
+    const [said, pin, cups] = [runPanel.getByLabel("Said"), runPanel.getByLabel("Pin"), runPanel.getByLabel("Cups")];
+    const send = async (count: string) => {
+      await said.fill("my good-key-1234");
+      await pin.fill("hunter-two");
+      await vscode.answer("Cups", count);
+    };
+    await vscode.run("guarded.bgl.json");
+    assert.equal(await pin.getAttribute("type"), "password");
+    await send("many");
+    await runPanel.locator(".field .problem").first().waitFor();
+    assert.deepEqual([await said.inputValue(), await pin.inputValue()], ["", ""]);
+    await send("2");
+    await expectTexts(runPanel.locator(".output .bubble"), ["2"]);
+    await runPanel.locator("textarea[data-message]:focus").waitFor();
+    await page.keyboard.press("Enter");
+    await said.fill("more");
+    await vscode.answer("Cups", "3");
+    await expectTexts(runPanel.locator(".output .bubble"), ["2", "3"]);
+    assert.doesNotMatch((await runPanel.locator("body").textContent()) ?? "", /good-key|hunter/);
+
+    await vscode.reload();
+    await vscode.run("guarded.bgl.json");
+    assert.deepEqual([await said.inputValue(), await pin.inputValue(), await cups.inputValue()], ["", "", "3"]);
+    await vscode.command("BGL: Stop Board");
   });
 
   it("asks before a remote board shares a run with that key", async (test) => {

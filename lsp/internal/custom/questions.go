@@ -1,5 +1,7 @@
 package custom
 
+import "go.lsp.dev/uri"
+
 const (
 	// MethodInput asks for a form to be filled in.
 	//
@@ -13,6 +15,14 @@ const (
 	//
 	//bgl:server HostRequest => *HostAnswer
 	MethodHost = "bgl/host"
+	// MethodRecall asks a client that declares `remembers` what it keeps, before each run of a board.
+	//
+	//bgl:server Recall => *Recalled
+	MethodRecall = "bgl/recall"
+	// MethodRemember gives such a client the answers to keep for a board, in place of the earlier ones.
+	//
+	//bgl:server Remember
+	MethodRemember = "bgl/remember"
 )
 
 // InputRequest is a form to fill in.
@@ -34,13 +44,38 @@ type Field struct {
 	Kind        string   `json:"kind" enum:"text multiline llm number boolean choice json"`
 	Choices     []string `json:"choices,omitzero"` // for "choice" and "boolean"
 	Required    bool     `json:"required"`
-	Text        string   `json:"text"`             // the pre-fill: the last answer, else the default, else the first example
-	Problem     string   `json:"problem,omitzero"` // what was wrong with this field
+	Password    bool     `json:"password,omitzero"` // hide it as it is typed, and keep it nowhere
+	Message     bool     `json:"message,omitzero"`  // it takes a chat's next message, so Enter should not send the form while all such are empty
+	Text        string   `json:"text"`              // the pre-fill: the last answer, else the default, else the first example
+	Problem     string   `json:"problem,omitzero"`  // what was wrong with this field
 }
 
 // InputAnswer holds what was typed, by field name.
 type InputAnswer struct {
 	Texts map[string]string `json:"texts"`
+}
+
+// Recall names a board.
+type Recall struct {
+	URI uri.URI `json:"uri"`
+}
+
+// Recalled is what a client keeps.
+type Recalled struct {
+	Answers []LastAnswer `json:"answers"`
+	Secrets []string     `json:"secrets"` // the values of the secrets that it has granted; they are masked from the run's start, and still asked for
+}
+
+// Remember holds a board's last answers. None is a password or holds a secret.
+type Remember struct {
+	URI     uri.URI      `json:"uri"`
+	Answers []LastAnswer `json:"answers"`
+}
+
+// LastAnswer is what was last typed into a field.
+type LastAnswer struct {
+	Key  string `json:"key"` // opaque
+	Text string `json:"text"`
 }
 
 // SecretRequest asks for a secret.

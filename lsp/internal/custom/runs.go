@@ -50,6 +50,7 @@ type Argument struct {
 	Start  string            `json:"start,omitzero"`  // a label
 	Graph  string            `json:"graph,omitzero"`  // a pointer
 	Inputs []json.RawMessage `json:"inputs,omitzero"` // the answers; even an empty list means that the run never asks
+	Detach bool              `json:"detach,omitzero"` // without `inputs`, the reply is null, as soon as the run has started
 	Run    int               `json:"run,omitzero"`    // the run to stop, or the one that made `visit`
 	Visit  int               `json:"visit,omitzero"`  // the visit to make again
 }
@@ -134,6 +135,8 @@ type Event struct {
 	Steps    []Step            `json:"steps,omitzero"`                                                                 // end: from the top board down to an "error", or from each stall back to its cause
 	Stalled  []Stalled         `json:"stalled,omitzero"`                                                               // end
 	Rejected []string          `json:"rejected,omitzero"`                                                              // end: the names of the secrets that a service rejected
+	Saveable bool              `json:"saveable,omitzero"`                                                              // end: `bgl.saveTest` can make a case of the run
+	Case     *TestResult       `json:"case,omitzero"`                                                                  // end: the verdict, where a test's case was debugged
 }
 
 // Step is one line of an explanation.

@@ -25,6 +25,10 @@ const (
 	//
 	//bgl:client RunTests => TestReport
 	MethodRunTests = "bgl/runTests"
+	// MethodCaseEnded gives a case's result as soon as it is known, for a `bgl/runTests` that has an `id`. The report has it too.
+	//
+	//bgl:server CaseEnded
+	MethodCaseEnded = "bgl/caseEnded"
 	// MethodStartTests asks the plug-in to run cases and show how they went.
 	//
 	//bgl:server TestSelection
@@ -56,8 +60,9 @@ type TestCase struct {
 
 // TestSelection names cases to run.
 type TestSelection struct {
-	URI   uri.URI  `json:"uri"`            // a test file, or a board for the test files that name it
-	Cases []string `json:"cases,omitzero"` // names; without it, all
+	URI    uri.URI  `json:"uri"`             // a test file, or a board for the test files that name it
+	Cases  []string `json:"cases,omitzero"`  // names; without it, all
+	Detach bool     `json:"detach,omitzero"` // the reply to `bgl.test` does not wait for the cases
 }
 
 // RunTests says what to run.
@@ -65,6 +70,13 @@ type RunTests struct {
 	Files    []TestSelection `json:"files,omitzero"`    // without it, all in the workspace
 	Update   bool            `json:"update,omitzero"`   // rewrites the expected outputs that differ, in files that are saved
 	Coverage bool            `json:"coverage,omitzero"` // asks for the report's `coverage`
+	ID       int             `json:"id,omitzero"`       // the client's number for this request
+}
+
+// CaseEnded is one result of a request that is still going on.
+type CaseEnded struct {
+	ID     int        `json:"id"`
+	Result TestResult `json:"result"`
 }
 
 // TestReport is how cases went.

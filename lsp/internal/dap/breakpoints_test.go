@@ -108,7 +108,7 @@ func TestConditionsAndHitCounts(t *testing.T) {
 func TestAFaultyConditionStopsAndSaysWhy(t *testing.T) {
 	c := launchBoard(t, mapped(double), withList([]any{1}))
 	c.setBreakpoints(mainFile, godap.SourceBreakpoint{Line: c.at("twice").Line, Condition: "itme > 1"})
-	want(t, c.stops(), []string{"breakpoint: twice [item 0] < Each number"})
+	want(t, c.stops(), []string{"exception: twice [item 0] < Each number"})
 	c.wantPrinted("the breakpoint's condition failed: ReferenceError")
 }
 
@@ -133,4 +133,16 @@ func TestARemoteBoardIsASource(t *testing.T) {
 	want(t, []string{source.Name, text.Content}, []string{"far.bgl.json", doubling(double)})
 	c.call("setBreakpoints", godap.SetBreakpointsArguments{Source: *source, Breakpoints: []godap.SourceBreakpoint{{Line: 3}}}, nil)
 	want(t, c.where(c.step("continue")), "breakpoint: give < call")
+}
+
+func TestABreakpointInAnInlineBoardOutlastsANodeAddedAbove(t *testing.T) {
+	boardWith := func(above string) string {
+		return `{"nodes": [` + above + `{"id": "inline", "type": "map", "configuration": {"list": [3], "board": ` + doubling(double) + `}}], "edges": []}`
+	}
+	c := launchBoard(t, boardWith(""), object{"stopOnEntry": true})
+	c.start()
+	c.write(mainFile, strings.ReplaceAll(boardWith(`{"id": "new", "type": "output"},`), "}, {", "},\n{"))
+	c.setBreakpoints(mainFile, c.at("twice"))
+	want(t, c.where(c.step("continue")), "breakpoint: twice [item 0] < inline")
+	want(t, c.frames()[0].Line, c.idLine(mainFile, "twice"))
 }

@@ -18,6 +18,7 @@ import (
 
 	"bgltools/lsp"
 	"bgltools/lsp/internal/dap"
+	"bgltools/lsp/internal/runs/job"
 	"bgltools/runtime/worker"
 )
 
@@ -73,7 +74,7 @@ func connect(t *testing.T, files map[string]string) *client {
 	fromAdapter, out := io.Pipe()
 	c.to = toAdapter
 	go func() {
-		c.served <- dap.Serve(context.Background(), in, out)
+		c.served <- dap.Serve(context.Background(), in, out, job.Standing{})
 		close(c.served)
 		out.Close()
 	}()

@@ -3,6 +3,7 @@ package dap
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"strings"
 
 	"github.com/google/go-dap"
@@ -28,6 +29,9 @@ const acceptance = "."
 func (c *console) Input(ctx context.Context, form *custom.InputRequest) (*custom.InputAnswer, error) {
 	texts, heading := map[string]string{}, "input "+printable.Line(form.Title)+"\n"
 	for _, field := range form.Fields {
+		if field.Password {
+			return nil, fmt.Errorf(`%q is a password, which the debug console would show: give the answers as "inputs" in the launch configuration`, field.Name)
+		}
 		texts[field.Name] = field.Text
 		if form.Problem != "" && field.Problem == "" {
 			continue
@@ -86,6 +90,7 @@ func (c *console) takes(r request) bool {
 // The debuggee prints the run's events itself, no file is open, and the run is set up to ask for nothing else.
 
 func (*console) Events(*custom.RunEvents)                                      {}
+func (*console) Remember([]custom.LastAnswer)                                  {}
 func (*console) Values(*history.Batch)                                         {}
 func (*console) Text(string) string                                            { return "" }
 func (*console) ShowInputsFile(context.Context, *job.InputsFile)               {}

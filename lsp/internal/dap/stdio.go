@@ -18,10 +18,10 @@ import (
 )
 
 // Serve speaks the protocol until the client disconnects or vanishes, or ctx ends. The process must then exit.
-func Serve(ctx context.Context, in io.Reader, out io.Writer) error {
+func Serve(ctx context.Context, in io.Reader, out io.Writer, standing job.Standing) error {
 	ctx, end := context.WithCancelCause(ctx)
 	defer end(nil)
-	host := &standalone{out: out, broken: end}
+	host := &standalone{out: out, standing: standing, broken: end}
 	a := NewAdapter(host)
 	a.console = &console{adapter: a}
 	host.console = a.console
@@ -53,9 +53,10 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 
 // standalone is the Host of an adapter that is a process of its own.
 type standalone struct {
-	out     io.Writer
-	broken  func(error)
-	console *console
+	out      io.Writer
+	standing job.Standing
+	broken   func(error)
+	console  *console
 }
 
 func (s *standalone) Send(message []byte) {
@@ -65,7 +66,7 @@ func (s *standalone) Send(message []byte) {
 }
 
 func (s *standalone) Run(ctx context.Context, setup *debuggee.Setup, link rpc.Handler) custom.Event {
-	request := &job.Request{Path: setup.Path, Graph: setup.Graph, Start: setup.Start, Invoke: setup.Mode == "invoke", Inputs: setup.Inputs, Debug: setup, Link: link}
+	request := &job.Request{Standing: s.standing, Path: setup.Path, Graph: setup.Graph, Start: setup.Start, Invoke: setup.Mode == "invoke", Inputs: setup.Inputs, Debug: setup, Link: link}
 	return job.Run(ctx, request, s.console).End
 }
 

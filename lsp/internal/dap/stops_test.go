@@ -131,3 +131,17 @@ func TestDisconnectingAtAStopRunsNothingMore(t *testing.T) {
 	c.call("disconnect", nil, nil)
 	want(t, c.printed(), "The run was cancelled.")
 }
+
+func TestEachFailureInAMapStopsOnce(t *testing.T) {
+	c := launchBoard(t, mapped("({item}) => { if (item < 3) throw new Error('no ' + item); return item }"), withList(oneToThree))
+	want(t, c.stops(), []string{"exception: twice [item 0] < Each number", "exception: twice [item 1] < Each number"})
+}
+
+func TestALaunchErrorHasNoVariables(t *testing.T) {
+	c := connect(t, nil)
+	var body godap.ErrorResponseBody
+	c.decode(c.response(c.send("launch", object{"program": "a.bgl.json", "mode": "100%2"})), &body)
+	if !strings.Contains(body.Error.Format, "100%2") || len(body.Error.Variables) > 0 {
+		t.Errorf("nvim-dap would fail on %+v", body.Error)
+	}
+}

@@ -59,7 +59,7 @@ func TestEvaluate(t *testing.T) {
 	want(t, listed(c.unfold(ofCaller.VariablesReference)), []string{"0=1", "1=2", "2=3"})
 	c.wantRefusal("evaluate", object{"expression": "nothing"}, "ReferenceError")
 	c.wantRefusal("evaluate", object{"expression": "1 +"}, "SyntaxError")
-	c.evaluate("item = 50")
+	c.wantRefusal("evaluate", object{"expression": "item = 50"}, "cannot change")
 	c.setBreakpoints(mainFile)
 	c.step("continue")
 	c.wantPrinted(`"n": 2 }`)
@@ -179,5 +179,25 @@ func TestABoardsTextStaysText(t *testing.T) {
 	c.step("continue")
 	if all := fmt.Sprint(shown.Name, shown.Value, c.outputs()[0].Output); strings.Contains(all, "\x1b") || strings.Contains(all, "\noutput forged") {
 		t.Errorf("got %q", all)
+	}
+}
+
+func TestAnInputOfACalledBoardShowsItsCallersValues(t *testing.T) {
+	c := launchBoard(t, mapped(double), withList([]any{7}))
+	c.setBreakpoints(mainFile, godap.SourceBreakpoint{Line: c.at("take").Line, Condition: "item === 7"})
+	want(t, c.where(c.start()), "breakpoint: take [item 0] < Each number")
+	want(t, listed(c.unfold(c.scope(0, "Inputs"))), []string{"item=7", "index=0", "list=[7]"})
+	c.wantRefusal("setVariable", object{"variablesReference": c.scope(0, "Inputs"), "name": "item", "value": "1"}, "the caller's")
+}
+
+func TestAnExpressionHidesNothingBehindNullAndChangesNothing(t *testing.T) {
+	c := launchBoard(t, mapped(double), withList([]any{object{"n": 1}}))
+	c.setBreakpoints(mainFile, c.at("twice"))
+	c.start()
+	for expression, result := range map[string]string{"item.absent": "undefined", "item * 2": "NaN", "-1 / 0": "-Infinity", "null": "null", "await item.n": "1"} {
+		want(t, c.evaluate(expression).Result, result)
+	}
+	for expression, refusal := range map[string]string{"item = 2": "cannot change", "item.n++": "cannot change", "other = 2": "ReferenceError"} {
+		c.wantRefusal("evaluate", object{"expression": expression}, refusal)
 	}
 }

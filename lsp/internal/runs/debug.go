@@ -11,6 +11,8 @@ import (
 	"bgltools/lsp/internal/custom"
 	"bgltools/lsp/internal/dap"
 	"bgltools/lsp/internal/dap/debuggee"
+	"bgltools/lsp/internal/runs/job"
+	"bgltools/lsp/internal/runs/tests"
 	"bgltools/lsp/internal/server"
 	"bgltools/runtime/loader"
 	"bgltools/runtime/testrun"
@@ -84,12 +86,10 @@ func (h debugHost) Run(ctx context.Context, setup *debuggee.Setup, link rpc.Hand
 		setup.AsksForGrants, r.debugging = true, &debugging{setup, link}
 		err = h.runs.admit(r)
 	}
-	if err == nil {
-		defer h.runs.remove(r)
-		defer context.AfterFunc(ctx, r.stop)()
-		_, err = r.perform(nil)
-	}
 	if err != nil {
+		return custom.Event{Message: err.Error()}
+	}
+	if _, err := r.execute(ctx, nil); err != nil {
 		return custom.Event{Message: err.Error()}
 	}
 	return r.outcome.Load().End
@@ -123,6 +123,14 @@ func (m *manager) runFor(setup *debuggee.Setup) (*run, error) {
 		return m.newRun(v, custom.CommandInvoke, argument), nil
 	}
 	return m.newRun(v, custom.CommandRun, argument), nil
+}
+
+// caseResult returns how a debugged case went, or nil for any other run.
+func (r *run) caseResult(outcome *job.Outcome) *custom.TestResult {
+	if outcome.Verdict == nil {
+		return nil
+	}
+	return tests.ResultOfDebugged(r.View, r.debugging.setup.Path, r.debugging.setup.Case, outcome.Verdict)
 }
 
 // isReplayed reports whether a recording or a test's case has kept the run off the network.

@@ -43,7 +43,7 @@ func (m *manager) runActions(_ context.Context, v *server.View, selection jsontr
 }
 
 func (m *manager) commandsFor(v *server.View, t target) []protocol.Command {
-	argument := custom.Argument{URI: v.URI(t.graph.Doc.Location), Start: t.label, Graph: t.graph.Pointer()}
+	argument := custom.Argument{URI: v.URI(t.graph.Doc.Location), Start: t.label, Graph: t.graph.Pointer(), Detach: true}
 	commands := []protocol.Command{
 		server.Command(commandTitle(custom.CommandRun, t.label), custom.CommandRun, argument),
 		server.Command(commandTitle(custom.CommandInvoke, t.label), custom.CommandInvoke, argument),

@@ -199,12 +199,18 @@ func describeFields(fields []custom.Field) string {
 		if len(field.Choices) > 0 {
 			note = strings.TrimSpace(note + " One of " + strings.Join(field.Choices, ", ") + ".")
 		}
+		if field.Password {
+			note = strings.TrimSpace(note + " It is taken out of the file once it is read.")
+		}
 		if note != "" {
 			notes = append(notes, strings.TrimPrefix(field.Name+": "+note, ": "))
 		}
 	}
 	return strings.Join(notes, " ")
 }
+
+// Remember has nothing to do, since the inputs files hold the last answers.
+func (*plainFrontEnd) Remember([]custom.LastAnswer) {}
 
 func (*plainFrontEnd) Input(context.Context, *custom.InputRequest) (*custom.InputAnswer, error) {
 	return nil, nil
@@ -215,18 +221,27 @@ func (a *plainFrontEnd) Secret(ctx context.Context, question *custom.SecretReque
 		if !question.InEnvironment {
 			return custom.SecretAnswer{}, fmt.Errorf("it is not in the server's environment: set the variable %s, and start the editor again", question.Name)
 		}
-		allowed, err := a.confirm(ctx, question.Message+" Let boards read that environment variable, until the server ends?")
+		allowed, err := a.confirm(ctx, question.Message+" Let boards read that environment variable, until the server ends?", "--secret "+question.Name)
 		return custom.SecretAnswer{FromEnvironment: allowed, Remember: true}, err
 	})
 }
 
 func (a *plainFrontEnd) Host(ctx context.Context, question *custom.HostRequest) (bool, error) {
 	return a.grantHost(ctx, question, func(ctx context.Context, question *custom.HostRequest) (custom.HostAnswer, error) {
-		allowed, err := a.confirm(ctx, question.Message+" Allow it until the server ends?")
+		flag := "--allow-host "
+		if question.Trust {
+			flag = "--trust-host "
+		}
+		allowed, err := a.confirm(ctx, question.Message+" Allow it until the server ends?", flag+question.Host)
 		return custom.HostAnswer{Allow: allowed, Remember: true}, err
 	})
 }
 
-func (a *plainFrontEnd) confirm(ctx context.Context, question string) (bool, error) {
-	return a.server.Confirm(ctx, question, allow, "Refuse")
+// confirm asks for a grant. An editor that cannot show the question, as Helix, is told the server's flag that gives it.
+func (a *plainFrontEnd) confirm(ctx context.Context, question, flag string) (bool, error) {
+	allowed, err := a.server.Confirm(ctx, question, allow, "Refuse")
+	if err != nil && ctx.Err() == nil {
+		return false, fmt.Errorf("this editor cannot ask you: start bglls with %s", flag)
+	}
+	return allowed, err
 }

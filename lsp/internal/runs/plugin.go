@@ -3,7 +3,6 @@ package runs
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"go.lsp.dev/protocol"
 
@@ -19,15 +18,11 @@ type pluginFrontEnd struct {
 	*run
 	progress *server.Progress
 	history  prompt.History
-	// asked counts how often the run has asked each form.
-	asked map[string]int
 }
 
-// answerKey names a field of an input, whose last typed text pre-fills the next form.
-type answerKey struct{ path, graph, node, field string }
-
 func (a *pluginFrontEnd) begin(ctx context.Context, request *job.Request, token protocol.ProgressToken) {
-	request.Visits, a.asked = true, map[string]int{}
+	request.Visits = true
+	request.LastAnswers, request.Hidden = a.recall(ctx)
 	a.server.Peer.Notify(custom.MethodRunStarted, &custom.RunStarted{
 		Run: a.id, URI: a.argument.URI, Mode: a.mode(), Start: a.label(), Graph: a.argument.Graph, Title: a.title(),
 		Again: a.againCommand(),
@@ -39,6 +34,8 @@ func (a *pluginFrontEnd) begin(ctx context.Context, request *job.Request, token 
 
 func (a *pluginFrontEnd) end(outcome *job.Outcome) {
 	outcome.End.Open = a.openFailure(outcome)
+	outcome.End.Case = a.caseResult(outcome)
+	outcome.End.Saveable = a.saveRefusal() == nil
 	a.Events(&custom.RunEvents{Events: []custom.Event{outcome.End}})
 	if a.progress != nil {
 		a.progress.End()
@@ -72,38 +69,29 @@ func (a *pluginFrontEnd) Events(batch *custom.RunEvents) {
 }
 
 func (a *pluginFrontEnd) Input(ctx context.Context, form *custom.InputRequest) (answer *custom.InputAnswer, err error) {
-	key := func(field custom.Field) answerKey {
-		return answerKey{a.path, a.argument.Graph, strings.Join(form.Path, "\x00"), field.Name}
-	}
-	identity := strings.Join(form.Path, "\x00") + "\x00" + form.Fields[0].Name
-	if form.Problem == "" {
-		a.asked[identity]++
-	}
-	form.Run, form.Repeated = a.id, a.asked[identity] > 1
-	for i, field := range form.Fields {
-		if form.Problem != "" {
-			break // The fields hold what was just typed.
-		} else if isNextMessage(form, field) {
-			form.Fields[i].Text = ""
-		} else if last, ok := a.server.lastAnswers.Load(key(field)); ok {
-			form.Fields[i].Text = last.(string)
-		}
-	}
-	if err := a.server.Peer.Call(ctx, custom.MethodInput, form, &answer); err != nil || answer == nil {
-		return nil, err
-	}
-	for _, field := range form.Fields {
-		if !isNextMessage(form, field) {
-			a.server.lastAnswers.Store(key(field), answer.Texts[field.Name])
-		}
-	}
-	return answer, nil
+	form.Run = a.id
+	err = a.server.Peer.Call(ctx, custom.MethodInput, form, &answer)
+	return answer, err
 }
 
-// isNextMessage reports whether a field takes a later message of a chat. It starts empty, so that a second Enter sends nothing twice.
-func isNextMessage(form *custom.InputRequest, field custom.Field) bool {
-	kind := prompt.Kind(field.Kind)
-	return form.Repeated && (kind == prompt.LLM || len(form.Fields) == 1 && (kind == prompt.Text || kind == prompt.Multiline))
+// recall returns the board's last answers, and the secrets that the editor stores.
+func (a *pluginFrontEnd) recall(ctx context.Context) ([]custom.LastAnswer, []string) {
+	if !a.server.Client.Remembers {
+		stored, _ := a.server.lastAnswers.Load(a.path)
+		answers, _ := stored.([]custom.LastAnswer)
+		return answers, nil
+	}
+	var recalled custom.Recalled
+	_ = a.server.Peer.Call(ctx, custom.MethodRecall, &custom.Recall{URI: a.argument.URI}, &recalled) // The run can do without.
+	return recalled.Answers, recalled.Secrets
+}
+
+func (a *pluginFrontEnd) Remember(answers []custom.LastAnswer) {
+	if a.server.Client.Remembers {
+		a.server.Peer.Notify(custom.MethodRemember, &custom.Remember{URI: a.argument.URI, Answers: answers})
+	} else {
+		a.server.lastAnswers.Store(a.path, answers)
+	}
 }
 
 func (*pluginFrontEnd) ShowInputsFile(context.Context, *job.InputsFile) {}

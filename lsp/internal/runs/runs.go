@@ -64,6 +64,10 @@ type run struct {
 	ended   chan struct{}
 	// awaitsFile is set while it waits for an inputs file to be saved.
 	awaitsFile atomic.Bool
+
+	// saving guards savedAs, the case that the run was saved as.
+	saving  sync.Mutex
+	savedAs *custom.TestSelection
 }
 
 // frontEnd is a client's way of following a run.
@@ -83,13 +87,14 @@ type manager struct {
 	kept          keptRuns
 	documents     valueDocuments
 	grants        *grants
+	standing      job.Standing
 	debugSessions debugSessions
-	lastAnswers   sync.Map // answerKey to string
+	lastAnswers   sync.Map // a board's path to its []custom.LastAnswer, for a plug-in that stores none
 }
 
 // Feature lets the editor run boards.
-func Feature(s *server.Server, reporter *diagnostics.Reporter) server.Feature {
-	m := &manager{Server: s, reporter: reporter, grants: newGrants(), debugSessions: debugSessions{}}
+func Feature(s *server.Server, reporter *diagnostics.Reporter, standing job.Standing) server.Feature {
+	m := &manager{Server: s, reporter: reporter, standing: standing, grants: newGrants(), debugSessions: debugSessions{}}
 	reporter.AddSource(m)
 	return server.Feature{
 		Routes: server.Routes{
@@ -143,11 +148,22 @@ func (m *manager) executeCommand(_ *server.Server, body []byte) (any, error) {
 	if err := m.runs.admit(r); err != nil {
 		return nil, server.Refusal(err)
 	}
-	return rpc.Work(func(ctx context.Context) (any, error) {
-		defer m.runs.remove(r)
-		defer context.AfterFunc(ctx, r.stop)()
-		return r.perform(params.WorkDoneToken)
-	}), nil
+	return rpc.Work(func(ctx context.Context) (any, error) { return r.execute(ctx, params.WorkDoneToken) }), nil
+}
+
+// execute makes a run that was admitted. A detached one goes on after the reply, since some editors freeze until that comes.
+func (r *run) execute(ctx context.Context, token protocol.ProgressToken) (*custom.Reply, error) {
+	request, err := r.prepare()
+	if err != nil {
+		r.server.runs.remove(r)
+		return nil, server.Refusal(err)
+	}
+	if r.argument.Detach && r.argument.Inputs == nil {
+		go r.perform(request, nil) // The client's token ends with its request.
+		return nil, nil
+	}
+	defer context.AfterFunc(ctx, r.stop)()
+	return r.perform(request, token), nil
 }
 
 func (m *manager) newRun(v *server.View, command string, argument *custom.Argument) *run {
@@ -173,24 +189,24 @@ func readArgument(params *protocol.ExecuteCommandParams) (*custom.Argument, erro
 	return argument, nil
 }
 
-func (r *run) perform(token protocol.ProgressToken) (*custom.Reply, error) {
+func (r *run) prepare() (*job.Request, error) {
 	if r.Doc = r.Board(r.path); r.Doc == nil {
 		_, err := r.Open(r.path)
-		return nil, server.Refusal(cmp.Or(err, fmt.Errorf("%s is not a board", r.fileName())))
+		return nil, cmp.Or(err, fmt.Errorf("%s is not a board", r.fileName()))
 	}
 	if r.argument.Graph != "" && r.Doc.FindGraph(r.argument.Graph) == nil {
-		return nil, server.Refusal(fmt.Errorf("%s has no board at %q", r.fileName(), r.argument.Graph))
+		return nil, fmt.Errorf("%s has no board at %q", r.fileName(), r.argument.Graph)
 	}
 	graph := r.argument.Graph
 	if r.command == custom.CommandRunNode {
 		var err error
 		if graph, err = r.prepareRepeat(); err != nil {
-			return nil, server.Refusal(err)
+			return nil, err
 		}
 	}
 	request := &job.Request{
 		Path: r.path, Graph: graph, Repeat: r.again, Start: r.argument.Start, Invoke: r.command == custom.CommandInvoke, Inputs: r.argument.Inputs,
-		Secrets: r.secrets(), Open: map[string]uri.URI{}, Unit: r.server.Client.Unit,
+		Standing: r.server.standing, Secrets: r.secrets(), Open: map[string]uri.URI{}, Unit: r.server.Client.Unit,
 	}
 	if r.debugging != nil {
 		request.Debug, request.Link = r.debugging.setup, r.debugging.link
@@ -198,6 +214,11 @@ func (r *run) perform(token protocol.ProgressToken) (*custom.Reply, error) {
 	for doc := range r.Documents() {
 		request.Open[doc.Path] = doc.URI
 	}
+	return request, nil
+}
+
+func (r *run) perform(request *job.Request, token protocol.ProgressToken) *custom.Reply {
+	defer r.server.runs.remove(r)
 	var front frontEnd = &plainFrontEnd{run: r}
 	if r.server.Client.HasPlugin {
 		front = &pluginFrontEnd{run: r}
@@ -212,7 +233,7 @@ func (r *run) perform(token protocol.ProgressToken) (*custom.Reply, error) {
 	r.grants.reject(outcome.End.Rejected)
 	r.server.grants.reject(outcome.End.Rejected)
 	front.end(outcome)
-	return &custom.Reply{Reason: outcome.End.Reason, Outputs: outcome.Outputs, Message: outcome.End.Message}, nil
+	return &custom.Reply{Reason: outcome.End.Reason, Outputs: outcome.Outputs, Message: outcome.End.Message}
 }
 
 // Text implements job.User.

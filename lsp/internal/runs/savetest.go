@@ -3,6 +3,7 @@ package runs
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"go.lsp.dev/protocol"
 
@@ -34,7 +35,7 @@ func (m *manager) saveCommands(path string) []protocol.Command {
 	defer m.kept.mu.Unlock()
 	last := 0
 	for _, r := range m.kept.runs {
-		if outcome := r.outcome.Load(); r.path == path && outcome != nil && outcome.Case != nil && outcome.Case.Refusal == "" {
+		if r.path == path && r.saveRefusal() == nil {
 			last = max(last, r.id)
 		}
 	}
@@ -45,7 +46,20 @@ func (m *manager) saveCommands(path string) []protocol.Command {
 }
 
 func (m *manager) saveTest(ctx context.Context, v *server.View, params *custom.SaveTest) (*custom.TestSelection, error) {
-	plan, err := m.planCase(v, params)
+	r := m.kept.find(params.Run)
+	if r == nil {
+		return nil, server.Refusal(errForgotten)
+	}
+	if err := r.saveRefusal(); err != nil {
+		return nil, server.Refusal(err)
+	}
+	r.saving.Lock()
+	defer r.saving.Unlock()
+	if r.savedAs != nil && params.Name == "" { // As after a double click.
+		m.Show(protocol.MessageTypeInfo, fmt.Sprintf("That run is saved already, as the case %q.", r.savedAs.Cases[0]))
+		return r.savedAs, nil
+	}
+	plan, err := save.NewPlan(v.Snapshot, r.outcome.Load().Case, params.Name)
 	if err == nil {
 		err = writeCase(ctx, v, plan)
 	}
@@ -54,27 +68,26 @@ func (m *manager) saveTest(ctx context.Context, v *server.View, params *custom.S
 	}
 	doc := schema.Parse(plan.Doc.Location, edit.Apply(plan.Doc.Text, plan.Edits))
 	cases, saved := testfile.Read(doc).Cases, &custom.TestSelection{URI: v.URI(doc.Location), Cases: []string{plan.Name}}
+	r.savedAs = saved
 	name := v.Range(doc, cases[len(cases)-1].Source.Get("name").Span())
 	m.ShowDocument(ctx, &protocol.ShowDocumentParams{URI: saved.URI, TakeFocus: new(true), Selection: &protocol.Range{Start: name.Start, End: name.Start}})
 	_, err = tests.Start(ctx, m.View(), saved)
 	return saved, err
 }
 
-func (m *manager) planCase(v *server.View, params *custom.SaveTest) (*save.Plan, error) {
-	r := m.kept.find(params.Run)
-	if r == nil {
-		return nil, errForgotten
-	}
+// saveRefusal says why the run makes no case, or is nil.
+func (r *run) saveRefusal() error {
 	switch outcome := r.outcome.Load(); {
 	case outcome == nil:
-		return nil, errors.New("the run has not ended: stop it at a prompt, or let it finish")
+		return errors.New("the run has not ended: stop it at a prompt, or let it finish")
 	case outcome.Case == nil:
-		return nil, errors.New("only a whole run of a board, without the debugger, can be saved as a test")
+		return errors.New("only a whole run of a board, without the debugger, can be saved as a test")
+	case outcome.Case.Refusal != "":
+		return errors.New("the run cannot be saved as a test: " + outcome.Case.Refusal)
 	case !r.argument.URI.IsFile():
-		return nil, errors.New("save the board first, since its tests go beside it")
-	default:
-		return save.NewPlan(v.Snapshot, outcome.Case, params.Name)
+		return errors.New("save the board first, since its tests go beside it")
 	}
+	return nil
 }
 
 // writeCase edits a test file that is open through the editor, which may have unsaved text.

@@ -122,7 +122,7 @@ func timeOf(visit *history.Visit) string {
 
 func (r *run) repeatCommand(visit *history.Visit) protocol.Command {
 	title := fmt.Sprintf("Run node %q again", printable.Line(visit.Node.ID))
-	return server.Command(title, custom.CommandRunNode, custom.Argument{URI: r.argument.URI, Run: r.id, Visit: visit.Number})
+	return server.Command(title, custom.CommandRunNode, custom.Argument{URI: r.argument.URI, Run: r.id, Visit: visit.Number, Detach: true})
 }
 
 // visitCommands returns what any client can do with the last visit of the node at an offset.

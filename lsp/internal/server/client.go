@@ -17,6 +17,8 @@ type Client struct {
 	Untrusted bool
 	// Debugs is set for a plug-in whose editor has a debugger.
 	Debugs bool
+	// Remembers is set for a plug-in that stores answers and secrets.
+	Remembers bool
 
 	encoding protocol.PositionEncodingKind
 	Unit     jsontree.Unit
@@ -48,6 +50,7 @@ func readClient(capabilities []byte) Client {
 	c := Client{
 		HasPlugin: has("experimental.bgl"),
 		Debugs:    has("experimental.bgl.debug"),
+		Remembers: has("experimental.bgl.remembers"),
 		Untrusted: at("experimental.bgl.trusted").Value() == false,
 
 		encoding: protocol.PositionEncodingKindUTF16,

@@ -8,6 +8,8 @@ local patience = 10000
 
 ---@type any Neovim's types know only the standard methods
 local to_adapter = "bgl/toAdapter"
+---@type any
+local list_tests = "bgl/listTests"
 
 ---@type table<integer, { client: vim.lsp.Client, socket: uv.uv_pipe_t }>
 local sessions = {}
@@ -102,6 +104,23 @@ local function adapter(give, configuration)
   })
 end
 
+---Gives the case at the cursor, or else each case of a test file.
+---@param buf integer
+---@return table[]
+local function configurations_of_cases(buf)
+  local client, uri = require("bgl.server").attached(buf), vim.uri_from_bufnr(buf)
+  local reply = client and vim.endswith(uri, ".bgltest.json") and client:request_sync(list_tests, { uri = uri }, patience, buf)
+  local line, all = vim.fn.line(".") - 1, {}
+  for _, case in ipairs(vim.tbl_get(reply or {}, "result", 1, "cases") or {}) do
+    local configuration = configuration_of(case.name, { program = uri, case = case.name })
+    if case.range.start.line <= line and line <= case.range["end"].line then
+      return { configuration }
+    end
+    table.insert(all, configuration)
+  end
+  return all
+end
+
 ---Tells nvim-dap about boards. An adapter that the user has named "bgl" stays.
 ---@return table? dap nil if it is not installed
 function M.register()
@@ -111,7 +130,8 @@ function M.register()
   end
   dap.adapters.bgl = dap.adapters.bgl or adapter
   dap.providers.configs.bgl = function(buf)
-    return vim.b[buf].bgl_board and { configuration_of("Debug this board", { program = vim.uri_from_bufnr(buf) }) } or {}
+    return vim.b[buf].bgl_board and { configuration_of("Debug this board", { program = vim.uri_from_bufnr(buf) }) }
+      or configurations_of_cases(buf)
   end
   return dap
 end

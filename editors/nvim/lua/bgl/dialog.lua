@@ -115,8 +115,9 @@ end
 ---@return string?
 function Dialog:secret(prompt)
   return self:await(function(answer)
-    local typed = vim.fn.inputsecret(text.line(prompt))
-    answer(typed ~= "" and typed or nil)
+    -- It takes the options of input() too, which tell <Esc> from an empty line.
+    local typed = vim.fn.inputsecret({ prompt = text.line(prompt), cancelreturn = vim.NIL } --[[@as any]])
+    answer(typed ~= vim.NIL and typed or nil)
   end, leave_command_line)
 end
 

@@ -225,6 +225,8 @@
 ---@field kind "text"|"multiline"|"llm"|"number"|"boolean"|"choice"|"json"
 ---@field choices? string[] # for "choice" and "boolean"
 ---@field required boolean
+---@field password? boolean # hide it as it is typed, and keep it nowhere
+---@field message? boolean # it takes a chat's next message, so Enter should not send the form while all such are empty
 ---@field text string # the pre-fill: the last answer, else the default, else the first example
 ---@field problem? string # what was wrong with this field
 
@@ -258,12 +260,32 @@
 ---@field allow boolean
 ---@field remember? boolean
 
+---Recall names a board.
+---@class bgl.Recall
+---@field uri lsp.DocumentUri
+
+---Recalled is what a client keeps.
+---@class bgl.Recalled
+---@field answers bgl.LastAnswer[]
+---@field secrets string[] # the values of the secrets that it has granted; they are masked from the run's start, and still asked for
+
+---LastAnswer is what was last typed into a field.
+---@class bgl.LastAnswer
+---@field key string # opaque
+---@field text string
+
+---Remember holds a board's last answers. None is a password or holds a secret.
+---@class bgl.Remember
+---@field uri lsp.DocumentUri
+---@field answers bgl.LastAnswer[]
+
 ---Argument is the one argument of a command.
 ---@class bgl.Argument
 ---@field uri lsp.DocumentUri
 ---@field start? string # a label
 ---@field graph? string # a pointer
 ---@field inputs? any[] # the answers; even an empty list means that the run never asks
+---@field detach? boolean # without `inputs`, the reply is null, as soon as the run has started
 ---@field run? integer # the run to stop, or the one that made `visit`
 ---@field visit? integer # the visit to make again
 
@@ -314,6 +336,8 @@
 ---@field steps? bgl.Step[] # end: from the top board down to an "error", or from each stall back to its cause
 ---@field stalled? bgl.Stalled[] # end
 ---@field rejected? string[] # end: the names of the secrets that a service rejected
+---@field saveable? boolean # end: `bgl.saveTest` can make a case of the run
+---@field case? bgl.TestResult # end: the verdict, where a test's case was debugged
 
 ---Part is a piece of a port's value, ready to show.
 ---@class bgl.Part
@@ -345,6 +369,20 @@
 ---@class bgl.Stalled: bgl.At
 ---@field waitingFor string[]
 
+---TestResult is how one case went.
+---@class bgl.TestResult
+---@field uri lsp.DocumentUri
+---@field name string
+---@field seconds number
+---@field failures bgl.TestFailure[] # empty if it passed
+
+---TestFailure is one thing that is wrong, at its place in a test file.
+---@class bgl.TestFailure
+---@field location lsp.Location
+---@field message string
+---@field expected? string # the outputs as JSON text, where they differ
+---@field actual? string
+
 ---Dropped counts the events left out since the last batch.
 ---@class bgl.Dropped
 ---@field visits? integer
@@ -372,6 +410,7 @@
 ---@class bgl.TestSelection
 ---@field uri lsp.DocumentUri # a test file, or a board for the test files that name it
 ---@field cases? string[] # names; without it, all
+---@field detach? boolean # the reply to `bgl.test` does not wait for the cases
 
 ---SaveTest names a run.
 ---@class bgl.SaveTest
@@ -397,6 +436,7 @@
 ---@field files? bgl.TestSelection[] # without it, all in the workspace
 ---@field update? boolean # rewrites the expected outputs that differ, in files that are saved
 ---@field coverage? boolean # asks for the report's `coverage`
+---@field id? integer # the client's number for this request
 
 ---TestReport is how cases went.
 ---@class bgl.TestReport
@@ -404,20 +444,6 @@
 ---@field results bgl.TestResult[]
 ---@field problems bgl.TestFailure[] # what kept the cases of a file from running, or its outputs from being written
 ---@field coverage bgl.FileCoverage[]
-
----TestResult is how one case went.
----@class bgl.TestResult
----@field uri lsp.DocumentUri
----@field name string
----@field seconds number
----@field failures bgl.TestFailure[] # empty if it passed
-
----TestFailure is one thing that is wrong, at its place in a test file.
----@class bgl.TestFailure
----@field location lsp.Location
----@field message string
----@field expected? string # the outputs as JSON text, where they differ
----@field actual? string
 
 ---FileCoverage has the counts of a board's file.
 ---@class bgl.FileCoverage
@@ -435,6 +461,11 @@
 ---@field name string
 ---@field range lsp.Range
 ---@field carried integer
+
+---CaseEnded is one result of a request that is still going on.
+---@class bgl.CaseEnded
+---@field id integer
+---@field result bgl.TestResult
 
 ---VisitParams names a visit, by its number or as the last one of a node.
 ---@class bgl.VisitParams

@@ -8,6 +8,17 @@ local max_prefill = 200
 
 local takes_lines = { multiline = true, llm = true, json = true }
 
+---Neovim logs replies at the levels below "info", and sends this one before it runs anything scheduled.
+local function keep_reply_out_of_log()
+  local level = vim.lsp.log.get_level()
+  if level < vim.log.levels.INFO then
+    vim.lsp.log.set_level(vim.log.levels.INFO)
+    vim.schedule(function()
+      vim.lsp.log.set_level(level)
+    end)
+  end
+end
+
 ---@param dialog bgl.Dialog
 ---@param field bgl.Field
 ---@param title string
@@ -31,6 +42,9 @@ end
 ---@return string?
 local function ask_field(dialog, field)
   local title = text.line(field.title, 60)
+  if field.password then
+    return dialog:secret(title .. ": ")
+  end
   if field.choices and #field.choices > 0 then
     return choose(dialog, field, title)
   end
@@ -56,8 +70,11 @@ function M.input(dialog, form)
   local texts, wrong = vim.empty_dict(), {}
   for _, field in ipairs(form.fields) do
     texts[field.name] = field.text
-    if field.problem then
+    -- A form that was refused comes back without its passwords.
+    if field.problem or form.problem and field.password then
       table.insert(wrong, field)
+    end
+    if field.problem then
       dialog.run:add_message(("%s: %s"):format(field.title, field.problem), "BglWarning")
     end
   end
@@ -77,21 +94,11 @@ function M.input(dialog, form)
     dialog:announce(form.title)
     return dialog:select(form.title .. " takes no values:", { { "Go on", { texts = texts } }, { "Stop" } })
   end
+  keep_reply_out_of_log()
   return { texts = texts }
 end
 
 -- In the two menus below, refusing comes first, so that a stray Enter in a picker grants nothing.
-
----Neovim logs replies at the levels below "info", and sends this one before it runs anything scheduled.
-local function keep_reply_out_of_log()
-  local level = vim.lsp.log.get_level()
-  if level < vim.log.levels.INFO then
-    vim.lsp.log.set_level(vim.log.levels.INFO)
-    vim.schedule(function()
-      vim.lsp.log.set_level(level)
-    end)
-  end
-end
 
 ---@param dialog bgl.Dialog
 ---@param request bgl.SecretRequest
@@ -113,9 +120,9 @@ function M.secret(dialog, request)
   if not grant or grant.fromEnvironment then
     return grant
   end
-  local value = dialog:secret(text.line(request.name, 60) .. ": ")
+  local value = vim.trim(dialog:secret(text.line(request.name, 60) .. ": ") or "")
   keep_reply_out_of_log()
-  return value and { value = vim.trim(value), remember = grant.remember }
+  return value ~= "" and { value = value, remember = grant.remember } or nil
 end
 
 ---@param dialog bgl.Dialog

@@ -16,6 +16,7 @@ local max_ended = 10
 ---@field time string when it started
 ---@field topic? string the start of its first answer
 ---@field doing? { what: string, since: integer } the latest visit or wait
+---@field gave_output? boolean
 ---@field close_prompt? fun() closes the question that is open for it
 local Run = {}
 Run.__index = Run
@@ -63,7 +64,19 @@ function Run:record(event)
     self.doing = { what = text.line(what, 100), since = vim.uv.now() }
   elseif event.event == "input" and not self.topic and event.parts[1] then
     self.topic = text.line(event.parts[1].text, 40)
+  elseif event.event == "output" then
+    self.gave_output = true
   end
+end
+
+---A run that is done has not gone well if it gave nothing, or if its test's case has failed.
+---@param ending bgl.Event
+---@return string
+function Run:state_after(ending)
+  if ending.case then
+    return #ending.case.failures > 0 and "case failed" or "case passed"
+  end
+  return ending.reason == "done" and not self.gave_output and "no output" or assert(ending.reason)
 end
 
 ---Puts a message of the plug-in's own among the outputs.
@@ -73,10 +86,10 @@ function Run:add_message(message, group)
   self.output:append({ { lines = { "· " .. text.line(message) }, group = group } })
 end
 
----@param reason string
-function Run:finish(reason)
+---@param state string
+function Run:finish(state)
   self.ended = true
-  self:set_state(reason)
+  self:set_state(state)
   if self.close_prompt then
     self.close_prompt()
   end
@@ -200,9 +213,9 @@ function M.on_events(client, batch)
   run.output:append(transcript.entries(batch, client.offset_encoding))
   local last = batch.events[#batch.events]
   if last and last.event == "end" then
-    run:finish(last.reason)
+    run:finish(run:state_after(last))
     if vim.fn.bufwinid(run.output.buf) == -1 and last.reason ~= "cancelled" then
-      local level = last.reason == "done" and vim.log.levels.INFO or vim.log.levels.WARN
+      local level = (run.state == "done" or run.state == "case passed") and vim.log.levels.INFO or vim.log.levels.WARN
       text.notify(run:describe() .. " (:BglOutput shows it)", level)
     end
   end

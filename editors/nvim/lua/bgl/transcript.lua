@@ -186,6 +186,9 @@ function Transcript:add_event(event)
   elseif event.event == "end" then
     self:add_gap()
     self:add_end(event)
+    for _, failure in ipairs(event.case and event.case.failures or {}) do
+      self:add("The case failed: ", failure.message, "BglError", { location = failure.location })
+    end
     for _, name in ipairs(event.rejected or {}) do
       self:add("· ", ("The service rejected %s: r runs again, and asks for a new value."):format(name), "BglWarning")
     end

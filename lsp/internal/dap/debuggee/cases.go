@@ -31,6 +31,7 @@ func (d *Debuggee) conclude(result session.Result) int {
 		return result.ExitCode()
 	}
 	verdict := d.testCase.Judge(d.life, d.session, result)
+	d.Verdict = verdict
 	if verdict.Passed() {
 		d.event("output", dap.OutputEventBody{Category: "important", Output: "The case passed.\n"})
 		return 0

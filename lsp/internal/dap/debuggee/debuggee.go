@@ -24,6 +24,9 @@ import (
 
 // Debuggee is a run under the debugger.
 type Debuggee struct {
+	// Verdict is set once a test's case has run to its end.
+	Verdict *testrun.Verdict
+
 	life     context.Context
 	adapter  *worker.Parent
 	setup    *Setup
@@ -100,8 +103,10 @@ func (d *Debuggee) Run(run *session.Session) session.Result {
 func (setup *Setup) apply(options *session.Options) {
 	granted := &options.Host
 	options.Fragment, options.Config, options.Kits = cmp.Or(options.Fragment, setup.Fragment), setup.Config, setup.Kits
-	granted.Secrets, granted.AllowHosts, granted.TrustHosts = slices.Concat(granted.Secrets, setup.Secrets), setup.AllowHosts, setup.TrustHosts
-	granted.Replay, options.Model = setup.Replay, setup.Model
+	granted.Secrets = slices.Concat(granted.Secrets, setup.Secrets)
+	granted.AllowHosts = slices.Concat(granted.AllowHosts, setup.AllowHosts)
+	granted.TrustHosts = slices.Concat(granted.TrustHosts, setup.TrustHosts)
+	granted.Replay, options.Model = setup.Replay, cmp.Or(setup.Model, options.Model)
 	if !setup.AsksForGrants {
 		granted.AskSecret, granted.AskHost, granted.AskTrust, options.Advise = nil, nil, nil, advise
 	}

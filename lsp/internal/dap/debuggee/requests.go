@@ -84,7 +84,7 @@ func (d *Debuggee) setBreakpoints(arguments *dap.SetBreakpointsArguments) (any, 
 			placed[i].Column = 0 // With a column, VS Code would draw an inline breakpoint too.
 		}
 		set, ids = append(set, &debugger.Breakpoint{
-			ID: placed[i].Id, Node: debugger.NodeName{File: file, Graph: graph.Pointer(), ID: node.ID},
+			ID: placed[i].Id, Node: debugger.NodeName{File: file, Graph: graph.Route(), ID: node.ID},
 			Condition: wanted.Condition, HitCondition: wanted.HitCondition, LogMessage: wanted.LogMessage,
 		}), append(ids, &placed[i].Id)
 	}
@@ -113,13 +113,15 @@ func (d *Debuggee) stopped(stop *debugger.Stop) {
 	defer d.mu.Unlock()
 	d.stop = stop
 	body := dap.StoppedEventBody{Reason: string(stop.Reason), ThreadId: ThreadID, AllThreadsStopped: true, HitBreakpointIds: stop.Breakpoints}
-	if stop.Reason.IsTrouble() {
+	if troubleNames[stop.Reason] != "" {
 		body.Reason, body.Description, body.Text = "exception", "Paused on "+troubleNames[stop.Reason], shownText(stop.Message)
 	}
 	d.event("stopped", body)
 }
 
-var troubleNames = map[debugger.Reason]string{debugger.Uncaught: "an uncaught failure", debugger.Caught: "a caught failure", debugger.Stalled: "a stall"}
+var troubleNames = map[debugger.Reason]string{
+	debugger.Uncaught: "an uncaught failure", debugger.Caught: "a caught failure", debugger.Stalled: "a stall", debugger.ConditionFailed: "a condition that failed",
+}
 
 func resume(step debugger.Step) handler {
 	return func(d *Debuggee, _ string) (any, error) {
@@ -184,7 +186,7 @@ func (d *Debuggee) frame(id int) (*debugger.Frame, error) {
 }
 
 func (d *Debuggee) exceptionInfo(string) (any, error) {
-	if d.stop == nil || !d.stop.Reason.IsTrouble() {
+	if d.stop == nil || troubleNames[d.stop.Reason] == "" {
 		return nil, errors.New("the run has not stopped at a failure or a stall")
 	}
 	body := dap.ExceptionInfoResponseBody{ExceptionId: troubleNames[d.stop.Reason], Description: shownText(d.stop.Message), BreakMode: "always"}

@@ -124,8 +124,11 @@ func (s *sources) locate(at runtime.Place) (source *dap.Source, line, column int
 		source = &dap.Source{Name: filepath.Base(doc.Location), Path: s.nameOf(doc.Location)}
 	}
 	if latest := s.latest[doc.Location]; latest != nil && latest.Text != doc.Text {
-		if graph := latest.FindGraph(at.Graph.Pointer()); graph != nil && graph.NodeIndex(node.ID) >= 0 {
-			doc, node = latest, &graph.Nodes[graph.NodeIndex(node.ID)]
+		route := at.Graph.Route()
+		for _, graph := range latest.Graphs {
+			if index := graph.NodeIndex(at.Node.ID); index >= 0 && graph.Route() == route {
+				doc, node = latest, &graph.Nodes[index]
+			}
 		}
 	}
 	line, column = s.position(doc, node)

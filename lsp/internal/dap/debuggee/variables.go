@@ -155,10 +155,14 @@ func (d *Debuggee) evaluate(arguments *dap.EvaluateArguments) (any, error) {
 	}
 	evaluate := frame.Evaluator()
 	return later(func() (any, error) {
-		v, err := evaluate(d.life, arguments.Expression)
+		result, err := evaluate(d.life, arguments.Expression)
 		if err != nil {
 			return nil, err
 		}
+		if result.NotJSON != "" {
+			return dap.EvaluateResponseBody{Result: shownName(result.NotJSON)}, nil
+		}
+		v := result.Value
 		d.mu.Lock()
 		defer d.mu.Unlock()
 		shown := d.variable("", v, container{get: func() value.Value { return v }})

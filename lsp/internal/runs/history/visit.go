@@ -6,8 +6,6 @@
 package history
 
 import (
-	"fmt"
-
 	"bgltools/lsp/internal/custom"
 	"bgltools/runtime/host"
 	"bgltools/schema"
@@ -28,12 +26,7 @@ type Node struct{ File, Graph, ID string }
 
 // NodeOf returns the name of a graph's node.
 func NodeOf(graph *schema.Graph, id string) Node {
-	// A pointer would change when a node is added above an inline board.
-	route := ""
-	for g := graph; g != nil; g = g.Outer {
-		route += fmt.Sprintf("%d %q %q ", g.Kind, g.Name, g.Source.Key)
-	}
-	return Node{graph.Doc.Location, route, id}
+	return Node{graph.Doc.Location, graph.Route(), id}
 }
 
 // GraphIn returns the node's graph in a version of its file, or nil if that has no such node.

@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -28,6 +29,7 @@ func (c *child) ask(ctx context.Context, form session.Form) (*value.Object, erro
 	c.mu.Lock()
 	request := &custom.InputRequest{At: c.at(form.Place), Title: form.Title, Description: form.Description, Fields: fieldsOf(form)}
 	c.mu.Unlock()
+	c.answers.prefill(form, request)
 	for {
 		var typed *custom.InputAnswer
 		if err := c.call(ctx, custom.MethodInput, request, &typed); err != nil {
@@ -38,14 +40,30 @@ func (c *child) ask(ctx context.Context, form session.Form) (*value.Object, erro
 		}
 		answer, problems := prompt.Answer(form.Fields, typed.Texts, c.readBesideBoard)
 		if len(problems) == 0 {
+			c.answers.note(form, request, typed.Texts, answer)
 			return answer, nil
 		}
-		request.Problem = firstProblem(form, problems)
-		for i := range request.Fields {
-			field := &request.Fields[i]
-			if field.Text, field.Problem = typed.Texts[field.Name], ""; problems[field.Name] != nil {
-				field.Problem = problems[field.Name].Error()
-			}
+		c.refuse(request, typed.Texts, problems)
+	}
+}
+
+// refuse makes a request show its problems, with what was typed. A password or a secret must be typed again.
+func (c *child) refuse(request *custom.InputRequest, typed map[string]string, problems map[string]error) {
+	request.Problem = ""
+	for i := range request.Fields {
+		field := &request.Fields[i]
+		field.Text, field.Problem = typed[field.Name], ""
+		if problem := problems[field.Name]; problem != nil {
+			field.Problem = c.answers.session.MaskText(problem.Error())
+		}
+		if field.Password {
+			field.Text = ""
+		}
+		if c.answers.holdsSecret(field.Text) {
+			field.Text, field.Problem = "", cmp.Or(field.Problem, "type it again, since it holds a secret")
+		}
+		if request.Problem == "" && field.Problem != "" {
+			request.Problem = field.Title + ": " + field.Problem
 		}
 	}
 }
@@ -54,7 +72,7 @@ func fieldsOf(form session.Form) []custom.Field {
 	fields := make([]custom.Field, len(form.Fields))
 	for i, f := range form.Fields {
 		fields[i] = custom.Field{
-			Name: f.Name, Title: f.Title, Description: f.Description, Kind: string(f.Kind), Choices: f.Choices, Required: f.Required, Text: f.Prefill,
+			Name: f.Name, Title: f.Title, Description: f.Description, Kind: string(f.Kind), Choices: f.Choices, Required: f.Required, Password: f.Password, Text: f.Prefill,
 		}
 	}
 	return fields

@@ -39,6 +39,7 @@ type child struct {
 	request *Request
 	batches *batcher
 	values  *valueSender
+	answers *lastAnswers
 	// debuggee is set for a run under the debugger.
 	debuggee *debuggee.Debuggee
 	// capture is set for a run that can be saved as a test.
@@ -58,7 +59,8 @@ func newChild(server *worker.Parent, request *Request) *child {
 	send := func(batch *custom.RunEvents) { server.Tell(custom.MethodRunEvents, batch) }
 	return &child{
 		server: server, request: request, batches: newBatcher(send), values: &valueSender{Recorder: history.NewRecorder(), server: server},
-		read: map[string]*schema.Document{}, nodes: map[nodeKey]*nodeRecord{}, inputsFiles: map[string]session.Form{},
+		answers: newLastAnswers(server, request),
+		read:    map[string]*schema.Document{}, nodes: map[nodeKey]*nodeRecord{}, inputsFiles: map[string]session.Form{},
 	}
 }
 
@@ -67,12 +69,13 @@ func (c *child) run(ctx context.Context) *Outcome {
 	if err != nil {
 		return &Outcome{End: endOf(runtime.End{Reason: runtime.Failed, Message: err.Error()})}
 	}
-	c.values.session = run
+	c.values.session, c.answers.session = run, run
 	go c.values.pace(ctx)
 	go c.batches.pace(ctx)
 	result := c.traverse(ctx, run)
 	result.Message = run.MaskText(result.Message) // An editor keeps it, in findings and logs.
 	c.flush()
+	c.answers.send()
 
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -82,6 +85,9 @@ func (c *child) run(ctx context.Context) *Outcome {
 	outcome := &Outcome{End: c.end(result), Code: result.Code, Outputs: slices.Clone(c.outputs.kept), Files: c.marks(result, run)}
 	if c.capture != nil {
 		outcome.Case = c.capture.End(run, result)
+	}
+	if c.debuggee != nil {
+		outcome.Verdict = c.debuggee.Verdict
 	}
 	return outcome
 }
@@ -117,7 +123,9 @@ func (c *child) options() session.Options {
 		Invoke: request.Invoke, Start: request.Start,
 		Emit: c.emit, Visits: true, Waits: request.Visits, Advise: advise,
 		Host: host.Options{
-			Secrets: slices.Collect(maps.Keys(request.Secrets)), AskSecret: c.askSecret, AskHost: c.askHost(false), AskTrust: c.askHost(true),
+			Secrets: slices.Concat(slices.Collect(maps.Keys(request.Secrets)), request.Standing.Secrets),
+			Hidden:  request.Hidden, AllowHosts: request.Standing.AllowHosts, TrustHosts: request.Standing.TrustHosts,
+			AskSecret: c.askSecret, AskHost: c.askHost(false), AskTrust: c.askHost(true),
 			LookupEnv: func(name string) (string, bool) {
 				if secret, granted := request.Secrets[name]; granted {
 					return secret, true
@@ -137,6 +145,9 @@ func (c *child) options() session.Options {
 }
 
 func (c *child) emit(e session.Event) {
+	if e.Kind == session.Answer {
+		c.answers.send()
+	}
 	if event, certain := c.convert(e); event.Kind != "" {
 		c.batches.add(event, certain)
 	}

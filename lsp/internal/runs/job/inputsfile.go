@@ -78,9 +78,10 @@ func (c *child) inputsPath(form session.Form) string {
 // prefill leaves alone a file that fits the form, so that an editor that has it open sees no change on disk.
 func prefill(path string, fields []prompt.Field) error {
 	last, _ := readObject(path)
+	changed := changedSuggestions(path, fields)
 	wanted := value.NewObject(len(fields))
 	for _, field := range fields {
-		if v, answered := last.Lookup(field.Name); answered {
+		if v, answered := last.Lookup(field.Name); answered && !changed[field.Name] && isOffered(field, last) {
 			wanted.Set(field.Name, v)
 		} else if !takesAnyPort(fields) {
 			wanted.Set(field.Name, suggestion(field))
@@ -90,6 +91,25 @@ func prefill(path string, fields []prompt.Field) error {
 		return nil
 	}
 	return writeInputs(path, wanted)
+}
+
+// changedSuggestions tells which fields have another default or example than when the inputs file was last shown. A file beside it keeps those.
+func changedSuggestions(inputs string, fields []prompt.Field) map[string]bool {
+	path := filepath.Join(filepath.Dir(inputs), ".suggested.json")
+	before, _ := readObject(path)
+	now, changed := value.NewObject(len(fields)), map[string]bool{}
+	for _, field := range fields {
+		now.Set(field.Name, field.Prefill)
+		changed[field.Name] = before.Has(field.Name) && before.Text(field.Name) != field.Prefill
+	}
+	_ = writeInputs(path, now) // If the folder cannot be written, the inputs file reports that.
+	return changed
+}
+
+// isOffered is false for an answer that is no longer among the field's choices.
+func isOffered(field prompt.Field, answer *value.Object) bool {
+	text, _ := field.TextIn(answer)
+	return field.Kind != prompt.Choice || text == "" || slices.Contains(field.Choices, text)
 }
 
 func takesAnyPort(fields []prompt.Field) bool {

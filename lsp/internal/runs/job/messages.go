@@ -24,11 +24,19 @@ const (
 	methodText       = "text"
 	methodInputsFile = "inputsFile"
 	methodValues     = "values"
+	methodRemember   = "remember"
 )
+
+// Standing is what the server's flags say of every run.
+type Standing struct {
+	// Secrets are the names of environment variables.
+	Secrets, AllowHosts, TrustHosts []string
+}
 
 // Request says what to run.
 type Request struct {
-	Path string
+	Standing Standing
+	Path     string
 	// Graph is a JSON pointer.
 	Graph  string
 	Start  string
@@ -39,6 +47,10 @@ type Request struct {
 	Inputs []json.RawMessage `json:",omitzero"`
 	// Secrets were granted before. They are masked from the first event on.
 	Secrets map[string]string
+	// Hidden are the values of secrets that the editor will grant when it is asked. They too are masked from the start.
+	Hidden []string
+	// LastAnswers pre-fill the forms.
+	LastAnswers []custom.LastAnswer
 
 	// Open holds the paths whose text is the editor's, with their URIs.
 	Open map[string]uri.URI
@@ -74,6 +86,8 @@ type Outcome struct {
 	Files map[string]*File
 	// Case is the run as a test would make it. It is nil for a repeated visit, and under the debugger, which may change values.
 	Case *testrun.Captured `json:",omitzero"`
+	// Verdict is that on a test's case that was debugged.
+	Verdict *testrun.Verdict `json:",omitzero"`
 }
 
 // File is what a run did in one file.

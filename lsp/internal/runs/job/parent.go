@@ -18,6 +18,8 @@ type User interface {
 	Events(batch *custom.RunEvents)
 	// Values is called like Events.
 	Values(batch *history.Batch)
+	// Remember takes the board's last answers, whenever they change.
+	Remember(answers []custom.LastAnswer)
 	// Input returns nil to cancel the run.
 	Input(ctx context.Context, form *custom.InputRequest) (*custom.InputAnswer, error)
 	ShowInputsFile(ctx context.Context, file *InputsFile)
@@ -56,6 +58,8 @@ func (p *parent) handle(method string, params []byte) (any, error) {
 		return worker.Event(params, p.events)
 	case methodValues:
 		return worker.Event(params, p.user.Values)
+	case methodRemember:
+		return worker.Event(params, func(answers *[]custom.LastAnswer) { p.user.Remember(*answers) })
 	case methodText:
 		return worker.Question(params, func(_ context.Context, file *textRequest) (string, error) { return p.user.Text(file.Path), nil })
 	case methodInputsFile:

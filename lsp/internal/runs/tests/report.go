@@ -8,9 +8,11 @@ import (
 	"bgltools/lsp/internal/custom"
 	"bgltools/lsp/internal/server"
 	"bgltools/runtime/host/apikey"
+	"bgltools/runtime/testrun"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/printable"
+	"bgltools/schema/testfile"
 	"bgltools/schema/value"
 )
 
@@ -39,12 +41,30 @@ func reportOf(v *server.View, outcome *suite.Outcome, withCoverage bool) *custom
 }
 
 func resultOf(v *server.View, result *suite.Result) custom.TestResult {
-	converted := custom.TestResult{URI: v.URI(result.File.Path), Name: result.Case.Name, Seconds: result.Seconds}
-	for _, failure := range result.Failures {
-		shown := custom.TestFailure{Location: v.Location(result.File.Doc, failure.Span), Message: printable.Text(failure.Message)}
+	return convertVerdict(v, result.File.Doc, result.Case, result.Verdict)
+}
+
+// ResultOfDebugged converts the verdict on the case of that name. It is nil if the file has no such case.
+func ResultOfDebugged(v *server.View, path, name string, verdict *testrun.Verdict) *custom.TestResult {
+	doc := v.TestFile(path)
+	if doc == nil {
+		return nil
+	}
+	for _, c := range namedCases(doc) {
+		if c.Name == name {
+			return new(convertVerdict(v, doc, &c, verdict))
+		}
+	}
+	return nil
+}
+
+func convertVerdict(v *server.View, file *schema.Document, c *testfile.Case, verdict *testrun.Verdict) custom.TestResult {
+	converted := custom.TestResult{URI: v.URI(file.Location), Name: c.Name, Seconds: verdict.Seconds}
+	for _, failure := range verdict.Failures {
+		shown := custom.TestFailure{Location: v.Location(file, failure.Span), Message: printable.Text(failure.Message)}
 		if len(failure.Outputs) <= maxCompared {
 			if actual, err := jsontree.Decode(failure.Outputs); err == nil {
-				shown.Expected, shown.Actual = value.IndentedJSON(result.Case.Expect.Outputs.Value()), apikey.Hide(value.IndentedJSON(actual))
+				shown.Expected, shown.Actual = value.IndentedJSON(c.Expect.Outputs.Value()), apikey.Hide(value.IndentedJSON(actual))
 			}
 		}
 		converted.Failures = append(converted.Failures, shown)

@@ -55,11 +55,11 @@ func Lenses(v *server.View) (lenses []protocol.CodeLens) {
 	file, cases := v.URI(v.Doc.Location), namedCases(v.Doc)
 	if len(cases) > 1 {
 		at := v.Range(v.Doc, v.Doc.Root.Get("cases").KeySpan())
-		lenses = append(lenses, protocol.CodeLens{Range: at, Command: server.Command("Run all", custom.CommandTest, custom.TestSelection{URI: file})})
+		lenses = append(lenses, protocol.CodeLens{Range: at, Command: server.Command("Run all", custom.CommandTest, custom.TestSelection{URI: file, Detach: true})})
 	}
 	for _, c := range cases {
 		at := v.Range(v.Doc, c.Source.Get("name").Span())
-		lenses = append(lenses, protocol.CodeLens{Range: at, Command: server.Command("Run", custom.CommandTest, custom.TestSelection{URI: file, Cases: []string{c.Name}})})
+		lenses = append(lenses, protocol.CodeLens{Range: at, Command: server.Command("Run", custom.CommandTest, custom.TestSelection{URI: file, Cases: []string{c.Name}, Detach: true})})
 		if v.Server.Client.Debugs {
 			lenses = append(lenses, protocol.CodeLens{Range: at, Command: server.Command("Debug", custom.CommandDebug, custom.DebugTarget{Program: string(file), Case: c.Name})})
 		}
@@ -105,6 +105,11 @@ func Run(ctx context.Context, v *server.View, params *custom.RunTests) (*custom.
 			return len(names) == 0 || slices.Contains(names, c.Name)
 		},
 	}
+	if params.ID != 0 && !params.Update { // An update changes a verdict later.
+		job.OnVerdict = func(result *suite.Result) {
+			v.Server.Peer.Notify(custom.MethodCaseEnded, &custom.CaseEnded{ID: params.ID, Result: resultOf(v, result)})
+		}
+	}
 	job.Paths = slices.Sorted(maps.Keys(chosen))
 	for doc := range v.Documents() {
 		if doc.IsBoard || doc.IsConfig() {
@@ -128,9 +133,21 @@ func Start(ctx context.Context, v *server.View, wanted *custom.TestSelection) (a
 		v.Server.Peer.Notify(custom.MethodStartTests, wanted)
 		return nil, nil
 	}
+	if !wanted.Detach {
+		return nil, runAndShow(ctx, v, wanted)
+	}
+	go func() {
+		if err := runAndShow(v.Server.Peer.Context(), v, wanted); err != nil {
+			v.Server.Show(protocol.MessageTypeError, err.Error())
+		}
+	}()
+	return nil, nil
+}
+
+func runAndShow(ctx context.Context, v *server.View, wanted *custom.TestSelection) error {
 	report, err := Run(ctx, v, &custom.RunTests{Files: []custom.TestSelection{*wanted}})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	// A message has room for one failure.
 	kind, message := protocol.MessageTypeInfo, report.Summary+"."
@@ -141,5 +158,5 @@ func Start(ctx context.Context, v *server.View, wanted *custom.TestSelection) (a
 		kind, message = protocol.MessageTypeError, fmt.Sprintf("%s %s: %s", message, filepath.Base(problem.Location.URI.Path()), problem.Message)
 	}
 	v.Server.Show(kind, strings.Join(strings.Fields(message), " "))
-	return nil, nil
+	return nil
 }

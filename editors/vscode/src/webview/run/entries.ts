@@ -45,8 +45,9 @@ function stepRow({ text, indent, links }: Step): HTMLElement {
   return row;
 }
 
-function endRow(end: Event, runAgain: () => void): HTMLElement {
-  const row = html("li", { class: "end", "data-reason": end.reason }, textBlock(end.summary ?? ""));
+function endRow(end: Event & { status: string }, runAgain: () => void): HTMLElement {
+  const row = html("li", { class: "end", "data-reason": end.reason, "data-status": end.status }, textBlock(end.summary ?? ""));
+  row.append(...(end.case?.failures ?? []).map(({ message }) => textBlock(`The case failed: ${message}`)));
   const { open } = end;
   const toCode = open ? [", ", button(open.title, () => send({ type: "openString", arguments: open.arguments }), { class: "link", title: "Open the code there" })] : [];
   row.append(...(end.steps ?? []).slice(0, maxShownParts).map(stepRow));

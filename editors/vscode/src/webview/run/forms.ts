@@ -17,9 +17,10 @@ export function questionForm(question: Question, reply: Reply, pickFiles: (field
   }
 }
 
-/** Focuses the first wrong field, or the first field. A short pre-filled answer is selected, so that typing replaces it. */
+/** Focuses the first wrong field, a chat's message, or the first field. A short pre-filled answer is selected, so that typing replaces it. */
 export function focusForm(form: HTMLFormElement): void {
-  const target = form.querySelector<HTMLElement>("[aria-invalid]") ?? form.querySelector<HTMLElement>("textarea, input, select, [data-focus]");
+  const first = (selector: string) => form.querySelector<HTMLElement>(selector);
+  const target = first("[aria-invalid]") ?? first("[data-message]") ?? first("textarea, input, select, [data-focus]");
   target?.focus();
   if ((target instanceof HTMLTextAreaElement || target instanceof HTMLInputElement) && !target.classList.contains("long")) target.select();
 }
@@ -63,21 +64,24 @@ function inputForm(request: InputRequest, reply: Reply, pickFiles: (field: strin
     event.preventDefault();
     event.stopPropagation();
     // A held or doubled Enter lands in a chat's next form. Only the button sends an empty message.
-    const isEmptyMessage = request.repeated && event.target instanceof HTMLTextAreaElement && event.target.value === "";
-    if (!event.repeat && !(isEmptyMessage && (rows.length === 1 || event.target.classList.contains("llm")))) submit();
+    const messages = rows.filter(({ field }) => field.message);
+    const isEmptyMessage = messages.length > 0 && messages.every(({ control }) => control.value === "");
+    if (!event.repeat && !isEmptyMessage) submit();
   });
   return element;
 }
 
 /** In a long field Enter starts a new line; in the others it sends, and Shift+Enter starts a line. */
-function isLong({ kind }: Field): boolean {
-  return kind === "multiline" || kind === "json";
+function isLong({ kind, password }: Field): boolean {
+  return !password && (kind === "multiline" || kind === "json");
 }
 
 function control(field: Field, id: string): Control {
-  const common = { id, "data-field": field.name, "aria-required": String(field.required), "aria-invalid": field.problem && "true", "aria-describedby": `${id}-notes` };
+  const common = { id, "data-field": field.name, "data-message": field.message, "aria-required": String(field.required), "aria-invalid": field.problem && "true", "aria-describedby": `${id}-notes` };
   let element: Control;
-  if (field.choices) {
+  if (field.password) {
+    element = html("input", { ...common, type: "password", autocomplete: "off" });
+  } else if (field.choices) {
     const choices = new Set([...(field.required ? [] : [""]), ...field.choices, field.text]);
     element = html("select", common, ...[...choices].map((value) => html("option", { value }, value)));
   } else if (field.kind === "number") {
@@ -86,7 +90,7 @@ function control(field: Field, id: string): Control {
     const placeholder = `${field.kind === "json" ? "JSON" : "Text"}, or @file. Ctrl+Enter sends`;
     element = html("textarea", { ...common, class: `long ${field.kind}`, rows: 3, placeholder, spellcheck: "false" });
   } else {
-    element = html("textarea", { ...common, class: field.kind === "llm" && "llm", rows: 1, placeholder: "Text, or @file. Enter sends, Shift+Enter adds a line" });
+    element = html("textarea", { ...common, rows: 1, placeholder: "Text, or @file. Enter sends, Shift+Enter adds a line" });
   }
   element.value = field.text;
   return element;

@@ -18,7 +18,10 @@ const status = html("span", { class: "status", role: "status" });
 const toWaiting = button("", () => waiting && send({ type: "select", run: waiting.id }), { class: "waiting link", hidden: true });
 const stop = button("Stop", () => send({ type: "stop", run: shown }));
 const again = button("Run again", runAgain);
-const saveTest = button("Save as test", () => send({ type: "saveTest", run: shown }));
+const saveTest = button("Save as test", () => {
+  saveTest.disabled = true;
+  send({ type: "saveTest", run: shown });
+});
 const conversation = new Feed({ class: "conversation", role: "log", "aria-label": "Inputs, outputs and logs" }, (entry: Entry) => entryRow(entry, runAgain));
 const trace = new Feed({ class: "visits", "aria-label": "Trace" }, visitRow);
 const activity = new ActivityLine();
@@ -44,7 +47,7 @@ function update({ runs, selected, fresh, entries, visits }: RunPanelUpdate): voi
   activity.show(run.activity);
   if (status.textContent !== run.status) status.textContent = status.dataset.status = run.status;
   stop.disabled = run.ended;
-  saveTest.disabled = !run.ended;
+  saveTest.disabled = !run.saveable;
   conversation.update(entries, fresh);
   trace.update(visits, fresh);
   if (fresh) inspector.show({ type: "inspection", ended: run.ended });
