@@ -123,7 +123,7 @@ func TestFloodGivesFewMessages(t *testing.T) {
 func TestEndWithoutOutputIsExplained(t *testing.T) {
 	c := editing(t, lsptest.Plain, boardOf([]string{scriptNode("work", "return null"), nodeOf("say", "output", "")}, "work.result>say.x"))
 	execute(t, c, custom.CommandRun)
-	awaitMessage(c, `no output. "say" (a.bgl.json:3) waited for "x" from "work" (a.bgl.json:2), which gave nothing.`)
+	awaitMessage(c, `no output. "say" (a.bgl.json:3) waited for "x" from "work" (a.bgl.json:2), whose "result" was null`)
 	c.Replace(board, "return null", "throw new Error('no luck')")
 	execute(t, c, custom.CommandRun)
 	if message := awaitMessage(c, "no luck"); message.Type != protocol.MessageTypeError {

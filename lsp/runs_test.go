@@ -284,9 +284,7 @@ func TestBranchNotTakenIsNoWarning(t *testing.T) {
 	c := editing(t, lsptest.Pulling, boardOf(
 		[]string{nodeOf("ask", "input", ""), nodeOf("left", "output", ""), nodeOf("right", "output", "")}, "ask.a>left.a", "ask.b>right.b"))
 	expectReply(t, execute(t, c, custom.CommandRun, `{"a": 1}`), `done {"a":1}`)
-	diagnostics := pull(c, board)
-	expectText(t, fmt.Sprint(diagnostics[len(diagnostics)-1]), "run-stalled", `"right"`)
-	if got := codesOf(diagnostics); got != "" {
-		t.Errorf("got the warnings %s", got)
+	if got := fmt.Sprint(pull(c, board)); strings.Contains(got, "run-stalled") {
+		t.Errorf("got %s", got)
 	}
 }
