@@ -81,6 +81,17 @@ linters:
             - {pkg: "bgltools/runtime/prompt", desc: "the host knows no board and no component"}
             - {pkg: "bgltools/runtime/session", desc: "the host knows no board and no component"}
             - {pkg: "bgltools/runtime/worker", desc: "the host knows no board and no component"}
+        runtime-serve:
+          files:
+            - "${base-path}/runtime/**"
+            - "${base-path}/analysis/**"
+            - "${base-path}/lsp/**"
+            - "!${base-path}/runtime/serve/**"
+            - "!$test"
+          deny:
+            - {pkg: "bgltools/runtime/serve", desc: "only bglserve carries the server and its libraries"}
+            - {pkg: "github.com/modelcontextprotocol", desc: "only bglserve carries the server and its libraries"}
+            - {pkg: "github.com/jackc", desc: "only bglserve carries the server and its libraries"}
         analysis:
           files:
             - "${base-path}/analysis/**"

@@ -188,6 +188,9 @@ func (c *call) request(ctx context.Context, schema, values *value.Object) (reply
 	case err != nil:
 		return nil, c.finish(Failed, err.Error())
 	}
+	if c.run.StepsEachTurn {
+		c.run.steps = 0
+	}
 	return reply, nil
 }
 

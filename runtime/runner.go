@@ -33,6 +33,8 @@ type Runner struct {
 	Start string
 	// MaxSteps, if set, is how many visits may be made, at any depth.
 	MaxSteps *int
+	// StepsEachTurn counts them anew after each answer.
+	StepsEachTurn bool
 	// Concurrency is how many items of a map, or lines of a batch, may be at work at once. They overlap
 	// only while they wait, and the run gives what one at a time would. With a Clock or Random it is 1.
 	Concurrency int

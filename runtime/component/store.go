@@ -29,6 +29,9 @@ func (s *Store) Keep(data []byte, mimeType string) *value.Object {
 	return value.ObjectOf("storedData", value.ObjectOf("handle", handle, "mimeType", mimeType))
 }
 
+// HasParts reports whether any data was kept.
+func (s *Store) HasParts() bool { return len(s.parts) > 0 }
+
 // Data returns the bytes that a stored part's handle stands for.
 func (s *Store) Data(handle string) ([]byte, error) {
 	data, ok := s.parts[handle]

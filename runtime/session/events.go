@@ -58,6 +58,19 @@ func (e Event) Parts() []prompt.Part {
 	return parts
 }
 
+// Inflated returns Values with the data of each stored part inline. It may be called only while the event is being emitted.
+func (e Event) Inflated() *value.Object {
+	store := e.session.runner.Store
+	if !store.HasParts() {
+		return e.Values
+	}
+	inflated, _ := store.Inflate(e.Values)
+	if values, isObject := inflated.(*value.Object); isObject {
+		return e.session.maskValues(e.Kind, values)
+	}
+	return e.Values // Some handle is not this run's.
+}
+
 func (s *Session) output(at runtime.Place, values, schema *value.Object) {
 	s.outputs.Add(1)
 	s.emit(Event{Kind: Output, Place: at, Values: values, Schema: schema})

@@ -17,6 +17,7 @@ import (
 	"bgltools/runtime/host"
 	"bgltools/runtime/host/mask"
 	"bgltools/runtime/journal"
+	"bgltools/runtime/lang/script"
 	"bgltools/schema"
 	"bgltools/schema/value"
 )
@@ -32,6 +33,8 @@ type Options struct {
 	Tool     bool
 	Start    string
 	MaxSteps *int
+	// StepsEachTurn is that of runtime.Runner.
+	StepsEachTurn bool
 	// Model, if set, replaces the model of every node.
 	Model string
 	// Concurrency, or else the config's, is how many items may be at work at once, and
@@ -91,6 +94,8 @@ type Session struct {
 
 	outputs, inputsTaken atomic.Int64
 	ended                atomic.Bool
+	// traversed is closed when the run has really ended, which may be after Run has returned.
+	traversed chan struct{}
 }
 
 // New loads a board and starts its one run.
@@ -113,9 +118,9 @@ func (l *Loaded) Start(options Options) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Session{options: options, board: l.Board, host: outside, masker: outside.Masker()}
+	s := &Session{options: options, board: l.Board, host: outside, masker: outside.Masker(), traversed: make(chan struct{})}
 	s.runner = runtime.Runner{
-		Start: options.Start, MaxSteps: options.MaxSteps,
+		Start: options.Start, MaxSteps: options.MaxSteps, StepsEachTurn: options.StepsEachTurn,
 		Files: l.files, Components: l.components, Kits: l.kits, Replace: l.config.Replace, Settings: l.settings(outside, options),
 		Host: outside, Store: &component.Store{},
 		OnInput: s.answer, OnOutput: s.output, OnLog: s.log, Advise: options.Advise, Mask: s.MaskText,
@@ -184,7 +189,18 @@ func (s *Session) Run(ctx context.Context) Result {
 	return s.finish(end)
 }
 
+// IsStuck reports whether a run that was stopped, or a script in this process, keeps running for that long.
+func (s *Session) IsStuck(patience time.Duration) bool {
+	select {
+	case <-s.traversed:
+		return script.IsStuck(patience)
+	case <-time.After(patience):
+		return true
+	}
+}
+
 func (s *Session) traverse(ctx context.Context) (end runtime.End) {
+	defer close(s.traversed)
 	defer func() {
 		if fault := recover(); fault != nil {
 			end = runtime.End{Reason: runtime.Failed, Message: fmt.Sprintf("the runtime crashed, which is a fault of ours: %v", fault)}

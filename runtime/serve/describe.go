@@ -1,0 +1,70 @@
+package serve
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"time"
+
+	"bgltools/runtime"
+	"bgltools/runtime/takes"
+	"bgltools/schema"
+	"bgltools/schema/value"
+)
+
+// describeLimit is how long a main module's describe may take.
+const describeLimit = 10 * time.Second
+
+// describe gives a board's description as the job's output.
+func (c *child) describe(ctx context.Context) *outcome {
+	board := c.board.Board
+	described := description{Title: board.Source.Get("title").Str(), About: board.Source.Get("description").Str()}
+	entries := runtime.EntryPoints(board)
+	if len(entries.Labels) == 0 {
+		return failedOutcome(http.StatusInternalServerError, "it has no entry point")
+	}
+	for _, label := range entries.Labels {
+		input, err := c.offer(ctx, label, false)
+		if err != nil {
+			return failedOutcome(http.StatusInternalServerError, err.Error())
+		}
+		tool, err := c.offer(ctx, label, true)
+		if err != nil {
+			return failedOutcome(http.StatusInternalServerError, err.Error())
+		}
+		output := outputSchema(board, entries.For(label))
+		described.Entrances = append(described.Entrances, entranceDescription{label, value.JSON(input), value.JSON(tool), value.JSON(output)})
+	}
+	text, _ := json.Marshal(described) // Its fields cannot fail.
+	return &outcome{Output: string(text)}
+}
+
+// offer returns the schema of what an invoke, or a tool, takes from a stranger.
+func (c *child) offer(ctx context.Context, label string, isTool bool) (*value.Object, error) {
+	path := c.job.Start.Path
+	return c.offers.get(offerKey{path, label, isTool}, func() (*value.Object, error) {
+		board := c.board.Board
+		inputs := takes.ReachableInputs(board, runtime.EntryPoints(board).For(label))
+		if isTool {
+			inputs = runtime.EntryInputs(board, label)
+		}
+		// Other runs wait for it too, so it must not end with this one.
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), describeLimit)
+		defer cancel()
+		return c.board.Offer(ctx, label, inputs, c.ModuleKeys[path])
+	})
+}
+
+// outputSchema joins the ports of the outputs that wires lead to from those entry points.
+func outputSchema(board *schema.Graph, entries []int) *value.Object {
+	properties := value.NewObject(0)
+	for _, node := range takes.Reachable(board, entries, "output") {
+		ports, _ := board.OutputPorts(node)
+		for _, port := range ports {
+			if properties.Object(port.Name).Len() == 0 {
+				properties.Set(port.Name, port.Schema.ObjectValue().Clone())
+			}
+		}
+	}
+	return value.ObjectOf("type", "object", "properties", properties)
+}

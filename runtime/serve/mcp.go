@@ -1,0 +1,232 @@
+package serve
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"bgltools/schema"
+	"bgltools/schema/value"
+)
+
+const (
+	sessionHeader = "Mcp-Session-Id"
+	maxSessions   = 1_000
+	sessionIdle   = 30 * time.Minute
+	// heartbeat is the longest pause between two notes of progress, by which a client knows that a slow call is alive.
+	heartbeat = 5 * time.Second
+	// elicitationID names a result's one question.
+	elicitationID = "answer"
+)
+
+// ServeMCP speaks MCP until in ends. If ctx ends first, it lets the running calls end.
+func (s *Server) ServeMCP(ctx context.Context, in io.ReadCloser, out io.WriteCloser) error {
+	tools := s.newMCPServer()
+	tools.AddReceivingMiddleware(s.logMCP)
+	session, err := tools.Connect(s.life, &mcp.IOTransport{Reader: in, Writer: out}, nil)
+	if err != nil {
+		return err
+	}
+	ended := make(chan error, 1)
+	go func() { ended <- session.Wait() }()
+	select {
+	case err = <-ended:
+		s.end()
+		s.drain()
+	case <-ctx.Done():
+		s.drain()
+		select {
+		case <-ended:
+		case <-time.After(lastWrites):
+		}
+	}
+	return err
+}
+
+func (s *Server) logMCP(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+		began := time.Now()
+		result, err := next(ctx, method, request)
+		if called, isCall := result.(*mcp.CallToolResult); isCall && called != nil {
+			s.options.Log.Info("call", "tool", request.(*mcp.CallToolRequest).Params.Name, "failed", called.IsError, "took", time.Since(began))
+		}
+		return result, err
+	}
+}
+
+func (s *Server) newMCPServer() *mcp.Server {
+	// The list of tools never changes, so a client need keep no stream open.
+	options := &mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}}
+	tools := mcp.NewServer(&mcp.Implementation{Name: "bglserve", Version: s.options.Version}, options)
+	for _, b := range s.boards {
+		for _, e := range b.entrances {
+			tool := &mcp.Tool{Name: e.toolName, Title: b.title, Description: b.about, InputSchema: e.toolSchema, OutputSchema: withoutConstraints(e.outputSchema)}
+			if e.label != schema.DefaultLabel {
+				tool.Title += " (" + e.label + ")"
+			}
+			tools.AddTool(tool, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+				return s.callTool(ctx, e, request), nil
+			})
+		}
+	}
+	return tools
+}
+
+// withoutConstraints keeps the ports' names and prose. No run holds its outputs to their schema, and a client would discard a result that broke it.
+func withoutConstraints(outputs *value.Object) *value.Object {
+	properties := value.NewObject(0)
+	for _, name := range outputs.Object("properties").Keys() {
+		properties.Set(name, prose(outputs.Object("properties").Object(name)))
+	}
+	return value.ObjectOf("type", "object", "properties", properties)
+}
+
+func prose(property *value.Object) *value.Object {
+	kept := value.NewObject(2)
+	for _, key := range [...]string{"title", "description"} {
+		if text := property.Text(key); text != "" {
+			kept.Set(key, text)
+		}
+	}
+	return kept
+}
+
+func (s *Server) callTool(ctx context.Context, e *entrance, request *mcp.CallToolRequest) *mcp.CallToolResult {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	if exchange, isStateless := ctx.Value(exchangeKey{}).(context.Context); isStateless {
+		defer context.AfterFunc(exchange, cancel)()
+	}
+	params := request.Params
+	c := &call{mode: calling, scope: e.toolName, entrance: e, token: params.RequestState, values: cmp.Or(string(params.Arguments), "null")}
+	if c.token != "" {
+		values, err := elicited(params.InputResponses[elicitationID])
+		if err != nil {
+			return toolFailure(err.Error())
+		}
+		c.values = values
+	}
+	c.wants.NoQuestions = !showsForms(request.ClientCapabilities())
+	if params.GetProgressToken() != nil {
+		var stop func()
+		c.wants.Progress = true
+		c.show, stop = reportProgress(ctx, request)
+		defer stop()
+	}
+	switch end := s.do(ctx, c); {
+	case end.Question != "": // It is a new one, or else the one whose answer was refused.
+		asked := decodeObject(end.Question)
+		message := asked.Text("message")
+		if end.failed() {
+			message += "\n\nThe last answer was not taken: " + end.Message
+		}
+		form := &mcp.ElicitParams{Mode: "form", Message: message, RequestedSchema: asked.Object("schema")}
+		return &mcp.CallToolResult{InputRequests: mcp.InputRequestMap{elicitationID: form}, RequestState: cmp.Or(end.Token, c.token)}
+	case end.failed():
+		return toolFailure(end.Message)
+	default:
+		return &mcp.CallToolResult{StructuredContent: json.RawMessage(end.Output), Content: []mcp.Content{&mcp.TextContent{Text: end.Output}}}
+	}
+}
+
+func toolFailure(message string) *mcp.CallToolResult {
+	return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: message}}}
+}
+
+func showsForms(client *mcp.ClientCapabilities) bool {
+	return client != nil && client.Elicitation != nil && (client.Elicitation.Form != nil || client.Elicitation.URL == nil)
+}
+
+// elicited returns the user's answer as JSON, which is null if they declined.
+func elicited(response mcp.InputResponse) (string, error) {
+	result, isForm := response.(*mcp.ElicitResult)
+	switch {
+	case !isForm || result == nil:
+		return "", errors.New("the call has a requestState, but not the answer to its question")
+	case result.Action != "accept":
+		return "null", nil
+	case result.Content == nil:
+		return "{}", nil
+	}
+	values, err := json.Marshal(result.Content)
+	return string(values), err
+}
+
+// reportProgress tells the client of each event that show gets, and repeats the last one while nothing happens.
+func reportProgress(ctx context.Context, request *mcp.CallToolRequest) (show func([]event, bool), stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	messages := make(chan string, 1)
+	var sending sync.WaitGroup
+	sending.Go(func() {
+		note := mcp.ProgressNotificationParams{ProgressToken: request.Params.GetProgressToken()}
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case note.Message = <-messages:
+			case <-time.After(heartbeat):
+			}
+			// It must grow over all the turns of a call, and a count would start again with each.
+			note.Progress = max(note.Progress+1, float64(time.Now().UnixMilli()))
+			_ = request.Session.NotifyProgress(context.WithoutCancel(ctx), new(note))
+		}
+	})
+	show = func(events []event, _ bool) {
+		select {
+		case messages <- events[len(events)-1].Data:
+		default:
+		}
+	}
+	return show, func() {
+		cancel()
+		sending.Wait()
+	}
+}
+
+// exchangeKey leads to the context of the HTTP request, for a call that has no session to be cancelled in.
+type exchangeKey struct{}
+
+// mcpGate serves MCP over HTTP. It keeps no session, so that any server can take any request.
+// The exception is a client from before revision 2026-07-28 that shows forms, since it can be asked only within a session.
+type mcpGate struct {
+	tools               *mcp.Server
+	stateless, sessions http.Handler
+}
+
+func newMCPGate(s *Server) *mcpGate {
+	withSessions := s.newMCPServer()
+	without := s.newMCPServer()
+	// The key keeps out a page that rebinds its name, and a proxy passes on a Host that the library would refuse.
+	options := mcp.StreamableHTTPOptions{DisableLocalhostProtection: true, MaxRequestBodyBytes: maxBody, SessionTimeout: sessionIdle}
+	g := &mcpGate{tools: withSessions}
+	g.sessions = mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return withSessions }, new(options))
+	options.Stateless = true
+	g.stateless = mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return without }, &options)
+	return g
+}
+
+func (g *mcpGate) serve(w http.ResponseWriter, r *http.Request, body []byte) {
+	r.Body, r.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
+	if r.Header.Get(sessionHeader) != "" || needsSession(body) && len(slices.Collect(g.tools.Sessions())) < maxSessions {
+		g.sessions.ServeHTTP(w, r)
+		return
+	}
+	g.stateless.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), exchangeKey{}, r.Context())))
+}
+
+func needsSession(body []byte) bool {
+	var message struct {
+		Method string
+		Params struct{ Capabilities *mcp.ClientCapabilities }
+	}
+	return json.Unmarshal(body, &message) == nil && message.Method == "initialize" && showsForms(message.Params.Capabilities)
+}

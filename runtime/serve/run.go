@@ -1,0 +1,335 @@
+package serve
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+
+	"bgltools/runtime/host"
+	"bgltools/runtime/journal"
+	"bgltools/runtime/serve/store"
+	"bgltools/runtime/worker"
+	"bgltools/runtime/worker/rpc"
+)
+
+const (
+	// maxRunSize is the most bytes of journal and events that one run may have.
+	maxRunSize = 128 << 20
+	// stopLimit is how long a job gets to stop. A changing request that is under way may take all its time.
+	stopLimit = host.TimeLimit + worker.Grace
+)
+
+// run is the server's side of a run in a worker. One request at a time takes a turn of it.
+type run struct {
+	server *Server
+	start  start
+	// questions, news and ended are how the job reaches the request. asked is the question that it waits at.
+	questions chan *pending
+	news      chan struct{}
+	ended     chan *outcome
+	asked     *pending
+	// streams is set if the job asks models for their answers in pieces.
+	streams bool
+	// expiry ends the run's wait in its worker.
+	expiry *time.Timer
+
+	mu sync.Mutex
+	// stop stops the job. It is nil until there is one.
+	stop    context.CancelFunc
+	unsaved []journal.Entry
+	// outputs are those of this turn, and unshown the events that the caller has yet to get.
+	outputs, unshown []event
+	// size counts the bytes of all reports, and held those that are lent by the server's budget.
+	size, held int64
+	// forgot is set once entries were dropped for their size, so that the run can be neither repeated nor stored.
+	forgot   bool
+	password bool
+	// fault is why the server gave the run up.
+	fault *ending
+
+	saving sync.Mutex
+	// row is nil until the run first waits.
+	row *store.Run
+	// answer is that of this turn. claimed is set once the store has bound the token to it.
+	answer  string
+	claimed bool
+}
+
+type pending struct {
+	*question
+	answer chan answer
+}
+
+func (s *Server) newRun(from start) *run {
+	return &run{server: s, start: from, questions: make(chan *pending), news: make(chan struct{}, 1), ended: make(chan *outcome, 1)}
+}
+
+// close stops the job, and gives up what the run holds.
+func (r *run) close() {
+	r.giveUp(superseded)
+	r.release()
+}
+
+// giveUp stops the job. The turn ends with the first fault that was given.
+func (r *run) giveUp(fault *ending) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.giveUpLocked(fault)
+}
+
+func (r *run) giveUpLocked(fault *ending) {
+	if r.fault == nil {
+		r.fault = fault
+	}
+	if r.stop != nil {
+		r.stop()
+	}
+}
+
+// release ends a turn's claim on memory.
+func (r *run) release() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.server.unsaved.giveBack(r.held)
+	r.held, r.outputs, r.unshown = 0, nil, nil
+}
+
+// launch starts the job, with all that the run has been told so far. Each time that a worker was lost, it gets more room to itself.
+func (r *run) launch(ctx context.Context, c *call, from, losses int) error {
+	work := &job{Start: r.start, From: from, Wants: c.wants}
+	if from > 0 {
+		var err error
+		if work.Past, err = r.server.options.Store.Entries(ctx, r.id()); err != nil {
+			return err
+		}
+	}
+	r.streams = c.wants.Deltas
+	running, stop := context.WithCancel(r.server.life)
+	r.mu.Lock()
+	work.Past = slices.Concat(work.Past, r.unsaved)
+	r.stop, r.outputs, r.unshown = stop, nil, nil
+	r.mu.Unlock()
+	go func() {
+		defer stop()
+		pool := &r.server.workers
+		if losses == 1 {
+			pool = &r.server.spares
+		} else if losses > 1 {
+			pool = &worker.Pool{Grace: stopLimit}
+			defer pool.Close()
+		}
+		var last report
+		if err := pool.Do(running, work, &last, r.handle); err != nil {
+			last.End = &outcome{Status: http.StatusInternalServerError, Message: "The run failed: " + err.Error(), Lost: true}
+		}
+		r.absorb(&last)
+		r.ended <- last.End
+	}()
+	return nil
+}
+
+// handle hears the job. It must not wait, since the worker's other runs would.
+func (r *run) handle(method string, params []byte) (any, error) {
+	switch method {
+	case methodReport:
+		return worker.Event(params, r.absorb)
+	case methodQuestion:
+		return worker.Question(params, r.awaitAnswer)
+	case methodSetup:
+		return rpc.Work(func(ctx context.Context) (any, error) { return r.server.setupOf(ctx, r.start.Version) }), nil
+	case methodSave:
+		return rpc.Work(func(context.Context) (any, error) { return nil, r.saveProgress() }), nil
+	case methodClaim:
+		return rpc.Work(func(context.Context) (any, error) { return nil, r.claim() }), nil
+	}
+	return nil, rpc.Unknown(method)
+}
+
+func (r *run) awaitAnswer(ctx context.Context, q *question) (answer, error) {
+	asked := &pending{q, make(chan answer, 1)}
+	for offer := r.questions; ; offer = nil {
+		select {
+		case offer <- asked:
+		case given := <-asked.answer:
+			return given, nil
+		case <-ctx.Done():
+			return answer{}, ctx.Err()
+		}
+	}
+}
+
+// absorb keeps what a report brings, as far as the limits allow.
+func (r *run) absorb(told *report) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.password = r.password || told.Password
+	for _, entry := range told.Entries {
+		r.forgot = r.forgot || !r.hold(len(entry.Key)+len(entry.Data))
+		if !r.forgot {
+			r.unsaved = append(r.unsaved, entry)
+		}
+	}
+	for _, e := range told.Events {
+		if !r.hold(len(e.Data)) {
+			r.giveUpLocked(tooLarge())
+			return
+		}
+		if e.Kind == outputEvent {
+			e.number = len(r.outputs) + 1
+			r.outputs = append(r.outputs, e)
+		}
+		r.unshown = append(r.unshown, e)
+	}
+	if !told.WillAsk && told.End == nil {
+		select {
+		case r.news <- struct{}{}:
+		default:
+		}
+	}
+}
+
+func (r *run) hold(bytes int) bool {
+	size := int64(bytes)
+	if r.fault == superseded || r.size+size > maxRunSize || !r.server.unsaved.take(size) {
+		return false
+	}
+	r.size += size
+	r.held += size
+	return true
+}
+
+func tooLarge() *ending {
+	return failure(http.StatusInternalServerError, "The run failed: its answers, replies and outputs passed the limit of %d MB for one run, or of %d MB for all running ones.", maxRunSize>>20, maxBudget>>20)
+}
+
+// takeTurn lets the run go on until it asks a question that the call does not answer, or ends.
+func (r *run) takeTurn(ctx context.Context, c *call) *ending {
+	defer r.release()
+	end := r.follow(ctx, c)
+	end = r.conclude(c, end)
+	if end != superseded && end.Status != http.StatusServiceUnavailable {
+		r.show(c, true)
+	}
+	return end
+}
+
+// follow passes the answer in and the events out. It starts the job again if its worker is lost.
+func (r *run) follow(ctx context.Context, c *call) *ending {
+	from, answers := 0, 0
+	if c.token != "" {
+		from = r.row.Question
+		answers = from
+	} else if c.mode == running && c.values != "{}" {
+		answers = 1
+	}
+	var renewal <-chan time.Time
+	if c.token != "" {
+		renewal = time.Tick(lease / 3)
+	}
+	interrupt, questions, isLaunched, losses := ctx.Done(), r.questions, r.asked != nil, 0
+	for {
+		if !isLaunched {
+			if err := r.launch(ctx, c, from, losses); err != nil {
+				return r.server.storeFailure(err)
+			}
+			isLaunched = true
+		}
+		if r.asked != nil {
+			r.prepareClaim(c.values)
+			r.asked.answer <- answer{c.values, c.wants}
+			r.asked = nil
+		}
+		select {
+		case <-interrupt:
+			interrupt, questions = nil, nil
+			r.stop()
+		case <-renewal:
+			_ = r.saveProgress() // A failure stops the job, and so ends the turn.
+		case <-r.news:
+			if r.saveNews() == nil {
+				r.show(c, false)
+			}
+		case r.asked = <-questions:
+			if r.asked.Problem != "" {
+				return r.asked.refusal()
+			}
+			if r.asked.Number != answers {
+				return &ending{Question: r.asked.Data, Time: time.Now().UnixMilli()}
+			}
+		case end := <-r.ended:
+			if end.Lost && losses < 2 && ctx.Err() == nil && r.canRepeat(c) {
+				isLaunched = false
+				losses++
+				continue
+			}
+			return r.endingOf(ctx, end)
+		}
+	}
+}
+
+func (q *question) refusal() *ending {
+	refusal := failure(http.StatusBadRequest, "%s", q.Problem)
+	refusal.Question = q.Data
+	return refusal
+}
+
+func (r *run) canRepeat(c *call) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	needsPassword := r.password && (c.token != "" || c.mode == running) // Only an invoke's or a tool's values can be given again.
+	return r.fault == nil && !r.forgot && !needsPassword && r.server.life.Err() == nil
+}
+
+func (r *run) endingOf(ctx context.Context, end *outcome) *ending {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	switch {
+	case r.fault != nil:
+		return r.fault
+	case end.Stopped || end.Lost && (ctx.Err() != nil || r.server.life.Err() != nil):
+		return r.server.interrupted(ctx, end.At)
+	}
+	return &ending{Status: end.Status, Message: end.Message, Output: end.Output, Time: time.Now().UnixMilli()}
+}
+
+func (r *run) show(c *call, isLast bool) {
+	r.mu.Lock()
+	events := r.unshown
+	r.unshown = nil
+	r.mu.Unlock()
+	c.deliver(events, isLast)
+}
+
+// deliver passes on the events that the caller has not had.
+func (c *call) deliver(events []event, isLast bool) {
+	events = slices.DeleteFunc(events, func(e event) bool { return e.Kind == outputEvent && e.number <= c.shown })
+	for _, e := range events {
+		c.shown = max(c.shown, e.number)
+	}
+	c.showing.Lock()
+	defer c.showing.Unlock()
+	if len(events) > 0 && c.show != nil {
+		c.show(events, isLast)
+	}
+}
+
+// mute is for a call whose request has been answered.
+func (c *call) mute() {
+	c.showing.Lock()
+	defer c.showing.Unlock()
+	c.show = nil
+}
+
+func (s *Server) setupOf(ctx context.Context, version string) (*setup, error) {
+	texts := s.texts
+	if version != s.version {
+		var err error
+		if texts, err = s.options.Store.Texts(ctx, version); err != nil {
+			return nil, errors.New(s.storeFailure(err).Message)
+		}
+	}
+	return &setup{Snapshot: string(texts), Grants: s.options.Grants, MaxSteps: s.options.MaxSteps}, nil
+}

@@ -1,0 +1,68 @@
+package serve
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"bgltools/runtime/host/disk"
+	"bgltools/runtime/loader"
+	"bgltools/schema"
+)
+
+// Snapshot is what a run depends on, as it was when the server started. A stored run keeps its own. Paths are absolute.
+type Snapshot struct {
+	// Texts holds the boards, kits and configs by path, and nil for a file that was absent.
+	Texts map[string]*string
+	// ModuleKeys holds the keys that a board's main module reads, by the board's path.
+	ModuleKeys map[string][]string
+	// Config, Kits and Model are those of the command line.
+	Config string
+	Kits   []string
+	Model  string
+}
+
+func (s Snapshot) encode() (content []byte, version string) {
+	content, _ = json.Marshal(s) // Its fields cannot fail.
+	sum := sha256.Sum256(content)
+	return content, hex.EncodeToString(sum[:16])
+}
+
+// snapshotFiles reads from disk only what the snapshot does not know: a file whose name a run has computed.
+type snapshotFiles struct {
+	disk.Files
+	texts map[string]*string
+}
+
+func (f snapshotFiles) Open(path string) (*schema.Document, error) {
+	text, known := f.texts[path]
+	switch {
+	case !known:
+		return f.Files.Open(path)
+	case text == nil:
+		return nil, fmt.Errorf("%s: %w", path, fs.ErrNotExist)
+	}
+	return schema.Parse(path, *text), nil
+}
+
+// folderHider removes from a message the folders of these files, and those above them, as paths and as URLs.
+func (s Snapshot) folderHider() *strings.Replacer {
+	prefixes := map[string]bool{}
+	for path := range s.Texts {
+		for folder := filepath.Dir(path); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+			prefixes[folder+string(filepath.Separator)] = true
+			prefixes[loader.URL(folder)+"/"] = true
+		}
+	}
+	var pairs []string
+	for _, prefix := range slices.Backward(slices.Sorted(maps.Keys(prefixes))) { // A folder comes before the one above it.
+		pairs = append(pairs, prefix, "")
+	}
+	return strings.NewReplacer(pairs...)
+}
