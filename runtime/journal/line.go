@@ -15,6 +15,8 @@ type line struct {
 	past, unmet map[string]*record
 	// displaced is a changing request of a later line, if this one's inputs are not those that it had.
 	displaced *record
+	// cutShort is set when an unknown outcome has ended the line, which so could not meet the rest of its past.
+	cutShort bool
 
 	passwords []secret
 	// secrets is the journal's vault with the passwords added, and base is the one that it was made from.
@@ -75,7 +77,7 @@ func (l *line) meet(key string) {
 func (l *line) end() {
 	b := &l.journal.batch
 	b.unmet -= len(l.unmet)
-	if r := l.firstUnmet(); r != nil && (b.stray == nil || r.isBefore(b.stray)) {
+	if r := l.firstUnmet(); r != nil && !l.cutShort && (b.stray == nil || r.isBefore(b.stray)) {
 		b.stray = r
 	}
 }

@@ -76,7 +76,7 @@ func (p *part) permit(ctx context.Context, call component.Call, request, past *r
 		}
 	}
 	if !allowed {
-		note.Attempt = j.attempt
+		note.Attempt, p.cutShort = j.attempt, unknown
 		return cmp.Or[error](j.write(note, &record{key: lastRefusalKey, Attempt: j.attempt}), &component.Fatal{Err: refusal})
 	}
 	j.keep(note) // One leave is for one sending.

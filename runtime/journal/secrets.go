@@ -148,10 +148,16 @@ func (l *line) unseal(ctx context.Context, source SecretSource, sealed []byte) (
 }
 
 func (l *line) secretNamed(ctx context.Context, source SecretSource, name string) (string, error) {
-	for _, s := range l.vault().secrets {
-		if s.name == name {
-			return s.text, nil
+	isNamed := func(s secret) bool { return s.name == name }
+	if call, isVisit := source.(component.Call); isVisit && !slices.ContainsFunc(l.vault().secrets, isNamed) {
+		// An earlier item may be about to ask for it.
+		if err := call.AwaitTurn(ctx); err != nil {
+			return "", err
 		}
+	}
+	known := l.vault().secrets
+	if i := slices.IndexFunc(known, isNamed); i >= 0 {
+		return known[i].text, nil
 	}
 	if strings.HasPrefix(name, passwordName) {
 		return "", errors.New("it is a password that this run has not been given")
