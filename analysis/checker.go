@@ -8,6 +8,7 @@ import (
 	"bgltools/analysis/boardtests"
 	"bgltools/analysis/internal/rules"
 	"bgltools/analysis/project"
+	"bgltools/analysis/recorded"
 	"bgltools/analysis/sema"
 	"bgltools/runtime/component"
 	"bgltools/runtime/host/apikey"
@@ -30,6 +31,8 @@ type Options struct {
 	Earlier loader.Files
 	// Manifests, if set, lists the kit manifests of the workspace. It is asked only when a type is missing.
 	Manifests func() []string
+	// Recordings, if set, adds the shapes that the recordings of a board's tests show: see recorded.Library.
+	Recordings recorded.Source
 }
 
 // Checker checks files. It is safe for concurrent use. It reads each config,
@@ -98,6 +101,9 @@ func (c *Checker) check(ctx context.Context, doc *schema.Document, chosen []*Rul
 	setup := c.Setup(doc.Location)
 	resolver, ignores := setup.Resolver(), setup.Ignores(doc.Location)
 	resolver.Done = ctx.Done()
+	if c.options.Recordings != nil {
+		resolver.UseRecordings(c.options.Recordings, doc)
+	}
 	file := resolver.File(doc)
 	var testMistakes []boardtests.Mistake
 	if schema.HasTestName(doc.Location) {

@@ -35,6 +35,9 @@ func (c *call) send(ctx context.Context, request *component.Request) *Exchange {
 	if x.Err != nil {
 		return x
 	}
+	if at := c.place(); at.IsWritten() {
+		request.Node = at.Graph.FullName(at.ID())
+	}
 	request = c.withBaton(request)
 	ctx = component.WithOrder(ctx, hostOrder{c})
 	c.run.unlocked(func() {

@@ -3,6 +3,7 @@ package schema
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"strings"
 
 	"bgltools/schema/jsontree"
@@ -119,6 +120,12 @@ func (g *Graph) Route() (route string) {
 
 // Runnable reports whether the source is a board at all: it has nodes and edges, or a main module.
 func (g *Graph) Runnable() bool { return g.Main != nil || hasNodesAndEdges(g.Source) }
+
+// FullName names a node among those of several files, as in "search.bgl.json#retry/get". It leaves out the folder, which may move.
+func (g *Graph) FullName(id string) string {
+	file := g.Doc.Location[strings.LastIndexAny(g.Doc.Location, `/\`)+1:]
+	return file + "#" + path.Join(g.Name, id)
+}
 
 // OwnSubgraph returns the member of this graph's "graphs" with that name, or nil.
 func (g *Graph) OwnSubgraph(name string) *Graph { return g.subgraphByName[name] }

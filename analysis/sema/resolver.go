@@ -50,6 +50,7 @@ type Resolver struct {
 	references map[written]resolved
 	manifests  map[*schema.Document]loader.Kits
 	schemas    map[*jsontree.Node]*shape.Shape
+	recordings *recordings
 	depth      int
 	// inferences counts the nodes whose shapes were worked out, and chain those that wait for another's.
 	inferences, chain int

@@ -118,7 +118,7 @@ func (r *shapeRun) results(n *Node) *shape.Shape {
 		return known.results
 	}
 	known.round, known.working = r.round, true
-	grown := shape.Join(known.results, r.infer(n))
+	grown := shape.Join(known.results, r.withSamples(n, r.infer(n)))
 	if known.working = false; known.looped && !shape.Equal(grown, known.results) {
 		if r.round > exactRounds {
 			grown = shape.Join(known.results, grown.Cut(mostRounds-r.round-2))

@@ -35,6 +35,8 @@ type Definition struct {
 	// DescribeMain, on the component that runs a board's main module, returns the schema of what the board of call takes.
 	// reads lists the keys that the code reads, if they are known.
 	DescribeMain func(ctx context.Context, call Call, reads []string) (*value.Object, error)
+	// Traffic, if set, lets the recordings of a board's tests show the shapes of its requests and replies.
+	Traffic *Traffic
 
 	// OutOfOrder lets the component run in an item of a map before the earlier items have ended.
 	// Set it if Run reaches all that it shares or changes through its Call.

@@ -27,6 +27,8 @@ type Request struct {
 	URL    *url.URL
 	Header http.Header
 	Body   []byte
+	// Node is the sender's schema.Graph.FullName, for a recording. The run sets it.
+	Node string
 	// Repeatable says that it changes nothing, though it is no GET, so it may be sent before the earlier items of a map have ended.
 	Repeatable bool
 	// Lasting asks the Host to let it end though the run is stopped, unless it has not left yet, and to mark the error NotSent then.

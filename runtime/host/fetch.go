@@ -37,7 +37,7 @@ func (h *Host) Fetch(ctx context.Context, request *component.Request) (*componen
 		return nil, err
 	}
 	method := cmp.Or(request.Method, http.MethodGet)
-	x := &har.Exchange{Method: method, URL: target, Body: request.Body, Trusted: request.Trusted, OnPiece: request.OnPiece}
+	x := &har.Exchange{Node: request.Node, Method: method, URL: target, Body: request.Body, Trusted: request.Trusted, OnPiece: request.OnPiece}
 	if x.Header, err = sendableHeader(request.Header); err != nil {
 		err = &component.NotSent{Err: err}
 	} else if request.Lasting {

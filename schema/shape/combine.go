@@ -11,6 +11,8 @@ func Join(a, b *Shape) *Shape {
 		return b
 	case b == Never || Equal(a, b):
 		return a
+	case a.kinds == String && b.kinds == String:
+		return joinTexts(a, b).madeFrom(a, b)
 	}
 	var items *Shape
 	if a.May(Array) || b.May(Array) {

@@ -22,7 +22,8 @@ func Sample(s *Shape, origin string) *Shape {
 	if s.May(Object) {
 		sample.others = max(s.others, Declared)
 	}
-	sample.items, sample.isSample, sample.origin = Sample(s.items, origin), true, origin
+	sample.items, sample.parsed = Sample(s.items, origin), Sample(s.parsed, origin)
+	sample.isSample, sample.origin = true, origin
 	return &sample
 }
 
@@ -59,6 +60,8 @@ func WithSamples(sure, seen *Shape, origin string) *Shape {
 		return Sample(seen, origin)
 	case seen == nil || Equal(sure, seen):
 		return sure
+	case sure.kinds == String && seen.parsed != nil:
+		return TextOf(Sample(seen.parsed, origin))
 	case sure.others == Open && len(sure.fields) == 0 && sure.items == nil && len(seen.fields) > 0:
 		return Sample(seen, origin)
 	}

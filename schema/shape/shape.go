@@ -58,6 +58,8 @@ type Shape struct {
 	size   int32
 	items  *Shape
 	fields []Field
+	// parsed is what a string holds: see TextOf.
+	parsed *Shape
 	// origin is set on a sample, and on each shape that holds one.
 	origin   string
 	isSample bool
@@ -130,6 +132,9 @@ func (s *Shape) Cut(levels int) *Shape {
 	}
 	if levels <= 0 {
 		return Of(s.kinds).madeFrom(s)
+	}
+	if s.parsed != nil {
+		return TextOf(s.parsed.Cut(levels - 1)).madeFrom(s)
 	}
 	fields := slices.Clone(s.fields)
 	for i := range fields {
@@ -227,7 +232,7 @@ func Equal(a, b *Shape) bool {
 	if a == b || a == nil || b == nil {
 		return a == b
 	}
-	return a.kinds == b.kinds && a.others == b.others && a.size == b.size && a.isSample == b.isSample && a.origin == b.origin && Equal(a.items, b.items) &&
+	return a.kinds == b.kinds && a.others == b.others && a.size == b.size && a.isSample == b.isSample && a.origin == b.origin && Equal(a.items, b.items) && Equal(a.parsed, b.parsed) &&
 		slices.EqualFunc(a.fields, b.fields, func(a, b Field) bool {
 			return a.Name == b.Name && a.Optional == b.Optional && Equal(a.Shape, b.Shape)
 		})

@@ -49,6 +49,7 @@ func Field(field shape.Field) (page markup.Page) {
 	}
 	page.Code(shapeLanguage, field.Name+": "+field.Shape.Indented())
 	page.Paragraph(markup.Text(field.Doc))
+	addOrigin(&page, field.Shape)
 	return page
 }
 
@@ -94,6 +95,7 @@ func function(s *code.String, found *reading.Reading, name *reading.Name, parame
 		page.Code(shapeLanguage, s.Argument().Indented())
 		page.Paragraph(markup.Own("It gives:"))
 		page.Code(shapeLanguage, found.Result.Indented())
+		addOrigin(&page, s.Argument())
 	}
 	return page
 }

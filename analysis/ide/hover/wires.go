@@ -21,6 +21,7 @@ func wire(g *sema.Graph, edge *schema.Edge) markup.Page {
 		page.Paragraph(markup.Own("It carries no value."))
 	} else if carried := g.Carried(edge); carried != nil && carried != shape.Never {
 		page.Code(shapeLanguage, carried.Indented())
+		addOrigin(&page, carried)
 	}
 	return page
 }
@@ -41,6 +42,14 @@ func typed(port component.Port, values *shape.Shape) *component.Port {
 func addShape(page *markup.Page, values *shape.Shape) {
 	if len(values.Fields()) > 0 || values.Items() != nil && values.Items() != shape.Never {
 		page.Code(shapeLanguage, values.Indented())
+	}
+	addOrigin(page, values)
+}
+
+// addOrigin says where a shape was seen, if it rests on a sample.
+func addOrigin(page *markup.Page, values *shape.Shape) {
+	if origin := values.Origin(); origin != "" {
+		page.Paragraph(markup.Own("As seen in "), markup.Text(origin), markup.Own("; other replies may differ."))
 	}
 }
 

@@ -15,14 +15,20 @@ func codeKeyRule() *Rule {
 		return through(`"type": "runJavascript", "configuration": {"raw": true, "code": "`+code+`"}`, "text", "verdict")
 	}
 	return &Rule{
-		Name: "misspelt-key", Severity: Warning, checkGraph: checkReturnedKeys,
-		Summary: "Code returns a key that nothing expects, in place of a near one that a wire reads or a schema declares.",
+		Name: "misspelt-key", Severity: Warning, checkGraph: checkKeys,
+		Summary: "Code returns a key that nothing expects, in place of a near one that a wire reads, a schema declares, or a recorded request has.",
 		Explanation: "This is about one of several objects that the code may return, or one that may have other keys too. " +
-			"Where the code surely never returns what a wire reads, the finding is `unknown-port`.",
+			"Where the code surely never returns what a wire reads, the finding is `unknown-port`. " +
+			"The keys of a request's JSON body are compared with those that the same node sent in the recordings of the board's tests.",
 		Fix:   "Changes the key.",
 		Wrong: routing("({text}) => text ? {verdict: 'full'} : {verdcit: 'empty'}"),
 		Right: routing("({text}) => text ? {verdict: 'full'} : {verdict: 'empty'}"),
 	}
+}
+
+func checkKeys(g *graphCheck) {
+	checkReturnedKeys(g)
+	checkSentKeys(g)
 }
 
 func checkReturnedKeys(g *graphCheck) {

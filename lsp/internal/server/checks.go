@@ -98,7 +98,8 @@ func (v *View) checkFile(ctx context.Context, path string, others ...string) (re
 			result.fault = fmt.Errorf("the check crashed, which is a fault in the checker: %v", fault)
 		}
 	}()
-	checker := analysis.NewChecker(files, analysis.Options{Manifests: v.Manifests, Components: v.Server.Components})
+	recordings := v.Server.recordings.Hurried(v.Watcher(reads))
+	checker := analysis.NewChecker(files, analysis.Options{Recordings: recordings, Manifests: v.Manifests, Components: v.Server.Components})
 	if filepath.Base(path) == loader.ConfigName {
 		if setup := checker.Setup(path); setup.Config.Doc == nil {
 			result.fault = setup.Err

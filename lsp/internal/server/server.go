@@ -13,6 +13,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"bgltools/analysis/recorded"
 	"bgltools/lsp/internal/workspace"
 	"bgltools/runtime/component"
 	"bgltools/runtime/worker/rpc"
@@ -36,6 +37,7 @@ type Server struct {
 	features   []Feature
 	routes     Routes
 	checks     checks
+	recordings recorded.Library
 	progresses progresses
 	shutDown   chan struct{}
 }

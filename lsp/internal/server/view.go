@@ -55,5 +55,6 @@ func (v *View) Resolver() *sema.Resolver {
 	w := xref.New(v.Snapshot).With(v.Server.Components)
 	resolver := w.Resolver(v.Doc)
 	resolver.HalfTyped, resolver.Kits = true, w.Components(v.Doc)
+	resolver.UseRecordings(v.Server.recordings.Hurried(func(string, bool) {}), v.Doc)
 	return resolver
 }

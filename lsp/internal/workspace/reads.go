@@ -54,6 +54,18 @@ func (s *Snapshot) Track(paths ...string) (loader.Files, *Reads) {
 	return files, files.reads
 }
 
+// Watcher returns a function that adds to reads a file which the work reads by other means.
+// If what it got is not current, the work counts as out of date at once, and is soon done again.
+func (s *Snapshot) Watcher(reads *Reads) func(path string, isCurrent bool) {
+	return func(path string, isCurrent bool) {
+		taken := s.overlay.stamp(path)
+		taken.unsettled = taken.unsettled || !isCurrent
+		reads.mu.Lock()
+		defer reads.mu.Unlock()
+		reads.stamps[path] = taken
+	}
+}
+
 // Unchanged reports whether work that made those reads would give the same in this snapshot.
 func (s *Snapshot) Unchanged(reads *Reads) bool {
 	for path, then := range reads.stamps {

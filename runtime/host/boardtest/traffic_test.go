@@ -2,6 +2,8 @@ package boardtest
 
 import (
 	"encoding/base64"
+	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -24,6 +26,17 @@ func TestReplyKeepsItsCharsetInAReplay(t *testing.T) {
 	options.Record = filepath.Join(t.TempDir(), "run.har")
 	trial{board: board, options: options}.run(t).gives(t, "response", `["café €"]`)
 	trial{board: board, options: host.Options{Replay: options.Record}}.run(t).gives(t, "response", `["café €"]`)
+}
+
+func TestEntryNamesItsNode(t *testing.T) {
+	s, options := serve(t, replying(200, "", "")), loopback()
+	options.Record = filepath.Join(t.TempDir(), "run.har")
+	board := fmt.Sprintf(`{"nodes": [{"id": "call", "type": "#sub"}], "edges": [],
+		"graphs": {"sub": {"nodes": [{"id": "get", "type": "fetch", "configuration": {"url": %q}}], "edges": []}}}`, s.URL)
+	trial{board: board, options: options}.run(t)
+	if text, _ := os.ReadFile(options.Record); !strings.Contains(string(text), `"_node": "top.bgl.json#sub/get"`) {
+		t.Errorf("got %s", text)
+	}
 }
 
 func TestSecretInAStoredImage(t *testing.T) {

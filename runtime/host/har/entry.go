@@ -17,6 +17,7 @@ import (
 func newEntry(x *Exchange) *entry {
 	wait, receive := milliseconds(x.Wait), milliseconds(x.Receive)
 	e := &entry{
+		Node:            x.Node,
 		StartedDateTime: x.Started.UTC().Format("2006-01-02T15:04:05.000Z"),
 		Time:            wait + receive,
 		Timings:         timings{Wait: wait, Receive: receive},

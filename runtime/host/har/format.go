@@ -15,6 +15,8 @@ import (
 
 // Exchange is one request with its reply. Each redirect is an exchange of its own.
 type Exchange struct {
+	// Node names the node that sent it, so that the checker can tell whose reply it is. A replay ignores it.
+	Node   string
 	Method string
 	URL    *url.URL
 	Header http.Header
@@ -56,6 +58,7 @@ type entry struct {
 	Response        response `json:"response"`
 	Cache           struct{} `json:"cache"`
 	Timings         timings  `json:"timings"`
+	Node            string   `json:"_node,omitempty"`
 }
 
 type request struct {

@@ -108,10 +108,25 @@ func (p *Player) match(x *Exchange) (groups []*group, tried []key) {
 			}
 		}
 		if len(groups) > 0 {
-			break
+			return groups, nil
 		}
 	}
-	return groups, tried
+	return p.spellingOut(tried[0]), tried
+}
+
+// spellingOut returns the groups that have any value where a request has a granted secret.
+// Another tool's recording holds the real key, and should replay without it. A secret that is the host tells too little.
+func (p *Player) spellingOut(sent key) (groups []*group) {
+	if !strings.Contains(sent.String(), mask.Hidden) || strings.Contains(sent.address, "://"+mask.Hidden) {
+		return nil
+	}
+	pattern := patternOf(sent)
+	for _, g := range p.index.all {
+		if pattern != nil && g.entries[0].unsent == nil && pattern.MatchString(g.String()) {
+			groups = append(groups, g)
+		}
+	}
+	return groups
 }
 
 // take returns the first unused entry of those groups, or with Repeats their last one, or nil.

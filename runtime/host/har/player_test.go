@@ -250,3 +250,18 @@ func TestReplayedPlaceholderIsNotSent(t *testing.T) {
 		}
 	}
 }
+
+func TestPlaceholderMatchesTheRealKeyInAnotherToolsRecording(t *testing.T) {
+	masker := &mask.Masker{}
+	masker.Grant("x123-placeholder", "https://x456-placeholder")
+	p := playerOf(t, saved(t, archive(`{"request": {"method": "GET", "url": "https://a.example/?key=real&q=1"}, "response": {"status": 200, "content": {"text": "found"}}}`)), masker)
+	for address, want := range map[string]string{
+		"https://a.example/?key=x123-placeholder&q=1": "found",
+		"https://a.example/?key=x123-placeholder&q=2": "has no reply",
+		"https://x456-placeholder/?key=real&q=1":      "has no reply",
+	} {
+		if got := answer(p, "GET", address, ""); !strings.Contains(got, want) {
+			t.Errorf("%s: got %s", address, got)
+		}
+	}
+}

@@ -26,6 +26,7 @@ const maxSize = 1 << 30
 type recorded struct {
 	Request  request
 	Response response
+	Node     string `json:"_node"`
 }
 
 // contents is the log of a HAR file, with each entry read as an E.

@@ -75,7 +75,7 @@ func (r redactor) redact(e *entry) {
 	}
 
 	reply.Headers = r.headers(reply.Headers)
-	for _, text := range []*string{&reply.StatusText, &reply.RedirectURL, &reply.Failure, &reply.Content.MimeType} {
+	for _, text := range []*string{&e.Node, &reply.StatusText, &reply.RedirectURL, &reply.Failure, &reply.Content.MimeType} {
 		*text = r.text(*text)
 	}
 	body := mask.HideFields(maskBody(bodyOf(*reply.Content.Text, reply.Content.Encoding), r.all))

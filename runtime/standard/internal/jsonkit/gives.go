@@ -11,10 +11,17 @@ func validatorGives(flow component.Flow) *shape.Shape {
 	if schema.Is(jsontree.String) {
 		schema, _ = jsontree.Parse(schema.Text)
 	}
+	declared := describedBy(flow.Inputs().Member("schema"))
 	if schema != nil {
-		return component.Giving("json", shape.OfSchema(schema))
+		declared = shape.OfSchema(schema)
 	}
-	return component.Giving("json", describedBy(flow.Inputs().Member("schema")))
+	seen := flow.Inputs().Member("json").Parsed()
+	return component.Giving("json", shape.WithSamples(declared, seen, seen.Origin()))
+}
+
+func xmlGives(flow component.Flow) *shape.Shape {
+	seen := flow.Inputs().Member("xml").Parsed()
+	return component.Giving("json", shape.WithSamples(shape.Of(shape.Array), seen, seen.Origin()))
 }
 
 // describedBy returns what a schema declares, as far as the schema's own shape tells: the names of its properties, but not their types.

@@ -26,6 +26,7 @@ func xmlToJSON() *component.Definition {
 			Inputs:  []component.Port{textPort("xml", "A well-formed document.")},
 			Outputs: []component.Port{{Name: "json", Type: component.Array, Doc: "`[\"$doc\", {name: element}]`, with the name of the root element."}},
 		},
+		Gives: xmlGives,
 		Run: func(ctx context.Context, _ component.Call, inputs *value.Object) (*value.Object, error) {
 			text, err := requiredText(inputs, "xml")
 			if err != nil {

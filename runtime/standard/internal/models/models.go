@@ -54,6 +54,7 @@ func text() *component.Definition {
 		Gives: func(flow component.Flow) *shape.Shape {
 			return shape.Overlay(component.Giving("context", shape.Content()), answerShape(flow))
 		},
+		Traffic: traffic,
 		Run:     runText,
 		Migrate: migrate,
 	}
@@ -77,8 +78,9 @@ func agent() *component.Definition {
 			OneOf:   []string{"text", "context"},
 			Outputs: answerPorts(),
 		},
-		Gives: answerShape,
-		Run:   runAgent,
+		Gives:   answerShape,
+		Traffic: traffic,
+		Run:     runAgent,
 	}
 }
 

@@ -46,7 +46,8 @@ func fetchDefinition() *component.Definition {
 				{Name: "stream", Type: component.Array, Doc: "With `stream`, the data of each event, parsed where it is JSON, once the reply has ended."},
 			},
 		},
-		Refine: refineFetch,
+		Refine:  refineFetch,
+		Traffic: fetchTraffic,
 		Changes: func(_ *schema.Graph, site component.Site) bool {
 			return !component.Absent(site, "method") && !strings.EqualFold(component.Fixed(site, "method").Str(), http.MethodGet)
 		},

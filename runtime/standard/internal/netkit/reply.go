@@ -91,16 +91,21 @@ func (r *reply) results(store *component.Store, raw bool) (*value.Object, error)
 	return results, nil
 }
 
-func (r *reply) body(store *component.Store, contentType string, raw bool) (value.Value, error) {
+// kindOfBody tells from a Content-Type how a reply is read. JSON is text too.
+func kindOfBody(contentType string) (isJSON, isText bool) {
 	whole := strings.ToLower(contentType)
 	kind, _, _ := strings.Cut(whole, ";")
 	kind = strings.TrimSpace(kind)
-	isJSON := strings.Contains(whole, "application/json") || strings.HasSuffix(kind, "+json")
+	isJSON = strings.Contains(whole, "application/json") || strings.HasSuffix(kind, "+json")
 	isXML := kind == "application/xml" || strings.HasPrefix(kind, "application/") && strings.HasSuffix(kind, "+xml")
-	switch {
+	return isJSON, isJSON || isXML || kind == "" || strings.HasPrefix(kind, "text/")
+}
+
+func (r *reply) body(store *component.Store, contentType string, raw bool) (value.Value, error) {
+	switch isJSON, isText := kindOfBody(contentType); {
 	case isJSON && !raw:
 		return r.parsed()
-	case isJSON, isXML, kind == "", strings.HasPrefix(kind, "text/"):
+	case isText:
 		return r.text()
 	}
 	return store.Keep(r.Body, contentType), nil

@@ -23,6 +23,7 @@ func serviceDefinition() *component.Definition {
 			OpenInputs:   "are sent to the service",
 			OtherOutputs: component.AnyOthers,
 		},
+		Traffic: serviceTraffic,
 		Changes: func(*schema.Graph, component.Site) bool { return true },
 		Run:     callService,
 	}
