@@ -55,10 +55,14 @@ func (n *Node) parsedCode(use *component.Code, s component.Site) *Code {
 	if !text.Is(jsontree.String) {
 		return nil
 	}
-	if n.code != nil {
-		return n.code
+	if n.code == nil {
+		n.code = parseCode(n, use.Port, text)
 	}
-	code := &Code{Language: n.Definition.Ports.Input(use.Port).Holds, Text: text, node: n}
+	return n.code
+}
+
+func parseCode(n *Node, port string, text *jsontree.Node) *Code {
+	code := &Code{Language: n.Definition.Ports.Input(port).Holds, Text: text, node: n}
 	switch code.Language {
 	case component.JavaScript:
 		code.Program = javascript.Script(text.Text)
@@ -71,7 +75,6 @@ func (n *Node) parsedCode(use *component.Code, s component.Site) *Code {
 		}
 		code.Program = javascript.Module(code.Text.Text)
 	}
-	n.code = code
 	return code
 }
 
@@ -198,4 +201,14 @@ func (n *Node) takeReturnedKeys(ports *component.Ports, s component.Site) {
 			port.Always = always[key.Text] == len(branches)
 		}
 	}
+}
+
+// ReadsItsCodePort reports whether the node's configured code reads a port with the name of the one that holds it, and a wire replaces it there.
+func (n *Node) ReadsItsCodePort() bool {
+	use := n.Ports.Code
+	if use == nil || !n.WiredByName(use.Port) || !n.Configured(use.Port).Is(jsontree.String) {
+		return false
+	}
+	code := parseCode(n, use.Port, n.Configured(use.Port))
+	return code != nil && code.read(use.Function, nil).ReadOf(use.Port) != nil
 }

@@ -37,6 +37,8 @@ type Definition struct {
 	DescribeMain func(ctx context.Context, call Call, reads []string) (*value.Object, error)
 	// Traffic, if set, lets the recordings of a board's tests show the shapes of its requests and replies.
 	Traffic *Traffic
+	// Check, if set, finds the mistakes in a node's values that Ports does not show. It never runs the board's code.
+	Check func(values Values) []Mistake
 
 	// OutOfOrder lets the component run in an item of a map before the earlier items have ended.
 	// Set it if Run reaches all that it shares or changes through its Call.

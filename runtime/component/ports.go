@@ -81,6 +81,12 @@ type Port struct {
 	Choices []string
 	// Allowed, if set, are the only strings on which the node does not fail.
 	Allowed []string
+	// Aliases are the names that other tools have for an input, and Keys are the settings that belong within its value.
+	Aliases, Keys []string
+	// IsURL is set on an input that takes a whole URL.
+	IsURL bool
+	// Range, if set, holds every value of a number output. The node fails on any other.
+	Range *Range
 	// Holds tells what the tools can read in a configured value. An output that holds a BoardReference gives
 	// the board that the node takes, or the node's own board if it takes none.
 	Holds Content

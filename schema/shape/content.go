@@ -5,6 +5,9 @@ import "sync"
 // Content returns the shape of one turn of a conversation, which a schema names by the behavior "llm-content".
 func Content() *Shape { return content() }
 
+// usualContent is for that behavior. Boards also put it on lists of turns and on single parts, so it proves nothing.
+var usualContent = sync.OnceValue(func() *Shape { return Sample(content(), `a schema's "llm-content"`) })
+
 var content = sync.OnceValue(func() *Shape {
 	text := Of(String)
 	object := func(fields ...Field) *Shape {

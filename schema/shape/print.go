@@ -73,3 +73,14 @@ func (p printer) object(s *Shape, indent string) string {
 	}
 	return "{\n" + indent + "  " + strings.Join(members, ";\n"+indent+"  ") + ";\n" + indent + "}"
 }
+
+// String returns the types in words, as in "a string or an array".
+func (k Kinds) String() string {
+	var names []string
+	for i, name := range [...]string{"a string", "a number", "a boolean", "null", "an object", "an array"} {
+		if k&(1<<i) != 0 {
+			names = append(names, name)
+		}
+	}
+	return strings.Join(names, " or ")
+}

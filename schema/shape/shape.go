@@ -203,6 +203,12 @@ func (s *Shape) Field(name string) (field Field, listed bool) {
 	return Field{Name: name, Optional: true}, false
 }
 
+// Lists reports whether a name is among Fields.
+func (s *Shape) Lists(name string) bool {
+	_, listed := s.Field(name)
+	return listed
+}
+
 // Member returns the shape of a field, where that is present.
 func (s *Shape) Member(name string) *Shape {
 	field, _ := s.Field(name)

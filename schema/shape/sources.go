@@ -72,8 +72,11 @@ type schemaReader struct {
 }
 
 func (r *schemaReader) read(schema *jsontree.Node, levels int) *Shape {
-	if r.budget--; !schema.Is(jsontree.Object) || schema.Broken || levels == 0 || r.budget < 0 {
+	if r.budget--; !schema.Is(jsontree.Object) || schema.Broken || levels == 0 || r.budget < 0 || isFiller(schema) {
 		return nil
+	}
+	if schema.Get("behavior").Lists("board") {
+		return nil // Whatever its type says, a board may be a reference or an object.
 	}
 	if pointer, isLocal := strings.CutPrefix(schema.Get("$ref").Str(), "#/"); isLocal {
 		return r.read(r.root.Find("/"+pointer), levels-1)
@@ -97,6 +100,11 @@ func (r *schemaReader) read(schema *jsontree.Node, levels int) *Shape {
 		result = Join(result, r.object(schema, levels))
 	}
 	return result
+}
+
+// isFiller reports whether a property's schema is the one that Breadboard's builder writes for any port of which it knows nothing.
+func isFiller(property *jsontree.Node) bool {
+	return len(property.Children) == 2 && property.Key != "" && property.Get("title").Str() == property.Key && property.Get("type").Str() == "string"
 }
 
 // alternatives joins the shapes of "anyOf" or "oneOf". It is nil where there are none.
@@ -143,7 +151,7 @@ func (r *schemaReader) object(schema *jsontree.Node, levels int) *Shape {
 	properties := schema.Get("properties")
 	if len(properties.Members()) == 0 {
 		if schema.Get("behavior").Lists("llm-content") {
-			return Content()
+			return usualContent()
 		}
 		return Of(Object)
 	}

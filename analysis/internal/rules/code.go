@@ -13,6 +13,7 @@ import (
 	"bgltools/runtime/lang/reading"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/shape"
+	"bgltools/schema/words"
 )
 
 // scripted returns an example whose script is given "text".
@@ -41,6 +42,14 @@ func codeRules() []*Rule {
 			Fix:         "Changes a declaration whose name is near that of the function to call.",
 			Wrong:       scripted("const rnu = ({text}) => text.toUpperCase();"),
 			Right:       scripted("const run = ({text}) => text.toUpperCase();"),
+		},
+		{
+			Name: "wrong-function", Severity: Warning, checkGraph: checkCalledFunctions,
+			Summary:     "A script's helper is called, since it comes first and no function has the right name.",
+			Explanation: "Without a function named as `name` says, which is `run` by default, the one that the code begins with is called. This is reported where a later function uses that one, and is itself never used.",
+			Fix:         "Renames the later function.",
+			Wrong:       scripted("function loud(s) { return s + '!'; } function main({text}) { return loud(text); }"),
+			Right:       scripted("function loud(s) { return s + '!'; } function run({text}) { return loud(text); }"),
 		},
 		{
 			Name: "unusable-result", Severity: Warning, checkGraph: checkReturns,
@@ -85,7 +94,11 @@ func checkScripts(g *graphCheck) {
 	for _, node := range g.codeNodes() {
 		if code := node.Code(); code.Language == component.JavaScript {
 			if fault := code.Program.SyntaxError(); fault != nil {
-				g.passageOf(node).reportSyntax("cannot run", fault.Offset, fault.Offset, fault.Message).causes(misread(code.Text))
+				p := g.passageOf(node)
+				f := p.reportSyntax("cannot run", fault.Offset, fault.Offset, fault.Message).causes(misread(code.Text))
+				if javascript.Script("async () => {\n"+code.Text.Text+"\n}").SyntaxError() == nil {
+					f.Message += p.functionForm()
+				}
 			}
 		}
 	}
@@ -100,6 +113,20 @@ func checkFunctions(g *graphCheck) {
 	for _, node := range g.codeNodes() {
 		if code := node.Code(); code.Language == component.JavaScript && code.Program.Lacks(code.Use.Function) {
 			g.passageOf(node).reportNoFunction(code.Use.Function, code.Program.TopLevel())
+		}
+	}
+}
+
+func checkCalledFunctions(g *graphCheck) {
+	for _, node := range g.codeNodes() {
+		code := node.Code()
+		if code.Language != component.JavaScript {
+			continue
+		}
+		if meant, first, found := code.Program.PassedOver(code.Use.Function); found {
+			p := g.passageOf(node)
+			f := p.reportWord(meant, "never runs %s: with no function named %s, the first one, %s, is called", quote(meant.Text), quote(code.Use.Function), quote(first.Text))
+			p.suggestIn(f, code.Use.Function, meant).causes(misread(p.text))
 		}
 	}
 }
@@ -136,6 +163,11 @@ func (p passage) reportNoFunction(function string, declared []reading.Word) {
 		word := whole(declared[slices.Index(names, near)])
 		f.Message += ", but declares " + quote(near)
 		p.suggestIn(f.marking(p.span(word[0])), function, word...)
+	} else if len(declared) == 0 || !strings.Contains(p.text.Text, "=>") && !words.HasWord(p.text.Text, "function") {
+		f.Message += p.functionForm()
+		for _, fault := range p.node.Code().Reading().Faults {
+			f.causes(misspelt(p.text, fault.Text)) // In a bare body, ports are used as variables.
+		}
 	}
 	for _, s := range p.argumentPorts(p.node) {
 		if s.at != nil && meansOwnPort(p.node, s) {

@@ -12,6 +12,7 @@ import (
 	"bgltools/runtime/lang/reading"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/shape"
+	"bgltools/schema/words"
 )
 
 func codeNameRules() []*Rule {
@@ -145,54 +146,68 @@ func (g *graphCheck) modules() (modules []passage) {
 	return modules
 }
 
-// checkFaults reports the faults of these kinds. A module is read for each node that runs it, and then by itself.
-func checkFaults(kinds ...reading.FaultKind) func(*fileCheck) {
-	type place struct {
-		text *jsontree.Node
-		at   int
-	}
-	return func(p *fileCheck) {
-		reported := map[place]bool{}
-		report := func(in passage, faults []reading.Fault) {
-			for _, fault := range faults {
-				if at := (place{in.text, fault.Span.Start}); slices.Contains(kinds, fault.Kind) && !reported[at] {
-					reported[at] = true
-					in.reportFault(fault)
-				}
+// codePlace is an offset within a string of code.
+type codePlace struct {
+	text *jsontree.Node
+	at   int
+}
+
+// eachReading visits all of the file's code. A module is read for each node that runs it, and then by itself.
+func (p *fileCheck) eachReading(visit func(passage, *reading.Reading)) {
+	for g := range p.graphs() {
+		for _, node := range g.codeNodes() {
+			if found := readingOf(node.Code()); len(found.Faults)+len(found.Calls) > 0 {
+				visit(g.passageOf(node), found)
 			}
 		}
-		for g := range p.graphs() {
-			for _, node := range g.codeNodes() {
-				if faults := faultsOf(node.Code()); len(faults) > 0 {
-					report(g.passageOf(node), faults)
-				}
-			}
-			for _, module := range g.modules() {
-				report(module, javascript.Module(module.text.Text).Read("", nil).Faults)
-			}
+	}
+	for g := range p.graphs() {
+		for _, module := range g.modules() {
+			visit(module, javascript.Module(module.text.Text).Read("", nil))
 		}
 	}
 }
 
-// faultsOf adds to a reading's faults the keys that a document lacks. Keys that are ports have rules of their own.
-func faultsOf(code *sema.Code) []reading.Fault {
+// checkFaults reports the faults of these kinds.
+func checkFaults(kinds ...reading.FaultKind) func(*fileCheck) {
+	return func(p *fileCheck) {
+		reported := map[codePlace]bool{}
+		p.eachReading(func(in passage, found *reading.Reading) {
+			for _, fault := range found.Faults {
+				if at := (codePlace{in.text, fault.Span.Start}); slices.Contains(kinds, fault.Kind) && !reported[at] {
+					reported[at] = true
+					in.reportFault(fault)
+				}
+			}
+		})
+	}
+}
+
+// readingOf adds to a reading's faults the keys that a document lacks. Keys that are ports have rules of their own.
+func readingOf(code *sema.Code) *reading.Reading {
 	if code.TakesPorts() {
-		return code.Reading().Faults
+		return code.Reading()
 	}
 	found := reading.Reading{Faults: slices.Clone(code.Reading().Faults)}
 	document := code.Argument()
 	for document != nil && document.May(shape.Array) {
 		document = shape.Join(document.Only(shape.Object), document.Items())
 	}
+	isExplained := func(read reading.Read) bool {
+		return slices.ContainsFunc(code.Reading().Faults, func(fault reading.Fault) bool { return fault.Span.Touches(read.Span.Start) }) ||
+			slices.ContainsFunc(code.Reading().Reads, func(other reading.Read) bool { return other.Text == read.Text && other.Guarded })
+	}
 	for _, read := range code.Reading().Reads {
 		if _, listed := document.Field(read.Text); !listed {
 			miss := reading.Miss{Name: read.Text, Members: document.Names(), Others: document.Others(), Guarded: read.Guarded}
 			if near, isNear := miss.Meant(code.Text.Text); isNear {
 				found.AddFault(reading.Fault{Kind: reading.UnknownMember, Word: read.Word, Near: near, Origin: document.Origin()})
+			} else if lack := reading.Lack(document.Sure(), read.Text, read.Next); lack != "" && !isExplained(read) {
+				found.AddFault(reading.Fault{Kind: reading.WrongType, Word: read.Word, Detail: lack})
 			}
 		}
 	}
-	return found.Faults
+	return &found
 }
 
 func (p passage) reportFault(fault reading.Fault) {
@@ -200,6 +215,9 @@ func (p passage) reportFault(fault reading.Fault) {
 	switch fault.Kind {
 	case reading.UnknownName:
 		p.reportUnknownName(fault)
+		return
+	case reading.WrongType, reading.NeverTrue, reading.Misread:
+		p.reportMisuse(fault)
 		return
 	case reading.ArgumentCount:
 		f = p.reportWord(fault.Word, "fails at %s, which %s", fault.Text, fault.Detail)
@@ -254,6 +272,13 @@ func (p passage) reportUnknownName(fault reading.Fault) {
 	}
 	if p.relateAgain(f, fault.Again); fault.Fails {
 		f.Message += ", so it fails there"
+	}
+	if advice := p.adviceOnName(fault); advice != "" && fault.Unused == nil && (fault.Text[0] == '$' || !words.IsMistyped(fault.Text, fault.Near)) {
+		f.Message += ": " + advice
+		if !fault.Fails && (p.node == nil || p.node.Code().Expression == nil) {
+			f.Severity = Info
+		}
+		return
 	}
 	if fault.Near == "" {
 		if !fault.Fails {

@@ -7,6 +7,7 @@ import (
 	"bgltools/analysis/edit"
 	"bgltools/analysis/sema"
 	"bgltools/runtime/lang/reading"
+	"bgltools/schema/jsontree"
 	"bgltools/schema/words"
 )
 
@@ -107,6 +108,15 @@ func (g *graphCheck) matchPorts(node *sema.Node) *portMatch {
 	})
 	if len(missing) > mostMatched || len(given) > mostMatched {
 		return m
+	}
+	if code.Program != nil {
+		isPort := func(name reading.Word) bool {
+			return slices.ContainsFunc(given, func(s portUse) bool { return s.port == name.Text })
+		}
+		if names := code.Program.Parameters(code.Use.Function); names != nil && slices.ContainsFunc(names[1:], isPort) {
+			span := jsontree.Span{Start: names[0].Span.Start, End: names[len(names)-1].Span.End}
+			return &portMatch{parameter: reading.Word{Text: code.Text.Text[span.Start:span.End], Span: span}}
+		}
 	}
 	unread := slices.DeleteFunc(slices.Clone(given), func(s portUse) bool { return found.ReadOf(s.port) != nil })
 	if len(unread) == len(given) && code.Program != nil && slices.ContainsFunc(given, func(s portUse) bool { return node.CodeHasWord(s.port) }) {
@@ -282,8 +292,10 @@ func checkParameters(g *graphCheck) {
 		if strings.HasPrefix(strings.TrimSpace(p.text.Text[name.Span.End:]), "=>") {
 			unpacked = "(" + unpacked + ")"
 		}
-		p.reportWord(name, "takes its argument for port %s, but the argument is an object of all the ports", quote(name.Text)).
-			suggest(unpacked, edit.Edit{Span: p.span(name), Text: unpacked})
+		span := p.span(name)
+		opening, closing, _ := strings.Cut(unpacked, name.Text)
+		f := p.reportWord(name, "takes its argument for port %s, but the argument is an object of all the ports", quote(name.Text))
+		f.suggest(unpacked, edit.Edit{Span: span, Text: opening + g.doc.Text[span.Start:span.End] + closing}).causes(misread(p.text))
 	}
 }
 
@@ -291,9 +303,14 @@ func checkUnsuppliedPorts(g *graphCheck) {
 	for _, node := range g.codeNodes() {
 		for _, read := range g.matchOf(node).unsupplied {
 			f := g.passageOf(node).reportWord(read.words[0], "reads port %s, which is neither wired nor configured", quote(read.key)).symptomOf(unsupplied(node, read.key))
+			holder, isWithin := reading.Holder(node.Code().Argument().Sure(), read.key)
 			switch declared := node.Input(read.key); {
+			case slices.Contains(node.Code().Use.Withheld, read.key) && slices.Contains(node.Starred.Names, read.key):
+				f.Message += `: the "*" wire brings it, but ` + node.Type + " takes that name for itself; give the port another name"
 			case slices.Contains(node.Code().Use.Withheld, read.key):
 				f.Message, f.Severity = f.Message+": "+node.Type+" keeps that name for itself", Info
+			case isWithin:
+				f.Message += ": that is found within port " + quote(holder)
 			case read.entered && node.Code().Program == nil:
 				f.Message += ", so this path never matches"
 			case read.entered:
@@ -316,6 +333,12 @@ func checkUnreadPorts(g *graphCheck) {
 }
 
 func checkReservedPorts(g *graphCheck) {
+	for i := range g.Nodes {
+		if node := g.Node(i); node.ReadsItsCodePort() {
+			port := node.Ports.Code.Port
+			g.reportPort(node, port, "the code of %s reads %s, but a value on that port replaces the code itself, and is run: give the port another name, here and in the code", named(node.Node), quote(port))
+		}
+	}
 	for _, node := range g.codeNodes() {
 		code := node.Code()
 		for _, own := range code.Use.Withheld {

@@ -181,7 +181,37 @@ func (g *graphCheck) afterBrokenWires() []bool {
 	return after
 }
 
+// checkStarredOnce reports a port that a node on a loop needs in each round, and that a "*" wire brings only for the first.
+func (g *graphCheck) checkStarredOnce(index int) {
+	node := g.Node(index)
+	var needed []string
+	for _, port := range node.Intended().Inputs {
+		if port.Required || port.Expected {
+			needed = append(needed, port.Name)
+		}
+	}
+	if code := node.Code(); code != nil && code.TakesPorts() {
+		for _, read := range readsByKey(code.Reading()) {
+			if !read.guarded {
+				needed = append(needed, read.key)
+			}
+		}
+	}
+	for _, port := range needed[:min(len(needed), mostMatched)] {
+		if edge := g.flow().OnceOverStar(index, port); edge != nil {
+			g.reportWire(edge, "", `%s is on a loop, but gets port %s only once, over this "*" wire, so the second round runs without it: bring that port by name, on a "constant" wire`,
+				g.named(edge.To), quote(port))
+			return
+		}
+	}
+}
+
 func checkStarvedLoops(g *graphCheck) {
+	for i := range g.Nodes {
+		if node := g.Node(i); g.Cyclic && !node.Doubtful && (node.Starred.Open || len(node.Starred.Names) > 0) {
+			g.checkStarredOnce(i)
+		}
+	}
 	onLoop := g.flow().Starved
 	starved := slices.Concat(onLoop, g.flow().Rounds().Starved)
 	if len(starved) == 0 {

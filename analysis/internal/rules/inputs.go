@@ -8,6 +8,7 @@ import (
 	"bgltools/analysis/edit"
 	"bgltools/analysis/sema"
 	"bgltools/runtime/component"
+	"bgltools/schema"
 	"bgltools/schema/words"
 )
 
@@ -30,7 +31,14 @@ func checkUnusedPorts(g *graphCheck) {
 func (g *graphCheck) reportUnused(node *sema.Node, u portUse, taken []string) {
 	const format = "%s has no port %s, so this value is ignored"
 	var f *Finding
+	purpose := g.purposeOf(node, u.port)
 	switch meant, isNear := g.near.Near(u.port, taken); {
+	case purpose != "":
+		f = g.reportUse(node, u, format+": %s", describeNode(node), quote(u.port), purpose).causes(unsupplied(node, u.port))
+		f.Severity = Warning
+		if meant, isWithin := node.Ports.MeantPort(u.port); meant != nil && !isWithin {
+			f.offer(changeTo(meant.Name), u.rename(meant.Name)).causes(unsupplied(node, meant.Name))
+		}
 	case isNear && !node.Brought(meant):
 		f = g.reportTypo(node, []portUse{u}, node.Input(meant), format, describeNode(node), quote(u.port))
 		f.Severity = Warning
@@ -256,12 +264,18 @@ func checkTypes(g *graphCheck) {
 func (g *graphCheck) checkWireTypes() {
 	for i := range g.Edges {
 		edge := &g.Edges[i]
+		if edge.CarriesAll() && edge.ToNode >= 0 && edge.FromNode >= 0 {
+			g.checkStarredTypes(edge)
+		}
 		if edge.ToNode < 0 || len(g.Node(edge.ToNode).Ports.Inputs) == 0 || !g.readsPort(edge) || g.file.Flawed(g.Nodes[edge.ToNode].Source) {
 			continue
 		}
 		target := g.Node(edge.ToNode)
 		out, in := g.Node(edge.FromNode).Output(edge.Out), target.Input(edge.In)
-		if out == nil || in == nil || out.Type == component.Null || out.Type.Overlaps(in.Accepts) && out.Type.Overlaps(in.Type) {
+		if in == nil || (out == nil || out.Type.Overlaps(in.Accepts)) && g.checkCarriedType(edge, in) {
+			continue
+		}
+		if out == nil || out.Type == component.Null || out.Type.Overlaps(in.Accepts) && out.Type.Overlaps(in.Type) {
 			continue
 		}
 		var f *Finding
@@ -273,6 +287,16 @@ func (g *graphCheck) checkWireTypes() {
 		}
 		g.relateDeclaration(f, out)
 		g.relateDeclaration(f, in)
+	}
+}
+
+// checkStarredTypes looks at the ports that a "*" wire is known to bring, and that nothing else supplies.
+func (g *graphCheck) checkStarredTypes(edge *schema.Edge) {
+	source, target := g.Node(edge.FromNode), g.Node(edge.ToNode)
+	for _, name := range target.Starred.Names {
+		if in := target.Input(name); in != nil && source.Output(name) != nil && target.WireInto(name) == nil {
+			g.checkCarriedType(edge, in)
+		}
 	}
 }
 

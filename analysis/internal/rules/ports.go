@@ -46,7 +46,8 @@ func portRules() []*Rule {
 		{
 			Name: "unused-port", Severity: Info, Also: Warning, checkGraph: checkUnusedPorts,
 			Summary: "A node ignores a wired or configured port.",
-			Explanation: "A closed component, or a template, uses only the ports that it names. This is a warning where the name is near one of those. " +
+			Explanation: "A closed component, or a template, uses only the ports that it names. This is a warning where the name is near one of those, " +
+				"or was plainly meant to be used: it is another tool's name for a port, a setting that belongs within one, or a name that a mapped board takes. " +
 				"Otherwise it is an info, since such a wire still makes the node wait, which may be its purpose.",
 			Fix:   "Renames the port to the near one, or removes the configured value.",
 			Wrong: through(fetch+`, "configuration": {"methd": "DELETE"}`, "url", "response"),
@@ -82,7 +83,7 @@ func portRules() []*Rule {
 		{
 			Name: "type-mismatch", Severity: Info, Also: Warning, checkGraph: checkTypes,
 			Summary: "The two ends of a wire declare types that have no value in common.",
-			Explanation: "Nothing is validated or converted on a wire. This is a warning where the target would fail on every value of the source's type, " +
+			Explanation: "Nothing is validated or converted on a wire. This is a warning where the target would fail on every value that the wire brings, " +
 				"and an info where the target only declares another type. A configured value on which the node is sure to fail is a warning too.",
 			Wrong: batching("number"),
 			Right: batching("array"),

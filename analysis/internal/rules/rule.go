@@ -12,9 +12,9 @@ var All = sync.OnceValue(func() []*Rule {
 	return slices.Concat(
 		family("The file", fileRules(), wireRules()),
 		family("Entry points", entryRules(), tagRules()),
-		family("Flow", flowRules(), orderRules()),
-		family("Ports", typeRules(), portRules(), typoRules(), templateRules(), callRules(), portSchemaRules()),
-		family("References and code", referenceRules(), moduleRules(), codeRules(), codeNameRules(), codePortRules()),
+		family("Flow", flowRules(), orderRules(), branchRules()),
+		family("Ports", typeRules(), portRules(), typoRules(), templateRules(), foreignTemplateRules(), callRules(), valueRules(), portSchemaRules()),
+		family("References and code", referenceRules(), moduleRules(), capabilityRules(), codeRules(), codeNameRules(), codeTypeRules(), codePortRules()),
 		family("Test files", testFileRules()),
 		family("Changes", compatibilityRules()),
 	)

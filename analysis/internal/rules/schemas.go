@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"bgltools/analysis/edit"
 	"bgltools/analysis/sema"
@@ -37,10 +38,12 @@ func checkPortSchemas(g *graphCheck) {
 			case node.Source.Broken || member.Kind == jsontree.Null:
 			case node.Holds(member.Key) == component.ValueSchema && member.Kind == jsontree.Object:
 				reader.read(member)
+				reader.checkKeywords(member)
 			case node.Holds(member.Key) == component.ValueSchema && member.Str() != "" && node.Input(member.Key).Type.Overlaps(component.String):
 				reader.readText(member)
 			case node.Holds(member.Key) == component.PortSchema:
 				reader.read(member)
+				reader.checkKeywords(member)
 				ports := member.Get("properties").Members()
 				for p := range ports {
 					reader.readDefault(&ports[p])
@@ -66,6 +69,37 @@ func (r schemaReader) readText(text *jsontree.Node) {
 	}
 	r.text = text
 	r.read(root)
+	r.checkKeywords(root)
+}
+
+// constraints are the keywords that say something of a value, or lead to a schema that does. annotations say nothing of it.
+const (
+	constraints = "type properties patternProperties additionalProperties required items prefixItems enum const $ref $dynamicRef allOf anyOf oneOf not if " +
+		"minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength pattern minItems maxItems uniqueItems contains " +
+		"minProperties maxProperties propertyNames dependencies dependentRequired dependentSchemas unevaluatedProperties unevaluatedItems"
+	annotations = "$schema $id $comment $defs definitions title description default examples format behavior nullable readOnly writeOnly deprecated icon"
+)
+
+// checkKeywords reports a schema that is an example of the value, or that lists its members outside "properties".
+func (r schemaReader) checkKeywords(root *jsontree.Node) {
+	members := root.Members()
+	isAmong := func(keywords string) func(jsontree.Node) bool {
+		return func(member jsontree.Node) bool { return slices.Contains(strings.Fields(keywords), member.Key) }
+	}
+	if root.Get("properties") != nil {
+		return
+	}
+	constrains := slices.ContainsFunc(members, isAmong(constraints))
+	for i := range members {
+		member := &members[i]
+		if isAmong(constraints+" "+annotations)(*member) || strings.HasPrefix(member.Key, "x-") {
+			continue
+		}
+		if !constrains || root.Get("type").Str() == "object" && (member.Get("type") != nil || slices.Contains(schemaTypes(), member.Str())) {
+			r.reportValue(member, `%s is no keyword of JSON Schema, so it is ignored: describe each member under "properties", as in {"type": "object", "properties": {%[1]s: {"type": "string"}}}`, quote(member.Key))
+			return
+		}
+	}
 }
 
 // span returns where a value of the schema is written in the file.

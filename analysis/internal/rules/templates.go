@@ -20,6 +20,7 @@ func templateRules() []*Rule {
 		Explanation: "A placeholder is exactly `{{name}}`. With a space inside, as in `{{ name }}`, or a path, as in `{{name.part}}`, nothing is filled in. " +
 			"This is a warning where the node may be given a port of that name, and otherwise an info. " +
 			"Forms such as `{name}`, `${name}` and `{{name | upper}}` are reported only where that port is given and fills no placeholder. " +
+			"So are Mustache's `{{{name}}}`, and tags such as `{{#if name}}` that name a port. " +
 			"In a `urlTemplate` a variable is `{name}`, and doubled braces are a warning.",
 		Fix:   "Writes the placeholder as its component reads it.",
 		Wrong: greeting("{{ name }}"),
@@ -58,6 +59,7 @@ func checkLookalikes(g *graphCheck) {
 		}
 		if len(node.In)+len(node.Config.Members()) <= mostMatched {
 			g.checkIgnoredPortsInBraces(node, text, lookalikes)
+			g.checkForeignTags(node, text, lookalikes)
 		}
 	})
 	g.eachText(component.URITemplate, g.checkDoubledBraces)

@@ -22,6 +22,9 @@ const (
 // quote returns one of the author's names as a message shows it.
 func quote(name string) string { return strconv.Quote(shorten(name, longestQuote)) }
 
+// plainly returns words that may hold the author's text as a part of a message.
+func plainly(text string) string { return printable.Line(apikey.Hide(shorten(text, longestCause))) }
+
 // named returns a node's id with its title and any other notes, as in `"ask-2f1c" (Ask the user)`.
 func named(node *schema.Node, notes ...string) string {
 	if title := node.Title(); title != "" {

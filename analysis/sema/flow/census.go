@@ -14,6 +14,8 @@ type census struct {
 	tallies []tally
 	// stoppable is filled in by CanStop.
 	stoppable []bool
+	// unconditional marks the nodes that run whenever nothing fails. It is filled in by alwaysFires.
+	unconditional []bool
 }
 
 func (f *Flow) census() *census {

@@ -50,6 +50,9 @@ func (r *reader) from(given arguments, i int) value {
 
 // opaqueCall is a call of code that is not followed.
 func (r *reader) opaqueCall(given arguments) value {
+	if given.at != nil && given.at.op == opCall && given.at.usage&compared != 0 {
+		r.doubt(given.get(0)) // It may be a test of the type, such as isText(value).
+	}
 	r.escape(r.from(given, 0))
 	return unknown
 }
@@ -127,7 +130,9 @@ func (r *reader) invoke(f *function, given arguments) value {
 func (r *reader) method(e *expr, receiver value, given arguments) (result value) {
 	name := e.word.Text
 	given.at = e
-	r.checkMethod(e, receiver)
+	if !r.checkMethod(e, receiver) {
+		r.checkMethodOfType(e, receiver)
+	}
 	r.note(e, receiver, unknown)
 	if receiver.kinds&isUnknown != 0 {
 		result = r.opaqueCall(given)
@@ -143,6 +148,8 @@ func (r *reader) method(e *expr, receiver value, given arguments) (result value)
 			result = r.union(result, r.arrayMethod(o, name, given))
 		case known && o.class == plainClass:
 			result = r.union(result, r.plainMethod(o, name, given))
+		case known && o.class == promiseClass:
+			result = r.union(result, r.promiseMethod(o, name, given))
 		default:
 			r.escape(o.value())
 			result = r.union(result, r.opaqueCall(given))
@@ -155,6 +162,9 @@ func (r *reader) plainMethod(o *object, name string, given arguments) value {
 	if name == "hasOwnProperty" {
 		r.consume(o.value())
 		return value{kinds: isBoolean}
+	}
+	if o.isData && !o.computed && o.field(name) == nil && !isObjectMember(name) {
+		return value{} // The call fails, so the arguments go nowhere.
 	}
 	callee := r.memberOf(o, name)
 	if callee.kinds&isUnknown != 0 || slices.ContainsFunc(callee.objects, func(f *object) bool { return f.function != nil && f.function.usesThis }) {

@@ -1,6 +1,7 @@
 package javascript
 
 import (
+	"fmt"
 	"slices"
 
 	"bgltools/runtime/lang/reading"
@@ -12,7 +13,11 @@ func (r *reader) conclude(result value, settled bool) *reading.Reading {
 	found := reading.Unknown()
 	shapes := exporter{}
 	if settled {
-		found.Reads, found.Faults = r.found.Reads, r.found.Faults
+		found.Reads, found.Tests, found.Faults = r.found.Reads, r.found.Tests, r.found.Faults
+		r.checkMismatches()
+		r.checkPromisesIn(result, reading.Word{}, map[*object]bool{})
+		r.confirmSuspects(found)
+		found.Calls = r.listCalls(shapes, result)
 		slices.SortStableFunc(found.Reads, func(a, b reading.Read) int { return a.Span.Start - b.Span.Start })
 		found.Whole = r.argument.escaped || reaches(append(r.consumed, result.objects...), r.argument, map[*object]bool{})
 		found.Result, _ = shapes.value(result)
@@ -22,6 +27,9 @@ func (r *reader) conclude(result value, settled bool) *reading.Reading {
 	}
 	if !r.dynamic {
 		r.checkNames(found, settled)
+		for _, name := range r.reassigned {
+			found.AddFault(reading.Fault{Kind: reading.WrongType, Word: name, Fails: true, Detail: fmt.Sprintf(`fails where it assigns to the constant %q: declare it with "let"`, name.Text)})
+		}
 	}
 	if r.seen != nil {
 		r.listNames(found, shapes, settled)

@@ -28,6 +28,14 @@ type reader struct {
 	// These are found anew in each pass.
 	found    reading.Reading
 	consumed []*object
+	suspects []suspect
+	// doubted are the sure types that the code asks about.
+	doubted shape.Kinds
+	// matched are the operands of equalities whose types agree, and mismatched the equalities whose types do not.
+	matched         []*expr
+	mismatched      []mismatch
+	capabilityCalls []capabilityCall
+	answerReads     []answerRead
 	// seen, if not nil, takes what each name stood for.
 	seen map[*expr]sighting
 }
@@ -61,8 +69,7 @@ func (r *reader) settle(entry *variable) (result value, settled bool) {
 		return unknown, false
 	}
 	for r.pass = 1; r.pass <= mostPasses && r.steps < mostSteps; r.pass++ {
-		r.stale, r.consumed = false, r.consumed[:0]
-		r.found.Reads, r.found.Faults = r.found.Reads[:0], nil
+		r.beginPass()
 		r.run(r.main)
 		if entry == nil {
 			r.escape(r.argument.value())
@@ -80,10 +87,19 @@ func (r *reader) settle(entry *variable) (result value, settled bool) {
 	return unknown, false
 }
 
+// beginPass forgets what the last pass found.
+func (r *reader) beginPass() {
+	r.stale, r.doubted = false, 0
+	r.found = reading.Reading{Reads: r.found.Reads[:0]}
+	r.consumed, r.suspects, r.matched = r.consumed[:0], r.suspects[:0], r.matched[:0]
+	r.mismatched, r.capabilityCalls, r.answerReads = nil, nil, nil
+}
+
 func (r *reader) made(at *expr, part int, class class) *object {
 	o := r.sites[site{at, part}]
 	if o == nil {
 		o = newObject(class)
+		o.madeBy = at
 		r.sites[site{at, part}] = o
 	}
 	return o
@@ -116,10 +132,21 @@ func (r *reader) evaluate(e *expr) value {
 			last = r.evaluate(step)
 		}
 		return last
-	case opConsume:
+	case opConsume, opText:
 		for _, operand := range e.list {
-			r.consume(r.evaluate(operand))
+			v := r.evaluate(operand)
+			r.consume(v)
+			if e.op == opText {
+				r.checkText(operand, e.word, v)
+			} else if e.kinds == isNumber {
+				r.checkNumber(operand, v)
+			}
 		}
+		return value{kinds: e.kinds}
+	case opCompare:
+		return r.compare(e)
+	case opProbe:
+		r.doubt(r.evaluate(e.a))
 		return value{kinds: e.kinds}
 	case opOpaque:
 		for _, operand := range e.list {
@@ -141,7 +168,10 @@ func (r *reader) evaluate(e *expr) value {
 		}
 		return r.evaluate(e.b).with(falsy)
 	case opAdd:
-		return r.add(r.evaluate(e.a), r.evaluate(e.b))
+		a, b := r.evaluate(e.a), r.evaluate(e.b)
+		r.checkText(e.a, e.word, a)
+		r.checkText(e.b, e.word, b)
+		return r.add(a, b)
 	case opVariable:
 		if e.variable == nil {
 			return r.global(e)
@@ -157,13 +187,17 @@ func (r *reader) evaluate(e *expr) value {
 		given := r.arguments(e.list)
 		return r.holding(e, 0, arrayClass, r.from(given, 0))
 	case opSpread, opElement:
-		return r.element(r.evaluate(e.a))
+		list := r.evaluate(e.a)
+		r.checkIterated(e.a, list)
+		return r.element(list)
 	case opFunction:
 		o := r.made(e, 0, functionClass)
 		o.function = e.function
 		return o.value()
 	case opCall:
-		return r.call(r.evaluate(e.a), r.arguments(e.list))
+		callee, given := r.evaluate(e.a), r.arguments(e.list)
+		given.at = e
+		return r.call(callee, given)
 	case opMethod:
 		return r.method(e, r.evaluate(e.a), r.arguments(e.list))
 	case opAwait:

@@ -9,17 +9,17 @@ import (
 	"bgltools/schema/words"
 )
 
-// checkMember notes a read of a member that no possible owner has, where one has a near name.
-func (r *reader) checkMember(e *expr, owner value) {
+// checkMember notes a read of a member that no possible owner has, where one has a near name. It reports whether it did.
+func (r *reader) checkMember(e *expr, owner value) bool {
 	name := e.word.Text
-	if name == "length" || slices.Contains(owner.objects, r.argument) {
-		return
+	if name == "length" {
+		return false
 	}
 	candidates, known := r.othersThan(owner, name)
 	if !known {
 		// Few keys are one slip from "length", whatever they are read from.
 		if len(name) < 5 || len(name) > 7 || !words.IsMistyped(name, "length") || strings.EqualFold(name, "length") || r.defines(name) {
-			return
+			return false
 		}
 		candidates = []string{"length"}
 	} else if owner.kinds&isString != 0 || slices.ContainsFunc(owner.objects, func(o *object) bool { return o.class == arrayClass }) {
@@ -29,9 +29,12 @@ func (r *reader) checkMember(e *expr, owner value) {
 	for _, o := range owner.objects {
 		miss.Others = max(miss.Others, min(o.others, shape.Declared))
 	}
-	if near, found := miss.Meant(r.code); found && !isDataMember(name) {
-		r.found.AddFault(reading.Fault{Kind: reading.UnknownMember, Word: e.word, Near: near})
+	near, found := miss.Meant(r.code)
+	if !found || isDataMember(name) {
+		return false
 	}
+	r.found.AddFault(reading.Fault{Kind: reading.UnknownMember, Word: e.word, Near: near})
+	return true
 }
 
 // othersThan lists the members of a value, if all are known and name is not among them.
@@ -60,20 +63,26 @@ func (r *reader) othersThan(owner value, name string) (names []string, known boo
 	return names, true
 }
 
-// checkMethod notes a call of a method that is surely not there, where a near one may be.
+// checkMethod notes a call of a method that is surely not there, where a near one may be. It reports whether it did.
 // Values come in as JSON, so the only methods are the sandbox's and those that the code defines.
-func (r *reader) checkMethod(e *expr, receiver value) {
+func (r *reader) checkMethod(e *expr, receiver value) bool {
 	name := e.word.Text
 	if isDataMember(name) && !isGlobal(receiver) {
-		return
+		return false
 	}
 	candidates, known := r.othersThan(receiver, name)
 	if !known && (r.importsCode || hasMember(memberTable, name)) || !isGlobal(receiver) && r.defines(name) {
-		return
+		return false
+	}
+	if meant := foreignMethods[name]; meant != "" && !isGlobal(receiver) {
+		if receiver.kinds&isUnknown != 0 {
+			r.found.AddFault(reading.Fault{Kind: reading.UnknownMethod, Word: e.word, Near: meant, Fails: true})
+		}
+		return false
 	}
 	switch {
 	case isGlobal(receiver) && (!known || isObjectMember(name) || hasMember(membersOf("Function.prototype"), name)):
-		return
+		return false
 	case !known:
 		candidates = Methods(shape.String | shape.Array | shape.Number)
 		for _, class := range [...]string{"Date", "RegExp", "Map", "Set", "Promise"} {
@@ -93,6 +102,7 @@ func (r *reader) checkMethod(e *expr, receiver value) {
 	if found {
 		r.found.AddFault(reading.Fault{Kind: reading.UnknownMethod, Word: e.word, Near: near, Fails: true})
 	}
+	return found
 }
 
 func isGlobal(v value) bool {
@@ -159,7 +169,7 @@ func (r *reader) checkNames(into *reading.Reading, settled bool) {
 func (r *reader) nearVariable(e *expr) *variable {
 	var unused, others []string
 	for _, v := range r.Program.variables {
-		if v.scope != nil && v.word.Span.End > v.word.Span.Start && e.scope.within(v.scope) {
+		if v.scope != nil && v.word.Span.End > v.word.Span.Start && e.scope.within(v.scope) && !v.isDeclaredAround(e) {
 			if v.used {
 				others = append(others, v.word.Text)
 			} else {
@@ -172,4 +182,9 @@ func (r *reader) nearVariable(e *expr) *variable {
 		return nil
 	}
 	return r.scopes.find(e.scope, near)
+}
+
+// isDeclaredAround reports whether e is part of the variable's first value, and so cannot use it. A function in that value can.
+func (v *variable) isDeclaredAround(e *expr) bool {
+	return v.declaration.Start <= e.word.Span.Start && e.word.Span.End <= v.declaration.End && e.scope.function == v.scope.function
 }

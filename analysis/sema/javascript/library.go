@@ -1,5 +1,11 @@
 package javascript
 
+import (
+	"strings"
+
+	"bgltools/schema/shape"
+)
+
 // This file follows the built-in functions that scripts use most. Any other is opaque.
 
 func (r *reader) global(e *expr) value {
@@ -24,11 +30,17 @@ func (r *reader) callGlobal(name string, given arguments) value {
 	case "__name", "structuredClone": // A copy may hold whatever its original may.
 		return given.get(0)
 	case "String", "atob", "btoa", "encodeURI", "encodeURIComponent", "decodeURI", "decodeURIComponent":
+		if given.at != nil && len(given.at.list) > 0 {
+			r.checkText(given.at.list[0], given.at.word, given.get(0))
+		}
 		return r.pure(isString, given)
 	case "Number", "parseInt", "parseFloat":
 		return r.pure(isNumber, given)
 	case "Boolean", "isNaN", "isFinite":
 		return value{kinds: isBoolean}
+	}
+	if strings.HasPrefix(name, capabilityMark) {
+		return r.callCapability(name, given)
 	}
 	return r.opaqueCall(given)
 }
@@ -49,7 +61,14 @@ func (r *reader) globalMethod(owner, name string, given arguments) value {
 	}
 	switch owner + "." + name {
 	case "Array.isArray", "Number.isInteger", "Number.isFinite", "Number.isNaN":
+		r.doubt(first)
 		return value{kinds: isBoolean}
+	case "JSON.parse":
+		r.checkParsed(given.at, first)
+		r.consume(first)
+		if len(given.list) == 1 {
+			return unknown
+		}
 	case "Object.hasOwn":
 		return r.pure(isBoolean, given)
 	case "Date.now":
@@ -128,6 +147,7 @@ func (r *reader) arrayMethod(o *object, name string, given arguments) value {
 			return r.holding(given.at, 0, arrayClass, r.flattened(r.load(&o.rest)))
 		}
 	case "join", "toString":
+		r.checkText(given.at, given.at.word, o.value())
 		r.consume(o.value())
 		return value{kinds: isString}
 	case "includes":
@@ -142,6 +162,9 @@ func (r *reader) arrayMethod(o *object, name string, given arguments) value {
 		return r.reduce(o, given)
 	case "map", "flatMap", "filter", "find", "findLast", "findIndex", "findLastIndex", "some", "every", "forEach":
 		return r.iterate(o, name, given)
+	}
+	if !inherits(shape.Array, name) || name == "length" {
+		return value{} // The call fails, so the arguments go nowhere.
 	}
 	r.escape(o.value())
 	return r.opaqueCall(given)
@@ -164,6 +187,7 @@ func (r *reader) iterate(o *object, name string, given arguments) value {
 	item := r.load(&o.rest)
 	r.escape(r.from(given, 1)) // It becomes the callback's "this".
 	each := r.call(given.get(0), arguments{list: []value{item, {kinds: isNumber}, o.value()}})
+	r.checkCallback(given.at, each)
 	switch name {
 	case "map":
 		return r.holding(given.at, 0, arrayClass, each.with(item.kinds&isUndefined))

@@ -25,6 +25,8 @@ type lowering struct {
 	// context is added to the usage of each name.
 	context usage
 	spare   []expr
+	// attempt is the innermost try block of the function, or nil.
+	attempt *attempt
 }
 
 // tooDeep unwinds a lowering.
@@ -71,6 +73,12 @@ func (l *lowering) resolve() {
 			if e.a.op == opMember {
 				e.a.variable = e.variable
 			}
+			if e.variable != nil && e.variable.isConstant {
+				l.reassigned = append(l.reassigned, e.word)
+			}
+		}
+		if e.op == opAssign && e.variable != nil {
+			e.variable.values = append(e.variable.values, e.a)
 		}
 	}
 	for _, e := range l.words {
@@ -79,6 +87,7 @@ func (l *lowering) resolve() {
 		}
 		if e.variable = l.scopes.find(e.scope, e.word.Text); e.variable != nil {
 			e.variable.used = true
+			e.variable.uses++
 			e.variable.usage |= e.usage
 			continue
 		}
@@ -167,6 +176,12 @@ func (l *lowering) varScope() *scope {
 func (l *lowering) span(start, length int) jsontree.Span {
 	end := min(start+length, len(l.prepared.Source))
 	return jsontree.Span{Start: l.prepared.CodeOffset(start), End: l.prepared.CodeOffset(end)}
+}
+
+// written returns the code of a node of the syntax tree.
+func (l *lowering) written(node ast.Node) reading.Word {
+	span := l.span(offset(node.Idx0()), max(int(node.Idx1()-node.Idx0()), 0))
+	return reading.Word{Text: l.code[span.Start:span.End], Span: span}
 }
 
 func offset(index file.Idx) int { return int(index) - 1 }

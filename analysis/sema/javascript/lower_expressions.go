@@ -1,7 +1,6 @@
 package javascript
 
 import (
-	"math/big"
 	"math/bits"
 
 	"github.com/grafana/sobek/ast"
@@ -45,6 +44,7 @@ func markTested(e *expr) {
 	case opAnd, opOtherwise:
 		markTested(e.b)
 	case opCall, opMethod:
+		e.usage |= compared
 		for _, argument := range e.list {
 			used(argument, tested)
 		}
@@ -72,26 +72,36 @@ func (l *lowering) anyExpression(expression ast.Expression) *expr {
 	case nil:
 		return constant(isUndefined)
 	case *ast.StringLiteral:
-		return constant(isString)
+		word, _ := l.key(e)
+		return l.add(expr{kinds: isString, word: word, constant: word.Text})
 	case *ast.NumberLiteral:
-		if _, isBig := e.Value.(*big.Int); !isBig {
-			return constant(isNumber)
+		switch n := e.Value.(type) {
+		case int64:
+			return l.add(expr{kinds: isNumber, word: l.written(e), constant: float64(n)})
+		case float64:
+			return l.add(expr{kinds: isNumber, word: l.written(e), constant: n})
 		}
 	case *ast.BooleanLiteral:
-		return constant(isBoolean)
+		return l.add(expr{kinds: isBoolean, word: l.written(e), constant: e.Value})
 	case *ast.NullLiteral:
 		return constant(isNull)
 	case *ast.TemplateLiteral:
 		if e.Tag != nil {
 			return l.opaque(append(l.expressions(e.Expressions), l.expression(e.Tag))...)
 		}
-		return l.consume(isString, l.expressions(e.Expressions)...)
+		text := l.consume(isString, l.expressions(e.Expressions)...)
+		text.op, text.word = opText, l.written(e)
+		return text
 	case *ast.Identifier:
 		return l.named(expr{op: opVariable, word: l.identifier(e)})
 	case *ast.ThisExpression, *ast.SuperExpression:
 		l.function.owner().usesThis = true
 	case *ast.DotExpression:
-		return l.named(expr{op: opMember, a: l.owner(e.Left), word: l.identifier(&e.Identifier)})
+		member := l.named(expr{op: opMember, a: l.owner(e.Left), word: l.identifier(&e.Identifier)})
+		if member.a.op == opMember {
+			member.a.next = member
+		}
+		return member
 	case *ast.BracketExpression:
 		return l.index(l.owner(e.Left), e.Member)
 	case *ast.PrivateDotExpression:
@@ -113,9 +123,9 @@ func (l *lowering) anyExpression(expression ast.Expression) *expr {
 	case *ast.ClassLiteral:
 		return l.class(e)
 	case *ast.CallExpression:
-		return l.call(e)
+		return l.mayThrow(l.call(e))
 	case *ast.NewExpression:
-		return l.opaque(append(l.expressions(e.ArgumentList), l.expression(e.Callee))...)
+		return l.mayThrow(l.opaque(append(l.expressions(e.ArgumentList), l.expression(e.Callee))...))
 	case *ast.AwaitExpression:
 		return l.add(expr{op: opAwait, a: l.expression(e.Argument)})
 	case *ast.YieldExpression:
@@ -127,13 +137,22 @@ func (l *lowering) anyExpression(expression ast.Expression) *expr {
 	case *ast.AssignExpression:
 		return l.assignment(e)
 	case *ast.BinaryExpression:
-		return l.operation(e.Operator, e.Left, e.Right)
+		return l.operation(e, e.Operator, e.Left, e.Right)
 	case *ast.UnaryExpression:
 		return l.unary(e)
 	case *ast.DynamicImportExpression:
 		l.importsCode = true
 	}
 	return constant(isUnknown)
+}
+
+// mayThrow notes a call or a throw in the try block around it.
+func (l *lowering) mayThrow(e *expr) *expr {
+	if l.attempt != nil {
+		e.attempt = l.attempt
+		l.attempt.steps = append(l.attempt.steps, e)
+	}
+	return e
 }
 
 // owner lowers what a member is read from.
@@ -199,18 +218,24 @@ func (l *lowering) call(e *ast.CallExpression) *expr {
 	return l.add(expr{op: opCall, a: callee, list: arguments})
 }
 
-func (l *lowering) operation(operator token.Token, left, right ast.Expression) *expr {
+func (l *lowering) operation(whole ast.Node, operator token.Token, left, right ast.Expression) *expr {
 	switch operator {
 	case token.LOGICAL_AND:
 		return l.add(expr{op: opAnd, a: l.test(left), b: l.expression(right)})
 	case token.LOGICAL_OR, token.COALESCE:
-		return l.add(expr{op: opOtherwise, kinds: isUndefined | isNull, a: l.test(left), b: l.expression(right)})
+		first, second := l.test(left), l.expression(right)
+		if second.op == opMember {
+			second.usage |= alternative
+		}
+		return l.add(expr{op: opOtherwise, kinds: isUndefined | isNull, a: first, b: second})
 	case token.PLUS:
-		return l.add(expr{op: opAdd, a: used(l.expression(left), operand), b: used(l.expression(right), operand)})
-	case token.EQUAL, token.NOT_EQUAL, token.STRICT_EQUAL, token.STRICT_NOT_EQUAL, token.INSTANCEOF:
-		return l.sequence(l.test(left), l.test(right), constant(isBoolean))
+		return l.add(expr{op: opAdd, word: l.written(whole), a: used(l.expression(left), operand), b: used(l.expression(right), operand)})
+	case token.EQUAL, token.NOT_EQUAL, token.STRICT_EQUAL, token.STRICT_NOT_EQUAL:
+		return l.equality(whole, operator, l.expression(left), l.expression(right))
+	case token.INSTANCEOF:
+		return l.sequence(l.test(right), l.add(expr{op: opProbe, kinds: isBoolean, a: l.test(left)}))
 	case token.LESS, token.LESS_OR_EQUAL, token.GREATER, token.GREATER_OR_EQUAL:
-		return l.sequence(l.expression(left), l.expression(right), constant(isBoolean))
+		return l.add(expr{op: opCompare, operator: operator, word: l.written(whole), a: l.expression(left), b: l.expression(right)})
 	case token.IN:
 		if name, ok := l.key(left); ok {
 			return l.named(expr{op: opHas, word: name, a: l.expression(right), usage: tested})
@@ -220,12 +245,24 @@ func (l *lowering) operation(operator token.Token, left, right ast.Expression) *
 	return l.consume(isNumber, l.expression(left), l.expression(right))
 }
 
+// equality tells a comparison with a string or a number, which expects a value, from one that may test for its absence.
+func (l *lowering) equality(whole ast.Node, operator token.Token, a, b *expr) *expr {
+	for _, sides := range [...][2]*expr{{a, b}, {b, a}} {
+		if side, other := sides[0], sides[1]; other.constant != nil && other.kinds != isBoolean && (side.op == opVariable || side.op == opMember) {
+			used(side, compared)
+		} else {
+			markTested(side)
+		}
+	}
+	return l.add(expr{op: opCompare, operator: operator, word: l.written(whole), a: a, b: b})
+}
+
 func (l *lowering) unary(e *ast.UnaryExpression) *expr {
 	switch e.Operator {
 	case token.NOT:
 		return l.sequence(l.test(e.Operand), constant(isBoolean))
 	case token.TYPEOF:
-		return l.sequence(used(l.test(e.Operand), probed), constant(isString))
+		return l.add(expr{op: opProbe, kinds: isString, a: used(l.test(e.Operand), probed)})
 	case token.VOID:
 		return l.sequence(l.expression(e.Operand), constant(isUndefined))
 	case token.INCREMENT, token.DECREMENT:
@@ -241,5 +278,9 @@ func (l *lowering) unary(e *ast.UnaryExpression) *expr {
 		}
 		return l.sequence(member, constant(isBoolean))
 	}
-	return l.consume(isNumber, l.expression(e.Operand))
+	operand := l.expression(e.Operand)
+	if n, isLiteral := operand.constant.(float64); isLiteral && e.Operator == token.MINUS {
+		return l.add(expr{kinds: isNumber, word: l.written(e), constant: -n})
+	}
+	return l.consume(isNumber, operand)
 }

@@ -30,7 +30,8 @@ func (l *lowering) arrow(literal *ast.ArrowFunctionLiteral) *expr {
 }
 
 func (l *lowering) functionBody(f *function, parameters *ast.ParameterList, body ast.ConciseBody) *expr {
-	l.function = f
+	around := l.attempt
+	l.function, l.attempt = f, nil
 	l.open()
 	l.scope.holdsVars = true
 	if parameters != nil {
@@ -50,7 +51,7 @@ func (l *lowering) functionBody(f *function, parameters *ast.ParameterList, body
 		}
 	}
 	l.close()
-	l.function = f.outer
+	l.function, l.attempt = f.outer, around
 	return l.add(expr{op: opFunction, function: f})
 }
 
@@ -170,6 +171,7 @@ func (l *lowering) unpackObject(pattern *ast.ObjectPattern, value *expr, how bin
 
 func (l *lowering) unpackArray(pattern *ast.ArrayPattern, value *expr, how binder) *expr {
 	store, whole := l.hold(used(value, entered))
+	whole.word, whole.usage = value.word, l.context
 	steps := []*expr{store}
 	element := l.add(expr{op: opEither, a: l.add(expr{op: opElement, a: whole}), b: constant(isUndefined)})
 	for _, target := range pattern.Elements {
@@ -187,5 +189,5 @@ func (l *lowering) assignment(e *ast.AssignExpression) *expr {
 	if e.Operator == token.ASSIGN {
 		return l.bind(e.Left, l.expression(e.Right), binder{})
 	}
-	return l.bind(e.Left, l.operation(e.Operator, e.Left, e.Right), binder{})
+	return l.bind(e.Left, l.operation(e, e.Operator, e.Left, e.Right), binder{})
 }

@@ -62,34 +62,46 @@ func (l *lowering) addImport(finder *wordFinder, specifier unistring.String, nam
 func (l *lowering) importDeclaration(s *ast.ImportDeclaration) {
 	finder := &wordFinder{l, offset(s.Idx)}
 	clause := cmp.Or(s.ImportClause, &ast.ImportClause{})
-	declare := func(local reading.Word) {
+	specifier := s.ModuleSpecifier
+	if s.FromClause != nil {
+		specifier = s.FromClause.ModuleSpecifier
+	}
+	declare := func(local reading.Word, export string) {
 		local.Shorthand = false
-		l.function.hoisted = append(l.function.hoisted, l.bindName(local, constant(isUnknown), binder{in: l.scope}))
+		l.function.hoisted = append(l.function.hoisted, l.bindName(local, l.imported(specifier.String(), export), binder{in: l.scope}))
 	}
 	var names []reading.Word
 	if clause.ImportedDefaultBinding != nil {
 		local := finder.next(clause.ImportedDefaultBinding.Name)
-		declare(local)
+		declare(local, DefaultExport)
 		names = append(names, reading.Word{Text: DefaultExport, Span: local.Span})
 	}
 	if clause.NameSpaceImport != nil {
-		declare(finder.next(clause.NameSpaceImport.ImportedBinding))
+		declare(finder.next(clause.NameSpaceImport.ImportedBinding), "")
 	}
 	if clause.NamedImports != nil {
 		for _, specifier := range clause.NamedImports.ImportsList {
 			name, local := finder.renamed(specifier.IdentifierName, specifier.Alias)
-			declare(local)
+			declare(local, name.Text)
 			names = append(names, name)
 		}
 	}
-	if s.FromClause != nil {
-		l.addImport(finder, s.FromClause.ModuleSpecifier, names)
-	} else {
-		l.addImport(finder, s.ModuleSpecifier, names)
-	}
+	l.addImport(finder, specifier, names)
 	if clause.NameSpaceImport != nil {
 		l.Imports[len(l.Imports)-1].namespace = clause.NameSpaceImport.ImportedBinding.String()
 	}
+}
+
+// imported returns the value of an export of another module. Only a capability's is known.
+func (l *lowering) imported(specifier, export string) *expr {
+	name, isCapability := script.Capability(specifier)
+	switch {
+	case specifier == script.AllCapabilities && export != "":
+		name = export
+	case !isCapability || export != DefaultExport:
+		return constant(isUnknown)
+	}
+	return l.add(expr{op: opVariable, word: reading.Word{Text: capabilityMark + name}})
 }
 
 func (l *lowering) exportDeclaration(s *ast.ExportDeclaration) {

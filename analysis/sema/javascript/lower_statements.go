@@ -5,6 +5,8 @@ import (
 
 	"github.com/grafana/sobek/ast"
 	"github.com/grafana/sobek/token"
+
+	"bgltools/runtime/lang/reading"
 )
 
 func (l *lowering) statements(list []ast.Statement) {
@@ -26,6 +28,11 @@ func (l *lowering) statement(statement ast.Statement) {
 		l.declarations(s.List, l.varScope(), true)
 	case *ast.LexicalDeclaration:
 		l.declarations(s.List, l.scope, false)
+		for _, binding := range s.List {
+			if name, isName := binding.Target.(*ast.Identifier); isName && s.Token == token.CONST {
+				l.scopes.find(l.scope, name.Name.String()).isConstant = true
+			}
+		}
 	case *ast.FunctionDeclaration:
 		l.functionDeclaration(s.Function)
 	case *ast.ClassDeclaration:
@@ -33,19 +40,13 @@ func (l *lowering) statement(statement ast.Statement) {
 	case *ast.ReturnStatement:
 		l.returns(l.expression(s.Argument))
 	case *ast.ThrowStatement:
-		l.emit(l.opaque(l.expression(s.Argument)))
+		l.emit(l.mayThrow(l.opaque(l.expression(s.Argument))))
 	case *ast.IfStatement:
 		l.emit(l.test(s.Test))
 		l.statement(s.Consequent)
 		l.statement(s.Alternate)
 	case *ast.SwitchStatement:
-		l.emit(l.test(s.Discriminant))
-		l.open()
-		for _, choice := range s.Body {
-			l.effect(choice.Test)
-			l.statements(choice.Consequent)
-		}
-		l.close()
+		l.choose(s)
 	case *ast.TryStatement:
 		l.try(s)
 	case *ast.LabelledStatement:
@@ -62,7 +63,33 @@ func (l *lowering) statement(statement ast.Statement) {
 	l.depth--
 }
 
-func (l *lowering) effect(e ast.Expression) { l.emit(l.expression(e)) }
+// choose lowers a switch. Each case is a strict comparison.
+func (l *lowering) choose(s *ast.SwitchStatement) {
+	chosen := l.test(s.Discriminant)
+	if chosen.op == opVariable || chosen.op == opMember {
+		l.emit(chosen)
+	} else {
+		store, load := l.hold(chosen)
+		l.emit(store)
+		chosen = load
+	}
+	l.open()
+	for _, choice := range s.Body {
+		if choice.Test != nil {
+			l.emit(l.add(expr{op: opCompare, operator: token.STRICT_EQUAL, word: l.written(choice.Test), a: chosen, b: l.expression(choice.Test)}))
+		}
+		l.statements(choice.Consequent)
+	}
+	l.close()
+}
+
+func (l *lowering) effect(e ast.Expression) {
+	lowered := l.expression(e)
+	if lowered.op == opMethod {
+		lowered.usage |= discarded
+	}
+	l.emit(lowered)
+}
 
 func (l *lowering) returns(result *expr) {
 	l.emit(l.add(expr{op: opReturn, a: result, function: l.function}))
@@ -75,7 +102,11 @@ func (l *lowering) declarations(list []*ast.Binding, in *scope, isVar bool) {
 		if _, isName := binding.Target.(*ast.Identifier); isVar && isName {
 			initial = l.add(expr{op: opEither, a: initial, b: constant(isUndefined)})
 		}
-		l.emit(l.bind(binding.Target, initial, binder{in: in}))
+		bound := l.bind(binding.Target, initial, binder{in: in})
+		if bound.op == opAssign {
+			bound.variable.declaration = l.written(binding).Span
+		}
+		l.emit(bound)
 	}
 }
 
@@ -88,12 +119,13 @@ func (l *lowering) functionDeclaration(literal *ast.FunctionLiteral) {
 }
 
 func (l *lowering) try(s *ast.TryStatement) {
-	outer := l.context
+	outer, around := l.context, l.attempt
 	if s.Catch != nil {
 		l.context |= tried
+		l.attempt = &attempt{catch: reading.Word{Text: "catch", Span: l.span(offset(s.Catch.Catch), len("catch"))}}
 	}
 	l.statement(s.Body)
-	l.context = outer
+	l.context, l.attempt = outer, around
 	if s.Catch != nil {
 		l.open()
 		if s.Catch.Parameter != nil {

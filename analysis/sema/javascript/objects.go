@@ -18,14 +18,18 @@ func (r *reader) evaluateOnObject(e *expr) value {
 	switch e.op {
 	case opMember:
 		r.noteRead(e, owner)
-		r.checkMember(e, owner)
+		if !slices.Contains(owner.objects, r.argument) && !r.checkMember(e, owner) {
+			r.checkMemberOfType(e, owner)
+		}
 		return r.note(e, owner, r.member(owner, e.word.Text))
 	case opHas:
 		r.noteRead(e, owner)
+		r.checkIn(e, owner)
 		r.note(e, owner, unknown)
 		return value{kinds: isBoolean}
 	case opIndex:
 		r.consume(r.evaluate(e.b))
+		r.checkIndex(e, owner)
 		return r.anyMember(owner).with(isUndefined)
 	case opSetMember:
 		v := r.evaluate(e.b)
@@ -63,13 +67,19 @@ func (r *reader) targets(owner, written value) []*object {
 }
 
 func (r *reader) noteRead(e *expr, owner value) {
+	isCertain := len(owner.objects) == 1 && owner.kinds&isUnknown == 0
+	for _, o := range owner.objects {
+		if isAnswer(o) {
+			r.answerReads = append(r.answerReads, answerRead{o, e, isCertain})
+		}
+	}
 	if !slices.Contains(owner.objects, r.argument) {
 		return
 	}
 	how := e.usageOfValue()
 	r.found.Reads = append(r.found.Reads, reading.Read{
 		Word:    e.word,
-		Certain: len(owner.objects) == 1 && owner.kinds&isUnknown == 0,
+		Certain: isCertain,
 		Guarded: how&(tested|tried) != 0,
 		Entered: how&entered != 0,
 	})
@@ -114,6 +124,8 @@ func (r *reader) memberOf(o *object, name string) value {
 		return r.load(&o.rest).with(isUndefined)
 	case o.class == arrayClass:
 		return inherited(name)
+	case o.class == promiseClass && !inherits(isPromise, name):
+		return undefined
 	case o.class != plainClass:
 		r.escape(o.value())
 		return unknown

@@ -49,6 +49,8 @@ type Program struct {
 	// words are the expressions that hold a name, and size counts all of them.
 	words []*expr
 	size  int
+	// reassigned are the places that assign to a const.
+	reassigned []reading.Word
 	// dynamic is set where names can come and go while the code runs, as with eval.
 	dynamic bool
 	// importsCode is set if values can come from code that is not read here.

@@ -144,13 +144,13 @@ func TestFaults(t *testing.T) {
 		"({rows}) => rows[0].store ?? rows[0].scores ?? rows[0].socre ?? rows[0].scare":  "socre>score scare>score",
 		"() => Mth.max(1)":                                                      "Mth>Math!",
 		"({text}) => text.trim().slpit(',')":                                    "slpit>split!",
-		"({rows}) => rows.map((row) => row.scroe + row.p2 + row.other)":         "scroe>score",
+		"({rows}) => rows.map((row) => row.scroe + row.p2 + row.other)":         "scroe>score p2> other>",
 		"({rows}) => { rows[0].scores = []; return rows[0].scores }":            "",
 		"({rows}) => JSON.strignify(rows.legnth) + Math.pi":                     "legnth>length strignify>stringify! pi>PI",
 		"({text}) => JSON.parse(text).froEach(1) + JSON.parse(text).scroe":      "froEach>forEach!",
 		"({text}) => JSON.parse(text).legnth + JSON.parse(text).lengths":        "legnth>length",
 		"({text}) => { class A { sort2() {} }; return new A().sort2() }":        "",
-		"({text}) => new Map().set(1).has(/a/.test(text)) + text.map(String)":   "",
+		"({text}) => new Map().set(1).has(/a/.test(text)) + text.map(String)":   "map>!",
 		"import {list} from './lib'; export default () => list.pushy(1).slices": "",
 	} {
 		var got []string
@@ -236,7 +236,7 @@ func TestHugeCodeIsUnknownRatherThanSlow(t *testing.T) {
 func TestNestedPatternsAreRead(t *testing.T) {
 	for _, code := range []string{
 		"x => " + strings.Repeat("(a = ", 8) + "1" + strings.Repeat(") => 1", 8),
-		"x => {" + strings.Repeat("x.map((a) => { if (a) /[/'(]/.test(`(${(a) / 2}'`); // it's (\n", 30) + strings.Repeat("})", 30) + "}",
+		"x => {" + strings.Repeat("x.b.map((a) => { if (a) /[/'(]/.test(`(${(a) / 2}'`); // it's (\n", 30) + strings.Repeat("})", 30) + "}",
 		"x => " + strings.Repeat("[a = ", 100) + "1" + strings.Repeat("] = x", 100),
 		"x => " + strings.Repeat("({a = ", 50) + "1" + strings.Repeat("} = x)", 50),
 		"function (" + strings.Repeat("[{a: ", 50) + "b" + strings.Repeat(" = 1} = {}] = []", 50) + ") { return b }",

@@ -41,7 +41,7 @@ func (p *Program) collectKeys(e *expr, keys *[]reading.Word) (isCertain bool) {
 		return first && second
 	case opVariable:
 		value := p.onlyValue(e.variable)
-		return value != nil && value.op == opObject && p.countUses(e.variable) == 1 && p.collectKeys(value, keys)
+		return value != nil && value.op == opObject && e.variable.uses == 1 && p.collectKeys(value, keys)
 	case opObject:
 		isCertain = true
 		for _, part := range e.list {
@@ -98,15 +98,6 @@ func (p *Program) onlyValue(v *variable) (value *expr) {
 	return value
 }
 
-func (p *Program) countUses(v *variable) (count int) {
-	for _, e := range p.words {
-		if e.op == opVariable && e.variable == v {
-			count++
-		}
-	}
-	return count
-}
-
 // isCalledByCode reports whether the code names a function other than to export it as the default.
 func (p *Program) isCalledByCode(f *function) bool {
 	exported := p.onlyValue(p.leading)
@@ -114,7 +105,7 @@ func (p *Program) isCalledByCode(f *function) bool {
 		if !v.used || v.scope == nil || v.scope.function != p.main || p.functionIn(v) != f {
 			continue
 		}
-		if isOnlyExported := p.isModule && exported != nil && exported.op == opVariable && exported.variable == v && p.countUses(v) == 1; !isOnlyExported {
+		if isOnlyExported := p.isModule && exported != nil && exported.op == opVariable && exported.variable == v && v.uses == 1; !isOnlyExported {
 			return true
 		}
 	}

@@ -40,7 +40,7 @@ func (p *Program) Parameter(function string) (name reading.Word, usedAsScalar bo
 // One that ignores its argument is taken for a stub, and code that contains "throw" may be meant to fail.
 func (p *Program) ReturnsNothing(function string) bool {
 	called := p.calledFunction(function)
-	return called != nil && !slices.ContainsFunc(called.body, func(e *expr) bool { return e.op == opReturn && e.a != constant(isUndefined) }) &&
+	return called != nil && called.returnsNothing() &&
 		slices.ContainsFunc(p.variables, func(v *variable) bool { return v.isParameter && v.used && v.scope.function == called }) &&
 		!words.HasWord(p.code, "throw")
 }
@@ -57,4 +57,45 @@ func (p *Program) NamespaceMembers(imported Import) (members []reading.Word) {
 		}
 	}
 	return members
+}
+
+// Parameters returns the names of the called function's parameters, if it has several and unpacks none. Only the first gets a value.
+func (p *Program) Parameters(function string) (names []reading.Word) {
+	called := p.calledFunction(function)
+	if called == nil || len(called.parameters) < 2 || p.isCalledByCode(called) {
+		return nil
+	}
+	for _, binding := range called.body[:min(len(called.parameters), len(called.body))] {
+		if binding.op != opAssign || binding.variable == nil || !binding.variable.isParameter {
+			return nil
+		}
+		names = append(names, binding.variable.word)
+	}
+	return names
+}
+
+// PassedOver returns the function that a script was most likely meant to be called by, where its first function
+// is called only because none has the right name: the other one is never used, and itself uses the first.
+func (p *Program) PassedOver(function string) (meant, first reading.Word, found bool) {
+	if !p.Parsed() || p.dynamic || p.isModule || function == "" || p.leading == nil || p.entry(function) != p.leading || p.leading.word.Text == function {
+		return meant, first, false
+	}
+	for _, v := range p.variables {
+		if v.scope != p.scopes.root || v.used || v == p.leading {
+			continue
+		}
+		if other := p.functionIn(v); other != nil && slices.ContainsFunc(p.words, func(e *expr) bool {
+			return e.op == opVariable && e.variable == p.leading && e.scope.function.isWithin(other)
+		}) {
+			return v.word, p.leading.word, true
+		}
+	}
+	return meant, first, false
+}
+
+func (f *function) isWithin(other *function) bool {
+	for f != nil && f != other {
+		f = f.outer
+	}
+	return f != nil
 }

@@ -61,8 +61,9 @@ func (g generator) expand(form string, depth int) string {
 	return out.String()
 }
 
+const helpers = `const hide = new Function("v", "try { v.c = [v.a]; delete v.b; v.a.a = 'changed' } catch {}; return v"), later = async (v) => v;`
+
 func (g generator) script() string {
-	const helpers = `const hide = new Function("v", "try { v.c = [v.a]; delete v.b; v.a.a = 'changed' } catch {}; return v"), later = async (v) => v;`
 	return helpers + g.expand("async function run(x) { let p = x.K, q = {K: 1}; const f = (v) => [v?.K, v][1], g = (v, w) => ({K: v, ...w}); S S S return E }", 2)
 }
 
@@ -105,5 +106,53 @@ func TestReadingsHoldForRandomScripts(t *testing.T) {
 	}
 	if ran < seeds/2 || known < ran/3 {
 		t.Errorf("only %d scripts ran, and %d had a known shape", ran, known)
+	}
+}
+
+// TestTypeFaultsHoldForRandomScripts ends a random script with one use of two random values. Where that has a fault, the run must bear it out.
+func TestTypeFaultsHoldForRandomScripts(t *testing.T) {
+	const literal = `{"a": {"a": 1, "b": [""]}, "b": [{"c": true}], "c": "text"}`
+	uses := []string{"v.map(String)", "v.trim()", "v.toFixed(1)", "v.c()", "v.length()", "[...v]", "'a' in v", "v === w", "v.mood", "v.length", "v.a", "`${v}`", "v * 2"}
+	given, _ := jsontree.Decode(literal)
+	run := func(code string) (string, error) {
+		result, err := script.Function{Code: code, Name: "run"}.Call(t.Context(), given)
+		return jsonvalue.JSON(result), err
+	}
+	held := map[string]int{}
+	for seed := range uint64(6000) {
+		g, use := generator{rand.New(rand.NewPCG(seed, 1))}, uses[int(seed)%len(uses)]
+		head := helpers + g.expand("async function run(x) { let p = x.K, q = {K: 1}; const f = (v) => [v?.K, v][1], g = (v, w) => ({K: v, ...w}); S const v = E, w = E; ", int(seed%3))
+		code := head + "return ['end', " + use + "] }"
+		faults := programOf(t, code).Read("run", argument(literal)).Faults
+		i := slices.IndexFunc(faults, func(f reading.Fault) bool { return f.Span.Start > len(head) && f.Kind >= reading.WrongType })
+		if i < 0 {
+			continue
+		}
+		if reached, _ := run(head + "return v == null ? 0 : 'reached' }"); reached != `"reached"` {
+			continue
+		}
+		got, err := run(code)
+		var holds bool
+		switch fault := faults[i]; {
+		case fault.Fails:
+			holds = err != nil
+		case fault.Kind == reading.NeverTrue:
+			holds = got == `["end",false]`
+		case strings.Contains(fault.Detail, "[object"):
+			holds = strings.Contains(got, "[object ") || strings.Trim(got[len(`["end",`):], `",]`) == "" // A list may be empty.
+		case strings.Contains(fault.Detail, "uses an array as a number"), strings.Contains(fault.Detail, "returns a promise"):
+			continue // These say what the code does, and nothing of its value.
+		default:
+			holds = got == `["end",null]`
+		}
+		if !holds {
+			t.Fatalf("seed %d: %s\n%s\ngives %s, %v", seed, faults[i].Detail, code, got, err)
+		}
+		held[use]++
+	}
+	for _, use := range uses {
+		if held[use] < 10 {
+			t.Errorf("only %d faults of %s were put to the test", held[use], use)
+		}
 	}
 }

@@ -65,6 +65,10 @@ type object struct {
 	// computed is set once it has a member under a name that is not written out.
 	computed bool
 	escaped  bool
+	// isData is set if it came in as JSON, and so with no function in it.
+	isData bool
+	// madeBy is the place that makes it, or nil.
+	madeBy *expr
 	// readIn is the last pass that relied on the above, or on which fields it has.
 	readIn int
 	fields []*field
@@ -117,7 +121,7 @@ func valueOf(s *shape.Shape) value {
 
 func newPart(class class, source *shape.Shape) *object {
 	o := newObject(class)
-	o.source = source
+	o.source, o.isData = source, true
 	return o
 }
 

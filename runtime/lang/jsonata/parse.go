@@ -94,7 +94,7 @@ func (p *parser) expression(floor int) node {
 func (p *parser) operand() node {
 	switch t := p.next; t.kind {
 	case stringToken:
-		return &literal{p.advance().text}
+		return &literal{t.span, p.advance().text}
 	case numberToken:
 		return p.number()
 	case variableToken:
@@ -106,7 +106,7 @@ func (p *parser) operand() node {
 	}
 	switch t := p.next; {
 	case p.sees("/"):
-		return &literal{compileRegex(p.regex())}
+		return &literal{t.span, compileRegex(p.regex())}
 	case p.accept("*"):
 		return &wildcard{}
 	case p.accept("**"):
@@ -137,16 +137,16 @@ func (p *parser) number() node {
 	if err != nil {
 		reject(t.span, "this number is too large")
 	}
-	return &literal{n}
+	return &literal{t.span, n}
 }
 
 func (p *parser) word() node {
 	t := p.advance()
 	switch t.text {
 	case "true", "false":
-		return &literal{t.text == "true"}
+		return &literal{t.span, t.text == "true"}
 	case "null":
-		return &literal{nil}
+		return &literal{t.span, nil}
 	case "function", "λ":
 		if p.sees("(") {
 			return p.lambda()
@@ -158,7 +158,7 @@ func (p *parser) word() node {
 func negate(at span, operand node) node {
 	if constant, ok := operand.(*literal); ok {
 		if n, ok := constant.value.(float64); ok {
-			return &literal{-n}
+			return &literal{span{at.start, constant.at.end}, -n}
 		}
 	}
 	return &negation{at, operand}
@@ -352,5 +352,25 @@ func (p *parser) expected(wanted string) {
 	case stringToken:
 		reject(t.span, "expected %s, but found a string", wanted)
 	}
-	reject(t.span, "expected %s, but found %q", wanted, p.text[t.start:t.end])
+	reject(t.span, "expected %s, but found %q%s", wanted, p.text[t.start:t.end], adviceAt(p.text, t.start))
+}
+
+// adviceAt says what JSONata has for the syntax of another language, where that is written around an offset.
+func adviceAt(text string, offset int) string {
+	habits := [...]struct{ written, advice string }{
+		{"!==", `inequality is "!="`}, {"==", `equality is a single "="`}, {"&&", `write "and" for "&&"`}, {"||", `write "or" for "||", or give a default as in a ? a : b`},
+		{"??", "give a default as in $exists(a) ? a : b"}, {"?.", `a plain "." already allows for a missing value`}, {"<>", `inequality is "!="`},
+		{"=>", "a function is written function($item) { ... }"}, {"{{", "a name needs no braces around it"}, {"[?", "a filter is written list[price > 1]"},
+		{"!", "negate with $not(...)"}, {"| ", `chain steps with ".", and functions with "~>"`},
+	}
+	for _, habit := range habits {
+		// The parser may have taken the first character as an operator of its own.
+		if strings.HasPrefix(text[offset:], habit.written) || offset > 0 && strings.HasPrefix(text[offset-1:], habit.written) {
+			return ": " + habit.advice
+		}
+	}
+	if strings.TrimSpace(text[:offset]) == "" && text[offset] == '.' {
+		return ": a path begins with a name, and not with a dot"
+	}
+	return ""
 }

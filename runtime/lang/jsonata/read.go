@@ -11,6 +11,9 @@ import (
 // After this many expressions, the rest of a reading is unknown.
 const mostRead = 100_000
 
+// Only this many doubtful names are looked into.
+const mostNames = 200
+
 // Read tells what the expression does with a document of some shape, without evaluating it.
 func (x *Expression) Read(document *shape.Shape) *reading.Reading { return x.read(document, false) }
 
@@ -28,6 +31,10 @@ func (x *Expression) read(document *shape.Shape, inspect bool) *reading.Reading 
 		return reading.Unknown()
 	}
 	r.checkUnresolved()
+	r.checkOuterNames()
+	r.checkLacks()
+	r.checkMismatches()
+	r.confirmSuspects()
 	r.found.SortNames()
 	return &r.found
 }
@@ -46,6 +53,26 @@ type reader struct {
 	// rebound collects the names that may change their meaning, and unstable holds those of an earlier try.
 	rebound, unstable map[string]bool
 	usesEval          bool
+
+	// asked is the condition that is being read. nesting counts the paths around the expression, and around holds their items.
+	asked   node
+	nesting int
+	around  []*shape.Shape
+	// skipped is a name with a hyphen, whose later parts are no names of their own.
+	skipped span
+
+	// These become faults only once all of the expression is read.
+	suspects, lacks []suspect
+	mismatched      []mismatch
+	// outerNames pairs a name as it is written with the name alone.
+	outerNames [][2]reading.Word
+	// doubted are the sure types that the expression asks about, and matched the paths that are compared with their own type.
+	doubted shape.Kinds
+	matched []string
+	// misread are the document's names that were found to be looked up on items.
+	misread []string
+	// askedNames are the missing members that a condition asks for.
+	askedNames []string
 }
 
 // outcome is all that an expression may give.
@@ -94,9 +121,10 @@ func (r *reader) value(n node, focus outcome, in *frame) outcome {
 }
 
 func (r *reader) test(n node, focus outcome, in *frame) {
-	r.guards++
+	outer := r.asked
+	r.guards, r.asked = r.guards+1, n
 	r.value(n, focus, in)
-	r.guards--
+	r.guards, r.asked = r.guards-1, outer
 }
 
 func (r *reader) read(n node, focus outcome, in *frame) outcome {
@@ -107,7 +135,7 @@ func (r *reader) read(n node, focus outcome, in *frame) outcome {
 	case *literal:
 		return outcome{shape: shapeOfConstant(n.value)}
 	case *field:
-		return r.field(n, focus)
+		return r.field(n, place{start: -1}, focus, in)
 	case *variable:
 		return r.variable(n, focus, in, false)
 	case *path:
@@ -125,8 +153,12 @@ func (r *reader) read(n node, focus outcome, in *frame) outcome {
 		}
 		return anyOf(r.value(n.then, focus, in), r.value(n.otherwise, focus, in))
 	case *assignment:
+		earlier := len(r.unresolved)
 		result := r.value(n.value, focus, in)
 		r.bind(in, variable{n.at, n.name}, result, reading.Variable)
+		for i := earlier; i < len(r.unresolved) && !is[*lambda](n.value); i++ {
+			r.unresolved[i].within = append(r.unresolved[i].within, "$"+n.name)
+		}
 		return result
 	case *block:
 		result, inner := noMatch, &frame{outer: in}
@@ -180,6 +212,7 @@ func (r *reader) binary(n *binary, focus outcome, in *frame) outcome {
 		return outcome{shape: shape.Of(shape.Boolean)}
 	}
 	left, right := r.value(n.left, focus, in), r.value(n.right, focus, in)
+	r.checkOperands(n, focus, left, right)
 	optional := left.optional || right.optional
 	switch n.operator {
 	case "&":
@@ -213,6 +246,7 @@ func (r *reader) object(n *objectConstructor, focus outcome, in *frame) outcome 
 	var branch reading.Branch
 	var fields []shape.Field
 	for _, pair := range n.pairs {
+		r.checkKey(pair, focus)
 		r.value(pair.key, focus, in)
 		member := r.value(pair.value, focus, in)
 		var name string

@@ -39,6 +39,12 @@ type reference struct {
 	word     reading.Word
 	in       *frame
 	isCalled bool
+	// isMember is set if the context has a member of that name, without the "$".
+	isMember bool
+	// isNested is set where the context is not the document.
+	isNested bool
+	// within are the variables whose values it is part of.
+	within []string
 }
 
 func (r *reader) variableWord(v variable) reading.Word {
@@ -91,7 +97,9 @@ func (r *reader) variable(v *variable, focus outcome, in *frame, isCalled bool) 
 		r.found.Whole = r.found.Whole || !isCalled && focus.isDocument || v.name == "eval"
 	default:
 		r.name(reading.Name{Word: word, Role: reading.Variable})
-		r.unresolved = append(r.unresolved, reference{word: word, in: in, isCalled: isCalled})
+		ref := reference{word: word, in: in, isCalled: isCalled, isNested: !focus.isDocument}
+		ref.isMember = ref.isNested && leaves(focus.shape).Lists(v.name)
+		r.unresolved = append(r.unresolved, ref)
 	}
 	return anything
 }
@@ -104,16 +112,22 @@ func (r *reader) checkUnresolved() {
 		}
 		return later != nil || ref.word.Text == "$$"
 	})
-	const mostNames = 200
 	for _, ref := range missing[:min(len(missing), mostNames)] {
 		var names []string
 		for f := ref.in; f != nil; f = f.outer {
 			for _, b := range f.bound {
-				names = append(names, b.word.Text)
+				if !slices.Contains(ref.within, b.word.Text) {
+					names = append(names, b.word.Text)
+				}
 			}
 		}
 		fault := reading.Fault{Kind: reading.UnknownName, Word: ref.word, Fails: ref.isCalled}
-		if near, found := words.Near(ref.word.Text, names); found && len(near) > len("$i") {
+		if name := ref.word.Text[1:]; ref.isMember && !ref.isCalled {
+			fault.Near = name
+		} else if r.document.shape.Lists(name) && !ref.isCalled && ref.isNested {
+			r.reportOuterName(ref.word, reading.Word{Text: name})
+			continue
+		} else if near, found := words.Near(ref.word.Text, names); found && len(near) > len("$i") {
 			if b := ref.in.find(near[1:]); !b.used && b.word.Span.End > 0 {
 				fault.Unused = &b.word
 			}
@@ -154,13 +168,9 @@ func (r *reader) lambda(n *lambda, focus outcome, in *frame, given ...outcome) o
 func (r *reader) callee(n node, focus outcome, in *frame) *builtin {
 	v, isVariable := n.(*variable)
 	if !isVariable {
-		if p, isPath := n.(*path); isPath && len(p.steps) == 1 && is[*field](p.steps[0].expression) {
-			if name := p.steps[0].expression.(*field); library()[name.name] != nil {
-				r.found.AddFault(reading.Fault{Kind: reading.UnknownName, Word: r.word(name.at, name.name), Near: "$" + name.name, Fails: true})
-				return nil
-			}
+		if name := bareField(n); name == nil || !r.checkCalledField(name) {
+			r.value(n, focus, in)
 		}
-		r.value(n, focus, in)
 		return nil
 	}
 	if r.variable(v, focus, in, true); in.find(v.name) != nil || r.unstable[v.name] {
@@ -177,7 +187,7 @@ func (r *reader) call(n *call, focus outcome, in *frame) outcome {
 		r.checkCount(n, function)
 		r.found.Whole = r.found.Whole || focus.isDocument && function.mayTakeContext(len(n.arguments))
 	}
-	given := [2]outcome{anything, anything}
+	given := make([]outcome, len(n.arguments), len(n.arguments)+2)
 	for i, argument := range n.arguments {
 		result := anything
 		switch callback, isLambda := argument.(*lambda); {
@@ -189,14 +199,16 @@ func (r *reader) call(n *call, focus outcome, in *frame) outcome {
 		default:
 			result = r.value(argument, focus, in)
 		}
-		if i < len(given) {
-			given[i] = result
-		}
+		given[i] = result
 	}
 	if n.partial {
 		return anything
 	}
-	return resultOf(name, given[0], given[1])
+	result := resultOf(name, append(given, anything, anything))
+	if function != nil {
+		r.checkCall(n, function, focus, given)
+	}
+	return result
 }
 
 func (b *builtin) mayTakeContext(arguments int) bool {
@@ -226,7 +238,8 @@ func (r *reader) checkCount(n *call, function *builtin) {
 }
 
 // resultOf returns what a built-in function gives. For a callback, second is what that gives.
-func resultOf(function string, first, second outcome) outcome {
+func resultOf(function string, given []outcome) outcome {
+	first, second := given[0], given[1]
 	switch strings.TrimPrefix(function, "$") {
 	case "string", "substring", "substringBefore", "substringAfter", "uppercase", "lowercase", "trim", "pad", "join", "replace",
 		"base64encode", "base64decode", "encodeUrl", "encodeUrlComponent", "decodeUrl", "decodeUrlComponent",

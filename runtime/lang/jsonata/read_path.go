@@ -51,21 +51,25 @@ func itemOf(from outcome) outcome {
 	return outcome{shape: item, isDocument: from.isDocument}
 }
 
-func (r *reader) field(n *field, focus outcome) outcome {
+func (r *reader) field(n *field, at place, focus outcome, in *frame) outcome {
+	if r.skipped.start < n.at.start && n.at.start < r.skipped.end {
+		return anything
+	}
 	owner, word := leaves(focus.shape), r.word(n.at, n.name)
 	member, listed := owner.Field(n.name)
+	if whole, isUnquoted := r.checkUnquoted(n, owner); isUnquoted {
+		word, member, listed = whole, shape.Field{Optional: true}, true
+	}
 	role := reading.Member
 	switch {
 	case n.name == "undefined" && !listed: // JSONata has no such constant, so authors read a field that is not there.
 		role = reading.BuiltIn
 	case focus.isDocument:
 		role = reading.Argument
-		r.found.Reads = append(r.found.Reads, reading.Read{Word: word, Certain: true, Guarded: r.guards > 0})
-	case !listed && owner.Others() != shape.Open:
-		miss := reading.Miss{Name: n.name, Members: owner.Names(), Others: owner.Others(), Guarded: r.guards > 0}
-		if near, found := miss.Meant(r.text); found {
-			r.found.AddFault(reading.Fault{Kind: reading.UnknownMember, Word: word, Near: near})
-		}
+		r.found.Reads = append(r.found.Reads, reading.Read{Word: word, Certain: true, Guarded: r.guards > 0, Next: at.next})
+	}
+	if !listed && role != reading.BuiltIn {
+		r.checkField(word, at, focus, in)
 	}
 	r.name(reading.Name{Word: word, Role: role, Shape: member.Shape, Owner: owner})
 	if focus.shape.May(shape.Array) {
@@ -77,12 +81,16 @@ func (r *reader) field(n *field, focus outcome) outcome {
 func (r *reader) path(p *path, focus outcome, in *frame) outcome {
 	// several is set once more than one item may have been reached.
 	reached, several, optional := focus, false, focus.optional
+	outer := len(r.around)
+	r.nesting++
+	defer func() { r.nesting, r.around = r.nesting-1, r.around[:outer] }()
 	for i, step := range p.steps {
 		if step.binds {
 			in, several = &frame{outer: in}, true
 		}
 		if step.order != nil {
 			for _, term := range step.order {
+				r.checkQuotedName(term.key, "the key of a sort", "^(name)")
 				r.value(term.key, itemOf(reached), in)
 			}
 			several = true
@@ -97,7 +105,8 @@ func (r *reader) path(p *path, focus outcome, in *frame) outcome {
 				reached, several = itemOf(reached), true
 			}
 			reads := len(r.found.Reads)
-			reached = r.step(step, i > 0, reached, in)
+			r.around = append(r.around, reached.shape)
+			reached = r.step(p, i, reached, in)
 			if is[*field](step.expression) && len(r.found.Reads) > reads && i < len(p.steps)-1 {
 				r.found.Reads[reads].Entered = true
 			}
@@ -123,9 +132,16 @@ func (r *reader) path(p *path, focus outcome, in *frame) outcome {
 // endsWithField reports whether a path's one match is given as it is, even if that is an array of one item.
 func endsWithField(p *path) bool { return is[*field](p.last().expression) }
 
-func (r *reader) step(st *step, afterDot bool, context outcome, in *frame) outcome {
-	match := r.read(st.expression, context, in)
-	if afterDot && is[*arrayConstructor](operandOf(st.expression)) {
+func (r *reader) step(p *path, i int, context outcome, in *frame) outcome {
+	st := p.steps[i]
+	var match outcome
+	if name, isField := st.expression.(*field); isField {
+		r.steps++
+		match = r.field(name, r.placeIn(p, i), context, in)
+	} else {
+		match = r.read(st.expression, context, in)
+	}
+	if i > 0 && is[*arrayConstructor](operandOf(st.expression)) {
 		match = anything // It gives rows, which are not flattened.
 	}
 	if st.position != "" {
@@ -145,6 +161,7 @@ func (r *reader) filter(stages []stage, from outcome, in *frame) outcome {
 		if stage.predicate == nil {
 			r.bind(in, variable{name: stage.position}, outcome{shape: shape.Of(shape.Number)}, reading.Variable)
 		} else {
+			r.checkQuotedName(stage.predicate, "a filter", ".name for a member")
 			r.test(stage.predicate, itemOf(from), in)
 		}
 	}

@@ -40,7 +40,7 @@ func TestReadings(t *testing.T) {
 		`$`:                                     "* -> { name: string; lines: { price: number; item: { title: string } }[] }",
 		`$keys()`:                               "* -> string | string[]",
 		`**.title`:                              "* -> any",
-		`lines.{"cost": prise, "id": other}`:    "lines -> { cost?: never; id?: never } | { cost?: never; id?: never }[] prise>price",
+		`lines.{"cost": prise, "id": other}`:    "lines -> { cost?: never; id?: never } | { cost?: never; id?: never }[] prise>price other>",
 		`$map(lines, function($l) { $l.itme })`: "lines -> never[] itme>item",
 		`$upperCase(name) & lowercase(name)`:    "name name -> string lowercase>$lowercase $upperCase>$uppercase",
 		`($total := 1; $totl)`:                  "-> any $totl>$total",
@@ -156,5 +156,45 @@ func TestReadingsHoldForRandomExpressions(t *testing.T) {
 	}
 	if evaluated < 5000 {
 		t.Errorf("only %d expressions had a result", evaluated)
+	}
+}
+
+// TestTypeFaultsHoldForRandomExpressions applies one operator or function, marked «so», to random operands. Where that has a fault, the run must bear it out.
+func TestTypeFaultsHoldForRandomExpressions(t *testing.T) {
+	const literal = `{"a": {"a": 1, "b": ["x"], "c": {"a": "y"}}, "b": [{"a": [1, 2], "c": true}, {"a": 3}], "c": "text"}`
+	forms := []string{
+		"(E) «+ (E)", "(E) «< (E)", "(E) «= (E)", "(E) «in (E)", "(E).«mood", "(E).«a",
+		"«$length(E)", "«$substring(E, E)", "«$contains(E, E)", "«$number(E)", "«$sum(E)", "«$join(E, E)", "«$round(E, E)",
+	}
+	document, _ := jsontree.Decode(literal)
+	held := map[string]int{}
+	for seed := range uint64(20_000) {
+		random, form := rand.New(rand.NewPCG(seed, 1)), forms[int(seed)%len(forms)]
+		marked := form
+		for range strings.Count(form, "E") {
+			marked = strings.Replace(marked, "E", randomExpression(random, int(seed%3)), 1)
+		}
+		text := strings.Replace(marked, "«", "", 1)
+		expression, err := Parse(text)
+		if err != nil {
+			continue
+		}
+		for _, fault := range expression.Read(shapeOf(literal)).Faults {
+			if fault.Span.Start != strings.Index(marked, "«") || fault.Kind != reading.WrongType && fault.Kind != reading.NeverTrue {
+				continue
+			}
+			result, found, err := expression.Evaluate(t.Context(), newHost(), document)
+			isEmptyList := result == 0.0 || result == "" // Of that, $sum and $join have a value.
+			holds := err != nil || !fault.Fails && (!found || fault.Kind == reading.NeverTrue && result == false || strings.Contains(fault.Detail, "a list of") && isEmptyList)
+			if !holds {
+				t.Fatalf("seed %d: %s %s, but gives %s", seed, text, fault.Detail, value.JSON(result))
+			}
+			held[form]++
+		}
+	}
+	for _, form := range forms {
+		if held[form] < 10 {
+			t.Errorf("only %d faults of %s were put to the test", held[form], form)
+		}
 	}
 }

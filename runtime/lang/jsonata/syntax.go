@@ -7,8 +7,11 @@ type span struct{ start, end int }
 type node any
 
 type (
-	literal struct{ value any }
-	field   struct {
+	literal struct {
+		at    span
+		value any
+	}
+	field struct {
 		at   span
 		name string
 	}

@@ -22,6 +22,10 @@ type Reading struct {
 	// Branches are the objects that the value may be. No visit gives keys of two of them.
 	Branches []Branch
 	Faults   []Fault
+	// Tests compare keys of the argument with constants.
+	Tests []Test
+	// Calls are those of capabilities.
+	Calls []Call
 	// Names lists the names in the code by position. It is filled only on request.
 	Names []Name
 }
@@ -44,6 +48,8 @@ type Read struct {
 	Guarded bool
 	// Entered is set where the code looks inside the key's value. Without one a script fails, and an expression finds nothing.
 	Entered bool
+	// Next, in an expression, is the name that is read from the key's value in turn, or "".
+	Next string
 }
 
 // Branch is one object that code may give.
@@ -74,6 +80,12 @@ const (
 	UnknownMethod
 	// ArgumentCount is a call of a built-in function with too few or too many arguments.
 	ArgumentCount
+	// WrongType is a member, a method, an operator or a function that does not suit the sure type of a value.
+	WrongType
+	// NeverTrue is a comparison whose outcome is fixed.
+	NeverTrue
+	// Misread is a name or a string that the language reads in another way than its author meant.
+	Misread
 )
 
 // Fault is a likely mistake.
@@ -88,7 +100,10 @@ type Fault struct {
 	Unused *Word
 	// Fails is set if the code fails whenever it gets there, and as far as is known it can get there.
 	Fails bool
+	// Rewrite is the text that mends the fault in place of Word, or "".
+	Rewrite string
 	// Detail says, for ArgumentCount, what the function takes and what it is given.
+	// For the later kinds it says what the code does and how to mend that, as the rest of a sentence about the code.
 	Detail string
 	// Origin says where the value was seen, if only a sample shows the fault.
 	Origin string

@@ -23,13 +23,15 @@ func fetchDefinition() *component.Definition {
 			"A loopback or private host needs `--allow-host`.",
 		Ports: component.Ports{
 			Inputs: []component.Port{
-				{Name: "url", Type: component.String, Accepts: component.String, Required: true,
+				{Name: "url", Type: component.String, Accepts: component.String, Required: true, IsURL: true,
+					Aliases: []string{"uri", "endpoint"}, Keys: []string{"params", "query", "qs", "searchParams"},
 					Doc: "An `http`, `https` or `data` URL, read as a browser reads it."},
 				{Name: "method", Type: component.String, Default: "GET", Choices: []string{"GET", "POST", "PUT", "DELETE"},
 					Doc: "The request's method."},
-				{Name: "headers", Type: component.Object, Default: value.ObjectOf(),
-					Doc: "The request's headers, by name. With `\"Content-Type\": \"multipart/form-data\"`, an object body is sent as a form."},
-				{Name: "body",
+				{Name: "headers", Type: component.Object, Accepts: component.Object, Default: value.ObjectOf(),
+					Keys: []string{"Authorization", "auth", "Accept", "Content-Type", "User-Agent", "X-Api-Key"},
+					Doc:  "The request's headers, by name. With `\"Content-Type\": \"multipart/form-data\"`, an object body is sent as a form."},
+				{Name: "body", Aliases: []string{"data", "json", "payload"},
 					Doc: "What to send: a string as it is, and anything else as JSON with its stored parts inline. Its type is `text/plain` or `application/json`, unless `headers` names one. A GET must have none."},
 				{Name: "raw", Type: component.Boolean, Default: false,
 					Doc: "Gives a JSON reply as text, unparsed."},
@@ -39,7 +41,7 @@ func fetchDefinition() *component.Definition {
 			Outputs: []component.Port{
 				{Name: "response", Doc: "The reply's body: parsed if its type is JSON, a string if it is text or XML or has no type, and otherwise a stored part. Text is read in its declared charset, else as UTF-8. " +
 					"An integer with too many digits for a number, such as a long id, is a string of its digits."},
-				{Name: "status", Type: component.Number, Doc: "The status code, from 200 to 299."},
+				{Name: "status", Type: component.Number, Range: &component.Range{Least: 200, Most: 299}, Doc: "The status code, from 200 to 299."},
 				{Name: "statusText", Type: component.String, Doc: "The words that go with the status code."},
 				{Name: "contentType", Type: component.String, Doc: "The whole `Content-Type` header, if the reply has one."},
 				{Name: "responseHeaders", Type: component.Object, Doc: "The reply's headers but for cookies, by lower-case name."},
@@ -48,6 +50,7 @@ func fetchDefinition() *component.Definition {
 		},
 		Refine:  refineFetch,
 		Traffic: fetchTraffic,
+		Check:   checkFetch,
 		Changes: func(_ *schema.Graph, site component.Site) bool {
 			return !component.Absent(site, "method") && !strings.EqualFold(component.Fixed(site, "method").Str(), http.MethodGet)
 		},

@@ -18,7 +18,7 @@ func serviceDefinition() *component.Definition {
 			"It posts its other inputs as JSON to the service's `/invoke`. The reply, whatever its status, must be a JSON object, and its properties are the outputs.",
 		Ports: component.Ports{
 			Inputs: []component.Port{
-				{Name: "$service", Type: component.String, Accepts: component.String, Required: true, Doc: "The service's URL, without `/invoke`."},
+				{Name: "$service", Type: component.String, Accepts: component.String, Required: true, IsURL: true, Doc: "The service's URL, without `/invoke`."},
 			},
 			OpenInputs:   "are sent to the service",
 			OtherOutputs: component.AnyOthers,
