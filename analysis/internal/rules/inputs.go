@@ -280,7 +280,12 @@ func (g *graphCheck) checkWireTypes() {
 		}
 		var f *Finding
 		if given := fmt.Sprintf("port %s of %s has the type %s", quote(edge.Out), g.named(edge.From), out.Type); !out.Type.Overlaps(in.Accepts) {
-			f = g.reportWire(edge, "", "%s, and %s fails unless its %s has the type %s: convert the value, or correct the schema", given, describeNode(target), quote(edge.In), in.Accepts)
+			f = g.reportWire(edge, "", "%s, and %s fails unless its %s has the type %s: ", given, describeNode(target), quote(edge.In), in.Accepts)
+			if out.Schema == nil {
+				f.Message += adviceOnType(g.Node(edge.FromNode), in, out.Type.Shape())
+			} else {
+				f.Message += "convert the value, or correct the schema"
+			}
 			f.Severity = Warning
 		} else {
 			f = g.reportWire(edge, "", "%s, but %s declares the type %s for %s", given, describeNode(target), in.Type, quote(edge.In))

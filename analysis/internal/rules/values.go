@@ -104,6 +104,11 @@ func (g *graphCheck) checkCarriedType(edge *schema.Edge, in *component.Port) boo
 }
 
 func adviceOnType(source *sema.Node, in *component.Port, given *shape.Shape) string {
+	for _, other := range source.Ports.Outputs {
+		if slices.Contains(in.Aliases, other.Name) && other.Type.Overlaps(in.Accepts) {
+			return "wire its port " + quote(other.Name) + " instead"
+		}
+	}
 	for _, field := range given.Fields() {
 		if field.Shape != nil && !refuses(in, field.Shape) && field.Shape.Items().Kinds() == in.Type.Shape().Items().Kinds() {
 			return "take out its " + quote(field.Name) + " first"

@@ -237,7 +237,7 @@ func TestNestedPatternsAreRead(t *testing.T) {
 	for _, code := range []string{
 		"x => " + strings.Repeat("(a = ", 8) + "1" + strings.Repeat(") => 1", 8),
 		"x => {" + strings.Repeat("x.b.map((a) => { if (a) /[/'(]/.test(`(${(a) / 2}'`); // it's (\n", 30) + strings.Repeat("})", 30) + "}",
-		"x => " + strings.Repeat("[a = ", 100) + "1" + strings.Repeat("] = x", 100),
+		"x => " + strings.Repeat("[a = ", 100) + "1" + strings.Repeat("] = x.b", 100),
 		"x => " + strings.Repeat("({a = ", 50) + "1" + strings.Repeat("} = x)", 50),
 		"function (" + strings.Repeat("[{a: ", 50) + "b" + strings.Repeat(" = 1} = {}] = []", 50) + ") { return b }",
 	} {

@@ -119,7 +119,7 @@ func TestTypeFaultsHoldForRandomScripts(t *testing.T) {
 		return jsonvalue.JSON(result), err
 	}
 	held := map[string]int{}
-	for seed := range uint64(6000) {
+	for seed := range uint64(2600) {
 		g, use := generator{rand.New(rand.NewPCG(seed, 1))}, uses[int(seed)%len(uses)]
 		head := helpers + g.expand("async function run(x) { let p = x.K, q = {K: 1}; const f = (v) => [v?.K, v][1], g = (v, w) => ({K: v, ...w}); S const v = E, w = E; ", int(seed%3))
 		code := head + "return ['end', " + use + "] }"

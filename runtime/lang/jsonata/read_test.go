@@ -183,6 +183,9 @@ func TestTypeFaultsHoldForRandomExpressions(t *testing.T) {
 			if fault.Span.Start != strings.Index(marked, "«") || fault.Kind != reading.WrongType && fault.Kind != reading.NeverTrue {
 				continue
 			}
+			if !fault.Fails && strings.Contains(fault.Detail, "argument 2") {
+				continue // It may have no value, and the function may do without.
+			}
 			result, found, err := expression.Evaluate(t.Context(), newHost(), document)
 			isEmptyList := result == 0.0 || result == "" // Of that, $sum and $join have a value.
 			holds := err != nil || !fault.Fails && (!found || fault.Kind == reading.NeverTrue && result == false || strings.Contains(fault.Detail, "a list of") && isEmptyList)

@@ -43,7 +43,7 @@ func text() *component.Definition {
 		Settings:    settings(),
 		Ports: component.Ports{
 			Inputs: append(questionPorts(),
-				component.Port{Name: "tools", Type: component.Array, Default: []value.Value{},
+				component.Port{Name: "tools", Type: component.Array, Aliases: []string{"functions"}, Default: []value.Value{},
 					Doc: "The functions that the model may call, each with a `name`, a `description` and `parameters`, and any of Google's own tools, such as `{\"googleSearch\": {}}`."},
 				component.Port{Name: "useStreaming", Type: component.Boolean, Default: false,
 					Doc: "Deprecated: asks for a stream even when nobody watches. The outputs are the same."},
@@ -51,6 +51,7 @@ func text() *component.Definition {
 			OneOf:   []string{"text", "context"},
 			Outputs: slices.Insert(answerPorts(), 0, component.Port{Name: "context", Type: component.Object, Doc: "The model's turn, with its `role` and `parts`."}),
 		},
+		Check: checkQuestion,
 		Gives: func(flow component.Flow) *shape.Shape {
 			return shape.Overlay(component.Giving("context", shape.Content()), answerShape(flow))
 		},
@@ -70,9 +71,9 @@ func agent() *component.Definition {
 		Settings:    settings(),
 		Ports: component.Ports{
 			Inputs: append(questionPorts(),
-				component.Port{Name: "tools", Type: component.Array, Default: []value.Value{}, Holds: component.BoardList,
+				component.Port{Name: "tools", Type: component.Array, Aliases: []string{"functions"}, Default: []value.Value{}, Holds: component.BoardList,
 					Doc: "The boards that the model may call, each as `invoke` takes it. The model sees a board's `title`, its `description`, and the ports of its entry inputs."},
-				component.Port{Name: "maxRounds", Type: component.Number, Default: defaultRounds,
+				component.Port{Name: "maxRounds", Type: component.Number, Default: defaultRounds, Aliases: []string{"maxIterations", "maxTurns", "maxSteps"},
 					Doc: "How many answers in a row may call tools before the node fails."},
 			),
 			OneOf:   []string{"text", "context"},
@@ -81,6 +82,7 @@ func agent() *component.Definition {
 		Gives:   answerShape,
 		Traffic: traffic,
 		Run:     runAgent,
+		Check:   checkQuestion,
 	}
 }
 
@@ -95,29 +97,30 @@ func settings() []component.Setting {
 func questionPorts() []component.Port {
 	none := []value.Value{}
 	return []component.Port{
-		{Name: "text", Type: component.String, Default: "",
+		{Name: "text", Type: component.String, Default: "", Aliases: []string{"prompt", "input", "message", "question"},
 			Doc: "What the user says, added to `context` as its last turn."},
-		{Name: "context", Type: component.Array, Default: none,
+		{Name: "context", Type: component.Array, Accepts: component.Array, Default: none, Aliases: []string{"messages", "history", "contents", "conversation"},
 			Doc: "The conversation so far: turns with a `role` and `parts`. `$metadata` turns are left out, and what follows a `functionCall` is sent as its response. " +
 				"If the model spoke last, the user says `" + goOn + "`"},
-		{Name: "systemInstruction", Type: component.String | component.Object, Default: "",
-			Doc: "Standing orders for the model: a string, or an object with `parts`."},
+		{Name: "systemInstruction", Type: component.String | component.Object, Accepts: component.String | component.Object, Default: "",
+			Aliases: []string{"system", "systemPrompt", "systemMessage", "instruction", "instructions", "persona"},
+			Doc:     "Standing orders for the model: a string, or an object with `parts`."},
 		{Name: "model", Type: component.String, Default: flashModel, Choices: []string{flashModel, liteModel, proModel, "openai/", "anthropic/"},
 			Doc: "A Gemini model's name, `openai/NAME` for any server that speaks Chat Completions, or `anthropic/NAME`. " +
 				"A retired Gemini model is sent as the current one of its kind. The config's `model` replaces those and the default, and `--model` replaces any."},
-		{Name: "schema", Type: component.Object | component.String, Holds: component.ValueSchema,
+		{Name: "schema", Type: component.Object | component.String, Holds: component.ValueSchema, Aliases: []string{"responseSchema", "responseFormat", "jsonSchema"},
 			Doc: "A JSON Schema of the answer. One that does not fit is asked for again with its fault, as `retry` allows."},
 		{Name: "responseMimeType", Type: component.String, Default: plainText, Choices: []string{plainText, jsonText},
 			Allowed: []string{plainText, jsonText, "application/xml", "application/yaml", "text/x.enum"},
 			Doc:     "The form of the answer. With JSON and no `tools`, the model's earlier function calls are left out of the conversation."},
-		{Name: "generationConfig", Type: component.Object,
+		{Name: "generationConfig", Type: component.Object, Accepts: component.Object, Keys: generationKeys,
 			Doc: "Settings under Gemini's names, such as `temperature` and `maxOutputTokens`. Gemini gets them as they are, and one that another provider cannot take fails the node. " +
 				"The ports `responseMimeType` and `stopSequences` fill those keys where they are absent."},
 		{Name: "safetySettings", Type: component.Array, Default: none,
 			Doc: "For Gemini alone, a `threshold` for each `category` of harm. An empty list turns off the blocking of harassment, and of sexual and dangerous content."},
-		{Name: "stopSequences", Type: component.Array, Default: none,
+		{Name: "stopSequences", Type: component.Array, Default: none, Aliases: []string{"stop"},
 			Doc: "Strings at which the model stops."},
-		{Name: "retry", Type: component.Number, Default: defaultRetries,
+		{Name: "retry", Type: component.Number, Default: defaultRetries, Aliases: []string{"retries", "maxRetries"},
 			Doc: "How many more times to ask after HTTP 408, 429 or 5xx, a network failure, or an answer that is empty, malformed or does not fit `schema`. " +
 				"The wait doubles from a second, unless the service names one."},
 	}
