@@ -8,8 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"go.lsp.dev/protocol"
-
 	"bgltools/lsp/internal/custom"
 	"bgltools/lsp/internal/lsptest"
 )
@@ -58,10 +56,10 @@ func TestAnInputsFileHidesNoEditOfItsFields(t *testing.T) {
 	c := editing(t, lsptest.Pulling, asking(`"cups": {"type": "number", "default": 1}, "tea": {"enum": ["green", "black"]}, "heat": {"type": "number"}`))
 	shown := func() string {
 		reply := start(t, c, custom.CommandRun, custom.Argument{})
-		file := lsptest.Wait(c, protocol.MethodWindowShowDocument, func(p *protocol.ShowDocumentParams) bool { return strings.HasSuffix(string(p.URI), "inputs.json") })
+		file := awaitShown(c, "inputs.json")
 		start(t, c, custom.CommandStop, custom.Argument{})()
 		reply()
-		return file.URI.FsPath()
+		return file
 	}
 	if err := os.WriteFile(shown(), []byte(`{"cups": 5, "tea": "black", "heat": 80}`), 0o600); err != nil {
 		t.Fatal(err)
@@ -86,4 +84,19 @@ func TestAPasswordOrAStoredKeyIsNeitherShownNorRemembered(t *testing.T) {
 	if text := string(sent); strings.Contains(text, password) || strings.Contains(text, key) || !strings.Contains(string(*remembered[0]), `"3"`) {
 		t.Errorf("the editor got %s", text)
 	}
+}
+
+func TestAQuestionShowsWhatWasWiredIntoIt(t *testing.T) {
+	approval := boardOf([]string{scriptNode("plan", "return 'Refund 40'"), nodeOf("ask", "input", `"schema": {"properties": {"approved": {"type": "boolean"}}}`)}, "plan.result>ask.action")
+	c := editing(t, withPlugin, approval)
+	typing(c)
+	start(t, c, custom.CommandRun, custom.Argument{})()
+	if wired := lsptest.Wait[custom.InputRequest](c, custom.MethodInput, nil).Wired; len(wired) != 1 || wired[0].Port != "action" || wired[0].Text != "Refund 40" {
+		t.Errorf("got %+v", wired)
+	}
+
+	plain := editing(t, lsptest.Plain, approval)
+	start(t, plain, custom.CommandRun, custom.Argument{Detach: true})()
+	awaitMessage(plain, "ask (action: Refund 40): fill in")
+	expectText(t, contentOf(t, awaitShown(plain, "result.txt")), "question ask\n  action: Refund 40")
 }

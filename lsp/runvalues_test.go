@@ -231,7 +231,7 @@ func TestModelsVisitShowsItsTrafficAndRunsAgainUnderTheRunsGrants(t *testing.T) 
 	expectText(t, fmt.Sprint(visit.Sections), `"totalTokenCount": 42`, "1. POST 127.0.0.1", `{"text": "Say hello"}`, `"status": 200`, `"X-Goog-Api-Key": "***"`)
 
 	c.Replace(board, "Say hello", "Say more")
-	expectText(t, fmt.Sprintf("%s", perform(c, visit.Again)), `"text":"***"`)
+	expectText(t, fmt.Sprintf("%s", perform(c, visit.Again).Outputs), `"text":"***"`)
 	expectText(t, fmt.Sprint(lastVisitOf(c, 2, "", "model").Visit.Sections), "Say more")
 	if secrets, hosts := len(lsptest.Unread[struct{}](c, custom.MethodSecret)), len(lsptest.Unread[struct{}](c, custom.MethodHost)); secrets != 1 || hosts != 1 || calls.Load() != 2 {
 		t.Errorf("got %d and %d questions, and %d calls", secrets, hosts, calls.Load())
@@ -256,7 +256,7 @@ func TestNodeRunsAgainOnRealSecretsAndStoredData(t *testing.T) {
 	grantingOnce(c)
 	expectReply(t, execute(t, c, custom.CommandRun), "done")
 	sent := perform(c, lastVisitOf(c, 1, "", "send").Visit.Again)
-	expectText(t, fmt.Sprintf("%s", sent), `"data":"iVBOR/8="`, fmt.Sprintf(`"keyLength":%d`, len(secretValue)))
+	expectText(t, fmt.Sprintf("%s", sent.Outputs), `"data":"iVBOR/8="`, fmt.Sprintf(`"keyLength":%d`, len(secretValue)))
 	expectReply(t, perform(c, lastVisitOf(c, 1, "", "recall").Visit.Again), `done {"note":"kept"}`)
 }
 

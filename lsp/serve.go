@@ -33,10 +33,12 @@ type Options struct {
 	Components *component.Registry
 	// Secrets, AllowHosts and TrustHosts are granted to every run, as by bglrun's flags.
 	Secrets, AllowHosts, TrustHosts []string
+	// Model, if set, replaces that of every node, as bglrun's flag does.
+	Model string
 }
 
 func (o Options) standing() job.Standing {
-	return job.Standing{Secrets: o.Secrets, AllowHosts: o.AllowHosts, TrustHosts: o.TrustHosts}
+	return job.Standing{Secrets: o.Secrets, AllowHosts: o.AllowHosts, TrustHosts: o.TrustHosts, Model: o.Model}
 }
 
 // Serve speaks LSP until the client exits or vanishes, or ctx ends. No run

@@ -47,7 +47,10 @@ func run() int {
 		fmt.Fprintln(os.Stderr, "bglls:", err)
 		return cli.ExitUsage
 	}
-	options := lsp.Options{Version: cli.Version(), Log: os.Stderr, Secrets: granted.Secrets, AllowHosts: granted.AllowHosts, TrustHosts: granted.TrustHosts}
+	options := lsp.Options{
+		Version: cli.Version(), Log: os.Stderr,
+		Secrets: granted.Secrets, AllowHosts: granted.AllowHosts, TrustHosts: granted.TrustHosts, Model: grants.Model(),
+	}
 	if cli.IsTerminal(os.Stdin) {
 		fmt.Fprintln(os.Stderr, "bglls: waiting for an editor on standard input; see bglls --help")
 	}

@@ -45,6 +45,10 @@ vim.api.nvim_create_user_command("BglStop", function()
   require("bgl.commands").stop()
 end, { desc = "Stop this board's runs, or all runs if it has none" })
 
+vim.api.nvim_create_user_command("BglGoOn", function()
+  require("bgl.commands").go_on()
+end, { desc = "Go on with a run that failed or was stopped, on the current text" })
+
 vim.api.nvim_create_user_command("BglOutput", function()
   require("bgl.commands").output()
 end, { desc = "Show the output of a run" })

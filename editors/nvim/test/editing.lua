@@ -41,7 +41,7 @@ end
 tests["diagnostics are pushed, and follow an edit to a called board"] = function()
   local called = editor.open_board(boards.greeting, "called.bgl.json")
   local caller = editor.open_board(boards.showing("invoke", { ["$board"] = "called.bgl.json", who = "Ada" }), "caller.bgl.json")
-  editor.equal(vim.lsp.get_clients()[1].capabilities.textDocument.diagnostic, nil)
+  editor.equal(vim.lsp.get_clients()[1].server_capabilities.diagnosticProvider, nil)
   local function problems()
     return vim.diagnostic.get(caller, { severity = { min = vim.diagnostic.severity.WARN } })
   end

@@ -10,7 +10,7 @@ vim.opt.runtimepath:prepend(editor.plugin)
 vim.cmd.runtime("plugin/bgl.lua")
 
 local passed, failed = 0, 0
-for _, suite in ipairs({ "setup", "editing", "strings", "running", "values", "asking", "debugging", "testing", "screen" }) do
+for _, suite in ipairs({ "setup", "editing", "strings", "running", "values", "asking", "lasting", "debugging", "testing", "screen" }) do
   for name, test in vim.spairs(require(suite)) do
     if (suite .. ": " .. name):find(arg[1] or "", 1, true) then
       editor.reset()

@@ -103,9 +103,9 @@ tests["the failure's line leads to the script, and r runs the mended text"] = fu
   editor.wait_for_output("< result: out of tea")
 end
 
-tests["a stall is explained though another branch gave an output"] = function()
-  local shown = editor.text(run_to_end(boards.stalling, "no output"))
-  assert(shown:find("< text: 1") and shown:find('"join" .* waited for "b" from "half"'), shown)
+tests["a run with no output is not called done, and its stall is explained"] = function()
+  local shown = editor.text(run_to_end((boards.stalling:gsub('"out": "a", "to": "say"', '"out": "c", "to": "say"')), "no output"))
+  assert(shown:find('"join" .* waited for "b" from "half"'), shown)
 end
 
 tests["endless output stays bounded"] = function()

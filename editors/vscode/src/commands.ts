@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import type { Answers } from "./answers";
 import type { GraphPanel } from "./graphPanel";
 import type { Target } from "./protocol";
+import type { Run } from "./run";
 import type { Runs } from "./runs";
 import type { Secrets } from "./secrets";
 import type { Server } from "./server";
@@ -27,6 +28,7 @@ export function registerCommands(server: Server, runs: Runs, graphPanel: GraphPa
       if (target) await server.execute("bgl.debug", [{ program: uri.toString(), graph: target.graph, start: target.start }]);
     },
     "bgl.runAgain": () => runs.selected && server.runAgain(runs.selected),
+    "bgl.goOnWithRun": () => runs.selected && goOn(server, runs.selected, "goOn"),
     "bgl.saveRunAsTest": () => runs.selected && saveAsTest(server, runs, runs.selected),
     "bgl.stopBoard": async (argument) => {
       const ofBoard = runs.live.filter((run) => run.started.uri === boardOf(argument)?.toString());
@@ -50,6 +52,13 @@ export function registerCommands(server: Server, runs: Runs, graphPanel: GraphPa
     "bgl.restartServer": () => server.restart(),
   };
   return Object.entries(commands).map(([name, handler]) => vscode.commands.registerCommand(name, handler));
+}
+
+/** Goes on with a run that failed or was stopped. "resend" also sends the request that it refused. */
+export async function goOn(server: Server, run: Run, how: "goOn" | "resend"): Promise<void> {
+  const command = run.canGoOn ? run.end?.[how] : undefined;
+  if (!command) throw new Error("Only a run that failed or was stopped can go on, once, and while its server lives.");
+  await server.execute(command.command, command.arguments);
 }
 
 /** The graph and label to run. The user is asked only if there is a choice; the graph at the cursor comes first. */

@@ -15,7 +15,10 @@ export interface AnswerKinds {
 
 export type Answer = AnswerKinds[keyof AnswerKinds] | null;
 
-export type Entry = (Event & { event: "input" | "output" | "log" }) | (Event & { event: "end"; status: string }) | { event: "gap"; text: string };
+export type Entry = (Event & { event: "input" | "output" | "log" }) | (Event & { event: "end"; status: string }) | { event: "gap"; text: string } | (Draft & { event: "draft" });
+
+/** A model's answer as it was streamed. */
+export type Draft = At & { text: string };
 
 export type Visit = At & { number: number };
 
@@ -44,6 +47,7 @@ export interface RunSummary {
   status: string;
   ended: boolean;
   saveable: boolean;
+  canGoOn: boolean;
   question?: Question & { id: number };
 }
 
@@ -55,6 +59,8 @@ export interface RunPanelUpdate {
   fresh: boolean;
   entries: Tail<Entry>;
   visits: Tail<Visit>;
+  /** The end of the answer that is growing. */
+  draft?: Draft;
 }
 
 /** The visit whose values are shown. There are no `details` while none is. */
@@ -75,7 +81,7 @@ export interface PickedFiles {
 
 export type RunPanelAction =
   | { type: "drawn" }
-  | { type: "select" | "stop" | "again" | "saveTest"; run: number }
+  | { type: "select" | "stop" | "again" | "goOn" | "resend" | "saveTest"; run: number }
   | { type: "pickFiles"; run: number; question: number; field: string }
   | { type: "answer"; question: number; answer: Answer }
   | { type: "reveal"; at: At }

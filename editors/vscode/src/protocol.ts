@@ -23,6 +23,7 @@ export interface Commands {
   "bgl.editGraph": { params: GraphEdit; result: GraphEdited };
   "bgl.run": { params: Argument; result: Reply };
   "bgl.invoke": { params: Argument; result: Reply };
+  "bgl.goOn": { params: Argument; result: Reply };
   "bgl.stop": { params: Argument; result: null };
   "bgl.openString": { params: StringParams; result: StringDocument };
   "bgl.test": { params: TestSelection; result: null };
@@ -285,6 +286,7 @@ export interface InputRequest extends At {
   title: string;
   description?: string;
   fields: Field[];
+  wired?: Part[]; // the values that were wired into the input; show them, since the answer may approve them
   problem?: string; // what was wrong with the last answer
   repeated?: boolean; // this run has asked for these fields before
 }
@@ -311,6 +313,23 @@ export interface Field {
   text: string; // the pre-fill: the last answer, else the default, else the first example
   problem?: string; // what was wrong with this field
 }
+
+/** Part is a piece of a port's value, ready to show. */
+export interface Part {
+  port: string;
+  title: string; // the port's title or name, with the speaker where the value is a conversation
+  kind: PartKind;
+  text: string; // a string, a model's text, or any other value as indented JSON
+  mimeType?: string; // an image's
+  data?: string; // an image, in base64
+  markdown?: boolean; // the text is meant to be read as Markdown
+  turn?: number; // in a model's content, the turn that holds the part, from 1
+  speaker?: string; // that turn's role
+  earlier?: boolean; // the run has shown that turn before
+}
+
+/** PartKind tells how a part is shown. */
+export type PartKind = "text" | "json" | "image";
 
 /** InputAnswer holds what was typed, by field name. */
 export interface InputAnswer {
@@ -377,8 +396,9 @@ export interface Argument {
   graph?: string; // a pointer
   inputs?: unknown[]; // the answers; even an empty list means that the run never asks
   detach?: boolean; // without `inputs`, the reply is null, as soon as the run has started
-  run?: number; // the run to stop, or the one that made `visit`
+  run?: number; // the run to stop or to go on with, or the one that made `visit`
   visit?: number; // the visit to make again
+  resend?: boolean; // in going on, send the request that the run refused, though it may be done twice
 }
 
 /** Reply is how a run ended. */
@@ -386,6 +406,7 @@ export interface Reply {
   reason: "done" | "stalled" | "waiting" | "error" | "cancelled" | "step-limit" | "timeout";
   outputs: Output[];
   message?: string;
+  reused?: number; // how many replies of the earlier run it used in going on
 }
 
 /** Output is one output of a Reply. */
@@ -408,6 +429,7 @@ export interface RunStarted {
   graph: string;
   title: string; // such as `Run chat.bgl.json`
   again: Command; // execute this to run again
+  goesOnWith?: number; // the earlier run, whose `goOn` and `resend` are now void
 }
 
 /** RunEvents is a batch of what a run did. */
@@ -419,13 +441,15 @@ export interface RunEvents {
 
 /** Event is something that a run did. The comments say which kinds have each field. */
 export interface Event extends At {
-  event: "visit" | "wait" | "pause" | "input" | "output" | "log" | "end";
+  event: "visit" | "wait" | "pause" | "input" | "output" | "log" | "delta" | "end";
   visit?: number; // visit: its number in the run, from 1
   callers?: At[]; // pause, where the debugger has stopped the run: the rest of the path, innermost first
   values?: unknown; // input, output: the raw values
   parts?: Part[]; // input, output: how to show them
   level?: "log" | "info" | "warn" | "error" | "debug"; // log
-  text?: string; // log; wait: what the node waits for, such as `a reply from example.com`, or "" when the wait is over
+  text?: string; // log; wait: what the node waits for, such as `a reply from example.com`, or "" when the wait is over; delta: more of a model's answer
+  reset?: boolean; // delta: the latest answer is withdrawn
+  last?: boolean; // delta: that answer grows no more, so further text begins another
   reason?: "done" | "stalled" | "waiting" | "error" | "cancelled" | "step-limit" | "timeout"; // end
   summary?: string; // end: a sentence for the user, the cause included
   message?: string; // end: the cause of an "error", for which `At` is the node that failed
@@ -435,24 +459,9 @@ export interface Event extends At {
   rejected?: string[]; // end: the names of the secrets that a service rejected
   saveable?: boolean; // end: `bgl.saveTest` can make a case of the run
   case?: TestResult; // end: the verdict, where a test's case was debugged
+  goOn?: Command; // end: goes on with a run that failed or was stopped
+  resend?: Command; // end: does so too, and sends what the run refused: a request that may be done twice; never make it a default
 }
-
-/** Part is a piece of a port's value, ready to show. */
-export interface Part {
-  port: string;
-  title: string; // the port's title or name, with the speaker where the value is a conversation
-  kind: PartKind;
-  text: string; // a string, a model's text, or any other value as indented JSON
-  mimeType?: string; // an image's
-  data?: string; // an image, in base64
-  markdown?: boolean; // the text is meant to be read as Markdown
-  turn?: number; // in a model's content, the turn that holds the part, from 1
-  speaker?: string; // that turn's role
-  earlier?: boolean; // the run has shown that turn before
-}
-
-/** PartKind tells how a part is shown. */
-export type PartKind = "text" | "json" | "image";
 
 /** Step is one line of an explanation. */
 export interface Step {

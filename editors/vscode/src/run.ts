@@ -1,11 +1,12 @@
 import { graphOf } from "./at";
 import { BoundedList } from "./boundedList";
-import type { Answer, Entry, NodeRun, Question, RunSummary, Visit } from "./messages";
+import type { Answer, Draft, Entry, NodeRun, Question, RunSummary, Visit } from "./messages";
 import type { At, Event, Part, RunEvents, RunStarted, VisitParams } from "./protocol";
 
 const maxEntries = 500;
 const maxEntryCharacters = 16_000_000;
 const maxVisits = 500;
+const shownDraftLength = 10_000;
 const topicLength = 40;
 
 const statusOfEnd: Record<Required<Event>["reason"], string> = {
@@ -31,6 +32,8 @@ export class Run {
   lostServer = false;
   /** It has been saved as a test. */
   isSaved = false;
+  /** A later run has taken over its journal. */
+  hasGoneOn = false;
 
   private readonly nodeRunsByFile = new Map<string, Map<string, NodeRun>>();
   private readonly startedAt = Date.now();
@@ -39,6 +42,8 @@ export class Run {
   private current?: NodeRun;
   /** The path at which the debugger holds the run, innermost first. */
   private pausedAt: At[] = [];
+  /** The latest answer of a model. It becomes an entry when something follows it, unless that is an output with its text. */
+  private draft?: Draft & { isWhole: boolean };
   private visitCount = 0;
   private gaveOutput = false;
 
@@ -54,6 +59,16 @@ export class Run {
     return this.started.again.command === "bgl.runNode";
   }
 
+  get canGoOn(): boolean {
+    return !!this.end?.goOn && !this.lostServer && !this.hasGoneOn;
+  }
+
+  get shownDraft(): Draft | undefined {
+    if (!this.draft?.text) return undefined;
+    const { text } = this.draft;
+    return { ...this.draft, text: text.length > shownDraftLength ? `…${text.slice(1 - shownDraftLength)}` : text };
+  }
+
   get summary(): RunSummary {
     const [open] = this.questions;
     const status = this.end ? this.statusOf(this.end) : open ? "waiting" : this.pausedAt.length > 0 ? "paused" : "running";
@@ -67,6 +82,7 @@ export class Run {
       status,
       ended: !!this.end,
       saveable: !!this.end?.saveable && !this.lostServer && !this.isSaved,
+      canGoOn: this.canGoOn,
       question: open && { ...open[1].question, id: open[0] },
     };
   }
@@ -124,8 +140,14 @@ export class Run {
       case "wait":
         this.doing = { at, waitsFor: event.text, since: Date.now() };
         break;
+      case "delta":
+        if (event.reset) this.draft = undefined;
+        if (this.draft?.isWhole) this.keepDraft();
+        this.draft = { ...at, text: (this.draft?.text ?? "") + (event.text ?? ""), isWhole: !!event.last };
+        break;
       case "input":
       case "output": {
+        this.keepDraft(event.parts);
         const characters = event.parts?.reduce((sum, part) => sum + (part.data ?? part.text).length, 0);
         this.entries.add({ ...at, event: event.event, parts: event.parts }, characters);
         if (event.event === "input") this.topic ??= topicOf(event.parts ?? []);
@@ -141,6 +163,14 @@ export class Run {
     }
   }
 
+  /** `next` are the parts that follow. An answer that is still growing stays below them. */
+  private keepDraft(next?: Part[]): void {
+    if (!this.draft || (next && !this.draft.isWhole)) return;
+    const text = this.draft.text.trim();
+    if (text !== "" && !next?.some((part) => part.text.includes(text))) this.entries.add({ ...this.draft, event: "draft" }, text.length);
+    this.draft = undefined;
+  }
+
   private moveTo(at: At): void {
     const nodeRun = this.nodeRun(at);
     if (!nodeRun) return;
@@ -153,6 +183,7 @@ export class Run {
 
   private finish(end: Event): void {
     this.end = end;
+    this.keepDraft();
     this.entries.add({ ...end, event: "end", status: this.statusOf(end) });
     if (this.current) this.current.state = undefined;
     const mark = (at: At, state: NodeRun["state"]) => {

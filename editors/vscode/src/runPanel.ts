@@ -1,5 +1,6 @@
 import * as path from "node:path";
 import * as vscode from "vscode";
+import { goOn } from "./commands";
 import type { Loaded, PickedFiles, RunPanelAction, RunPanelUpdate } from "./messages";
 import { showError } from "./notify";
 import { loadPage } from "./page";
@@ -74,6 +75,12 @@ export class RunPanel implements vscode.WebviewViewProvider {
         if (run) await (action.type === "stop" ? this.server.stopRun(run) : this.server.runAgain(run));
         break;
       }
+      case "goOn":
+      case "resend": {
+        const run = this.runs.get(action.run);
+        if (run) await goOn(this.server, run, action.type);
+        break;
+      }
       case "saveTest": {
         const run = this.runs.get(action.run);
         if (run) await saveAsTest(this.server, this.runs, run);
@@ -119,6 +126,7 @@ export class RunPanel implements vscode.WebviewViewProvider {
       fresh: !seen,
       entries: run.entries.since(seen?.entries ?? 0),
       visits: run.visits.since(seen?.visits ?? 0),
+      draft: run.shownDraft,
     } satisfies RunPanelUpdate);
     this.visitReader.follow(run, !seen);
     this.shown = { run: run.id, entries: run.entries.total, visits: run.visits.total };

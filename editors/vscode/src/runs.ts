@@ -25,6 +25,7 @@ export class Runs {
 
   start(started: RunStarted): void {
     const oldest = this.all.filter((run) => run.end).slice(0, -maxEndedRuns);
+    for (const run of this.all) run.hasGoneOn ||= run.started.run === started.goesOnWith;
     this.selected = new Run(++this.lastRunId, started);
     this.all = [...this.all.filter((run) => !oldest.includes(run)), this.selected];
     this.changed.fire();

@@ -82,6 +82,17 @@ export const mayBeStuck = board(
   [wire("ask", "spins", "spin", "spins"), wire("spin", "result", "say", "text")],
 );
 
+/** Asks a model, asks the user about its answer, and then fails on a misspelt name. */
+export const streamed = board(
+  [
+    { id: "model", type: "text", configuration: { model: "openai/small", text: "Hi" } },
+    input("ask", { verdict: { type: "string", title: "Verdict" } }),
+    script("note", "function run({ verdict }) { return verdic; }"),
+    output("say"),
+  ],
+  [wire("model", "text", "ask", "proposal"), wire("ask", "verdict", "note", "verdict"), wire("note", "result", "say", "text")],
+);
+
 export const endless = board([constants("tick", { text: "again" }, start()), output("tock")], [wire("tick", "text", "tock", "text"), { from: "tock", to: "tick" }]);
 
 export const wordy = board([script("write", "function run() { return 'a'.repeat(10000) + 'tail'; }"), output("say")], [wire("write", "result", "say", "text")]);

@@ -8,6 +8,7 @@ import { CodeServer, required } from "./codeServer";
 import { debuggingFiles, debuggingTests } from "./debugging";
 import { editingFiles, editingTests } from "./editing";
 import { graphFiles, graphTests } from "./graph";
+import { lastingFiles, lastingTests, Model } from "./lasting";
 import { runningFiles, runningTests } from "./running";
 import "./runMemory";
 import { talkingFiles, talkingTests } from "./talking";
@@ -22,18 +23,20 @@ const maskedOutput = `*** has ${secretValue.length} characters`;
 
 describe("VS Code", () => {
   const codeServer = new CodeServer();
+  const model = new Model();
   let vscode: Workbench;
 
   before(async () => {
-    await codeServer.start({ "bgl.trace.server": "verbose" }, { BGL_TEST_TOKEN: "from-env" });
+    await codeServer.start({ "bgl.trace.server": "verbose" }, { BGL_TEST_TOKEN: "from-env", OPENAI_BASE_URL: await model.start() });
     const secretFiles = {
       "secret.bgl.json": boards.secret("API_KEY"),
       "spare.bgl.json": boards.secret("SPARE_KEY"),
       "environment.bgl.json": boards.secret("BGL_TEST_TOKEN"),
     };
-    vscode = await codeServer.open("boards à la carte", { ...editingFiles, ...stringFiles, ...runningFiles, ...talkingFiles, ...graphFiles, ...debuggingFiles, ...valueFiles, ...testingFiles, ...secretFiles });
+    vscode = await codeServer.open("boards à la carte", { ...editingFiles, ...stringFiles, ...runningFiles, ...talkingFiles, ...lastingFiles, ...graphFiles, ...debuggingFiles, ...valueFiles, ...testingFiles, ...secretFiles });
   });
   after(() => codeServer.stop());
+  after(() => model.stop());
   afterEach(async (test) => {
     if ("passed" in test && test.passed) return;
     const file = path.join(import.meta.dirname, test.name.replace(/\W+/g, "-"));
@@ -47,6 +50,7 @@ describe("VS Code", () => {
   describe("strings", () => stringTests(() => vscode));
   describe("the run panel", () => runningTests(() => vscode));
   describe("talking", () => talkingTests(() => vscode));
+  describe("lasting runs", () => lastingTests(() => vscode, model));
   describe("the graph", () => graphTests(() => vscode));
   describe("values of visits", () => valueTests(() => vscode));
   describe("the debugger", () => debuggingTests(() => vscode));

@@ -48,6 +48,17 @@ describe("a run's memory", () => {
     assert.equal(statusAfter(output("tea"), { ...done, case: { uri: "", name: "", seconds: 0, failures } }), "case failed");
   });
 
+  it("keeps a streamed answer, unless it is withdrawn or an output repeats it", () => {
+    const kept = (...events: Event[]) => {
+      const run = newRun();
+      run.record({ events: [...events, { event: "end", reason: "done" }] });
+      return run.entries.since(0).added.flatMap((entry) => (entry.event === "draft" ? [entry.text] : []));
+    };
+    const piece = (text: string, last = false): Event => ({ event: "delta", text, last });
+    assert.deepEqual(kept(piece("a"), piece("b", true), piece("c", true), output("c!")), ["ab"]);
+    assert.deepEqual(kept(piece("a", true), { event: "delta", reset: true, last: true }, piece("b")), ["b"]);
+  });
+
   it("counts what the server left out", () => {
     const run = newRun();
     run.record({ events: [{ event: "visit", visit: 10 }], dropped: { visits: 9, logs: 3 } });

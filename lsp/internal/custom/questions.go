@@ -1,6 +1,10 @@
 package custom
 
-import "go.lsp.dev/uri"
+import (
+	"go.lsp.dev/uri"
+
+	"bgltools/runtime/prompt"
+)
 
 const (
 	// MethodInput asks for a form to be filled in.
@@ -29,11 +33,12 @@ const (
 type InputRequest struct {
 	Run int `json:"run"`
 	At
-	Title       string  `json:"title"`
-	Description string  `json:"description,omitzero"`
-	Fields      []Field `json:"fields"`
-	Problem     string  `json:"problem,omitzero"`  // what was wrong with the last answer
-	Repeated    bool    `json:"repeated,omitzero"` // this run has asked for these fields before
+	Title       string        `json:"title"`
+	Description string        `json:"description,omitzero"`
+	Fields      []Field       `json:"fields"`
+	Wired       []prompt.Part `json:"wired,omitzero"`    // the values that were wired into the input; show them, since the answer may approve them
+	Problem     string        `json:"problem,omitzero"`  // what was wrong with the last answer
+	Repeated    bool          `json:"repeated,omitzero"` // this run has asked for these fields before
 }
 
 // Field is one question of a form.

@@ -18,7 +18,11 @@ const (
 	//
 	//bgl:command Argument => Reply
 	CommandInvoke = "bgl.invoke"
-	// CommandStop stops one run, or all runs of a file.
+	// CommandGoOn runs a board again, on its current text, with the answers and replies of a run that failed or was stopped.
+	//
+	//bgl:command Argument => Reply
+	CommandGoOn = "bgl.goOn"
+	// CommandStop stops one run, or all runs of a file. A request that changes something is let end, unless the run is stopped twice.
 	//
 	//bgl:command Argument => nil
 	CommandStop = "bgl.stop"
@@ -51,8 +55,9 @@ type Argument struct {
 	Graph  string            `json:"graph,omitzero"`  // a pointer
 	Inputs []json.RawMessage `json:"inputs,omitzero"` // the answers; even an empty list means that the run never asks
 	Detach bool              `json:"detach,omitzero"` // without `inputs`, the reply is null, as soon as the run has started
-	Run    int               `json:"run,omitzero"`    // the run to stop, or the one that made `visit`
+	Run    int               `json:"run,omitzero"`    // the run to stop or to go on with, or the one that made `visit`
 	Visit  int               `json:"visit,omitzero"`  // the visit to make again
+	Resend bool              `json:"resend,omitzero"` // in going on, send the request that the run refused, though it may be done twice
 }
 
 // Reply is how a run ended.
@@ -60,6 +65,7 @@ type Reply struct {
 	Reason  string   `json:"reason" enum:"done stalled waiting error cancelled step-limit timeout"`
 	Outputs []Output `json:"outputs"`
 	Message string   `json:"message,omitzero"`
+	Reused  int      `json:"reused,omitzero"` // how many replies of the earlier run it used in going on
 }
 
 // Output is one output of a Reply.
@@ -70,13 +76,14 @@ type Output struct {
 
 // RunStarted announces a run.
 type RunStarted struct {
-	Run   int              `json:"run"` // unique while the server lives
-	URI   uri.URI          `json:"uri"`
-	Mode  string           `json:"mode" enum:"run invoke"`
-	Start string           `json:"start"`
-	Graph string           `json:"graph"`
-	Title string           `json:"title"` // such as `Run chat.bgl.json`
-	Again protocol.Command `json:"again"` // execute this to run again
+	Run        int              `json:"run"` // unique while the server lives
+	URI        uri.URI          `json:"uri"`
+	Mode       string           `json:"mode" enum:"run invoke"`
+	Start      string           `json:"start"`
+	Graph      string           `json:"graph"`
+	Title      string           `json:"title"`               // such as `Run chat.bgl.json`
+	Again      protocol.Command `json:"again"`               // execute this to run again
+	GoesOnWith int              `json:"goesOnWith,omitzero"` // the earlier run, whose `goOn` and `resend` are now void
 }
 
 // RunEvents is a batch of what a run did.
@@ -110,12 +117,13 @@ const (
 	EventInput  = "input"
 	EventOutput = "output"
 	EventLog    = "log"
+	EventDelta  = "delta"
 	EventEnd    = "end"
 )
 
 // Event is something that a run did. The comments say which kinds have each field.
 type Event struct {
-	Kind string `json:"event" enum:"visit wait pause input output log end"`
+	Kind string `json:"event" enum:"visit wait pause input output log delta end"`
 	At
 
 	Visit int `json:"visit,omitzero"` // visit: its number in the run, from 1
@@ -126,7 +134,10 @@ type Event struct {
 	Parts  []prompt.Part   `json:"parts,omitzero"`  // input, output: how to show them
 
 	Level string  `json:"level,omitzero" enum:"log info warn error debug"` // log
-	Text  *string `json:"text,omitzero"`                                   // log; wait: what the node waits for, such as `a reply from example.com`, or "" when the wait is over
+	Text  *string `json:"text,omitzero"`                                   // log; wait: what the node waits for, such as `a reply from example.com`, or "" when the wait is over; delta: more of a model's answer
+
+	Reset bool `json:"reset,omitzero"` // delta: the latest answer is withdrawn
+	Last  bool `json:"last,omitzero"`  // delta: that answer grows no more, so further text begins another
 
 	Reason   string            `json:"reason,omitzero" enum:"done stalled waiting error cancelled step-limit timeout"` // end
 	Summary  string            `json:"summary,omitzero"`                                                               // end: a sentence for the user, the cause included
@@ -137,6 +148,8 @@ type Event struct {
 	Rejected []string          `json:"rejected,omitzero"`                                                              // end: the names of the secrets that a service rejected
 	Saveable bool              `json:"saveable,omitzero"`                                                              // end: `bgl.saveTest` can make a case of the run
 	Case     *TestResult       `json:"case,omitzero"`                                                                  // end: the verdict, where a test's case was debugged
+	GoOn     *protocol.Command `json:"goOn,omitzero"`                                                                  // end: goes on with a run that failed or was stopped
+	Resend   *protocol.Command `json:"resend,omitzero"`                                                                // end: does so too, and sends what the run refused: a request that may be done twice; never make it a default
 }
 
 // Step is one line of an explanation.

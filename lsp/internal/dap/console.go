@@ -1,6 +1,7 @@
 package dap
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -26,8 +27,15 @@ type console struct {
 // acceptance is typed for the value in brackets, since editors send no empty line.
 const acceptance = "."
 
+// longestWired is the most bytes that are printed of a value that was wired into an input.
+const longestWired = 1 << 20
+
 func (c *console) Input(ctx context.Context, form *custom.InputRequest) (*custom.InputAnswer, error) {
 	texts, heading := map[string]string{}, "input "+printable.Line(form.Title)+"\n"
+	for _, part := range form.Wired {
+		text := printable.Text(printable.CutBytes(cmp.Or(part.MimeType, part.Text), longestWired))
+		heading += "  " + printable.Line(part.Title) + ": " + strings.ReplaceAll(text, "\n", "\n    ") + "\n"
+	}
 	for _, field := range form.Fields {
 		if field.Password {
 			return nil, fmt.Errorf(`%q is a password, which the debug console would show: give the answers as "inputs" in the launch configuration`, field.Name)

@@ -156,3 +156,21 @@ func TestATestsCaseRunsWithItsMocks(t *testing.T) {
 		c.wantRefusal("launch", object{"program": c.path("a.bgltest.json"), "case": name}, message)
 	}
 }
+
+func TestTheConsoleShowsWiredValuesAndTakesNoPassword(t *testing.T) {
+	asking := func(property string) string {
+		return `{"nodes": [{"id": "plan", "type": "passthrough", "configuration": {"action": "Refund 40"}},
+			{"id": "ask", "type": "input", "configuration": {"schema": {"properties": {"reply": ` + property + `}}}}],
+			"edges": [{"from": "plan", "out": "action", "to": "ask", "in": "action"}]}`
+	}
+	c := launchBoard(t, asking("{}"), nil)
+	c.call("configurationDone", nil, nil)
+	c.await("output")
+	var question godap.OutputEventBody
+	c.decode(c.await("output"), &question)
+	want(t, question.Output, "input ask\n  action: Refund 40\n  reply:\n")
+
+	c = launchBoard(t, asking(`{"format": "password"}`), object{"noDebug": true})
+	c.start()
+	c.wantPrinted("is a password")
+}

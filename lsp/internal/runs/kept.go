@@ -36,7 +36,9 @@ func (m *manager) keep(r *run) {
 		if other.outcome.Load() == nil {
 			continue
 		}
-		if count, size = count+1, size+other.history.Size()+other.outcome.Load().Case.Size(); other != r && (count > maxKeptRuns || size > maxKeptSize) {
+		count++
+		size += other.history.Size() + other.outcome.Load().Case.Size() + other.journalSize()
+		if other != r && (count > maxKeptRuns || size > maxKeptSize) {
 			k.runs = slices.Delete(k.runs, i, i+1)
 			m.documents.remove(other.id)
 		}

@@ -54,8 +54,11 @@ func (m *manager) commandsFor(v *server.View, t target) []protocol.Command {
 	isOfTarget := func(r *run) bool {
 		return r.path == t.graph.Doc.Location && r.argument.Graph == argument.Graph && r.label() == t.label
 	}
-	// A plug-in has a Stop of its own.
-	if !v.Server.Client.HasPlugin && len(m.runs.matching(isOfTarget)) > 0 {
+	if v.Server.Client.HasPlugin {
+		return commands // It has a Stop and a Go on of its own.
+	}
+	commands = append(commands, m.kept.goOnCommands(isOfTarget)...)
+	if len(m.runs.matching(isOfTarget)) > 0 {
 		commands = append(commands, server.Command("Stop", custom.CommandStop, custom.Argument{URI: argument.URI}))
 	}
 	return commands

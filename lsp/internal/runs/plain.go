@@ -1,6 +1,7 @@
 package runs
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
@@ -42,9 +43,11 @@ type plainFrontEnd struct {
 	rewrite    *time.Timer // set while the result document lags behind
 	opened     bool
 	failed     bool
-	messages   int
-	unshown    *custom.Event // the last output, if it has had no message
-	outputs    int
+	// isReplaying is set until a run that goes on asks something. Its earlier outputs have had their messages.
+	isReplaying bool
+	messages    int
+	unshown     *custom.Event // the last output, if it has had no message
+	outputs     int
 }
 
 func (a *plainFrontEnd) begin(ctx context.Context, request *job.Request, token protocol.ProgressToken) {
@@ -60,6 +63,7 @@ func (a *plainFrontEnd) begin(ctx context.Context, request *job.Request, token p
 	name, _, _ := strings.Cut(filepath.Base(a.path), ".")
 	request.InputsFolder = filepath.Join(folder, "bglls", fmt.Sprintf("%.40s-%.6x", name, sha256.Sum256([]byte(a.path))))
 	a.transcript = transcript.New(filepath.Join(request.InputsFolder, "results"), a.title())
+	a.isReplaying = a.earlier != 0
 	a.progress = a.server.BeginProgress(ctx, token, server.Inert(a.title()), a.stop)
 	a.server.refreshLenses()
 }
@@ -77,13 +81,17 @@ func (a *plainFrontEnd) end(outcome *job.Outcome) {
 		}
 	}
 	a.transcript.End(explained)
+	end.Summary = strings.ReplaceAll(end.Summary, "\n", " ")
+	if end.GoOn != nil && end.Resend == nil && end.Reason != string(runtime.Waiting) {
+		end.Summary += ` (The code action "Go on" continues it.)`
+	}
 	a.catchUp(a.outputs > 0 || end.Reason != string(runtime.Cancelled))
 	switch {
 	case end.Reason == string(runtime.Failed):
 		a.server.Show(protocol.MessageTypeError, end.Summary)
 	case end.Reason == string(runtime.Done) && a.outputs == 0:
 		a.server.Show(protocol.MessageTypeWarning, end.Summary)
-	case end.Reason != string(runtime.Done) || a.outputs > messagesInARow:
+	case end.Reason != string(runtime.Done) || a.outputs > messagesInARow || a.earlier != 0:
 		a.server.Show(protocol.MessageTypeInfo, end.Summary)
 	}
 }
@@ -100,7 +108,8 @@ func (a *plainFrontEnd) Events(batch *custom.RunEvents) {
 			a.progress.Say("running")
 		case custom.EventOutput:
 			a.outputs++
-			if a.unshown = &batch.Events[i]; a.messages < messagesInARow {
+			a.unshown = &batch.Events[i]
+			if a.messages < messagesInARow && !a.isReplaying {
 				a.showOutput()
 			}
 		}
@@ -116,11 +125,17 @@ func (a *plainFrontEnd) Events(batch *custom.RunEvents) {
 	}
 }
 
-// showOutput leaves out a conversation's earlier turns, which would crowd out the reply.
 func (a *plainFrontEnd) showOutput() {
+	a.server.Show(protocol.MessageTypeInfo, printable.CutBytes(a.unshown.Node+" → "+inBrief(a.unshown.Parts), longestMessage))
+	a.unshown = nil
+	a.messages++
+}
+
+// inBrief leaves out a conversation's earlier turns, which would crowd out the reply.
+func inBrief(parts []prompt.Part) string {
 	var pieces []string
 	port, portStart, title := "", 0, ""
-	for _, part := range a.unshown.Parts {
+	for _, part := range parts {
 		if part.Port != port {
 			port, portStart = part.Port, len(pieces)
 		} else if part.Title != title {
@@ -131,12 +146,7 @@ func (a *plainFrontEnd) showOutput() {
 		}
 		pieces = append(pieces, title+": "+strings.Join(strings.Fields(printable.CutBytes(part.Text, 4*longestMessage)), " "))
 	}
-	if len(pieces) == 0 {
-		pieces = []string{"no values"}
-	}
-	a.server.Show(protocol.MessageTypeInfo, printable.CutBytes(a.unshown.Node+" → "+strings.Join(pieces, "; "), longestMessage))
-	a.unshown = nil
-	a.messages++
+	return cmp.Or(strings.Join(pieces, "; "), "no values")
 }
 
 // catchUp gives the user all that the run has to show, before it waits or ends.
@@ -181,13 +191,19 @@ func (a *plainFrontEnd) ShowInputsFile(ctx context.Context, file *job.InputsFile
 		return
 	}
 	a.awaitsFile.Store(true)
+	a.isReplaying = false
+	about := file.Title
+	if len(file.Wired) > 0 {
+		a.transcript.AddQuestion(file.Title, file.Wired)
+		about += " (" + printable.CutBytes(inBrief(file.Wired), longestMessage) + ")"
+	}
 	a.progress.Say("waiting for the inputs file to be saved")
-	a.catchUp(a.outputs > 0)
+	a.catchUp(a.outputs > 0 || len(file.Wired) > 0)
 	name := file.Path
 	if a.showFile(ctx, file.Path, true) {
 		name = filepath.Base(name)
 	}
-	message := fmt.Sprintf("%s: fill in %s and save it to go on. %s", file.Title, name, printable.CutBytes(describeFields(file.Fields), longestMessage))
+	message := fmt.Sprintf("%s: fill in %s and save it to go on. %s", about, name, printable.CutBytes(describeFields(file.Fields), longestMessage))
 	a.server.Show(protocol.MessageTypeInfo, strings.TrimSpace(message))
 }
 

@@ -3,6 +3,7 @@ package runs
 import (
 	"context"
 	"fmt"
+	"sync"
 
 	"go.lsp.dev/protocol"
 
@@ -17,7 +18,9 @@ import (
 type pluginFrontEnd struct {
 	*run
 	progress *server.Progress
-	history  prompt.History
+
+	mu      sync.Mutex
+	history prompt.History
 }
 
 func (a *pluginFrontEnd) begin(ctx context.Context, request *job.Request, token protocol.ProgressToken) {
@@ -25,7 +28,7 @@ func (a *pluginFrontEnd) begin(ctx context.Context, request *job.Request, token 
 	request.LastAnswers, request.Hidden = a.recall(ctx)
 	a.server.Peer.Notify(custom.MethodRunStarted, &custom.RunStarted{
 		Run: a.id, URI: a.argument.URI, Mode: a.mode(), Start: a.label(), Graph: a.argument.Graph, Title: a.title(),
-		Again: a.againCommand(),
+		Again: a.againCommand(), GoesOnWith: a.earlier,
 	})
 	if token != nil {
 		a.progress = a.server.BeginProgress(ctx, token, a.title(), a.stop)
@@ -63,13 +66,22 @@ func (a *pluginFrontEnd) openFailure(outcome *job.Outcome) *protocol.Command {
 func (a *pluginFrontEnd) Events(batch *custom.RunEvents) {
 	batch.Run = a.id
 	for _, event := range batch.Events {
-		a.history.Mark(event.Parts)
+		a.markEarlier(event.Parts)
 	}
 	a.server.Peer.Notify(custom.MethodRunEvents, batch)
 }
 
+func (a *pluginFrontEnd) markEarlier(parts []prompt.Part) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.history.Mark(parts)
+}
+
 func (a *pluginFrontEnd) Input(ctx context.Context, form *custom.InputRequest) (answer *custom.InputAnswer, err error) {
 	form.Run = a.id
+	if form.Problem == "" {
+		a.markEarlier(form.Wired)
+	}
 	err = a.server.Peer.Call(ctx, custom.MethodInput, form, &answer)
 	return answer, err
 }

@@ -23,6 +23,7 @@ import (
 	"bgltools/lsp/internal/runs/job"
 	"bgltools/lsp/internal/runs/tests"
 	"bgltools/lsp/internal/server"
+	"bgltools/runtime/journal"
 	"bgltools/runtime/worker"
 	"bgltools/runtime/worker/rpc"
 	"bgltools/schema"
@@ -52,6 +53,11 @@ type run struct {
 	path     string
 	// again is set on a run that repeats one visit of another.
 	again *history.Repeat
+	// earlier is the number of the run that this one goes on with, or 0. resends lets it send what that refused.
+	earlier int
+	resends bool
+	// journal is set once the run has ended, for as long as it can go on.
+	journal atomic.Pointer[journal.Memory]
 	// debugging is set on a run under the debugger.
 	debugging *debugging
 	grants    *grants
@@ -59,9 +65,10 @@ type run struct {
 	// outcome is set once the run has ended.
 	outcome atomic.Pointer[job.Outcome]
 
-	stopped context.Context
-	stop    context.CancelFunc
-	ended   chan struct{}
+	// abandoned ends on a second stop.
+	stopped, abandoned context.Context
+	stop, abandon      context.CancelFunc
+	ended              chan struct{}
 	// awaitsFile is set while it waits for an inputs file to be saved.
 	awaitsFile atomic.Bool
 
@@ -110,7 +117,8 @@ func Feature(s *server.Server, reporter *diagnostics.Reporter, standing job.Stan
 			}),
 		},
 		Commands: server.Routes{
-			custom.CommandRun: m.executeCommand, custom.CommandInvoke: m.executeCommand, custom.CommandRunNode: m.executeCommand, custom.CommandStop: m.executeCommand,
+			custom.CommandRun: m.executeCommand, custom.CommandInvoke: m.executeCommand, custom.CommandRunNode: m.executeCommand,
+			custom.CommandGoOn: m.executeCommand, custom.CommandStop: m.executeCommand,
 			custom.CommandOpenVisit: server.OnCommand(m.openVisit), custom.CommandDebug: server.OnCommand(m.startDebugging),
 			custom.CommandTest: server.OnCommand(ifTrusted(m, tests.Start)), custom.CommandSaveTest: server.OnCommand(ifTrusted(m, m.saveTest)),
 		},
@@ -141,11 +149,22 @@ func (m *manager) executeCommand(_ *server.Server, body []byte) (any, error) {
 	v := m.View()
 	path := v.Path(argument.URI)
 	if params.Command == custom.CommandStop {
-		m.runs.stop(func(r *run) bool { return r.path == path && cmp.Or(argument.Run, r.id) == r.id })
+		for _, r := range m.runs.matching(func(r *run) bool { return r.path == path && cmp.Or(argument.Run, r.id) == r.id }) {
+			if r.stopped.Err() != nil {
+				r.abandon()
+			}
+			r.stop()
+		}
 		return nil, nil
 	}
 	r := m.newRun(v, params.Command, argument)
-	if err := m.runs.admit(r); err != nil {
+	if params.Command == custom.CommandGoOn {
+		err = r.goOnWith()
+	}
+	if err == nil {
+		err = m.runs.admit(r)
+	}
+	if err != nil {
 		return nil, server.Refusal(err)
 	}
 	return rpc.Work(func(ctx context.Context) (any, error) { return r.execute(ctx, params.WorkDoneToken) }), nil
@@ -214,6 +233,13 @@ func (r *run) prepare() (*job.Request, error) {
 	for doc := range r.Documents() {
 		request.Open[doc.Path] = doc.URI
 	}
+	request.Journal, request.Abandoned = r.newJournal(), r.abandoned
+	if r.earlier != 0 {
+		var err error
+		if request.Journal, err = r.takeJournal(); err != nil {
+			return nil, err
+		}
+	}
 	return request, nil
 }
 
@@ -227,13 +253,14 @@ func (r *run) perform(request *job.Request, token protocol.ProgressToken) *custo
 	r.server.keep(r)
 	front.begin(r.stopped, request, token)
 	outcome := job.Run(r.stopped, request, front)
+	r.offerToGoOn(request.Journal, outcome)
 	r.outcome.Store(outcome)
 	r.server.keep(r)
 	r.server.marks.replace(r.server, r.path, outcome)
 	r.grants.reject(outcome.End.Rejected)
 	r.server.grants.reject(outcome.End.Rejected)
 	front.end(outcome)
-	return &custom.Reply{Reason: outcome.End.Reason, Outputs: outcome.Outputs, Message: outcome.End.Message}
+	return &custom.Reply{Reason: outcome.End.Reason, Outputs: outcome.Outputs, Message: outcome.End.Message, Reused: outcome.Reused}
 }
 
 // Text implements job.User.
@@ -280,6 +307,7 @@ func (rs *activeRuns) admit(r *run) error {
 	rs.lastID++
 	r.id = rs.lastID
 	r.stopped, r.stop = context.WithCancel(context.Background())
+	r.abandoned, r.abandon = context.WithCancel(context.Background())
 	rs.active = append(rs.active, r)
 	return nil
 }

@@ -81,7 +81,7 @@ func (r *run) saveRefusal() error {
 	case outcome == nil:
 		return errors.New("the run has not ended: stop it at a prompt, or let it finish")
 	case outcome.Case == nil:
-		return errors.New("only a whole run of a board, without the debugger, can be saved as a test")
+		return errors.New("only a whole run of a board, without the debugger or Go on, can be saved as a test")
 	case outcome.Case.Refusal != "":
 		return errors.New("the run cannot be saved as a test: " + outcome.Case.Refusal)
 	case !r.argument.URI.IsFile():

@@ -154,13 +154,16 @@ function M.stop()
 end
 
 function M.trace()
-  local run = runs.shown_in(vim.api.nvim_get_current_buf()) or runs.filter(function()
-    return true
-  end)[1]
+  local run = runs.current()
   if run then
     require("bgl.trace").open(run)
-  else
-    text.notify("no board has run yet", vim.log.levels.INFO)
+  end
+end
+
+function M.go_on()
+  local run = runs.current()
+  if run then
+    run:go_on()
   end
 end
 

@@ -21,6 +21,7 @@ local namespace = vim.api.nvim_create_namespace("bgl.output")
 ---@field private last integer
 ---@field private height integer
 ---@field private bytes integer
+---@field private is_growing? boolean the next append replaces the last entry
 local Output = {}
 Output.__index = Output
 
@@ -48,7 +49,7 @@ function Output:show()
   end
   local win = window.showing("bglrun") or window.split(self.buf, false)
   vim.api.nvim_win_set_buf(win, self.buf)
-  window.configure(win, "<CR> go to node  t trace  r again  s stop  q close")
+  window.configure(win, "<CR> go to node  t trace  r again  c go on  s stop  q close")
   vim.api.nvim_win_set_cursor(win, { self.height + 1, 0 })
 end
 
@@ -101,18 +102,36 @@ function Output:trim()
   end
 end
 
+---@private
+function Output:remove_last()
+  local entry = self.entries[self.last]
+  local from, to = self.height + 1 - entry.height, self.height + 1
+  vim.api.nvim_buf_clear_namespace(self.buf, namespace, from, to)
+  vim.api.nvim_buf_set_lines(self.buf, from, to, true, {})
+  self.entries[self.last] = nil
+  self.last, self.height, self.bytes = self.last - 1, self.height - entry.height, self.bytes - entry.bytes
+end
+
 ---Adds entries and drops the oldest beyond the limits. A window whose cursor is on the last line follows.
 ---@param entries bgl.Entry[]
-function Output:append(entries)
-  if #entries == 0 or not self:exists() then
+---@param growing? bgl.Entry goes last, and only until the next call
+function Output:append(entries, growing)
+  if #entries == 0 and not growing and not self.is_growing or not self:exists() then
     return
   end
   local following = vim.tbl_filter(function(win)
     return vim.api.nvim_win_get_cursor(win)[1] == self.height + 1
   end, vim.fn.win_findbuf(self.buf))
   vim.bo[self.buf].modifiable = true
+  if self.is_growing then
+    self:remove_last()
+  end
   for _, entry in ipairs(entries) do
     self:write(entry)
+  end
+  self.is_growing = growing ~= nil
+  if growing then
+    self:write(growing)
   end
   self:trim()
   vim.bo[self.buf].modifiable = false

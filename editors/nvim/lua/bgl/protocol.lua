@@ -206,6 +206,7 @@
 ---@field title string
 ---@field description? string
 ---@field fields bgl.Field[]
+---@field wired? bgl.Part[] # the values that were wired into the input; show them, since the answer may approve them
 ---@field problem? string # what was wrong with the last answer
 ---@field repeated? boolean # this run has asked for these fields before
 
@@ -229,6 +230,22 @@
 ---@field message? boolean # it takes a chat's next message, so Enter should not send the form while all such are empty
 ---@field text string # the pre-fill: the last answer, else the default, else the first example
 ---@field problem? string # what was wrong with this field
+
+---Part is a piece of a port's value, ready to show.
+---@class bgl.Part
+---@field port string
+---@field title string # the port's title or name, with the speaker where the value is a conversation
+---@field kind bgl.PartKind
+---@field text string # a string, a model's text, or any other value as indented JSON
+---@field mimeType? string # an image's
+---@field data? string # an image, in base64
+---@field markdown? boolean # the text is meant to be read as Markdown
+---@field turn? integer # in a model's content, the turn that holds the part, from 1
+---@field speaker? string # that turn's role
+---@field earlier? boolean # the run has shown that turn before
+
+---PartKind tells how a part is shown.
+---@alias bgl.PartKind "text"|"json"|"image"
 
 ---InputAnswer holds what was typed, by field name.
 ---@class bgl.InputAnswer
@@ -286,14 +303,16 @@
 ---@field graph? string # a pointer
 ---@field inputs? any[] # the answers; even an empty list means that the run never asks
 ---@field detach? boolean # without `inputs`, the reply is null, as soon as the run has started
----@field run? integer # the run to stop, or the one that made `visit`
+---@field run? integer # the run to stop or to go on with, or the one that made `visit`
 ---@field visit? integer # the visit to make again
+---@field resend? boolean # in going on, send the request that the run refused, though it may be done twice
 
 ---Reply is how a run ended.
 ---@class bgl.Reply
 ---@field reason "done"|"stalled"|"waiting"|"error"|"cancelled"|"step-limit"|"timeout"
 ---@field outputs bgl.Output[]
 ---@field message? string
+---@field reused? integer # how many replies of the earlier run it used in going on
 
 ---Output is one output of a Reply.
 ---@class bgl.Output
@@ -313,6 +332,7 @@
 ---@field graph string
 ---@field title string # such as `Run chat.bgl.json`
 ---@field again lsp.Command # execute this to run again
+---@field goesOnWith? integer # the earlier run, whose `goOn` and `resend` are now void
 
 ---RunEvents is a batch of what a run did.
 ---@class bgl.RunEvents
@@ -322,13 +342,15 @@
 
 ---Event is something that a run did. The comments say which kinds have each field.
 ---@class bgl.Event: bgl.At
----@field event "visit"|"wait"|"pause"|"input"|"output"|"log"|"end"
+---@field event "visit"|"wait"|"pause"|"input"|"output"|"log"|"delta"|"end"
 ---@field visit? integer # visit: its number in the run, from 1
 ---@field callers? bgl.At[] # pause, where the debugger has stopped the run: the rest of the path, innermost first
 ---@field values? any # input, output: the raw values
 ---@field parts? bgl.Part[] # input, output: how to show them
 ---@field level? "log"|"info"|"warn"|"error"|"debug" # log
----@field text? string # log; wait: what the node waits for, such as `a reply from example.com`, or "" when the wait is over
+---@field text? string # log; wait: what the node waits for, such as `a reply from example.com`, or "" when the wait is over; delta: more of a model's answer
+---@field reset? boolean # delta: the latest answer is withdrawn
+---@field last? boolean # delta: that answer grows no more, so further text begins another
 ---@field reason? "done"|"stalled"|"waiting"|"error"|"cancelled"|"step-limit"|"timeout" # end
 ---@field summary? string # end: a sentence for the user, the cause included
 ---@field message? string # end: the cause of an "error", for which `At` is the node that failed
@@ -338,22 +360,8 @@
 ---@field rejected? string[] # end: the names of the secrets that a service rejected
 ---@field saveable? boolean # end: `bgl.saveTest` can make a case of the run
 ---@field case? bgl.TestResult # end: the verdict, where a test's case was debugged
-
----Part is a piece of a port's value, ready to show.
----@class bgl.Part
----@field port string
----@field title string # the port's title or name, with the speaker where the value is a conversation
----@field kind bgl.PartKind
----@field text string # a string, a model's text, or any other value as indented JSON
----@field mimeType? string # an image's
----@field data? string # an image, in base64
----@field markdown? boolean # the text is meant to be read as Markdown
----@field turn? integer # in a model's content, the turn that holds the part, from 1
----@field speaker? string # that turn's role
----@field earlier? boolean # the run has shown that turn before
-
----PartKind tells how a part is shown.
----@alias bgl.PartKind "text"|"json"|"image"
+---@field goOn? lsp.Command # end: goes on with a run that failed or was stopped
+---@field resend? lsp.Command # end: does so too, and sends what the run refused: a request that may be done twice; never make it a default
 
 ---Step is one line of an explanation.
 ---@class bgl.Step

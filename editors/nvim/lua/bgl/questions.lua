@@ -67,6 +67,9 @@ end
 ---@param form bgl.InputRequest
 ---@return bgl.InputAnswer?
 function M.input(dialog, form)
+  if form.wired and form.wired[1] and not form.problem then
+    dialog.run:show_wired(form)
+  end
   local texts, wrong = vim.empty_dict(), {}
   for _, field in ipairs(form.fields) do
     texts[field.name] = field.text

@@ -1,7 +1,7 @@
 -- The runs that are going on, and the last few that ended.
 local Output = require("bgl.output")
+local Transcript = require("bgl.transcript")
 local text = require("bgl.text")
-local transcript = require("bgl.transcript")
 
 local M = {}
 
@@ -11,6 +11,8 @@ local max_ended = 10
 ---@field client vim.lsp.Client
 ---@field started bgl.RunStarted
 ---@field output bgl.Output
+---@field transcript bgl.Transcript
+---@field go_on_command? lsp.Command
 ---@field ended boolean
 ---@field state string
 ---@field time string when it started
@@ -83,7 +85,14 @@ end
 ---@param message string
 ---@param group string
 function Run:add_message(message, group)
-  self.output:append({ { lines = { "· " .. text.line(message) }, group = group } })
+  self.transcript:add_message(message, group)
+  self.transcript:show_in(self.output)
+end
+
+---@param form bgl.InputRequest
+function Run:show_wired(form)
+  self.transcript:add_wired(form)
+  self.transcript:show_in(self.output)
 end
 
 ---@param state string
@@ -119,6 +128,13 @@ function Run:execute(command)
   end
 end
 
+function Run:go_on()
+  if not self.go_on_command then
+    return text.notify("only a run that failed or was stopped can go on")
+  end
+  self:execute(self.go_on_command)
+end
+
 function Run:again()
   self:stop()
   if self.started.again.command == "bgl.runNode" then
@@ -140,6 +156,9 @@ local function map_keys(run)
   end)
   map("r", "Run again", function()
     run:again()
+  end)
+  map("c", "Go on with a run that failed or was stopped", function()
+    run:go_on()
   end)
   map("s", "Stop the run", function()
     run:stop()
@@ -185,11 +204,24 @@ function M.shown_in(buf)
   end)[1]
 end
 
+---The run whose output the cursor is in, or else the last one. Tells the user if there is none.
+---@return bgl.Run?
+function M.current()
+  local run = M.shown_in(vim.api.nvim_get_current_buf()) or runs[#runs]
+  if not run then
+    text.notify("no board has run yet", vim.log.levels.INFO)
+  end
+  return run
+end
+
 ---@param client vim.lsp.Client
 ---@param started bgl.RunStarted
 function M.on_started(client, started)
   local output = Output.new(text.line(started.title))
   local run = setmetatable({ client = client, started = started, output = output, ended = false }, Run)
+  run.transcript = Transcript.new(client.offset_encoding, function(command)
+    run:execute(command)
+  end)
   table.insert(runs, run)
   run.time = vim.fn.strftime("%X")
   run:set_state("running")
@@ -210,9 +242,11 @@ function M.on_events(client, batch)
   for _, event in ipairs(batch.events) do
     run:record(event)
   end
-  run.output:append(transcript.entries(batch, client.offset_encoding))
+  run.transcript:add_batch(batch)
+  run.transcript:show_in(run.output)
   local last = batch.events[#batch.events]
   if last and last.event == "end" then
+    run.go_on_command = last.goOn
     run:finish(run:state_after(last))
     if vim.fn.bufwinid(run.output.buf) == -1 and last.reason ~= "cancelled" then
       local level = (run.state == "done" or run.state == "case passed") and vim.log.levels.INFO or vim.log.levels.WARN

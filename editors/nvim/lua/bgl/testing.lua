@@ -85,11 +85,9 @@ end
 ---Saves the run in the current split, or else the last one.
 ---@param name string empty for the server to choose one
 function M.save(name)
-  local last = runs.shown_in(vim.api.nvim_get_current_buf()) or runs.filter(function()
-    return true
-  end)[1]
+  local last = runs.current()
   if not last then
-    return text.notify("no board has run yet", vim.log.levels.INFO)
+    return
   end
   -- The test file opens in the current window, which must not be the output's.
   if runs.shown_in(vim.api.nvim_get_current_buf()) then

@@ -2,10 +2,10 @@
 local text = require("bgl.text")
 local window = require("bgl.window")
 
-local M = {}
-
 -- A longer text would push all else out, and a huge line makes every redraw slow.
 local max_text_lines, max_text_bytes = 1000, 50000
+-- An answer that grows is drawn many times a second.
+local max_tail_bytes = 10000
 
 local highlights = {
   BglTitle = "Title",
@@ -50,8 +50,18 @@ local function open_image(image)
   end
 end
 
+---The latest answer of a model. It becomes an entry when something follows it, unless that is an output with its text.
+---@class bgl.Draft
+---@field at bgl.At
+---@field pieces string[]
+---@field tail string the end of it, which shows while it grows
+---@field is_whole? boolean
+
+---Follows one run.
 ---@class bgl.Transcript
----@field entries bgl.Entry[]
+---@field private entries bgl.Entry[] those that the output has not got yet
+---@field private draft? bgl.Draft
+---@field private execute fun(command: lsp.Command)
 ---@field private encoding "utf-8"|"utf-16"|"utf-32"
 local Transcript = {}
 Transcript.__index = Transcript
@@ -106,7 +116,7 @@ local function is_new(part)
   return not part.earlier
 end
 
----@param event bgl.Event
+---@param event bgl.At|{ parts: bgl.Part[] }
 ---@param mark string
 ---@param group string
 function Transcript:add_parts(event, mark, group)
@@ -169,25 +179,83 @@ function Transcript:add_end(event)
   end
 end
 
+---@param delta bgl.Event
+function Transcript:add_delta(delta)
+  if delta.reset then
+    self.draft = nil
+  elseif self.draft and self.draft.is_whole then
+    self:keep_draft()
+  end
+  local draft = self.draft or { at = delta, pieces = {}, tail = "" }
+  table.insert(draft.pieces, delta.text)
+  draft.tail, draft.is_whole = draft.tail .. delta.text, delta.last
+  if #draft.tail > max_tail_bytes then
+    local start = #draft.tail - max_tail_bytes
+    draft.tail = "…" .. draft.tail:sub(start + vim.str_utf_start(draft.tail, start + 1) + 1)
+  end
+  self.draft = draft
+end
+
+---@param next? bgl.Part[] what follows; an answer that is still growing stays below that
+function Transcript:keep_draft(next)
+  local draft = self.draft
+  if not draft or next and not draft.is_whole then
+    return
+  end
+  self.draft = nil
+  local answer = vim.trim(table.concat(draft.pieces))
+  local is_repeated = vim.iter(next or {}):any(function(part)
+    return part.text:find(answer, 1, true) ~= nil
+  end)
+  if answer ~= "" and not is_repeated then
+    self:add("~ ", answer, "BglNote", draft.at).note = node_name(draft.at)
+  end
+end
+
+---Shows what a question is about.
+---@param form bgl.InputRequest
+function Transcript:add_wired(form)
+  self:keep_draft(form.wired)
+  self:add_parts(vim.tbl_extend("force", form, { parts = form.wired }), "?", "BglInput")
+end
+
+---@param message string
+---@param group string
+function Transcript:add_message(message, group)
+  self:add("· ", text.line(message), group)
+end
+
 function Transcript:add_gap()
   self:add("", "", "BglNote")
 end
 
 ---@param event bgl.Event
 function Transcript:add_event(event)
-  if event.event == "input" then
+  if event.event == "delta" then
+    self:add_delta(event)
+  elseif event.event == "input" then
+    self:keep_draft(event.parts)
     self:add_gap()
     self:add_parts(event, ">", "BglInput")
   elseif event.event == "output" then
+    self:keep_draft(event.parts)
     self:add_parts(event, "<", "BglOutput")
   elseif event.event == "log" then
     local label = ("· %s: "):format(text.line(event.level))
     self:add(label, event.text, log_groups[event.level] or "BglNote", event).note = node_name(event)
   elseif event.event == "end" then
+    self:keep_draft()
     self:add_gap()
     self:add_end(event)
     for _, failure in ipairs(event.case and event.case.failures or {}) do
       self:add("The case failed: ", failure.message, "BglError", { location = failure.location })
+    end
+    if event.resend then
+      self:add("· ", ("<CR> here: %s. It may then be done twice."):format(event.resend.title), "BglWarning").open = function()
+        self.execute(event.resend)
+      end
+    elseif event.goOn then
+      self:add("· ", "c goes on, with the answers and replies so far.", "BglNote")
     end
     for _, name in ipairs(event.rejected or {}) do
       self:add("· ", ("The service rejected %s: r runs again, and asks for a new value."):format(name), "BglWarning")
@@ -196,20 +264,35 @@ function Transcript:add_event(event)
 end
 
 ---@param batch bgl.RunEvents
----@param encoding "utf-8"|"utf-16"|"utf-32"
----@return bgl.Entry[]
-function M.entries(batch, encoding)
-  local transcript = setmetatable({ entries = {}, encoding = encoding }, Transcript)
+function Transcript:add_batch(batch)
   for _, kind in ipairs({ "outputs", "logs" }) do
     local count = (batch.dropped or {})[kind]
     if count then
-      transcript:add("· ", ("%s left out: %d"):format(kind, count), "BglWarning")
+      self:add("· ", ("%s left out: %d"):format(kind, count), "BglWarning")
     end
   end
   for _, event in ipairs(batch.events) do
-    transcript:add_event(event)
+    self:add_event(event)
   end
-  return transcript.entries
 end
 
-return M
+---Gives an output what has been added, and the answer that is growing.
+---@param output bgl.Output
+function Transcript:show_in(output)
+  local entries, draft = self.entries, self.draft
+  self.entries = {}
+  if draft and draft.tail ~= "" then
+    self:add("~ ", draft.tail, "BglNote", draft.at).note = node_name(draft.at)
+  end
+  output:append(entries, self.entries[1])
+  self.entries = {}
+end
+
+---@param encoding "utf-8"|"utf-16"|"utf-32"
+---@param execute fun(command: lsp.Command)
+---@return bgl.Transcript
+function Transcript.new(encoding, execute)
+  return setmetatable({ entries = {}, encoding = encoding, execute = execute }, Transcript)
+end
+
+return Transcript

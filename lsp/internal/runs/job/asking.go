@@ -23,11 +23,12 @@ func (c *child) call(ctx context.Context, method string, params, result any) err
 }
 
 func (c *child) ask(ctx context.Context, form session.Form) (*value.Object, error) {
+	c.reportReuse()
 	if c.request.InputsFolder != "" {
 		return c.askByFile(ctx, form)
 	}
 	c.mu.Lock()
-	request := &custom.InputRequest{At: c.at(form.Place), Title: form.Title, Description: form.Description, Fields: fieldsOf(form)}
+	request := &custom.InputRequest{At: c.at(form.Place), Title: form.Title, Description: form.Description, Fields: fieldsOf(form), Wired: wiredOf(form)}
 	c.mu.Unlock()
 	c.answers.prefill(form, request)
 	for {
@@ -66,6 +67,14 @@ func (c *child) refuse(request *custom.InputRequest, typed map[string]string, pr
 			request.Problem = field.Title + ": " + field.Problem
 		}
 	}
+}
+
+func wiredOf(form session.Form) []prompt.Part {
+	parts := form.WiredParts()
+	if sizeOf(&custom.Event{Parts: parts}) > maxEventSize {
+		return notShown(tooLarge)
+	}
+	return parts
 }
 
 func fieldsOf(form session.Form) []custom.Field {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -13,6 +14,8 @@ import (
 // What a run may send, so that a board that prints without end does not flood the editor.
 const (
 	batchInterval = 100 * time.Millisecond
+	// shortestPause follows any batch. A model's answer waits no longer than that.
+	shortestPause = 20 * time.Millisecond
 	// burst is how many events of one kind can pass at once, and refill how many more after each interval.
 	burst  = 1_000
 	refill = 20
@@ -25,6 +28,8 @@ const (
 type queued struct {
 	custom.Event
 	order, size int
+	// growing holds the text of a delta that later ones may add to.
+	growing *strings.Builder
 }
 
 // lane queues the events of one kind, and drops the oldest beyond its credit.
@@ -37,6 +42,8 @@ type lane struct {
 type batcher struct {
 	send    func(*custom.RunEvents)
 	sending sync.Mutex
+	// hurry asks for a batch before the interval is over.
+	hurry chan struct{}
 
 	mu                    sync.Mutex
 	room                  sync.Cond
@@ -47,7 +54,7 @@ type batcher struct {
 }
 
 func newBatcher(send func(*custom.RunEvents)) *batcher {
-	b := &batcher{send: send}
+	b := &batcher{send: send, hurry: make(chan struct{}, 1)}
 	b.room.L = &b.mu
 	return b
 }
@@ -62,8 +69,11 @@ func (b *batcher) add(event custom.Event, certain bool) {
 	}
 	b.count++
 	b.size += size
-	next, l := queued{event, b.count, size}, &b.visits
+	next, l := queued{Event: event, order: b.count, size: size}, &b.visits
 	switch {
+	case event.Kind == custom.EventDelta:
+		b.addDelta(next)
+		return
 	case certain:
 		b.certain = append(b.certain, next)
 		return
@@ -84,6 +94,26 @@ func (b *batcher) add(event custom.Event, certain bool) {
 	}
 }
 
+// addDelta joins the pieces of an answer that come between two batches.
+func (b *batcher) addDelta(next queued) {
+	select {
+	case b.hurry <- struct{}{}:
+	default:
+	}
+	if len(b.certain) > 0 && !next.Last {
+		if last := &b.certain[len(b.certain)-1]; last.growing != nil {
+			last.growing.WriteString(*next.Text)
+			last.Text = new(last.growing.String())
+			return
+		}
+	}
+	if !next.Last {
+		next.growing = &strings.Builder{}
+		next.growing.WriteString(*next.Text)
+	}
+	b.certain = append(b.certain, next)
+}
+
 func sizeOf(event *custom.Event) int {
 	size := len(event.Values)
 	for _, id := range event.Path {
@@ -100,17 +130,23 @@ func sizeOf(event *custom.Event) int {
 
 // pace sends batches until ctx ends.
 func (b *batcher) pace(ctx context.Context) {
-	for intervals := 1; ; intervals = 1 + b.flush()/bytesPerInterval {
+	interval := time.NewTicker(batchInterval)
+	defer interval.Stop()
+	for {
 		select {
 		case <-ctx.Done():
 			return
-		case <-time.After(time.Duration(intervals) * batchInterval):
+		case <-b.hurry:
+		case <-interval.C:
+			b.mu.Lock()
+			for _, l := range b.lanes() {
+				l.spent = max(0, l.spent-refill)
+			}
+			b.mu.Unlock()
 		}
-		b.mu.Lock()
-		for _, l := range b.lanes() {
-			l.spent = max(0, l.spent-refill)
+		if size := b.flush(); size > 0 {
+			time.Sleep(max(shortestPause, time.Duration(size)*batchInterval/bytesPerInterval))
 		}
-		b.mu.Unlock()
 	}
 }
 

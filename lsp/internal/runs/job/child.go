@@ -8,13 +8,16 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"bgltools/lsp/internal/custom"
 	"bgltools/lsp/internal/dap/debuggee"
 	"bgltools/lsp/internal/runs/history"
 	"bgltools/runtime"
+	"bgltools/runtime/component"
 	"bgltools/runtime/host"
 	"bgltools/runtime/host/disk"
+	"bgltools/runtime/journal"
 	"bgltools/runtime/loader"
 	"bgltools/runtime/prompt"
 	"bgltools/runtime/session"
@@ -44,6 +47,9 @@ type child struct {
 	debuggee *debuggee.Debuggee
 	// capture is set for a run that can be saved as a test.
 	capture *testrun.Capture
+	// journal is set for a run that can go on later.
+	journal                     *journal.Journal
+	isRefused, hasReportedReuse atomic.Bool
 
 	// A run that is left behind, stuck, may wake while its outcome is being made.
 	mu      sync.Mutex
@@ -86,6 +92,9 @@ func (c *child) run(ctx context.Context) *Outcome {
 	if c.capture != nil {
 		outcome.Case = c.capture.End(run, result)
 	}
+	if c.journal != nil {
+		outcome.Reused, outcome.IsRefused = c.journal.Reused(), c.isRefused.Load()
+	}
 	if c.debuggee != nil {
 		outcome.Verdict = c.debuggee.Verdict
 	}
@@ -110,7 +119,13 @@ func (c *child) newSession(ctx context.Context) (*session.Session, error) {
 			return nil, err
 		}
 	}
-	if c.request.Repeat == nil && c.request.Debug == nil {
+	if c.request.Journal != nil {
+		if err := c.keepJournal(ctx, &options); err != nil {
+			return nil, err
+		}
+	}
+	// A run that goes on would make a case without the requests that its journal answers.
+	if c.request.Journal != nil && len(c.request.Journal.Past) == 0 {
 		c.capture = testrun.NewCapture(&options)
 	}
 	return session.New(options)
@@ -120,8 +135,8 @@ func (c *child) options() session.Options {
 	request := c.request
 	options := session.Options{
 		Source: session.Source{Files: loader.Cached(editorFiles{child: c}), Path: request.Path, Fragment: strings.ReplaceAll(request.Graph, "%", "%25")},
-		Invoke: request.Invoke, Start: request.Start,
-		Emit: c.emit, Visits: true, Waits: request.Visits, Advise: advise,
+		Invoke: request.Invoke, Start: request.Start, Model: request.Standing.Model,
+		Emit: c.emit, Visits: true, Waits: request.Visits, Deltas: request.Visits, Advise: advise,
 		Host: host.Options{
 			Secrets: slices.Concat(slices.Collect(maps.Keys(request.Secrets)), request.Standing.Secrets),
 			Hidden:  request.Hidden, AllowHosts: request.Standing.AllowHosts, TrustHosts: request.Standing.TrustHosts,
@@ -175,6 +190,9 @@ func (c *child) convert(e session.Event) (event custom.Event, certain bool) {
 	case session.Output:
 		event.Kind = custom.EventOutput
 		c.outputs.add(custom.Output{Node: e.ID(), Values: present(&event, e)})
+	case session.Delta:
+		event.Kind, certain = custom.EventDelta, true
+		event.Text, event.Reset, event.Last = &e.Delta.Text, e.Delta.Step == component.Withdrawn, e.Delta.Step != component.Grown
 	case session.Log:
 		event.Kind, event.Level, event.Text = custom.EventLog, e.Level, new(printable.CutBytes(e.Text, maxEventSize))
 	}
@@ -193,16 +211,21 @@ func present(event *custom.Event, e session.Event) []byte {
 		event.Parts = e.Parts()
 	}
 	if len(values) > maxEventSize || sizeOf(event) > maxOutputsSize {
-		refusal = fmt.Sprintf("larger than the limit of %d MB", maxEventSize>>20)
+		refusal = tooLarge
 	}
 	if refusal != "" {
-		text := "These values are " + refusal + " for the editor; bglrun prints them."
-		event.Values, event.Parts = []byte("{}"), []prompt.Part{{Title: "Not shown", Kind: prompt.TextPart, Text: text}}
+		event.Values, event.Parts = []byte("{}"), notShown(refusal)
 	}
 	if len(values) > maxOutputsSize {
 		return event.Values
 	}
 	return values
+}
+
+var tooLarge = fmt.Sprintf("larger than the limit of %d MB", maxEventSize>>20)
+
+func notShown(reason string) []prompt.Part {
+	return []prompt.Part{{Title: "Not shown", Kind: prompt.TextPart, Text: "These values are " + reason + " for the editor; bglrun prints them."}}
 }
 
 // editorFiles reads open files from the editor, and the rest from disk.

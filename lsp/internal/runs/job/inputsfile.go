@@ -23,7 +23,7 @@ const savePolling = 50 * time.Millisecond
 
 // askByFile has the user fill in a JSON file of values by port. The file stays, and so holds the last answers.
 func (c *child) askByFile(ctx context.Context, form session.Form) (*value.Object, error) {
-	file := &InputsFile{Path: c.inputsPath(form), Title: form.Title, Fields: fieldsOf(form)}
+	file := &InputsFile{Path: c.inputsPath(form), Title: form.Title, Fields: fieldsOf(form), Wired: wiredOf(form)}
 	if err := prefill(file.Path, form.Fields); err != nil {
 		return nil, fmt.Errorf("the inputs file cannot be written: %w", err)
 	}

@@ -3,6 +3,7 @@
 package job
 
 import (
+	"context"
 	"encoding/binary"
 	"encoding/json"
 	"hash/fnv"
@@ -13,6 +14,7 @@ import (
 	"bgltools/lsp/internal/dap/debuggee"
 	"bgltools/lsp/internal/runs/history"
 	"bgltools/runtime/component"
+	"bgltools/runtime/prompt"
 	"bgltools/runtime/testrun"
 	"bgltools/runtime/worker/rpc"
 	"bgltools/schema"
@@ -25,12 +27,15 @@ const (
 	methodInputsFile = "inputsFile"
 	methodValues     = "values"
 	methodRemember   = "remember"
+	methodJournal    = "journal"
+	methodSending    = "sending"
 )
 
 // Standing is what the server's flags say of every run.
 type Standing struct {
 	// Secrets are the names of environment variables.
 	Secrets, AllowHosts, TrustHosts []string
+	Model                           string
 }
 
 // Request says what to run.
@@ -57,8 +62,12 @@ type Request struct {
 	Unit jsontree.Unit
 	// InputsFolder, if set, is where inputs are asked for by file rather than by form.
 	InputsFolder string
-	// Visits adds an event for each visit.
+	// Visits adds an event for each visit, each wait, and each piece of a model's answer.
 	Visits bool
+
+	// Journal, if set, keeps what the run is told. Abandoned then ends a stopped run that still waits for a reply.
+	Journal   *Journal        `json:",omitzero"`
+	Abandoned context.Context `json:"-"`
 
 	// Debug, if set, puts the run under the debugger. Link then gets the debuggee's messages.
 	Debug *debuggee.Setup `json:",omitzero"`
@@ -72,6 +81,7 @@ type InputsFile struct {
 	Path   string
 	Title  string
 	Fields []custom.Field
+	Wired  []prompt.Part
 	// Problem is what was wrong when it was last saved.
 	Problem string
 }
@@ -86,6 +96,9 @@ type Outcome struct {
 	Files map[string]*File
 	// Case is the run as a test would make it. It is nil for a repeated visit, and under the debugger, which may change values.
 	Case *testrun.Captured `json:",omitzero"`
+	// Reused counts the replies that the journal gave. IsRefused is set if it kept back a request that may be done twice.
+	Reused    int
+	IsRefused bool
 	// Verdict is that on a test's case that was debugged.
 	Verdict *testrun.Verdict `json:",omitzero"`
 }

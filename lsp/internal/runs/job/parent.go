@@ -2,6 +2,8 @@ package job
 
 import (
 	"context"
+	"sync/atomic"
+	"time"
 
 	"bgltools/lsp/internal/custom"
 	"bgltools/lsp/internal/runs/history"
@@ -28,12 +30,24 @@ type User interface {
 	Host(ctx context.Context, question *custom.HostRequest) (granted bool, err error)
 }
 
+// longestSending is how long a stopped run may wait for the reply to a request that changes something.
+const longestSending = 10 * time.Minute
+
 // Run runs a board in a new process of this program, which is gone when Run
 // returns. Ending ctx cancels the run. user hears nothing more afterwards.
 func Run(ctx context.Context, request *Request, user User) *Outcome {
-	var own worker.Pool
+	own := worker.Pool{Grace: longestSending}
 	defer own.Close()
-	p := &parent{user: user, link: request.Link}
+	p := &parent{user: user, link: request.Link, journal: request.Journal}
+	defer context.AfterFunc(ctx, func() {
+		time.Sleep(worker.Grace)
+		if !p.isSending.Load() {
+			own.Close()
+		}
+	})()
+	if request.Abandoned != nil {
+		defer context.AfterFunc(request.Abandoned, own.Close)()
+	}
 	var outcome Outcome
 	switch err := own.Do(ctx, request, &outcome, p.handle); {
 	case err == nil:
@@ -46,8 +60,11 @@ func Run(ctx context.Context, request *Request, user User) *Outcome {
 }
 
 type parent struct {
-	user User
-	link rpc.Handler
+	user    User
+	link    rpc.Handler
+	journal *Journal
+	// isSending is set once the run is stopped and waits for such a reply.
+	isSending atomic.Bool
 	// outputs stand in for the child's own list, should it die.
 	outputs lastOutputs
 }
@@ -60,6 +77,10 @@ func (p *parent) handle(method string, params []byte) (any, error) {
 		return worker.Event(params, p.user.Values)
 	case methodRemember:
 		return worker.Event(params, func(answers *[]custom.LastAnswer) { p.user.Remember(*answers) })
+	case methodJournal:
+		return worker.Event(params, p.journal.add)
+	case methodSending:
+		return worker.Event(params, func(*bool) { p.isSending.Store(true) })
 	case methodText:
 		return worker.Question(params, func(_ context.Context, file *textRequest) (string, error) { return p.user.Text(file.Path), nil })
 	case methodInputsFile:

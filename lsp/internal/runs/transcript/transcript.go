@@ -71,6 +71,11 @@ func (t *Transcript) Add(batch *custom.RunEvents) {
 	}
 }
 
+// AddQuestion takes the values that were wired into an input that now asks.
+func (t *Transcript) AddQuestion(title string, wired []prompt.Part) {
+	t.addParts("question "+printable.Line(title), wired)
+}
+
 // End closes the document with how the run ended.
 func (t *Transcript) End(summary string) {
 	t.add(entry{text: strings.ReplaceAll(printable.Text(summary), "\n", "\n  ") + "\n"})

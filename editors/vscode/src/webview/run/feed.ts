@@ -5,6 +5,7 @@ import { html } from "../dom";
 export class Feed<T> {
   readonly element: HTMLElement;
   private readonly rows = html("ol");
+  private readonly growing = html("ol", { "aria-busy": "true" });
   private readonly notice = html("p", { class: "gap muted", hidden: true });
   private following = true;
 
@@ -12,7 +13,7 @@ export class Feed<T> {
     attributes: Record<string, string>,
     private readonly row: (item: T) => HTMLElement,
   ) {
-    const element = html("section", { ...attributes, tabindex: 0 }, this.notice, this.rows);
+    const element = html("section", { ...attributes, tabindex: 0 }, this.notice, this.rows, this.growing);
     this.element = element;
     let lastTop = 0;
     element.addEventListener("scroll", () => {
@@ -35,6 +36,12 @@ export class Feed<T> {
     for (let extra = this.rows.childElementCount - kept; extra > 0; extra--) this.rows.firstElementChild?.remove();
     this.notice.hidden = forgotten === 0;
     this.notice.textContent = `Only the last ${kept} are kept`;
+    this.follow();
+  }
+
+  /** Shows a row after the others, in place of the last one that was given. */
+  showGrowing(row?: HTMLElement): void {
+    this.growing.replaceChildren(...(row ? [row] : []));
     this.follow();
   }
 

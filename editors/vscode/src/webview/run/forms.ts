@@ -2,6 +2,7 @@
 import type { Answer, Question } from "../../messages";
 import type { Field, HostRequest, InputRequest, SecretRequest } from "../../protocol";
 import { button, html } from "../dom";
+import { messageRow } from "./message";
 
 type Reply = (answer: Answer) => void;
 type Control = HTMLTextAreaElement | HTMLInputElement | HTMLSelectElement;
@@ -53,6 +54,7 @@ function inputForm(request: InputRequest, reply: Reply, pickFiles: (field: strin
     { class: "fields" },
     rows.length !== 1 && html("strong", {}, request.title),
     !!request.description && html("div", { class: "muted" }, request.description),
+    !!request.wired?.length && html("ol", { class: "wired", tabindex: 0, "aria-label": "What it asks about" }, messageRow(request, "wired", request.wired)),
     !!request.problem && html("div", { class: "problem", role: "alert" }, request.problem),
     ...rows.map(({ field, control }) => fieldRow(field, control, pickFiles)),
   );

@@ -1,7 +1,7 @@
 import type { Answer, Entry, Inspection, PickedFiles, RunPanelUpdate, RunSummary } from "../../messages";
 import { button, html, setOptions } from "../dom";
 import { ActivityLine } from "./activity";
-import { entryRow, visitRow } from "./entries";
+import { draftRow, entryRow, visitRow } from "./entries";
 import { Feed } from "./feed";
 import { attachFiles, focusForm, questionForm } from "./forms";
 import { send } from "./host";
@@ -12,17 +12,18 @@ let shown = 0;
 /** Another run that waits for an answer. */
 let waiting: RunSummary | undefined;
 
-const runAgain = () => send({ type: "again", run: shown });
+const act = (type: "stop" | "again" | "goOn" | "resend") => send({ type, run: shown });
 const runMenu = html("select", { "aria-label": "Run" });
 const status = html("span", { class: "status", role: "status" });
 const toWaiting = button("", () => waiting && send({ type: "select", run: waiting.id }), { class: "waiting link", hidden: true });
-const stop = button("Stop", () => send({ type: "stop", run: shown }));
-const again = button("Run again", runAgain);
+const stop = button("Stop", () => act("stop"));
+const again = button("Run again", () => act("again"));
+const goOn = button("Go on", () => act("goOn"), { title: "On the board's current text, with the answers and replies so far", hidden: true });
 const saveTest = button("Save as test", () => {
   saveTest.disabled = true;
   send({ type: "saveTest", run: shown });
 });
-const conversation = new Feed({ class: "conversation", role: "log", "aria-label": "Inputs, outputs and logs" }, (entry: Entry) => entryRow(entry, runAgain));
+const conversation = new Feed({ class: "conversation", role: "log", "aria-label": "Inputs, outputs and logs" }, (entry: Entry) => entryRow(entry, act));
 const trace = new Feed({ class: "visits", "aria-label": "Trace" }, visitRow);
 const activity = new ActivityLine();
 const inspector = new Inspector();
@@ -35,7 +36,7 @@ function nameOf({ title, startedAt, topic }: RunSummary): string {
   return `${title} · ${new Date(startedAt).toLocaleTimeString()}${topic ? ` · “${topic}”` : ""}`;
 }
 
-function update({ runs, selected, fresh, entries, visits }: RunPanelUpdate): void {
+function update({ runs, selected, fresh, entries, visits, draft }: RunPanelUpdate): void {
   const run = runs.find(({ id }) => id === selected);
   if (!run) return;
   shown = selected;
@@ -48,7 +49,9 @@ function update({ runs, selected, fresh, entries, visits }: RunPanelUpdate): voi
   if (status.textContent !== run.status) status.textContent = status.dataset.status = run.status;
   stop.disabled = run.ended;
   saveTest.disabled = !run.saveable;
+  goOn.hidden = !run.canGoOn;
   conversation.update(entries, fresh);
+  conversation.showGrowing(draft && draftRow(draft));
   trace.update(visits, fresh);
   if (fresh) inspector.show({ type: "inspection", ended: run.ended });
   for (const id of forms.keys()) {
@@ -98,7 +101,7 @@ window.addEventListener("message", ({ data }: MessageEvent<RunPanelUpdate | Pick
 });
 
 document.body.append(
-  html("header", { class: "toolbar" }, runMenu, status, toWaiting, html("span", { class: "spacer" }), stop, again, saveTest),
+  html("header", { class: "toolbar" }, runMenu, status, toWaiting, html("span", { class: "spacer" }), goOn, stop, again, saveTest),
   html(
     "main",
     {},

@@ -1,16 +1,16 @@
-// An input's or an output's values, as a row of the conversation.
+// An input's or an output's values, as a row of the conversation, or those that a question is about.
 import type { At, Part } from "../../protocol";
 import { button, html } from "../dom";
 import { send } from "./host";
 import { maxShownParts, nodeLink, openButton, textBlock } from "./pieces";
 
-export function messageRow(at: At, side: "input" | "output", all: Part[]): HTMLElement {
+export function messageRow(at: At, side: "input" | "output" | "wired", all: Part[]): HTMLElement {
   const parts = all.filter(({ earlier }) => !earlier);
   const text = textOf(parts);
   const [first] = parts;
   const oneCaption = parts.every((part) => first && sameCaption(part, first));
   const bubble = html("div", { class: "bubble" });
-  const view = { source: side === "input", earlier: false };
+  const view = { source: side !== "output", earlier: false };
 
   const draw = () => {
     const wanted = view.earlier ? all : parts;
