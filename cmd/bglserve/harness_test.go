@@ -204,6 +204,8 @@ type standIn struct {
 	mu    sync.Mutex
 	seen  map[string]int
 	gates map[string]chan struct{}
+	// delay is how long each reply takes. Set it before the first request.
+	delay time.Duration
 }
 
 func newStandIn(t *testing.T) *standIn {
@@ -212,8 +214,9 @@ func newStandIn(t *testing.T) *standIn {
 		_, _ = io.Copy(io.Discard, r.Body)
 		s.mu.Lock()
 		s.seen[r.URL.Path]++
-		gate := s.gates[r.URL.Path]
+		gate, delay := s.gates[r.URL.Path], s.delay
 		s.mu.Unlock()
+		time.Sleep(delay)
 		if gate != nil {
 			select {
 			case <-gate:

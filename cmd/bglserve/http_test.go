@@ -1,10 +1,12 @@
 package main
 
 import (
+	"bufio"
 	"context"
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -210,6 +212,51 @@ func TestStoredPartsAreSentInline(t *testing.T) {
 		"edges": [{"from": "in", "to": "n", "out": "data", "in": "data"}, {"from": "n", "to": "out", "out": "data", "in": "data"}]}`)
 	const part = `{"data":{"inlineData":{"data":"aGk=","mimeType":"text/plain"}}}`
 	start(t, folder).expect("/boards/b.bgl.api/invoke", part, 200, part)
+}
+
+func TestAModelsAnswerIsStreamedOnRequest(t *testing.T) {
+	t.Parallel()
+	firstPieceSeen := make(chan struct{})
+	model := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if asked, _ := io.ReadAll(r.Body); !strings.Contains(string(asked), `"stream":true`) {
+			w.Header().Set("Content-Type", "application/json")
+			fmt.Fprint(w, `{"choices": [{"message": {"content": "Hello"}, "finish_reason": "stop"}]}`)
+			return
+		}
+		w.Header().Set("Content-Type", "text/event-stream")
+		fmt.Fprint(w, `data: {"choices": [{"delta": {"content": "Hel! "}}]}`+"\n\n")
+		_ = http.NewResponseController(w).Flush()
+		select {
+		case <-firstPieceSeen:
+		case <-t.Context().Done():
+		}
+		fmt.Fprint(w, `data: {"choices": [{"delta": {"content": "lo"}, "finish_reason": "stop"}]}`+"\n\ndata: [DONE]\n\n")
+	}))
+	t.Cleanup(model.Close)
+	folder := t.TempDir()
+	write(t, folder, "b.bgl.json", `{"nodes": [{"id": "in", "type": "input"}, {"id": "model", "type": "text"}, {"id": "out", "type": "output"}],
+		"edges": [{"from": "in", "to": "model", "out": "text", "in": "text"}, {"from": "model", "to": "out", "out": "text", "in": "text"}]}`)
+	command := program(folder, "--listen=127.0.0.1:0", "--model=openai/any", ".")
+	command.Env = append(command.Env, "OPENAI_BASE_URL="+model.URL+"/v1")
+	s := startCommand(t, command)
+	const run = "/boards/b.bgl.api/run"
+	if whole := s.expect(run, `{"text": "Hi"}`, 200, `"text":"Hello"`); strings.Contains(whole.text, "delta") {
+		t.Errorf("no pieces were asked for: %s", whole.text)
+	}
+
+	body := s.expect(run, `{}`, 200).next(`"text": "Hi", "$stream": true, "$key": "` + testKey + `"`)
+	reply, err := http.Post(s.url+run, "application/json", strings.NewReader(body))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer reply.Body.Close()
+	events := bufio.NewReader(reply.Body)
+	first, _ := events.ReadString('\n')
+	close(firstPieceSeen)
+	rest, _ := io.ReadAll(events)
+	if !strings.HasPrefix(first, `data: ["delta",{"node":{"id":"model","type":"text"},"text":"Hel`) || !strings.Contains(string(rest), `"outputs":{"text":"Hel! lo"}`) {
+		t.Errorf("got %s%s", first, rest)
+	}
 }
 
 func TestMistakesAtTheStart(t *testing.T) {

@@ -9,7 +9,6 @@ import (
 	"io"
 	"net/http"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -22,8 +21,6 @@ const (
 	sessionHeader = "Mcp-Session-Id"
 	maxSessions   = 1_000
 	sessionIdle   = 30 * time.Minute
-	// heartbeat is the longest pause between two notes of progress, by which a client knows that a slow call is alive.
-	heartbeat = 5 * time.Second
 	// elicitationID names a result's one question.
 	elicitationID = "answer"
 )
@@ -117,10 +114,9 @@ func (s *Server) callTool(ctx context.Context, e *entrance, request *mcp.CallToo
 	}
 	c.wants.NoQuestions = !showsForms(request.ClientCapabilities())
 	if params.GetProgressToken() != nil {
-		var stop func()
-		c.wants.Progress = true
-		c.show, stop = reportProgress(ctx, request)
-		defer stop()
+		notes := newProgress(ctx, request)
+		defer notes.stop()
+		c.wants.Progress, c.show = true, notes.show
 	}
 	switch end := s.do(ctx, c); {
 	case end.Question != "": // It is a new one, or else the one whose answer was refused.
@@ -159,37 +155,6 @@ func elicited(response mcp.InputResponse) (string, error) {
 	}
 	values, err := json.Marshal(result.Content)
 	return string(values), err
-}
-
-// reportProgress tells the client of each event that show gets, and repeats the last one while nothing happens.
-func reportProgress(ctx context.Context, request *mcp.CallToolRequest) (show func([]event, bool), stop func()) {
-	ctx, cancel := context.WithCancel(ctx)
-	messages := make(chan string, 1)
-	var sending sync.WaitGroup
-	sending.Go(func() {
-		note := mcp.ProgressNotificationParams{ProgressToken: request.Params.GetProgressToken()}
-		for {
-			select {
-			case <-ctx.Done():
-				return
-			case note.Message = <-messages:
-			case <-time.After(heartbeat):
-			}
-			// It must grow over all the turns of a call, and a count would start again with each.
-			note.Progress = max(note.Progress+1, float64(time.Now().UnixMilli()))
-			_ = request.Session.NotifyProgress(context.WithoutCancel(ctx), new(note))
-		}
-	})
-	show = func(events []event, _ bool) {
-		select {
-		case messages <- events[len(events)-1].Data:
-		default:
-		}
-	}
-	return show, func() {
-		cancel()
-		sending.Wait()
-	}
 }
 
 // exchangeKey leads to the context of the HTTP request, for a call that has no session to be cancelled in.

@@ -42,6 +42,8 @@ type run struct {
 	unsaved []journal.Entry
 	// outputs are those of this turn, and unshown the events that the caller has yet to get.
 	outputs, unshown []event
+	// repeats is how many of those outputs a job that was started again has yet to give a second time.
+	repeats int
 	// size counts the bytes of all reports, and held those that are lent by the server's budget.
 	size, held int64
 	// forgot is set once entries were dropped for their size, so that the run can be neither repeated nor stored.
@@ -94,7 +96,7 @@ func (r *run) release() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.server.unsaved.giveBack(r.held)
-	r.held, r.outputs, r.unshown = 0, nil, nil
+	r.held, r.outputs, r.unshown, r.repeats = 0, nil, nil, 0
 }
 
 // launch starts the job, with all that the run has been told so far. Each time that a worker was lost, it gets more room to itself.
@@ -110,7 +112,7 @@ func (r *run) launch(ctx context.Context, c *call, from, losses int) error {
 	running, stop := context.WithCancel(r.server.life)
 	r.mu.Lock()
 	work.Past = slices.Concat(work.Past, r.unsaved)
-	r.stop, r.outputs, r.unshown = stop, nil, nil
+	r.stop, r.repeats = stop, len(r.outputs)
 	r.mu.Unlock()
 	go func() {
 		defer stop()
@@ -173,6 +175,10 @@ func (r *run) absorb(told *report) {
 		}
 	}
 	for _, e := range told.Events {
+		if e.Kind == outputEvent && r.repeats > 0 {
+			r.repeats--
+			continue
+		}
 		if !r.hold(len(e.Data)) {
 			r.giveUpLocked(tooLarge())
 			return
