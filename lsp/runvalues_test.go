@@ -112,12 +112,12 @@ func TestHoversFindTheWrongValue(t *testing.T) {
 
 func TestWireShowsTheLastValueThatTookIt(t *testing.T) {
 	c := editing(t, lsptest.Pulling, boardOf([]string{
-		nodeOf("count", "runJavascript", `"raw": true, "code": "function run({n}) { return n < 3 ? {again: n + 1} : {done: n} }"`),
+		nodeOf("count", "runJavascript", `"raw": true, "code": "function run({n}) { return n < 3 ? {again: n + 1} : {done: n, never: NaN} }"`),
 		nodeOf("first", "passthrough", `"n": 0`), nodeOf("say", "output", ""),
 	}, "first.n>count.n", "count.again>count.n", "count.never>say.x", "count.$error>say.y"))
 	execute(t, c, custom.CommandRun)
 	expectText(t, hoverOn(c, `"again"`), "on this wire", "\n3")
-	expectText(t, hoverOn(c, `"never"`), "nothing went through this wire", "`done`")
+	expectText(t, hoverOn(c, `"never"`), "nothing went through this wire", "a wire does not carry that", "`done`")
 	expectText(t, hoverOn(c, `"$error"`), "nothing went through this wire")
 	expectText(t, hoverOn(c, `"count"`), "the last of 4 visits", `"done": 3`)
 }

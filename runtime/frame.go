@@ -94,8 +94,7 @@ func (f *frame) visitNode(ctx context.Context, index int) error {
 		f.lastResults[index] = o.results
 	}
 	if c.journal != nil {
-		refusedAnswer := o.ended && s.isEntrance() && c.run.end != nil && c.run.end.Reason == Failed
-		c.journal.End(o.failure != nil && !o.caught || refusedAnswer)
+		c.journal.End(f.mayFailTheRun(s, o))
 	}
 	switch {
 	case o.ended:
@@ -113,6 +112,15 @@ func (f *frame) visitNode(ctx context.Context, index int) error {
 		return c.finish(Failed, fmt.Sprintf("more than the limit of %d million values are queued: a loop gives them faster than they are used", MaxQueued/1_000_000))
 	}
 	return nil
+}
+
+// mayFailTheRun reports whether a visit went so that going on should try it anew, should the run fail.
+func (f *frame) mayFailTheRun(s *step, o outcome) bool {
+	if end := f.visit.run.end; o.ended {
+		return s.isEntrance() && end != nil && end.Reason == Failed // Its answer was refused.
+	}
+	isToldToAModel := f.tool != nil && f.caller != nil
+	return o.failure != nil && !o.caught && !isToldToAModel
 }
 
 // visitAlone runs a node on these inputs, and reports its results in place of following its wires.

@@ -176,7 +176,7 @@ func conduct(wait runtime.Wait) string {
 	case runtime.SourceIsMissing:
 		return "which is the id of no node"
 	case runtime.SourceGaveNull:
-		return fmt.Sprintf("whose %q was null (or NaN, which becomes null), and a wire does not carry that", wait.Out)
+		return "whose " + NotCarried(wait.Out)
 	case runtime.WireCarriesNothing:
 		return `but that wire's "out" names no port`
 	}
@@ -188,6 +188,11 @@ func conduct(wait runtime.Wait) string {
 		text += fmt.Sprintf(", not %q", wait.Out)
 	}
 	return text + words.Hint(wait.Out, wait.Gave)
+}
+
+// NotCarried says why a wire from that result stayed empty, though a trace shows the result.
+func NotCarried(result string) string {
+	return fmt.Sprintf("%q was null (or NaN, which becomes null), and a wire does not carry that", result)
 }
 
 func boardName(board *schema.Graph, fileName FileNamer) string {

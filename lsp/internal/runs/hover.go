@@ -10,6 +10,7 @@ import (
 	"bgltools/lsp/internal/runs/history"
 	"bgltools/lsp/internal/runs/job"
 	"bgltools/lsp/internal/server"
+	"bgltools/runtime/session"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/value"
@@ -109,10 +110,14 @@ func (m *manager) hoverWire(v *server.View, graph *schema.Graph, wire *schema.Ed
 		return page
 	}
 	var gave []markup.Phrase
-	for name := range r.history.Viewer().Section(last, history.Results).All() {
-		gave = append(gave, markup.Name(name))
-	}
 	page.Paragraph(markup.Join(" · ", r.heading(v.Doc), markup.Own("nothing went through this wire")))
+	for name, result := range r.history.Viewer().Section(last, history.Results).All() {
+		if result != nil {
+			gave = append(gave, markup.Name(name))
+		} else if name == wire.Out || wire.CarriesAll() {
+			page.Paragraph(markup.Text(session.NotCarried(name)))
+		}
+	}
 	page.List("Its source last gave", len(gave), func(i int) markup.Phrase { return gave[i] })
 	page.Paragraph(markup.Own(r.history.Dropped()))
 	return page

@@ -88,17 +88,24 @@ func (r reply) results(conversation []value.Value) *value.Object {
 // ask returns the model's next turn. It is the one loop in which any failure of any provider is tried again.
 func (s *asker) ask(ctx context.Context) (said reply, err error) {
 	asked := len(s.turns)
+	var useless []func()
 	defer func() {
 		s.turns = s.turns[:asked] // An answer that did not fit is no part of the conversation.
 		s.endShown(err == nil)
+		if err == nil || ctx.Err() != nil {
+			return // Replies that a later try has made up for stay in the journal, or an agent would take another course.
+		}
+		for _, markFailed := range useless {
+			markFailed()
+		}
 	}()
 	var begun progress
 	for tries := 1; ; tries++ {
 		s.withdrawShown()
 		s.showText(textOf(begun.parts))
 		said, err = s.attempt(ctx, &begun)
-		if err != nil && s.markFailed != nil && ctx.Err() == nil {
-			s.markFailed()
+		if err != nil && s.markFailed != nil {
+			useless = append(useless, s.markFailed)
 		}
 		failure, mayPass := errors.AsType[*passing](err)
 		if !mayPass || ctx.Err() != nil {
