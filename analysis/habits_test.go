@@ -3,6 +3,7 @@ package analysis
 import (
 	"fmt"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -29,35 +30,59 @@ var habitPorts = [][2]string{
 		"lines": {"type": "array", "items": {"type": "object", "properties": {"sku": {"type": "string"}, "qty": {"type": "number"}}}}}}`},
 }
 
-// habitBoard returns a board that runs some code.
-func habitBoard(language, code string) string {
+// habitBoard returns a board whose input "ask" declares the ports that a line names.
+func habitBoard(kind, line string) string {
 	var properties, required, wires []string
 	for _, port := range habitPorts {
-		if words.HasWord(code, port[0]) {
+		if words.HasWord(line, port[0]) {
 			properties, required = append(properties, fmt.Sprintf("%q: %s", port[0], port[1])), append(required, value.JSON(port[0]))
-			wires = append(wires, fmt.Sprintf(`{"from": "ask", "out": %q, "to": "work", "in": %[1]q},`, port[0]))
+			wires = append(wires, fmt.Sprintf("ask.%s>work.%[1]s", port[0]))
 		}
 	}
-	work, module := `"runJavascript", "configuration": {"code": `+value.JSON(code)+"}", ""
-	switch language {
+	ask := fmt.Sprintf(`ask input {"schema": {"properties": {%s}, "required": [%s]}} ;; say output ;; `, strings.Join(properties, ", "), strings.Join(required, ", "))
+	wiring := " ;; " + strings.Join(append(wires, "work.*>say"), " ")
+	switch kind {
+	case "scripts":
+		return "{" + habitGraph(ask+`work runJavascript {"code": `+value.JSON(line)+"}"+wiring) + "}"
 	case "queries":
-		work = `"jsonata", "configuration": {"expression": ` + value.JSON(code) + "}"
+		return "{" + habitGraph(ask+`work jsonata {"expression": `+value.JSON(line)+"}"+wiring) + "}"
 	case "modules":
-		work = `"runModule", "configuration": {"$module": "main"}`
-		module = `, "modules": {"main": {"code": ` + value.JSON(`import fetch from "@fetch"; import invoke from "@invoke"; import secrets from "@secrets"; export default `+code) + `}},
-			"graphs": {"greet": {"nodes": [{"id": "in", "type": "input", "configuration": {"schema": {"properties": {"who": {}}, "required": ["who"]}}}, {"id": "out", "type": "output"}],
-			"edges": [{"from": "in", "out": "who", "to": "out", "in": "greeting"}]}}`
+		code := value.JSON(`import fetch from "@fetch"; import invoke from "@invoke"; import secrets from "@secrets"; export default ` + line)
+		greet := habitGraph(`in input {"schema": {"properties": {"who": {}}, "required": ["who"]}} ;; out output ;; in.who>out.greeting`)
+		return "{" + habitGraph(ask+`work runModule {"$module": "main"}`+wiring) + `, "modules": {"main": {"code": ` + code + `}}, "graphs": {"greet": {` + greet + "}}}"
 	}
-	return fmt.Sprintf(`{"nodes": [{"id": "ask", "type": "input", "configuration": {"schema": {"properties": {%s}, "required": [%s]}}}, {"id": "work", "type": %s}, {"id": "say", "type": "output"}],
-		"edges": [%s {"from": "work", "out": "*", "to": "say"}]%s}`, strings.Join(properties, ", "), strings.Join(required, ", "), work, strings.Join(wires, " "), module)
+	top, sub, hasSub := strings.Cut(line, " #sub: ")
+	if hasSub {
+		return "{" + habitGraph(ask+top) + `, "graphs": {"sub": {` + habitGraph(sub+" ;; out output") + "}}}"
+	}
+	return "{" + habitGraph(ask+top) + "}"
 }
 
-// TestHabits checks code with a line to each piece. A line that is right gets no warning or error.
-// One that is wrong begins with the rule of its one finding and a colon; the messages are in the golden file.
+var habitWire = regexp.MustCompile(`^([\w-]+)\.?([^>]*)>([\w-]+)\.?([^?!]*)([?!]?)$`)
+
+// habitGraph returns the members of a graph, whose parts are written between ";;". A part is a node, as `id type configuration`,
+// or wires, each as `from.out>to.in`, with "?" after it if it is optional and "!" if it is constant.
+func habitGraph(written string) string {
+	var nodes, edges []string
+	for part := range strings.SplitSeq(written, " ;; ") {
+		if fields := strings.SplitN(part+" {}", " ", 3); !habitWire.MatchString(fields[0]) {
+			nodes = append(nodes, fmt.Sprintf(`{"id": %q, "type": %q, "configuration": %s}`, fields[0], fields[1], strings.TrimSuffix(fields[2], " {}")))
+			continue
+		}
+		for wire := range strings.FieldsSeq(part) {
+			m := habitWire.FindStringSubmatch(wire)
+			edges = append(edges, fmt.Sprintf(`{"from": %q, "out": %q, "to": %q, "in": %q, "optional": %t, "constant": %t}`, m[1], m[2], m[3], m[4], m[5] == "?", m[5] == "!"))
+		}
+	}
+	return `"nodes": [` + strings.Join(nodes, ", ") + `], "edges": [` + strings.Join(edges, ", ") + "]"
+}
+
+// TestHabits checks code and boards, with a line to each. A line that begins with "right:" gets no warning or error.
+// Any other begins with the rules of its findings. The messages are in the golden file.
 func TestHabits(t *testing.T) {
 	var golden strings.Builder
-	for _, language := range []string{"scripts", "queries", "modules"} {
-		text, err := os.ReadFile("testdata/habits/" + language + ".txt")
+	for _, kind := range []string{"scripts", "queries", "modules", "boards"} {
+		text, err := os.ReadFile("testdata/habits/" + kind + ".txt")
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -66,7 +91,7 @@ func TestHabits(t *testing.T) {
 			if code == "" {
 				continue
 			}
-			board := habitBoard(language, code)
+			board := habitBoard(kind, code)
 			var got []string
 			for _, f := range findingsWith(t, NewChecker(memory{}, Options{}), schema.Parse(pathOf("habit.bgl.json"), board)) {
 				if f.Severity == Info {
