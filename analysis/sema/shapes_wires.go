@@ -8,9 +8,9 @@ import (
 	"bgltools/schema/shape"
 )
 
-// failureShape is that of what a "$error" wire carries. A component may put anything under these names.
+// failureShape is that of what a "$error" wire carries. Only code that makes the whole value itself can give it another.
 var failureShape = shape.ObjectOf(shape.Declared,
-	shape.Field{Name: "kind", Optional: true}, shape.Field{Name: "error", Optional: true},
+	shape.Field{Name: "kind", Optional: true}, shape.Field{Name: "error", Shape: shape.ObjectOf(shape.Open, shape.Field{Name: "message", Optional: true}), Optional: true},
 	shape.Field{Name: "descriptor", Optional: true}, shape.Field{Name: "inputs", Optional: true})
 
 func (r *shapeRun) carried(edge *schema.Edge) *shape.Shape {

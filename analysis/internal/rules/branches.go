@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"bgltools/analysis/sema"
 	"bgltools/runtime/lang/reading"
@@ -80,7 +81,8 @@ func mayBeFalse(source *sema.Node, port string) bool {
 	}
 	code := source.Code()
 	given, listed := source.Results().Sure().Field(port)
-	isAlways := !given.Optional || code.Use.Result == port && !code.Reading().Result.May(shape.Null) && code.Program != nil
+	isAlways := !given.Optional || code.Use.Result == port && !code.Reading().Result.May(shape.Null) &&
+		(code.Program != nil || !strings.ContainsAny(code.Text.Text, "?[")) // A condition or a filter lets an expression give nothing.
 	return listed && isAlways && given.Shape != nil && given.Shape.May(shape.Boolean) && !given.Shape.May(shape.Null) &&
 		(!words.HasWord(code.Text.Text, "true") || words.HasWord(code.Text.Text, "false"))
 }
@@ -136,13 +138,24 @@ func (g *graphCheck) wakesOnWrongBranch(wire int32) bool {
 	if edge.FromNode < 0 || g.isNearMistake(wire) || !edge.CarriesAll() && !edge.CarriesOne() {
 		return false
 	}
-	target := g.Node(edge.ToNode)
-	feeds := func(branch reading.Branch) bool {
-		return branch.Open || slices.ContainsFunc(branch.Keys, func(key reading.Key) bool {
-			isTaken := target.Input(key.Text) != nil || target.Ports.OpenInputs != ""
-			return !key.Null && (key.Text == schema.ErrorPort || key.Text == edge.Out || edge.CarriesAll() && isTaken)
-		})
+	source, target := g.Node(edge.FromNode), g.Node(edge.ToNode)
+	branches := source.Alternatives()
+	countBranches := func(isForTarget func(port string) bool) (count int) {
+		for _, branch := range branches {
+			if branch.Open || slices.ContainsFunc(branch.Keys, func(key reading.Key) bool {
+				return !key.Null && (key.Text == schema.ErrorPort || isForTarget(key.Text))
+			}) {
+				count++
+			}
+		}
+		return count
 	}
-	branches := g.Node(edge.FromNode).Alternatives()
-	return slices.ContainsFunc(branches, feeds) && slices.ContainsFunc(branches, func(branch reading.Branch) bool { return !feeds(branch) }) && g.flow().RunsWhenever(wire)
+	feeding := countBranches(func(port string) bool {
+		return port == edge.Out || edge.CarriesAll() && (target.Input(port) != nil || target.Ports.OpenInputs != "")
+	})
+	if feeding == 0 && edge.CarriesAll() {
+		// It takes none of the ports, so it is for the branches that no other wire is for.
+		feeding = countBranches(func(port string) bool { return !g.isRead(source, port) })
+	}
+	return 0 < feeding && feeding < len(branches) && g.flow().RunsWhenever(wire)
 }

@@ -6,6 +6,7 @@ import (
 
 	"bgltools/analysis/edit"
 	"bgltools/analysis/sema"
+	"bgltools/runtime/component"
 	"bgltools/runtime/lang/reading"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/words"
@@ -51,7 +52,7 @@ func codePortRules() []*Rule {
 			Name: "reserved-port", Severity: Warning, checkGraph: checkReservedPorts,
 			Summary: "Code reads a port that its component keeps for itself.",
 			Explanation: "A script's `code`, `name`, `raw`, `inputSchema`, `outputSchema` and `schema` steer the component, and are never in the function's argument. " +
-				"Nor are an expression's `expression` and `raw`. This is reported where a wire goes to one of them and the code reads it. Give the port another name.",
+				"Nor are an expression's `expression` and `raw`. A value on `code`, `expression` or `template` even replaces the node's own text. This is reported where a wire goes to one of them and the code reads it. Give the port another name.",
 			Wrong: through(`"type": "runJavascript", "configuration": {"code": "({name}) => 'Hello, ' + name"}`, "name", "result"),
 			Right: through(`"type": "runJavascript", "configuration": {"code": "({person}) => 'Hello, ' + person"}`, "person", "result"),
 		},
@@ -334,7 +335,13 @@ func checkUnreadPorts(g *graphCheck) {
 
 func checkReservedPorts(g *graphCheck) {
 	for i := range g.Nodes {
-		if node := g.Node(i); node.ReadsItsCodePort() {
+		node := g.Node(i)
+		for _, port := range node.Ports.Inputs {
+			if port.Holds == component.Template && node.WiredByName(port.Name) && strings.Contains(node.Configured(port.Name).Str(), "{{"+port.Name+"}}") {
+				g.reportPort(node, port.Name, "a value on port %s replaces the template of %s, and fills no placeholder: give the port another name, here and in the template", quote(port.Name), named(node.Node))
+			}
+		}
+		if node.ReadsItsCodePort() {
 			port := node.Ports.Code.Port
 			g.reportPort(node, port, "the code of %s reads %s, but a value on that port replaces the code itself, and is run: give the port another name, here and in the code", named(node.Node), quote(port))
 		}

@@ -1,12 +1,15 @@
 package rules
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"bgltools/analysis/edit"
 	"bgltools/analysis/sema"
 	"bgltools/runtime/component"
 	"bgltools/runtime/lang/template"
+	"bgltools/runtime/lang/uritemplate"
 	"bgltools/schema/jsontree"
 )
 
@@ -19,7 +22,7 @@ func templateRules() []*Rule {
 		Summary: "A template has braces that look like a placeholder, but stay as text.",
 		Explanation: "A placeholder is exactly `{{name}}`. With a space inside, as in `{{ name }}`, or a path, as in `{{name.part}}`, nothing is filled in. " +
 			"This is a warning where the node may be given a port of that name, and otherwise an info. " +
-			"Forms such as `{name}`, `${name}` and `{{name | upper}}` are reported only where that port is given and fills no placeholder. " +
+			"Forms such as `{name}`, `${name}`, `$name` and `{{name | upper}}` are reported only where that port is given and fills no placeholder. " +
 			"So are Mustache's `{{{name}}}`, and tags such as `{{#if name}}` that name a port. " +
 			"In a `urlTemplate` a variable is `{name}`, and doubled braces are a warning.",
 		Fix:   "Writes the placeholder as its component reads it.",
@@ -58,11 +61,17 @@ func checkLookalikes(g *graphCheck) {
 			}
 		}
 		if len(node.In)+len(node.Config.Members()) <= mostMatched {
-			g.checkIgnoredPortsInBraces(node, text, lookalikes)
+			g.checkIgnoredVariables(node, text, "{{%s}}", lookalikes)
 			g.checkForeignTags(node, text, lookalikes)
 		}
 	})
-	g.eachText(component.URITemplate, g.checkDoubledBraces)
+	g.eachText(component.URITemplate, func(node *sema.Node, text *jsontree.Node) {
+		g.checkDoubledBraces(node, text)
+		g.checkDollars(node, text)
+		if len(node.In)+len(node.Config.Members()) <= mostMatched {
+			g.checkIgnoredVariables(node, text, "{%s}", nil)
+		}
+	})
 }
 
 // checkDoubledBraces reports a URL template whose variables are written as a prompt's placeholders are.
@@ -83,17 +92,43 @@ func (g *graphCheck) checkDoubledBraces(node *sema.Node, text *jsontree.Node) {
 	}
 }
 
-// checkIgnoredPortsInBraces reports a port that fills no placeholder, where the template has its name in other braces, as in "{name}".
-func (g *graphCheck) checkIgnoredPortsInBraces(node *sema.Node, text *jsontree.Node, lookalikes []template.Lookalike) {
-	intended := node.Intended()
-	for _, u := range g.unlisted(node) {
+// checkIgnoredVariables reports a port that fills no placeholder, where the template has its name in another form, as in "{name}".
+// braces is how the component writes a placeholder, with %s for the name.
+func (g *graphCheck) checkIgnoredVariables(node *sema.Node, text *jsontree.Node, braces string, lookalikes []template.Lookalike) {
+	intended, given := node.Intended(), g.unlisted(node)
+	for _, name := range node.Starred.Names {
+		given = append(given, portUse{port: name})
+	}
+	for _, u := range given {
 		if intended.Input(u.port) != nil || slices.ContainsFunc(lookalikes, func(found template.Lookalike) bool { return found.Name == u.port }) {
 			continue
 		}
-		if at, found := template.InBraces(text.Text, u.port); found {
-			span, meant := g.spanWithin(text, at.Start, at.End), "{{"+u.port+"}}"
-			g.reportAt(node.Node, text, "%s stays as text, so port %s is ignored", quote(text.Text[at.Start:at.End]), quote(u.port)).marking(span).
-				suggest(meant, edit.Edit{Span: span, Text: meant}).causes(misread(u.at)).symptomOf(misspelt(text, u.port)).causes(misspelt(text, u.port))
+		at, found := template.Variable(text.Text, u.port)
+		if !found {
+			continue
+		}
+		span, written, meant := g.spanWithin(text, at.Start, at.End), text.Text[at.Start:at.End], fmt.Sprintf(braces, u.port)
+		f := g.reportAt(node.Node, text, "%s stays as text, so port %s is ignored", quote(written), quote(u.port)).marking(span)
+		f.symptomOf(misspelt(text, u.port)).causes(misspelt(text, u.port))
+		if strings.ContainsAny(written, ".[") {
+			f.Message += ": a placeholder is " + quote(meant) + ", and names a whole port"
+		} else {
+			f.suggest(meant, edit.Edit{Span: span, Text: meant})
+		}
+		if u.at != nil {
+			f.causes(misread(u.at))
+		}
+	}
+}
+
+// checkDollars reports the first variable of a URL that is written as in a template literal, after the start of a segment or a value.
+func (g *graphCheck) checkDollars(node *sema.Node, text *jsontree.Node) {
+	for variable := range uritemplate.Variables(text.Text) {
+		before, isDollar := strings.CutSuffix(text.Text[:variable.Span.Start], "${")
+		if isDollar && (before == "" || strings.HasSuffix(before, "/") || strings.HasSuffix(before, "=")) {
+			span := g.spanWithin(text, len(before), len(before)+1)
+			g.reportAt(node.Node, text, `a URL's variable has only braces, so the "$" before %s stays as text`, quote("{"+variable.Name+"}")).marking(span).offer(`Remove the "$"`, edit.Edit{Span: span})
+			return
 		}
 	}
 }

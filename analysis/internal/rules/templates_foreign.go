@@ -50,7 +50,8 @@ func (g *graphCheck) checkForeignTags(node *sema.Node, text *jsontree.Node, look
 			g.reportAt(node.Node, text, "%s leaves a brace on each side of the value, and nothing is escaped here anyway", quote(written)).marking(span).suggest(meant, edit.Edit{Span: span, Text: meant})
 			return
 		}
-		isKnown := template.IsPlaceholder(written) || slices.ContainsFunc(lookalikes, func(other template.Lookalike) bool { return other.Span == tag })
+		isKnown := template.IsPlaceholder(written) || template.IsPlaceholder(written[1:len(written)-1]) ||
+			slices.ContainsFunc(lookalikes, func(other template.Lookalike) bool { return other.Span == tag })
 		named := slices.IndexFunc(ports, func(port string) bool { return port != text.Key && words.HasWord(written, port) })
 		if isKnown || named < 0 && !(node.Starred.Open && template.IsBlock(written)) {
 			continue
@@ -115,7 +116,7 @@ func (g *graphCheck) checkUnfilled(node *sema.Node, port *component.Port, v *jso
 
 // findUnfilled finds braces that were meant to be filled, and the ignored ports that they name.
 func (g *graphCheck) findUnfilled(node *sema.Node, text string, isURL bool) (at jsontree.Span, given []portUse, found bool) {
-	if !strings.Contains(text, "{") {
+	if !strings.ContainsAny(text, "{$") && !isURL {
 		return at, nil, false
 	}
 	if !node.IsOutput() {
@@ -138,7 +139,7 @@ func (g *graphCheck) findUnfilled(node *sema.Node, text string, isURL bool) (at 
 		}
 	}
 	for _, name := range names {
-		if at, found := template.InBraces(text, name); found && node.Input(name) == nil {
+		if at, found := template.Variable(text, name); found && node.Input(name) == nil {
 			return at, given, true
 		}
 	}

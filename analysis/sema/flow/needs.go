@@ -3,6 +3,7 @@ package flow
 import (
 	"slices"
 
+	"bgltools/runtime/lang/reading"
 	"bgltools/schema"
 )
 
@@ -76,9 +77,17 @@ func (f *Flow) neededOver(w int32, isAwaited bool) (ports []string) {
 		return nil
 	}
 	for _, port := range target.Intended().Inputs {
-		if port.Required && target.Configured(port.Name) == nil && target.WireInto(port.Name) == nil {
+		if port.Required {
 			ports = append(ports, port.Name)
 		}
 	}
-	return ports
+	if code := target.Code(); code != nil && code.Program != nil {
+		reads := code.Reading().Reads
+		for _, read := range reads[:min(len(reads), mostComparedWires)] {
+			if read.Certain && read.Entered && !slices.ContainsFunc(reads, func(other reading.Read) bool { return other.Text == read.Text && other.Guarded }) {
+				ports = append(ports, read.Text)
+			}
+		}
+	}
+	return slices.DeleteFunc(ports, func(port string) bool { return target.Configured(port) != nil || target.WireInto(port) != nil })
 }

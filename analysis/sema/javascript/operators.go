@@ -164,7 +164,7 @@ func (r *reader) noteTest(comparison, side *expr, operator string, other *expr) 
 		return
 	}
 	member := sourceOf(side)
-	if member.op == opMember && slices.ContainsFunc(r.found.Reads, func(read reading.Read) bool { return read.Span == member.word.Span && read.Certain }) && !r.defines(member.word.Text) {
+	if member.op == opMember && r.readsArgument(member) && !r.defines(member.word.Text) {
 		r.found.Tests = append(r.found.Tests, reading.Test{Word: comparison.word, Key: member.word.Text, Operator: operator, Constant: other.constant})
 	}
 }

@@ -14,6 +14,9 @@ import (
 // isPromise extends shape's kinds, for the type of a value in code.
 const isPromise shape.Kinds = 1 << 7
 
+// anyData stands for a value of the argument whose type is not known.
+const anyData shape.Kinds = 1 << 6
+
 // suspect is a fault that stands unless the code itself doubts the type on which it rests.
 type suspect struct {
 	reading.Fault
@@ -53,7 +56,12 @@ func describe(of shape.Kinds) string {
 }
 
 // doubt notes that the code asks for the type of a value, and so may have a branch for another.
-func (r *reader) doubt(v value) { r.doubted |= r.typeOf(v) }
+func (r *reader) doubt(v value) {
+	r.doubted |= r.typeOf(v)
+	if v.kinds&isUnknown != 0 {
+		r.doubted |= anyData
+	}
+}
 
 func (r *reader) suspectAt(at reading.Word, kind reading.FaultKind, about shape.Kinds, format string, args ...any) *suspect {
 	r.suspects = append(r.suspects, suspect{Fault: reading.Fault{Kind: kind, Word: at, Detail: fmt.Sprintf(format, args...)}, about: about})
@@ -168,6 +176,9 @@ func (r *reader) asksFor(member *expr) bool {
 // checkMethodOfType notes a call of a method that the receiver's type lacks. Values come in as JSON, which holds no function.
 func (r *reader) checkMethodOfType(e *expr, receiver value) {
 	name, of := e.word.Text, r.typeOf(receiver)
+	if of == 0 && receiver.kinds == isUnknown && !isDataMember(name) && foreignMethods[name] == "" && e.usage&(tried|optional) == 0 && r.isFromArgument(e.a) && !r.defines(name) {
+		r.suspectAt(e.word, reading.WrongType, anyData, "fails where it calls %q: a port's value is plain JSON, already parsed, and a date in it is a string", name)
+	}
 	if of == 0 || inherits(of, name) && name != "length" {
 		return
 	}
@@ -184,6 +195,29 @@ func (r *reader) checkMethodOfType(e *expr, receiver value) {
 	if meant := foreignMethods[name]; meant != "" && inherits(of, meant) {
 		s.Near = meant
 	}
+}
+
+// isFromArgument reports whether an expression is a key of the argument, or a member of one at any depth.
+func (r *reader) isFromArgument(e *expr) bool {
+	for range deepestNesting {
+		if e = sourceOf(e); e.op != opMember {
+			break
+		}
+		if r.defines(e.word.Text) {
+			break
+		}
+		if r.readsArgument(e) {
+			return !r.argument.escaped && !r.argument.computed
+		}
+		e = e.a
+	}
+	return false
+}
+
+// readsArgument reports whether this pass has found that a member is read from the argument, and from nothing else.
+func (r *reader) readsArgument(member *expr) bool {
+	r.steps += len(r.found.Reads) / 8
+	return slices.ContainsFunc(r.found.Reads, func(read reading.Read) bool { return read.Span == member.word.Span && read.Certain })
 }
 
 // foreignMethods gives JavaScript's name for methods of other languages and libraries.

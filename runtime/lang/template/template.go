@@ -99,17 +99,20 @@ func Lookalikes(text string) []Lookalike {
 	return found
 }
 
-var braced = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\$?\{\{?\s*([\w-]+)\s*(?:\|[^{}]*)?\}\}?`)
+var variable = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\$?\{\{?\s*([\w-]+)(?:\.[\w-]+|\[\d+\])*\s*(?:\|[^{}]*)?\}\}?|\$(\w+)|/:(\w+)`)
 })
 
-// InBraces finds the first place where a text has a name alone in braces, in a form such as
-// "{name}", "${name}", "{{name}" or "{{name | filter}}". The span includes the braces.
-func InBraces(text, name string) (jsontree.Span, bool) {
-	if strings.Contains(text, name) {
-		for _, at := range braced().FindAllStringSubmatchIndex(text, -1) {
-			if text[at[2]:at[3]] == name {
-				return jsontree.Span{Start: at[0], End: at[1]}, true
+// Variable finds the first place where a text has a name as another language's variable, in a form such as
+// "{name}", "${name.part}", "{{name}", "{{name | filter}}", "$name" or a route's ":name". The span includes the marks.
+func Variable(text, name string) (jsontree.Span, bool) {
+	if !strings.Contains(text, name) {
+		return jsontree.Span{}, false
+	}
+	for _, at := range variable().FindAllStringSubmatchIndex(text, -1) {
+		for group := 2; group < len(at); group += 2 {
+			if at[group] >= 0 && text[at[group]:at[group+1]] == name {
+				return jsontree.Span{Start: at[1] - len(strings.TrimPrefix(text[at[0]:at[1]], "/")), End: at[1]}, true
 			}
 		}
 	}
