@@ -205,6 +205,15 @@ func TestWhatIsServed(t *testing.T) {
 	}
 }
 
+func TestDefaultsAreDescribedAsValues(t *testing.T) {
+	t.Parallel()
+	folder := t.TempDir()
+	write(t, folder, "b.bgl.json", `{"edges": [], "nodes": [{"id": "in", "type": "input", "configuration": {"schema": {"properties": {
+		"on": {"type": "boolean", "default": "false", "examples": ["true"]}, "word": {"type": "string", "default": "false"}, "password": {"default": "hunter2"}}}}}]}`)
+	start(t, folder).expect("/boards/b.bgl.api/describe", `{}`, 200,
+		`{"on":{"type":"boolean","default":false,"examples":[true]},"word":{"type":"string","default":"false"},"password":{}}`)
+}
+
 func TestStoredPartsAreSentInline(t *testing.T) {
 	t.Parallel()
 	folder := t.TempDir()

@@ -75,7 +75,7 @@ func TestTools(t *testing.T) {
 				return `{"nodes": [{"id": "go", "type": "passthrough"}, {"id": "ask", "type": "input", "configuration": {"schema": ` + schema + `}}, {"id": "say", "type": "output"}],
 					"edges": [{"from": "go", "to": "ask"}, {"from": "ask", "to": "say", "out": "*"}]}`
 			}
-			write(t, folder, "@shop/typed.bgl.json", asking(`{"properties": {"list": {"type": "array"}, "note": {"type": "string"}, "size": {"type": "integer", "enum": [1, 2]}}}`))
+			write(t, folder, "@shop/typed.bgl.json", asking(`{"properties": {"list": {"type": "array"}, "note": {"type": "string"}, "size": {"type": "integer", "enum": [1, 2]}, "on": {"type": "boolean", "default": "true"}}}`))
 			write(t, folder, "password.bgl.json", asking(`{"required": ["password"], "properties": {"password": {"type": "string"}}}`))
 			var transport mcp.Transport = &mcp.CommandTransport{Command: program(folder, "--mcp", ".", service.grant())}
 			if way == "http" {
@@ -96,7 +96,7 @@ func TestTools(t *testing.T) {
 			u.expect("refund", object{"id": "1"}, false, "/receipt/1", object{"approved": true})
 
 			typed := object{"list": "[1]", "note": "@double.bgl.json", "size": "2"}
-			u.expect("shop_typed", nil, false, `{"list":[1],"note":"@double.bgl.json","size":2}`, object{"list": "["}, typed)
+			u.expect("shop_typed", nil, false, `{"list":[1],"note":"@double.bgl.json","on":true,"size":2}`, object{"list": "["}, typed)
 			if !strings.Contains(u.asked[1], "was not taken") {
 				t.Errorf("the user was asked %q", u.asked)
 			}

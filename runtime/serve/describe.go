@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"bgltools/runtime"
+	"bgltools/runtime/host/apikey"
+	"bgltools/runtime/host/mask"
 	"bgltools/runtime/takes"
 	"bgltools/schema"
 	"bgltools/schema/value"
@@ -33,10 +35,30 @@ func (c *child) describe(ctx context.Context) *outcome {
 			return failedOutcome(http.StatusInternalServerError, err.Error())
 		}
 		output := outputSchema(board, entries.For(label))
-		described.Entrances = append(described.Entrances, entranceDescription{label, value.JSON(input), value.JSON(tool), value.JSON(output)})
+		described.Entrances = append(described.Entrances, entranceDescription{label, publish(input), publish(tool), publish(output)})
 	}
 	text, _ := json.Marshal(described) // Its fields cannot fail.
 	return &outcome{Output: string(text)}
+}
+
+// publish returns a schema as other programs read it. A board writes a port's default and examples
+// as JSON text, so a client that sent the "false" of a boolean as it stands would be refused.
+func publish(ports *value.Object) string {
+	properties := value.NewObject(0)
+	for _, port := range takes.PortsOf(ports) {
+		property := port.Schema.Without("default", "examples")
+		properties.Set(port.Name, property)
+		if mask.IsPassword(port.Name, port.Schema) {
+			continue
+		}
+		if v, err := takes.DefaultValue(property, port.Schema.Get("default")); err == nil && v != nil {
+			property.Set("default", v)
+		}
+		if examples := (takes.Port{Schema: port.Schema.Without("default")}).Suggestions(); examples != nil {
+			property.Set("examples", examples)
+		}
+	}
+	return apikey.Hide(value.JSON(ports.Overlay(value.ObjectOf("properties", properties))))
 }
 
 // offer returns the schema of what an invoke, or a tool, takes from a stranger.

@@ -67,12 +67,16 @@ func (s *Server) openAPI() string {
 
 // invokeBody is the input schema, with the $start that leads to it.
 func (e *entrance) invokeBody() *value.Object {
+	body := e.inputSchema.Clone()
+	if body.Has("definitions") || body.Has("$defs") { // Its references would otherwise start at the top of the description.
+		body.Set("$id", "urn:bgl:"+e.toolName)
+	}
 	if e.label == schema.DefaultLabel {
-		return e.inputSchema
+		return body
 	}
 	start := value.ObjectOf("$start", value.ObjectOf("type", "string", "const", e.label))
-	required := append([]value.Value{"$start"}, e.inputSchema.List("required")...)
-	return e.inputSchema.Overlay(value.ObjectOf("properties", start.Overlay(e.inputSchema.Object("properties")), "required", required))
+	required := append([]value.Value{"$start"}, body.List("required")...)
+	return body.Overlay(value.ObjectOf("properties", start.Overlay(body.Object("properties")), "required", required))
 }
 
 func shared(name string) *value.Object { return value.ObjectOf("$ref", "#/components/"+name) }

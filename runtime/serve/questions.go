@@ -9,6 +9,7 @@ import (
 
 	"bgltools/runtime/prompt"
 	"bgltools/runtime/session"
+	"bgltools/runtime/takes"
 	"bgltools/schema/printable"
 	"bgltools/schema/value"
 )
@@ -28,7 +29,7 @@ func (c *child) ask(ctx context.Context, form session.Form) (*value.Object, erro
 		return nil, errors.New("it asks for a password, which MCP does not allow in a form")
 	default:
 		fields = slices.DeleteFunc(fields, func(field prompt.Field) bool { return field.Password })
-		asked.Data = value.JSON(value.ObjectOf("message", elicitationMessage(form), "schema", elicitationSchema(fields)))
+		asked.Data = value.JSON(value.ObjectOf("message", elicitationMessage(form), "schema", elicitationSchema(fields, offered)))
 	}
 	for {
 		var given answer
@@ -85,7 +86,7 @@ func elicitationMessage(form session.Form) string {
 }
 
 // elicitationSchema keeps to MCP's flat types. Any other value is typed as text, as in a terminal.
-func elicitationSchema(fields []prompt.Field) *value.Object {
+func elicitationSchema(fields []prompt.Field, offered *value.Object) *value.Object {
 	properties, required := value.NewObject(len(fields)), []value.Value{}
 	for _, field := range fields {
 		property := value.ObjectOf("type", "string", "title", field.Title)
@@ -106,6 +107,12 @@ func elicitationSchema(fields []prompt.Field) *value.Object {
 		}
 		if description != "" {
 			property.Set("description", description)
+		}
+		if field.Prefill != "" && offered.Object("properties").Object(field.Name).Has("default") {
+			typed := value.ObjectOf("type", property.Get("type"))
+			if v, err := takes.DefaultValue(typed, unescaped(field.Prefill)); err == nil && value.TypeName(v) == typed.Text("type") {
+				property.Set("default", v)
+			}
 		}
 		properties.Set(field.Name, property)
 		if field.Required {
