@@ -37,7 +37,29 @@ type Document struct {
 func Parse(location, text string) *Document {
 	d := &Document{Location: location, Text: text}
 	d.Root, d.Errors = jsontree.Parse(text)
-	if d.IsKit = isKit(location, d.Root); d.IsKit {
+	return d.withGraphs()
+}
+
+// WithString returns the document as if the string or the key at an offset had other content.
+// Its Text and its spans stay as they are, and it shares all but a path of the tree.
+func (d *Document) WithString(offset int, content string) *Document {
+	root := *d.Root
+	node := &root
+	for _, step := range d.Root.PathAt(offset)[1:] {
+		node.Children = slices.Clone(node.Children)
+		node = &node.Children[slices.IndexFunc(node.Children, func(child jsontree.Node) bool { return child.Span() == step.Span() })]
+	}
+	if node.IsMember() && node.KeySpan().Touches(offset) {
+		node.Key = content
+	} else {
+		node.Text = content
+	}
+	changed := &Document{Location: d.Location, Text: d.Text, Root: &root, Errors: d.Errors}
+	return changed.withGraphs()
+}
+
+func (d *Document) withGraphs() *Document {
+	if d.IsKit = isKit(d.Location, d.Root); d.IsKit {
 		d.Components = d.addGraphs(d.Root.Get("nodes"), Component, nil)
 	} else {
 		d.Board = d.addGraph(d.Root, Top, "", nil)

@@ -82,10 +82,13 @@ func Triggers() []string { return []string{`"`, "#", "/", "$", ".", "{"} }
 // At returns the choices at an offset of a board, a kit manifest or a config.
 // The trigger is the one of Triggers that was just typed, or "" if the user asked.
 func At(resolver *sema.Resolver, files loader.Files, doc *schema.Document, offset int, trigger string) List {
-	if text := code.At(new(cursor.At(resolver, doc, offset)), offset); text != nil {
-		return inCode(text, offset, trigger)
+	path := doc.Root.PathAt(offset)
+	if slices.ContainsFunc(path, mayHoldCode) { // Anywhere else, only the mended text needs to be understood.
+		if text := code.At(new(cursor.At(resolver, doc, offset)), offset); text != nil {
+			return inCode(text, offset, trigger)
+		}
 	}
-	s, ok := findSlot(doc.Text, offset)
+	s, ok := findSlot(doc.Text, scanFrom(doc, path, offset), offset)
 	if !ok || trigger == "." || trigger == "{" {
 		return List{}
 	}
@@ -112,9 +115,30 @@ func At(resolver *sema.Resolver, files loader.Files, doc *schema.Document, offse
 	return list
 }
 
+func mayHoldCode(node *jsontree.Node) bool {
+	return node.Key == "configuration" || node.Key == "modules"
+}
+
+// scanFrom returns the start of the object or list around an offset, unless an error before that leaves it in doubt.
+func scanFrom(doc *schema.Document, path []*jsontree.Node, offset int) int {
+	for _, node := range slices.Backward(path) {
+		span := node.Span()
+		isSound := !node.Broken && (len(doc.Errors) == 0 || doc.Errors[0].Span.Start > span.End)
+		if node.Kind >= jsontree.Array && span.Start < offset && offset < span.End && isSound {
+			return span.Start
+		}
+	}
+	return 0
+}
+
 // mendedPlace reads the text as it will be once something stands in the slot,
 // so that the rest of the node or wire counts, and the half-typed name does not.
 func mendedPlace(resolver *sema.Resolver, doc *schema.Document, s *slot) cursor.Place {
+	if s.closed && len(doc.Errors) == 0 { // Only a string changes, which needs no parse.
+		if at := cursor.At(resolver, doc.WithString(s.cursor, blank), s.cursor); at.HalfBoard() == nil {
+			return at
+		}
+	}
 	text, offset := s.mend(doc.Text)
 	at := cursor.At(resolver, schema.Parse(doc.Location, text), offset)
 	board := at.HalfBoard()

@@ -41,10 +41,17 @@ type scanner struct {
 // next returns the next token, which is empty at the end of the text.
 func (s *scanner) next() jsontree.Span {
 	for {
-		s.pos = len(s.text) - len(strings.TrimLeft(s.text[s.pos:], whiteSpace+"\uFEFF"))
+		for s.pos < len(s.text) && isOneOf(s.text[s.pos], whiteSpace) {
+			s.pos++
+		}
 		start, rest := s.pos, s.text[s.pos:]
 		switch {
 		case rest == "":
+		case isOneOf(rest[0], punctuation):
+			s.pos++
+		case strings.HasPrefix(rest, "\uFEFF"):
+			s.pos += len("\uFEFF")
+			continue
 		case strings.HasPrefix(rest, "//"):
 			s.pos += indexOrEnd(rest, "\r\n")
 			s.commentEnd = s.pos + 1
@@ -58,7 +65,7 @@ func (s *scanner) next() jsontree.Span {
 			length, _ := stringLength(rest)
 			s.pos += length
 		default:
-			s.pos += max(indexOrEnd(rest, whiteSpace+punctuation+`"`), 1)
+			s.pos += indexOrEnd(rest, whiteSpace+punctuation+`"`)
 		}
 		return jsontree.Span{Start: start, End: s.pos}
 	}
@@ -98,8 +105,9 @@ func isOneOf(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }
 
 // findSlot returns false where nothing can be typed: in a comment, right after
 // a closing quote, between a key and its colon, and before a value that is already there.
-func findSlot(text string, cursor int) (slot, bool) {
-	s := &scanner{text: text}
+// It reads from the offset from, which is 0 or that of a bracket around the cursor.
+func findSlot(text string, from, cursor int) (slot, bool) {
+	s := &scanner{text: text, pos: from}
 	var open []byte
 	var previous jsontree.Span
 	afterKey := false
@@ -109,7 +117,7 @@ func findSlot(text string, cursor int) (slot, bool) {
 		if !isOneOf(c, punctuation) && token.End >= cursor {
 			break
 		}
-		if c == '"' { // As in the parser, brackets after an unclosed string still count.
+		if c == '"' && text[token.End-1] != '"' { // As in the parser, brackets after an unclosed string still count.
 			token.End = token.Start + len(strings.TrimRight(text[token.Start:token.End], ",]} \t"))
 			s.pos = token.End
 		}
