@@ -1,6 +1,8 @@
 package draw
 
 import (
+	"cmp"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -27,7 +29,7 @@ type NodeType struct {
 }
 
 // Catalog lists what can be added to a graph, given the workspace's boards. With a loose wire, it lists only what fits that.
-func Catalog(g *sema.Graph, boards []*schema.Document, loose *Wire) []NodeType {
+func Catalog(g *sema.Graph, boards iter.Seq[*schema.Document], loose *Wire) []NodeType {
 	resolver := g.Resolver()
 	match := matcher(g, loose)
 	var listed []NodeType
@@ -56,22 +58,37 @@ func Catalog(g *sema.Graph, boards []*schema.Document, loose *Wire) []NodeType {
 		addBoard(NodeType{Type: "#" + name, Source: "subgraph"}, g.FindSubgraph(name))
 	}
 
-	byPath := map[string]*schema.Graph{}
-	for _, doc := range boards {
-		if doc.Board != nil && doc.Location != g.Doc.Location {
-			byPath[rename.Reference("", g.Doc.Location, doc.Location)] = doc.Board
-		}
-	}
-	paths := slices.Sorted(maps.Keys(byPath))
-	slices.SortStableFunc(paths, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
-	for i, path := range paths {
-		if t := (NodeType{Type: invokeType, Board: path, Source: "board"}); i < mostDescribedBoards {
-			addBoard(t, byPath[path])
+	for _, file := range nearestFirst(g.Doc, boards) {
+		if t := (NodeType{Type: invokeType, Board: file.path, Source: "board"}); file.board != nil {
+			addBoard(t, file.board)
 		} else {
 			listed = append(listed, t)
 		}
 	}
 	return listed
+}
+
+type boardFile struct {
+	path string
+	// board is nil for a file that is too far away to be described.
+	board *schema.Graph
+}
+
+func nearestFirst(from *schema.Document, boards iter.Seq[*schema.Document]) (files []boardFile) {
+	for doc := range boards {
+		if doc.Board == nil || doc.Location == from.Location {
+			continue
+		}
+		file := boardFile{rename.Reference("", from.Location, doc.Location), doc.Board}
+		at, _ := slices.BinarySearchFunc(files, file, func(a, b boardFile) int {
+			return cmp.Or(strings.Count(a.path, "/")-strings.Count(b.path, "/"), strings.Compare(a.path, b.path))
+		})
+		files = slices.Insert(files, at, file)
+		if len(files) > mostDescribedBoards {
+			files[max(at, mostDescribedBoards)].board = nil
+		}
+	}
+	return files
 }
 
 // matcher returns what finds, among the ports of a node type, the one for a loose wire.

@@ -3,6 +3,7 @@ package draw_test
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -153,7 +154,7 @@ func TestCatalogOffersWhatFits(t *testing.T) {
 	doc := parse(`{"nodes": [{"id": "ask", "type": "input", "configuration": {"schema": {"properties": {"rows": {"type": "array"}}}}}], "edges": []}`)
 	boards := []*schema.Document{doc, schema.Parse(filepath.Join(folder, "lib", "#1.json"), boardOf("in:input out:output", "in.items>out.x").Text)}
 	offered := map[string]string{}
-	for _, t := range draw.Catalog(newResolver().Graph(doc.Board), boards, &draw.Wire{From: "ask", Out: "rows"}) {
+	for _, t := range draw.Catalog(newResolver().Graph(doc.Board), slices.Values(boards), &draw.Wire{From: "ask", Out: "rows"}) {
 		offered[t.Type+t.Board] = t.Port
 	}
 	for name, port := range map[string]string{"map": "list", "runJavascript": "rows", "invokelib/%231.json": "rows", "input": "", "xmlToJson": ""} {

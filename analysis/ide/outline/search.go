@@ -1,6 +1,7 @@
 package outline
 
 import (
+	"iter"
 	"path/filepath"
 
 	"bgltools/analysis/ide/internal/fuzzy"
@@ -32,10 +33,10 @@ func appendFlat(list []Listed, doc *schema.Document, symbols []Symbol, container
 
 // Search returns the symbols of these files that best fit a query. The files
 // themselves are found by their titles, and wires are left out.
-func Search(components *component.Registry, docs []*schema.Document, query string) []Listed {
+func Search(components *component.Registry, docs iter.Seq[*schema.Document], query string) []Listed {
 	names := func(listed *Listed) []string { return []string{listed.Name, listed.id, listed.title} }
 	var found []Listed
-	for _, doc := range docs {
+	for doc := range docs {
 		found = append(found, Listed{Symbol: file(doc), Doc: doc})
 		for _, listed := range Flat(components, doc) {
 			if listed.Kind != Wires && listed.Kind != Wire {

@@ -53,7 +53,7 @@ func renameBoard(w *xref.Workspace, board *schema.Graph, name string) (Changes, 
 	}
 	changes := Changes{}
 	changes.rewrite(xref.Declaration(board), name)
-	for _, g := range w.Graphs() {
+	for _, g := range w.GraphsAround(board.Doc) {
 		for _, r := range w.References(g.Graph) {
 			if written, changed := referenceTo(board, name, &r); changed {
 				changes.rewrite(r.Place, written)
@@ -97,7 +97,7 @@ func checkSubgraphName(w *xref.Workspace, board *schema.Graph, name string) erro
 	if plain := unescaped(name); strings.HasPrefix(plain, schema.ModulePrefix) || strings.IndexAny(plain, "/#") == 0 {
 		return fmt.Errorf(`a subgraph's name cannot begin with "#", "/" or %q, which mean something else in a reference`, schema.ModulePrefix)
 	}
-	for _, g := range w.Graphs() {
+	for _, g := range w.GraphsAround(board.Doc) {
 		for _, r := range w.References(g.Graph) {
 			file, fragment, _ := strings.Cut(r.Text, "#")
 			switch {
@@ -135,7 +135,7 @@ func checkTypeName(w *xref.Workspace, board *schema.Graph, name string) error {
 	if loader.IsURLLike(name) {
 		return fmt.Errorf("as a node's type, %q would be a URL", name)
 	}
-	for _, g := range w.Graphs() {
+	for _, g := range w.GraphsAround(board.Doc) {
 		if g.Doc != board.Doc && !slices.Contains(w.Config(g.Doc.Location).Kits, board.Doc.Location) {
 			continue
 		}

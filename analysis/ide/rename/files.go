@@ -40,7 +40,15 @@ func Files(w *xref.Workspace, moves Moves) Changes {
 	}
 	for path := range moves {
 		noteConfig(path)
-		w.Add(boardsIn(w.Files, path)...)
+		for _, doc := range filesIn(w.Files, path) {
+			w.AddUsers(doc)
+			if doc.IsBoard() {
+				w.Add(doc)
+			}
+		}
+	}
+	for _, candidate := range w.Candidates {
+		noteConfig(candidate.Path)
 	}
 	for _, doc := range w.Boards {
 		noteConfig(doc.Location)
@@ -55,21 +63,23 @@ func Files(w *xref.Workspace, moves Moves) Changes {
 	return m.changes
 }
 
-// boardsIn returns the board at a path, or those in the folder there, excluded ones included.
-func boardsIn(files loader.Files, path string) []*schema.Document {
+// filesIn returns the file at a path, or the JSON files in the folder there, excluded ones included. It leaves out a recording, which no board names.
+func filesIn(files loader.Files, path string) (docs []*schema.Document) {
+	if filepath.Ext(path) == ".har" {
+		return nil
+	}
 	paths := []string{path}
 	for candidate, unlisted := range (project.Finder{Files: files, Everywhere: true}).Candidates(path) {
 		if unlisted == nil {
 			paths = append(paths, candidate)
 		}
 	}
-	var boards []*schema.Document
 	for _, path := range paths {
-		if doc, err := files.Open(path); err == nil && doc.IsBoard() {
-			boards = append(boards, doc)
+		if doc, err := files.Open(path); err == nil {
+			docs = append(docs, doc)
 		}
 	}
-	return boards
+	return docs
 }
 
 type mover struct {

@@ -50,6 +50,7 @@ func (c Changes) keepIgnoring(w *xref.Workspace, config *loader.Config, s naviga
 		if id := item.Get("node"); !id.Is(jsontree.String) || id.Text != s.Name || !covers(s.Graph.Doc) {
 			continue
 		}
+		w.AddBoards(func(c *xref.Candidate) bool { return w.Config(c.Path).Doc == config.Doc })
 		isShared := slices.ContainsFunc(w.Boards, func(doc *schema.Document) bool {
 			return covers(doc) && slices.ContainsFunc(doc.Graphs, func(g *schema.Graph) bool { return g != s.Graph && g.NodeIndex(s.Name) >= 0 })
 		})

@@ -1,8 +1,6 @@
 package xref
 
 import (
-	"slices"
-
 	"bgltools/analysis/sema"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
@@ -15,30 +13,38 @@ type index struct {
 	calls      map[*jsontree.Node][]Call
 	handovers  map[*jsontree.Node][]Handover
 	mentions   *mentionIndex
+	// pending are the files that are yet to be read, unless they have been seen.
+	pending []*schema.Document
+	seen    map[*schema.Document]bool
 }
 
-func (w *Workspace) indexed() *index {
-	if w.index != nil {
-		return w.index
+func newIndex() index {
+	return index{
+		references: map[*jsontree.Node][]Reference{}, calls: map[*jsontree.Node][]Call{}, handovers: map[*jsontree.Node][]Handover{},
+		seen: map[*schema.Document]bool{},
 	}
-	x := &index{references: map[*jsontree.Node][]Reference{}, calls: map[*jsontree.Node][]Call{}, handovers: map[*jsontree.Node][]Handover{}}
-	seen := map[*schema.Document]bool{}
-	for queue := slices.Clone(w.Boards); len(queue) > 0 && w.Err() == nil; queue = queue[1:] {
-		if seen[queue[0]] {
+}
+
+// indexFor returns the index once it has all uses of a file's boards.
+func (w *Workspace) indexFor(doc *schema.Document) *index {
+	w.AddUsers(doc)
+	x := &w.index
+	for ; len(x.pending) > 0 && w.Err() == nil; x.pending = x.pending[1:] {
+		next := x.pending[0]
+		if x.seen[next] {
 			continue
 		}
-		seen[queue[0]] = true
-		for _, source := range queue[0].Graphs {
+		x.seen[next], x.mentions = true, nil
+		for _, source := range next.Graphs {
 			x.addCalls(w, w.Graph(source))
 			for _, r := range w.References(source) {
 				if r.Board != nil {
 					x.references[r.Board.Source] = append(x.references[r.Board.Source], r)
-					queue = append(queue, r.Board.Doc)
+					x.pending = append(x.pending, r.Board.Doc)
 				}
 			}
 		}
 	}
-	w.index = x
 	return x
 }
 
@@ -54,18 +60,20 @@ func (x *index) addCalls(w *Workspace, g *sema.Graph) {
 	}
 }
 
-// Graphs lists the graphs of Boards, and of the files that they lead to.
-func (w *Workspace) Graphs() []*sema.Graph { return w.indexed().graphs }
+// GraphsAround lists graphs among which are all those of a file, and of the files that name it or have it as a kit.
+func (w *Workspace) GraphsAround(doc *schema.Document) []*sema.Graph { return w.indexFor(doc).graphs }
 
 // ReferencesTo lists the references that name a board.
 func (w *Workspace) ReferencesTo(board *schema.Graph) []Reference {
-	return w.indexed().references[board.Source]
+	return w.indexFor(board.Doc).references[board.Source]
 }
 
 // Callers lists the nodes that are sure to get a board.
-func (w *Workspace) Callers(board *schema.Graph) []Call { return w.indexed().calls[board.Source] }
+func (w *Workspace) Callers(board *schema.Graph) []Call {
+	return w.indexFor(board.Doc).calls[board.Source]
+}
 
 // HandoversOf lists the other nodes that get it.
 func (w *Workspace) HandoversOf(board *schema.Graph) []Handover {
-	return w.indexed().handovers[board.Source]
+	return w.indexFor(board.Doc).handovers[board.Source]
 }

@@ -36,7 +36,7 @@ func (w *Workspace) Mention(board *schema.Graph) (Place, bool) {
 	default:
 		return Place{}, false
 	}
-	x := w.indexed()
+	x := w.indexFor(board.Doc)
 	if x.mentions == nil {
 		x.mentions = w.indexMentions()
 	}
@@ -57,7 +57,7 @@ func (w *Workspace) Mention(board *schema.Graph) (Place, bool) {
 
 func (w *Workspace) indexMentions() *mentionIndex {
 	m := &mentionIndex{byWord: map[string][]graphText{}, known: map[Place]bool{}}
-	for _, g := range w.Graphs() {
+	for _, g := range w.index.graphs {
 		whole := map[Place]bool{}
 		for _, r := range w.References(g.Graph) {
 			if r.Board != nil {

@@ -60,7 +60,13 @@ func (w *Workspace) imported(g *schema.Graph, specifier string) *schema.Graph {
 
 // ChosenModule finds a place that may run a module of a file by an id that only a run tells: a wire into a port that takes one, or a computed import.
 func (w *Workspace) ChosenModule(doc *schema.Document) (Place, bool) {
-	for _, g := range w.Graphs() {
+	w.AddUsers(doc)
+	for i := 0; i < len(w.Boards); i++ { // An import may lead here through other files.
+		if w.Boards[i].Root.Get("imports") != nil {
+			w.AddUsers(w.Boards[i])
+		}
+	}
+	for _, g := range w.GraphsAround(doc) {
 		if g.Doc != doc && g.Doc.Root.Get("imports") == nil {
 			continue
 		}

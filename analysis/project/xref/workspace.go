@@ -21,12 +21,17 @@ type Workspace struct {
 	Files loader.Files
 	// Boards are the files that are searched for uses, together with those that they name.
 	Boards []*schema.Document
+	// Candidates are the rest of the workspace. Each joins Boards when a search needs it.
+	Candidates []Candidate
 	// Tests are the test files that follow a rename or a move.
 	Tests []*schema.Document
 
 	// Err says that the request was cancelled. Searches then stop early, and their results are incomplete.
 	Err func() error
 
+	openCandidate func(path string) *schema.Document
+	// searched holds the files whose users are among Boards.
+	searched   map[*schema.Document]bool
 	isBoard    map[*schema.Document]bool
 	project    *project.Project
 	resolvers  map[*project.Setup]*sema.Resolver
@@ -34,7 +39,7 @@ type Workspace struct {
 	references map[*schema.Graph][]Reference
 	calls      map[*sema.Node]Call
 	bindings   int
-	index      *index
+	index      index
 }
 
 // New returns a workspace of those boards. It reads nothing until asked.
@@ -43,6 +48,7 @@ func New(files loader.Files, boards ...*schema.Document) *Workspace {
 		Files: files, Err: func() error { return nil }, isBoard: map[*schema.Document]bool{}, project: &project.Project{Files: loader.Cached(files)},
 		resolvers: map[*project.Setup]*sema.Resolver{}, kits: map[*project.Setup]loader.Kits{},
 		references: map[*schema.Graph][]Reference{}, calls: map[*sema.Node]Call{},
+		searched: map[*schema.Document]bool{}, index: newIndex(),
 	}
 	w.Add(boards...)
 	return w
@@ -64,13 +70,18 @@ func (w *Workspace) Under(config string, kits []string) *Workspace {
 func (w *Workspace) Add(boards ...*schema.Document) {
 	for _, doc := range boards {
 		if !w.isBoard[doc] {
-			w.Boards, w.isBoard[doc], w.index = append(w.Boards, doc), true, nil
+			w.isBoard[doc] = true
+			w.Boards = append(w.Boards, doc)
+			w.index.pending = append(w.index.pending, doc)
 		}
 	}
 }
 
-// Has reports whether a file is one of Boards.
-func (w *Workspace) Has(doc *schema.Document) bool { return w.isBoard[doc] }
+// Has reports whether a file is a board of the workspace.
+func (w *Workspace) Has(doc *schema.Document) bool {
+	w.AddUsers(doc)
+	return w.isBoard[doc]
+}
 
 // Config returns the config that applies to a file.
 func (w *Workspace) Config(location string) *loader.Config { return w.project.Setup(location).Config }

@@ -114,11 +114,7 @@ func listNodeTypes(ctx context.Context, v *server.View, params *custom.NodeTypes
 	if err != nil {
 		return nil, err
 	}
-	boards, err := v.Boards(ctx, v.Linked(v.Doc.Location), workspace.Checked)
-	if err != nil {
-		return nil, err
-	}
-	return draw.Catalog(g, boards, params.Wire), nil
+	return draw.Catalog(g, v.Boards(ctx, workspace.Checked), params.Wire), ctx.Err()
 }
 
 func copyNodes(ctx context.Context, v *server.View, params *custom.CopyParams) (string, error) {

@@ -14,6 +14,7 @@ import (
 	"bgltools/analysis/ide/markup"
 	"bgltools/analysis/ide/refactor"
 	"bgltools/analysis/project"
+	"bgltools/analysis/project/xref"
 	"bgltools/lsp/internal/server"
 	"bgltools/lsp/internal/workspace"
 	"bgltools/runtime/loader"
@@ -47,18 +48,15 @@ func offerKits(ctx context.Context, v *server.View, selection jsontree.Span) ([]
 	if err != nil {
 		return nil, err
 	}
-	s := newSearch(ctx, v)
-	if err := s.widen(ctx, workspace.All); err != nil { // Kits are often excluded from checks.
-		return nil, err
-	}
+	config := xref.New(v.Snapshot).Config(v.Doc.Location)
 	var actions []protocol.CodeAction
-	for _, manifest := range s.Boards {
+	for manifest := range v.Boards(ctx, workspace.All) { // Kits are often excluded from checks.
 		components := loader.ComponentsOf(manifest)
 		provided := slices.DeleteFunc(slices.Clone(types), func(written *jsontree.Node) bool { return components[written.Text] == nil })
 		if len(provided) == 0 {
 			continue
 		}
-		action, isPossible := addKit(v, s.Config(v.Doc.Location), manifest)
+		action, isPossible := addKit(v, config, manifest)
 		for i := range result.Findings {
 			if finding := &result.Findings[i]; slices.ContainsFunc(provided, func(written *jsontree.Node) bool { return written.Span() == finding.Span }) {
 				action.Diagnostics = append(action.Diagnostics, v.Diagnostic(v.Doc, finding))
@@ -71,7 +69,7 @@ func offerKits(ctx context.Context, v *server.View, selection jsontree.Span) ([]
 	if len(actions) == 1 {
 		actions[0].IsPreferred = new(true)
 	}
-	return actions, nil
+	return actions, ctx.Err()
 }
 
 func addKit(v *server.View, config *loader.Config, manifest *schema.Document) (protocol.CodeAction, bool) {

@@ -50,10 +50,16 @@ func newSearch(ctx context.Context, v *server.View) search {
 	return search{w, v, files}
 }
 
-// widen adds the workspace's boards, which takes reading them.
+// widen adds the rest of the workspace.
 func (s search) widen(ctx context.Context, reach workspace.Reach) error {
-	boards, err := s.view.Boards(ctx, s.files, reach)
-	s.Add(boards...)
+	candidates, err := s.view.Searchable(ctx, s.files, reach)
+	s.Widen(candidates, func(path string) *schema.Document {
+		if s.view.Board(path) == nil {
+			return nil
+		}
+		doc, _ := s.files.Open(path)
+		return doc
+	})
 	return err
 }
 

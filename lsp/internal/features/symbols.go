@@ -45,16 +45,12 @@ func documentSymbols(_ context.Context, v *server.View, _ *protocol.DocumentSymb
 }
 
 func workspaceSymbols(ctx context.Context, v *server.View, params *protocol.WorkspaceSymbolParams) ([]protocol.SymbolInformation, error) {
-	boards, err := v.Boards(ctx, v.Linked(""), workspace.Checked)
-	if err != nil {
-		return nil, err
-	}
-	found := outline.Search(v.Server.Components, boards, params.Query)
+	found := outline.Search(v.Server.Components, v.Boards(ctx, workspace.Checked), params.Query)
 	list := symbolList(v, found)
 	for i, symbol := range found {
 		list[i].Location = v.Location(symbol.Doc, symbol.Selection)
 	}
-	return list, nil
+	return list, ctx.Err()
 }
 
 func symbolTree(v *server.View, symbols []outline.Symbol) []protocol.DocumentSymbol {

@@ -3,10 +3,13 @@ package workspace
 import (
 	"context"
 	"io/fs"
+	"iter"
 	"os"
 	"slices"
 
 	"bgltools/analysis/project"
+	"bgltools/analysis/project/xref"
+	"bgltools/runtime/host/disk"
 	"bgltools/schema"
 )
 
@@ -41,8 +44,8 @@ const (
 	All Reach = true
 )
 
-// Boards returns the boards and kit manifests that are open or in the workspace's folders, each once.
-func (s *Snapshot) Boards(ctx context.Context, files *Linked, reach Reach) ([]*schema.Document, error) {
+// boardPaths returns the paths that are open or may be boards, and makes them known to files.
+func (s *Snapshot) boardPaths(ctx context.Context, files *Linked, reach Reach) ([]string, error) {
 	paths, err := s.candidates(ctx, project.Finder{Files: s, Everywhere: bool(reach)})
 	if err != nil {
 		return nil, err
@@ -60,17 +63,66 @@ func (s *Snapshot) Boards(ctx context.Context, files *Linked, reach Reach) ([]*s
 			plain = append(plain, path)
 		}
 	}
-	var boards []*schema.Document
-	for _, path := range append(plain, links...) {
+	paths = append(plain, links...)
+	for _, path := range paths {
+		files.mainPath(path)
+	}
+	return paths, nil
+}
+
+// Boards yields the boards and kit manifests that are open or in the workspace's folders, each once.
+// The snapshot keeps none of them. It stops early if ctx ends.
+func (s *Snapshot) Boards(ctx context.Context, reach Reach) iter.Seq[*schema.Document] {
+	return func(yield func(*schema.Document) bool) {
+		files, seen := s.Linked(""), map[string]bool{}
+		paths, _ := s.boardPaths(ctx, files, reach)
+		for _, path := range paths {
+			main := files.mainPath(path)
+			if seen[main] || ctx.Err() != nil {
+				continue
+			}
+			doc := s.boardFrom(s.overlay, path)
+			seen[main] = doc != nil
+			if doc != nil && !yield(doc) {
+				return
+			}
+		}
+	}
+}
+
+// Searchable returns the files among which uses are looked for, with the names of other files that each holds.
+func (s *Snapshot) Searchable(ctx context.Context, files *Linked, reach Reach) (candidates []xref.Candidate, err error) {
+	paths, err := s.boardPaths(ctx, files, reach)
+	for _, path := range paths {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if s.Board(path) == nil {
-			continue
-		}
-		if doc, err := files.Open(path); err == nil && (doc.Location == path || s.Board(doc.Location) == nil) {
-			boards = append(boards, doc)
-		}
+		candidates = append(candidates, xref.Candidate{Path: path, Main: files.mainPath(path), Names: s.fileNames(path)})
 	}
-	return boards, nil
+	return candidates, err
+}
+
+// namesOfFile is all that is kept of a closed file between searches.
+type namesOfFile struct {
+	stamp stamp
+	names []string
+}
+
+func (s *Snapshot) fileNames(path string) []string {
+	if w := s.Window; w != nil && w.Board.Location == path {
+		return xref.FileNames(w.Board.Text)
+	}
+	if open := s.open[path]; open != nil {
+		return xref.FileNames(open.Text)
+	}
+	now := s.overlay.stamp(path)
+	if known, ok := s.shared.fileNames.Load(path); ok && known.(namesOfFile).stamp == now && !now.unsettled {
+		return known.(namesOfFile).names
+	}
+	found := namesOfFile{stamp: now}
+	if text, err := disk.ReadText(path); err == nil && project.MayBeBoard(path, text) {
+		found.names = xref.FileNames(text)
+	}
+	s.shared.fileNames.Store(path, found)
+	return found.names
 }

@@ -33,7 +33,7 @@ type manifests struct {
 // Manifests returns the paths of the kit manifests in the workspace's folders, as they were within the last seconds.
 func (s *Snapshot) Manifests() []string {
 	const fresh = 3 * time.Second
-	m := s.manifests
+	m := &s.shared.manifests
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if time.Since(m.searched) > fresh {

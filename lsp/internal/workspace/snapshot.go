@@ -25,11 +25,11 @@ type Snapshot struct {
 	// Window is set in a snapshot that Through returns.
 	Window *Window
 
-	overlay   *overlay
-	open      map[string]*Document
-	unit      jsontree.Unit
-	folders   []string
-	manifests *manifests
+	overlay *overlay
+	open    map[string]*Document
+	unit    jsontree.Unit
+	folders []string
+	shared  *shared
 }
 
 // Snapshot is cheap: it reads nothing until asked.
@@ -37,7 +37,7 @@ func (w *Workspace) Snapshot() *Snapshot {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	files := &overlay{open: w.open, origins: w.origins, parsed: w.parsed}
-	return &Snapshot{Files: loader.Cached(files), overlay: files, open: w.open, unit: w.unit, folders: w.folders, manifests: &w.manifests}
+	return &Snapshot{Files: loader.Cached(files), overlay: files, open: w.open, unit: w.unit, folders: w.folders, shared: &w.shared}
 }
 
 // Document returns the open document at a path, or nil.
@@ -58,12 +58,14 @@ func (s *Snapshot) URI(path string) uri.URI {
 }
 
 // Board returns the board or kit manifest at a path, open or not, and nil for any other file.
-func (s *Snapshot) Board(path string) *schema.Document {
+func (s *Snapshot) Board(path string) *schema.Document { return s.boardFrom(s.Files, path) }
+
+func (s *Snapshot) boardFrom(files loader.Files, path string) *schema.Document {
 	open := s.open[path]
 	if open != nil && !open.IsBoard || open == nil && !mayBeBoard(path) {
 		return nil
 	}
-	doc, err := s.Open(path)
+	doc, err := files.Open(path)
 	if err != nil || open == nil && !doc.IsBoard() {
 		return nil
 	}

@@ -20,15 +20,21 @@ import (
 
 // Workspace is the changing state of which Snapshots are taken. It is safe for concurrent use.
 type Workspace struct {
-	unit      jsontree.Unit
-	parsed    *parsedFiles
-	manifests manifests
+	unit   jsontree.Unit
+	parsed *parsedFiles
+	shared shared
 
 	mu sync.Mutex
 	// Snapshots share these, so a change makes a copy.
 	open    map[string]*Document
 	origins map[string]*Origin
 	folders []string
+}
+
+// shared is what snapshots remember for later ones.
+type shared struct {
+	manifests manifests
+	fileNames sync.Map // path to namesOfFile
 }
 
 // New returns an empty workspace whose positions count columns in unit.
