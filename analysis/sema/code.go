@@ -7,6 +7,7 @@ import (
 	"bgltools/runtime/component"
 	"bgltools/runtime/lang/jsonata"
 	"bgltools/runtime/lang/reading"
+	"bgltools/runtime/lang/textcache"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/shape"
@@ -49,6 +50,9 @@ func (n *Node) Code() *Code {
 	return n.code
 }
 
+// expressions spares an editor parsing all of a board's queries at each key.
+var expressions textcache.Cache[*jsonata.Expression]
+
 // parsedCode parses the node's code once, unless a wire may replace it.
 func (n *Node) parsedCode(use *component.Code, s component.Site) *Code {
 	text := component.Fixed(s, use.Port)
@@ -67,7 +71,7 @@ func parseCode(n *Node, port string, text *jsontree.Node) *Code {
 	case component.JavaScript:
 		code.Program = javascript.Script(text.Text)
 	case component.JSONata:
-		code.Expression, code.ExpressionError = jsonata.Parse(text.Text)
+		code.Expression, code.ExpressionError = expressions.Get(text.Text, jsonata.Parse)
 	default:
 		code.Module, _ = n.graph.FindModule(text.Text)
 		if code.Text = code.Module.Get("code"); !code.Text.Is(jsontree.String) || code.Text.Broken {

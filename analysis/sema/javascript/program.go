@@ -11,17 +11,15 @@ import (
 	"strings"
 	"sync"
 
-	lru "github.com/hashicorp/golang-lru/v2"
-
 	"bgltools/runtime/lang/reading"
 	"bgltools/runtime/lang/script"
+	"bgltools/runtime/lang/textcache"
 	"bgltools/schema/shape"
 )
 
 const (
 	// Longer code is not read.
 	longestCode    = 512 << 10
-	cachedPrograms = 512
 	cachedReadings = 8
 )
 
@@ -36,7 +34,6 @@ type Program struct {
 
 	code     string
 	isModule bool
-	parsing  sync.Once
 	// fault is the engine's verdict on the code.
 	fault     *script.SyntaxError
 	compiling sync.Once
@@ -76,36 +73,24 @@ type cachedReading struct {
 	reading  *reading.Reading
 }
 
-type source struct {
-	code     string
-	isModule bool
-}
-
-var programs = sync.OnceValue(func() *lru.Cache[source, *Program] {
-	cache, _ := lru.New[source, *Program](cachedPrograms) // Fails only for a size below one.
-	return cache
-})
+var scripts, modules textcache.Cache[*Program]
 
 // Script parses the code of a script node, in any form that can be run.
-func Script(code string) *Program { return load(source{code, false}) }
+func Script(code string) *Program { return load(&scripts, code, false) }
 
 // Module parses an ES module.
-func Module(code string) *Program { return load(source{code, true}) }
+func Module(code string) *Program { return load(&modules, code, true) }
 
-func load(from source) *Program {
-	if len(from.code) > longestCode {
-		return &Program{code: from.code, isModule: from.isModule}
+func load(cache *textcache.Cache[*Program], code string, isModule bool) *Program {
+	if len(code) > longestCode {
+		return &Program{code: code, isModule: isModule}
 	}
-	p, cached := programs().Get(from)
-	if !cached {
-		from.code = strings.Clone(from.code) // It may be a slice of a whole file, which the cache must not keep alive.
-		p = &Program{code: from.code, isModule: from.isModule}
-		if earlier, raced, _ := programs().PeekOrAdd(from, p); raced {
-			p = earlier
-		}
-	}
-	p.parsing.Do(p.parse)
-	return p
+	program, _ := cache.Get(code, func(code string) (*Program, error) {
+		p := &Program{code: code, isModule: isModule}
+		p.parse()
+		return p, nil
+	})
+	return program
 }
 
 // SyntaxError returns why the engine cannot compile the code, or nil.

@@ -5,10 +5,7 @@ import (
 	"fmt"
 	"runtime/debug"
 	"strings"
-	"sync"
 	"unicode/utf8"
-
-	lru "github.com/hashicorp/golang-lru/v2"
 
 	"bgltools/runtime/lang/script/internal/engine"
 )
@@ -23,7 +20,7 @@ type SyntaxError struct {
 // CheckFunction returns nil if the code of a Function compiles. It runs none of it, and is safe for concurrent use.
 func CheckFunction(code string) *SyntaxError {
 	p := Prepare(code)
-	if fault := check(engine.Unit{File: scriptFile, Source: p.Source}); fault != nil {
+	if fault := compile(engine.Unit{File: scriptFile, Source: p.Source}); fault != nil {
 		return &SyntaxError{Offset: p.CodeOffset(fault.Offset), Message: fault.Message}
 	}
 	return nil
@@ -32,33 +29,10 @@ func CheckFunction(code string) *SyntaxError {
 // CheckModule returns nil if the code compiles as an ES module, whatever it
 // imports. It runs none of it, and is safe for concurrent use.
 func CheckModule(code string) *SyntaxError {
-	if fault := check(engine.Unit{File: moduleFile, Source: code, Module: true}); fault != nil {
+	if fault := compile(engine.Unit{File: moduleFile, Source: code, Module: true}); fault != nil {
 		return &SyntaxError{Offset: fault.Offset, Message: fault.Message}
 	}
 	return nil
-}
-
-const (
-	cachedVerdicts   = 512
-	maxVerdictSource = 64 << 10
-)
-
-// verdicts spares an editor compiling all of a board's code at each key.
-var verdicts = sync.OnceValue(func() *lru.Cache[engine.Unit, *SyntaxError] {
-	cache, _ := lru.New[engine.Unit, *SyntaxError](cachedVerdicts) // Fails only for a size below one.
-	return cache
-})
-
-func check(unit engine.Unit) *SyntaxError {
-	if fault, ok := verdicts().Get(unit); ok {
-		return fault
-	}
-	fault := compile(unit)
-	if len(unit.Source) <= maxVerdictSource {
-		unit.Source = strings.Clone(unit.Source) // It may be a slice of a whole file, which the cache must not keep alive.
-		verdicts().Add(unit, fault)
-	}
-	return fault
 }
 
 func compile(unit engine.Unit) (fault *SyntaxError) {

@@ -28,7 +28,7 @@ func compileSchema(schema value.Value, strict bool) (compiledSchema, error) {
 	if strict {
 		schemas = &strictSchemas
 	}
-	return schemas.Get(text, func() (compiled compiledSchema, err error) {
+	return schemas.Get(text, func(text string) (compiled compiledSchema, err error) {
 		written, err := jsontree.Decode(Unfenced(text))
 		if err != nil {
 			return compiled, fmt.Errorf("it is not JSON: %w", err)

@@ -60,7 +60,7 @@ func runQuery(ctx context.Context, call component.Call, inputs *value.Object) (*
 	if err != nil {
 		return nil, err
 	}
-	expression, err := expressions.Get(text, func() (*jsonata.Expression, error) { return jsonata.Parse(text) })
+	expression, err := expressions.Get(text, jsonata.Parse)
 	if err != nil {
 		return nil, placed(text, err)
 	}
