@@ -29,8 +29,8 @@ type Options struct {
 	Starts []string
 	// Earlier, if set, has the versions with which the boards must be compatible.
 	Earlier loader.Files
-	// Manifests, if set, lists the kit manifests of the workspace. It is asked only when a type is missing.
-	Manifests func() []string
+	// LocalKits, if set, gives the manifest in the workspace that has each type. It is asked only when a type is missing.
+	LocalKits func() map[string]string
 	// Recordings, if set, adds the shapes that the recordings of a board's tests show: see recorded.Library.
 	Recordings recorded.Source
 }
@@ -82,19 +82,19 @@ func (c *Checker) earlierFile(location string) *sema.File {
 	return c.earlier.Setup(location).Resolver().File(doc)
 }
 
-// kitWith returns a manifest of the workspace that has a type, or nil. Its path starts from the board's config, or else from the board.
-func (c *Checker) kitWith(nodeType, board string) (kit *schema.Document, path string) {
-	if c.options.Manifests == nil {
-		return nil, ""
+// kitWith returns the path of a manifest of the workspace that has a type, or "". It starts from the board's config, or else from the board.
+func (c *Checker) kitWith(nodeType, board string) string {
+	if c.options.LocalKits == nil {
+		return ""
 	}
-	if kit = project.KitWith(c.project.Files, c.options.Manifests(), nodeType); kit == nil {
-		return nil, ""
+	kit, from := c.options.LocalKits()[nodeType], board
+	if kit == "" {
+		return ""
 	}
-	from := board
 	if config := c.Setup(board).Config.Doc; config != nil {
 		from = config.Location
 	}
-	return kit, project.ListedPath(from, kit.Location)
+	return project.ListedPath(from, kit)
 }
 
 func (c *Checker) check(ctx context.Context, doc *schema.Document, chosen []*Rule, isGone bool) ([]Finding, error) {
@@ -111,7 +111,7 @@ func (c *Checker) check(ctx context.Context, doc *schema.Document, chosen []*Rul
 	}
 	found, err := rules.Run(chosen, rules.Request{
 		File: file, Starts: c.options.Starts, TestMistakes: testMistakes, Earlier: c.earlierFile(doc.Location), IsGone: isGone,
-		KitWith: func(nodeType string) (*schema.Document, string) { return c.kitWith(nodeType, doc.Location) },
+		KitWith: func(nodeType string) string { return c.kitWith(nodeType, doc.Location) },
 		Shows: func(f *Finding) bool {
 			return setup.Config.Rules[f.Rule] != "off" && !ignores.Cover(f.Rule, f.Node, f.OtherNode)
 		},

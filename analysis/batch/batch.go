@@ -79,7 +79,7 @@ type run struct {
 func (j *Job) Run(ctx context.Context) error {
 	r := &run{Job: j, notified: map[string]bool{}}
 	targets := r.findTargets()
-	j.Options.Manifests = sync.OnceValue(func() []string { return project.Manifests(j.Disk, r.workspace()...) })
+	j.Options.LocalKits = sync.OnceValue(func() map[string]string { return project.FindKits(j.Disk, r.workspace()...) })
 	go analysis.Prepare()
 	// Every file is mended before any is checked, since one may call another.
 	if j.Mode != Check {

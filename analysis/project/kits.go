@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -33,32 +34,32 @@ func AddKit(config *schema.Document, manifest string) (edit.Edit, bool) {
 	return edit.Edit{}, false
 }
 
-// Manifests returns the paths of the kit manifests in and below some folders, excluded ones too.
-// It looks into a limited number of folders, the nearest first, since the user may be in their home.
-func Manifests(files loader.Files, folders ...string) (paths []string) {
+// FindKits returns, for each type that a kit manifest in or below some folders has, the path of the nearest one.
+// Excluded ones count too. It looks into a limited number of folders, since the user may be in their home.
+func FindKits(files loader.Files, roots ...string) map[string]string {
 	const mostFolders = 2_000
-	folders = slices.Clone(folders)
+	kits := map[string]string{}
+	add := func(path string) {
+		if manifest, err := files.Open(path); err == nil {
+			for nodeType := range loader.ComponentsOf(manifest) {
+				kits[strings.Clone(nodeType)] = cmp.Or(kits[nodeType], path)
+			}
+		}
+	}
+	folders := slices.Clone(roots)
 	for i := 0; i < min(len(folders), mostFolders); i++ {
 		entries, _ := files.List(folders[i])
 		for _, entry := range entries {
 			switch path := filepath.Join(folders[i], entry.Name()); {
 			case !(Finder{}).isSearched(entry.Name(), entry.IsDir()):
 			case entry.IsDir():
-				folders = append(folders, path)
+				if !slices.Contains(roots, path) {
+					folders = append(folders, path)
+				}
 			case strings.HasSuffix(path, ".kit.json"):
-				paths = append(paths, path)
+				add(path)
 			}
 		}
 	}
-	return paths
-}
-
-// KitWith returns the first of those manifests that has a type, or nil.
-func KitWith(files loader.Files, manifests []string, nodeType string) *schema.Document {
-	for _, path := range manifests {
-		if kit, err := files.Open(path); err == nil && loader.ComponentsOf(kit)[nodeType] != nil {
-			return kit
-		}
-	}
-	return nil
+	return kits
 }

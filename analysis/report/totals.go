@@ -23,8 +23,8 @@ type Totals struct {
 	fixable    int
 	// unchecked counts the nodes whose ports are unknown, since their kit or their board cannot be loaded.
 	unchecked int
-	// withLocalKit counts those of them whose kit is in the workspace.
-	withLocalKit int
+	// hasLocalKit is set if the kit of one of them is in the workspace.
+	hasLocalKit bool
 	// old counts the findings that were left out, since an earlier revision had them.
 	old int
 }
@@ -38,7 +38,7 @@ func totalsOf(findings []analysis.Finding) Totals {
 		}
 		if findings[i].Rule == uncheckedRule {
 			t.unchecked++
-			t.withLocalKit += min(len(findings[i].Related), 1)
+			t.hasLocalKit = t.hasLocalKit || findings[i].HasLocalKit
 		}
 	}
 	if t.Reaches(analysis.Warning) {
@@ -52,7 +52,7 @@ func (t *Totals) add(other Totals) {
 	t.faulty += other.faulty
 	t.fixable += other.fixable
 	t.unchecked += other.unchecked
-	t.withLocalKit += other.withLocalKit
+	t.hasLocalKit = t.hasLocalKit || other.hasLocalKit
 	t.old += other.old
 	for severity, count := range other.bySeverity {
 		t.bySeverity[severity] += count
@@ -89,7 +89,7 @@ func (t Totals) summary() string {
 	if t.old > 0 {
 		summary += fmt.Sprintf(" --since left out %s.", words.Count(t.old, "older finding"))
 	}
-	if t.withLocalKit > 0 {
+	if t.hasLocalKit {
 		summary += fmt.Sprintf(" %s could not be checked without a kit: --show info names the manifests here that the config should list.", words.Count(t.unchecked, "node"))
 	} else if t.unchecked > 0 {
 		summary += fmt.Sprintf(" %s could not be checked without a kit: bglget downloads the agent kit, and --explain %s tells of the others.", words.Count(t.unchecked, "node"), uncheckedRule)

@@ -24,7 +24,7 @@ type fileCheck struct {
 	// These are the request's.
 	earlier *sema.File
 	isGone  bool
-	kitWith func(nodeType string) (*schema.Document, string)
+	kitWith func(nodeType string) string
 
 	rule     *Rule
 	findings []*Finding

@@ -43,6 +43,8 @@ type Finding struct {
 	// Label and Order, which counts from 1, are set for an entry point.
 	Label string
 	Order int
+	// HasLocalKit is set for a missing type that a manifest in the workspace has.
+	HasLocalKit bool
 
 	Related []Related
 	// Fixes are alternatives, the likeliest first.

@@ -28,8 +28,8 @@ type Request struct {
 	// Earlier, if set, is a version of the file with which it must be compatible. With IsGone, there is no later one, and File is Earlier too.
 	Earlier *sema.File
 	IsGone  bool
-	// KitWith returns a manifest of the workspace that has a type, and its path for a message, or nil.
-	KitWith func(nodeType string) (*schema.Document, string)
+	// KitWith returns the path of a manifest of the workspace that has a type, or "".
+	KitWith func(nodeType string) string
 	// Shows reports whether the config lets a finding be seen.
 	Shows func(*Finding) bool
 }

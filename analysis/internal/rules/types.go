@@ -7,7 +7,6 @@ import (
 	"bgltools/analysis/foreign"
 	"bgltools/analysis/sema"
 	"bgltools/runtime/loader"
-	"bgltools/schema"
 	"bgltools/schema/jsontree"
 )
 
@@ -50,8 +49,8 @@ func checkUnknownTypes(g *graphCheck) {
 			continue
 		}
 		f := g.reportAt(node.Node, written, "nothing provides the type %s, so a run that reaches %s ends in an error", quote(node.Type), named(node.Node))
-		if kit, path := g.kitWith(node.Type); kit != nil {
-			f.pointToKit(kit, path)
+		if kit := g.kitWith(node.Type); kit != "" {
+			f.pointToKit(kit)
 		} else if meant := g.meantType(node.Type); meant != "" {
 			f.suggest(meant, edit.Replace(written, meant))
 		} else if board, _ := g.resolver.Resolve(g.Graph.Graph, node.Type); board != nil {
@@ -62,10 +61,9 @@ func checkUnknownTypes(g *graphCheck) {
 	}
 }
 
-func (f *Finding) pointToKit(kit *schema.Document, path string) {
+func (f *Finding) pointToKit(path string) {
 	f.Message += fmt.Sprintf(`: list %s under "kits" in %s`, quote(path), loader.ConfigName)
-	start := kit.Root.Span().Start
-	f.relate(kit, jsontree.Span{Start: start, End: start}, "this kit has the type")
+	f.HasLocalKit = true
 }
 
 func (g *graphCheck) meantType(written string) string {
@@ -83,8 +81,8 @@ func checkForeignTypes(g *graphCheck) {
 		if written == nil || origin == "" {
 			continue
 		}
-		if kit, path := g.kitWith(node.Type); kit != nil {
-			g.reportAt(node.Node, written, "the type %s belongs to a kit that is not loaded", quote(node.Type)).pointToKit(kit, path)
+		if kit := g.kitWith(node.Type); kit != "" {
+			g.reportAt(node.Node, written, "the type %s belongs to a kit that is not loaded", quote(node.Type)).pointToKit(kit)
 		} else {
 			g.reportAt(node.Node, written, "the type %s %s", quote(node.Type), origin)
 		}

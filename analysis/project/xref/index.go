@@ -28,6 +28,10 @@ func newIndex() index {
 // indexFor returns the index once it has all uses of a file's boards.
 func (w *Workspace) indexFor(doc *schema.Document) *index {
 	w.AddUsers(doc)
+	return w.indexed()
+}
+
+func (w *Workspace) indexed() *index {
 	x := &w.index
 	for ; len(x.pending) > 0 && w.Err() == nil; x.pending = x.pending[1:] {
 		next := x.pending[0]
@@ -59,6 +63,9 @@ func (x *index) addCalls(w *Workspace, g *sema.Graph) {
 		x.handovers[handover.Board.Source] = append(x.handovers[handover.Board.Source], handover)
 	}
 }
+
+// Graphs lists the graphs of Boards, and of the files that they lead to.
+func (w *Workspace) Graphs() []*sema.Graph { return w.indexed().graphs }
 
 // GraphsAround lists graphs among which are all those of a file, and of the files that name it or have it as a kit.
 func (w *Workspace) GraphsAround(doc *schema.Document) []*sema.Graph { return w.indexFor(doc).graphs }

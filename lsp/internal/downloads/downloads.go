@@ -14,7 +14,6 @@ import (
 
 	"bgltools/analysis/download"
 	"bgltools/analysis/foreign"
-	"bgltools/analysis/project"
 	"bgltools/analysis/sema"
 	"bgltools/lsp/internal/server"
 	"bgltools/runtime/host"
@@ -61,7 +60,7 @@ func offer(_ context.Context, v *server.View, selection jsontree.Span) ([]protoc
 				continue
 			}
 			facts := resolver.Graph(graph)
-			if facts.Node(i).Provider == sema.Unknown && slices.Contains(foreign.AgentTypes(), node.Type) && isSelected(node.Source.Get("type")) && !hasKit(v, node.Type) {
+			if facts.Node(i).Provider == sema.Unknown && slices.Contains(foreign.AgentTypes(), node.Type) && isSelected(node.Source.Get("type")) && v.LocalKits()[node.Type] == "" {
 				return action("the agent kit")
 			}
 			for _, reference := range facts.NodeReferences(i) {
@@ -72,11 +71,6 @@ func offer(_ context.Context, v *server.View, selection jsontree.Span) ([]protoc
 		}
 	}
 	return nil, nil
-}
-
-// hasKit reports whether a manifest of the workspace has a type. Another quick fix then offers that.
-func hasKit(v *server.View, nodeType string) bool {
-	return project.KitWith(v.Files, v.Manifests(), nodeType) != nil
 }
 
 func get(ctx context.Context, v *server.View, path string) error {

@@ -99,7 +99,7 @@ func (v *View) checkFile(ctx context.Context, path string, others ...string) (re
 		}
 	}()
 	recordings := v.Server.recordings.Hurried(v.Watcher(reads))
-	checker := analysis.NewChecker(files, analysis.Options{Recordings: recordings, Manifests: v.Manifests, Components: v.Server.Components})
+	checker := analysis.NewChecker(files, analysis.Options{Recordings: recordings, LocalKits: v.LocalKits, Components: v.Server.Components})
 	if filepath.Base(path) == loader.ConfigName {
 		if setup := checker.Setup(path); setup.Config.Doc == nil {
 			result.fault = setup.Err

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"bgltools/analysis/project"
+	"bgltools/runtime/host/disk"
 	"bgltools/runtime/loader"
 )
 
@@ -23,22 +24,22 @@ func (s *Snapshot) ConfigPath(board string) string {
 	return filepath.Join(home, loader.ConfigName)
 }
 
-// manifests remembers where the workspace's kits are, since a board that lacks one is checked at each keystroke.
-type manifests struct {
-	mu       sync.Mutex
-	paths    []string
-	searched time.Time
+// localKits remembers where the workspace's kits are, since a board that lacks one is checked at each keystroke.
+type localKits struct {
+	mu      sync.Mutex
+	byType  map[string]string
+	expires time.Time
 }
 
-// Manifests returns the paths of the kit manifests in the workspace's folders, as they were within the last seconds.
-func (s *Snapshot) Manifests() []string {
-	const fresh = 3 * time.Second
-	m := &s.shared.manifests
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if time.Since(m.searched) > fresh {
-		m.paths = project.Manifests(s, s.folders...)
-		m.searched = time.Now()
+// LocalKits returns the manifest in the workspace's folders that has each type, as of a recent search.
+func (s *Snapshot) LocalKits() map[string]string {
+	const leastPause, idleFactor = 3 * time.Second, 100
+	kits := &s.shared.kits
+	kits.mu.Lock()
+	defer kits.mu.Unlock()
+	if began := time.Now(); began.After(kits.expires) {
+		kits.byType = project.FindKits(disk.Files{}, s.folders...)
+		kits.expires = time.Now().Add(max(leastPause, idleFactor*time.Since(began)))
 	}
-	return m.paths
+	return kits.byType
 }

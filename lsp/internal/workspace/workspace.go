@@ -33,7 +33,7 @@ type Workspace struct {
 
 // shared is what snapshots remember for later ones.
 type shared struct {
-	manifests manifests
+	kits      localKits
 	fileNames sync.Map // path to namesOfFile
 }
 
