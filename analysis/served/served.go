@@ -53,12 +53,12 @@ func (f *Files) Open(path string) (*schema.Document, error) {
 }
 
 // Texts returns the text of each file that was read, and nil for each that was looked for in vain.
-func (f *Files) Texts() map[string]*string {
-	texts := map[string]*string{}
+func (f *Files) Texts() map[string][]byte {
+	texts := map[string][]byte{}
 	for path, known := range f.opened.Range {
 		texts[path.(string)] = nil
 		if doc := known.(*schema.Document); doc != nil {
-			texts[path.(string)] = &doc.Text
+			texts[path.(string)] = []byte(doc.Text)
 		}
 	}
 	return texts

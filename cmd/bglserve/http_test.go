@@ -33,6 +33,7 @@ func TestInvokeAndDescribe(t *testing.T) {
 		{double + "/invoke", `{"$start": "undo", "doubled": 4}`, 200, `{"n":2}`},
 		{double + "/invoke", `{"n": -1}`, 500, `at node \"work\" (double.bgl.json:7): `},
 		{double + "/invoke", `{"n": 1, "code": "() => 7"}`, 400, `\"code\"`},
+		{double + "/invoke", `{"n": 1, "\ud800": 1}`, 400, "no input"},
 		{double + "/invoke", `{"n": "1"}`, 400, `\"n\"`},
 		{double + "/invoke", `{}`, 400, `\"n\"`},
 		{double + "/invoke", `{"n": 1, "n": 2}`, 400, "duplicate"},
@@ -130,6 +131,7 @@ func TestLimits(t *testing.T) {
 		t.Fatalf("a large body: %v %v", reply, err)
 	}
 	defer reply.Body.Close()
+	s.expect(double+"/invoke", strings.Repeat(" ", 32<<20+1), 413)
 	s.expect(double+"/invoke", `{"n": 1}`+strings.Repeat(" ", 1<<20), 200)
 	if got := s.send("/boards", "", "X-Long", strings.Repeat("x", 100<<10)); got.status != 431 {
 		t.Errorf("long headers: %d", got.status)
@@ -189,6 +191,7 @@ func TestWhatIsServed(t *testing.T) {
 	write(t, folder, "lost.bgl.json", alone(`{"id": "n", "type": "invoke", "configuration": {"$board": "../gone.json"}}`))
 	write(t, folder, "module.bgl.json", `{"main": "m", "nodes": [], "edges": [], "modules": {"m": {"code": "export default ({who}) => ({hello: who})"}}}`)
 	write(t, folder, "broken.bgl.json", `{"nodes": [`)
+	write(t, folder, "latin.bgl.json", alone(`{"id": "n", "type": "passthrough", "configuration": {"drink": "caf`+"\xe9"+`"}}`))
 	write(t, folder, "data.json", `[1]`)
 	s := start(t, folder, "named.bgl.json")
 	s.expect("/boards", "", 200, `["/boards/lost.bgl.api","/boards/main.bgl.api","/boards/module.bgl.api","/boards/shop/a%20b.bgl.api","/boards/named.bgl.api"]`)
@@ -212,6 +215,13 @@ func TestDefaultsAreDescribedAsValues(t *testing.T) {
 		"on": {"type": "boolean", "default": "false", "examples": ["true"]}, "word": {"type": "string", "default": "false"}, "password": {"default": "hunter2"}}}}}]}`)
 	start(t, folder).expect("/boards/b.bgl.api/describe", `{}`, 200,
 		`{"on":{"type":"boolean","default":false,"examples":[true]},"word":{"type":"string","default":"false"},"password":{}}`)
+}
+
+func TestAFailureMayHoldAnyText(t *testing.T) {
+	t.Parallel()
+	folder := t.TempDir()
+	write(t, folder, "b.bgl.json", `{"edges": [], "nodes": [{"id": "\ud800", "type": "runJavascript", "configuration": {"code": "() => { throw new Error('half \\ud800') }"}}]}`)
+	start(t, folder).expect("/boards/b.bgl.api/invoke", `{}`, 500, "half ")
 }
 
 func TestStoredPartsAreSentInline(t *testing.T) {

@@ -54,9 +54,9 @@ type child struct {
 	sending sync.Mutex
 	next    report
 	timer   *time.Timer
-	// isQuiet is set while an invoke has changed nothing, so that its journal need not leave the worker.
-	isQuiet bool
-	output  string
+	// quiet is how many more bytes of journal may stay in the worker. An invoke that has changed nothing can do without them.
+	quiet  int
+	output string
 }
 
 func failedOutcome(status int, message string) *outcome {
@@ -100,7 +100,9 @@ func (c *child) runBoard(ctx context.Context) *outcome {
 	if from.Mode == calling {
 		options.Around = c.noteProgress
 	}
-	c.isQuiet = from.Mode == invoking
+	if from.Mode == invoking {
+		c.quiet = smallTurn
+	}
 	var err error
 	c.journal, err = journal.New(journal.Options{Past: c.job.Past, Write: c.write, KeepFailures: true, ShowPast: true})
 	if err != nil {

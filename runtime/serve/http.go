@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -139,7 +140,8 @@ func (g *gate) admit(w *reply, r *http.Request) *ending {
 	content, taken, refusal := readBody(w.ResponseWriter, r, bodies)
 	defer bodies.giveBack(taken)
 	if refusal != nil {
-		return refusal
+		w.failEarly(refusal, r.Body)
+		return nil
 	}
 	body, malformed := openEnvelope(content)
 	if !hasKey && !g.isKey(body.key) {
@@ -184,6 +186,7 @@ func (w *reply) Write(content []byte) (int, error) {
 
 func (w *reply) send(status int, json string) {
 	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Content-Length", strconv.Itoa(len(json)))
 	w.WriteHeader(status)
 	_, _ = io.WriteString(w, json)
 }
@@ -193,6 +196,17 @@ func (w *reply) fail(e *ending) {
 		w.Header().Set("Retry-After", "1")
 	}
 	w.send(e.Status, value.JSON(value.ObjectOf("$error", e.Message)))
+}
+
+// failEarly answers before the body has arrived. It reads on for a moment, since many clients look for a reply only once they have sent all.
+func (w *reply) failEarly(e *ending, body io.Reader) {
+	controller := http.NewResponseController(w)
+	_ = controller.EnableFullDuplex()
+	w.Header().Set("Connection", "close")
+	w.fail(e)
+	_ = controller.Flush()
+	_ = controller.SetReadDeadline(time.Now().Add(2 * time.Second))
+	_, _ = io.Copy(io.Discard, body)
 }
 
 func (w *reply) sendDocument(r *http.Request, document func() string) *ending {

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"slices"
 	"time"
+	"unicode/utf8"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -111,6 +112,9 @@ func (s *Server) callTool(ctx context.Context, e *entrance, request *mcp.CallToo
 			return toolFailure(err.Error())
 		}
 		c.values = values
+	}
+	if !utf8.ValidString(c.values) {
+		return toolFailure("the arguments are not UTF-8")
 	}
 	c.wants.NoQuestions = !showsForms(request.ClientCapabilities())
 	if params.GetProgressToken() != nil {

@@ -27,8 +27,13 @@ func (c *child) write(entries []journal.Entry, durable bool) error {
 	durable = durable || c.journal.Sending()
 	c.update(func(next *report) {
 		next.Entries = append(next.Entries, entries...)
-		c.isQuiet = c.isQuiet && !durable
-		if !c.isQuiet {
+		for _, entry := range entries {
+			c.quiet -= len(entry.Data)
+		}
+		if durable {
+			c.quiet = 0
+		}
+		if c.quiet <= 0 {
 			c.sendSoon()
 		}
 	})

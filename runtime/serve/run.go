@@ -18,6 +18,8 @@ import (
 const (
 	// maxRunSize is the most bytes of journal and events that one run may have.
 	maxRunSize = 128 << 20
+	// smallTurn is how many of them a turn may hold without the server's budget, so that greedy runs cannot fail an ordinary one.
+	smallTurn = 256 << 10
 	// stopLimit is how long a job gets to stop. A changing request that is under way may take all its time.
 	stopLimit = host.TimeLimit + worker.Grace
 )
@@ -44,8 +46,8 @@ type run struct {
 	outputs, unshown []event
 	// repeats is how many of those outputs a job that was started again has yet to give a second time.
 	repeats int
-	// size counts the bytes of all reports, and held those that are lent by the server's budget.
-	size, held int64
+	// size counts the bytes of all reports, held those of this turn, and lent those that the server's budget gave.
+	size, held, lent int64
 	// forgot is set once entries were dropped for their size, so that the run can be neither repeated nor stored.
 	forgot   bool
 	password bool
@@ -95,8 +97,9 @@ func (r *run) giveUpLocked(fault *ending) {
 func (r *run) release() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.server.unsaved.giveBack(r.held)
-	r.held, r.outputs, r.unshown, r.repeats = 0, nil, nil, 0
+	r.server.unsaved.giveBack(r.lent)
+	r.held, r.lent = 0, 0
+	r.outputs, r.unshown, r.repeats = nil, nil, 0
 }
 
 // launch starts the job, with all that the run has been told so far. Each time that a worker was lost, it gets more room to itself.
@@ -199,8 +202,14 @@ func (r *run) absorb(told *report) {
 
 func (r *run) hold(bytes int) bool {
 	size := int64(bytes)
-	if r.fault == superseded || r.size+size > maxRunSize || !r.server.unsaved.take(size) {
+	if r.fault == superseded || r.size+size > maxRunSize {
 		return false
+	}
+	if r.held+size > smallTurn {
+		if !r.server.unsaved.take(size) {
+			return false
+		}
+		r.lent += size
 	}
 	r.size += size
 	r.held += size

@@ -19,7 +19,7 @@ import (
 // Snapshot is what a run depends on, as it was when the server started. A stored run keeps its own. Paths are absolute.
 type Snapshot struct {
 	// Texts holds the boards, kits and configs by path, and nil for a file that was absent.
-	Texts map[string]*string
+	Texts map[string][]byte
 	// ModuleKeys holds the keys that a board's main module reads, by the board's path.
 	ModuleKeys map[string][]string
 	// Config, Kits and Model are those of the command line.
@@ -37,7 +37,7 @@ func (s Snapshot) encode() (content []byte, version string) {
 // snapshotFiles reads from disk only what the snapshot does not know: a file whose name a run has computed.
 type snapshotFiles struct {
 	disk.Files
-	texts map[string]*string
+	texts map[string][]byte
 }
 
 func (f snapshotFiles) Open(path string) (*schema.Document, error) {
@@ -48,7 +48,7 @@ func (f snapshotFiles) Open(path string) (*schema.Document, error) {
 	case text == nil:
 		return nil, fmt.Errorf("%s: %w", path, fs.ErrNotExist)
 	}
-	return schema.Parse(path, *text), nil
+	return schema.Parse(path, string(text)), nil
 }
 
 // folderHider removes from a message the folders of these files, and those above them, as paths and as URLs.
