@@ -34,7 +34,7 @@ type Job struct {
 	Update bool
 	// OnResult gets each case's result, in the order of the files and their cases.
 	OnResult func(*Result)
-	// OnVerdict, if set, gets each case as soon as it has ended, from any goroutine. Cases then run singly, so that a slow one holds up no other.
+	// OnVerdict, if set, gets each case as soon as it has ended, from any goroutine.
 	OnVerdict func(*Result)
 }
 
@@ -75,6 +75,9 @@ type Outcome struct {
 
 // A task is at most this many cases, so that the workers share a long file.
 const taskSize = 64
+
+// watchedTasks is about how many tasks a file has for OnVerdict. A slow case holds back those in its task, and a task costs more than a case.
+const watchedTasks = 200
 
 // task is cases that one worker runs in turn.
 type task struct {
@@ -165,7 +168,10 @@ func (r *run) plan(files []*File) (tasks []*task) {
 			}
 		}
 		size := min(taskSize, 1+len(chosen)/(4*r.Workers))
-		if r.Record != nil || r.OnVerdict != nil {
+		if r.OnVerdict != nil {
+			size = min(size, 1+len(chosen)/watchedTasks)
+		}
+		if r.Record != nil {
 			size = 1
 		}
 		for cases := range slices.Chunk(chosen, size) {

@@ -9,8 +9,10 @@ vim.o.swapfile = false
 vim.opt.runtimepath:prepend(editor.plugin)
 vim.cmd.runtime("plugin/bgl.lua")
 
+local suites = { "setup", "editing", "strings", "running", "values", "asking", "lasting", "debugging", "testing", "screen" }
+
 local passed, failed = 0, 0
-for _, suite in ipairs({ "setup", "editing", "strings", "running", "values", "asking", "lasting", "debugging", "testing", "screen" }) do
+for _, suite in ipairs(suites) do
   for name, test in vim.spairs(require(suite)) do
     if (suite .. ": " .. name):find(arg[1] or "", 1, true) then
       editor.reset()
