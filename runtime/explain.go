@@ -146,15 +146,20 @@ func (a autopsy) followBack(index int, explained map[int]bool) (waits []Wait) {
 	return waits
 }
 
-// isNotTaken reports whether a node that never ran is on a branch that was not taken: it goes back to a node that gave other
+// isNotTaken reports whether a node that waits is on a branch that was not taken: it goes back to a node that gave other
 // results, or failed into a "$error" wire, or to an entry of another label. A result that is nearly the awaited one is a mistake.
 func (a autopsy) isNotTaken(index int) bool {
 	if notTaken, seen := a.notTaken[index]; seen {
 		return notTaken
 	}
 	a.notTaken[index] = false // Nodes that wait for each other are stuck.
+	if len(a.graph.Nodes[index].In) == 0 {
+		return false
+	}
 	steps, source := a.waitOf(index)
 	switch cause := steps[0]; {
+	case a.inboxes[index].visits > 0: // It was taken in an earlier round.
+		a.notTaken[index] = a.inboxes[index].passedOver || source >= 0 && a.isNotTaken(source)
 	case len(steps) > 1: // A board that was called has stalled.
 	case cause.Conduct == SourceNeverRan:
 		a.notTaken[index] = a.isNotTaken(source)

@@ -19,6 +19,8 @@ type inbox struct {
 	visits int32
 	// woken is set from a wake until the next visit.
 	tagged, woken bool
+	// passedOver is set if, since its last visit, a wire's source has run without giving that wire its result.
+	passedOver bool
 	// shortfall is set once a visit has left a wire from this node empty.
 	shortfall *shortfall
 }
@@ -82,7 +84,7 @@ func (b *inbox) deliver(s *step, name string, v value.Value, constant bool) {
 
 func (b *inbox) countVisit() {
 	b.visits = min(b.visits+1, math.MaxInt32-1)
-	b.woken = false
+	b.woken, b.passedOver = false, false
 }
 
 func (b *inbox) satisfies(s *step) bool { return b.tagged || b.present == s.awaited.Len() }

@@ -76,7 +76,11 @@ func (q *queues) fire(from int, results *value.Object, silent *silentCall) {
 				}
 			})
 		}
-		if !delivered && target.visits == 0 && edge.Out != schema.ErrorPort && (failed || edge.CarriesOne()) {
+		if delivered || !failed && !edge.CarriesOne() {
+			continue
+		}
+		target.passedOver = true
+		if target.visits == 0 && edge.Out != schema.ErrorPort {
 			q.inboxes[from].noteShortfall(results, silent)
 		}
 	}

@@ -74,10 +74,15 @@ func (a autopsy) leftovers(gaveOutput bool) (left []Leftover) {
 	for i := range a.inboxes {
 		box := &a.inboxes[i]
 		for _, p := range box.ports {
-			if p.queue.len() == 0 || a.awaitsFailure(i) || gaveOutput && box.visits == 0 && a.isNotTaken(i) {
+			count := p.queue.len()
+			if count == 0 || a.awaitsFailure(i) {
 				continue
 			}
-			left = append(left, Leftover{a.placeOf(i), p.name, p.queue.len()})
+			// The round that leaves a loop leaves one value for the way back. More than one have piled up.
+			if gaveOutput && (box.visits == 0 || count == 1) && a.isNotTaken(i) {
+				continue
+			}
+			left = append(left, Leftover{a.placeOf(i), p.name, count})
 		}
 	}
 	return left

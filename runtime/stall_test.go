@@ -35,6 +35,8 @@ func TestWhatIsExplained(t *testing.T) {
 		"the only output, not reached":  {`a {"small": 1}`, "a.big>o.n", `which gave only "small"`},
 		"a misspelt result":             {`a {"small": 1, "total": 2}`, "a.small>o.n a.totel>b.n", `did you mean "total"`},
 		"nodes that wait on each other": {`a {"small": 1}`, "a.small>o.n a>b b.n>c.n c.n>b.n", "which never ran"},
+		"the round that leaves a loop":  {`a@default {"n": 0}`, "a.n>b.n b.n>step.n b.n>c.old step.again>c.n c.n>b.n step.done>o.n", ""},
+		"a value that had no partner":   {`a {"small": 1}`, "a.small>o.n a.small>b.n a.small>b.n a.small>b.m", `never used 1 queued value for "n"`},
 		"a NaN":                         {`a:runJavascript {"code": "() => NaN"}`, "a.result>o.n", "a wire does not carry that"},
 		"items":                         {`a:map {"list": [1, 2, 3], "board": ` + item + `}`, "a.list>o.n", `Item 0 of "a" gave nothing, like 2 more: "o" (:4) waited for "lang"`},
 	} {
@@ -42,6 +44,8 @@ func TestWhatIsExplained(t *testing.T) {
 			specs := nodes(c.node, "b", "c", "o:output")
 			if !strings.Contains(c.wires, "b.") {
 				specs = nodes(c.node, "o:output")
+			} else if strings.Contains(c.wires, "step.") {
+				specs = append(specs, `step:jsonata {"raw": true, "expression": "n < 2 ? {'again': n + 1} : {'done': n}"}`)
 			}
 			end := new(runtime.Runner).Run(t.Context(), schema.Parse("top.json", board(specs, c.wires)).Board)
 			got := session.Result{End: end}.Explain(func(string) string { return "" }).Indented("")

@@ -107,8 +107,12 @@ func run(args []string, stdin *os.File, stdout, stderr io.Writer) int {
 		screen.note(printable.Line(fmt.Sprintf("The run did not finish, so the earlier %s is kept. This run's recording is %s.", *command.record, cli.ShortPath(result.SetAside))))
 	}
 	var unsaved error
+	linesFailed := lines != nil && result.Reason == runtime.Done && lines.failed.Load() > 0
+	if linesFailed {
+		screen.note(fmt.Sprintf("%d of %s failed.", lines.failed.Load(), words.Count(int(lines.done.Load()), "line")))
+	}
 	if state != nil {
-		unsaved = state.close(screen, result, lines != nil && lines.failed.Load() > 0)
+		unsaved = state.close(screen, result, linesFailed)
 	}
 	if capture != nil {
 		notes, err := saveTest(ctx, capture.End(s, result), *command.saveTest)
@@ -124,8 +128,7 @@ func run(args []string, stdin *os.File, stdout, stderr io.Writer) int {
 	if unsaved != nil {
 		return refuse(stderr, unsaved)
 	}
-	if lines != nil && result.Reason == runtime.Done && lines.failed.Load() > 0 {
-		screen.note(fmt.Sprintf("%d of %s failed.", lines.failed.Load(), words.Count(int(lines.done.Load()), "line")))
+	if linesFailed {
 		return 1
 	}
 	return result.ExitCode()
