@@ -2,6 +2,7 @@ package testrun
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"bgltools/runtime"
+	"bgltools/runtime/component"
 	"bgltools/runtime/host/har"
 	"bgltools/runtime/loader"
 	"bgltools/runtime/session"
@@ -59,6 +61,8 @@ type Capture struct {
 	outputs []value.Value
 	size    int
 	visits  int
+	// wasRefused is set if a request ended the run, since its host was refused or a recording lacks it.
+	wasRefused bool
 }
 
 // NewCapture adds its hooks to options, whose own must be set by now.
@@ -82,11 +86,17 @@ func (c *Capture) ask(ctx context.Context, form session.Form) (*value.Object, er
 	return answer, err
 }
 
-func (c *Capture) visit(_ context.Context, _ *runtime.Visit, next func() *value.Object) *value.Object {
+func (c *Capture) visit(_ context.Context, visit *runtime.Visit, next func() *value.Object) *value.Object {
+	results := next()
 	c.mutex.Lock()
+	defer c.mutex.Unlock()
 	c.visits++
-	c.mutex.Unlock()
-	return next()
+	for _, exchange := range visit.Exchanges {
+		if _, fatal := errors.AsType[*component.Fatal](exchange.Err); fatal {
+			c.wasRefused = true
+		}
+	}
+	return results
 }
 
 func (c *Capture) event(e session.Event) {
@@ -143,6 +153,8 @@ func (c *Capture) End(s *session.Session, result session.Result) *Captured {
 	switch {
 	case result.Reason == runtime.Waiting, result.Reason == runtime.Cancelled && c.asking: // A chat is ended at its prompt.
 		expect.Set("end", string(runtime.Waiting))
+	case result.Reason == runtime.Failed && c.wasRefused:
+		return &Captured{Refusal: "it ended on a request that could not be sent, which is no failure of the board's"}
 	case result.Reason == runtime.Failed:
 		expect.Set("error", lastingPart(result.Message, c.options.Path))
 	case result.Reason == runtime.StepLimit:

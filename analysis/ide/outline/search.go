@@ -37,15 +37,18 @@ func Search(components *component.Registry, docs iter.Seq[*schema.Document], que
 	names := func(listed *Listed) []string { return []string{listed.Name, listed.id, listed.title} }
 	var found []Listed
 	for doc := range docs {
-		found = append(found, Listed{Symbol: file(doc), Doc: doc})
+		all := []Listed{{Symbol: file(doc), Doc: doc}}
 		for _, listed := range Flat(components, doc) {
 			if listed.Kind != Wires && listed.Kind != Wire {
-				found = append(found, listed)
+				all = append(all, listed)
 			}
 		}
-		found = fuzzy.Best(found, names, query, maxResults)
+		found = append(found, fuzzy.Best(all, names, query, maxResults)...)
+		if len(found) > maxResults+maxResults/4 { // Each symbol keeps its file in memory.
+			found = fuzzy.Best(found, names, query, maxResults)
+		}
 	}
-	return found
+	return fuzzy.Best(found, names, query, maxResults)
 }
 
 func file(doc *schema.Document) *Symbol {

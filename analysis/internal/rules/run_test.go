@@ -19,7 +19,7 @@ import (
 
 func requestFor(text string) Request {
 	file := sema.NewResolver(disk.Files{}, nil, nil).File(schema.Parse("board.bgl.json", text))
-	return Request{File: file, Shows: func(*Finding) bool { return true }}
+	return Request{File: file, KitWith: func(string) string { return "" }, Shows: func(*Finding) bool { return true }}
 }
 
 func TestTheOrderOfRulesDoesNotMatter(t *testing.T) {
