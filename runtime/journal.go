@@ -2,7 +2,9 @@ package runtime
 
 import (
 	"context"
+	"maps"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"bgltools/runtime/component"
@@ -24,6 +26,8 @@ type Journal interface {
 	// Recall returns what became of a request before, or nil if it must now be given to Send.
 	Recall(ctx context.Context, call component.Call, request *component.Request) *Exchange
 	Send(ctx context.Context, host component.Host, request *component.Request) (*component.Response, error)
+	// Shortcut is that of component.Call.
+	Shortcut(ctx context.Context, call component.Call, inputs, settings *value.Object) (known *value.Object, keep func(outcome *value.Object))
 	// Answer returns the answer to a question, and calls ask for what it lacks of it.
 	Answer(ctx context.Context, call component.Call, at Place, schema *value.Object, ask func(schema *value.Object) (*value.Object, error)) (*value.Object, error)
 	// Now returns the time that was read here before, or else now.
@@ -33,4 +37,16 @@ type Journal interface {
 	Random() rand.Source
 	// Hide has a secret kept by its name.
 	Hide(name, secret string)
+}
+
+// Shortcut implements component.Call.
+func (c *call) Shortcut(ctx context.Context, inputs *value.Object) (*value.Object, func(*value.Object)) {
+	if c.journal == nil {
+		return nil, func(*value.Object) {}
+	}
+	settings := value.NewObject(len(c.run.Settings))
+	for _, name := range slices.Sorted(maps.Keys(c.run.Settings)) {
+		settings.Set(name, c.run.Settings[name])
+	}
+	return c.journal.Shortcut(ctx, c, inputs, settings)
 }

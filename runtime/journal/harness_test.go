@@ -35,7 +35,7 @@ type world struct {
 	durable int
 }
 
-func newWorld(t *testing.T) *world {
+func newWorld(t testing.TB) *world {
 	w := &world{folder: t.TempDir()}
 	server := httptest.NewServer(http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
 		w.mutex.Lock()
@@ -132,7 +132,8 @@ func (w *world) run(ctx context.Context, a attempt) (o outcome) {
 	if a.secret != "" {
 		options.Host.Secrets = []string{"KEY"}
 	}
-	options.Host.LookupEnv = func(name string) (string, bool) { return map[string]string{"KEY": a.secret}[name], name == "KEY" }
+	environment := map[string]string{"KEY": a.secret, "OPENAI_BASE_URL": "http://" + w.address}
+	options.Host.LookupEnv = func(name string) (string, bool) { return environment[name], environment[name] != "" }
 	for _, input := range a.inputs {
 		options.Inputs = append(options.Inputs, object(input))
 	}

@@ -41,9 +41,10 @@ type Run struct {
 	Secrets map[string]string
 	// Inputs is the schema of the board's inputs in invoke mode.
 	Inputs *value.Object
-	// OnAnswer and OnReply are told of what the journal gives in place of the user and the network.
+	// These are told of what the journal gives in place of the user and the network.
 	OnAnswer func(at runtime.Place, answer, schema *value.Object)
 	OnReply  func(request *component.Request, reply *component.Response)
+	OnText   func(text string)
 }
 
 // The keys of the entries that belong to no visit.
@@ -142,6 +143,12 @@ func (j *Journal) Reused() int {
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
 	return j.reused
+}
+
+func (j *Journal) countReused() {
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
+	j.reused++
 }
 
 // LeftOutPassword reports whether the run was given a password, which a replay must ask for again.

@@ -18,6 +18,9 @@ type line struct {
 	// cutShort is set when an unknown outcome has ended the line, which so could not meet the rest of its past.
 	cutShort bool
 
+	// lists has the last list that Shortcut was given, by a node's id and a port.
+	lists map[[2]string]hashedList
+
 	passwords []secret
 	// secrets is the journal's vault with the passwords added, and base is the one that it was made from.
 	secrets, base *vault

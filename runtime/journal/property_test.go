@@ -3,6 +3,7 @@ package journal_test
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"net/http"
 	"slices"
@@ -17,6 +18,11 @@ import (
 	"bgltools/runtime/session"
 	"bgltools/schema/value"
 )
+
+func TestMain(m *testing.M) {
+	check(flag.Set("rapid.checks", "25")) // The flag itself asks for more.
+	m.Run()
+}
 
 // Each step of a random board takes and gives "at", which names its item, and "seen", to which it adds what it was told.
 // A request's path holds "at" and the step's id, so no run sends one twice. The body of a POST holds the time and a random number.

@@ -86,9 +86,7 @@ func (p *part) replay(ctx context.Context, call component.Call, request *compone
 	p.watchOutcome(past, x.Response)
 	if x.Response != nil {
 		p.journal.run.OnReply(request, x.Response)
-		p.journal.mutex.Lock()
-		p.journal.reused++
-		p.journal.mutex.Unlock()
+		p.journal.countReused()
 	}
 	return x
 }

@@ -11,7 +11,7 @@ import (
 
 // keepJournal lets the journal answer for the user and the network. What it gives is masked and reported as if they had.
 func (s *Session) keepJournal(j *journal.Journal) {
-	run := journal.Run{Secrets: map[string]string{}, OnReply: s.host.LearnReply}
+	run := journal.Run{Secrets: map[string]string{}, OnReply: s.host.LearnReply, OnText: s.masker.LearnText}
 	for _, name := range s.options.Host.Secrets {
 		if secret := s.host.Getenv(name); secret != "" {
 			run.Secrets[name] = secret

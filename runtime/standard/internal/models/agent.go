@@ -30,14 +30,20 @@ type tool struct {
 }
 
 func runAgent(ctx context.Context, call component.Call, inputs *value.Object) (*value.Object, error) {
+	tools := &toolbox{call: call}
+	functions, err := tools.load(ctx, inputs.Get("tools"))
+	if err != nil {
+		return nil, err
+	}
+	known, keep := shortcut(ctx, call, inputs.Overlay(value.ObjectOf("tools", functions)))
+	if known.turn != nil {
+		return known.results(conversationOf(inputs)), nil
+	}
 	s, err := newAsker(call, inputs)
 	if err != nil {
 		return nil, err
 	}
-	tools := &toolbox{call: call}
-	if s.functions, err = tools.load(ctx, inputs.Get("tools")); err != nil {
-		return nil, err
-	}
+	s.functions = functions
 	conversation, maxRounds := conversationOf(inputs), countIn(inputs, "maxRounds", defaultRounds)
 	for round := 1.0; ; round++ {
 		said, err := s.ask(ctx)
@@ -46,6 +52,9 @@ func runAgent(ctx context.Context, call component.Call, inputs *value.Object) (*
 		}
 		spoken := turn{role: modelRole, parts: said.turn.List("parts")}
 		calls := callsIn(spoken)
+		if calls == nil && round == 1 { // A visit that has used a tool must use it again in a replay.
+			keep(said)
+		}
 		if calls == nil {
 			return said.results(conversation), nil
 		}

@@ -49,16 +49,19 @@ func newAsker(call component.Call, inputs *value.Object) (*asker, error) {
 }
 
 func runText(ctx context.Context, call component.Call, inputs *value.Object) (*value.Object, error) {
-	s, err := newAsker(call, inputs)
-	if err != nil {
-		return nil, err
-	}
-	if err := s.addTools(inputs.Get("tools")); err != nil {
-		return nil, err
-	}
-	said, err := s.ask(ctx)
-	if err != nil {
-		return nil, err
+	said, keep := shortcut(ctx, call, inputs)
+	if said.turn == nil {
+		s, err := newAsker(call, inputs)
+		if err != nil {
+			return nil, err
+		}
+		if err := s.addTools(inputs.Get("tools")); err != nil {
+			return nil, err
+		}
+		if said, err = s.ask(ctx); err != nil {
+			return nil, err
+		}
+		keep(said)
 	}
 	return value.ObjectOf("context", said.turn).Overlay(said.results(conversationOf(inputs))), nil
 }
