@@ -91,11 +91,3 @@ func (c commandLine) paths() (paths []string) {
 	}
 	return paths
 }
-
-// advise is cli.Advise, but for --kit, which bgltest lacks.
-func advise(err error) string {
-	if _, refused := errors.AsType[*host.Refusal](err); refused {
-		return cli.Advise(err)
-	}
-	return ""
-}

@@ -40,7 +40,7 @@ func main() {
 }
 
 func serveWorker() {
-	cases := &testrun.Worker{Advise: advise}
+	cases := &testrun.Worker{Advise: cli.GrantAdvice.For}
 	worker.Serve(cli.LimitMemory(context.Background()), os.Stdin, os.Stdout, func(ctx context.Context, parent *worker.Parent, job *testrun.Job) *testrun.Reply {
 		return cases.Do(ctx, parent, job.Tests)
 	})

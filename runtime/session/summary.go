@@ -59,15 +59,11 @@ func Name(at runtime.Place, fileName FileNamer) string {
 
 // Titled returns a node's id with its title and any other notes, as in `"ask-2f1c" (Ask the user)`.
 func Titled(at runtime.Place, notes ...string) string {
-	// A node of a computed board has the place of its caller, whose title is not its own.
-	if title := at.Node.Title(); title != "" && at.IsWritten() {
-		const longestTitle = 40
-		notes = append([]string{printable.Line(printable.Cut(apikey.Hide(title), longestTitle))}, notes...)
+	title := ""
+	if at.IsWritten() { // A node of a computed board has the place of its caller, whose title is not its own.
+		title = apikey.Hide(at.Node.Title())
 	}
-	if len(notes) == 0 {
-		return strconv.Quote(at.ID())
-	}
-	return fmt.Sprintf("%q (%s)", at.ID(), strings.Join(notes, ", "))
+	return words.Titled(strconv.Quote(at.ID()), title, notes...)
 }
 
 func describeLoop(loop []runtime.Place, fileName FileNamer) string {

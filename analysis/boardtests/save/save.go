@@ -188,7 +188,7 @@ func (p *Plan) WriteTraffic() error {
 	if len(p.traffic) == 0 {
 		return nil
 	}
-	return disk.Rewrite(p.recording, func(text string) (string, error) { return har.Append(text, p.traffic) })
+	return AddEntries(p.recording, p.traffic)
 }
 
 // WriteCase makes the edits on disk.

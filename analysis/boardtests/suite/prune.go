@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
+	"bgltools/analysis/boardtests/save"
 	"bgltools/analysis/project"
 	"bgltools/runtime/host/disk"
-	"bgltools/runtime/host/har"
 	"bgltools/runtime/loader"
 	"bgltools/schema"
 	"bgltools/schema/testfile"
@@ -70,10 +70,8 @@ func Prune(outcome *Outcome) (prunings []Pruning) {
 }
 
 func (p *Pruning) drop(used map[int]bool) {
-	err := disk.Rewrite(p.Path, func(text string) (pruned string, err error) {
-		pruned, p.Dropped, err = har.Prune(text, used)
-		return pruned, err
-	})
+	var err error
+	p.Dropped, err = save.KeepEntries(p.Path, used)
 	if err != nil {
 		p.Err = fmt.Errorf("cannot prune %s: %w", p.Path, err)
 	}

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"bgltools/runtime/host/disk"
+	"bgltools/analysis/boardtests/save"
 	"bgltools/runtime/host/har"
 )
 
@@ -40,7 +40,7 @@ func (r *run) record(ctx context.Context, t *task) (result *Result) {
 	}
 	if len(entries) > 0 {
 		path := result.Case.Replay
-		if err := disk.Rewrite(path, func(text string) (string, error) { return har.Append(text, entries) }); err != nil {
+		if err := save.AddEntries(path, entries); err != nil {
 			r.mutex.Lock()
 			defer r.mutex.Unlock()
 			t.file.Problems = append(t.file.Problems, fmt.Errorf("cannot write the recording %s: %w", path, err))

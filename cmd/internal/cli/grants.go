@@ -1,13 +1,12 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
-	"bgltools/runtime"
 	"bgltools/runtime/host"
 	"bgltools/runtime/loader"
+	"bgltools/runtime/session"
 )
 
 // Grants are the flags with which the user allows a run more than the default, and chooses its model.
@@ -39,19 +38,16 @@ func (g Grants) Options() (host.Options, error) {
 	return host.Options{Secrets: *g.secrets, AllowHosts: *g.hosts, TrustHosts: *g.trusted}, nil
 }
 
-// Advise names the flag that would get a run past an error, or returns "".
+// GrantAdvice names the flags of Grants.
+var GrantAdvice = session.Advice{
+	Secret: "set the environment variable {} and pass --secret {}",
+	Reach:  "to let the board reach it, pass --allow-host {}",
+	Trust:  "if you trust its boards with your secrets, pass --trust-host {}",
+}
+
+// Advise names the flag that would get a run past an error, in a program that has --kit too. It may return "".
 func Advise(err error) string {
-	if _, unknown := errors.AsType[runtime.UnknownTypeError](err); unknown {
-		return `if a kit has it, load that with --kit or "kits" in ` + loader.ConfigName
-	}
-	refusal, refused := errors.AsType[*host.Refusal](err)
-	switch {
-	case !refused:
-		return ""
-	case refusal.Grant == host.ReadSecret:
-		return fmt.Sprintf("set the environment variable %s and pass --secret %[1]s", refusal.Name)
-	case refusal.Grant == host.ReachHost:
-		return "to let the board reach it, pass --allow-host " + refusal.Name
-	}
-	return "if you trust its boards with your secrets, pass --trust-host " + refusal.Name
+	advice := GrantAdvice
+	advice.Kit = `load that with --kit or "kits" in ` + loader.ConfigName
+	return advice.For(err)
 }

@@ -26,7 +26,9 @@ const (
     "creator": {"name": "` + creatorName + `", "version": "1"},
     "entries": [`
 	closing = "\n    ]\n  }\n}\n"
-	indent  = "      "
+	// Empty is the text of a recording with no entries.
+	Empty  = opening + closing
+	indent = "      "
 	// freeRewrites is how many bytes may be rewritten before a rewrite must wait for the file to grow, or for a pause.
 	// A server that issues a token with each reply would otherwise make recording quadratic.
 	freeRewrites = 4 << 20

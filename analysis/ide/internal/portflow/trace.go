@@ -28,12 +28,13 @@ import (
 	"slices"
 
 	"bgltools/analysis/edit"
-	"bgltools/analysis/ide/markup"
 	"bgltools/analysis/project/xref"
 	"bgltools/analysis/sema"
 	"bgltools/runtime/component"
+	"bgltools/runtime/host/apikey"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
+	"bgltools/schema/words"
 )
 
 // Side tells a node's or a board's inputs from its outputs.
@@ -404,8 +405,5 @@ func describe(node *sema.Node) string {
 	if node.Definition != nil {
 		text = fmt.Sprintf("the %s node %q", node.Type, node.ID)
 	}
-	if title := node.Title(); title != "" {
-		text += " (" + markup.Label(title) + ")"
-	}
-	return text
+	return words.Titled(text, apikey.Hide(node.Title()))
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -14,8 +13,6 @@ import (
 
 	"bgltools/runtime"
 	"bgltools/runtime/debugger"
-	"bgltools/runtime/host"
-	"bgltools/runtime/loader"
 	"bgltools/runtime/session"
 	"bgltools/runtime/testrun"
 	"bgltools/runtime/worker"
@@ -108,25 +105,15 @@ func (setup *Setup) apply(options *session.Options) {
 	granted.TrustHosts = slices.Concat(granted.TrustHosts, setup.TrustHosts)
 	granted.Replay, options.Model = setup.Replay, cmp.Or(setup.Model, options.Model)
 	if !setup.AsksForGrants {
-		granted.AskSecret, granted.AskHost, granted.AskTrust, options.Advise = nil, nil, nil, advise
+		granted.AskSecret, granted.AskHost, granted.AskTrust, options.Advise = nil, nil, nil, advice.For
 	}
 }
 
-// advise names the launch argument that would get a run past an error.
-func advise(err error) string {
-	if _, unknown := errors.AsType[runtime.UnknownTypeError](err); unknown {
-		return `if a kit has it, add that to "kits" in ` + loader.ConfigName
-	}
-	refusal, refused := errors.AsType[*host.Refusal](err)
-	switch {
-	case !refused:
-		return ""
-	case refusal.Grant == host.ReadSecret:
-		return fmt.Sprintf(`set the environment variable %s, and list it under "secrets" in the launch configuration`, refusal.Name)
-	case refusal.Grant == host.ReachHost:
-		return fmt.Sprintf(`to let the board reach it, list %s under "allowHosts" in the launch configuration`, refusal.Name)
-	}
-	return fmt.Sprintf(`if you trust its boards with your secrets, list %s under "trustHosts" in the launch configuration`, refusal.Name)
+// advice names the arguments of a launch.
+var advice = session.Advice{
+	Secret: `set the environment variable {}, and list it under "secrets" in the launch configuration`,
+	Reach:  `to let the board reach it, list {} under "allowHosts" in the launch configuration`,
+	Trust:  `if you trust its boards with your secrets, list {} under "trustHosts" in the launch configuration`,
 }
 
 // serve answers requests for as long as the job lasts.

@@ -3,14 +3,10 @@ package job
 import (
 	"cmp"
 	"context"
-	"errors"
 	"path/filepath"
 
 	"bgltools/lsp/internal/custom"
-	"bgltools/runtime"
-	"bgltools/runtime/host"
 	"bgltools/runtime/host/disk"
-	"bgltools/runtime/loader"
 	"bgltools/runtime/prompt"
 	"bgltools/runtime/session"
 	"bgltools/schema/value"
@@ -122,13 +118,6 @@ func (c *child) currentNode() custom.At {
 	return c.current
 }
 
-// advise says what a user of an editor can do about an error.
-func advise(err error) string {
-	if _, unknown := errors.AsType[runtime.UnknownTypeError](err); unknown {
-		return `if a kit has it, add that to "kits" in ` + loader.ConfigName
-	}
-	if _, refused := errors.AsType[*host.Refusal](err); refused {
-		return "the next run will ask you again"
-	}
-	return ""
-}
+const askedAgain = "the next run will ask you again"
+
+var advice = session.Advice{Secret: askedAgain, Reach: askedAgain, Trust: askedAgain}

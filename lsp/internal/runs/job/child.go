@@ -136,7 +136,7 @@ func (c *child) options() session.Options {
 	options := session.Options{
 		Source: session.Source{Files: loader.Cached(editorFiles{child: c}), Path: request.Path, Fragment: strings.ReplaceAll(request.Graph, "%", "%25")},
 		Invoke: request.Invoke, Start: request.Start, Model: request.Standing.Model,
-		Emit: c.emit, Visits: true, Waits: request.Visits, Deltas: request.Visits, Advise: advise,
+		Emit: c.emit, Visits: true, Waits: request.Visits, Deltas: request.Visits, Advise: advice.For,
 		Host: host.Options{
 			Secrets: slices.Concat(slices.Collect(maps.Keys(request.Secrets)), request.Standing.Secrets),
 			Hidden:  request.Hidden, AllowHosts: request.Standing.AllowHosts, TrustHosts: request.Standing.TrustHosts,

@@ -8,7 +8,7 @@ import (
 	"bgltools/schema/jsontree"
 )
 
-// Behaviour is tested on whole runs, in runtime/host/boardtest.
+// Behaviour is tested on whole runs, in runtime/session/networktest.
 
 type site struct {
 	component.Site

@@ -1,5 +1,5 @@
-// Package boardtest runs boards as users do, in a session, against HTTP servers on loopback.
-package boardtest
+// Package networktest runs boards as users do, in a session, against HTTP servers on loopback.
+package networktest
 
 import (
 	"cmp"

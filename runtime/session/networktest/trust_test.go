@@ -1,4 +1,4 @@
-package boardtest
+package networktest
 
 import (
 	"fmt"
