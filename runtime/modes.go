@@ -20,6 +20,10 @@ func (c *call) Receive(ctx context.Context, values *value.Object) (*value.Object
 		if given, err = c.request(ctx, schema, values); err != nil {
 			return nil, err
 		}
+	} else if c.frame.caller == nil && (nodeSite{program: c.frame.program, index: c.index}).Wired("schema") {
+		if err := c.showGiven(ctx, c.frame, schema, given); err != nil {
+			return nil, err
+		}
 	}
 	if c.frame.caller == nil || c.asksUser() {
 		if err := c.refuseMisspelt(given, schema.Object("properties")); err != nil {
@@ -43,6 +47,17 @@ func (c *call) Receive(ctx context.Context, values *value.Object) (*value.Object
 		given = given.Overlay(value.FromMembers(added))
 	}
 	return c.bindPaths(given), nil
+}
+
+// showGiven tells OnGiven what the top board was given, less that board's own args.
+func (c *call) showGiven(ctx context.Context, top *frame, schema, given *value.Object) error {
+	if c.run.OnGiven == nil {
+		return nil
+	}
+	if err := c.run.OnGiven(ctx, schema, given.Without(top.program.args.Keys()...)); err != nil {
+		return c.finish(Failed, err.Error())
+	}
+	return nil
 }
 
 // refuseMisspelt ends the run if the user gave a name that nothing takes, in place of a declared one that is near it.
@@ -125,12 +140,16 @@ func (f *frame) answer(ctx context.Context, asker *call, name string, values *va
 		return v, true, nil
 	}
 	property := values.Object("schema").Object("properties").Object(name)
+	wanted := func() *value.Object {
+		return value.ObjectOf("type", "object", "properties", value.ObjectOf(name, property.Clone()), "required", []value.Value{name})
+	}
 	switch v, found = f.given(name); {
+	case found && f.caller == nil:
+		err = asker.showGiven(ctx, f, wanted(), value.ObjectOf(name, v))
 	case found:
 	case !f.invoked || f.tool != nil:
 		var reply *value.Object
-		wanted := value.ObjectOf("type", "object", "properties", value.ObjectOf(name, property.Clone()), "required", []value.Value{name})
-		reply, err = asker.request(ctx, wanted, values)
+		reply, err = asker.request(ctx, wanted(), values)
 		v, found = reply.Lookup(name)
 	case f.caller != nil:
 		v, found, err = f.above().answer(ctx, asker, name, values)

@@ -66,6 +66,9 @@ type Runner struct {
 	// OnInput answers a request for input, in run mode. schema describes what is wanted, and may be nil.
 	// Without the hook, or if it returns ErrNoAnswer, the run ends Waiting. Any other error ends it Failed.
 	OnInput func(ctx context.Context, at Place, schema *value.Object) (*value.Object, error)
+	// OnGiven is shown the values of an invocation where they meet a schema that only the run can know:
+	// one that a wire brings, or that of a called board's question. An error ends the run Failed.
+	OnGiven func(ctx context.Context, schema, values *value.Object) error
 	// OnOutput gets each output that reaches the top of the run. schema describes values, and may be nil.
 	OnOutput func(at Place, values, schema *value.Object)
 	// OnVisit is told of each visit, at any depth, before the node runs.

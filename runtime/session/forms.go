@@ -49,6 +49,12 @@ func (s *Session) answered(at runtime.Place, answer, wanted *value.Object) {
 	s.emit(Event{Kind: Answer, Place: at, Values: answer, Schema: wanted})
 }
 
+// admit takes values that were given beforehand for the ports of a schema.
+func (s *Session) admit(ctx context.Context, wanted, values *value.Object) error {
+	s.host.LearnAnswer(values, wanted)
+	return s.check(ctx, takes.PortsOf(wanted), values)
+}
+
 // check refuses an answer that was given beforehand, if a form would.
 func (s *Session) check(ctx context.Context, ports takes.Ports, answer *value.Object) error {
 	if s.options.Host.Player != nil {
@@ -114,8 +120,7 @@ func (s *Session) collect(ctx context.Context, at runtime.Place, wanted *value.O
 	if len(s.options.Inputs) > 0 {
 		s.inputsTaken.Add(1)
 		values := s.options.Inputs[0]
-		s.host.LearnAnswer(values, wanted)
-		return values, s.check(ctx, takes.PortsOf(wanted), values)
+		return values, s.admit(ctx, wanted, values)
 	}
 	if s.options.Ask == nil || wanted == nil {
 		return nil, nil
