@@ -82,7 +82,7 @@ func (c *child) adviseOnJournal(err error) string {
 		c.isRefused.Store(true)
 		return fmt.Sprintf("if it is safe to send, choose %q", ResendTitle)
 	}
-	return advise(err)
+	return advice.For(err)
 }
 
 // reportSending keeps the worker of a stopped run alive while a request that changes something is under way.
