@@ -103,12 +103,11 @@ func TestTooManyNamesNameTheLimit(t *testing.T) {
 }
 
 func TestChecksRunSideBySide(t *testing.T) {
-	padding := strings.Repeat(" ", maxVerdictSource)
 	var group sync.WaitGroup
 	for worker := range 2 * maxIdle {
 		group.Go(func() {
 			for i := range 20 {
-				expectFault(t, fmt.Sprintf("%sexport default %d%d", padding, worker+1, i), CheckModule)
+				expectFault(t, fmt.Sprintf("export default %d%d", worker+1, i), CheckModule)
 				expectFault(t, fmt.Sprintf("const run = %d%d +‸;", worker+1, i), CheckFunction)
 			}
 		})
