@@ -102,6 +102,9 @@ type schemaFile struct {
 	text       string
 	root       *jsontree.Node
 	subschemas map[*jsontree.Node]*Subschema
+
+	mutex    sync.Mutex
+	compiler *jsonschema.Compiler
 }
 
 func newSchemaFile(text string) *schemaFile {
@@ -155,9 +158,14 @@ func (f *schemaFile) read(source *jsontree.Node) *Subschema {
 
 func (s *Subschema) compile() *jsonschema.Schema {
 	const address = "bgl:///schema.json"
-	compiler := jsonschema.NewCompiler()
-	_ = compiler.AddResource(address, strings.NewReader(s.file.text)) // MustCompile reports a fault in it.
-	return compiler.MustCompile(address + "#" + s.file.root.Pointer(s.source))
+	f := s.file
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	if f.compiler == nil {
+		f.compiler = jsonschema.NewCompiler()
+		_ = f.compiler.AddResource(address, strings.NewReader(f.text)) // MustCompile reports a fault in it.
+	}
+	return f.compiler.MustCompile(address + "#" + f.root.Pointer(s.source))
 }
 
 func kindsOf(declared *jsontree.Node) []jsontree.Kind {

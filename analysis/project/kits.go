@@ -37,7 +37,7 @@ func AddKit(config *schema.Document, manifest string) (edit.Edit, bool) {
 // FindKits returns, for each type that a kit manifest in or below some folders has, the path of the nearest one.
 // Excluded ones count too. It looks into a limited number of folders, since the user may be in their home.
 func FindKits(files loader.Files, roots ...string) map[string]string {
-	const mostFolders = 2_000
+	const mostFolders = 500
 	kits := map[string]string{}
 	add := func(path string) {
 		if manifest, err := files.Open(path); err == nil {

@@ -28,6 +28,8 @@ type Definition struct {
 	Ports Ports
 	// Refine, if set, adjusts a copy of Ports to one node. It never runs the board's code.
 	Refine func(site Site, ports *Ports)
+	// KeepsInputs is set where Refine at most appends to Inputs. Those then need no copy for each node.
+	KeepsInputs bool
 	// Gives, if set, returns the shape of a node's results, where more is known of them than Ports says.
 	Gives func(flow Flow) *shape.Shape
 	// Relays is set where any output may hold an input as it is, or a part of one, so that whoever gives the input chooses the output.
@@ -75,7 +77,10 @@ type Setting struct {
 func (d *Definition) PortsAt(site Site) Ports {
 	ports := d.Ports
 	if d.Refine != nil {
-		ports.Inputs, ports.Outputs = slices.Clone(ports.Inputs), slices.Clone(ports.Outputs)
+		ports.Inputs, ports.Outputs = slices.Clip(ports.Inputs), slices.Clone(ports.Outputs)
+		if !d.KeepsInputs {
+			ports.Inputs = slices.Clone(ports.Inputs)
+		}
 		d.Refine(site, &ports)
 	}
 	return ports
