@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -71,5 +72,42 @@ func TestSavedRunsPassAndHoldNoSecret(t *testing.T) {
 	}
 	if count.Load() != 3 {
 		t.Errorf("the server got %d requests", count.Load())
+	}
+}
+
+func TestRunsThatAreSavedAtOnceAllStay(t *testing.T) {
+	const runs = 6
+	var count atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, count.Add(1)) }))
+	defer server.Close()
+	folder := t.TempDir()
+	board := filepath.Join(folder, "get.bgl.json")
+	text := fmt.Sprintf(`{"nodes": [{"id": "get", "type": "fetch", "configuration": {"url": %q}}, {"id": "say", "type": "output"}],
+		"edges": [{"from": "get", "out": "response", "to": "say", "in": "reply"}]}`, server.URL)
+	if err := os.WriteFile(board, []byte(text), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	var saving sync.WaitGroup
+	for i := range runs {
+		options := session.Options{
+			Source: session.Source{Files: disk.Files{}, Path: board}, Emit: func(session.Event) {}, Host: host.Options{AllowHosts: []string{server.URL}},
+		}
+		capture := testrun.NewCapture(&options)
+		s, err := session.New(options)
+		if err != nil {
+			t.Fatal(err)
+		}
+		saving.Go(func() {
+			if _, err := OnDisk(capture.End(s, s.Run(t.Context())), fmt.Sprint(i)); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	saving.Wait()
+	for i := range runs {
+		verdict, err := testrun.Try(t.Context(), disk.Files{}, filepath.Join(folder, "get.bgltest.json"), fmt.Sprint(i))
+		if err != nil || !verdict.Passed() {
+			t.Errorf("case %d: %+v, %v", i, verdict, err)
+		}
 	}
 }

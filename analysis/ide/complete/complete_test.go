@@ -2,6 +2,7 @@ package complete_test
 
 import (
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"bgltools/analysis"
@@ -103,6 +104,22 @@ func TestANewFileHasNothingToMend(t *testing.T) {
 			if finding.Severity != analysis.Info {
 				t.Errorf("%s: %s in\n%s", name, finding.Message, edited)
 			}
+		}
+	}
+}
+
+// A comment is an error, so a text that starts with one is scanned from its start, and parsed again once it is mended.
+func TestSoundTextGetsTheSameChoices(t *testing.T) {
+	location := filepath.Join(t.TempDir(), "a.bgl.json")
+	edits := func(start string, offset int) (all []edit.Edit) {
+		for _, item := range choicesAt(location, start+board, len(start)+offset).Items {
+			all = append(append(all, item.Edit), item.Also...)
+		}
+		return all
+	}
+	for offset := range len(board) {
+		if got, want := edits("    ", offset), edits("/**/", offset); !slices.Equal(got, want) {
+			t.Fatalf("at %s‸ got %v, want %v", board[:offset], got, want)
 		}
 	}
 }
