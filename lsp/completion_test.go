@@ -149,6 +149,7 @@ func TestCompletionChoices(t *testing.T) {
 		"remote":               {call(`"https://boards.test/‸"`), ""},
 		"capability":           {call(`{"kind": "board", "path": "g‸"}`), "#inner|#module:util|greeter.bgl.json|lib/|../"},
 		"capability keys":      {call(`{‸}`), "kind|path|url|board|nodes"},
+		"tools of an agent":    {boardWithNode(`"type": "agent", "configuration": {"tools": ["‸"]}`), "#inner|#module:util|greeter.bgl.json|lib/|../"},
 		"subgraph as data":     {boardWithNode(`"type": "passthrough", "configuration": {"tools": ["#‸"]}`), "#inner|#module:util"},
 		"module id":            {boardWithNode(`"type": "runModule", "configuration": {"$module": "‸"}`), "util"},
 		"main":                 {`{"main": "‸", "modules": {"m": {"code": ""}}}`, "m"},

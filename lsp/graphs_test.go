@@ -17,6 +17,7 @@ func TestGraphsSayWhatEachNodeCalls(t *testing.T) {
 		{"id": "inline", "type": "map", "configuration": {"board": `+empty+`}},
 		{"id": "module", "type": "runModule", "configuration": {"$module": "m"}},
 		{"id": "remote", "type": "https://example.test/b.json"},
+		{"id": "agent", "type": "agent", "configuration": {"tools": ["other.bgl.json", "#inner"]}},
 		{"id": "none", "type": "output"}
 	], "edges": [], "graphs": {"inner": `+empty+`}, "modules": {"m": {"code": ""}}}`)
 	c.Write("other.bgl.json", empty)
@@ -40,6 +41,7 @@ func TestGraphsSayWhatEachNodeCalls(t *testing.T) {
 	want := []string{
 		"sub: #inner at a.bgl.json#/graphs/inner", "file: other.bgl.json at other.bgl.json#", "kit: brew in tea.kit.json at tea.kit.json#/nodes/brew",
 		"inline: an inline board at a.bgl.json#/nodes/3/configuration/board", "module: #module:m at a.bgl.json", "remote: https://example.test/b.json",
+		"agent: other.bgl.json at other.bgl.json#", "agent: #inner at a.bgl.json#/graphs/inner",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q\nwant %q", got, want)

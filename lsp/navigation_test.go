@@ -37,6 +37,7 @@ func TestDefinition(t *testing.T) {
 		"component":        {here: graphOf("", nodeOf("a", "‸g", "")), "the.kit.json": kitOf("«g»", empty), "bgl.config.json": kitConfig},
 		"half-typed kit":   {here: graphOf("", nodeOf("a", "‸g", "")), "the.kit.json": `{"nodes": {"«g»": {"nodes": [`, "bgl.config.json": kitConfig},
 		"file":             {here: graphOf("", calling("a", "‸é 1%25.json")), "é 1%.json": "\n«»" + empty},
+		"agent's tool":     {here: graphOf("", nodeOf("a", "agent", `"tools": ["‸b.json"]`)), "b.json": "«»" + empty},
 		"subgraph of file": {here: graphOf("", calling("a", "‸b.json#g")), "b.json": withGraph(empty, "«g»", empty)},
 		"input's port":     {here: graphOf("a.‸p>b.p", declaring("a", "input", "«p»"), declaring("b", "output", "p"))},
 		"output's port":    {here: graphOf("a.p>b.‸p", declaring("a", "input", "p"), declaring("b", "output", "«p»"))},

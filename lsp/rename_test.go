@@ -95,6 +95,8 @@ func TestRename(t *testing.T) {
 				withGraph(graphOf("", calling("hidden", "#g")), "g", empty)), `"exports": ["#«g»"]`),
 			"à b/closed #1.json": "\uFEFF" + strings.ReplaceAll(graphOf("", calling("é𝒳", "../here.bgl.json#«g»"), calling("b", "#g")), "\n", "\r\n"),
 		},
+		"tool":                   {here: withGraph(graphOf("", nodeOf("a", "agent", `"tools": ["#«‸g»", {"kind": "board", "path": "#«g»"}]`)), "«g»", empty)},
+		"port of a tool":         {here: withGraph(graphOf("", nodeOf("a", "agent", `"text": "Hi", "tools": ["#g"]`)), "g", echo("«‸text»", "q"))},
 		"subgraph from a caller": {here: graphOf("", calling("a", "‸50%25%23.bgl.json#«g»")), "50%#.bgl.json": withGraph(empty, "«g»", empty)},
 		"subgraph, half typed": {
 			here:             withGraph(graphOf("", calling("a", "#«g»")), "«g‸»", `{"nodes": [], "ed`+"\n}"),

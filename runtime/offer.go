@@ -133,8 +133,11 @@ func (s steerSearch) into(site nodeSite, port string) bool {
 		if own == nil {
 			given = []string{port}
 		}
-		return boardPort.Holds == component.BoardReference &&
-			slices.ContainsFunc(given, func(name string) bool { return s.enter(site, s.configured(site, boardPort.Name), name) })
+		if boardPort.Holds != component.BoardReference {
+			return false
+		}
+		board := s.written(site, site.Configured(boardPort.Name)) // A "*" wire could replace it, but not with a stranger's value.
+		return slices.ContainsFunc(given, func(name string) bool { return s.enter(site, board, name) })
 	})
 }
 

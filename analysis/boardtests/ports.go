@@ -111,17 +111,16 @@ func findBoardPorts(g *sema.Graph) *boardPorts {
 
 // mayBubble reports whether an output of a board that a node calls may reach the user.
 func mayBubble(g *sema.Graph, caller *sema.Node, seen map[*schema.Graph]bool) bool {
-	callee := Callee(g, caller)
-	if callee == nil || caller.Code() != nil || !callee.Whole() {
-		return true
-	}
-	if seen[callee.Graph] {
-		return false
-	}
-	seen[callee.Graph] = true
-	return callee.FirstNode(func(node *sema.Node) bool {
-		return node.IsOutput() && !node.EndsCall() || mayCall(node) && mayBubble(callee, node, seen)
-	}) >= 0
+	callees := Callees(g, caller)
+	return callees == nil || caller.Code() != nil || slices.ContainsFunc(callees, func(callee *sema.Graph) bool {
+		if seen[callee.Graph] {
+			return false
+		}
+		seen[callee.Graph] = true
+		return !callee.Whole() || callee.FirstNode(func(node *sema.Node) bool {
+			return node.IsOutput() && !node.EndsCall() || mayCall(node) && mayBubble(callee, node, seen)
+		}) >= 0
+	})
 }
 
 func (c *checker) checkPorts() {

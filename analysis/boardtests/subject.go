@@ -85,19 +85,40 @@ func follow(g *sema.Graph, name string, start int) []Step {
 		if end == len(name) {
 			return []Step{step}
 		}
-		return append([]Step{step}, follow(Callee(g, step.Node), name, end+1)...)
+		return append([]Step{step}, followAmong(Callees(g, step.Node), name, end+1)...)
 	}
 	id, _, _ := strings.Cut(name[start:], "/")
 	return []Step{{Span: jsontree.Span{Start: start, End: start + len(id)}, Graph: g}}
 }
 
-// Callee returns the board that a node of g is sure to run, or nil.
-func Callee(g *sema.Graph, node *sema.Node) *sema.Graph {
-	board := node.Board()
-	if board == nil || boardPort(node, node.WiredByName) {
+// followAmong goes on in the one board that has the next id. Where several do, as an agent's tools may, only a run can tell.
+func followAmong(boards []*sema.Graph, name string, start int) []Step {
+	having := slices.DeleteFunc(slices.Clone(boards), func(g *sema.Graph) bool { return follow(g, name, start)[0].Node == nil })
+	switch {
+	case len(having) == 1:
+		return follow(having[0], name, start)
+	case len(having) == 0 && len(boards) > 0:
+		return follow(boards[0], name, start)
+	}
+	return follow(nil, name, start)
+}
+
+// Callees returns all the boards that a node of g can run, or nil if those are not known.
+func Callees(g *sema.Graph, node *sema.Node) (callees []*sema.Graph) {
+	if boardPort(node, node.WiredByName) {
 		return nil
 	}
-	return g.Resolver().Graph(board)
+	boards := node.Tools()
+	if board := node.Board(); board != nil {
+		boards = append(boards, board)
+	}
+	if slices.Contains(boards, nil) {
+		return nil
+	}
+	for _, board := range boards {
+		callees = append(callees, g.Resolver().Graph(board))
+	}
+	return callees
 }
 
 // mayCall reports whether a node could run a board.
@@ -108,6 +129,6 @@ func mayCall(node *sema.Node) bool {
 // boardPort reports whether any port that takes a board or a module passes a test.
 func boardPort(node *sema.Node, test func(port string) bool) bool {
 	return node.Definition != nil && slices.ContainsFunc(node.Definition.Ports.Inputs, func(port component.Port) bool {
-		return (port.Holds == component.BoardReference || port.Holds == component.ModuleID) && test(port.Name)
+		return port.Holds.Calls() && test(port.Name)
 	})
 }

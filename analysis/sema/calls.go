@@ -24,6 +24,18 @@ func (n *Node) Board() *schema.Graph {
 	return n.Callee
 }
 
+// Tools returns the boards in the node's list of boards, with nil for each that is not known.
+func (n *Node) Tools() (boards []*schema.Graph) {
+	for _, member := range n.Config.Members() {
+		if n.Holds(member.Key) == component.BoardList {
+			for i := range member.Items() {
+				boards = append(boards, n.BoardOf(&member.Children[i]))
+			}
+		}
+	}
+	return boards
+}
+
 // CodeHasWord reports whether a name occurs in the node's code, or in code to which its board hands all that it is given.
 // The node may then read a port of that name, though it does not list it.
 func (n *Node) CodeHasWord(name string) bool {

@@ -183,8 +183,11 @@ func (n *Node) named() []string {
 }
 
 // BoardIn returns the board that is configured in port, written in place or by a reference that resolves, or nil.
-func (n *Node) BoardIn(port string) *schema.Graph {
-	given := BoardValue(n.Configured(port))
+func (n *Node) BoardIn(port string) *schema.Graph { return n.BoardOf(n.Configured(port)) }
+
+// BoardOf returns the board that a value in the node's configuration gives, or nil.
+func (n *Node) BoardOf(written *jsontree.Node) *schema.Graph {
+	given := BoardValue(written)
 	if given.Is(jsontree.String) {
 		board, _ := n.graph.resolver.Resolve(n.graph.Graph, given.Text)
 		return board

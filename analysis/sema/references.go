@@ -125,6 +125,10 @@ func (g *collector) addNodeReferences(index int) {
 					g.addWithin(r, fallback, true)
 				}
 			}
+		case component.BoardList:
+			for k := range member.Items() {
+				g.addWithin(r, &member.Children[k], true)
+			}
 		case component.Data, component.BoardReference:
 			g.addWithin(r, member, holds == component.BoardReference)
 		}
@@ -169,7 +173,7 @@ func (n *Node) Holds(port string) component.Content {
 // Loads reports whether the node's own component loads what is configured in port.
 func (n *Node) Loads(port string) bool {
 	input := n.Input(port)
-	if n.Definition == nil || input == nil || input.Schema != nil || input.Holds != component.BoardReference && input.Holds != component.ModuleID {
+	if n.Definition == nil || input == nil || input.Schema != nil || !input.Holds.Calls() {
 		return false
 	}
 	earlier := n.Ports.OneOf[:max(slices.Index(n.Ports.OneOf, port), 0)]

@@ -127,6 +127,14 @@ func TestBoardsRunWithNoFurtherDownload(t *testing.T) {
 	}
 }
 
+func TestAnAgentsToolsAreDownloaded(t *testing.T) {
+	s := serve(t, map[string]string{"/a.json": calling("b.json"), "/b.json": saying("hi")})
+	inProject(t, map[string]string{"top.bgl.json": `{"nodes": [{"id": "a", "type": "agent", "configuration": {"tools": ["` + s.URL + `/a.json"]}}], "edges": []}`})
+	if printed := get(t, 0); !strings.Contains(printed, "/a.json -> ") || !strings.Contains(printed, "/b.json -> ") {
+		t.Errorf("it printed %s", printed)
+	}
+}
+
 func TestConfigKeepsItsLayout(t *testing.T) {
 	s := serve(t, map[string]string{"/a.json": saying("hi"), "/k/my.kit.json": `{"url": "k", "nodes": {"human": ` + calling("../a.json") + `}}`})
 	inProject(t, map[string]string{

@@ -130,10 +130,11 @@ const (
 	BoardList
 )
 
-// Runs reports whether such a value is, or names, a board or code.
-func (c Content) Runs() bool {
-	return c == BoardReference || c == BoardList || c == ModuleID || c == JavaScript || c == JSONata
-}
+// Calls reports whether such a value gives boards or a module to call.
+func (c Content) Calls() bool { return c == BoardReference || c == BoardList || c == ModuleID }
+
+// Runs reports whether such a value gives what is to be called, or is code.
+func (c Content) Runs() bool { return c.Calls() || c == JavaScript || c == JSONata }
 
 // Input returns the input of that name, or nil.
 func (p *Ports) Input(name string) *Port { return find(p.Inputs, name) }

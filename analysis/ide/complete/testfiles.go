@@ -43,8 +43,12 @@ func (r *request) testedNodes(s *boardtests.Subject, keyValue string) []choice {
 	if slash := strings.LastIndexByte(r.typed, '/'); slash >= 0 {
 		steps := s.Follow(r.typed[:slash])
 		if caller := steps[len(steps)-1]; caller.Node != nil {
-			if callee := boardtests.Callee(caller.Graph, caller.Node); callee != nil {
-				return idsOf(callee, r.typed[:slash+1], keyValue)
+			var below []choice
+			for _, callee := range boardtests.Callees(caller.Graph, caller.Node) {
+				below = append(below, idsOf(callee, r.typed[:slash+1], keyValue)...)
+			}
+			if below != nil {
+				return below
 			}
 		}
 	}
@@ -58,7 +62,7 @@ func idsOf(g *sema.Graph, prefix, keyValue string) (choices []choice) {
 		if !node.Shadowed {
 			choices = append(choices, c)
 		}
-		if boardtests.Callee(g, node) != nil {
+		if boardtests.Callees(g, node) != nil {
 			below := folderChoice(c.name + "/")
 			below.detail = "a node of the board that it calls"
 			choices = append(choices, below)

@@ -98,7 +98,7 @@ func (x *extraction) check(node *sema.Node) error {
 
 func mayCallBoards(node *sema.Node) bool {
 	return node.Definition == nil || slices.ContainsFunc(node.Ports.Inputs, func(port component.Port) bool {
-		return port.Holds == component.BoardReference || port.Holds == component.ModuleID
+		return port.Holds.Calls()
 	})
 }
 

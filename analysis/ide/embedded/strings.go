@@ -134,7 +134,7 @@ func (c *collector) walk(v *jsontree.Node) {
 		c.walk(&v.Children[i])
 	}
 	holds := c.node.Holds(c.port.Key)
-	if v.Kind == jsontree.String && !v.Broken && holds != component.BoardReference && holds != component.ModuleID {
+	if v.Kind == jsontree.String && !v.Broken && !holds.Calls() {
 		c.found = append(c.found, String{Kind: c.kindOf(v, holds), Source: v, Owner: c.node.ID, Graph: c.graph, Node: c.node})
 	}
 }

@@ -94,8 +94,18 @@ func (g *graphCheck) eachBoardValue(visit func(node *sema.Node, port *jsontree.N
 		members := node.Config.Members()
 		for k := range members {
 			port := &members[k]
-			if port.Kind != jsontree.String && port.Truthy() && !node.Source.Broken && node.Holds(port.Key) == component.BoardReference && node.Loads(port.Key) && node.WireInto(port.Key) == nil {
+			if node.Source.Broken || !node.Loads(port.Key) || node.WireInto(port.Key) != nil {
+				continue
+			}
+			switch holds := node.Holds(port.Key); {
+			case holds == component.BoardReference && port.Kind != jsontree.String && port.Truthy():
 				visit(node, port)
+			case holds == component.BoardList:
+				for item := range port.Items() {
+					if tool := &port.Children[item]; tool.Kind != jsontree.String {
+						visit(node, tool)
+					}
+				}
 			}
 		}
 	}
@@ -133,7 +143,7 @@ func checkCalleeEntries(g *graphCheck) {
 		}
 	}
 	g.eachBoardValue(func(node *sema.Node, port *jsontree.Node) {
-		if board := node.BoardIn(port.Key); board != nil && board.Source == sema.BoardValue(port) {
+		if board := node.BoardOf(port); board != nil && board.Source == sema.BoardValue(port) {
 			g.checkEntry(node, port, board)
 		}
 	})

@@ -159,7 +159,7 @@ func (w *Workspace) handedTo(g *sema.Graph, start inlet, board *schema.Graph) (r
 		switch calls := call.Port == at.port && call.Board != nil && call.Board.Source == board.Source; {
 		case calls && call.Kind == Binding:
 			out = at.node.BoardOutput()
-		case calls:
+		case calls, at.node.Holds(at.port) == component.BoardList: // An agent takes a tool's ports from the tool itself.
 			return true
 		case !at.node.Forwards(at.port):
 			receiver = at.node

@@ -3,7 +3,6 @@ package flow
 import (
 	"bgltools/analysis/internal/digraph"
 	"bgltools/analysis/sema"
-	"bgltools/runtime/component"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/shape"
@@ -84,7 +83,7 @@ func (l *loopFinder) mayAsk(index int32) bool {
 		return true
 	}
 	for _, input := range known.Definition.Ports.Inputs {
-		if input.Holds == component.BoardReference || input.Holds == component.ModuleID {
+		if input.Holds.Calls() {
 			return true
 		}
 	}

@@ -108,6 +108,7 @@ type trial struct {
 	environment map[string]string
 	options     host.Options
 	ctx         context.Context
+	adjust      func(*session.Options)
 }
 
 // outcome is what a run showed.
@@ -142,7 +143,7 @@ func (tr trial) run(t *testing.T) (o outcome) {
 		text, ok := tr.environment[name]
 		return text, ok
 	}
-	s, err := session.New(session.Options{
+	options := session.Options{
 		Source: session.Source{Files: disk.Files{}, Path: filepath.Join(folder, "top.bgl.json")}, Host: tr.options, Visits: true,
 		Emit: func(e session.Event) {
 			o.shown += fmt.Sprintln(e.Path, e.Graph.Doc.Location, e.Text, value.JSON(e.Values), value.JSON(e.Schema), e.Parts())
@@ -150,7 +151,11 @@ func (tr trial) run(t *testing.T) (o outcome) {
 				o.output = e.Values
 			}
 		},
-	})
+	}
+	if tr.adjust != nil {
+		tr.adjust(&options)
+	}
+	s, err := session.New(options)
 	if err != nil {
 		t.Fatal(err)
 	}

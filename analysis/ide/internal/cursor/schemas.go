@@ -70,7 +70,10 @@ func (p *Place) takesBoard(index int) bool {
 	if index > 0 && p.Configured[index].Key == "board" && sema.IsCapability(p.Configured[index-1]) {
 		return true
 	}
-	return p.Holds == component.BoardReference && (index == 0 || index == 1 && p.Configured[0].Kind == jsontree.Array)
+	if index == 1 && p.Configured[0].Kind == jsontree.Array {
+		return p.Holds == component.BoardReference || p.Holds == component.BoardList
+	}
+	return index == 0 && p.Holds == component.BoardReference
 }
 
 // NamesRule reports whether the cursor is where a bgl.config.json takes the name of a rule.

@@ -31,6 +31,7 @@ type answer struct {
 	content *value.Object
 	// finish is why the model stopped, and blocked why the prompt was refused. explanation has any words that go with either.
 	finish, blocked, explanation string
+	hasBrokenCall                bool
 	// token lets the next request continue the answer.
 	token string
 	usage *value.Object
@@ -98,7 +99,8 @@ func (a *answer) beginCall(index value.Value, id, name string, given *value.Obje
 }
 
 func (a *answer) noteMalformed(call string) {
-	if a.finish == stopped || a.finish == cutShort {
+	a.hasBrokenCall = true
+	if a.finish == stopped || a.finish == "" {
 		a.finish, a.explanation = malformedCall, call
 	}
 }
@@ -132,6 +134,8 @@ func (a *answer) failure(parts []value.Value, limited bool) error {
 		return errors.New("the prompt was blocked, for the reason " + because(a.blocked))
 	case a.finish == cutShort && !limited:
 		return errors.New(`the model's answer was cut short (MAX_TOKENS); to take such an answer, set "maxOutputTokens" in "generationConfig"`)
+	case a.finish == cutShort && a.hasBrokenCall:
+		return errors.New(`the model reached "maxOutputTokens" in the middle of a call (MAX_TOKENS)`)
 	case a.finish == cutShort && !answered:
 		return errors.New(`the model reached "maxOutputTokens" before it began to answer (MAX_TOKENS); its thoughts count towards that limit`)
 	case a.finish == malformedCall, a.finish == "MALFORMED_RESPONSE":

@@ -29,6 +29,8 @@ const (
 	defaultRounds  = 10.0
 )
 
+var answerForms = []string{plainText, jsonText, "application/xml", "application/yaml", "text/x.enum"}
+
 // Components returns the definitions of this package.
 func Components() []*component.Definition { return []*component.Definition{text(), agent()} }
 
@@ -51,7 +53,8 @@ func text() *component.Definition {
 			OneOf:   []string{"text", "context"},
 			Outputs: slices.Insert(answerPorts(), 0, component.Port{Name: "context", Type: component.Object, Doc: "The model's turn, with its `role` and `parts`."}),
 		},
-		Check: checkQuestion,
+		Refine: refineAnswer,
+		Check:  checkQuestion,
 		Gives: func(flow component.Flow) *shape.Shape {
 			return shape.Overlay(component.Giving("context", shape.Content()), answerShape(flow))
 		},
@@ -82,6 +85,7 @@ func agent() *component.Definition {
 		Gives:   answerShape,
 		Traffic: traffic,
 		Run:     runAgent,
+		Refine:  refineAnswer,
 		Check:   checkQuestion,
 	}
 }
@@ -111,7 +115,7 @@ func questionPorts() []component.Port {
 		{Name: "schema", Type: component.Object | component.String, Holds: component.ValueSchema, Aliases: []string{"responseSchema", "responseFormat", "jsonSchema"},
 			Doc: "A JSON Schema of the answer. One that does not fit is asked for again with its fault, as `retry` allows."},
 		{Name: "responseMimeType", Type: component.String, Default: plainText, Choices: []string{plainText, jsonText},
-			Allowed: []string{plainText, jsonText, "application/xml", "application/yaml", "text/x.enum"},
+			Allowed: answerForms,
 			Doc:     "The form of the answer. With JSON and no `tools`, the model's earlier function calls are left out of the conversation."},
 		{Name: "generationConfig", Type: component.Object, Accepts: component.Object, Keys: generationKeys,
 			Doc: "Settings under Gemini's names, such as `temperature` and `maxOutputTokens`. Gemini gets them as they are, and one that another provider cannot take fails the node. " +

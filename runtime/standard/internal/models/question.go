@@ -2,7 +2,6 @@ package models
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"bgltools/runtime/component"
@@ -26,12 +25,17 @@ type question struct {
 	functions, ownTools []value.Value
 }
 
+var (
+	errNoName     = errors.New("the model's name is missing after the provider's")
+	errTwoSchemas = errors.New(`the answer has two schemas: keep the port "schema", and take the other out of "generationConfig"`)
+)
+
 // readQuestion reads every port but "tools".
 func readQuestion(call component.Call, inputs *value.Object) (*question, error) {
 	q := &question{target: chooseModel(inputs.Text("model"), call.Setting), safety: inputs.Get("safetySettings")}
 	q.base = call.Setting(q.addressName)
 	if q.model == "" {
-		return nil, fmt.Errorf("the model's name is missing after %s/", q.prefix)
+		return nil, errNoName
 	}
 	context, err := call.Store().Inflate(inputs.Get("context"))
 	if err != nil {
@@ -100,22 +104,25 @@ func generationConfig(inputs *value.Object) (*value.Object, error) {
 	if stops := inputs.Get("stopSequences"); hasItems(stops) && field(config, "stopSequences") == nil {
 		config.Set("stopSequences", stops)
 	}
-	hasSchema := field(config, jsonSchemaKey) != nil || field(config, googleSchemaKey) != nil
 	switch form := inputs.Get(formKey); {
-	case !value.Empty(inputs.Get("schema")) && hasSchema:
-		return nil, errors.New(`the answer has two schemas: keep the port "schema", and take the other out of "generationConfig"`)
+	case !value.Empty(inputs.Get("schema")) && hasSchema(config):
+		return nil, errTwoSchemas
 	case !value.Empty(inputs.Get("schema")):
 		config = config.Without(snakeCase(formKey))
 		config.Set(formKey, jsonText)
 	case field(config, formKey) != nil:
 	case !value.Empty(form):
 		config.Set(formKey, form)
-	case hasSchema:
+	case hasSchema(config):
 		config.Set(formKey, jsonText) // The service refuses a schema for plain text.
 	case form == nil:
 		config.Set(formKey, plainText)
 	}
 	return config, nil
+}
+
+func hasSchema(config *value.Object) bool {
+	return field(config, jsonSchemaKey) != nil || field(config, googleSchemaKey) != nil
 }
 
 // addTools sorts the items of the port "tools" of a text.
