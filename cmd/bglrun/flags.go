@@ -51,7 +51,7 @@ func newCommandLine() commandLine {
 		inputs:      f.StringArray("input", nil, "a `JSON` object, @FILE, or @- for standard input; in run mode each answers one request"),
 		format:      f.Choice("format", "text for a person, jsonl for every event, or json for the outputs alone", "text", "jsonl", "json"),
 		batch:       f.String("batch", "", "invoke the board for each line of JSON in `FILE`, or in standard input for -"),
-		concurrency: f.Int("concurrency", 0, "let `N` items of a map or lines of a batch work at once, and all their requests overlap; without it 8 do, and only GETs and model calls overlap"),
+		concurrency: f.Int("concurrency", 0, "let `N` items of a map or lines of a batch work at once, and all their requests overlap; without it 8 do, and only model calls overlap, and GETs where no earlier item may change something"),
 		trace:       f.Bool("trace", false, "print each visit too, with its inputs and results"),
 		stream:      f.Bool("stream", false, "print a model's answer as it arrives, as is the default for text on a terminal"),
 		maxSteps:    f.Int("max-steps", 0, "stop after `N` visits"),

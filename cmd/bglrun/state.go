@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/pflag"
 
@@ -130,7 +131,11 @@ func (s *state) awaitAnotherSignal(screen *screen) {
 	}
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	screen.note("Waiting for the reply to a request that changes something. Ctrl-C now leaves its outcome unknown.")
+	time.AfterFunc(200*time.Millisecond, func() { // Most replies come sooner.
+		if s.journal.Sending() {
+			screen.note("Waiting for the reply to a request that changes something. Ctrl-C now leaves its outcome unknown.")
+		}
+	})
 	<-signals
 	os.Exit(session.Result{End: runtime.End{Reason: runtime.Cancelled}}.ExitCode())
 }
