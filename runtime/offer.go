@@ -53,8 +53,8 @@ func (c *call) offer(ctx context.Context, board component.Board, inputs []*schem
 			later = append(later, question)
 		}
 	}
-	if graph.Main != nil {
-		described, err := p.step(graph.NodeIndex("run-module")).definition.DescribeMain(ctx, c.Within(graph), reads)
+	if runner := c.run.components.Lookup("runModule"); graph.Main != nil && runner != nil && runner.DescribeMain != nil {
+		described, err := runner.DescribeMain(ctx, c.Within(graph), reads)
 		if err != nil {
 			return nil, err
 		}

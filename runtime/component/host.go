@@ -36,7 +36,7 @@ type Request struct {
 	// Trusted says that the address came from the user's environment, and not from a board, so its host needs no grant.
 	Trusted bool
 	// OnPiece, if set, gets the body of a successful reply as it arrives, and must not keep the bytes. The time limit is then for each silence.
-	// A Host may leave out any end of the body, or all of it. The Response is whole either way.
+	// A Host gives it all of the body or none. The Response is whole either way.
 	OnPiece func(piece []byte)
 	// Identity, if set, returns what the request asks, apart from its address and from whether it streams.
 	// The reply to any request with the same identity will do.

@@ -112,6 +112,9 @@ func (h *Host) send(ctx context.Context, x *har.Exchange) error {
 	if err != nil {
 		return err
 	}
+	if x.OnPiece != nil {
+		x.Reply.Body = h.masker.Rejoin(x.Reply.Body) // Whatever keeps or shows the body must be able to mask it.
+	}
 	x.TeachReply(&h.masker)
 	if h.writer == nil {
 		return nil

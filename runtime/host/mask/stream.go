@@ -18,7 +18,7 @@ func (m *Masker) Stream() *Stream { return &Stream{masker: m} }
 // Add takes the next piece, and returns what can be shown now.
 func (s *Stream) Add(piece string) string {
 	known, text := s.masker.All(), s.held+piece
-	cut := known.settledLength(text[:apikey.SettledLength(text)])
+	cut := known.settledLength(text)
 	s.held = text[cut:]
 	return known.Text(text[:cut])
 }
@@ -28,6 +28,7 @@ func (s *Stream) End() string { return s.masker.Text(s.held) }
 
 // settledLength returns how much of a text is masked alike whatever follows it.
 func (s *Set) settledLength(text string) int {
+	text = text[:apikey.SettledLength(text)]
 	if len(s.texts) == 0 {
 		return len(text)
 	}

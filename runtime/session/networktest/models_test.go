@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -109,7 +111,7 @@ func TestAPieceShowsBeforeTheReplyEndsAndAStopEndsIt(t *testing.T) {
 	}
 }
 
-func TestAnswersOfItemsThatOverlapAreShownInTurn(t *testing.T) {
+func TestAnswersOfItemsThatOverlapAreShownInTurnAndMasked(t *testing.T) {
 	s := serve(t, func(w http.ResponseWriter, _ *http.Request) {
 		for _, piece := range []string{"a ", "made-up-", "token-0123", " z"} {
 			fmt.Fprint(w, chunk(piece, ""))
@@ -124,8 +126,12 @@ func TestAnswersOfItemsThatOverlapAreShownInTurn(t *testing.T) {
 			shown += "|"
 		}
 	})
+	tr.options.Record = filepath.Join(t.TempDir(), "run.har")
 	tr.run(t)
 	equal(t, shown, strings.Repeat("a *** z|", 4))
+	if recorded, err := os.ReadFile(tr.options.Record); err != nil || strings.Contains(string(recorded), "token-0123") {
+		t.Errorf("the recording has the pieces of the secret (%v)", err)
+	}
 }
 
 func TestGoingOnAsksAgainOnlyForAReplyThatWasNoAnswer(t *testing.T) {

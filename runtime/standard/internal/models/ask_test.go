@@ -45,7 +45,7 @@ func (s *service) Fetch(_ context.Context, request *component.Request) (*compone
 		body = []byte(s.first[s.requests-1])
 	}
 	if request.OnPiece != nil {
-		for piece := range slices.Chunk(body[:len(body)*2/3], 5) {
+		for piece := range slices.Chunk(body, 5) {
 			request.OnPiece(piece)
 		}
 	}

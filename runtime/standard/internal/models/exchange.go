@@ -98,13 +98,13 @@ func (r *replyReader) endEvent() {
 	r.read(r.answer, asObject(event))
 }
 
-// end takes the whole body, and reads what add has not been given.
+// end takes the whole body, which add may have been given already.
 func (r *replyReader) end(body []byte) error {
-	if !bytes.HasPrefix(bytes.TrimSpace(body), []byte("{")) {
-		r.add(body[min(r.size, len(body)):])
-		r.endLine()
-		r.endEvent()
+	if r.size == 0 && !bytes.HasPrefix(bytes.TrimSpace(body), []byte("{")) {
+		r.add(body)
 	}
+	r.endLine()
+	r.endEvent()
 	a := r.answer
 	if r.isStream && a.finish == "" && a.blocked == "" && a.fault == nil {
 		return &passing{error: errors.New("the model's stream ended before its answer did")}
