@@ -20,6 +20,7 @@ import (
 	"bgltools/runtime/journal/sqlite"
 	"bgltools/runtime/session"
 	"bgltools/schema/printable"
+	"bgltools/schema/words"
 )
 
 // state is the journal of --state or --resume.
@@ -118,10 +119,8 @@ func (s *state) progress() string {
 }
 
 func (s *state) reused() string {
-	if count := s.journal.Reused(); count != 1 {
-		return fmt.Sprintf("%d replies reused", count)
-	}
-	return "1 reply reused"
+	count := s.journal.Reused()
+	return fmt.Sprintf("%d %s reused", count, words.Plural(count, "reply", "replies"))
 }
 
 // awaitAnotherSignal tells the user why a stopped run has not ended, and lets one more signal end it at once.
