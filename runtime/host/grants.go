@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"bgltools/runtime/component"
+	"bgltools/runtime/lang/textcache"
 	"bgltools/runtime/weburl"
 )
 
@@ -58,12 +59,23 @@ type grants struct {
 	answers map[endpoint]bool
 }
 
+// parsedGrants is for a server, which gives every run the same grants. Parsing one costs as much as a small run.
+var parsedGrants textcache.Cache[endpoint]
+
+func parseGrant(host string) (endpoint, error) {
+	e, ok := parseEndpoint(host)
+	if !ok {
+		return e, fmt.Errorf("a grant names one host, such as localhost or 127.0.0.1:8080, not %q", host)
+	}
+	return e, nil
+}
+
 func newGrants(hosts []string, ask func(context.Context, string) (bool, error)) (*grants, error) {
 	g := &grants{ask: ask, answers: map[endpoint]bool{}}
 	for _, host := range hosts {
-		e, ok := parseEndpoint(host)
-		if !ok {
-			return nil, fmt.Errorf("a grant names one host, such as localhost or 127.0.0.1:8080, not %q", host)
+		e, err := parsedGrants.Get(host, parseGrant)
+		if err != nil {
+			return nil, err
 		}
 		g.answers[e] = true
 	}

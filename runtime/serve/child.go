@@ -42,9 +42,12 @@ type child struct {
 	board   *session.Loaded
 	session *session.Session
 	journal *journal.Journal
+	cancel  context.CancelFunc
 
 	// These belong to the session's hooks, which are called one at a time.
 	wants wants
+	// mustClaim is set from an answer until the run next reaches outside.
+	mustClaim bool
 	// questions counts those so far, and inputArguments are those of the last.
 	questions      int
 	inputArguments *value.Object
@@ -95,7 +98,7 @@ func (c *child) runBoard(ctx context.Context) *outcome {
 		options.Inputs = []*value.Object{values}
 	}
 	if from.Mode != invoking {
-		options.Ask = c.ask
+		options.Ask, options.Waits = c.ask, true
 	}
 	if from.Mode == calling {
 		options.Around = c.noteProgress
@@ -112,6 +115,8 @@ func (c *child) runBoard(ctx context.Context) *outcome {
 	if c.session, err = c.board.Start(options); err != nil {
 		return failedOutcome(http.StatusInternalServerError, err.Error())
 	}
+	ctx, c.cancel = context.WithCancel(ctx)
+	defer c.cancel()
 	result := c.session.Run(ctx)
 	c.journal.Settle() // Even past the memory limit: another run may be at fault, and this one goes on elsewhere.
 	if ctx.Err() != nil && c.session.IsStuck(stuckAfter) {
@@ -181,6 +186,12 @@ func (c *child) outcomeOf(result session.Result) *outcome {
 
 func (c *child) emit(e session.Event) {
 	switch {
+	case e.Kind == session.Wait && c.mustClaim:
+		// Two servers may begin one turn, but only one may send a request.
+		c.mustClaim = false
+		if c.request(context.Background(), methodSave, nil, nil) != nil {
+			c.cancel()
+		}
 	case e.Kind == session.Input:
 		c.questions++
 		e.Values = e.Wired

@@ -10,12 +10,10 @@ const (
 	methodSetup = "setup"
 	// methodReport tells what the run has done.
 	methodReport = "report"
-	// methodSave is answered once the entries so far are safe.
+	// methodSave is answered once the entries so far are safe, and no other server can take this turn.
 	methodSave = "save"
 	// methodQuestion is answered when a caller answers, which may be in a later request.
 	methodQuestion = "question"
-	// methodClaim says that the answer is valid. It is answered once no other server can take this turn.
-	methodClaim = "claim"
 )
 
 // Grants are those of host.Options.
@@ -57,6 +55,8 @@ type wants struct {
 type report struct {
 	Entries []journal.Entry `json:",omitzero"`
 	Events  []event         `json:",omitzero"`
+	// Accepted says that the turn's answer is valid, so that the token is to be bound to it.
+	Accepted bool `json:",omitzero"`
 	// Password is set once the run holds one, so that it cannot be replayed.
 	Password bool `json:",omitzero"`
 	// WillAsk is set where a question follows at once. The turn is then saved and shown in one step.

@@ -48,10 +48,8 @@ func (c *child) ask(ctx context.Context, form session.Form) (*value.Object, erro
 			asked.Problem = printable.Cut(c.session.MaskText(problem.Error()), longestProblem)
 			continue
 		}
-		c.wants = given.Wants
-		if err := c.request(ctx, methodClaim, nil, nil); err != nil {
-			return nil, err
-		}
+		c.wants, c.mustClaim = given.Wants, true
+		c.update(func(next *report) { next.Accepted = true })
 		if isDeclined {
 			return nil, errors.New("the user declined to answer")
 		}

@@ -70,7 +70,7 @@ func (c *child) takeReport() *report {
 // request sends what there is to report, asks the server, and waits for its answer.
 func (c *child) request(ctx context.Context, method string, params, answer any) error {
 	c.sending.Lock()
-	if told := c.takeReport(); len(told.Entries) > 0 || len(told.Events) > 0 || told.Password {
+	if told := c.takeReport(); len(told.Entries) > 0 || len(told.Events) > 0 || told.Accepted {
 		told.WillAsk = method == methodQuestion
 		c.server.Tell(methodReport, told)
 	}

@@ -51,13 +51,15 @@ type run struct {
 	// forgot is set once entries were dropped for their size, so that the run can be neither repeated nor stored.
 	forgot   bool
 	password bool
+	// accepted is set from when the worker has taken the turn's answer until that is bound.
+	accepted bool
 	// fault is why the server gave the run up.
 	fault *ending
 
 	saving sync.Mutex
 	// row is nil until the run first waits.
 	row *store.Run
-	// answer is that of this turn. claimed is set once the store has bound the token to it.
+	// answer is that of this turn. claimed is set once the row binds the token to it.
 	answer  string
 	claimed bool
 }
@@ -147,8 +149,6 @@ func (r *run) handle(method string, params []byte) (any, error) {
 		return rpc.Work(func(ctx context.Context) (any, error) { return r.server.setupOf(ctx, r.start.Version) }), nil
 	case methodSave:
 		return rpc.Work(func(context.Context) (any, error) { return nil, r.saveProgress() }), nil
-	case methodClaim:
-		return rpc.Work(func(context.Context) (any, error) { return nil, r.claim() }), nil
 	}
 	return nil, rpc.Unknown(method)
 }
@@ -170,7 +170,7 @@ func (r *run) awaitAnswer(ctx context.Context, q *question) (answer, error) {
 func (r *run) absorb(told *report) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.password = r.password || told.Password
+	r.password, r.accepted = r.password || told.Password, r.accepted || told.Accepted
 	for _, entry := range told.Entries {
 		r.forgot = r.forgot || !r.hold(len(entry.Key)+len(entry.Data))
 		if !r.forgot {

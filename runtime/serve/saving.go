@@ -1,6 +1,7 @@
 package serve
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
@@ -41,25 +42,22 @@ func (r *run) prepareClaim(answer string) {
 	r.answer = answer
 }
 
-// claim takes the turn for this server and this answer. A first turn has no token, so no one else can take it.
-func (r *run) claim() error {
-	r.saving.Lock()
-	defer r.saving.Unlock()
-	if r.row == nil {
-		return nil
+// claim has the next write take the turn for this server, if its answer was accepted. The caller holds r.saving.
+func (r *run) claim() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.accepted && r.row != nil { // A first turn has no token, so no one else can take it.
+		r.row.Answer = cmp.Or(r.row.Answer, fingerprint(r.row, r.answer, r.password))
+		r.row.Expires, r.claimed = time.Now().Add(r.server.options.Keep), true
 	}
-	if r.row.Answer == "" {
-		r.row.Answer = fingerprint(r.row, r.answer, r.holdsPassword())
-	}
-	r.answer, r.claimed = "", true
-	r.row.Expires = time.Now().Add(r.server.options.Keep)
-	return r.write(store.Change{})
+	r.accepted = false
 }
 
-// saveProgress stores the entries so far, and renews the lease.
+// saveProgress stores the entries so far, and takes or renews the lease.
 func (r *run) saveProgress() error {
 	r.saving.Lock()
 	defer r.saving.Unlock()
+	r.claim()
 	if r.row == nil {
 		return nil
 	}
@@ -69,7 +67,7 @@ func (r *run) saveProgress() error {
 // saveNews comes before events are shown, so that a replay gives the same ones.
 func (r *run) saveNews() error {
 	r.mu.Lock()
-	hasNews := len(r.unsaved) > 0 || r.forgot
+	hasNews := len(r.unsaved) > 0 || r.forgot || r.accepted
 	r.mu.Unlock()
 	if !hasNews {
 		return nil
@@ -113,6 +111,8 @@ func (r *run) write(change store.Change) error {
 func (r *run) conclude(c *call, end *ending) *ending {
 	r.saving.Lock()
 	defer r.saving.Unlock()
+	r.claim()
+	r.answer = ""
 	asks := !end.failed() && end.Question != ""
 	var change store.Change
 	switch {

@@ -73,7 +73,8 @@ type Server struct {
 func New(options Options) *Server {
 	s := &Server{
 		options: options, byAddress: map[string]*Board{}, toolNames: map[string]bool{}, waiting: waitingRuns{runs: map[string]*run{}},
-		workers: worker.Pool{Size: goruntime.GOMAXPROCS(0), Idle: workerIdle, Grace: stopLimit},
+		// Each worker can use all cores. More of them cost memory, and lose fewer runs at a time.
+		workers: worker.Pool{Size: (goruntime.GOMAXPROCS(0) + 1) / 2, Idle: workerIdle, Grace: stopLimit},
 		spares:  worker.Pool{Size: spareWorkers, Idle: time.Second, Grace: stopLimit},
 	}
 	s.texts, s.version = options.Snapshot.encode()

@@ -139,8 +139,8 @@ func (s *Server) restore(ctx context.Context, row *store.Run) (*run, *ending) {
 		return nil, s.storeFailure(err)
 	}
 	r := s.newRun(from)
-	r.row, r.size = row, row.Size
-	if row.Answer != "" && r.claim() != nil {
+	r.row, r.size, r.accepted = row, row.Size, row.Answer != ""
+	if r.saveNews() != nil {
 		return nil, r.fault
 	}
 	return r, nil

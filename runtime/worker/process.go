@@ -45,7 +45,7 @@ func startProcess(handle rpc.Handler) (*process, error) {
 	if err := child.Start(); err != nil {
 		return nil, err
 	}
-	p.peer = rpc.NewPeer(context.Background(), fromChild, toChild, noLog)
+	p.peer = connect(fromChild, toChild)
 	p.peer.Listen(handle)
 	p.kill = sync.OnceValue(func() error {
 		_ = child.Process.Kill()

@@ -16,6 +16,9 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
 	"bgltools/runtime/worker/rpc"
 )
 
@@ -31,7 +34,28 @@ const (
 	methodRetire = "retire"
 )
 
-var noLog = log.New(io.Discard, "", 0)
+func connect(in io.Reader, out io.Writer) *rpc.Peer {
+	return rpc.NewPeerWithCodec(context.Background(), in, out, log.New(io.Discard, "", 0), codec{})
+}
+
+// codec is plain JSON, in which text that is not UTF-8 is mended rather than refused.
+type codec struct{}
+
+var lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+
+func (codec) Marshal(v any) ([]byte, error) {
+	if v == nil {
+		return nil, nil
+	}
+	return json.Marshal(v, lenient)
+}
+
+func (codec) Unmarshal(data []byte, v any) error {
+	if len(data) == 0 {
+		return nil
+	}
+	return json.Unmarshal(data, v, lenient)
+}
 
 // Serve does the jobs that the parent sends, side by side. It returns as soon as in closes,
 // even if a job is stuck, and the process must then exit. Ending ctx stops the jobs.
@@ -40,7 +64,7 @@ func Serve[Job, Outcome any](ctx context.Context, in io.Reader, out io.Writer, d
 	// signal.Ignore would not do: on Windows, Ctrl-C ends a process that has not asked for it.
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 
-	peer := rpc.NewPeer(context.Background(), in, out, noLog)
+	peer := connect(in, out)
 	var jobs sync.Map
 	peer.Listen(func(method string, params []byte) (any, error) {
 		id, method, _ := strings.Cut(method, "/")
@@ -84,7 +108,8 @@ func (p *Parent) Retire() { p.Tell(methodRetire, nil) }
 
 // Event is a handler's result for a message that needs no answer. All jobs of the worker wait until hear returns.
 func Event[P any](params []byte, hear func(*P)) (any, error) {
-	event, err := rpc.Decode[P](params)
+	event := new(P)
+	err := codec{}.Unmarshal(params, event)
 	if err == nil {
 		hear(event)
 	}
@@ -93,6 +118,7 @@ func Event[P any](params []byte, hear func(*P)) (any, error) {
 
 // Question is a handler's result for a message whose answer may take time.
 func Question[P, A any](params []byte, answer func(context.Context, *P) (A, error)) (any, error) {
-	question, err := rpc.Decode[P](params)
+	question := new(P)
+	err := codec{}.Unmarshal(params, question)
 	return rpc.Work(func(ctx context.Context) (any, error) { return answer(ctx, question) }), err
 }

@@ -72,6 +72,8 @@ type Store struct {
 	size atomic.Int64
 	// textsUsed holds, by version, when this server last said that it uses those texts.
 	textsUsed sync.Map
+	// prepared holds statements by their text.
+	prepared sync.Map
 
 	life       context.Context
 	end        context.CancelFunc

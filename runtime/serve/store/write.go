@@ -103,7 +103,8 @@ func (s *Store) gather(first *write) []*write {
 func (s *Store) commit(batch []*write) {
 	refusals := make([]error, len(batch))
 	err := s.patiently(s.life, func() error {
-		return transact(s.life, s.db, func(ctx context.Context, tx *sql.Tx) error {
+		return transact(s.life, s.db, func(ctx context.Context, plain *sql.Tx) error {
+			tx := preparing{plain, s}
 			for i, w := range batch {
 				refusals[i] = w.apply(ctx, tx)
 				if refusals[i] != nil && !errors.Is(refusals[i], ErrSuperseded) {
@@ -135,8 +136,26 @@ func transact(ctx context.Context, db *sql.DB, work func(context.Context, *sql.T
 	return tx.Commit()
 }
 
+// preparing is a transaction that prepares each statement once. SQLite takes longer to parse one of ours than to run it.
+type preparing struct {
+	*sql.Tx
+	store *Store
+}
+
+func (tx preparing) ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error) {
+	statement, known := tx.store.prepared.Load(query)
+	if !known {
+		var err error
+		if statement, err = tx.store.db.PrepareContext(ctx, query); err != nil {
+			return nil, err
+		}
+		tx.store.prepared.Store(query, statement)
+	}
+	return tx.StmtContext(ctx, statement.(*sql.Stmt)).ExecContext(ctx, args...)
+}
+
 // apply may be repeated, since a commit can succeed and its reply be lost.
-func (w *write) apply(ctx context.Context, tx *sql.Tx) error {
+func (w *write) apply(ctx context.Context, tx preparing) error {
 	changed, err := w.writeRow(ctx, tx)
 	if err != nil {
 		return err
@@ -165,7 +184,7 @@ func (w *write) apply(ctx context.Context, tx *sql.Tx) error {
 	return entries.Append(ctx, tx, w.ID, w.Entries)
 }
 
-func (w *write) writeRow(ctx context.Context, tx *sql.Tx) (changed bool, err error) {
+func (w *write) writeRow(ctx context.Context, tx preparing) (changed bool, err error) {
 	statement := `UPDATE served_runs SET stamp = $2, question = $3, answer = $4, holder = $5, lease = $6, expires = $7, size = $8 WHERE id = $1 AND stamp = $9`
 	arguments := []any{w.ID, w.newStamp, w.Question, w.Answer, w.PasswordHolder, w.Lease.UnixMilli(), w.Expires.UnixMilli(), w.Size, w.stamp}
 	if w.Start != nil {
@@ -182,7 +201,7 @@ func (w *write) writeRow(ctx context.Context, tx *sql.Tx) (changed bool, err err
 }
 
 // explainNoChange returns nil if an earlier try has made this very write.
-func (w *write) explainNoChange(ctx context.Context, tx *sql.Tx) error {
+func (w *write) explainNoChange(ctx context.Context, tx preparing) error {
 	var stamp int64
 	switch err := tx.QueryRowContext(ctx, `SELECT stamp FROM served_runs WHERE id = $1`, w.ID).Scan(&stamp); {
 	case err != nil && !errors.Is(err, sql.ErrNoRows):

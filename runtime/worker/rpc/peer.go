@@ -29,6 +29,7 @@ type Work func(ctx context.Context) (any, error)
 // Peer is one end of a connection.
 type Peer struct {
 	conn   jsonrpc2.Conn
+	codec  jsonrpc2.Codec
 	stream *stream
 	log    *log.Logger
 	life   context.Context
@@ -41,10 +42,15 @@ type Peer struct {
 // NewPeer returns a peer that lives no longer than ctx. It reads nothing until Listen.
 // Faults that no reply can carry go to log.
 func NewPeer(ctx context.Context, in io.Reader, out io.Writer, log *log.Logger) *Peer {
-	p := &Peer{log: log, working: map[jsonrpc2.ID]context.CancelFunc{}}
+	return NewPeerWithCodec(ctx, in, out, log, lspCodec{})
+}
+
+// NewPeerWithCodec is NewPeer for messages that are not those of LSP.
+func NewPeerWithCodec(ctx context.Context, in io.Reader, out io.Writer, log *log.Logger, codec jsonrpc2.Codec) *Peer {
+	p := &Peer{codec: codec, log: log, working: map[jsonrpc2.ID]context.CancelFunc{}}
 	p.life, p.end = context.WithCancelCause(ctx)
 	p.stream = &stream{in: bufio.NewReader(in), out: out, broken: p.end}
-	p.conn = jsonrpc2.NewConn(p.stream, jsonrpc2.WithCodec(codec{}))
+	p.conn = jsonrpc2.NewConn(p.stream, jsonrpc2.WithCodec(codec))
 	return p
 }
 
@@ -77,7 +83,7 @@ func (p *Peer) Call(ctx context.Context, method string, params, result any) erro
 
 // Notify sends a notification. A broken connection shows in Context.
 func (p *Peer) Notify(method string, params any) {
-	body, err := codec{}.Marshal(params)
+	body, err := p.codec.Marshal(params)
 	if err != nil {
 		p.log.Printf("%s: %v", method, err)
 		return
@@ -163,14 +169,14 @@ func Unknown(method string) error {
 	return jsonrpc2.Errorf(jsonrpc2.MethodNotFound, "unknown method %q", method)
 }
 
-// codec knows the union types of LSP.
-type codec struct{}
+// lspCodec knows the union types of LSP.
+type lspCodec struct{}
 
-func (codec) Marshal(v any) ([]byte, error) {
+func (lspCodec) Marshal(v any) ([]byte, error) {
 	if v == nil {
 		return nil, nil
 	}
 	return protocol.Marshal(v)
 }
 
-func (codec) Unmarshal(data []byte, v any) error { return protocol.Unmarshal(data, v) }
+func (lspCodec) Unmarshal(data []byte, v any) error { return protocol.Unmarshal(data, v) }
