@@ -104,7 +104,7 @@ func (c *Code) readWith(function string, argument *shape.Shape) *reading.Reading
 // Reading tells what the code does with the values that may reach its node.
 func (c *Code) Reading() *reading.Reading {
 	if c.reading == nil {
-		c.reading = c.read(c.Use.Function, c.Argument())
+		c.reading = c.readVisit(c.Argument())
 	}
 	return c.reading
 }

@@ -1,6 +1,7 @@
 package sema
 
 import (
+	"cmp"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"bgltools/analysis/recorded"
 	"bgltools/runtime/component"
+	"bgltools/runtime/lang/reading"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/shape"
@@ -55,11 +57,7 @@ func (r *shapeRun) withSamples(n *Node, results *shape.Shape) *shape.Shape {
 	if known == nil || n.Definition == nil || n.Definition.Traffic == nil {
 		return results
 	}
-	sample, isKnown := known.byNode[n]
-	if !isKnown {
-		sample = known.sampleOf(n)
-		known.byNode[n] = sample
-	}
+	sample := known.sampleOf(n, n.Definition.Traffic)
 	if sample == nil {
 		return results
 	}
@@ -69,11 +67,21 @@ func (r *shapeRun) withSamples(n *Node, results *shape.Shape) *shape.Shape {
 	return shape.WithSamples(results, sample.results, sample.origin)
 }
 
-func (r *recordings) sampleOf(n *Node) *nodeSample {
-	exchanges := n.exchangesAmong(r.of(r.subject), true)
+// sampleOf returns nil if no recording shows the node's traffic.
+func (r *recordings) sampleOf(n *Node, traffic *component.Traffic) *nodeSample {
+	sample, isKnown := r.byNode[n]
+	if !isKnown {
+		sample = r.join(n, traffic)
+		r.byNode[n] = sample
+	}
+	return sample
+}
+
+func (r *recordings) join(n *Node, traffic *component.Traffic) *nodeSample {
+	exchanges := n.exchangesAmong(r.of(r.subject), traffic, true)
 	if len(exchanges) == 0 && n.graph.Doc != r.subject {
 		// A called board's own tests may have given it other URLs than this caller does.
-		exchanges = n.exchangesAmong(r.of(n.graph.Doc), false)
+		exchanges = n.exchangesAmong(r.of(n.graph.Doc), traffic, false)
 	}
 	if len(exchanges) == 0 {
 		return nil
@@ -82,7 +90,7 @@ func (r *recordings) sampleOf(n *Node) *nodeSample {
 	sample := &nodeSample{origin: exchanges[0].Origin, sent: shape.Never, results: shape.Never}
 	for _, x := range exchanges[:min(len(exchanges), mostJoined)] {
 		sample.sent = shape.Join(sample.sent, x.Sent)
-		if results := n.Definition.Traffic.Gives(&site{Node: n, trusting: true}, x.ContentType, x.Reply); results != nil {
+		if results := traffic.Gives(&site{Node: n, trusting: true}, x.ContentType, x.Reply); results != nil {
 			sample.results = shape.Join(sample.results, results)
 		}
 	}
@@ -91,21 +99,12 @@ func (r *recordings) sampleOf(n *Node) *nodeSample {
 
 // exchangesAmong returns the node's own exchanges: those that name it, or else those with a URL that the board spells out for it.
 // One that names it must have such a URL too, unless trustsName is set and the node's URL is computed.
-func (n *Node) exchangesAmong(all []*recorded.Exchange, trustsName bool) []*recorded.Exchange {
+func (n *Node) exchangesAmong(all []*recorded.Exchange, traffic *component.Traffic, trustsName bool) []*recorded.Exchange {
 	if len(all) == 0 {
 		return nil
 	}
-	traffic, s := n.Definition.Traffic, &site{Node: n, trusting: true}
-	addresses := recorded.AddressesIn(component.Fixed(s, traffic.URLPort).Str())
-	if addresses != nil {
-		trustsName = false
-	} else if traffic.URLPort != "" {
-		addresses = n.addressesUpstream(traffic.URLPort)
-	}
-	method := component.Fixed(s, traffic.MethodPort).Str()
-	if traffic.MethodPort != "" && component.Absent(s, traffic.MethodPort) {
-		method, _ = n.Definition.Ports.Input(traffic.MethodPort).Default.(string)
-	}
+	addresses, method, isFixed := n.target(traffic)
+	trustsName = trustsName && !isFixed
 	name := n.graph.FullName(n.ID)
 	var named, others []*recorded.Exchange
 	for _, x := range all {
@@ -124,6 +123,23 @@ func (n *Node) exchangesAmong(all []*recorded.Exchange, trustsName bool) []*reco
 		return named
 	}
 	return others
+}
+
+// target returns what the board says of where a node's requests go. isFixed is set if that is the one URL that it can have.
+func (n *Node) target(traffic *component.Traffic) (addresses []*regexp.Regexp, method string, isFixed bool) {
+	if code := n.Code(); code != nil {
+		return recorded.AddressesIn(code.Text.Text), "", false
+	}
+	s := &site{Node: n, trusting: true}
+	method = component.Fixed(s, traffic.MethodPort).Str()
+	if traffic.MethodPort != "" && component.Absent(s, traffic.MethodPort) {
+		method, _ = n.Definition.Ports.Input(traffic.MethodPort).Default.(string)
+	}
+	addresses = recorded.AddressesIn(component.Fixed(s, traffic.URLPort).Str())
+	if addresses != nil || traffic.URLPort == "" {
+		return addresses, method, addresses != nil
+	}
+	return n.addressesUpstream(traffic.URLPort), method, false
 }
 
 // addressesUpstream returns the URLs that are written in the nearest nodes that lead to a port.
@@ -160,10 +176,63 @@ func (n *Node) addressesUpstream(port string) (addresses []*regexp.Regexp) {
 	return addresses
 }
 
+// recordedCapability returns the component that a module imports to make requests, with the sample of all of them. Both are nil if there is none.
+func (c *Code) recordedCapability() (*component.Definition, *nodeSample) {
+	resolver := c.node.graph.resolver
+	if resolver.recordings == nil || c.Module == nil {
+		return nil, nil
+	}
+	for _, imported := range c.Program.Imports {
+		name, isCapability := strings.CutPrefix(imported.From.Text, "@")
+		if definition := resolver.Components.Lookup(name); isCapability && definition != nil && definition.Traffic != nil {
+			if sample := resolver.recordings.sampleOf(c.node, definition.Traffic); sample != nil {
+				return definition, sample
+			}
+		}
+	}
+	return nil, nil
+}
+
+// Answers returns the sample of what a module's capabilities give, by their names, or nil.
+func (c *Code) Answers() *shape.Shape {
+	definition, sample := c.recordedCapability()
+	if sample == nil {
+		return nil
+	}
+	results := c.node.graph.resolver.declaredShape(definition.Ports.Outputs, shape.Open)
+	return component.Giving(definition.Name, shape.WithSamples(results, sample.results, sample.origin))
+}
+
+// readVisit reads the code as its node runs it, with the recorded answers of its capabilities.
+func (c *Code) readVisit(argument *shape.Shape) *reading.Reading {
+	found := c.read(c.Use.Function, argument)
+	if answers := c.Answers(); answers.Origin() != "" {
+		return found.WithSamples(c.Program.InspectAnswered("", argument, answers), answers.Origin())
+	}
+	return found
+}
+
+// requests returns those that a module makes through a capability.
+func (c *Code) requests() (requests []Request) {
+	definition, sample := c.recordedCapability()
+	if sample == nil || definition.Traffic.Body == nil {
+		return nil
+	}
+	for _, call := range c.Reading().Calls {
+		if call.Capability == definition.Name {
+			requests = append(requests, Request{c.node, sentJSON(definition.Traffic.Body(call.Argument)), sample.sent, sample.origin})
+		}
+	}
+	return requests
+}
+
+// sentJSON returns what is known of the JSON in a body, which may be text already.
+func sentJSON(body *shape.Shape) *shape.Shape { return cmp.Or(body.Parsed(), body.Sure()) }
+
 // Request is the JSON that a node sends, beside what a recording shows it to have sent.
 type Request struct {
 	Node *Node
-	// Sends is what is sure of the body now, and Recorded is the sample from Origin.
+	// Sends is the body now, and Recorded is the sample from Origin.
 	Sends, Recorded *shape.Shape
 	Origin          string
 }
@@ -177,17 +246,22 @@ func (f *File) RecordedRequests() (requests []Request) {
 	for _, g := range f.Graphs() {
 		for i := range g.nodes {
 			g.nodes[i].Results()
+			if code := g.nodes[i].Code(); code != nil {
+				requests = append(requests, code.requests()...)
+			}
 		}
 	}
 	for _, at := range known.sampled {
 		if body, sample := at.node.Definition.Traffic.Body, known.byNode[at.node]; body != nil {
 			inputs := at.run.settle(func() *shape.Shape { return at.run.inputs(at.node) })
-			requests = append(requests, Request{at.node, body(inputs).Sure(), sample.sent, sample.origin})
+			requests = append(requests, Request{at.node, sentJSON(body(inputs)), sample.sent, sample.origin})
 		}
 	}
 	return requests
 }
 
 func maySend(g *Graph) bool {
-	return g.FirstNode(func(n *Node) bool { return n.Board() != nil || n.Definition != nil && n.Definition.Traffic != nil }) >= 0
+	return g.FirstNode(func(n *Node) bool {
+		return n.Board() != nil || n.Definition != nil && (n.Definition.Traffic != nil || n.Code() != nil && n.Code().Module != nil)
+	}) >= 0
 }

@@ -157,7 +157,7 @@ func (r *shapeRun) infer(n *Node) *shape.Shape {
 }
 
 func codeResults(code *Code, inputs *shape.Shape) *shape.Shape {
-	value := code.read(code.Use.Function, code.argument(inputs)).Result
+	value := code.readVisit(code.argument(inputs)).Result
 	switch {
 	case code.Use.Result != "":
 		return component.Giving(code.Use.Result, value)

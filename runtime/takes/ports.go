@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -87,8 +88,7 @@ const checkTimeLimit = 10 * time.Second
 // Check holds a value to the port's schema, by the rules of validateJson. The fault reads like "it must be <= 10", and never quotes the value.
 // A schema forbids nothing if it cannot be used, or if the port's own default or example breaks it.
 func (p Port) Check(ctx context.Context, v value.Value) error {
-	// Most ports declare only a type, which needs no validator.
-	if p.constraints.Len() == 0 || p.constraints.Len() == 1 && p.constraints.Get("type") == value.TypeName(v) {
+	if p.constraints.Len() == 0 || p.constraints.Len() == 1 && hasType(v, p.constraints.Text("type")) {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, checkTimeLimit)
@@ -102,6 +102,12 @@ func (p Port) Check(ctx context.Context, v value.Value) error {
 		return fmt.Errorf("its schema could not be checked within %v", checkTimeLimit)
 	}
 	return fault
+}
+
+// hasType spares most ports the validator, since they declare only a type.
+func hasType(v value.Value, declared string) bool {
+	number, isNumber := v.(float64)
+	return declared == value.TypeName(v) || declared == "integer" && isNumber && number == math.Trunc(number)
 }
 
 func (p Port) fault(ctx context.Context, v value.Value) error {

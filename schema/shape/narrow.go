@@ -48,6 +48,9 @@ func (s *Shape) Detached() *Shape {
 	if s == nil || s.depth == 0 {
 		return s
 	}
+	if s.parsed != nil {
+		return TextOf(s.parsed.Detached()).madeFrom(s)
+	}
 	fields := make([]Field, len(s.fields))
 	for i, field := range s.fields {
 		fields[i] = Field{Name: strings.Clone(field.Name), Shape: field.Shape.Detached(), Optional: field.Optional}

@@ -49,7 +49,7 @@ func addShape(page *markup.Page, values *shape.Shape) {
 // addOrigin says where a shape was seen, if it rests on a sample.
 func addOrigin(page *markup.Page, values *shape.Shape) {
 	if origin := values.Origin(); origin != "" {
-		page.Paragraph(markup.Own("As seen in "), markup.Text(origin), markup.Own("; other replies may differ."))
+		page.Paragraph(markup.Own("This shape comes from "), markup.Text(origin), markup.Own("; a run may differ."))
 	}
 }
 

@@ -34,8 +34,8 @@ func codeNameRules() []*Rule {
 		{
 			Name: "unknown-member", Severity: Warning, checkFile: checkFaults(reading.UnknownMember, reading.UnknownMethod),
 			Summary: "Code reads a member, or calls a method, that the value lacks, and a near one exists.",
-			Explanation: "What a value holds is known from schemas, from literals, from components' outputs and from what code returns, along wires and through calls. " +
-				"Where it is not known, nothing is reported but a misspelt `length`, and a method that neither the sandbox nor the code has anywhere.",
+			Explanation: "What a value holds is known from schemas, from literals, from components' outputs and from what code returns, along wires and through calls, and from the recordings of the board's tests. " +
+				"Where it is not known, nothing is reported but a misspelt `length` or group of a regular expression, a member that the script spells right elsewhere but for a doubled or swapped letter, and a method that neither the sandbox nor the code has anywhere.",
 			Fix:   "Changes the name to the near one.",
 			Wrong: titled("({book}) => book.titel"),
 			Right: titled("({book}) => book.title"),

@@ -38,6 +38,7 @@ func (r *reader) callCapability(name string, given arguments) value {
 	}
 	answer := r.made(given.at, 10, plainClass)
 	answer.others, answer.isData = shape.Open, true
+	r.fillAnswer(answer, name)
 	r.consume(r.from(given, 0))
 	if given.at.op == opCall && sourceOf(given.at.a).word.Text == name {
 		r.capabilityCalls = append(r.capabilityCalls, capabilityCall{name: name, at: given.at, argument: given.get(0), answer: answer})

@@ -46,6 +46,9 @@ func (x exporter) value(v value) (s *shape.Shape, vanishes bool) {
 		return nil, true
 	}
 	s, vanishes = shape.Of(shape.Kinds(v.kinds&isScalar)), v.kinds&isUndefined != 0
+	if v.held != nil && s.Kinds() == shape.String {
+		s = x.text(v.held)
+	}
 	for _, o := range v.objects {
 		if o.class == functionClass {
 			vanishes = true

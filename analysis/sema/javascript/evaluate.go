@@ -12,6 +12,8 @@ const (
 
 // reader evaluates a program on shapes, pass after pass, until nothing grows that a pass has read.
 type reader struct {
+	// answers is that of InspectAnswered, or nil.
+	answers *shape.Shape
 	*Program
 	variables []cell
 	calls     map[*function]*callState
@@ -48,13 +50,13 @@ type site struct {
 
 type sighting struct{ owner, value value }
 
-func (p *Program) read(name string, argument *shape.Shape, inspect bool) *reading.Reading {
+func (p *Program) read(name string, argument, answers *shape.Shape, inspect bool) *reading.Reading {
 	if !p.Parsed() {
 		return reading.Unknown()
 	}
 	r := &reader{
 		Program: p, variables: make([]cell, len(p.variables)), argument: newPart(plainClass, argument.Only(shape.Object)),
-		calls: map[*function]*callState{}, sites: map[site]*object{}, globals: map[string]*object{},
+		calls: map[*function]*callState{}, sites: map[site]*object{}, globals: map[string]*object{}, answers: answers,
 	}
 	if inspect {
 		r.seen = map[*expr]sighting{}
@@ -160,7 +162,7 @@ func (r *reader) evaluate(e *expr) value {
 		if first.kinds == 0 {
 			return first
 		}
-		return r.union(value{first.kinds &^ e.kinds, first.objects}, second)
+		return r.union(value{first.kinds &^ e.kinds, first.objects, first.held}, second)
 	case opAnd:
 		falsy := r.evaluate(e.a).kinds
 		if falsy&isUnknown != 0 {

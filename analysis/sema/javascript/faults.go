@@ -17,6 +17,10 @@ func (r *reader) checkMember(e *expr, owner value) bool {
 	}
 	candidates, known := r.othersThan(owner, name)
 	if !known {
+		if meant := r.meantByHabit(e); meant != "" && owner.kinds&isUnknown != 0 {
+			r.found.AddFault(reading.Fault{Kind: reading.UnknownMember, Word: e.word, Near: meant, Origin: "the rest of the code"})
+			return true
+		}
 		// Few keys are one slip from "length", whatever they are read from.
 		if len(name) < 5 || len(name) > 7 || !words.IsMistyped(name, "length") || strings.EqualFold(name, "length") || r.defines(name) {
 			return false

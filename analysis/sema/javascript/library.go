@@ -67,7 +67,7 @@ func (r *reader) globalMethod(owner, name string, given arguments) value {
 		r.checkParsed(given.at, first)
 		r.consume(first)
 		if len(given.list) == 1 {
-			return unknown
+			return parsed(first)
 		}
 	case "Object.hasOwn":
 		return r.pure(isBoolean, given)
@@ -80,7 +80,9 @@ func (r *reader) globalMethod(owner, name string, given arguments) value {
 		if first.kinds&(isUndefined|isUnknown) != 0 {
 			return r.pure(isString|isUndefined, given)
 		}
-		return r.pure(isString, given)
+		text := r.pure(isString, given)
+		text.held = &heldJSON{value: first}
+		return text
 	case "Object.keys":
 		return r.holding(given.at, 1, arrayClass, r.pure(isString, given))
 	case "Object.values":

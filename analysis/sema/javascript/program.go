@@ -53,6 +53,10 @@ type Program struct {
 	// importsCode is set if values can come from code that is not read here.
 	importsCode bool
 
+	// uses is what memberUses gives.
+	uses     map[string]int
+	counting sync.Once
+
 	mutex    sync.Mutex
 	readings []cachedReading
 }
@@ -119,7 +123,7 @@ func (p *Program) Read(function string, argument *shape.Shape) *reading.Reading 
 		}
 	}
 	argument = argument.Detached()
-	result := p.read(function, argument, false)
+	result := p.read(function, argument, nil, false)
 	if len(p.readings) == cachedReadings {
 		p.readings = slices.Delete(p.readings, 1, 2) // The first is asked for most: it gives the ports.
 	}
@@ -129,7 +133,7 @@ func (p *Program) Read(function string, argument *shape.Shape) *reading.Reading 
 
 // Inspect is Read, with the reading's Names filled in.
 func (p *Program) Inspect(function string, argument *shape.Shape) *reading.Reading {
-	return p.read(function, argument, true)
+	return p.read(function, argument, nil, true)
 }
 
 // Lacks reports whether a script surely has no function to call under that name.

@@ -1,6 +1,7 @@
 package javascript
 
 import (
+	"cmp"
 	"slices"
 
 	"bgltools/runtime/lang/reading"
@@ -30,6 +31,8 @@ const mostObjects = 32
 type value struct {
 	kinds   kinds
 	objects []*object
+	// held, if set, is the JSON that a string likely holds.
+	held *heldJSON
 }
 
 var (
@@ -37,7 +40,7 @@ var (
 	undefined = value{kinds: isUndefined}
 )
 
-func (v value) with(k kinds) value { return value{v.kinds | k, v.objects} }
+func (v value) with(k kinds) value { return value{v.kinds | k, v.objects, v.held} }
 
 // cell holds a value that only grows.
 type cell struct {
@@ -109,7 +112,7 @@ func valueOf(s *shape.Shape) value {
 	if s == nil {
 		return unknown
 	}
-	v := value{kinds: kinds(s.Kinds() & shape.Scalars)}
+	v := value{kinds: kinds(s.Kinds() & shape.Scalars), held: textOf(s.Parsed())}
 	if s.May(shape.Object) {
 		v.objects = append(v.objects, newPart(plainClass, s.Only(shape.Object)))
 	}
@@ -140,7 +143,8 @@ func (o *object) expand() {
 }
 
 func (r *reader) union(a, b value) value {
-	if a.kinds |= b.kinds; len(a.objects) == 0 {
+	a.kinds, a.held = a.kinds|b.kinds, cmp.Or(a.held, b.held)
+	if len(a.objects) == 0 {
 		a.objects = b.objects
 		return a
 	}

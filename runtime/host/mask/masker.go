@@ -98,9 +98,8 @@ func (r recent) list() []string {
 
 // LearnSpellings also hides what a request's URL has made of a credential.
 func (m *Masker) LearnSpellings(target *url.URL) {
-	if spellings := m.Granted().spellingsIn(target); len(spellings) > 0 {
-		m.Grant(spellings...)
-	}
+	granted := m.Granted()
+	m.Grant(append(granted.spellingsIn(target), inLowerCaseIn(target.Host, granted.secrets())...)...)
 	m.remember(&m.passwords, m.All().spellingsIn(target))
 }
 

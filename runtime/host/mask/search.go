@@ -24,10 +24,15 @@ type search struct {
 	ends []int
 }
 
-// at returns the end of the longest spelling of one of the sorted secrets that begins at start, or 0.
-func (s *search) at(start int, secrets []string) int {
-	s.start, s.ends = start, append(s.ends[:0], start)
-	return s.extend(secrets, 0, 0)
+// at returns the end of the longest spelling of one of the secrets that begins at start, or 0.
+func (s *search) at(start int, secrets sortedTexts) (end int) {
+	for _, sorted := range [...][]string{secrets.settled, secrets.recent} {
+		if len(sorted) > 0 {
+			s.start, s.ends = start, append(s.ends[:0], start)
+			end = max(end, s.extend(sorted, 0, 0))
+		}
+	}
+	return end
 }
 
 // extend goes on with secrets whose first matched bytes are the same, and end at s.ends[from:].

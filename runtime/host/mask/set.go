@@ -18,8 +18,10 @@ func isShort(secret string) bool { return utf8.RuneCountInString(secret) < short
 
 // Set is some secrets to hide. It never changes, and a nil one hides nothing.
 type Set struct {
-	// given are the secrets themselves, and texts are those with their spellings in base64. Both are sorted.
-	given, texts []string
+	// given are the secrets themselves, and texts are those with their spellings in base64.
+	given, texts sortedTexts
+	// respelt lists the secrets with a character that a URL drops or changes.
+	respelt []string
 	// opens has, for each byte with which some spelling of a text can begin, the bytes that can come next.
 	opens [256]*[256]bool
 	// hidesKeys adds every well-known kind of API key.
@@ -33,7 +35,7 @@ func (s *Set) secrets() []string {
 	if s == nil {
 		return nil
 	}
-	return s.given
+	return s.given.all()
 }
 
 // with returns a set that also has these secrets, or s itself if none is new.
@@ -41,7 +43,7 @@ func (s *Set) with(secrets []string) *Set {
 	var added []string
 	for _, secret := range secrets {
 		// Headers and URLs lose the white space at a secret's ends.
-		if trimmed := strings.TrimSpace(secret); trimmed != "" && trimmed != Hidden && !has(s.secrets(), secret) {
+		if trimmed := strings.TrimSpace(secret); trimmed != "" && trimmed != Hidden && (s == nil || !s.given.has(secret)) {
 			added = append(added, secret, trimmed)
 		}
 	}
@@ -55,21 +57,23 @@ func (s *Set) with(secrets []string) *Set {
 	texts := slices.Clone(added)
 	for _, secret := range added {
 		texts = append(texts, inBase64(secret)...)
+		if strings.ContainsAny(secret, "\t\n\r#\\:") {
+			next.respelt = append(slices.Clip(next.respelt), secret)
+		}
 	}
-	next.given = merged(next.given, added)
+	next.given = next.given.with(added)
 	next.add(texts...)
 	return &next
 }
 
 // spellingsIn returns what a request's URL has made of the secrets. A URL loses line breaks and
-// what follows a "#", turns backslashes, and has its host in lower case. These spellings
+// what follows a "#", and turns backslashes. These spellings
 // may be ordinary words, so they are hidden only once a request has used them.
 func (s *Set) spellingsIn(target *url.URL) (used []string) {
-	for _, secret := range s.secrets() {
-		inHost := len(secret) <= len(target.Host) && strings.Contains(target.Host, strings.ToLower(secret))
-		if !inHost && !strings.ContainsAny(secret, "\t\n\r#\\:") {
-			continue
-		}
+	if s == nil {
+		return nil
+	}
+	for _, secret := range s.respelt {
 		kept, _, isCut := strings.Cut(lineBreaks.Replace(secret), "#")
 		if isShort(kept) {
 			continue
@@ -81,11 +85,8 @@ func (s *Set) spellingsIn(target *url.URL) (used []string) {
 			}
 			spellings = append(spellings, whole.String(), weburl.Display(whole))
 		}
-		if inHost {
-			spellings = append(spellings, strings.ToLower(secret))
-		}
 		for _, spelling := range spellings {
-			if has(s.given, spelling) {
+			if s.given.has(spelling) {
 				continue
 			}
 			address := target.String()
@@ -97,10 +98,19 @@ func (s *Set) spellingsIn(target *url.URL) (used []string) {
 	return used
 }
 
+// inLowerCaseIn returns the secrets that a host's name holds in lower case, as a URL has it.
+func inLowerCaseIn(host string, secrets []string) (used []string) {
+	for _, secret := range secrets {
+		if lower := strings.ToLower(strings.TrimSpace(secret)); !isShort(lower) && strings.Contains(host, lower) {
+			used = append(used, lower)
+		}
+	}
+	return used
+}
+
 var lineBreaks = strings.NewReplacer("\t", "", "\n", "", "\r", "")
 
 func (s *Set) add(texts ...string) {
-	s.texts = merged(s.texts, texts)
 	for _, text := range texts {
 		if len(text) == 1 || strings.Contains(escapeMarks, text[:1]) {
 			s.opens[text[0]] = &anyByte
@@ -117,6 +127,7 @@ func (s *Set) add(texts ...string) {
 	s.open('\\', "ux"+escapeMarks)
 	s.open('%', "0123456789abcdefABCDEFu")
 	s.opens['&'] = &anyByte
+	s.texts = s.texts.with(texts)
 }
 
 var anyByte = [256]bool(slices.Repeat([]bool{true}, 256))
@@ -130,25 +141,6 @@ func (s *Set) open(first byte, seconds string) {
 		next[second] = true
 	}
 	s.opens[first] = &next
-}
-
-func has(sorted []string, text string) bool {
-	_, found := slices.BinarySearch(sorted, text)
-	return found
-}
-
-// merged returns a new sorted list with the texts of both, each once. It sorts more.
-func merged(sorted, more []string) []string {
-	slices.Sort(more)
-	all := make([]string, 0, len(sorted)+len(more))
-	for i, text := range more {
-		before, found := slices.BinarySearch(sorted, text)
-		all, sorted = append(all, sorted[:before]...), sorted[before:]
-		if !found && (i == 0 || text != more[i-1]) {
-			all = append(all, text)
-		}
-	}
-	return append(all, sorted...)
 }
 
 // inBase64 returns how a secret reads within base64, as in Basic authorization: at each of three
@@ -179,7 +171,7 @@ func (s *Set) Data(data string) string { return s.hide(data, s != nil && utf8.Va
 func (s *Set) Holds(text string) bool { return s.Text(text) != text }
 
 func (s *Set) hide(text string, shortToo bool) string {
-	if s != nil && len(s.texts) > 0 {
+	if s != nil && !s.texts.isEmpty() {
 		text = s.replace(text, shortToo, func(string) string { return Hidden })
 	}
 	if s != nil && s.hidesKeys {
@@ -190,7 +182,7 @@ func (s *Set) hide(text string, shortToo bool) string {
 
 // Replace is Text for the set's own secrets, with what replacement gives for each spelling that is found.
 func (s *Set) Replace(text string, replacement func(found string) string) string {
-	if s == nil || len(s.texts) == 0 {
+	if s == nil || s.texts.isEmpty() {
 		return text
 	}
 	return s.replace(text, true, replacement)

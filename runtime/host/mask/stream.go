@@ -29,7 +29,7 @@ func (s *Stream) End() string { return s.masker.Text(s.held) }
 // settledLength returns how much of a text is masked alike whatever follows it.
 func (s *Set) settledLength(text string) int {
 	text = text[:apikey.SettledLength(text)]
-	if len(s.texts) == 0 {
+	if s.texts.isEmpty() {
 		return len(text)
 	}
 	finder := search{text: text, shortToo: true, mayGoOn: true}

@@ -24,7 +24,7 @@ func (s *Set) value(v value.Value) (masked value.Value, changed bool) {
 			return hidden, true
 		}
 	case float64:
-		if len(s.given) > 0 && has(s.given, value.FormatNumber(v)) {
+		if !s.given.isEmpty() && s.given.has(value.FormatNumber(v)) {
 			return Hidden, true
 		}
 	case []value.Value:
@@ -52,7 +52,7 @@ func (s *Set) member(member value.Member) (value.Member, bool) {
 // inlineMember masks an inline part's bytes rather than their base64, which so stays valid.
 func (s *Set) inlineMember(member value.Member) (value.Member, bool) {
 	digits, isText := member.Value.(string)
-	if !isText || member.Key != "data" || has(s.given, digits) {
+	if !isText || member.Key != "data" || s.given.has(digits) {
 		return s.member(member)
 	}
 	data, err := component.DecodeInline(digits)

@@ -140,6 +140,14 @@ func (s *String) Argument() *shape.Shape {
 	return argument
 }
 
+// answers returns the recorded answers of the capabilities of a module's first runner, or nil.
+func (s *String) answers() *shape.Shape {
+	if len(s.Runners) == 0 || s.Runners[0].Code() == nil {
+		return nil
+	}
+	return s.Runners[0].Code().Answers()
+}
+
 // Function returns the name by which a script is called, or "".
 func (s *String) Function() string {
 	if len(s.Runners) == 0 || s.Runners[0].Intended().Code == nil {
@@ -179,7 +187,7 @@ func (s *String) inspect(text string) *reading.Reading {
 		parse = javascript.Module
 	}
 	if program := parse(text); program.Parsed() {
-		return program.Inspect(s.Function(), s.Argument())
+		return program.InspectAnswered(s.Function(), s.Argument(), s.answers())
 	}
 	return nil
 }
