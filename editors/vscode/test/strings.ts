@@ -104,8 +104,13 @@ export function stringTests(window: () => Workbench): void {
       await vscode.lens("Edit script").click();
       await script().getByText("'first'").waitFor(briefly);
     });
-    await page.locator(".explorer-folders-view").getByRole("treeitem", { name: "before.bgl.json", exact: true }).press("F2");
-    await page.locator(".explorer-folders-view input").fill("before2.bgl.json");
+    await vscode.editor.locator(".view-line").first().click(); // The click below opens the board in the group that has the focus.
+    const explorer = page.locator(".explorer-folders-view");
+    await eventually(async () => {
+      await explorer.getByRole("treeitem", { name: "before.bgl.json", exact: true }).click(briefly);
+      await explorer.getByRole("tree").press("F2", briefly);
+      await explorer.locator("input").fill("before2.bgl.json", briefly);
+    });
     await page.keyboard.press("Enter");
     await page.locator(".tab", { hasText: "before2.bgl.json" }).first().waitFor();
     await replaceText("() => 'second'");

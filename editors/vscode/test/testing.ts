@@ -33,16 +33,20 @@ export function testingTests(window: () => Workbench): void {
     await line(/Hello,\sAda!/).waitFor();
   });
 
-  it("debugs the case on F5, and says that it failed", async () => {
+  it("debugs the case on F5, and marks it as it went", async () => {
     const vscode = window();
     await vscode.page.keyboard.press("Escape");
-    await vscode.command("Test: Clear All Results");
-    await vscode.openFile("a-tested.bgltest.json");
-    await vscode.placeCursor("a-tested.bgltest.json", '"inputs"');
-    await vscode.startingRun(() => vscode.page.keyboard.press("F5"));
-    await expectTexts(vscode.runPanel.locator(".status"), ["case failed"]);
+    for (const [greeting, verdict] of [["Hello", "passed"], ["Goodbye", "failed"]] as const) {
+      await vscode.write("a-tested.bgl.json", boards.greeting().replace("Hello", greeting));
+      // The board is open, and the editor takes a moment to read it again.
+      await eventually(async () => {
+        await vscode.placeCursor("a-tested.bgltest.json", '"inputs"');
+        await vscode.startingRun(() => vscode.page.keyboard.press("F5"), 4 * briefly.timeout);
+        await vscode.runPanel.locator(".status", { hasText: `case ${verdict}` }).waitFor({ timeout: 2 * briefly.timeout });
+      });
+      await mark(verdict).waitFor();
+    }
     assert.ok(await vscode.runPanel.getByRole("button", { name: "Save as test" }).isDisabled());
-    await mark("failed").waitFor();
     await vscode.command("Notifications: Clear All Notifications");
     await vscode.command("View: Show Explorer");
   });
@@ -78,7 +82,8 @@ export function testingTests(window: () => Workbench): void {
     await vscode.openFile("a-slow.bgltest.json");
     await vscode.lens("Run all").click();
     await mark("passed").waitFor();
-    await vscode.command("Test: Cancel Test Run");
+    await vscode.page.keyboard.press("Control+;");
+    await vscode.page.keyboard.press("Control+x"); // Cancel Test Run
     await vscode.editor.locator(".testing-run-glyph.codicon-loading").first().waitFor({ state: "detached" });
     assert.equal(await mark("passed").count(), 1);
   });

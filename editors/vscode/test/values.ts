@@ -59,10 +59,12 @@ export function valueTests(window: () => Workbench): void {
     await vscode.write("items.bgl.json", boards.fetchingEach(address));
     await vscode.run("items.bgl.json");
     await runPanel.getByRole("button", { name: "Allow for this run" }).click();
-    await expectTexts(runPanel.locator(".status"), ["done"]);
+    await expectTexts(runPanel.locator(".status"), ["no output"]);
     await runPanel.locator(".trace li").first().click();
     await runPanel.locator(".near").getByRole("button", { name: "item 1 · get" }).click();
     await expectTexts(leaf("requests", "url"), [`url: "${address}b"`]);
+    const isWhole = (element: Element) => element.clientWidth > 0 && element.scrollWidth <= element.clientWidth;
+    for (const part of [".title", ".title .own"]) assert.ok(await runPanel.locator(`.inspector ${part}`).evaluate(isWhole), `${part} is cut`);
     await runPanel.getByRole("combobox", { name: "Visit" }).selectOption({ index: 0 });
     await expectTexts(leaf("requests", "page"), ['page: "/a"']);
     await runPanel.getByRole("button", { name: "Close the values" }).click();
