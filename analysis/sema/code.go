@@ -109,6 +109,9 @@ func (c *Code) Reading() *reading.Reading {
 	return c.reading
 }
 
+// AnyReading tells what the code does with any values. It spares working out those that reach its node.
+func (c *Code) AnyReading() *reading.Reading { return c.read(c.Use.Function, nil) }
+
 // Argument returns the shape of what the code is called with.
 func (c *Code) Argument() *shape.Shape { return c.argument(c.node.Inputs()) }
 

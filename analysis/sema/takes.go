@@ -25,8 +25,8 @@ func (g *Graph) Ignores(port string) bool {
 
 // mayUse reports whether a port would matter to the node.
 func (n *Node) mayUse(port string) bool {
-	if code := n.Code(); code != nil && code.TakesPorts() && !code.Reading().Whole {
-		return code.Reading().ReadOf(port) != nil || n.Input(port) != nil
+	if code := n.Code(); code != nil && code.TakesPorts() && !code.AnyReading().Whole {
+		return code.AnyReading().ReadOf(port) != nil || n.Input(port) != nil
 	}
 	ports := n.Intended()
 	return ports.OpenInputs != "" || ports.Input(port) != nil

@@ -50,16 +50,16 @@ func checkFalseBranches(g *graphCheck) {
 		var untested []*schema.Edge
 		for _, wire := range source.Out {
 			edge := &g.Edges[wire]
-			if edge.ToNode < 0 || !g.readsPort(edge) || !g.flow().IsOnlySupply(wire) || !mayBeFalse(source, edge.Out) {
+			if edge.ToNode < 0 || !g.readsPort(edge) || !g.flow().IsOnlySupply(wire) {
 				continue
 			}
 			target := g.Node(edge.ToNode)
-			if g.isIgnored(target, edge.In) && (!source.IsInput() || target.ChangesSomething()) && !g.isBranchTo(source, target) {
+			if (!source.IsInput() || target.ChangesSomething()) && g.isIgnored(target, edge.In) && mayBeFalse(source, edge.Out) && !g.isBranchTo(source, target) {
 				g.reportFalse(edge, "which never looks at it").causes(misread(edge.Source.Get("in")))
 				untested = nil
 				break
 			}
-			if !source.IsInput() && isUntested(target, edge.In) {
+			if !source.IsInput() && source.Code().Use.Spread && isUntested(target, edge.In) && mayBeFalse(source, edge.Out) {
 				untested = append(untested, edge)
 			}
 		}

@@ -213,7 +213,7 @@ func checkMissingArguments(g *graphCheck) {
 			advice = "it is given only " + quoteAll(fixed, "and") + `; rename the port there, or fix its value with a "curry"`
 			g.checkItemIsTaken(node, callee, fixed, advice)
 		}
-		for _, need := range *sema.Memo(callee, func(callee *sema.Graph) *[]flow.Need { return new(flow.Of(callee).Needs()) }) {
+		for _, need := range flow.Needs(callee) {
 			if isGiven(need.Port) || callee.Source.Get("args").Get(need.Port) != nil {
 				continue
 			}

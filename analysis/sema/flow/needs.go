@@ -3,6 +3,7 @@ package flow
 import (
 	"slices"
 
+	"bgltools/analysis/sema"
 	"bgltools/runtime/lang/reading"
 	"bgltools/schema"
 )
@@ -17,8 +18,20 @@ type Need struct {
 // A board with more outputs than this is not searched for its needs.
 const mostOutputs = 8
 
-// Needs lists the undeclared ports without which the graph, as a called board, reaches none of its outputs.
-func (f *Flow) Needs() []Need {
+// Needs lists the undeclared ports without which a graph, as a called board, reaches none of its outputs.
+func Needs(g *sema.Graph) []Need {
+	return *sema.Memo(g, func(g *sema.Graph) *[]Need {
+		mayBeUndeclared := func(edge schema.Edge) bool {
+			return edge.FromNode >= 0 && edge.Out != "" && g.Node(edge.FromNode).IsInput() && g.Node(edge.FromNode).Output(edge.Out) == nil
+		}
+		if !slices.ContainsFunc(g.Edges, mayBeUndeclared) {
+			return new([]Need) // Most boards are spared their flow.
+		}
+		return new(Of(g).needs())
+	})
+}
+
+func (f *Flow) needs() []Need {
 	var common []Need
 	outputs := 0
 	for i := range f.Nodes {
@@ -82,7 +95,7 @@ func (f *Flow) neededOver(w int32, isAwaited bool) (ports []string) {
 		}
 	}
 	if code := target.Code(); code != nil && code.Program != nil {
-		reads := code.Reading().Reads
+		reads := code.AnyReading().Reads
 		for _, read := range reads[:min(len(reads), mostComparedWires)] {
 			if read.Certain && read.Entered && !slices.ContainsFunc(reads, func(other reading.Read) bool { return other.Text == read.Text && other.Guarded }) {
 				ports = append(ports, read.Text)
