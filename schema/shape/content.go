@@ -6,7 +6,7 @@ import "sync"
 func Content() *Shape { return content() }
 
 // usualContent is for that behavior. Boards also put it on lists of turns and on single parts, so it proves nothing.
-var usualContent = sync.OnceValue(func() *Shape { return Sample(content(), `a schema's "llm-content"`) })
+var usualContent = sync.OnceValue(func() *Shape { return Sample(content(), `the usual form of "llm-content"`) })
 
 var content = sync.OnceValue(func() *Shape {
 	text := Of(String)

@@ -14,7 +14,7 @@ import (
 	"bgltools/schema/words"
 )
 
-// typed returns an example whose node of that type is given the ports that a schema's properties declare. It has only "rows" and "text".
+// typed returns an example whose code is given the string "text" and the list "rows".
 func typed(nodeType, port, code string) string {
 	const declaring = `{"id": "ask", "type": "input", "configuration": {"schema": {"required": ["rows", "text"], "properties": {` + "\n" +
 		`  "text": {"type": "string"}, "rows": {"items": {"properties": {"kind": {"type": "string"}}}}}}}},` + "\n"
@@ -124,13 +124,15 @@ func (g *graphCheck) onlySource(node *sema.Node, port string) (*sema.Node, *comp
 	var out string
 	for _, wire := range node.In[:min(len(node.In), mostMatched)] {
 		edge := &g.Edges[wire]
-		if edge.FromNode < 0 || !(edge.CarriesOne() && edge.In == port || edge.CarriesAll() && g.Node(edge.FromNode).Gives(port)) {
+		brings := edge.FromNode >= 0 && (edge.CarriesOne() && edge.In == port || edge.CarriesAll() && g.Node(edge.FromNode).Gives(port))
+		if !brings {
 			continue
 		}
 		if source != nil {
 			return nil, nil
 		}
-		if source, out = g.Node(edge.FromNode), edge.Out; edge.CarriesAll() {
+		source, out = g.Node(edge.FromNode), edge.Out
+		if edge.CarriesAll() {
 			out = port
 		}
 	}

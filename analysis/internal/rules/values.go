@@ -161,9 +161,11 @@ func (g *graphCheck) takesByName(board *schema.Graph, port string) bool {
 // calledBoard returns the board that a node hands its other ports to, if that is sure and can be read.
 func (g *graphCheck) calledBoard(node *sema.Node) *sema.Graph {
 	board := node.Board()
-	if board == nil || node.Shadowed || node.Doubtful || g.file.Flawed(node.Source) || node.Definition != nil && slices.ContainsFunc(node.Definition.Ports.Inputs, func(own component.Port) bool {
-		return own.Holds == component.BoardReference && node.WiredByName(own.Name)
-	}) {
+	if board == nil || node.Shadowed || node.Doubtful || g.file.Flawed(node.Source) {
+		return nil
+	}
+	isReplaced := func(own component.Port) bool { return own.Holds == component.BoardReference && node.WiredByName(own.Name) }
+	if node.Definition != nil && slices.ContainsFunc(node.Definition.Ports.Inputs, isReplaced) {
 		return nil
 	}
 	if _, known := g.resolver.BoardPorts(board); !known || !g.resolver.Graph(board).Whole() {

@@ -38,7 +38,8 @@ func (f *Flow) needs() []Need {
 		if !f.Node(i).EndsCall() {
 			continue
 		}
-		if outputs++; outputs > mostOutputs {
+		outputs++
+		if outputs > mostOutputs {
 			return nil
 		}
 		needs := f.needsOf(i)

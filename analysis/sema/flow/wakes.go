@@ -20,7 +20,8 @@ func (f *Flow) RepeatedWakes(node int) (wires [2]int32, found bool) {
 			continue
 		}
 		wires[count] = w
-		if count++; count == len(wires) {
+		count++
+		if count == len(wires) {
 			return wires, true
 		}
 	}
@@ -58,11 +59,12 @@ func (f *Flow) RunsWhenever(w int32) bool {
 }
 
 func (f *Flow) leadsTo(from, to int) bool {
+	const longestSearch = 1000
 	seen := map[int]bool{from: true}
 	for queue := []int{from}; len(queue) > 0; queue = queue[1:] {
 		for _, w := range f.Nodes[queue[0]].Out {
 			next := f.Edges[w].ToNode
-			if next == to || len(seen) > freeWork>>8 { // In doubt it may.
+			if next == to || len(seen) > longestSearch { // In doubt it may.
 				return true
 			}
 			if next >= 0 && !seen[next] {

@@ -88,7 +88,7 @@ func (r *reader) listCalls(shapes exporter, result value) (calls []reading.Call)
 		case isNoticed:
 		case c.catch.Text != "":
 			call.Catch = c.catch
-		case c.at.attempt != nil && !mayThrow && !r.mayThrowAfter(c.at):
+		case c.at.attempt != nil && !mayThrow && !mayThrowAfter(c.at):
 			call.Catch = c.at.attempt.catch
 		}
 		calls = append(calls, call)
@@ -97,11 +97,11 @@ func (r *reader) listCalls(shapes exporter, result value) (calls []reading.Call)
 }
 
 // mayThrowAfter reports whether a try block has a call or a throw after this call, other than one of a capability or of the console.
-func (r *reader) mayThrowAfter(call *expr) bool {
+func mayThrowAfter(call *expr) bool {
 	steps := call.attempt.steps
 	return slices.ContainsFunc(steps[slices.Index(steps, call)+1:], func(e *expr) bool {
 		isLog := e.op == opMethod && e.a.op == opVariable && e.a.word.Text == "console"
-		return !isLog && !slices.ContainsFunc(r.capabilityCalls, func(c capabilityCall) bool { return c.at == e })
+		return !isLog && (e.op != opCall || !strings.HasPrefix(sourceOf(e.a).word.Text, capabilityMark))
 	})
 }
 

@@ -66,13 +66,12 @@ func (l *lowering) statement(statement ast.Statement) {
 // choose lowers a switch. Each case is a strict comparison.
 func (l *lowering) choose(s *ast.SwitchStatement) {
 	chosen := l.test(s.Discriminant)
-	if chosen.op == opVariable || chosen.op == opMember {
-		l.emit(chosen)
-	} else {
+	if chosen.op != opVariable {
 		store, load := l.hold(chosen)
 		l.emit(store)
 		chosen = load
 	}
+	l.emit(chosen)
 	l.open()
 	for _, choice := range s.Body {
 		if choice.Test != nil {

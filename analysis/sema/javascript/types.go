@@ -64,6 +64,7 @@ func (r *reader) doubt(v value) {
 }
 
 func (r *reader) suspectAt(at reading.Word, kind reading.FaultKind, about shape.Kinds, format string, args ...any) *suspect {
+	r.steps += len(r.suspects) / 64
 	r.suspects = append(r.suspects, suspect{Fault: reading.Fault{Kind: kind, Word: at, Detail: fmt.Sprintf(format, args...)}, about: about})
 	return &r.suspects[len(r.suspects)-1]
 }

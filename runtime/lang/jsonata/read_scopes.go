@@ -75,6 +75,9 @@ func (r *reader) checkUnquoted(n *field, owner *shape.Shape) (reading.Word, bool
 // checkField notes a name that its owner does not list.
 func (r *reader) checkField(word reading.Word, at place, focus outcome, in *frame) {
 	name, owner := word.Text, leaves(focus.shape)
+	if owner.Others() != shape.Open || r.document.shape.Lists(name) {
+		r.steps += len(r.text) / 1024 // The text may be searched.
+	}
 	if !focus.isDocument && at.start >= 0 && r.checkOuterName(word, at, owner) {
 		return
 	}
@@ -236,6 +239,7 @@ func (r *reader) checkCalledField(name *field) bool {
 		r.found.AddFault(reading.Fault{Kind: reading.UnknownName, Word: word, Near: "$" + name.name, Fails: true})
 		return true
 	}
+	r.steps += len(r.text) / 1024
 	if strings.Contains(r.text, `"`+name.name+`"`) || strings.Contains(r.text, "'"+name.name+"'") {
 		return false // The expression may keep a function under that key.
 	}

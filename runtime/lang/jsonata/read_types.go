@@ -21,6 +21,9 @@ type suspect struct {
 }
 
 func (r *reader) suspectAt(at reading.Word, kind reading.FaultKind, about shape.Kinds, format string, args ...any) *suspect {
+	if len(r.suspects) == mostNames {
+		return &suspect{}
+	}
 	r.suspects = append(r.suspects, suspect{reading.Fault{Kind: kind, Word: at, Detail: fmt.Sprintf(format, args...)}, about})
 	return &r.suspects[len(r.suspects)-1]
 }
@@ -200,8 +203,9 @@ func (r *reader) checkArguments(n *call, function *builtin, focus outcome, given
 	name := r.variableWord(*n.callee.(*variable))
 	possible := make([]kinds, len(given))
 	for i, argument := range given {
-		if possible[i] = kinds(argument.sureKinds()) | undefinedKind; argument.sureKinds() == 0 {
-			possible[i] = anyKind
+		possible[i] = anyKind
+		if of := argument.sureKinds(); of != 0 {
+			possible[i] = kinds(of) | undefinedKind // A shape's kinds have the same bits.
 		}
 	}
 	context := kinds(focus.sureKinds())
