@@ -164,7 +164,9 @@ func (g *graphCheck) calledBoard(node *sema.Node) *sema.Graph {
 	if board == nil || node.Shadowed || node.Doubtful || g.file.Flawed(node.Source) {
 		return nil
 	}
-	isReplaced := func(own component.Port) bool { return own.Holds == component.BoardReference && node.WiredByName(own.Name) }
+	isReplaced := func(own component.Port) bool {
+		return own.Holds == component.BoardReference && node.WiredByName(own.Name)
+	}
 	if node.Definition != nil && slices.ContainsFunc(node.Definition.Ports.Inputs, isReplaced) {
 		return nil
 	}

@@ -93,6 +93,7 @@ func (r *reader) call(callee value, given arguments) (result value) {
 			result = r.union(result, r.callGlobal(o.global, given))
 		}
 	}
+	r.checkCondition(given.at, result)
 	return result
 }
 
@@ -130,6 +131,11 @@ func (r *reader) invoke(f *function, given arguments) value {
 func (r *reader) method(e *expr, receiver value, given arguments) (result value) {
 	name := e.word.Text
 	given.at = e
+	if r.mayInherit(name) {
+		r.note(e, receiver, unknown)
+		r.escape(receiver)
+		return r.opaqueCall(given)
+	}
 	if !r.checkMethod(e, receiver) {
 		r.checkMethodOfType(e, receiver)
 	}
@@ -155,6 +161,7 @@ func (r *reader) method(e *expr, receiver value, given arguments) (result value)
 			result = r.union(result, r.opaqueCall(given))
 		}
 	}
+	r.checkBuiltIn(e, receiver, given)
 	return result
 }
 

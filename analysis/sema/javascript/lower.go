@@ -82,6 +82,7 @@ func (l *lowering) resolve() {
 		}
 	}
 	for _, e := range l.words {
+		l.namesPrototype = l.namesPrototype || e.word.Text == "prototype"
 		if e.op != opVariable {
 			continue
 		}

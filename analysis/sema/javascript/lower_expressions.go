@@ -160,7 +160,11 @@ func (l *lowering) owner(e ast.Expression) *expr {
 	if _, isOptional := e.(*ast.Optional); isOptional {
 		return l.expression(e)
 	}
-	return used(l.expression(e), entered)
+	owner := used(l.expression(e), entered)
+	if owner.op == opMethod {
+		owner.usage |= entered
+	}
+	return owner
 }
 
 func (l *lowering) index(owner *expr, key ast.Expression) *expr {
@@ -207,7 +211,12 @@ func (l *lowering) call(e *ast.CallExpression) *expr {
 	if isOptional {
 		used(callee, tested)
 	}
+	outer := l.context
+	if callee.op == opMember && callee.a.word.Text == "console" {
+		l.context |= remarked
+	}
 	arguments := l.expressions(e.ArgumentList)
+	l.context = outer
 	switch callee.op {
 	case opMember:
 		callee.op, callee.list = opMethod, arguments

@@ -40,7 +40,10 @@ func (l *lowering) statement(statement ast.Statement) {
 	case *ast.ReturnStatement:
 		l.returns(l.expression(s.Argument))
 	case *ast.ThrowStatement:
+		outer := l.context
+		l.context |= remarked
 		l.emit(l.mayThrow(l.opaque(l.expression(s.Argument))))
+		l.context = outer
 	case *ast.IfStatement:
 		l.emit(l.test(s.Test))
 		l.statement(s.Consequent)

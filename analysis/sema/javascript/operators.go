@@ -23,7 +23,7 @@ func (r *reader) checkText(e *expr, at reading.Word, v value) {
 	}
 	of := r.typeOf(v)
 	switch {
-	case at.Span.End == 0 || slices.ContainsFunc(v.objects, mayHaveHooks):
+	case at.Span.End == 0 || e.usage&remarked != 0 || slices.ContainsFunc(v.objects, mayHaveHooks):
 	case of == isPromise:
 		r.suspectAt(at, reading.WrongType, of, `makes a promise into the text "[object Promise]": "await" it first`)
 	case of == shape.Object:

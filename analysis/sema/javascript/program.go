@@ -46,6 +46,8 @@ type Program struct {
 	// words are the expressions that hold a name, and size counts all of them.
 	words []*expr
 	size  int
+	// namesPrototype is set if the code may add to what values inherit.
+	namesPrototype bool
 	// reassigned are the places that assign to a const.
 	reassigned []reading.Word
 	// dynamic is set where names can come and go while the code runs, as with eval.

@@ -40,9 +40,16 @@ func (p *Program) Parameter(function string) (name reading.Word, usedAsScalar bo
 // One that ignores its argument is taken for a stub, and code that contains "throw" may be meant to fail.
 func (p *Program) ReturnsNothing(function string) bool {
 	called := p.calledFunction(function)
-	return called != nil && called.returnsNothing() &&
+	return called != nil && (called.returnsNothing() || called.returnsForEach()) &&
 		slices.ContainsFunc(p.variables, func(v *variable) bool { return v.isParameter && v.used && v.scope.function == called }) &&
 		!words.HasWord(p.code, "throw")
+}
+
+// returnsForEach reports whether all that the function returns is the value of a "forEach", which has none.
+func (f *function) returnsForEach() bool {
+	return !slices.ContainsFunc(f.body, func(e *expr) bool {
+		return e.op == opReturn && (e.a.op != opMethod || e.a.word.Text != "forEach")
+	})
 }
 
 // NamespaceMembers lists the members that a module reads from an import of the form "* as name", without testing for them.

@@ -47,7 +47,7 @@ const (
 )
 
 // usage tells what the code does with a value, as far as its absence matters.
-type usage uint8
+type usage uint16
 
 const (
 	optional    usage = 1 << iota // used as a condition, given a fallback, or compared with what may be undefined
@@ -57,6 +57,7 @@ const (
 	tried                         // within a try block
 	operand                       // used in arithmetic, in a sum or in a template literal
 	discarded                     // the value of a statement
+	remarked                      // part of a log's or an error's message
 	alternative                   // a member that stands in for another, as in a.b ?? a.c
 
 	tested = optional | compared

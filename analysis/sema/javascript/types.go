@@ -106,7 +106,7 @@ func (r *reader) checkMemberOfType(e *expr, owner value) {
 	if name == "constructor" {
 		r.doubted |= of
 	}
-	if of == 0 || inherits(of, name) || isIndex(name) && of&(shape.String|shape.Array) != 0 || e.usage&tried != 0 && of != isPromise {
+	if of == 0 || inherits(of, name) || r.mayInherit(name) || isIndex(name) && of&(shape.String|shape.Array) != 0 || e.usage&tried != 0 && of != isPromise {
 		return
 	}
 	if slices.ContainsFunc(owner.objects, func(o *object) bool {
@@ -275,10 +275,12 @@ func (r *reader) checkPromisesIn(v value, at reading.Word, seen map[*object]bool
 func (r *reader) checkCallback(call *expr, each value) {
 	name := call.word.Text
 	switch {
+	case name == "forEach" && call.usage&entered != 0:
+		r.suspectAt(call.word, reading.WrongType, 0, `looks inside the value of "forEach", which gives none: use "map"`)
 	case name == "forEach" || call.usage&discarded != 0 || len(call.list) == 0:
 	case r.typeOf(each) == isPromise && name != "map" && name != "flatMap":
 		r.suspectAt(call.word, reading.WrongType, isPromise, "gives %q an async function, whose promise always counts as true: await the answers first, with Promise.all", name)
-	case call.list[0].op == opFunction && call.list[0].function.returnsNothing() && !call.list[0].function.isAsync:
+	case call.list[0].op == opFunction && len(call.list[0].function.parameters) > 0 && call.list[0].function.returnsNothing() && !call.list[0].function.isAsync:
 		r.suspectAt(call.word, reading.WrongType, 0, `gives %q a function that returns no value: add a "return", or write an arrow's object in parentheses`, name)
 	}
 }

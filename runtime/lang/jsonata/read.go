@@ -209,6 +209,9 @@ func (r *reader) binary(n *binary, focus outcome, in *frame) outcome {
 	if n.operator == "and" || n.operator == "or" {
 		r.test(n.left, focus, in)
 		r.test(n.right, focus, in)
+		if text, isText := constantOf(n.right).(string); isText && text != "" {
+			r.suspectAt(r.written(n.at), reading.NeverTrue, 0, `has the text %q after %q, where it always counts as true: compare each value, or write name in ["a", "b"]`, text, n.operator)
+		}
 		return outcome{shape: shape.Of(shape.Boolean)}
 	}
 	left, right := r.value(n.left, focus, in), r.value(n.right, focus, in)
