@@ -88,8 +88,6 @@ type Runner struct {
 	OnLog func(at Place, level, text string)
 	// OnDelta gets a model's answer as it grows. With it, models are asked for streams.
 	OnDelta func(at Place, change component.Delta)
-	// Mask hides secrets in the message of a tool's failure, before a model is told it.
-	Mask func(text string) string
 }
 
 // ErrNoAnswer is what OnInput returns when it has no answer left.

@@ -58,13 +58,22 @@ func (c *call) CallTool(ctx context.Context, board component.Board, parameters, 
 	caller := *c
 	caller.inCode = true // The model gets a failure as a value.
 	outputs, err := caller.invoke(ctx, board, arguments, &toolCall{arguments: arguments})
+	host, masks := c.run.Host.(maskingHost)
 	switch {
-	case err != nil && c.run.end == nil && c.run.Mask != nil:
-		return nil, errors.New(c.run.Mask(err.Error())) // A failed request names its URL, which may hold a key.
 	case err == nil && caller.silentCall != c.silentCall:
 		return nil, errors.New("the tool ended with no output")
+	case !masks || c.run.end != nil:
+		return outputs, err
+	case err != nil:
+		return nil, errors.New(host.MaskText(err.Error()))
 	}
-	return outputs, err
+	return host.MaskValue(outputs).(*value.Object), nil
+}
+
+// maskingHost is a Host that can hide its secrets. What a tool gives goes to a model's provider, which must see none.
+type maskingHost interface {
+	MaskValue(v value.Value) value.Value
+	MaskText(text string) string
 }
 
 // asksUser reports whether the visited input is put to the user, and is not given the values of its board's call.

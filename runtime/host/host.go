@@ -120,6 +120,9 @@ func (h *Host) Masker() *mask.Masker { return &h.masker }
 // MaskValue returns the values of an output with *** for every granted secret.
 func (h *Host) MaskValue(v value.Value) value.Value { return h.masker.Granted().Value(v) }
 
+// MaskText returns a message with *** for every credential that the run has met.
+func (h *Host) MaskText(text string) string { return h.masker.Text(text) }
+
 // LearnAnswer has the credentials in an answer masked from now on, and in what has been recorded.
 func (h *Host) LearnAnswer(answer, wanted *value.Object) {
 	h.masker.LearnAnswer(answer, wanted)

@@ -123,7 +123,7 @@ func (l *Loaded) Start(options Options) (*Session, error) {
 		Start: options.Start, MaxSteps: options.MaxSteps, StepsEachTurn: options.StepsEachTurn,
 		Files: l.files, Components: l.components, Kits: l.kits, Replace: l.config.Replace, Settings: l.settings(outside, options),
 		Host: outside, Store: &component.Store{},
-		OnInput: s.answer, OnGiven: s.admit, OnOutput: s.output, OnLog: s.log, Advise: options.Advise, Mask: s.MaskText,
+		OnInput: s.answer, OnGiven: s.admit, OnOutput: s.output, OnLog: s.log, Advise: options.Advise,
 		Around: options.Around, OnStall: options.OnStall, Clock: options.Clock, Random: options.Random,
 	}
 	if options.Node != nil {

@@ -196,9 +196,10 @@ func TestWhatAToolTellsTheModel(t *testing.T) {
 			`{"from": "keys", "out": "TOKEN", "to": "work", "in": "token"}, {"from": "in", "out": "*", "to": "work"}, {"from": "work", "out": "result", "to": "out", "in": "result"}`)
 	}
 	for code, want := range map[string]string{
-		"({amount = 5}) => amount":                              `{"result":5}`,
-		"({token}) => { throw new Error('refused: ' + token) }": `{"error":"refused: *** (line 1 of the script)"}`,
-		"() => null": `{"error":"the tool ended with no output"}`,
+		"({amount = 5}) => amount":                                    `{"result":5}`,
+		"({token}) => { throw new Error('refused: ' + token) }":       `{"error":"refused: *** (line 1 of the script)"}`,
+		"({token}) => 'Bearer ' + token":                              `{"result":"Bearer ***"}`,
+		"() => null":                                                  `{"error":"the tool ended with no output"}`,
 		"() => ({inlineData: {mimeType: 'image/png', data: 'AA=='}})": `{"result":"(attached file 1)"}`,
 	} {
 		s := serve(t, chatting("pay {}", "nothing {}", "Done"))
