@@ -2,7 +2,10 @@ package host
 
 import (
 	"context"
+	"crypto/tls"
+	"net"
 	"net/http/httptrace"
+	"sync"
 	"sync/atomic"
 
 	"bgltools/runtime/component"
@@ -11,21 +14,32 @@ import (
 
 // followToTheEnd is follow for a Lasting request: once that has a connection, the end of ctx no longer ends it.
 func (h *Host) followToTheEnd(ctx context.Context, x *har.Exchange) error {
-	var connected atomic.Bool
+	if err := ctx.Err(); err != nil {
+		return &component.NotSent{Err: err}
+	}
 	own, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
-	stopWatching := context.AfterFunc(ctx, func() {
-		if !connected.Load() {
-			cancel()
+	// Whichever comes first decides: the stop, or the connection.
+	var first sync.Once
+	var connected atomic.Bool
+	defer context.AfterFunc(ctx, func() { first.Do(cancel) })()
+	trace := &httptrace.ClientTrace{GotConn: func(got httptrace.GotConnInfo) {
+		first.Do(func() { connected.Store(true) })
+		if !connected.Load() && !isShared(got.Conn) {
+			_ = got.Conn.Close() // Over HTTP/1, net/http would still write the cancelled request.
 		}
-	})
-	defer stopWatching()
-	trace := &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }}
+	}}
 	err := h.follow(httptrace.WithClientTrace(own, trace), x)
 	if err != nil && !connected.Load() {
 		return &component.NotSent{Err: err}
 	}
 	return err
+}
+
+// isShared reports whether a connection speaks HTTP/2, where a request that is cancelled already is never written.
+func isShared(conn net.Conn) bool {
+	secured, isTLS := conn.(*tls.Conn)
+	return isTLS && secured.ConnectionState().NegotiatedProtocol == "h2"
 }
 
 // LearnReply notes the credentials in an exchange that did not pass through Fetch.

@@ -229,7 +229,9 @@ func (s *Server) interrupted(ctx context.Context, at string) *ending {
 
 // storeFailure keeps the cause from the caller, since it may name a file or a database.
 func (s *Server) storeFailure(err error) *ending {
-	s.options.Log.Error("the store failed", "cause", err)
+	if !errors.Is(err, context.Canceled) {
+		s.options.Log.Error("the store failed", "cause", err)
+	}
 	if errors.Is(err, store.ErrFull) {
 		return busy("the store of waiting runs is full")
 	}
