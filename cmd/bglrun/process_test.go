@@ -96,6 +96,15 @@ func TestPrompts(t *testing.T) {
 	wantExit(t, term.command, 3)
 }
 
+func TestAnAnswerGrowsAndAQuestionShowsItsValues(t *testing.T) {
+	term := onTerminal(t, "--replay", "../../testdata/cookbook/assistant.har", "../../testdata/cookbook/assistant.bgl.json")
+	term.answer("message: ", "Order A17 came broken. I paid 40.\r")
+	term.answer("input Refund this?\r\n  order: A17\r\n  amount: 40\r\n", "")
+	term.answer("approved", "true\r")
+	term.answer("answer assistant\r\n| I have refunded 40 for order A17.\r\noutput say", "")
+	wantExit(t, term.command, 0)
+}
+
 func TestCtrlCAtAPrompt(t *testing.T) {
 	term := onTerminal(t, chat)
 	term.answer("You [Hello there]: ", "half\x03")
