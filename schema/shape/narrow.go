@@ -8,7 +8,7 @@ import (
 
 // Narrow fills in what is unknown of a shape from what a schema declares for the same value.
 func Narrow(inferred, declared *Shape) *Shape {
-	if inferred == nil || declared == nil {
+	if inferred == nil || declared == nil || inferred.parsed != nil {
 		return cmp.Or(inferred, declared)
 	}
 	items, fields, others := inferred.items, inferred.fields, inferred.others
@@ -30,7 +30,7 @@ func Narrow(inferred, declared *Shape) *Shape {
 
 // Forget returns s with nothing known of the objects, at any depth, that list a field of that name and allow no others.
 func (s *Shape) Forget(name string) *Shape {
-	if s == nil || s.depth == 0 {
+	if s == nil || s.depth == 0 || s.parsed != nil {
 		return s
 	}
 	if _, listed := s.Field(name); listed && s.others == Closed {

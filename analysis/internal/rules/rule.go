@@ -12,7 +12,7 @@ var All = sync.OnceValue(func() []*Rule {
 	return slices.Concat(
 		family("The file", fileRules(), wireRules()),
 		family("Entry points", entryRules(), tagRules()),
-		family("Flow", flowRules(), orderRules(), branchRules()),
+		family("Flow", flowRules(), orderRules(), branchRules(), looseEndRules()),
 		family("Ports", typeRules(), portRules(), typoRules(), templateRules(), foreignTemplateRules(), callRules(), valueRules(), portSchemaRules()),
 		family("References and code", referenceRules(), moduleRules(), capabilityRules(), codeRules(), codeNameRules(), codeTypeRules(), codePortRules()),
 		family("Test files", testFileRules()),
