@@ -13,6 +13,7 @@ import (
 	"bgltools/runtime/component"
 	"bgltools/runtime/host/apikey"
 	"bgltools/runtime/loader"
+	"bgltools/runtime/standard"
 	"bgltools/schema"
 	"bgltools/schema/printable"
 )
@@ -154,4 +155,11 @@ func ConfigFindings(setup *project.Setup) []Finding {
 		findings = append(findings, Finding{Rule: "config", Severity: Error, Message: mistake.Message, Span: mistake.Span, Pointer: root.Pointer(root.Around(mistake.Span))})
 	}
 	return findings
+}
+
+// Prepare builds the tables that the first check would, so that an idle core can do it ahead of time. No check needs it.
+func Prepare() {
+	standard.Registry()
+	schema.Parse("", `{"nodes": [], "edges": []}`).Validate()
+	Rules()
 }

@@ -1,9 +1,8 @@
 package analysis
 
 import (
-	"slices"
-
 	"bgltools/analysis/internal/rules"
+	"bgltools/schema/lists"
 )
 
 // The rules live in an internal package. These aliases name the types from it that a caller needs.
@@ -44,17 +43,10 @@ func Rules() []*Rule { return rules.All() }
 
 // FindRule returns the rule of that name, or nil.
 func FindRule(name string) *Rule {
-	if i := slices.IndexFunc(Rules(), func(rule *Rule) bool { return rule.Name == name }); i >= 0 {
-		return Rules()[i]
-	}
-	return nil
+	return lists.Find(Rules(), func(rule *Rule) bool { return rule.Name == name })
 }
 
 // RuleNames returns the names of Rules.
 func RuleNames() []string {
-	names := make([]string, len(Rules()))
-	for i, rule := range Rules() {
-		names[i] = rule.Name
-	}
-	return names
+	return lists.Map(Rules(), func(rule *Rule) string { return rule.Name })
 }

@@ -9,6 +9,7 @@ import (
 	"log"
 
 	"bgltools/analysis"
+	"bgltools/lsp/internal/dap"
 	"bgltools/lsp/internal/diagnostics"
 	"bgltools/lsp/internal/downloads"
 	"bgltools/lsp/internal/features"
@@ -66,4 +67,10 @@ func ServeWorker(ctx context.Context, in io.Reader, out io.Writer) {
 type workerJob struct {
 	job.Request
 	testrun.Job
+}
+
+// ServeDebugger speaks the Debug Adapter Protocol until the client disconnects or vanishes, or ctx ends.
+// No run outlives it. The process must exit when it returns.
+func ServeDebugger(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
+	return dap.Serve(ctx, in, out, options.standing())
 }

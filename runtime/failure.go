@@ -47,12 +47,11 @@ func (c *call) fail(message string) *failure { return &failure{message: message,
 
 // nodeFailure keeps the place of a failure that comes from a called board.
 func (c *call) nodeFailure(err error) *failure {
-	var failed *failure
-	if errors.As(err, &failed) {
+	if failed, ok := errors.AsType[*failure](err); ok {
 		return failed
 	}
-	failed = c.fail(err.Error())
-	if own := (*component.Failure)(nil); errors.As(err, &own) {
+	failed := c.fail(err.Error())
+	if own, ok := errors.AsType[*component.Failure](err); ok {
 		failed.own, failed.code = own.Value, own.Code
 	}
 	return failed

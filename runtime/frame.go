@@ -58,6 +58,14 @@ func (f *frame) above() *frame {
 	return f.caller.frame
 }
 
+// top returns the frame of the run's top board.
+func (f *frame) top() *frame {
+	for f.caller != nil {
+		f = f.caller.frame
+	}
+	return f
+}
+
 // traverse runs the board to its end. The error is errEnded or a *failure.
 func (f *frame) traverse(ctx context.Context, start string) (err error) {
 	defer f.visit.endIfUnprintable(&err)
@@ -176,11 +184,7 @@ func (f *frame) enter(index int) {
 
 func (f *frame) missingNode(edge *schema.Edge) error {
 	f.enter(edge.FromNode)
-	ids := make([]string, len(f.graph.Nodes))
-	for i := range ids {
-		ids[i] = f.graph.Nodes[i].ID
-	}
-	return f.visit.fail(fmt.Sprintf("it has a wire to %q, and no node has that id%s", edge.To, words.Hint(edge.To, ids)))
+	return f.visit.fail(fmt.Sprintf("it has a wire to %q, and no node has that id%s", edge.To, words.Hint(edge.To, f.graph.NodeIDs())))
 }
 
 // placeOf returns any node of the board, with a Path of its own.

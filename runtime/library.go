@@ -82,7 +82,7 @@ func (l *library) boardObject(board component.Board) *value.Object {
 }
 
 func objectOf(graph *schema.Graph) *value.Object {
-	if graph.Main == graph.Source { // a board that stands for "#module:id"
+	if graph.IsModule() {
 		modules := graph.Outer.Source.Get("modules").Value()
 		return value.ObjectOf("main", graph.Source.Key, "modules", modules, "nodes", []value.Value{}, "edges", []value.Value{})
 	}

@@ -234,10 +234,7 @@ func (c *call) emit(at Place, values *value.Object) error {
 	if c.run.end != nil {
 		return errEnded
 	}
-	top := c.frame
-	for top.caller != nil {
-		top = top.above()
-	}
+	top := c.frame.top()
 	if top.invoked {
 		if err := c.AwaitTurn(c.run.ctx); err != nil {
 			return err

@@ -84,10 +84,7 @@ func (c *call) asksUser() bool {
 
 // canAsk reports whether a user stands behind the run.
 func (c *call) canAsk() bool {
-	top := c.frame
-	for top.caller != nil {
-		top = top.above()
-	}
+	top := c.frame.top()
 	return !top.invoked || top.tool != nil && c.run.OnInput != nil
 }
 

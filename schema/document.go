@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"bgltools/schema/jsontree"
+	"bgltools/schema/lists"
 )
 
 // Document is one parsed file. It is never changed, so goroutines may share it.
@@ -95,10 +96,7 @@ func (d *Document) GraphAt(offset int) *Graph {
 // FindGraph returns the graph at an RFC 6901 pointer, or nil.
 func (d *Document) FindGraph(pointer string) *Graph {
 	source := d.Root.Find(pointer)
-	if i := slices.IndexFunc(d.Graphs, func(g *Graph) bool { return g.Source == source }); i >= 0 {
-		return d.Graphs[i]
-	}
-	return nil
+	return lists.Find(d.Graphs, func(g *Graph) bool { return g.Source == source })
 }
 
 func isKit(location string, root *jsontree.Node) bool {

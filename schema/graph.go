@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"bgltools/schema/jsontree"
+	"bgltools/schema/lists"
 )
 
 // GraphKind tells where in its file a graph stands.
@@ -105,6 +106,11 @@ func (g *Graph) NodeIndex(id string) int {
 		return int(i)
 	}
 	return -1
+}
+
+// NodeIDs lists the ids of the nodes, in file order.
+func (g *Graph) NodeIDs() []string {
+	return lists.Map(g.Nodes, func(node Node) string { return node.ID })
 }
 
 // Pointer returns the graph's RFC 6901 pointer in its file.

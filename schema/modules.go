@@ -35,9 +35,7 @@ func (g *Graph) ModuleNames() []string { return g.keysOf("modules") }
 func (g *Graph) keysOf(section string) []string {
 	var names []string
 	for ; g != nil; g = g.Outer {
-		for _, member := range g.Source.Get(section).Members() {
-			names = append(names, member.Key)
-		}
+		names = append(names, g.Source.Get(section).Keys()...)
 	}
 	return names
 }
@@ -82,6 +80,9 @@ func (g *Graph) ModuleBoard(id string) *Graph {
 	board.runModule(module, id)
 	return board
 }
+
+// IsModule reports whether the graph is one that ModuleBoard made.
+func (g *Graph) IsModule() bool { return g.Main == g.Source }
 
 // runModule gives the graph the three nodes that a module runs as, all placed at source.
 func (g *Graph) runModule(source *jsontree.Node, id string) {

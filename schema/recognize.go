@@ -61,3 +61,9 @@ func looksLikeBrokenBoard(text string) bool {
 		_, text, _ = strings.Cut(text, match[0])
 	}
 }
+
+// TestSuffix ends the name of a file of board tests.
+const TestSuffix = ".bgltest.json"
+
+// HasTestName reports whether a file holds board tests, which its name alone decides.
+func HasTestName(path string) bool { return strings.HasSuffix(path, TestSuffix) }

@@ -1,26 +1,13 @@
 package schema
 
 import (
-	_ "embed"
-	"slices"
 	"strings"
 	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
 	"bgltools/schema/jsontree"
-)
-
-var (
-	//go:embed bgl.schema.json
-	bglSchemaText string
-	//go:embed config.schema.json
-	configSchemaText string
-)
-
-var (
-	bglSchema    = sync.OnceValue(func() *schemaFile { return newSchemaFile(bglSchemaText) })
-	configSchema = sync.OnceValue(func() *schemaFile { return newSchemaFile(configSchemaText) })
+	"bgltools/schema/lists"
 )
 
 // Subschema is what one of our JSON Schemas says about one value. It is read from
@@ -57,7 +44,7 @@ func (d *Document) SchemaAt(path []*jsontree.Node) *Subschema {
 	sub := d.rootSchema()
 	for _, node := range path[1:] {
 		if sub = sub.of(node); sub == nil && d.isGraph(node) {
-			sub = bglSchema().definition("board")
+			sub = BoardSchema()
 		}
 	}
 	return sub
@@ -72,16 +59,12 @@ func (d *Document) rootSchema() *Subschema {
 	if d.IsKit {
 		return bglSchema().definition("kit")
 	}
-	return bglSchema().definition("board")
+	return BoardSchema()
 }
 
 // Keys returns the keys of Properties.
 func (s *Subschema) Keys() []string {
-	keys := make([]string, len(s.Properties))
-	for i, property := range s.Properties {
-		keys[i] = property.Key
-	}
-	return keys
+	return lists.Map(s.Properties, func(property Property) string { return property.Key })
 }
 
 // of returns the subschema of a child.
@@ -133,15 +116,14 @@ func (f *schemaFile) read(source *jsontree.Node) *Subschema {
 	s.compiled = sync.OnceValue(s.compile)
 	f.subschemas[source] = s
 
-	required := source.Get("required").Items()
+	required := source.Get("required")
 	if otherwise := source.Get("else").Get("required"); otherwise != nil {
-		required, s.requiredIf = otherwise.Items(), source.Find("/if/required/0").Str()
+		required, s.requiredIf = otherwise, source.Find("/if/required/0").Str()
 	}
 	properties := source.Get("properties").Members()
 	for i := range properties {
 		key := properties[i].Key
-		isRequired := slices.ContainsFunc(required, func(name jsontree.Node) bool { return name.Text == key })
-		s.Properties = append(s.Properties, Property{key, f.read(&properties[i]), isRequired})
+		s.Properties = append(s.Properties, Property{key, f.read(&properties[i]), required.Lists(key)})
 	}
 	others := source.Get("additionalProperties")
 	if s.elements = f.read(others); s.elements == nil {
@@ -171,8 +153,7 @@ func (s *Subschema) compile() *jsonschema.Schema {
 func kindsOf(declared *jsontree.Node) []jsontree.Kind {
 	var kinds []jsontree.Kind
 	for kind := jsontree.Null; kind <= jsontree.Object; kind++ {
-		isNamed := func(name jsontree.Node) bool { return name.Text == kind.String() }
-		if declared.Str() == kind.String() || slices.ContainsFunc(declared.Items(), isNamed) {
+		if declared.Str() == kind.String() || declared.Lists(kind.String()) {
 			kinds = append(kinds, kind)
 		}
 	}

@@ -7,10 +7,26 @@ import (
 	"bgltools/schema/jsontree"
 )
 
-//go:embed values.schema.json
-var valuesSchemaText string
+var (
+	//go:embed bgl.schema.json
+	bglSchemaText string
+	//go:embed config.schema.json
+	configSchemaText string
+	//go:embed tests.schema.json
+	testsSchemaText string
+	//go:embed values.schema.json
+	valuesSchemaText string
+)
 
-var valuesSchema = sync.OnceValue(func() *schemaFile { return newSchemaFile(valuesSchemaText) })
+var (
+	bglSchema    = sync.OnceValue(func() *schemaFile { return newSchemaFile(bglSchemaText) })
+	configSchema = sync.OnceValue(func() *schemaFile { return newSchemaFile(configSchemaText) })
+	testsSchema  = sync.OnceValue(func() *schemaFile { return newSchemaFile(testsSchemaText) })
+	valuesSchema = sync.OnceValue(func() *schemaFile { return newSchemaFile(valuesSchemaText) })
+)
+
+// TestsSchema returns the subschema of a test file.
+func TestsSchema() *Subschema { return testsSchema().definition("tests") }
 
 // BoardSchema returns the subschema of a board.
 func BoardSchema() *Subschema { return bglSchema().definition("board") }

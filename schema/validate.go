@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"bgltools/schema/jsontree"
+	"bgltools/schema/lists"
 	"bgltools/schema/value"
 	"bgltools/schema/words"
 )
@@ -52,17 +53,16 @@ func (d *Document) Validate() []Fault {
 	v.check(d.Root, d.rootSchema(), nil)
 	for _, g := range d.Graphs {
 		if g.Kind == Inline {
-			v.check(g.Source, bglSchema().definition("board"), nil)
+			v.check(g.Source, BoardSchema(), nil)
 		}
 	}
 	return v.faults
 }
 
-// ValidateConfig holds a bgl.config.json against its JSON Schema.
-func ValidateConfig(root *jsontree.Node) []Fault {
+// Validate holds a value against the subschema.
+func (s *Subschema) Validate(root *jsontree.Node) []Fault {
 	var v validation
-	file := configSchema()
-	v.check(root, file.subschemas[file.root], nil)
+	v.check(root, s, nil)
 	return v.faults
 }
 
@@ -187,11 +187,7 @@ func article(kind jsontree.Kind) string {
 }
 
 func either[T any](options []T, words func(T) string) string {
-	texts := make([]string, len(options))
-	for i, option := range options {
-		texts[i] = words(option)
-	}
-	return strings.Join(texts, " or ")
+	return strings.Join(lists.Map(options, words), " or ")
 }
 
 // quote cuts a long key short, since it goes into a message.

@@ -17,6 +17,7 @@ import (
 	"bgltools/analysis/project"
 	"bgltools/analysis/report"
 	"bgltools/analysis/revision"
+	"bgltools/schema/lists"
 )
 
 const (
@@ -199,11 +200,7 @@ func (r *run) reportGone(ctx context.Context, checker *analysis.Checker, t targe
 
 // blame puts the file's name before each of the errors that err joins.
 func (t target) blame(err error) error {
-	var named []error
-	for _, cause := range causes(err) {
-		named = append(named, fmt.Errorf("%s: %w", t.name, cause))
-	}
-	return errors.Join(named...)
+	return errors.Join(lists.Map(causes(err), func(cause error) error { return fmt.Errorf("%s: %w", t.name, cause) })...)
 }
 
 func causes(err error) (all []error) {

@@ -158,19 +158,10 @@ func (c *checker) checkNode(name string, at jsontree.Span, fix func(name string)
 		if c.near.Spent() {
 			return
 		}
-		c.suggest(m, id, nodeIDs(last.Graph.Graph), func(meant string) edit.Edit {
+		c.suggest(m, id, last.Graph.NodeIDs(), func(meant string) edit.Edit {
 			return fix(name[:last.Span.Start] + meant + name[last.Span.End:])
 		})
 	case !mayCall(steps[len(steps)-2].Node):
 		c.add(UnknownNode, at, fmt.Sprintf("%.80q names no node, since %.80q calls no board", name, name[:last.Span.Start-1]))
 	}
-}
-
-// nodeIDs lists the ids of a graph's nodes.
-func nodeIDs(g *schema.Graph) []string {
-	ids := make([]string, len(g.Nodes))
-	for i := range ids {
-		ids[i] = g.Nodes[i].ID
-	}
-	return words.Distinct(ids)
 }

@@ -117,9 +117,9 @@ func mayBubble(g *sema.Graph, caller *sema.Node, seen map[*schema.Graph]bool) bo
 			return false
 		}
 		seen[callee.Graph] = true
-		return !callee.Whole() || callee.FirstNode(func(node *sema.Node) bool {
+		return !callee.Whole() || callee.HasNode(func(node *sema.Node) bool {
 			return node.IsOutput() && !node.EndsCall() || mayCall(node) && mayBubble(callee, node, seen)
-		}) >= 0
+		})
 	})
 }
 

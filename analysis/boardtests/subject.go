@@ -14,6 +14,7 @@ import (
 	"bgltools/runtime/loader"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
+	"bgltools/schema/lists"
 	"bgltools/schema/testfile"
 )
 
@@ -104,7 +105,7 @@ func followAmong(boards []*sema.Graph, name string, start int) []Step {
 }
 
 // Callees returns all the boards that a node of g can run, or nil if those are not known.
-func Callees(g *sema.Graph, node *sema.Node) (callees []*sema.Graph) {
+func Callees(g *sema.Graph, node *sema.Node) []*sema.Graph {
 	if boardPort(node, node.WiredByName) {
 		return nil
 	}
@@ -115,10 +116,7 @@ func Callees(g *sema.Graph, node *sema.Node) (callees []*sema.Graph) {
 	if slices.Contains(boards, nil) {
 		return nil
 	}
-	for _, board := range boards {
-		callees = append(callees, g.Resolver().Graph(board))
-	}
-	return callees
+	return lists.Map(boards, g.Resolver().Graph)
 }
 
 // mayCall reports whether a node could run a board.

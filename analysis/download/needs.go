@@ -6,16 +6,16 @@ import (
 	"slices"
 	"strings"
 
+	"bgltools/analysis/sema"
 	"bgltools/analysis/sema/javascript"
 	"bgltools/runtime/lang/reading"
 	"bgltools/schema"
+	"bgltools/schema/lists"
 )
 
 // references lists what a graph names, in its JSON and in its modules.
 func (p *planner) references(graph *schema.Graph) (targets []string) {
-	for _, reference := range p.resolver.Graph(graph).References() {
-		targets = append(targets, reference.Target)
-	}
+	targets = lists.Map(p.resolver.Graph(graph).References(), func(r sema.Reference) string { return r.Target })
 	for _, module := range graph.Source.Get("modules").Members() {
 		targets = append(targets, literalBoards(module.Get("code").Str())...)
 	}

@@ -3,10 +3,12 @@
 package edit
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"bgltools/schema/jsontree"
+	"bgltools/schema/lists"
 	"bgltools/schema/value"
 )
 
@@ -67,11 +69,7 @@ func InsertItem(text string, array *jsontree.Node, index int, items ...value.Val
 	if _, isObject := items[0].(*value.Object); len(array.Children) == 0 && !l.expanded && !isObject {
 		l = l.oneLine()
 	}
-	printed := make([]string, len(items))
-	for i, item := range items {
-		printed[i] = l.print(item)
-	}
-	return insert(text, array, index, l, strings.Join(printed, l.separator()))
+	return insert(text, array, index, l, strings.Join(lists.Map(items, l.print), l.separator()))
 }
 
 func insert(text string, parent *jsontree.Node, index int, l layout, child string) Edit {
@@ -154,4 +152,41 @@ func comments(gap string) string {
 		}
 	}
 	return gap
+}
+
+// RemoveAll is Remove for each child that is unwanted, in edits that do not overlap.
+func RemoveAll(text string, parent *jsontree.Node, isUnwanted func(*jsontree.Node) bool) []Edit {
+	var edits []Edit
+	children, anyKept := parent.Children, false
+	for i := range children {
+		switch child := &children[i]; {
+		case !isUnwanted(child):
+			anyKept = true
+		case anyKept:
+			edits = append(edits, Remove(text, parent, child))
+		case i+1 < len(children):
+			next := children[i+1].Extent().Start
+			edits = append(edits, Edit{jsontree.Span{Start: child.Extent().Start, End: next}, comments(text[child.Span().End:next])})
+		default:
+			start, end := parent.Span().Start+1, max(parent.Span().End-1, child.Span().End)
+			edits = append(edits, Edit{jsontree.Span{Start: child.Extent().Start, End: end}, comments(text[child.Span().End:end])})
+			edits[0].Text = comments(text[start:edits[0].Span.Start]) + edits[0].Text
+			edits[0].Span.Start = start
+		}
+	}
+	return edits
+}
+
+// AppendSpread adds an item to the end of a top-level member's array, on lines of its own. Only its long containers are spread over lines.
+func AppendSpread(text string, array *jsontree.Node, v value.Value) Edit {
+	outer, count := lineStartBefore(text, array.Extent().Start), len(array.Children)
+	if outer == "" {
+		return InsertItem(text, array, count, v)
+	}
+	l := layout{step: indentStep(text)}
+	if count > 0 {
+		l.lineStart = lineStartBefore(text, array.Children[count-1].Span().Start)
+	}
+	l.lineStart = cmp.Or(l.lineStart, outer+l.step)
+	return insert(text, array, count, l, l.print(v))
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"bgltools/schema/jsontree"
+	"bgltools/schema/lists"
 	"bgltools/schema/value"
 )
 
@@ -84,9 +85,7 @@ func (l layout) print(v value.Value) string {
 	brackets := "[]"
 	switch v := v.(type) {
 	case []value.Value:
-		for _, item := range v {
-			children = append(children, inner.print(item))
-		}
+		children = lists.Map(v, inner.print)
 	case *value.Object:
 		brackets = "{}"
 		for key, member := range v.All() {

@@ -55,8 +55,8 @@ func (f Finder) walk(folder string, config *loader.Config, yield func(string, er
 // Reaches reports whether Candidates(root) would yield a file at path.
 // For one outside root, the search starts in the file's own folder.
 func (f Finder) Reaches(root, path string) bool {
-	relative, err := filepath.Rel(root, path)
-	if err != nil || !filepath.IsLocal(relative) {
+	relative := loader.Relative(root, path)
+	if relative == "" {
 		root, relative = filepath.Dir(path), filepath.Base(path)
 	}
 	for name := range strings.SplitSeq(relative, string(filepath.Separator)) {

@@ -14,12 +14,7 @@ import (
 )
 
 // ListedPath returns a path as the config at that location lists it.
-func ListedPath(config, path string) string {
-	if relative, err := filepath.Rel(filepath.Dir(config), path); err == nil {
-		path = relative
-	}
-	return filepath.ToSlash(path)
-}
+func ListedPath(config, path string) string { return loader.PathFrom(filepath.Dir(config), path) }
 
 // AddKit lists a manifest last in a config, so that the other kits keep their names. It is false if the config is too broken.
 func AddKit(config *schema.Document, manifest string) (edit.Edit, bool) {

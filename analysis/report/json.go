@@ -1,6 +1,10 @@
 package report
 
-import "bgltools/analysis"
+import (
+	"bgltools/analysis"
+	"bgltools/analysis/edit"
+	"bgltools/schema/lists"
+)
 
 // mostRelated is how many related places a finding keeps in JSON.
 const mostRelated = 100
@@ -61,10 +65,7 @@ func (j *jsonFormat) renderer(file *File) func(*analysis.Finding) []byte {
 			item.Related = append(item.Related, jsonRelated{j.nameOf(file, related.Doc), related.Message, regionOf(related.Doc, related.Span)})
 		}
 		for _, fix := range showableFixes(f) {
-			edits := make([]jsonEdit, len(fix.Edits))
-			for i, e := range fix.Edits {
-				edits[i] = jsonEdit{regionOf(file.Doc, e.Span), e.Text}
-			}
+			edits := lists.Map(fix.Edits, func(e edit.Edit) jsonEdit { return jsonEdit{regionOf(file.Doc, e.Span), e.Text} })
 			item.Fixes = append(item.Fixes, jsonFix{fix.Title, fix.Safe, edits})
 		}
 		return inertJSON(&item)

@@ -12,6 +12,7 @@ import (
 	"bgltools/runtime/loader"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
+	"bgltools/schema/lists"
 	"bgltools/schema/words"
 )
 
@@ -100,21 +101,13 @@ func (r *Report) Render(file File) *Section {
 			section.totals.old++
 		}
 	}
-	var shown []*analysis.Finding
-	for i := range file.Findings {
-		if file.Findings[i].Severity >= r.show {
-			shown = append(shown, &file.Findings[i])
-		}
-	}
+	shown, leftOut := Shown(file.Findings, r.show)
 	if len(shown) == 0 {
 		return section
 	}
-	shown, section.leftOut = Gravest(shown, MaxFindings, func(f *analysis.Finding) analysis.Severity { return f.Severity })
 	render := r.format.renderer(&file)
-	section.entries = make([]entry, len(shown))
-	for i, finding := range shown {
-		section.entries[i] = entry{finding.Severity, render(finding)}
-	}
+	section.entries = lists.Map(shown, func(finding *analysis.Finding) entry { return entry{finding.Severity, render(finding)} })
+	section.leftOut = leftOut
 	return section
 }
 
@@ -141,8 +134,18 @@ func (r *Report) Close() error {
 	return err
 }
 
-// Gravest keeps up to limit items in their order, dropping the mildest and then the latest. It reuses items.
-func Gravest[T any](items []T, limit int, severity func(T) analysis.Severity) (kept []T, dropped int) {
+// Shown returns the findings of at least that severity, up to MaxFindings of them, and counts those past that limit.
+func Shown(findings []analysis.Finding, least analysis.Severity) (shown []*analysis.Finding, leftOut int) {
+	for i := range findings {
+		if findings[i].Severity >= least {
+			shown = append(shown, &findings[i])
+		}
+	}
+	return gravest(shown, MaxFindings, func(f *analysis.Finding) analysis.Severity { return f.Severity })
+}
+
+// gravest keeps up to limit items in their order, dropping the mildest and then the latest. It reuses items.
+func gravest[T any](items []T, limit int, severity func(T) analysis.Severity) (kept []T, dropped int) {
 	if len(items) <= limit {
 		return items, 0
 	}
@@ -158,13 +161,6 @@ func Gravest[T any](items []T, limit int, severity func(T) analysis.Severity) (k
 		room[severity(item)]--
 		return room[severity(item)] < 0
 	}), len(items) - limit
-}
-
-func join(entries []entry) (text []byte) {
-	for _, e := range entries {
-		text = append(text, e.text...)
-	}
-	return text
 }
 
 // region is a span in lines and code points, which count from 1. Its end is excluded.

@@ -44,7 +44,7 @@ func (s *sarifFormat) add(entries []entry) []byte {
 }
 
 func (s *sarifFormat) trim() {
-	kept, dropped := Gravest(s.results, mostSARIFResults, func(e entry) analysis.Severity { return e.severity })
+	kept, dropped := gravest(s.results, mostSARIFResults, func(e entry) analysis.Severity { return e.severity })
 	s.results, s.leftOut = kept, s.leftOut+dropped
 }
 

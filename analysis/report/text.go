@@ -3,6 +3,7 @@ package report
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"bgltools/runtime/host/apikey"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
+	"bgltools/schema/lists"
 	"bgltools/schema/words"
 )
 
@@ -32,7 +34,9 @@ const (
 
 type textFormat struct{ Options }
 
-func (textFormat) add(entries []entry) []byte { return join(entries) }
+func (textFormat) add(entries []entry) []byte {
+	return slices.Concat(lists.Map(entries, func(e entry) []byte { return e.text })...)
+}
 
 func (t textFormat) end(totals Totals) ([]byte, string) {
 	return []byte(t.paint(bold, totals.summary()) + "\n"), ""

@@ -63,6 +63,18 @@ func (g *Graph) FirstNode(test func(*Node) bool) int {
 	return -1
 }
 
+// HasNode reports whether any node passes a test.
+func (g *Graph) HasNode(test func(*Node) bool) bool { return g.FirstNode(test) >= 0 }
+
+// AllNodes yields the nodes in file order.
+func (g *Graph) AllNodes(yield func(*Node) bool) {
+	for i := range g.nodes {
+		if !yield(g.Node(i)) {
+			return
+		}
+	}
+}
+
 // NearNode returns the index of the node that an unknown id most likely means, or -1.
 func (g *Graph) NearNode(id string) int {
 	if index, known := g.nearIDs[id]; known {

@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"sync"
 
 	"bgltools/analysis"
@@ -16,6 +15,7 @@ import (
 	"bgltools/runtime/host/disk"
 	"bgltools/runtime/loader"
 	"bgltools/schema"
+	"bgltools/schema/words"
 )
 
 // Board is a board that was named, or found in a folder.
@@ -158,10 +158,8 @@ func keysRead(workspace *xref.Workspace, board *schema.Graph) (keys []string) {
 			continue
 		}
 		for _, read := range code.Reading().Reads {
-			if !slices.Contains(keys, read.Text) {
-				keys = append(keys, read.Text)
-			}
+			keys = append(keys, read.Text)
 		}
 	}
-	return keys
+	return words.Distinct(keys)
 }

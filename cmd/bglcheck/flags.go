@@ -8,6 +8,7 @@ import (
 	"bgltools/analysis/batch"
 	"bgltools/analysis/recorded"
 	"bgltools/cmd/internal/cli"
+	"bgltools/schema/lists"
 )
 
 const usage = `Usage: bglcheck [flags] [PATH ...]
@@ -74,9 +75,7 @@ func (s *settings) job() (*batch.Job, error) {
 	case s.diff:
 		job.Mode = batch.Diff
 	}
-	for _, kit := range s.kits {
-		job.Options.Kits = append(job.Options.Kits, cli.Absolute(kit))
-	}
+	job.Options.Kits = lists.Map(s.kits, cli.Absolute)
 	if s.config != "" {
 		job.Options.Config = cli.Absolute(s.config)
 	}

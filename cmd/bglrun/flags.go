@@ -11,6 +11,7 @@ import (
 	"bgltools/runtime/host/disk"
 	"bgltools/runtime/loader"
 	"bgltools/runtime/session"
+	"bgltools/schema/lists"
 )
 
 const usage = `bglrun runs a board. On a terminal it asks for the inputs that --input does not give.
@@ -102,9 +103,7 @@ func (c commandLine) options(stdin io.Reader) (session.Options, error) {
 	if *c.config != "" {
 		options.Config = cli.Absolute(*c.config)
 	}
-	for _, kit := range *c.kits {
-		options.Kits = append(options.Kits, cli.Absolute(kit))
-	}
+	options.Kits = lists.Map(*c.kits, cli.Absolute)
 	for i, argument := range *c.inputs {
 		values, err := readInput(argument, stdin)
 		if err != nil {

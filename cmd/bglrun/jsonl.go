@@ -19,7 +19,7 @@ type printer interface {
 type jsonlPrinter struct{ *screen }
 
 func (p jsonlPrinter) event(e session.Event) {
-	line := value.ObjectOf("event", string(e.Kind), "node", e.ID(), "path", list(e.Path))
+	line := value.ObjectOf("event", string(e.Kind), "node", e.ID(), "path", value.Strings(e.Path))
 	if e.Unmasked != nil && e.Item.Depth > 0 {
 		line.Set("item", float64(e.Item.Index))
 	}
@@ -63,20 +63,26 @@ func (p jsonlPrinter) end(result session.Result) {
 	}
 	stalled := make([]value.Value, len(result.Stalled))
 	for i, stall := range result.Stalled {
-		stalled[i] = value.ObjectOf("node", stall.ID(), "waitingFor", list(stall.WaitingFor))
+		stalled[i] = value.ObjectOf("node", stall.ID(), "waitingFor", value.Strings(stall.WaitingFor))
 	}
 	line.Set("stalled", stalled)
 	p.resultLine(line)
 }
 
 func placeFields(at runtime.Place) *value.Object {
-	return value.ObjectOf("node", at.ID(), "path", list(at.Path), "file", cli.ShortPath(at.Graph.Doc.Location), "line", float64(at.Line()))
+	return value.ObjectOf("node", at.ID(), "path", value.Strings(at.Path), "file", cli.ShortPath(at.Graph.Doc.Location), "line", float64(at.Line()))
 }
 
-func list(names []string) []value.Value {
-	items := make([]value.Value, len(names))
-	for i, name := range names {
-		items[i] = name
+// jsonPrinter prints the values of outputs, and leaves all else to the text format, on standard error.
+type jsonPrinter struct{ textPrinter }
+
+func (p jsonPrinter) event(e session.Event) {
+	switch e.Kind {
+	case session.Output:
+		p.resultLine(e.Values)
+	case session.Visit, session.VisitEnd:
+		p.note(traceLine(p.stderr, e))
+	default:
+		p.textPrinter.event(e)
 	}
-	return items
 }

@@ -9,6 +9,7 @@ import (
 	"bgltools/cmd/internal/cli"
 	"bgltools/runtime/host/disk"
 	"bgltools/runtime/testrun"
+	"bgltools/schema/lists"
 	"bgltools/schema/printable"
 )
 
@@ -30,8 +31,5 @@ func saveTest(ctx context.Context, run *testrun.Captured, name string) (lines []
 	default:
 		lines = strings.Split(strings.ReplaceAll(saved+" It does not pass yet:\n"+verdict.Message(), "\n", "\n  | "), "\n")
 	}
-	for i, line := range lines {
-		lines[i] = printable.Line(line)
-	}
-	return lines, nil
+	return lists.Map(lines, printable.Line), nil
 }

@@ -11,6 +11,7 @@ import (
 	"bgltools/cmd/internal/cli"
 	"bgltools/runtime/host"
 	"bgltools/runtime/serve"
+	"bgltools/schema/lists"
 )
 
 const usage = `Usage: bglserve [flags] PATH ...
@@ -51,17 +52,10 @@ func newCommandLine() *commandLine {
 	}
 }
 
-func absolute(paths []string) (all []string) {
-	for _, path := range paths {
-		all = append(all, cli.Absolute(path))
-	}
-	return all
-}
-
-func (c *commandLine) paths() []string { return absolute(c.flags.Args()) }
+func (c *commandLine) paths() []string { return lists.Map(c.flags.Args(), cli.Absolute) }
 
 func (c *commandLine) checking() analysis.Options {
-	options := analysis.Options{Kits: absolute(*c.kits)}
+	options := analysis.Options{Kits: lists.Map(*c.kits, cli.Absolute)}
 	if *c.config != "" {
 		options.Config = cli.Absolute(*c.config)
 	}

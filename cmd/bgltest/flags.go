@@ -12,6 +12,7 @@ import (
 	"bgltools/runtime/host"
 	"bgltools/runtime/host/disk"
 	"bgltools/runtime/testrun"
+	"bgltools/schema/lists"
 	"bgltools/schema/testfile"
 )
 
@@ -82,12 +83,9 @@ func (c commandLine) job() (suite.Job, error) {
 	return job, nil
 }
 
-func (c commandLine) paths() (paths []string) {
-	for _, path := range c.flags.Args() {
-		paths = append(paths, cli.Absolute(path))
-	}
-	if paths == nil {
+func (c commandLine) paths() []string {
+	if c.flags.NArg() == 0 {
 		return []string{cli.Absolute(".")}
 	}
-	return paths
+	return lists.Map(c.flags.Args(), cli.Absolute)
 }

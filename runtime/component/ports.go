@@ -1,6 +1,7 @@
 package component
 
 import (
+	"cmp"
 	"slices"
 
 	"bgltools/schema"
@@ -155,10 +156,8 @@ func Declared(portSchema *jsontree.Node) []Port {
 	ports := make([]Port, len(properties))
 	for i := range properties {
 		property := &properties[i]
-		ports[i] = Port{Name: property.Key, Type: TypesOf(property), Schema: property}
-		if ports[i].Doc = property.Get("description").Str(); ports[i].Doc == "" {
-			ports[i].Doc = property.Get("title").Str()
-		}
+		doc := cmp.Or(property.Get("description").Str(), property.Get("title").Str())
+		ports[i] = Port{Name: property.Key, Doc: doc, Type: TypesOf(property), Schema: property}
 	}
 	return ports
 }

@@ -55,11 +55,7 @@ func (f *Frame) Waiting() *value.Object {
 	for _, node := range f.nodes {
 		held := value.NewObject(0)
 		if len(node.Lacks) > 0 {
-			lacks := make([]value.Value, len(node.Lacks))
-			for i, port := range node.Lacks {
-				lacks[i] = port
-			}
-			held.Set("lacks", lacks)
+			held.Set("lacks", value.Strings(node.Lacks))
 		}
 		if node.Queues.Len() > 0 {
 			held.Set("queues", node.Queues)

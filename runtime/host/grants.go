@@ -93,30 +93,42 @@ func (g *grants) covers(e endpoint) bool {
 	return g.answers[e] || g.answers[endpoint{name: e.name}]
 }
 
-// request reports whether e is granted, and asks the user if that is still open.
-func (g *grants) request(ctx context.Context, e endpoint) (bool, error) {
+// require returns nil if e is granted, and otherwise an error that ends the run. It asks the user if that is still open.
+func (g *grants) require(ctx context.Context, e endpoint, refusal *Refusal) error {
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
 	everyPort := endpoint{name: e.name}
-	if _, answered := g.answers[everyPort]; answered || g.ask == nil || g.covers(e) {
-		return g.covers(e), nil
+	if _, answered := g.answers[everyPort]; !answered && g.ask != nil && !g.covers(e) {
+		granted, err := g.ask(ctx, e.name)
+		if err != nil {
+			return &component.Fatal{Err: fmt.Errorf("asking about the host %s: %w", e.name, err)}
+		}
+		g.answers[everyPort] = granted
 	}
-	granted, err := g.ask(ctx, e.name)
-	if err != nil {
-		return false, fmt.Errorf("asking about the host %s: %w", e.name, err)
+	if !g.covers(e) {
+		return &component.Fatal{Err: refusal}
 	}
-	g.answers[everyPort] = granted
-	return granted, nil
+	return nil
 }
 
-// require returns nil if e is granted, and otherwise an error that ends the run.
-func (g *grants) require(ctx context.Context, e endpoint, refusal *Refusal) error {
-	granted, err := g.request(ctx, e)
-	switch {
-	case granted:
-		return nil
-	case err != nil:
-		return &component.Fatal{Err: err}
-	}
-	return &component.Fatal{Err: refusal}
+// Grant is a kind of thing that the user can allow.
+type Grant uint8
+
+const (
+	// ReadSecret lets boards read a secret.
+	ReadSecret Grant = iota
+	// ReachHost lets boards send requests to a host that is not public.
+	ReachHost
+	// TrustHost lets a host's boards run in a run that holds a secret.
+	TrustHost
+)
+
+// Refusal is the error for something that the user has not granted. How to grant it is for each program to say.
+type Refusal struct {
+	Grant Grant
+	// Name is that of the secret, or the host in the form that a grant takes.
+	Name   string
+	reason string
 }
+
+func (r *Refusal) Error() string { return r.reason }

@@ -28,18 +28,18 @@ type Config struct {
 	// Mistakes are what is wrong in the file. The other fields hold what could be read in spite of them.
 	Mistakes []Mistake
 
-	// Kits are absolute paths.
-	Kits    []string
-	Types   []string
-	Replace Replacements
+	// Kits are absolute paths, and KitSources the strings that give them.
+	Kits       []string
+	KitSources []*jsontree.Node
+	Types      []string
+	Replace    Replacements
 	// Concurrency is 0 if it is not given.
 	Concurrency int
 	// Rules holds "off", "info", "warning" or "error" by rule name. Only the checker can tell whether a name is known.
 	Rules  map[string]string
 	Ignore []Ignore
 
-	exclude  []string
-	kitSpans []jsontree.Span // of Kits
+	exclude []string
 }
 
 // Ignore silences the findings that match all of its fields that are set.
@@ -76,7 +76,7 @@ func ReadConfig(files Files, path string) (*Config, error) {
 	for _, syntax := range doc.Errors {
 		c.Mistakes = append(c.Mistakes, Mistake{syntax.Span, syntax.Message})
 	}
-	for _, fault := range schema.ValidateConfig(doc.Root) {
+	for _, fault := range schema.ConfigSchema().Validate(doc.Root) {
 		c.Mistakes = append(c.Mistakes, Mistake{fault.Span(), fault.Message})
 	}
 	if given := doc.Root.Get("concurrency"); given.Is(jsontree.Number) {
@@ -110,7 +110,7 @@ func (c *Config) addKit(kit *jsontree.Node) {
 	if IsRemote(kit.Str()) {
 		c.Mistakes = append(c.Mistakes, Mistake{kit.Span(), "a kit cannot be a URL: download it with bglget --kit, which lists its file here"})
 	} else if kit.Str() != "" {
-		c.Kits, c.kitSpans = append(c.Kits, c.path(kit.Text)), append(c.kitSpans, kit.Span())
+		c.Kits, c.KitSources = append(c.Kits, c.path(kit.Text)), append(c.KitSources, kit)
 	}
 }
 
@@ -212,6 +212,14 @@ func Relative(folder, path string) string {
 		return relative
 	}
 	return ""
+}
+
+// PathFrom returns a path as a file in folder would write it: relative if it can be, and with slashes.
+func PathFrom(folder, path string) string {
+	if relative, err := filepath.Rel(folder, path); err == nil {
+		path = relative
+	}
+	return filepath.ToSlash(path)
 }
 
 // Matches reports whether a pattern, relative to the config's folder, names an absolute path or a folder above it.

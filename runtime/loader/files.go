@@ -28,18 +28,24 @@ func Text(content []byte) (text string, err error) {
 	return unsafe.String(unsafe.SliceData(content), len(content)), err
 }
 
-// Cached returns Files that open each path once. They are safe for concurrent use.
-func Cached(files Files) Files { return &cache{Files: files} }
+// WithOpener returns files that are listed as before, and opened by open.
+func WithOpener(files Files, open Opener) Files { return &reopened{files, open} }
 
-type cache struct {
+type reopened struct {
 	Files
-	opened sync.Map // path to func() (*schema.Document, error)
+	open Opener
 }
 
-func (c *cache) Open(path string) (*schema.Document, error) {
-	open, ok := c.opened.Load(path)
-	if !ok {
-		open, _ = c.opened.LoadOrStore(path, sync.OnceValues(func() (*schema.Document, error) { return c.Files.Open(path) }))
-	}
-	return open.(func() (*schema.Document, error))()
+func (r *reopened) Open(path string) (*schema.Document, error) { return r.open(path) }
+
+// Cached returns Files that open each path once. They are safe for concurrent use.
+func Cached(files Files) Files {
+	var opened sync.Map // path to func() (*schema.Document, error)
+	return WithOpener(files, func(path string) (*schema.Document, error) {
+		open, ok := opened.Load(path)
+		if !ok {
+			open, _ = opened.LoadOrStore(path, sync.OnceValues(func() (*schema.Document, error) { return files.Open(path) }))
+		}
+		return open.(func() (*schema.Document, error))()
+	})
 }

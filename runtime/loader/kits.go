@@ -26,7 +26,7 @@ func (c *Config) AddKits(files Files, kits Kits) []Mistake {
 	var mistakes []Mistake
 	for i, path := range c.Kits {
 		if err := kits.add(files, path); err != nil {
-			mistakes = append(mistakes, Mistake{c.kitSpans[i], err.Error()})
+			mistakes = append(mistakes, Mistake{c.KitSources[i].Span(), err.Error()})
 		}
 	}
 	return mistakes

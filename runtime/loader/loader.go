@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"bgltools/schema"
+	"bgltools/schema/testfile"
 	"bgltools/schema/words"
 )
 
@@ -157,4 +158,32 @@ func (l lookup) runnable(graph *schema.Graph, name string) (*schema.Graph, error
 		return nil, &ReferenceError{NotABoard, name + ` is not a board: it needs the lists "nodes" and "edges"`, nil}
 	}
 	return graph, nil
+}
+
+// CapabilityKey tells whether an object of that "kind" is a board capability, and which of its members then gives the board.
+// has reports whether a member is there and is not null. The key is "" for a capability that gives no board.
+func CapabilityKey(kind string, has func(key string) bool) (key string, isCapability bool) {
+	if kind != "board" {
+		return "", false
+	}
+	for _, key := range [...]string{"board", "url", "path"} {
+		if has(key) {
+			return key, true
+		}
+	}
+	return "", true
+}
+
+// TestedBoard returns the file that a test file's "board" names, and the fragment after it. The name of a file or a folder may hold a "#" too.
+func TestedBoard(files Files, file *testfile.File) (path, fragment string) {
+	written := file.Board.Str()
+	if strings.Contains(written, "#") {
+		for end := len(written); end > 0; end = strings.LastIndexByte(written[:end], '#') {
+			if _, err := files.Open(file.Path(written[:end])); !errors.Is(err, fs.ErrNotExist) {
+				return file.Path(written[:end]), strings.TrimPrefix(written[end:], "#")
+			}
+		}
+	}
+	written, fragment, _ = strings.Cut(written, "#")
+	return file.Path(written), fragment
 }

@@ -11,6 +11,7 @@ import (
 	"bgltools/runtime/host/mask"
 	"bgltools/runtime/prompt"
 	"bgltools/runtime/takes"
+	"bgltools/schema"
 	"bgltools/schema/value"
 )
 
@@ -84,7 +85,7 @@ func (s *Session) ask(ctx context.Context, at runtime.Place, wanted *value.Objec
 
 // invocation returns what the board takes in invoke mode, and the place of its first input. wanted is nil if it takes nothing.
 func (s *Session) invocation() (at runtime.Place, wanted *value.Object) {
-	inputs := takes.ReachableInputs(s.board, runtime.EntryPoints(s.board).For(s.options.Start))
+	inputs := takes.Reachable(s.board, runtime.EntryPoints(s.board).For(s.options.Start), "input")
 	if s.options.Tool {
 		inputs = runtime.EntryInputs(s.board, s.options.Start)
 	}
@@ -127,3 +128,12 @@ func (s *Session) collect(ctx context.Context, at runtime.Place, wanted *value.O
 	}
 	return s.ask(ctx, at, wanted)
 }
+
+// Offer is that of runtime.Runner, for a run from that label. A module's describe gets no network and no secrets.
+func (l *Loaded) Offer(ctx context.Context, label string, inputs []*schema.Node, reads []string) (*value.Object, error) {
+	runner := runtime.Runner{Start: label, Files: l.files, Components: l.components, Kits: l.kits, Replace: l.config.Replace}
+	return runner.Offer(ctx, l.Board, inputs, reads)
+}
+
+// Offer returns the schema of what a stranger may answer, for takes.CheckOffered.
+func (f Form) Offer() *value.Object { return f.session.runner.OfferQuestion(f.asker, f.wanted) }

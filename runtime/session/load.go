@@ -94,15 +94,11 @@ func (l *Loaded) settings(outside *host.Host, options Options) map[string]string
 // migrations returns what lets the older recordings of these components answer their requests.
 func migrations(components *component.Registry, config *loader.Config) (all []har.Migrate) {
 	for _, definition := range components.All() {
-		if definition.Migrate == nil {
-			continue
+		if definition.Migrate != nil {
+			all = append(all, func(sent component.Post, isRecorded bool) []component.Post {
+				return definition.Migrate(sent, isRecorded, config.Setting)
+			})
 		}
-		all = append(all, func(sent har.Request, isRecorded bool) (forms []har.Request) {
-			for _, form := range definition.Migrate(component.Post(sent), isRecorded, config.Setting) {
-				forms = append(forms, har.Request(form))
-			}
-			return forms
-		})
 	}
 	return all
 }

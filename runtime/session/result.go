@@ -6,6 +6,7 @@ import (
 
 	"bgltools/runtime"
 	"bgltools/schema"
+	"bgltools/schema/lists"
 	"bgltools/schema/printable"
 )
 
@@ -51,11 +52,7 @@ func (s *Session) finish(end runtime.End) Result {
 
 func (s *Session) maskEnd(end runtime.End) runtime.End {
 	end.Message = printable.Cut(s.MaskText(end.Message), longestMessage)
-	for _, places := range [][]runtime.Place{end.Trace, end.Loop} {
-		for i, at := range places {
-			places[i] = s.MaskPlace(at)
-		}
-	}
+	end.Trace, end.Loop = lists.Map(end.Trace, s.MaskPlace), lists.Map(end.Loop, s.MaskPlace)
 	for _, waits := range end.Explanations {
 		for i := range waits {
 			wait := &waits[i]
@@ -63,10 +60,7 @@ func (s *Session) maskEnd(end runtime.End) runtime.End {
 			if wait.Source.Node != nil {
 				wait.Source = s.MaskPlace(wait.Source)
 			}
-			wait.Gave = slices.Clone(wait.Gave)
-			for j, port := range wait.Gave { // A script may name a port after any value.
-				wait.Gave[j] = s.MaskText(port)
-			}
+			wait.Gave = lists.Map(wait.Gave, s.MaskText) // A script may name a port after any value.
 		}
 	}
 	for i := range end.Leftovers {

@@ -44,12 +44,7 @@ func Invocation(graph *schema.Graph, inputs []*schema.Node) (wanted *value.Objec
 	return wanted, open
 }
 
-// ReachableInputs returns the input nodes that wires lead to from those entry points, nearest first.
-func ReachableInputs(graph *schema.Graph, entries []int) []*schema.Node {
-	return Reachable(graph, entries, "input")
-}
-
-// Reachable is ReachableInputs for nodes of any type.
+// Reachable returns the nodes of a type that wires lead to from those entry points, nearest first.
 func Reachable(graph *schema.Graph, entries []int, nodeType string) (nodes []*schema.Node) {
 	seen := make([]bool, len(graph.Nodes))
 	for pending := slices.Clone(entries); len(pending) > 0; pending = pending[1:] {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"bgltools/schema/lists"
 	"bgltools/schema/value"
 )
 
@@ -28,10 +29,7 @@ func narrowing(before, now *value.Object, subject string) string {
 		return ""
 	}
 	for _, was := range alternatives(before) {
-		var reasons []string
-		for _, is := range alternatives(now) {
-			reasons = append(reasons, narrowingOfOne(was, is, subject))
-		}
+		reasons := lists.Map(alternatives(now), func(is *value.Object) string { return narrowingOfOne(was, is, subject) })
 		if !slices.Contains(reasons, "") {
 			return reasons[0]
 		}

@@ -10,8 +10,10 @@ import (
 	"bgltools/runtime"
 	"bgltools/runtime/host/apikey"
 	"bgltools/runtime/host/har"
+	"bgltools/runtime/loader"
 	"bgltools/runtime/session"
 	"bgltools/schema/jsontree"
+	"bgltools/schema/lists"
 	"bgltools/schema/testfile"
 	"bgltools/schema/value"
 	"bgltools/schema/words"
@@ -49,10 +51,7 @@ func (v *Verdict) Passed() bool { return len(v.Failures) == 0 }
 
 // Message gives all the failures, one below the other.
 func (v *Verdict) Message() string {
-	messages := make([]string, len(v.Failures))
-	for i, failure := range v.Failures {
-		messages[i] = failure.Message
-	}
+	messages := lists.Map(v.Failures, func(failure Failure) string { return failure.Message })
 	return strings.Join(messages, "\n")
 }
 
@@ -154,10 +153,10 @@ func (c *Case) judgeVisits(v *Verdict) {
 
 // fileName names a board's file as the test file would.
 func (c *Case) fileName(location string) string {
-	if relative, err := filepath.Rel(filepath.Dir(c.file.Doc.Location), location); err == nil {
-		return filepath.ToSlash(relative)
+	if loader.IsRemote(location) {
+		return location
 	}
-	return location
+	return loader.PathFrom(filepath.Dir(c.file.Doc.Location), location)
 }
 
 // sendable returns a message with no API key, and in the valid UTF-8 that the protocol between processes needs.

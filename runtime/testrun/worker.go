@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"bgltools/runtime"
@@ -55,7 +56,9 @@ type Worker struct {
 	// Advise is that of session.Options.
 	Advise func(error) string
 
-	files      workerFiles
+	// given holds the texts that the parent gave, which stand in for those on disk.
+	given      map[string]*schema.Document
+	disk       loader.Files
 	tests      map[string]*testfile.File
 	recordings map[recordingUse]*har.Recording
 }
@@ -74,7 +77,15 @@ func (w *Worker) Do(ctx context.Context, parent *worker.Parent, batch *Batch) *R
 		parent.Retire()
 		return reply
 	}
-	files, started := &trackedFiles{Files: w.files}, time.Now()
+	var opened sync.Map // A path counts even if it is looked for in vain.
+	files := loader.WithOpener(w.disk, func(path string) (*schema.Document, error) {
+		opened.LoadOrStore(path, true)
+		if doc := w.given[path]; doc != nil {
+			return doc, nil
+		}
+		return w.disk.Open(path)
+	})
+	started := time.Now()
 	for _, index := range batch.Cases {
 		verdict, spent := w.run(ctx, files, file, &file.Cases[index], batch)
 		reply.Verdicts = append(reply.Verdicts, verdict)
@@ -85,7 +96,9 @@ func (w *Worker) Do(ctx context.Context, parent *worker.Parent, batch *Batch) *R
 			break
 		}
 	}
-	reply.Read = files.paths()
+	for path := range opened.Range {
+		reply.Read = append(reply.Read, path.(string))
+	}
 	return reply
 }
 
@@ -95,10 +108,10 @@ func (w *Worker) open(ctx context.Context, parent *worker.Parent, path string) (
 		if err := parent.Ask(ctx, methodTexts, nil, &texts); err != nil {
 			return nil, err
 		}
-		w.files = workerFiles{Files: loader.Cached(disk.Files{}), given: map[string]*schema.Document{}}
+		w.disk, w.given = loader.Cached(disk.Files{}), map[string]*schema.Document{}
 		w.tests, w.recordings = map[string]*testfile.File{}, map[recordingUse]*har.Recording{}
 		for path, text := range texts {
-			w.files.given[path] = schema.Parse(path, text)
+			w.given[path] = schema.Parse(path, text)
 		}
 	}
 	if w.tests[path] == nil {
@@ -106,8 +119,8 @@ func (w *Worker) open(ctx context.Context, parent *worker.Parent, path string) (
 		if err := parent.Ask(ctx, methodTestFile, nil, &text); err != nil {
 			return nil, err
 		}
-		w.files.given[path] = schema.Parse(path, text)
-		w.tests[path] = testfile.Read(w.files.given[path])
+		w.given[path] = schema.Parse(path, text)
+		w.tests[path] = testfile.Read(w.given[path])
 	}
 	return w.tests[path], nil
 }

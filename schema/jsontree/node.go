@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"bgltools/schema/lists"
 	"bgltools/schema/value"
 )
 
@@ -36,6 +37,9 @@ type Span struct{ Start, End int }
 
 // Touches reports whether a cursor at offset is within the span or at either end.
 func (s Span) Touches(offset int) bool { return s.Start <= offset && offset <= s.End }
+
+// Meets reports whether two spans overlap, or one ends where the other starts.
+func (s Span) Meets(other Span) bool { return s.Start <= other.End && other.Start <= s.End }
 
 // Node is a JSON value. An object's members are its children, each with its Key.
 // Methods that look something up accept a nil node, so calls can be chained.
@@ -91,6 +95,11 @@ func (n *Node) Members() []Node {
 		return nil
 	}
 	return n.Children
+}
+
+// Keys returns the keys of an object's members, as they are written.
+func (n *Node) Keys() []string {
+	return lists.Map(n.Members(), func(member Node) string { return member.Key })
 }
 
 // Items returns the children of an array, and nothing for any other node.

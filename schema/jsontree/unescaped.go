@@ -102,8 +102,7 @@ func Escape(raw string) string {
 			_, size = escapeAt(raw[i:])
 		}
 		if c := raw[i]; size == 1 && (c == '\\' || c == '"' || c < ' ') {
-			quoted := value.JSON(raw[i : i+1])
-			out.WriteString(quoted[1 : len(quoted)-1])
+			out.WriteString(value.Escaped(raw[i : i+1]))
 		} else {
 			out.WriteString(raw[i : i+size])
 		}

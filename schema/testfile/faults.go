@@ -10,7 +10,7 @@ import (
 
 // Faults returns what is wrong with the file's values, whatever its board holds. Syntax errors are in Doc.
 func (f *File) Faults() []schema.Fault {
-	found := faults(schema.ValidateTests(f.Doc.Root))
+	found := faults(schema.TestsSchema().Validate(f.Doc.Root))
 	for _, repeat := range f.Doc.Root.Repeats() {
 		found.add(repeat.Later, "%.80q is given twice in this object, so the first would be lost: make them one", repeat.Later.Key)
 	}

@@ -25,6 +25,12 @@ func Text(v Value) string {
 	return JSON(v)
 }
 
+// Escaped returns a text as it stands between the quotes of a JSON string.
+func Escaped(text string) string {
+	quoted := JSON(text)
+	return quoted[1 : len(quoted)-1]
+}
+
 // FormatNumber returns a finite number as JavaScript prints it.
 func FormatNumber(n float64) string { return string(appendNumber(nil, n)) }
 

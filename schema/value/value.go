@@ -4,11 +4,20 @@
 // A value is never changed once it has been shared, so sharing needs no copy.
 package value
 
-import "slices"
+import (
+	"slices"
+
+	"bgltools/schema/lists"
+)
 
 // Value is nil (JSON null), bool, float64, string, []Value or *Object.
 // A string is UTF-8, but may hold a lone surrogate in its three-byte form.
 type Value = any
+
+// Strings returns texts as an array.
+func Strings(texts []string) []Value {
+	return lists.Map(texts, func(text string) Value { return text })
+}
 
 // Empty reports whether v is null, false, 0 or "".
 func Empty(v Value) bool {
@@ -59,11 +68,7 @@ func Equal(a, b Value) bool {
 func Plain(v Value) any {
 	switch v := v.(type) {
 	case []Value:
-		items := make([]any, len(v))
-		for i, item := range v {
-			items[i] = Plain(item)
-		}
-		return items
+		return lists.Map(v, Plain)
 	case *Object:
 		members := make(map[string]any, v.Len())
 		for key, member := range v.All() {

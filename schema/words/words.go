@@ -3,19 +3,19 @@ package words
 
 import (
 	"fmt"
-	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"bgltools/schema/lists"
+	"bgltools/schema/printable"
 )
 
 // QuotedList returns names for a message, in quotes, and cut short if there are many.
 func QuotedList(names []string) string {
 	const most = 10
-	quoted := make([]string, min(len(names), most))
-	for i := range quoted {
-		quoted[i] = fmt.Sprintf("%q", names[i])
-	}
+	quoted := lists.Map(names[:min(len(names), most)], strconv.Quote)
 	if len(names) > most {
 		quoted = append(quoted, fmt.Sprintf("and %d more", len(names)-most))
 	}
@@ -23,12 +23,9 @@ func QuotedList(names []string) string {
 }
 
 // Series returns items as in "a, b and c", with conjunction before the last. It gives each of the first few as show does, and counts the rest.
-func Series(items []string, conjunction string, show func(string) string) string {
+func Series[T any](items []T, conjunction string, show func(T) string) string {
 	const most = 5
-	shown := make([]string, 0, most+1)
-	for _, item := range items[:min(len(items), most+1)] {
-		shown = append(shown, show(item))
-	}
+	shown := lists.Map(items[:min(len(items), most+1)], show)
 	if len(items) > len(shown) {
 		shown[most] = fmt.Sprintf("%d more", len(items)-most)
 	}
@@ -53,12 +50,7 @@ func Count(count int, noun string) string {
 
 // Distinct keeps the first of each name, in place.
 func Distinct(names []string) []string {
-	seen := make(map[string]bool, len(names))
-	return slices.DeleteFunc(names, func(name string) bool {
-		repeated := seen[name]
-		seen[name] = true
-		return repeated
-	})
+	return lists.Distinct(names, func(name string) string { return name })
 }
 
 // HasWord reports whether code holds a name that is not part of a longer one.
@@ -75,4 +67,17 @@ func HasWord(code, name string) bool {
 		}
 	}
 	return false
+}
+
+// Titled returns a node's name with its title, if it has one, and any other notes, as in `"ask-2f1c" (Ask the user)`.
+// It cuts a long title short, so the caller masks that first.
+func Titled(name, title string, notes ...string) string {
+	const longestTitle = 40
+	if title != "" {
+		notes = append([]string{printable.Line(printable.Cut(title, longestTitle))}, notes...)
+	}
+	if len(notes) == 0 {
+		return name
+	}
+	return name + " (" + strings.Join(notes, ", ") + ")"
 }

@@ -10,6 +10,7 @@ import (
 
 	"bgltools/analysis/boardtests/suite"
 	"bgltools/analysis/report"
+	"bgltools/runtime/loader"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/words"
@@ -50,12 +51,7 @@ func New(format string, out io.Writer, options Options) Printer {
 }
 
 // Name returns a path from Folder.
-func (o Options) Name(path string) string {
-	if relative, err := filepath.Rel(o.Folder, path); err == nil {
-		return filepath.ToSlash(relative)
-	}
-	return path
-}
+func (o Options) Name(path string) string { return loader.PathFrom(o.Folder, path) }
 
 // Shorten takes Folder off the paths in a message.
 func (o Options) Shorten(message string) string {

@@ -39,20 +39,11 @@ func KeepEntries(path string, used map[int]bool) (dropped int, err error) {
 		if err != nil {
 			return "", err
 		}
-		var edits []edit.Edit
+		unused := map[*jsontree.Node]bool{}
 		for i := range list.Children {
-			if used[i+1] {
-				continue
-			}
-			removal := edit.Remove(text, list, &list.Children[i])
-			if isLeading := len(edits) == i; isLeading { // With no entry left before it, it takes the comma after it.
-				removal.Span = list.Children[i].Span()
-				if i+1 < len(list.Children) {
-					removal.Span.End = list.Children[i+1].Span().Start
-				}
-			}
-			edits = append(edits, removal)
+			unused[&list.Children[i]] = !used[i+1]
 		}
+		edits := edit.RemoveAll(text, list, func(entry *jsontree.Node) bool { return unused[entry] })
 		dropped = len(edits)
 		return edit.Apply(text, edits), nil
 	})

@@ -6,6 +6,7 @@ import (
 
 	"bgltools/runtime/loader"
 	"bgltools/schema"
+	"bgltools/schema/lists"
 )
 
 // Coverage adds up the visits in each file that was tested or called, kits aside.
@@ -70,11 +71,8 @@ func (c *Coverage) of(doc *schema.Document) *FileCoverage {
 }
 
 // Files returns the files in order of path.
-func (c *Coverage) Files() (files []*FileCoverage) {
-	for _, path := range slices.Sorted(maps.Keys(c.files)) {
-		files = append(files, c.files[path])
-	}
-	return files
+func (c *Coverage) Files() []*FileCoverage {
+	return lists.Map(slices.Sorted(maps.Keys(c.files)), func(path string) *FileCoverage { return c.files[path] })
 }
 
 // Nodes lists the nodes that can run, in the order in which they are written.

@@ -7,16 +7,11 @@ import (
 
 	"bgltools/analysis/project"
 	"bgltools/schema"
+	"bgltools/schema/words"
 )
 
 // Find returns the test files that absolute paths stand for, each once: a file itself, and those in and below a folder.
 func Find(finder project.Finder, paths []string) (found []string, err error) {
-	seen := map[string]bool{}
-	add := func(path string) {
-		if !seen[path] {
-			seen[path], found = true, append(found, path)
-		}
-	}
 	for _, path := range paths {
 		switch info, statErr := os.Stat(path); {
 		case statErr != nil:
@@ -26,14 +21,14 @@ func Find(finder project.Finder, paths []string) (found []string, err error) {
 				if listErr != nil {
 					err = errors.Join(err, fmt.Errorf("cannot list the folder %s: %w", candidate, listErr))
 				} else if schema.HasTestName(candidate) {
-					add(candidate)
+					found = append(found, candidate)
 				}
 			}
 		case schema.HasTestName(path):
-			add(path)
+			found = append(found, path)
 		default:
 			err = errors.Join(err, fmt.Errorf("%s is not a test file: the name of one ends in %s", path, schema.TestSuffix))
 		}
 	}
-	return found, err
+	return words.Distinct(found), err
 }

@@ -63,18 +63,12 @@ func Prune(outcome *Outcome) (prunings []Pruning) {
 		if other := slices.IndexFunc(tests, needsIt); other >= 0 {
 			p.KeptFor = tests[other]
 		} else if _, err := os.Stat(path); err == nil {
-			p.drop(used[path])
+			if p.Dropped, err = save.KeepEntries(p.Path, used[path]); err != nil {
+				p.Err = fmt.Errorf("cannot prune %s: %w", p.Path, err)
+			}
 		}
 	}
 	return prunings
-}
-
-func (p *Pruning) drop(used map[int]bool) {
-	var err error
-	p.Dropped, err = save.KeepEntries(p.Path, used)
-	if err != nil {
-		p.Err = fmt.Errorf("cannot prune %s: %w", p.Path, err)
-	}
 }
 
 // testFilesIn passes over the folders that cannot be listed.

@@ -1,6 +1,7 @@
 package complete
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -57,7 +58,7 @@ func literal(v value.Value) choice {
 func (c *choice) labelled() Item {
 	item := Item{
 		Label: markup.Label(c.name), Detail: markup.Label(c.detail), Title: markup.Label(c.title), Kind: c.kind, Deprecated: c.deprecated,
-		Filter: escaped(c.name),
+		Filter: value.Escaped(c.name),
 	}
 	if c.doc != nil {
 		item.Doc = c.doc()
@@ -70,15 +71,12 @@ func (c *choice) labelled() Item {
 func (c *choice) item(s *slot, typed string) Item {
 	item := c.labelled()
 	if fromTitle, found := c.titleFrom(typed); found {
-		item.Filter = escaped(fromTitle)
+		item.Filter = value.Escaped(fromTitle)
 	}
 	if s.commaAt >= 0 && s.commaAt < s.content().Start {
 		item.Also = []edit.Edit{{Span: jsontree.Span{Start: s.commaAt, End: s.commaAt}, Text: ","}}
 	}
-	template := c.json
-	if template == "" {
-		template = value.JSON(c.name)
-	}
+	template := cmp.Or(c.json, value.JSON(c.name))
 	if s.isKey && !s.hasColon && c.keyValue != "" {
 		template += ": " + c.keyValue
 	}
@@ -116,12 +114,6 @@ func (c *choice) titleFrom(typed string) (string, bool) {
 		}
 	}
 	return "", false
-}
-
-// escaped returns a text as it stands between a string's quotes.
-func escaped(text string) string {
-	quoted := value.JSON(text)
-	return quoted[1 : len(quoted)-1]
 }
 
 func takeStops(template string) (text string, stops []jsontree.Span) {

@@ -18,6 +18,7 @@ import (
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/shape"
+	"bgltools/schema/value"
 )
 
 // codeRequest is a place within a script, an expression or a template. Its offsets are in the string's Text.
@@ -234,6 +235,6 @@ func (r *codeRequest) item(c *choice) Item {
 		}
 	}
 	item.Edit.Span = r.InFile(r.word)
-	item.Edit.Text, item.Stops = takeStops(strings.NewReplacer(escaped(stopStart), stopStart, escaped(stopEnd), stopEnd).Replace(escaped(text)))
+	item.Edit.Text, item.Stops = takeStops(strings.NewReplacer(value.Escaped(stopStart), stopStart, value.Escaped(stopEnd), stopEnd).Replace(value.Escaped(text)))
 	return item
 }

@@ -15,6 +15,7 @@ import (
 	"bgltools/runtime/loader"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
+	"bgltools/schema/lists"
 )
 
 // maxItems is the most choices in one list. Of more, those that best fit what is typed are given.
@@ -155,14 +156,10 @@ func mendedPlace(resolver *sema.Resolver, doc *schema.Document, s *slot) cursor.
 
 // usable keeps the first choice of each name, and after a quote only strings. It sorts them by rank.
 func usable(choices []choice, quoted bool) []choice {
-	seen := map[string]bool{"": true, blank: true}
 	choices = slices.DeleteFunc(choices, func(c choice) bool {
-		if seen[c.name] || quoted && c.json != "" && !strings.HasPrefix(c.json, `"`) {
-			return true
-		}
-		seen[c.name] = true
-		return false
+		return c.name == "" || c.name == blank || quoted && c.json != "" && !strings.HasPrefix(c.json, `"`)
 	})
+	choices = lists.Distinct(choices, func(c choice) string { return c.name })
 	slices.SortStableFunc(choices, func(a, b choice) int { return int(a.rank) - int(b.rank) })
 	return choices
 }

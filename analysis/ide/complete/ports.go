@@ -8,6 +8,7 @@ import (
 	"bgltools/analysis/sema"
 	"bgltools/runtime/component"
 	"bgltools/schema"
+	"bgltools/schema/lists"
 )
 
 func (r *request) wirePorts() []choice {
@@ -169,10 +170,7 @@ func valuesOfPort(port *component.Port) []choice {
 	if port == nil {
 		return nil
 	}
-	var choices []choice
-	for _, v := range hover.Choices(port) {
-		choices = append(choices, literal(v))
-	}
+	choices := lists.Map(hover.Choices(port), literal)
 	if port.Type&component.Boolean != 0 {
 		choices = append(choices, literal(true), literal(false))
 	}

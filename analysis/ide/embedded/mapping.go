@@ -9,6 +9,7 @@ import (
 
 	"bgltools/analysis/edit"
 	"bgltools/schema/jsontree"
+	"bgltools/schema/lists"
 	"bgltools/schema/value"
 )
 
@@ -128,12 +129,7 @@ func (m *Mapping) Replace(text string) edit.Edit {
 }
 
 func (m *Mapping) escape(text string) string {
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		quoted := value.JSON(line)
-		lines[i] = quoted[1 : len(quoted)-1]
-	}
-	return strings.Join(lines, m.lineBreak)
+	return strings.Join(lists.Map(strings.Split(text, "\n"), value.Escaped), m.lineBreak)
 }
 
 // Unescape returns what a document shows for text that was written to go between a string's quotes.

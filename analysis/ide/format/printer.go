@@ -228,7 +228,7 @@ func (p *printer) set(end int, spacing string) {
 	if kept := strings.LastIndexAny(written, "\r\n") + 1; kept == strings.LastIndexAny(spacing, "\r\n")+1 && written[:kept] == spacing[:kept] {
 		span.Start, spacing = span.Start+kept, spacing[kept:]
 	}
-	if span.Start <= p.within.End && span.End >= p.within.Start {
+	if span.Meets(p.within) {
 		p.edits = append(p.edits, edit.Edit{Span: span, Text: spacing})
 	}
 }

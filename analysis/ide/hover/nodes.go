@@ -8,6 +8,7 @@ import (
 	"bgltools/analysis/ide/markup"
 	"bgltools/analysis/sema"
 	"bgltools/schema"
+	"bgltools/schema/lists"
 )
 
 // Node says why the node at index is an entry point, or what it waits for and who feeds it.
@@ -88,10 +89,7 @@ func unawaited(g *sema.Graph, node *sema.Node, edge *schema.Edge) markup.Phrase 
 
 func sources(g *sema.Graph, edges []*schema.Edge) markup.Phrase {
 	const mostSources = 5
-	var named []markup.Phrase
-	for _, edge := range edges[:min(len(edges), mostSources)] {
-		named = append(named, source(g, edge))
-	}
+	named := lists.Map(edges[:min(len(edges), mostSources)], func(edge *schema.Edge) markup.Phrase { return source(g, edge) })
 	if len(edges) > mostSources {
 		named = append(named, markup.Own(fmt.Sprintf("%d more", len(edges)-mostSources)))
 	}

@@ -26,10 +26,7 @@ func portPage(port *component.Port, owner markup.Phrase) markup.Page {
 // Choices returns the values that a port's component or schema lists.
 func Choices(port *component.Port) []value.Value {
 	choices, _ := port.Schema.Get("enum").Value().([]value.Value)
-	for _, choice := range port.Choices {
-		choices = append(choices, choice)
-	}
-	return choices
+	return append(choices, value.Strings(port.Choices)...)
 }
 
 // Type gives a port's type in words.

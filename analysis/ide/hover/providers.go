@@ -27,7 +27,7 @@ func Component(definition *component.Definition, ports component.Ports) markup.P
 
 // Board describes a board as its callers see it, or the module that it stands for.
 func Board(resolver *sema.Resolver, board *schema.Graph) markup.Page {
-	if IsModule(board) {
+	if board.IsModule() {
 		return module(board)
 	}
 	page := boardHeading(board)
@@ -39,18 +39,10 @@ func Board(resolver *sema.Resolver, board *schema.Graph) markup.Page {
 	return page
 }
 
-// IsModule reports whether a graph only stands for a module.
-func IsModule(board *schema.Graph) bool { return board.Main == board.Source }
-
 // IsDeprecated reports whether a board's metadata says so, in either way.
 func IsDeprecated(board *schema.Graph) bool {
 	metadata := board.Source.Get("metadata")
-	for _, tag := range metadata.Get("tags").Items() {
-		if tag.Str() == "deprecated" {
-			return true
-		}
-	}
-	return metadata.Get("deprecated").Truthy()
+	return metadata.Get("tags").Lists("deprecated") || metadata.Get("deprecated").Truthy()
 }
 
 func boardHeading(board *schema.Graph) markup.Page {

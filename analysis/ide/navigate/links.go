@@ -29,8 +29,8 @@ func Links(w *xref.Workspace, doc *schema.Document) []Link {
 		}
 	}
 	if config := w.Config(doc.Location); config.Doc == doc {
-		for item, path := range xref.Kits(config) {
-			add(xref.Value(doc, item), path)
+		for i, path := range config.Kits {
+			add(xref.Value(doc, config.KitSources[i]), path)
 		}
 		return links
 	}

@@ -112,7 +112,7 @@ func referenceAt(w *xref.Workspace, p *cursor.Place, offset int) (Symbol, bool) 
 		if !r.ByName {
 			_, s.At = r.AtHash()
 		}
-		if r.Board.Main == r.Board.Source {
+		if r.Board.IsModule() {
 			s.Name = r.Board.Source.Key
 			if strings.HasPrefix(p.Doc.Text[s.At.Span.Start:s.At.Span.End], r.Board.Name) {
 				s.At.Span.Start += len(schema.ModulePrefix)

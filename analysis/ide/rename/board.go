@@ -24,7 +24,7 @@ func checkBoard(w *xref.Workspace, s navigate.Symbol) error {
 			return xref.Key(board.Doc, &twin).Errorf("the key %q is written twice: type another name in one place", twin.Key)
 		}
 	}
-	if board.Main == board.Source {
+	if board.IsModule() {
 		return checkModule(w, board)
 	}
 	if at, found := w.Mention(board); found {
@@ -40,7 +40,7 @@ func siblingsOf(board *schema.Graph) []jsontree.Node {
 }
 
 func renameBoard(w *xref.Workspace, board *schema.Graph, name string) (Changes, error) {
-	if board.Main == board.Source {
+	if board.IsModule() {
 		return renameModule(w, board, name)
 	}
 	for _, sibling := range siblingsOf(board) {

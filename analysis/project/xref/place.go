@@ -44,10 +44,7 @@ func Declaration(board *schema.Graph) Place {
 
 // NodeID returns the place of a node's id, or else of the node.
 func NodeID(doc *schema.Document, node *schema.Node) Place {
-	if id := node.Source.Get("id"); id != nil {
-		return Value(doc, id)
-	}
-	return Value(doc, node.Source)
+	return unquoted(doc, schema.NameSpan(node.Source))
 }
 
 func unquoted(doc *schema.Document, token jsontree.Span) Place {
@@ -69,8 +66,7 @@ func (p Place) Rewrite(name string) edit.Edit {
 		return edit.Edit{Span: p.Span, Text: value.JSON(name)}
 	}
 	for range p.quotings {
-		name = value.JSON(name)
-		name = name[1 : len(name)-1]
+		name = value.Escaped(name)
 	}
 	return edit.Edit{Span: p.Span, Text: name}
 }

@@ -3,7 +3,6 @@
 package xref
 
 import (
-	"iter"
 	"maps"
 	"slices"
 
@@ -12,7 +11,6 @@ import (
 	"bgltools/runtime/component"
 	"bgltools/runtime/loader"
 	"bgltools/schema"
-	"bgltools/schema/jsontree"
 )
 
 // Workspace remembers what it has worked out, so it serves one request, on one goroutine.
@@ -133,20 +131,4 @@ func (w *Workspace) component(g *sema.Graph, node *sema.Node) *schema.Graph {
 func (w *Workspace) Exists(path string) bool {
 	_, err := w.Files.Open(path)
 	return err == nil
-}
-
-// Kits yields the items of a config's "kits" that name files, with their paths.
-func Kits(config *loader.Config) iter.Seq2[*jsontree.Node, string] {
-	return func(yield func(*jsontree.Node, string) bool) {
-		items, paths := config.Doc.Root.Get("kits").Items(), config.Kits
-		for i := range items {
-			if items[i].Kind != jsontree.String || loader.IsRemote(items[i].Text) {
-				continue
-			}
-			if !yield(&items[i], paths[0]) {
-				return
-			}
-			paths = paths[1:]
-		}
-	}
 }

@@ -17,6 +17,7 @@ import (
 
 	"bgltools/lsp/internal/custom"
 	"bgltools/lsp/internal/dap/debuggee"
+	"bgltools/lsp/internal/runs/job"
 	"bgltools/runtime/worker/rpc"
 	"bgltools/schema/printable"
 )
@@ -245,10 +246,7 @@ func (a *Adapter) end(how custom.Event) {
 		a.respond(a.launch.Request, nil, errors.New(cmp.Or(how.Message, how.Summary)))
 		return
 	}
-	a.print("console", strings.ReplaceAll(how.Summary, "\n", "\n    "))
-	for _, step := range how.Steps {
-		a.print("console", strings.Repeat("  ", 1+step.Indent)+printable.Line(step.Text))
-	}
+	a.print("console", strings.ReplaceAll(how.Summary, "\n", "\n    ")+job.Explanation(how).Indented("  "))
 	switch {
 	case a.exited != "":
 		a.event("exited", json.RawMessage(a.exited))

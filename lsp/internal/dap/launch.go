@@ -13,6 +13,7 @@ import (
 	"bgltools/runtime/host/disk"
 	"bgltools/runtime/loader"
 	"bgltools/schema/jsontree"
+	"bgltools/schema/lists"
 )
 
 func readLaunch(arguments []byte, client dap.InitializeRequestArguments) (*debuggee.Setup, error) {
@@ -39,9 +40,7 @@ func readLaunch(arguments []byte, client dap.InitializeRequestArguments) (*debug
 			*path = setup.Resolve(*path)
 		}
 	}
-	for i, kit := range setup.Kits {
-		setup.Kits[i] = setup.Resolve(kit)
-	}
+	setup.Kits = lists.Map(setup.Kits, setup.Resolve)
 	if setup.Mode == "invoke" && len(setup.Inputs) > 1 {
 		setup.Inputs = setup.Inputs[:1]
 	}

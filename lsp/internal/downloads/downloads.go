@@ -114,10 +114,6 @@ func question(lacking *download.Plan, config string) string {
 	if len(lacking.Files) == 0 {
 		return fmt.Sprintf("It is downloaded already. List it in %s?", config)
 	}
-	var addresses []string
-	for _, file := range lacking.Files {
-		addresses = append(addresses, file.URL)
-	}
 	return fmt.Sprintf("Download %s, and what that names in turn, into %s, and list it in %s?",
-		words.Series(addresses, "and", func(address string) string { return address }), filepath.Join(filepath.Dir(config), loader.DownloadFolder), loader.ConfigName)
+		words.Series(lacking.Files, "and", func(file download.File) string { return file.URL }), filepath.Join(filepath.Dir(config), loader.DownloadFolder), loader.ConfigName)
 }

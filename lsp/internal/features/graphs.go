@@ -8,13 +8,13 @@ import (
 
 	"bgltools/analysis"
 	"bgltools/analysis/ide/draw"
-	"bgltools/analysis/ide/hover"
 	"bgltools/analysis/ide/outline"
 	"bgltools/analysis/sema"
 	"bgltools/lsp/internal/custom"
 	"bgltools/lsp/internal/server"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
+	"bgltools/schema/lists"
 )
 
 // Past these, a drawing is slow to lay out and to drag in.
@@ -52,9 +52,7 @@ func describeGraphs(ctx context.Context, v *server.View, params *custom.BoardPar
 
 func describeFinding(v *server.View, finding *analysis.Finding) custom.Finding {
 	described := custom.Finding{Rule: finding.Rule, Severity: finding.Severity.String(), Message: finding.Message, Range: v.Range(v.Doc, finding.Span)}
-	for _, fix := range finding.Fixes {
-		described.Fixes = append(described.Fixes, fix.Title)
-	}
+	described.Fixes = lists.Map(finding.Fixes, func(fix analysis.Fix) string { return fix.Title })
 	return described
 }
 
@@ -94,9 +92,7 @@ func describeGraph(v *server.View, into *custom.Graph, graph *sema.Graph, lists 
 			Range: v.Range(v.Doc, node.Source.Span()), Selection: v.Range(v.Doc, schema.NameSpan(node.Source)), Entries: entriesOf[i],
 			Calls: callees(v, graph, i), At: draw.PositionOf(node.Source),
 		}
-		for _, tag := range node.Starts {
-			described.Tags = append(described.Tags, tag.Label)
-		}
+		described.Tags = lists.Map(node.Starts, func(tag schema.StartTag) string { return tag.Label })
 		if into.TooLarge == "" {
 			described.Ports = draw.PortsOf(graph, i)
 		}
@@ -113,7 +109,7 @@ func callees(v *server.View, graph *sema.Graph, index int) (callees []custom.Cal
 			callees = append(callees, custom.Callee{Name: name})
 		} else if !slices.Contains(boards, board) {
 			callee := custom.Callee{Name: name, Location: new(v.Location(board.Doc, board.Source.Span()))}
-			if !hover.IsModule(board) {
+			if !board.IsModule() {
 				callee.Graph = new(board.Pointer())
 			}
 			boards, callees = append(boards, board), append(callees, callee)

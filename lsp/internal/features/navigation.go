@@ -13,6 +13,7 @@ import (
 	"bgltools/lsp/internal/workspace"
 	"bgltools/runtime/loader"
 	"bgltools/schema"
+	"bgltools/schema/lists"
 )
 
 // navigation leads from a name to its declaration, its other uses, or its file.
@@ -135,9 +136,5 @@ func findLinks(_ context.Context, v *server.View, params *protocol.DocumentLinkP
 }
 
 func locations(v *server.View, places []xref.Place) []protocol.Location {
-	locations := make([]protocol.Location, len(places))
-	for i, at := range places {
-		locations[i] = v.Location(at.Doc, at.Span)
-	}
-	return locations
+	return lists.Map(places, func(at xref.Place) protocol.Location { return v.Location(at.Doc, at.Span) })
 }

@@ -38,7 +38,7 @@ func listQuickFixes(ctx context.Context, v *server.View, selection jsontree.Span
 	for _, under := range [...]bool{true, false} {
 		for i := range result.Findings {
 			finding := &result.Findings[i]
-			if len(actions) < mostQuickFixes && meets(finding.Span, lines) && meets(finding.Span, selection) == under {
+			if len(actions) < mostQuickFixes && finding.Span.Meets(lines) && finding.Span.Meets(selection) == under {
 				actions = append(actions, fixesOf(v, finding)...)
 			}
 		}
@@ -50,8 +50,6 @@ func selectedLines(doc *schema.Document, selection jsontree.Span) jsontree.Span 
 	lines := doc.Lines()
 	return jsontree.Span{Start: lines.Span(lines.Line(selection.Start)).Start, End: lines.Span(lines.Line(selection.End)).End}
 }
-
-func meets(a, b jsontree.Span) bool { return a.Start <= b.End && b.Start <= a.End }
 
 func fixesOf(v *server.View, finding *analysis.Finding) []protocol.CodeAction {
 	var actions []protocol.CodeAction

@@ -48,7 +48,7 @@ func encodeTokens(ctx context.Context, v *server.View, within jsontree.Span) (*p
 	encoded := &protocol.SemanticTokens{Data: []uint32{}}
 	var previous protocol.Position
 	for _, token := range colour.Tokens(resolver, v.Doc, within) {
-		if !meets(token.Span, within) {
+		if !token.Span.Meets(within) {
 			continue
 		}
 		at := v.Range(v.Doc, token.Span)

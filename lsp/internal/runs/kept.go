@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"bgltools/lsp/internal/runs/history"
+	"bgltools/schema/lists"
 )
 
 // Limits of the ended runs whose values are kept. The one that was used last stays whatever its size.
@@ -49,10 +50,7 @@ func (m *manager) keep(r *run) {
 func (k *keptRuns) find(id int) *run {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	if i := slices.IndexFunc(k.runs, func(r *run) bool { return r.id == id }); i >= 0 {
-		return k.runs[i]
-	}
-	return nil
+	return lists.Find(k.runs, func(r *run) bool { return r.id == id })
 }
 
 // lastVisit returns a node's last visit, with its run. A whole run of a board outdates the earlier ones, even where it did not go.

@@ -3,6 +3,7 @@ package runs
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"go.lsp.dev/protocol"
 
@@ -10,6 +11,7 @@ import (
 	"bgltools/lsp/internal/server"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
+	"bgltools/schema/lists"
 )
 
 func (m *manager) listLenses(v *server.View) []protocol.CodeLens {
@@ -30,16 +32,12 @@ func (m *manager) runActions(_ context.Context, v *server.View, selection jsontr
 	if graph == nil {
 		return nil, nil
 	}
-	var actions []protocol.CodeAction
+	var commands []protocol.Command
 	for _, t := range targetsOf(graph) {
-		for _, command := range m.commandsFor(v, t) {
-			actions = append(actions, protocol.CodeAction{Title: command.Title, Command: command})
-		}
+		commands = append(commands, m.commandsFor(v, t)...)
 	}
-	for _, command := range append(m.visitCommands(graph, selection.Start), m.saveCommands(v.Doc.Location)...) {
-		actions = append(actions, protocol.CodeAction{Title: command.Title, Command: command})
-	}
-	return actions, nil
+	commands = slices.Concat(commands, m.visitCommands(graph, selection.Start), m.saveCommands(v.Doc.Location))
+	return lists.Map(commands, server.ActionOf), nil
 }
 
 func (m *manager) commandsFor(v *server.View, t target) []protocol.Command {

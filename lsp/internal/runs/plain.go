@@ -73,14 +73,12 @@ func (a *plainFrontEnd) end(outcome *job.Outcome) {
 	defer a.mu.Unlock()
 	a.progress.End()
 	end := outcome.End
-	explained := end.Summary
+	a.transcript.End(end.Summary + job.Explanation(end).Indented(""))
 	for _, step := range end.Steps {
-		explained += "\n" + strings.Repeat("  ", step.Indent) + step.Text
 		if end.Reason != string(runtime.Failed) && a.outputs == 0 && len(end.Summary) < longestMessage {
 			end.Summary += " " + step.Text
 		}
 	}
-	a.transcript.End(explained)
 	end.Summary = strings.ReplaceAll(end.Summary, "\n", " ")
 	if end.GoOn != nil && end.Resend == nil && end.Reason != string(runtime.Waiting) {
 		end.Summary += ` (The code action "Go on" continues it.)`

@@ -14,6 +14,7 @@ import (
 	"bgltools/lsp/internal/runs/history"
 	"bgltools/lsp/internal/server"
 	"bgltools/schema"
+	"bgltools/schema/lists"
 	"bgltools/schema/printable"
 	"bgltools/schema/value"
 )
@@ -79,11 +80,8 @@ func (m *manager) describeTrace(_ context.Context, _ *server.View, params *custo
 	return trace, nil
 }
 
-func (r *run) describeEach(viewer *history.Viewer, visits []*history.Visit, size int) (described []custom.Visit) {
-	for _, visit := range visits {
-		described = append(described, r.describe(viewer, visit, size))
-	}
-	return described
+func (r *run) describeEach(viewer *history.Viewer, visits []*history.Visit, size int) []custom.Visit {
+	return lists.Map(visits, func(visit *history.Visit) custom.Visit { return r.describe(viewer, visit, size) })
 }
 
 // describe abridges each section to a size, and leaves them out for 0.

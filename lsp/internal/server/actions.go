@@ -15,6 +15,11 @@ const CommandActionKind protocol.CodeActionKind = "bgl.run"
 // applyCommand makes the edit of a code action, for a client that takes only commands.
 const applyCommand = "bgl.applyEdit"
 
+// ActionOf returns the code action that runs a command.
+func ActionOf(command protocol.Command) protocol.CodeAction {
+	return protocol.CodeAction{Title: command.Title, Command: command}
+}
+
 // codeActions answers with the actions of all features.
 func (s *Server) codeActions() Feature {
 	return Feature{

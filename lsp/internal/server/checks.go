@@ -33,9 +33,7 @@ type Checked struct {
 	through *View
 }
 
-// checks keeps the last check of each open document, which diagnostics, quick fixes and the preview share.
-type checks struct{ byPath sync.Map }
-
+// checkSlot keeps the last check of an open document, which diagnostics, quick fixes and the preview share.
 type checkSlot struct {
 	sync.Mutex
 	last *Checked
@@ -49,7 +47,7 @@ func (v *View) Check(ctx context.Context, path string) (*Checked, error) {
 	if v.Document(path) == nil {
 		return v.checkAnew(ctx, path)
 	}
-	stored, _ := v.Server.checks.byPath.LoadOrStore(path, &checkSlot{})
+	stored, _ := v.Server.checks.LoadOrStore(path, &checkSlot{})
 	slot := stored.(*checkSlot)
 	slot.Lock()
 	defer slot.Unlock()
@@ -60,9 +58,6 @@ func (v *View) Check(ctx context.Context, path string) (*Checked, error) {
 	slot.last, err = v.checkAnew(ctx, path)
 	return slot.last, err
 }
-
-// forget frees the last check of a document that has changed or closed.
-func (c *checks) forget(path string) { c.byPath.Delete(path) }
 
 func (v *View) checkAnew(ctx context.Context, path string) (*Checked, error) {
 	if origin := v.Origin(path); origin != nil {
@@ -129,13 +124,7 @@ func (v *View) Diagnostics(c *Checked, least analysis.Severity) []protocol.Diagn
 	if c.fault != nil {
 		diagnostics = append(diagnostics, NewDiagnostic(protocol.Range{}, protocol.DiagnosticSeverityError, "not-checked", c.fault.Error()))
 	}
-	var shown []*analysis.Finding
-	for i := range c.Findings {
-		if c.Findings[i].Severity >= least {
-			shown = append(shown, &c.Findings[i])
-		}
-	}
-	shown, leftOut := report.Gravest(shown, report.MaxFindings, func(f *analysis.Finding) analysis.Severity { return f.Severity })
+	shown, leftOut := report.Shown(c.Findings, least)
 	if leftOut > 0 {
 		message := fmt.Sprintf("%d more findings are left out, past the limit of %d for one file", leftOut, report.MaxFindings)
 		diagnostics = append(diagnostics, NewDiagnostic(protocol.Range{}, protocol.DiagnosticSeverityInformation, "left-out", message))

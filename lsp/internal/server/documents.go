@@ -95,7 +95,7 @@ func (s *Server) didChangeFolders(params *protocol.DidChangeWorkspaceFoldersPara
 // Changed tells the features that a document has changed or, with nil, that files on disk may have.
 func (s *Server) Changed(doc *workspace.Document) {
 	if doc != nil {
-		s.checks.forget(doc.Path)
+		s.checks.Delete(doc.Path)
 	}
 	for _, f := range s.features {
 		if f.Changed != nil {

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"maps"
+	"sync"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -36,7 +37,7 @@ type Server struct {
 	version    string
 	features   []Feature
 	routes     Routes
-	checks     checks
+	checks     sync.Map // path to *checkSlot
 	recordings recorded.Library
 	progresses progresses
 	shutDown   chan struct{}

@@ -94,8 +94,7 @@ func (d *documents) listActions(_ context.Context, v *server.View, selection jso
 	if !found || !v.Server.Client.AppliesEdits {
 		return nil, nil
 	}
-	command := openCommand(v, s, selection.Start)
-	return []protocol.CodeAction{{Title: command.Title, Command: command}}, nil
+	return []protocol.CodeAction{server.ActionOf(openCommand(v, s, selection.Start))}, nil
 }
 
 // offerBoardsText lets the user give up the text of a document that is out of step.

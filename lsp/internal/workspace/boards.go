@@ -4,6 +4,7 @@ import (
 	"context"
 	"io/fs"
 	"iter"
+	"maps"
 	"os"
 	"slices"
 
@@ -44,19 +45,23 @@ const (
 	All Reach = true
 )
 
-// boardPaths returns the paths that are open or may be boards, and makes them known to files.
-func (s *Snapshot) boardPaths(ctx context.Context, files *Linked, reach Reach) ([]string, error) {
+// reachedPaths returns the paths that are open or may be boards or test files, sorted.
+func (s *Snapshot) reachedPaths(ctx context.Context, reach Reach) ([]string, error) {
 	paths, err := s.candidates(ctx, project.Finder{Files: s, Everywhere: bool(reach)})
+	paths = slices.AppendSeq(paths, maps.Keys(s.open))
+	slices.Sort(paths)
+	return slices.Compact(paths), err
+}
+
+// boardPaths returns the reachedPaths, and makes them known to files.
+func (s *Snapshot) boardPaths(ctx context.Context, files *Linked, reach Reach) ([]string, error) {
+	paths, err := s.reachedPaths(ctx, reach)
 	if err != nil {
 		return nil, err
 	}
-	for path := range s.open {
-		paths = append(paths, path)
-	}
-	slices.Sort(paths)
 	// Links come last, so that a file goes by its real path.
 	var plain, links []string
-	for _, path := range slices.Compact(paths) {
+	for _, path := range paths {
 		if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
 			links = append(links, path)
 		} else {
@@ -125,4 +130,24 @@ func (s *Snapshot) fileNames(path string) []string {
 	}
 	s.shared.fileNames.Store(path, found)
 	return found.names
+}
+
+// TestFile returns the test file at a path, open or not, and nil for any other file.
+func (s *Snapshot) TestFile(path string) *schema.Document {
+	if !schema.HasTestName(path) {
+		return nil
+	}
+	doc, _ := s.Open(path)
+	return doc
+}
+
+// TestFiles returns the test files that are open or in the workspace's folders, in order of path.
+func (s *Snapshot) TestFiles(ctx context.Context, reach Reach) (docs []*schema.Document, err error) {
+	paths, err := s.reachedPaths(ctx, reach)
+	for _, path := range paths {
+		if doc := s.TestFile(path); doc != nil {
+			docs = append(docs, doc)
+		}
+	}
+	return docs, err
 }

@@ -47,11 +47,12 @@ type Reads struct {
 
 // Track returns Files that read as the snapshot does, and note each path in reads. They start with those given.
 func (s *Snapshot) Track(paths ...string) (loader.Files, *Reads) {
-	files := tracked{s, &Reads{stamps: map[string]stamp{}}}
+	reads := &Reads{stamps: map[string]stamp{}}
+	note := s.Watcher(reads)
 	for _, path := range paths {
-		files.note(path)
+		note(path, true)
 	}
-	return files, files.reads
+	return &tracked{s, note}, reads
 }
 
 // Watcher returns a function that adds to reads a file which the work reads by other means.
@@ -89,21 +90,15 @@ func (r *Reads) Present() iter.Seq[string] {
 
 type tracked struct {
 	snapshot *Snapshot
-	reads    *Reads
+	note     func(path string, isCurrent bool)
 }
 
 func (t tracked) Open(path string) (*schema.Document, error) {
-	t.note(path)
+	t.note(path, true)
 	return t.snapshot.Open(path)
 }
 
 func (t tracked) List(folder string) ([]fs.DirEntry, error) {
-	t.note(folder)
+	t.note(folder, true)
 	return t.snapshot.List(folder)
-}
-
-func (t tracked) note(path string) {
-	t.reads.mu.Lock()
-	defer t.reads.mu.Unlock()
-	t.reads.stamps[path] = t.snapshot.overlay.stamp(path)
 }

@@ -77,7 +77,13 @@ func (s *Snapshot) Through(path string) *Snapshot {
 	}
 	w.lines = jsontree.NewLines(w.Mapping.Text)
 	through := *s
-	through.Files, through.Window = windowFiles{s.Files, w.Board}, w
+	through.Window = w
+	through.Files = loader.WithOpener(s.Files, func(path string) (*schema.Document, error) {
+		if path == w.Board.Location {
+			return w.Board, nil
+		}
+		return s.Open(path)
+	})
 	return &through
 }
 
@@ -120,16 +126,4 @@ func (w *Window) inActual(offset int) int {
 		return min(offset, w.actualSpan.Start)
 	}
 	return offset - w.Mapping.Span.End + w.actualSpan.End
-}
-
-type windowFiles struct {
-	loader.Files
-	board *schema.Document
-}
-
-func (f windowFiles) Open(path string) (*schema.Document, error) {
-	if path == f.board.Location {
-		return f.board, nil
-	}
-	return f.Files.Open(path)
 }

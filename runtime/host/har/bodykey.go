@@ -10,6 +10,7 @@ import (
 
 	"bgltools/runtime/host/mask"
 	"bgltools/schema/jsontree"
+	"bgltools/schema/lists"
 	"bgltools/schema/value"
 )
 
@@ -56,11 +57,7 @@ func formFields(body []byte) (fields []value.Value, ok bool) {
 func sorted(v value.Value) value.Value {
 	switch v := v.(type) {
 	case []value.Value:
-		items := make([]value.Value, len(v))
-		for i, item := range v {
-			items[i] = sorted(item)
-		}
-		return items
+		return lists.Map(v, sorted)
 	case *value.Object:
 		members := slices.Clone(v.Members())
 		for i := range members {

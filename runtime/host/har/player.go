@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"bgltools/runtime/component"
 	"bgltools/runtime/host/mask"
@@ -34,9 +35,9 @@ type Player struct {
 	used  map[int]bool
 	// skipped counts the entries at the start of a group that are known to be used.
 	skipped map[*group]int
+
 	// gaveHidden is set once a reply held ***, which the board may take for a real token.
-	gaveHidden        bool
-	failed, needsLive bool
+	gaveHidden, failed, needsLive atomic.Bool
 }
 
 // Start reads the recording if need be. The granted secrets must be known by now.
@@ -79,7 +80,7 @@ func (p *Player) Answer(x *Exchange) (answered bool, err error) {
 // match returns the groups that answer a request, or else the keys that were tried. It prefers an entry that is equal once the
 // granted secrets are hidden, then once all credentials are, then a migrated form, and last one whose *** may stand for anything.
 func (p *Player) match(x *Exchange) (groups []*group, tried []key) {
-	find := func(among map[key]*group, sent Request) *group {
+	find := func(among map[key]*group, sent component.Post) *group {
 		for _, secrets := range [...]*mask.Set{p.masker.Granted(), p.masker.All()} {
 			k := keyOf(x.Method, sent, secrets)
 			if g := among[k]; g != nil {
@@ -91,7 +92,7 @@ func (p *Player) match(x *Exchange) (groups []*group, tried []key) {
 		}
 		return nil
 	}
-	sent := Request{x.URL.String(), x.Body}
+	sent := component.Post{URL: x.URL.String(), Body: x.Body}
 	if g := find(p.index.own, sent); g != nil {
 		return []*group{g}, nil
 	}
@@ -154,20 +155,15 @@ func (p *Player) play(entry *playable, x *Exchange) error {
 		return p.Fail(fmt.Errorf("the reply in entry %d of the recording %s is unusable: %w", entry.number, p.Recording.Path, err))
 	}
 	if p.Records && strings.Contains(fmt.Sprint(x.Reply.Header, string(x.Reply.Body)), mask.Hidden) {
-		p.mutex.Lock()
-		defer p.mutex.Unlock()
-		p.gaveHidden = true
+		p.gaveHidden.Store(true)
 	}
 	return nil
 }
 
 // refuseHidden keeps a request from being sent with the *** of a replayed reply in place of a token.
 func (p *Player) refuseHidden(x *Exchange) error {
-	p.mutex.Lock()
-	carries := p.gaveHidden && x.HoldsHidden()
-	p.needsLive = p.needsLive || carries
-	p.mutex.Unlock()
-	if carries {
+	if p.gaveHidden.Load() && x.HoldsHidden() {
+		p.needsLive.Store(true)
 		return p.Fail(errors.New("the request holds the *** that a recorded reply has for a credential, so it is not sent"))
 	}
 	return nil
@@ -183,25 +179,15 @@ func (p *Player) AsReplayed(v value.Value) value.Value {
 
 // Fail notes that a request got no reply, and returns the reason as an error which ends the run.
 func (p *Player) Fail(err error) error {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	p.failed = true
+	p.failed.Store(true)
 	return &component.Fatal{Err: err}
 }
 
 // Failed reports whether a request got no reply. That is no error of the board's, so no case can expect it.
-func (p *Player) Failed() bool {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	return p.failed
-}
+func (p *Player) Failed() bool { return p.failed.Load() }
 
 // NeedsLive reports whether the run failed for want of a credential that the recording hides. With Anew it would get a real one.
-func (p *Player) NeedsLive() bool {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	return p.needsLive
-}
+func (p *Player) NeedsLive() bool { return p.needsLive.Load() }
 
 // Used lists the numbers, from 1, of the entries that have answered.
 func (p *Player) Used() []int {

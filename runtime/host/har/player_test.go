@@ -174,8 +174,8 @@ func TestMigratedFormsAnswerAfterExactOnes(t *testing.T) {
 	post := func(body string) string {
 		return `{"request": {"method": "POST", "url": "https://a.example/", "postData": {"text": "` + body + `"}}, "response": {"status": 200, "content": {"text": "for ` + body + `"}}}`
 	}
-	lower := func(sent Request, _ bool) []Request {
-		return []Request{{sent.URL, []byte(strings.ToLower(string(sent.Body)))}}
+	lower := func(sent component.Post, _ bool) []component.Post {
+		return []component.Post{{URL: sent.URL, Body: []byte(strings.ToLower(string(sent.Body)))}}
 	}
 	p, err := newPlayer(saved(t, archive(post("AB"), post("Ab"), post("ab"))), &mask.Masker{}, lower)
 	must(t, err)

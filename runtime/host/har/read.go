@@ -17,6 +17,7 @@ import (
 
 	"bgltools/runtime/charset"
 	"bgltools/schema/jsontree"
+	"bgltools/schema/lists"
 )
 
 // maxSize is the size in bytes of the largest recording that can be replayed.
@@ -169,9 +170,6 @@ func (d *postData) body() ([]byte, error) {
 	if d.Text != "" {
 		return decodeBody(d.Text, d.Encoding)
 	}
-	fields := make([]string, len(d.Params))
-	for i, field := range d.Params {
-		fields[i] = url.QueryEscape(field.Name) + "=" + url.QueryEscape(field.Value)
-	}
+	fields := lists.Map(d.Params, func(field pair) string { return url.QueryEscape(field.Name) + "=" + url.QueryEscape(field.Value) })
 	return []byte(strings.Join(fields, "&")), nil
 }

@@ -12,19 +12,14 @@ import (
 	"strings"
 	"sync"
 
+	"bgltools/runtime/component"
 	"bgltools/runtime/host/mask"
 	"bgltools/runtime/weburl"
 )
 
-// Request is the part of a POST that a Migrate may change.
-type Request struct {
-	URL  string
-	Body []byte
-}
-
 // Migrate lets a recording outlive a change in what a component sends. It returns simpler forms of a POST,
 // such as one without the server's address. A request matches an entry if one of its forms equals one of the entry's.
-type Migrate func(sent Request, isRecorded bool) []Request
+type Migrate func(sent component.Post, isRecorded bool) []component.Post
 
 // Recording is a HAR file that runs may share, if they are granted the same secrets.
 // It is read when the first of them starts, and again if it has changed.
@@ -106,7 +101,7 @@ func (r *Recording) Overlaps(entries []Entry) (bool, error) {
 		var added recorded
 		_ = json.Unmarshal([]byte(e.JSON), &added) // This package wrote it.
 		body, _ := added.Request.PostData.body()
-		return read.own[keyOf(added.Request.Method, Request{added.Request.URL, body}, nil)] != nil
+		return read.own[keyOf(added.Request.Method, component.Post{URL: added.Request.URL, Body: body}, nil)] != nil
 	}), nil
 }
 
@@ -121,7 +116,7 @@ func (ix *index) add(sent *request, entry *playable, granted *mask.Set, migratio
 	if err != nil {
 		return fmt.Errorf("its request body: %w", err)
 	}
-	post := Request{sent.URL, body}
+	post := component.Post{URL: sent.URL, Body: body}
 	k := keyOf(sent.Method, post, granted)
 	if len(body) == 0 && sent.PostData != nil && sent.PostData.attachment != (attachment{}) {
 		entry.unsent = sent.PostData.absence()
@@ -152,7 +147,7 @@ func (ix *index) file(groups map[key]*group, k key, entry *playable, isRedacted 
 	}
 }
 
-func forms(migrations []Migrate, method string, sent Request, isRecorded bool) (all []Request) {
+func forms(migrations []Migrate, method string, sent component.Post, isRecorded bool) (all []component.Post) {
 	if strings.EqualFold(method, http.MethodPost) {
 		for _, migrate := range migrations {
 			all = append(all, migrate(sent, isRecorded)...)
@@ -162,7 +157,7 @@ func forms(migrations []Migrate, method string, sent Request, isRecorded bool) (
 }
 
 // keyOf returns the key of a request, with those secrets hidden.
-func keyOf(method string, sent Request, secrets *mask.Set) key {
+func keyOf(method string, sent component.Post, secrets *mask.Set) key {
 	location := normalised(sent.URL)
 	if masked := maskURL(location, secrets); masked != location {
 		location = normalised(masked) // As it is when it was masked before it was saved.

@@ -7,6 +7,7 @@ import (
 	"bgltools/runtime/component"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
+	"bgltools/schema/lists"
 )
 
 // inGraph takes the path below the graph's object.
@@ -120,10 +121,7 @@ func (p *Place) setNode(index int) {
 }
 
 func (p *Place) graphAmong(graphs []*schema.Graph) *schema.Graph {
-	if i := slices.IndexFunc(graphs, func(g *schema.Graph) bool { return g.Source == p.Value }); i >= 0 {
-		return graphs[i]
-	}
-	return nil
+	return lists.Find(graphs, func(g *schema.Graph) bool { return g.Source == p.Value })
 }
 
 func (p *Place) onString() bool { return !p.OnKey && p.Value.Kind == jsontree.String }

@@ -53,7 +53,7 @@ func (s *declarationSearch) ofInput(g *sema.Graph, node *sema.Node) {
 	switch port := ports.Input(s.name); {
 	case call.Board != nil && call.Kind != xref.PerItem && !isOwnInput(call, s.name):
 		callee := s.Graph(call.Board)
-		for input := range nodesOf(callee) {
+		for input := range callee.AllNodes {
 			if input.IsInput() {
 				s.inSchema(callee, input)
 			}
@@ -79,7 +79,7 @@ func (s *declarationSearch) ofOutput(g *sema.Graph, node *sema.Node) {
 		s.inSchema(g, node)
 	case call.Board != nil && call.Kind == xref.Direct:
 		callee := s.Graph(call.Board)
-		for output := range nodesOf(callee) {
+		for output := range callee.AllNodes {
 			if output.EndsCall() && !s.inSchema(callee, output) {
 				s.addSuppliers(callee, output)
 			}

@@ -35,7 +35,7 @@ func (t *tracer) followFailure(g *sema.Graph, failing *sema.Node) {
 		}
 		follow(g, node, false)
 		if call := t.Call(g, node); call.Board != nil {
-			for inner := range nodesOf(t.Graph(call.Board)) {
+			for inner := range t.Graph(call.Board).AllNodes {
 				reach(t.Graph(call.Board), inner)
 			}
 		}

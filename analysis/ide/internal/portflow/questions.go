@@ -44,12 +44,8 @@ func (t *tracer) has(g *sema.Graph, node *sema.Node, name string) bool {
 // isGiven reports whether the values that a board is called with may have a port, declared or not.
 func (t *tracer) isGiven(g *sema.Graph, name string) bool {
 	return t.may(question{boardIsGiven, g, nil, name}, func() bool {
-		for node := range nodesOf(g) {
-			if node.IsInput() && namesOutput(g, node, name) {
-				return true
-			}
-		}
-		return g.Source.Get("args").Get(name) != nil || slices.ContainsFunc(t.Callers(g.Graph), func(call xref.Call) bool {
+		names := func(node *sema.Node) bool { return node.IsInput() && namesOutput(g, node, name) }
+		return g.HasNode(names) || g.Source.Get("args").Get(name) != nil || slices.ContainsFunc(t.Callers(g.Graph), func(call xref.Call) bool {
 			if call.Kind == xref.PerItem {
 				return slices.Contains(call.CallsWith, name)
 			}
@@ -61,31 +57,24 @@ func (t *tracer) isGiven(g *sema.Graph, name string) bool {
 // returns reports whether a called board's results may have a port.
 func (t *tracer) returns(g *sema.Graph, name string) bool {
 	return t.may(question{boardReturns, g, nil, name}, func() bool {
-		for node := range nodesOf(g) {
-			if node.EndsCall() && name != "schema" && t.has(g, node, name) {
-				return true
-			}
-		}
-		return false
+		return name != "schema" && g.HasNode(func(node *sema.Node) bool { return node.EndsCall() && t.has(g, node, name) })
 	})
 }
 
 // reads reports whether it may matter to a board that it is given a port.
 func (t *tracer) reads(g *sema.Graph, name string) bool {
 	return t.may(question{boardReads, g, nil, name}, func() bool {
-		for node := range nodesOf(g) {
-			if node.IsInput() && (namesOutput(g, node, name) || namesOutput(g, node, schema.AllPorts) || node.WiredByName("schema")) {
-				return true
-			}
+		mayRead := func(node *sema.Node) bool {
+			return node.IsInput() && (namesOutput(g, node, name) || namesOutput(g, node, schema.AllPorts) || node.WiredByName("schema"))
 		}
-		return t.asks(g, name)
+		return g.HasNode(mayRead) || t.asks(g, name)
 	})
 }
 
 // asks reports whether a board that is not given a port may ask its caller for it, for itself or for a board below.
 func (t *tracer) asks(g *sema.Graph, name string) bool {
 	return t.may(question{boardAsks, g, nil, name}, func() bool {
-		for node := range nodesOf(g) {
+		for node := range g.AllNodes {
 			declared := node.Configured("schema")
 			property := declared.Get("properties").Get(name)
 			if node.IsInput() && property != nil && property.Get("default") == nil && !declared.ObjectValue().Lists("required", name) {
@@ -119,7 +108,7 @@ func surelySupplies(call xref.Call, name string) bool {
 // callsBelow lists the known boards that may run below g. One that is handed on has the Kind NoCall.
 func (t *tracer) callsBelow(g *sema.Graph) []xref.Call {
 	var calls []xref.Call
-	for node := range nodesOf(g) {
+	for node := range g.AllNodes {
 		if call := t.Call(g, node); call.Board != nil {
 			calls = append(calls, call)
 		}
@@ -143,7 +132,7 @@ func (t *tracer) remoteCall(g *sema.Graph) (xref.Place, bool) {
 // callsAnyBoard reports whether g, or a board below it, calls one that only a run would tell.
 func (t *tracer) callsAnyBoard(g *sema.Graph) bool {
 	return t.may(question{boardCallsUnknown, g, nil, t.name}, func() bool {
-		for node := range nodesOf(g) {
+		for node := range g.AllNodes {
 			if call := t.Call(g, node); call.Board != nil && t.callsAnyBoard(t.Graph(call.Board)) || call.Board == nil && call.Kind != xref.NoCall {
 				return true
 			}

@@ -24,7 +24,6 @@ package portflow
 
 import (
 	"fmt"
-	"iter"
 	"slices"
 
 	"bgltools/analysis/edit"
@@ -286,7 +285,7 @@ func declaresInputs(node *sema.Node, port string) bool {
 // boardInputs takes all input nodes at once, since a called board gives each of them the same values.
 func (t *tracer) boardInputs(g *sema.Graph) {
 	t.meetKeys(g, g.Source.Get("args"))
-	for node := range nodesOf(g) {
+	for node := range g.AllNodes {
 		if !node.IsInput() {
 			continue
 		}
@@ -345,7 +344,7 @@ func (t *tracer) refuseHandedDown(g *sema.Graph) {
 }
 
 func (t *tracer) boardOutputs(g *sema.Graph) {
-	for node := range nodesOf(g) {
+	for node := range g.AllNodes {
 		if node.EndsCall() {
 			t.join(scope{g, node, Inputs})
 		}
@@ -388,16 +387,6 @@ func (t *tracer) callers(g *sema.Graph) []xref.Call {
 		}
 	}
 	return t.Callers(g.Graph)
-}
-
-func nodesOf(g *sema.Graph) iter.Seq[*sema.Node] {
-	return func(yield func(*sema.Node) bool) {
-		for i := range g.Nodes {
-			if !yield(g.Node(i)) {
-				return
-			}
-		}
-	}
 }
 
 func describe(node *sema.Node) string {

@@ -10,6 +10,7 @@ import (
 
 	"bgltools/runtime"
 	"bgltools/runtime/debugger"
+	"bgltools/schema/lists"
 	"bgltools/schema/printable"
 )
 
@@ -103,11 +104,7 @@ func (d *Debuggee) setFilters(arguments *dap.SetExceptionBreakpointsArguments) (
 
 // stopped is called on the run's goroutine.
 func (d *Debuggee) stopped(stop *debugger.Stop) {
-	path := make([]runtime.Place, len(stop.Frames))
-	for i, frame := range stop.Frames {
-		path[i] = d.session.MaskPlace(frame.Place)
-	}
-	d.onStop(path)
+	d.onStop(lists.Map(stop.Frames, func(frame *debugger.Frame) runtime.Place { return d.session.MaskPlace(frame.Place) }))
 
 	d.mu.Lock()
 	defer d.mu.Unlock()

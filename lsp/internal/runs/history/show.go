@@ -6,6 +6,7 @@ import (
 
 	"bgltools/lsp/internal/custom"
 	"bgltools/schema/jsontree"
+	"bgltools/schema/lists"
 	"bgltools/schema/printable"
 	"bgltools/schema/value"
 )
@@ -35,15 +36,13 @@ func (w *Viewer) Value(port *Port) value.Value {
 		if port.Section == Requests {
 			v = withJSONBodies(v.(*value.Object))
 		}
-		v = w.mask(v)
+		v = w.history.masker.Value(v)
 		w.masked[port.content] = v
 	}
 	return v
 }
 
-func (w *Viewer) mask(v value.Value) value.Value { return w.history.masker.Value(v) }
-
-func (w *Viewer) maskText(text string) string { return value.Text(w.mask(text)) }
+func (w *Viewer) maskText(text string) string { return w.history.masker.Text(text) }
 
 // Section returns the values of one section by name.
 func (w *Viewer) Section(visit *Visit, section Section) *value.Object {
@@ -59,10 +58,7 @@ func (w *Viewer) Section(visit *Visit, section Section) *value.Object {
 // At returns where a visit was. A script may have named its nodes after any value.
 func (w *Viewer) At(visit *Visit) custom.At {
 	at := visit.At
-	at.Node, at.Path = w.maskText(at.Node), make([]string, len(at.Path))
-	for i, id := range visit.At.Path {
-		at.Path[i] = w.maskText(id)
-	}
+	at.Node, at.Path = w.maskText(at.Node), lists.Map(at.Path, w.maskText)
 	return at
 }
 

@@ -134,7 +134,7 @@ func (c *child) newSession(ctx context.Context) (*session.Session, error) {
 func (c *child) options() session.Options {
 	request := c.request
 	options := session.Options{
-		Source: session.Source{Files: loader.Cached(editorFiles{child: c}), Path: request.Path, Fragment: strings.ReplaceAll(request.Graph, "%", "%25")},
+		Source: session.Source{Files: loader.Cached(loader.WithOpener(disk.Files{}, c.open)), Path: request.Path, Fragment: strings.ReplaceAll(request.Graph, "%", "%25")},
 		Invoke: request.Invoke, Start: request.Start, Model: request.Standing.Model,
 		Emit: c.emit, Visits: true, Waits: request.Visits, Deltas: request.Visits, Advise: advice.For,
 		Host: host.Options{
@@ -228,26 +228,22 @@ func notShown(reason string) []prompt.Part {
 	return []prompt.Part{{Title: "Not shown", Kind: prompt.TextPart, Text: "These values are " + reason + " for the editor; bglrun prints them."}}
 }
 
-// editorFiles reads open files from the editor, and the rest from disk.
-type editorFiles struct {
-	disk.Files
-	child *child
-}
-
-func (f editorFiles) Open(path string) (*schema.Document, error) {
-	doc, err := f.parse(path)
-	f.child.mu.Lock()
-	defer f.child.mu.Unlock()
-	f.child.read[path] = doc
+// open notes each file that the run reads.
+func (c *child) open(path string) (*schema.Document, error) {
+	doc, err := c.parse(path)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.read[path] = doc
 	return doc, err
 }
 
-func (f editorFiles) parse(path string) (*schema.Document, error) {
-	if _, isOpen := f.child.request.Open[path]; !isOpen {
-		return f.Files.Open(path)
+// parse reads open files from the editor, and the rest from disk.
+func (c *child) parse(path string) (*schema.Document, error) {
+	if _, isOpen := c.request.Open[path]; !isOpen {
+		return disk.Files{}.Open(path)
 	}
 	var text string
-	if err := f.child.server.Ask(context.Background(), methodText, textRequest{path}, &text); err != nil {
+	if err := c.server.Ask(context.Background(), methodText, textRequest{path}, &text); err != nil {
 		return nil, err
 	}
 	return schema.Parse(path, text), nil

@@ -8,6 +8,7 @@ import (
 	"bgltools/lsp/internal/custom"
 	"bgltools/runtime"
 	"bgltools/runtime/session"
+	"bgltools/schema/lists"
 	"bgltools/schema/words"
 )
 
@@ -43,6 +44,11 @@ func (c *child) end(result session.Result) custom.Event {
 		end.Stalled = append(end.Stalled, custom.Stalled{At: c.at(stall.Place), WaitingFor: stall.WaitingFor})
 	}
 	return end
+}
+
+// Explanation returns the steps of a run's last event, to be shown as text.
+func Explanation(end custom.Event) session.Remarks {
+	return lists.Map(end.Steps, func(step custom.Step) session.Remark { return session.Remark{Indent: step.Indent, Text: step.Text} })
 }
 
 // failurePath returns a line for each node from the top board down to the one that failed, if that is in a called board.

@@ -19,6 +19,7 @@ import (
 	"bgltools/lsp/internal/workspace"
 	"bgltools/runtime/loader"
 	"bgltools/schema"
+	"bgltools/schema/lists"
 	"bgltools/schema/testfile"
 )
 
@@ -42,12 +43,8 @@ func List(ctx context.Context, v *server.View, params *custom.ListTests) (files 
 
 // namedCases returns the first case of each name.
 func namedCases(doc *schema.Document) []testfile.Case {
-	seen := map[string]bool{"": true}
-	return slices.DeleteFunc(testfile.Read(doc).Cases, func(c testfile.Case) bool {
-		repeated := seen[c.Name]
-		seen[c.Name] = true
-		return repeated
-	})
+	named := slices.DeleteFunc(testfile.Read(doc).Cases, func(c testfile.Case) bool { return c.Name == "" })
+	return lists.Distinct(named, func(c testfile.Case) string { return c.Name })
 }
 
 // Lenses gives Run and Debug for each case of the view's test file, and one lens for them all.
