@@ -66,7 +66,7 @@ func (c *child) offer(ctx context.Context, label string, isTool bool) (*value.Ob
 	path := c.job.Start.Path
 	return c.offers.get(offerKey{path, label, isTool}, func() (*value.Object, error) {
 		board := c.board.Board
-		inputs := takes.ReachableInputs(board, runtime.EntryPoints(board).For(label))
+		inputs := takes.Reachable(board, runtime.EntryPoints(board).For(label), "input")
 		if isTool {
 			inputs = runtime.EntryInputs(board, label)
 		}

@@ -153,7 +153,8 @@ func pathLike(model, folder, target string) string {
 func (m mover) inConfig(config *loader.Config) {
 	doc := config.Doc
 	folder, newFolder := filepath.Dir(doc.Location), filepath.Dir(m.moves.after(doc.Location))
-	for item, path := range xref.Kits(config) {
+	for i, path := range config.Kits {
+		item := config.KitSources[i]
 		if written := pathLike(item.Text, newFolder, m.moves.after(path)); written != pathLike(item.Text, folder, path) {
 			m.changes.rewrite(xref.Value(doc, item), written)
 		}

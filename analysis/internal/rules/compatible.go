@@ -123,7 +123,7 @@ type offer struct {
 
 func offerOf(g *sema.Graph, label string) *offer {
 	o := &offer{Graph: g, entries: g.Entries.For(label)}
-	o.inputNodes = takes.ReachableInputs(g.Graph, o.entries)
+	o.inputNodes = takes.Reachable(g.Graph, o.entries, "input")
 	wanted, open := takes.Invocation(g.Graph, o.inputNodes)
 	o.ports, o.takesAny = takes.PortsOf(wanted), open
 	for _, input := range o.inputNodes {

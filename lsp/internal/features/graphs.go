@@ -37,13 +37,13 @@ func describeGraphs(ctx context.Context, v *server.View, params *custom.BoardPar
 	if err != nil {
 		return nil, err
 	}
-	lists, resolver := findingLists{}, v.Resolver()
+	found, resolver := findingLists{}, v.Resolver()
 	described.Graphs = make([]custom.Graph, len(v.Doc.Graphs))
 	for i, graph := range v.Doc.Graphs {
-		describeGraph(v, &described.Graphs[i], resolver.Graph(graph), lists)
+		describeGraph(v, &described.Graphs[i], resolver.Graph(graph), found)
 	}
 	for _, finding := range result.Findings {
-		if list := lists.innermost(v.Doc, finding.Span); list != nil && finding.Severity >= analysis.Warning {
+		if list := found.innermost(v.Doc, finding.Span); list != nil && finding.Severity >= analysis.Warning {
 			*list = append(*list, describeFinding(v, &finding))
 		}
 	}
@@ -56,13 +56,13 @@ func describeFinding(v *server.View, finding *analysis.Finding) custom.Finding {
 	return described
 }
 
-func describeGraph(v *server.View, into *custom.Graph, graph *sema.Graph, lists findingLists) {
+func describeGraph(v *server.View, into *custom.Graph, graph *sema.Graph, found findingLists) {
 	root := v.Doc.Root
 	*into = custom.Graph{
 		Pointer: graph.Pointer(), Title: outline.GraphTitle(graph.Graph), Range: v.Range(v.Doc, graph.Source.Span()),
 		Nodes: make([]custom.GraphNode, 0, len(graph.Nodes)), Wires: make([]custom.GraphWire, len(graph.Edges)),
 	}
-	lists[graph.Source] = &into.Findings
+	found[graph.Source] = &into.Findings
 	if err := draw.ReadOnly(graph.Graph); err != nil {
 		into.ReadOnly = err.Error()
 	}
@@ -74,7 +74,7 @@ func describeGraph(v *server.View, into *custom.Graph, graph *sema.Graph, lists 
 	}
 	for i, edge := range graph.Edges {
 		into.Wires[i] = custom.GraphWire{Wire: draw.WireOf(&edge), Pointer: root.Pointer(edge.Source), Range: v.Range(v.Doc, edge.Source.Span())}
-		lists[edge.Source] = &into.Wires[i].Findings
+		found[edge.Source] = &into.Wires[i].Findings
 	}
 
 	entries, entriesOf := graph.Entries, map[int][]custom.EntryPoint{}
@@ -97,7 +97,7 @@ func describeGraph(v *server.View, into *custom.Graph, graph *sema.Graph, lists 
 			described.Ports = draw.PortsOf(graph, i)
 		}
 		into.Nodes = append(into.Nodes, described)
-		lists[node.Source] = &into.Nodes[len(into.Nodes)-1].Findings
+		found[node.Source] = &into.Nodes[len(into.Nodes)-1].Findings
 	}
 }
 

@@ -1,23 +1,21 @@
 package runs
 
 import (
-"fmt"
-"slices"
+	"fmt"
+	"slices"
 
-"go.lsp.dev/uri"
+	"go.lsp.dev/uri"
 
-"bgltools/analysis/ide/markup"
-"bgltools/lsp/internal/runs/history"
-"bgltools/lsp/internal/runs/job"
-"bgltools/lsp/internal/server"
-"bgltools/runtime/session"
-"bgltools/schema"
-"bgltools/schema/jsontree"
-"bgltools/schema/value"
-"bgltools/schema/words"
+	"bgltools/analysis/ide/markup"
+	"bgltools/lsp/internal/runs/history"
+	"bgltools/lsp/internal/runs/job"
+	"bgltools/lsp/internal/server"
+	"bgltools/runtime/session"
+	"bgltools/schema"
+	"bgltools/schema/jsontree"
+	"bgltools/schema/value"
+	"bgltools/schema/words"
 )
-
-
 
 // hoverSize is about how many bytes a hover shows of a section or a wire's value.
 const hoverSize = 700
@@ -82,7 +80,11 @@ func (m *manager) hoverNode(v *server.View, graph *schema.Graph, id string) (pag
 		}
 	}
 	if requests := shown.Object(string(history.Requests)); requests != nil { // They would crowd out the rest.
-		«NAMES»
+		var names []value.Value
+		for name := range requests.All() {
+			names = append(names, name)
+		}
+		shown.Set(string(history.Requests), names)
 	}
 	for section, values := range shown.All() {
 		text, _ := history.Text(values, hoverSize)
