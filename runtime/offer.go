@@ -14,13 +14,13 @@ import (
 )
 
 // Offer returns the JSON Schema of what a stranger, such as a model or a server's caller, may give to these inputs of a board.
-// takes.CheckOffered holds values to it. reads lists the keys that the board's main module reads, if the caller knows them.
-func (r *Runner) Offer(ctx context.Context, board *schema.Graph, inputs []*schema.Node, reads []string) (offered *value.Object, err error) {
+// takes.CheckOffered holds values to it.
+func (r *Runner) Offer(ctx context.Context, board *schema.Graph, inputs []*schema.Node) (offered *value.Object, err error) {
 	end := r.newShared().start(ctx, &task{}, own{}, board, func(ctx context.Context, top *frame) error {
 		if len(board.Nodes) > 0 {
 			top.enter(0) // A module's describe runs as a part of some visit.
 		}
-		offered, err = top.visit.offer(ctx, component.Board{Graph: board}, inputs, reads)
+		offered, err = top.visit.offer(ctx, component.Board{Graph: board}, inputs)
 		return nil
 	})
 	if err == nil && end.Reason != Done {
@@ -39,7 +39,7 @@ func (r *Runner) OfferQuestion(at Place, wanted *value.Object) *value.Object {
 	return takes.Offer(questions, 1, s.steers(at.Graph, []*schema.Node{at.Node}), nil)
 }
 
-func (c *call) offer(ctx context.Context, board component.Board, inputs []*schema.Node, reads []string) (*value.Object, error) {
+func (c *call) offer(ctx context.Context, board component.Board, inputs []*schema.Node) (*value.Object, error) {
 	graph := board.Graph
 	p := c.run.program(graph)
 	// The ports of the entry points come first, since only those can be required.
@@ -54,7 +54,7 @@ func (c *call) offer(ctx context.Context, board component.Board, inputs []*schem
 		}
 	}
 	if runner := c.run.components.Lookup("runModule"); graph.Main != nil && runner != nil && runner.DescribeMain != nil {
-		described, err := runner.DescribeMain(ctx, c.Within(graph), reads)
+		described, err := runner.DescribeMain(ctx, c.Within(graph))
 		if err != nil {
 			return nil, err
 		}

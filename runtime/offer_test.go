@@ -13,7 +13,7 @@ import (
 func offerOf(t *testing.T, text string) *value.Object {
 	t.Helper()
 	top := schema.Parse("/top.bgl.json", text).Board
-	offered, err := new(runtime.Runner).Offer(t.Context(), top, runtime.EntryInputs(top, ""), nil)
+	offered, err := new(runtime.Runner).Offer(t.Context(), top, runtime.EntryInputs(top, ""))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -38,6 +38,7 @@ func TestAStrangerChoosesNoBoardAndNoCode(t *testing.T) {
 		board(nodes(ask, "call:#echo", "js:runJavascript"), "ask.*>call call.a>js.code", runs):                                 "code",
 		board(nodes(`ask:input {"schema": {"properties": {"a": {"behavior": ["board"]}, "b": {}}}}`), ""):                      "b",
 		module("export default async ({ city, units = 'a, b', at: { x, y } }) => 1"):                                           "city units at",
+		module("const f = (a) => { const {city} = a; return g(a) }, g = (b) => b['max-days'];\nexport default f"):              "city max-days",
 		module("function main(given) { return given.city + given?.day }\nexport default main;"):                                "city day",
 		module("export default ({a}) => 1; export const describe = () => ({inputSchema: {properties: {b: {}, $module: {}}}})"): "b",
 	} {

@@ -37,7 +37,7 @@ func (r *Runner) CallTool(ctx context.Context, board *schema.Graph, arguments *v
 
 // ToolParameters implements component.Call.
 func (c *call) ToolParameters(ctx context.Context, board component.Board) (*value.Object, error) {
-	return c.offer(ctx, board, EntryInputs(board.Graph, schema.DefaultLabel), nil)
+	return c.offer(ctx, board, EntryInputs(board.Graph, schema.DefaultLabel))
 }
 
 // EntryInputs returns the input nodes that are entry points of a label.

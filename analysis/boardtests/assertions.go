@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"bgltools/analysis/edit"
-	"bgltools/analysis/sema/javascript"
+	"bgltools/runtime/lang/javascript"
 	"bgltools/runtime/lang/reading"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/shape"

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"bgltools/analysis/sema"
-	"bgltools/analysis/sema/javascript"
+	"bgltools/runtime/lang/javascript"
 	"bgltools/runtime/lang/reading"
 	"bgltools/schema"
 	"bgltools/schema/lists"

@@ -3,8 +3,8 @@ package sema
 import (
 	"slices"
 
-	"bgltools/analysis/sema/javascript"
 	"bgltools/runtime/component"
+	"bgltools/runtime/lang/javascript"
 	"bgltools/runtime/lang/jsonata"
 	"bgltools/runtime/lang/reading"
 	"bgltools/runtime/lang/textcache"

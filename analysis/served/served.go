@@ -15,7 +15,6 @@ import (
 	"bgltools/runtime/host/disk"
 	"bgltools/runtime/loader"
 	"bgltools/schema"
-	"bgltools/schema/words"
 )
 
 // Board is a board that was named, or found in a folder.
@@ -26,8 +25,6 @@ type Board struct {
 	Named bool
 	// HelperOf is the location of a file that refers to it, if that keeps it from being served.
 	HelperOf string
-	// Reads lists the keys that its main module reads, if it has one.
-	Reads []string
 }
 
 // Files reads each file once, and keeps what it has read.
@@ -89,10 +86,6 @@ func Find(files *Files, paths []string, options analysis.Options) ([]*Board, err
 	}
 	callers := callersOf(workspace)
 	for _, board := range boards {
-		if board.Doc.IsKit {
-			continue
-		}
-		board.Reads = keysRead(workspace, board.Doc.Board)
 		if board.Named {
 			continue
 		}
@@ -145,21 +138,4 @@ func callersOf(workspace *xref.Workspace) map[*schema.Document]*schema.Document 
 		}
 	}
 	return callers
-}
-
-func keysRead(workspace *xref.Workspace, board *schema.Graph) (keys []string) {
-	if board.Main == nil {
-		return nil
-	}
-	graph := workspace.Graph(board)
-	for i := range graph.Nodes {
-		code := graph.Node(i).Code()
-		if code == nil || code.Reading() == nil {
-			continue
-		}
-		for _, read := range code.Reading().Reads {
-			keys = append(keys, read.Text)
-		}
-	}
-	return words.Distinct(keys)
 }

@@ -26,13 +26,3 @@ func check(files *served.Files, boards []*served.Board, options analysis.Options
 	_ = tally.Close()
 	return "bglcheck: " + strings.TrimSpace(summary.String()), nil
 }
-
-func moduleKeys(boards []*served.Board) map[string][]string {
-	keys := map[string][]string{}
-	for _, board := range boards {
-		if board.Reads != nil {
-			keys[board.Doc.Location] = board.Reads
-		}
-	}
-	return keys
-}

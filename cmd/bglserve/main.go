@@ -70,7 +70,7 @@ func run(command *commandLine) error {
 	if err != nil {
 		return err
 	}
-	options.Snapshot.Texts, options.Snapshot.ModuleKeys = files.Texts(), moduleKeys(boards)
+	options.Snapshot.Texts = files.Texts()
 	if options.Store, err = command.openStore(); err != nil {
 		return err
 	}

@@ -35,8 +35,7 @@ type Definition struct {
 	// Relays is set where any output may hold an input as it is, or a part of one, so that whoever gives the input chooses the output.
 	Relays bool
 	// DescribeMain, on the component that runs a board's main module, returns the schema of what the board of call takes.
-	// reads lists the keys that the code reads, if they are known.
-	DescribeMain func(ctx context.Context, call Call, reads []string) (*value.Object, error)
+	DescribeMain func(ctx context.Context, call Call) (*value.Object, error)
 	// Traffic, if set, lets the recordings of a board's tests show the shapes of its requests and replies.
 	Traffic *Traffic
 	// Check, if set, finds the mistakes in a node's values that Ports does not show. It never runs the board's code.

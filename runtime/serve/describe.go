@@ -73,7 +73,7 @@ func (c *child) offer(ctx context.Context, label string, isTool bool) (*value.Ob
 		// Other runs wait for it too, so it must not end with this one.
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), describeLimit)
 		defer cancel()
-		return c.board.Offer(ctx, label, inputs, c.ModuleKeys[path])
+		return c.board.Offer(ctx, label, inputs)
 	})
 }
 

@@ -20,8 +20,6 @@ import (
 type Snapshot struct {
 	// Texts holds the boards, kits and configs by path, and nil for a file that was absent.
 	Texts map[string][]byte
-	// ModuleKeys holds the keys that a board's main module reads, by the board's path.
-	ModuleKeys map[string][]string
 	// Config, Kits and Model are those of the command line.
 	Config string
 	Kits   []string

@@ -130,9 +130,9 @@ func (s *Session) collect(ctx context.Context, at runtime.Place, wanted *value.O
 }
 
 // Offer is that of runtime.Runner, for a run from that label. A module's describe gets no network and no secrets.
-func (l *Loaded) Offer(ctx context.Context, label string, inputs []*schema.Node, reads []string) (*value.Object, error) {
+func (l *Loaded) Offer(ctx context.Context, label string, inputs []*schema.Node) (*value.Object, error) {
 	runner := runtime.Runner{Start: label, Files: l.files, Components: l.components, Kits: l.kits, Replace: l.config.Replace}
-	return runner.Offer(ctx, l.Board, inputs, reads)
+	return runner.Offer(ctx, l.Board, inputs)
 }
 
 // Offer returns the schema of what a stranger may answer, for takes.CheckOffered.

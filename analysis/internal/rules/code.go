@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"bgltools/analysis/sema/javascript"
 	"bgltools/runtime/component"
+	"bgltools/runtime/lang/javascript"
 	"bgltools/runtime/lang/jsonata"
 	"bgltools/runtime/lang/reading"
 	"bgltools/schema/jsontree"

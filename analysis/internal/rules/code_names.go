@@ -8,7 +8,7 @@ import (
 
 	"bgltools/analysis/edit"
 	"bgltools/analysis/sema"
-	"bgltools/analysis/sema/javascript"
+	"bgltools/runtime/lang/javascript"
 	"bgltools/runtime/lang/reading"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/shape"

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"bgltools/analysis/edit"
-	"bgltools/analysis/sema/javascript"
+	"bgltools/runtime/lang/javascript"
 	"bgltools/runtime/lang/reading"
 	"bgltools/runtime/lang/script"
 	"bgltools/schema"

@@ -5,10 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"bgltools/runtime/component"
+	"bgltools/runtime/lang/javascript"
 	"bgltools/schema"
 	"bgltools/schema/value"
 )
@@ -110,7 +110,7 @@ func schemaOf(ports []schema.BoardPort) *value.Object {
 }
 
 // describeMain returns the schema of what a board's main module takes: what its describer says, or else the keys that it reads.
-func describeMain(ctx context.Context, call component.Call, reads []string) (*value.Object, error) {
+func describeMain(ctx context.Context, call component.Call) (*value.Object, error) {
 	graph := call.Graph()
 	id, _ := describer(graph)
 	empty := value.ObjectOf("type", "object", "properties", value.NewObject(0))
@@ -121,35 +121,12 @@ func describeMain(ctx context.Context, call component.Call, reads []string) (*va
 	if described, _ := answer.(*value.Object); described.Object("inputSchema") != nil {
 		return described.Object("inputSchema"), nil
 	}
-	if reads == nil {
-		module, _ := graph.FindModule(mainModule(graph))
-		reads = parameterKeys(module.Get("code").Str())
-	}
-	properties := value.NewObject(len(reads))
-	for _, key := range reads {
-		properties.Set(key, value.NewObject(0))
+	module, _ := graph.FindModule(mainModule(graph))
+	properties := value.NewObject(0)
+	if program := javascript.Module(module.Get("code").Str()); program.Parsed() {
+		for _, read := range program.Read("", nil).Reads {
+			properties.Set(read.Text, value.NewObject(0))
+		}
 	}
 	return value.ObjectOf("properties", properties), nil
-}
-
-// parameterKeys finds the keys in the two usual forms of a default export: ({city, days = 1}) => ..., and (given) => given.city.
-// The checker reads any form, but a run has no parser.
-func parameterKeys(code string) (keys []string) {
-	const function = `(?:async\s*)?(?:function\b\s*[\w$]*\s*)?\(?\s*(?:\{((?:[^{}]|\{[^{}]*\})*)\}|([\w$]+))`
-	head := `export\s+default\s+`
-	if named := regexp.MustCompile(`(?m)export\s+default\s+([\w$]+)\s*(?:;|$)|([\w$]+)\s+as\s+default`).FindStringSubmatch(code); named != nil {
-		head = `(?:function|const|let|var)\s+` + regexp.QuoteMeta(named[1]+named[2]) + `\b\s*=?\s*`
-	}
-	parameter := regexp.MustCompile(head + function).FindStringSubmatch(code)
-	if parameter == nil {
-		return nil
-	}
-	key, within := `(?:^|,)\s*([A-Za-z_$][\w$]*)`, regexp.MustCompile(`"[^"]*"|'[^']*'|\{[^{}]*\}|\[[^\]]*\]|//.*`).ReplaceAllString(parameter[1], "")
-	if name := regexp.QuoteMeta(parameter[2]); name != "" {
-		key, within = `\b`+name+`\??\.([\w$]+)`, code
-	}
-	for _, match := range regexp.MustCompile(key).FindAllStringSubmatch(within, -1) {
-		keys = append(keys, match[1])
-	}
-	return keys
 }
