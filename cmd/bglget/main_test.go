@@ -142,7 +142,7 @@ func TestConfigKeepsItsLayout(t *testing.T) {
 		"top.bgl.json":    strings.Replace(calling(s.URL+"/a.json"), `"nodes": [`, `"nodes": [{"id": "h", "type": "human"}, `, 1),
 	})
 	get(t, 0, "--kit", s.URL+"/k/my.kit.json")
-	want := fmt.Sprintf("\uFEFF{\r\n\t\"kits\": [\"%s/k/my.kit.json\"],\r\n\t\"types\":  [\"mine\"],\r\n\t\"replace\": {\r\n\t\t\"%s/\": \"%[1]s/\"\r\n\t}\r\n}\r\n", s.folder(), s.URL)
+	want := fmt.Sprintf("\uFEFF{\r\n\t\"kits\": [\"%s/k/my.kit.json\"],\r\n\t\"types\":  [\"mine\"],\r\n\t\"replace\": { \"%s/\": \"%[1]s/\" }\r\n}\r\n", s.folder(), s.URL)
 	if got := onDisk()["bgl.config.json"]; got != want || said(t, "top.bgl.json") != "hi" {
 		t.Errorf("the config is %q, want %q", got, want)
 	}
