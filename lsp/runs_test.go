@@ -174,8 +174,11 @@ func TestProgressAndALensCanStopARun(t *testing.T) {
 	}
 	c.Notify(protocol.MethodWindowWorkDoneProgressCancel, &protocol.WorkDoneProgressCancelParams{Token: token})
 	expectReply(t, reply(), "cancelled")
-	if awaitProgress(c, `"end"`) != token || len(lensesOf(c, board)) != 2 {
+	if awaitProgress(c, `"end"`) != token {
 		t.Error("the run is still shown")
+	}
+	if lenses := lensesOf(c, board); len(lenses) != 3 || lenses[2].Command.Command != custom.CommandGoOn {
+		t.Errorf("got %+v, want a third lens that goes on", lenses)
 	}
 }
 

@@ -233,7 +233,7 @@ func TestModelsVisitShowsItsTrafficAndRunsAgainUnderTheRunsGrants(t *testing.T) 
 	c.Replace(board, "Say hello", "Say more")
 	expectText(t, fmt.Sprintf("%s", perform(c, visit.Again).Outputs), `"text":"***"`)
 	expectText(t, fmt.Sprint(lastVisitOf(c, 2, "", "model").Visit.Sections), "Say more")
-	if secrets, hosts := len(lsptest.Unread[struct{}](c, custom.MethodSecret)), len(lsptest.Unread[struct{}](c, custom.MethodHost)); secrets != 1 || hosts != 1 || calls.Load() != 2 {
+	if secrets, hosts := len(lsptest.Unread[struct{}](c, custom.MethodSecret)), len(lsptest.Unread[struct{}](c, custom.MethodHost)); secrets != 1 || hosts != 0 || calls.Load() != 2 {
 		t.Errorf("got %d and %d questions, and %d calls", secrets, hosts, calls.Load())
 	}
 	execute(t, c, custom.CommandRun)
