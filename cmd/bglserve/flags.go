@@ -40,7 +40,7 @@ func newCommandLine() *commandLine {
 		listen:   f.String("listen", "127.0.0.1:8080", "listen at `HOST:PORT`; port 0 takes a free one"),
 		mcp:      f.Bool("mcp", false, "speak MCP on standard input and output, and do not listen"),
 		store:    f.String("store", "", "keep waiting runs in a SQLite `FILE`, or at postgres://... (default .bgl/runs.db in the first PATH's folder)"),
-		keep:     f.Duration("keep", 30*24*time.Hour, "keep a waiting run for this `DURATION` after its last turn"),
+		keep:     f.Duration("keep", 30*24*time.Hour, "keep a waiting run for this `DURATION` after its last turn, as in 48h"),
 		timeout:  f.Duration("timeout", 5*time.Minute, "stop a request's run after this `DURATION`"),
 		maxSteps: f.Int("max-steps", 1_000_000, "stop a request's run after `N` visits"),
 		maxRuns:  f.Int("max-runs", 2_000, "refuse a request while `N` others are running"),

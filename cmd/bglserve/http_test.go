@@ -158,6 +158,26 @@ func TestAFullStoreTakesNoNewConversation(t *testing.T) {
 	s.expect(double+"/invoke", `{"n": 1}`, 200)
 }
 
+func TestA503NeverInvitesAChangeAgain(t *testing.T) {
+	t.Parallel()
+	service := newStandIn(t)
+	folder := boards(t, service, "chat")
+	write(t, folder, "pay.bgl.json", `{"edges": [{"from": "pay", "to": "ask"}], "nodes": [
+		{"id": "pay", "type": "fetch", "configuration": {"url": "`+service.URL+`/pay", "method": "POST", "body": "{}"}}, {"id": "ask", "type": "input"}]}`)
+	s := start(t, folder, service.grant())
+	write(t, folder, ".bgl", "A file, where the store needs a folder.")
+	s.expect(chat, `{}`, 503, "store", "try again")
+	s.expect("/boards/pay.bgl.api/run", `{}`, 500, "may have changed something", "store")
+}
+
+func TestAMessageKeepsAnAddressThatLooksLikeTheServersFolder(t *testing.T) {
+	t.Parallel()
+	folder := t.TempDir()
+	address := "https://service.test/" + strings.TrimPrefix(filepath.ToSlash(folder), "/") + "/orders"
+	write(t, folder, "b.bgl.json", `{"edges": [], "nodes": [{"id": "n", "type": "runJavascript", "configuration": {"code": "() => { throw new Error('`+address+`') }"}}]}`)
+	start(t, folder).expect("/boards/b.bgl.api/invoke", `{}`, 500, address)
+}
+
 func TestStepsAreCountedForEachRequest(t *testing.T) {
 	t.Parallel()
 	folder := boards(t, nil, "chat")
@@ -289,6 +309,7 @@ func TestMistakesAtTheStart(t *testing.T) {
 		"empty":                               "no board to serve",
 		". --secret BGLSERVE_KEY":             "cannot be granted",
 		". --store notes.txt":                 "not a journal",
+		". --store empty":                     "the store empty cannot be opened: the file is not a journal",
 		". --store mysql://db":                "postgres://",
 		". --store postgres://u:hunter2@:x/d": "not a valid",
 		". --allow-origin https://app.test/":  "no path",

@@ -141,7 +141,7 @@ func TestOtherPeoplesClients(t *testing.T) {
 	t.Parallel()
 	service := newStandIn(t)
 	service.delay = 100 * time.Millisecond // A client may drop a note of progress that comes together with the result.
-	folder := boards(t, service, "double", "chat", "refund")
+	folder := boards(t, service, "double", "chat", "refund", "survey")
 	overStdio := program(folder, "--mcp", folder, service.grant())
 	command, _ := json.Marshal(overStdio.Args)
 	node := exec.Command("node", "--test-reporter=spec", "clients.test.js")

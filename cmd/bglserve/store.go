@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,7 +21,7 @@ import (
 // openStore opens the store at once if it is named or exists, so that a mistake shows at the start.
 func (c *commandLine) openStore() (*store.Store, error) {
 	options := store.Options{Writers: 1, MaxSize: int64(*c.maxStore) << 20}
-	isDue := true
+	name, isDue := "the store", true
 	switch place := *c.store; {
 	case strings.HasPrefix(place, "postgres://") || strings.HasPrefix(place, "postgresql://"):
 		options.Open = func() (*sql.DB, error) { return openPostgres(place) }
@@ -28,9 +29,11 @@ func (c *commandLine) openStore() (*store.Store, error) {
 	case strings.Contains(place, "://"):
 		return nil, errors.New("--store takes a file, or an address that begins with postgres://")
 	case place != "":
+		name += " " + place
 		options.Open = func() (*sql.DB, error) { return sqlite.OpenShared(cli.Absolute(place)) }
 	default:
 		path := defaultStore(c.paths()[0])
+		name += " " + cli.ShortPath(path)
 		options.Open = func() (*sql.DB, error) { return openHidden(path) }
 		_, err := os.Stat(path)
 		isDue = err == nil
@@ -40,7 +43,7 @@ func (c *commandLine) openStore() (*store.Store, error) {
 		return runs, nil
 	}
 	if err := runs.Open(); err != nil {
-		return nil, fmt.Errorf("the store cannot be opened: %w", err)
+		return nil, fmt.Errorf("%s cannot be opened: %w", name, err)
 	}
 	return runs, nil
 }
@@ -80,7 +83,10 @@ func openPostgres(address string) (*sql.DB, error) {
 	db.SetMaxOpenConns(connections)
 	db.SetMaxIdleConns(connections)
 	if err := db.Ping(); err != nil {
-		return nil, errors.Join(err, db.Close())
+		_ = db.Close()
+		// The library lists each attempt on a line of its own, and they mostly end alike.
+		attempts := slices.Compact(strings.Split(err.Error(), "\n\t"))
+		return nil, errors.New(strings.Join(attempts, " "))
 	}
 	return db, nil
 }

@@ -69,7 +69,7 @@ func failedOutcome(status int, message string) *outcome {
 func (c *child) run(ctx context.Context) *outcome {
 	var err error
 	if c.deployment, err = c.library.load(c.server, c.job.Start.Version); err != nil {
-		return failedOutcome(http.StatusServiceUnavailable, "the run's boards cannot be read; try again shortly")
+		return failedOutcome(http.StatusServiceUnavailable, "the run's boards cannot be read"+tryAgain)
 	}
 	var end *outcome
 	if c.board, err = c.loadBoard(c.job.Start.Path); err != nil {
@@ -79,7 +79,7 @@ func (c *child) run(ctx context.Context) *outcome {
 	} else {
 		end = c.runBoard(ctx)
 	}
-	end.Message, end.At = c.hider.Replace(end.Message), c.hider.Replace(end.At)
+	end.Message, end.At = c.hideFolders(end.Message), c.hideFolders(end.At)
 	return end
 }
 

@@ -22,7 +22,7 @@ func (g *gate) callBoard(w *reply, r *http.Request, body *envelope, malformed er
 	board := g.byAddress[address]
 	switch {
 	case c.mode != invoking && c.mode != running && c.mode != describing:
-		return failure(http.StatusNotFound, "there is nothing at this address; a board's is followed by /invoke, /run or /describe")
+		return failure(http.StatusNotFound, "there is nothing at this address; take one that /boards lists, and add /invoke, /run or /describe")
 	case board == nil && c.token == "":
 		return failure(http.StatusNotFound, "there is no such board; /boards lists them")
 	case r.Method != http.MethodPost:

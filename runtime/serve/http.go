@@ -91,6 +91,7 @@ func (g *gate) ServeHTTP(inner http.ResponseWriter, r *http.Request) {
 			w.fail(refusal)
 		}
 	}
+	w.renewDeadline() // A stream's end is written after this, and may come long after its last event.
 	g.options.Log.LogAttrs(r.Context(), slog.LevelInfo, "request",
 		slog.String("method", printable.Cut(r.Method, 20)), slog.String("path", printable.Cut(r.URL.Path, 200)),
 		slog.Int("status", w.status), slog.Duration("took", time.Since(began)), slog.String("from", r.RemoteAddr))
@@ -180,8 +181,12 @@ func (w *reply) WriteHeader(status int) {
 }
 
 func (w *reply) Write(content []byte) (int, error) {
-	_ = http.NewResponseController(w.ResponseWriter).SetWriteDeadline(time.Now().Add(writeLimit))
+	w.renewDeadline()
 	return w.ResponseWriter.Write(content)
+}
+
+func (w *reply) renewDeadline() {
+	_ = http.NewResponseController(w.ResponseWriter).SetWriteDeadline(time.Now().Add(writeLimit))
 }
 
 func (w *reply) send(status int, json string) {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"slices"
@@ -24,6 +25,8 @@ const (
 	sessionIdle   = 30 * time.Minute
 	// elicitationID names a result's one question.
 	elicitationID = "answer"
+	// resultsAsk is the revision from which a call's result holds the question, and the client calls again with the answer.
+	resultsAsk = "2026-07-28"
 )
 
 // ServeMCP speaks MCP until in ends. If ctx ends first, it lets the running calls end.
@@ -37,9 +40,12 @@ func (s *Server) ServeMCP(ctx context.Context, in io.ReadCloser, out io.WriteClo
 	ended := make(chan error, 1)
 	go func() { ended <- session.Wait() }()
 	select {
-	case err = <-ended:
+	case err := <-ended:
 		s.end()
 		s.drain()
+		if err != nil {
+			return fmt.Errorf("the MCP connection broke: %w", err)
+		}
 	case <-ctx.Done():
 		s.drain()
 		select {
@@ -47,7 +53,7 @@ func (s *Server) ServeMCP(ctx context.Context, in io.ReadCloser, out io.WriteClo
 		case <-time.After(lastWrites):
 		}
 	}
-	return err
+	return nil
 }
 
 func (s *Server) logMCP(next mcp.MethodHandler) mcp.MethodHandler {
@@ -98,12 +104,29 @@ func prose(property *value.Object) *value.Object {
 	return kept
 }
 
+// callTool asks a client from before resultsAsk itself. The library would do so, but gives up after nine questions.
 func (s *Server) callTool(ctx context.Context, e *entrance, request *mcp.CallToolRequest) *mcp.CallToolResult {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	if exchange, isStateless := ctx.Value(exchangeKey{}).(context.Context); isStateless {
 		defer context.AfterFunc(exchange, cancel)()
 	}
+	for {
+		result := s.takeToolTurn(ctx, e, request)
+		form, asks := result.InputRequests[elicitationID].(*mcp.ElicitParams)
+		if !asks || request.ProtocolVersion() >= resultsAsk {
+			return result
+		}
+		answer, err := request.Session.Elicit(ctx, form)
+		if err != nil {
+			return toolFailure("the user could not be asked: " + err.Error())
+		}
+		request.Params.RequestState = result.RequestState
+		request.Params.InputResponses = mcp.InputResponseMap{elicitationID: answer}
+	}
+}
+
+func (s *Server) takeToolTurn(ctx context.Context, e *entrance, request *mcp.CallToolRequest) *mcp.CallToolResult {
 	params := request.Params
 	c := &call{mode: calling, scope: e.toolName, entrance: e, token: params.RequestState, values: cmp.Or(string(params.Arguments), "null")}
 	if c.token != "" {
@@ -131,6 +154,8 @@ func (s *Server) callTool(ctx context.Context, e *entrance, request *mcp.CallToo
 		}
 		form := &mcp.ElicitParams{Mode: "form", Message: message, RequestedSchema: asked.Object("schema")}
 		return &mcp.CallToolResult{InputRequests: mcp.InputRequestMap{elicitationID: form}, RequestState: cmp.Or(end.Token, c.token)}
+	case end.failed() && c.token != "": // A model that tries again has no token.
+		return toolFailure(end.withoutRetry().Message)
 	case end.failed():
 		return toolFailure(end.Message)
 	default:
@@ -165,7 +190,7 @@ func elicited(response mcp.InputResponse) (string, error) {
 type exchangeKey struct{}
 
 // mcpGate serves MCP over HTTP. It keeps no session, so that any server can take any request.
-// The exception is a client from before revision 2026-07-28 that shows forms, since it can be asked only within a session.
+// The exception is a client from before resultsAsk that shows forms, since it can be asked only within a session.
 type mcpGate struct {
 	tools               *mcp.Server
 	stateless, sessions http.Handler

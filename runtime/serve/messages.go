@@ -59,6 +59,8 @@ type report struct {
 	Accepted bool `json:",omitzero"`
 	// Password is set once the run holds one, so that it cannot be replayed.
 	Password bool `json:",omitzero"`
+	// Changes is set before a changing request leaves.
+	Changes bool `json:",omitzero"`
 	// WillAsk is set where a question follows at once. The turn is then saved and shown in one step.
 	WillAsk bool `json:",omitzero"`
 	// End is set in the last report, which is the job's result.

@@ -31,7 +31,7 @@ func (c *child) write(entries []journal.Entry, durable bool) error {
 			c.quiet -= len(entry.Data)
 		}
 		if durable {
-			c.quiet = 0
+			c.quiet, next.Changes = 0, true
 		}
 		if c.quiet <= 0 {
 			c.sendSoon()

@@ -51,6 +51,8 @@ type run struct {
 	// forgot is set once entries were dropped for their size, so that the run can be neither repeated nor stored.
 	forgot   bool
 	password bool
+	// changed is set once the job is about to send a changing request.
+	changed bool
 	// accepted is set from when the worker has taken the turn's answer until that is bound.
 	accepted bool
 	// fault is why the server gave the run up.
@@ -93,6 +95,27 @@ func (r *run) giveUpLocked(fault *ending) {
 	if r.stop != nil {
 		r.stop()
 	}
+}
+
+// stopJob asks the job to end, if there is one.
+func (r *run) stopJob() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.stop != nil {
+		r.stop()
+	}
+}
+
+func (r *run) holdsPassword() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.password
+}
+
+func (r *run) hasChanged() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.changed
 }
 
 // release ends a turn's claim on memory.
@@ -170,7 +193,9 @@ func (r *run) awaitAnswer(ctx context.Context, q *question) (answer, error) {
 func (r *run) absorb(told *report) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.password, r.accepted = r.password || told.Password, r.accepted || told.Accepted
+	r.password = r.password || told.Password
+	r.accepted = r.accepted || told.Accepted
+	r.changed = r.changed || told.Changes
 	for _, entry := range told.Entries {
 		r.forgot = r.forgot || !r.hold(len(entry.Key)+len(entry.Data))
 		if !r.forgot {

@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"net/http"
 	goruntime "runtime"
+	"strings"
 	"sync"
 	"time"
 
@@ -146,8 +147,19 @@ func failure(status int, format string, args ...any) *ending {
 	return &ending{Status: status, Message: fmt.Sprintf(format, args...), Time: time.Now().UnixMilli()}
 }
 
+const tryAgain = "; try again shortly"
+
 func busy(cause string) *ending {
-	return failure(http.StatusServiceUnavailable, "%s; try again shortly", cause)
+	return failure(http.StatusServiceUnavailable, "%s", cause+tryAgain)
+}
+
+// withoutRetry is for a call that would begin a new run if it were sent again, and so repeat
+// what this run has changed. Clients and proxies take a 503 to mean that this is safe.
+func (e *ending) withoutRetry() *ending {
+	if e.Status != http.StatusServiceUnavailable {
+		return e
+	}
+	return failure(http.StatusInternalServerError, "The run was cut short, and may have changed something already: %s.", strings.TrimSuffix(e.Message, tryAgain))
 }
 
 // do answers a call, within the limits.
@@ -173,9 +185,12 @@ func (s *Server) do(ctx context.Context, c *call) *ending {
 	case end := <-ended:
 		return end
 	case <-time.After(worker.Grace): // A changing request is still under way. Its reply is kept, but the caller need not wait.
-		c.mute()
-		return s.interrupted(ctx, "")
 	}
+	c.mute()
+	if c.token == "" {
+		return s.interrupted(ctx, "").withoutRetry()
+	}
+	return s.interrupted(ctx, "")
 }
 
 func (s *Server) answer(ctx context.Context, c *call) *ending {
@@ -192,8 +207,11 @@ func (s *Server) answer(ctx context.Context, c *call) *ending {
 	end := r.takeTurn(ctx, c)
 	if end.Token != "" {
 		s.waiting.put(r.row.ID, r)
-	} else {
-		r.close()
+		return end
+	}
+	r.close()
+	if r.hasChanged() {
+		return end.withoutRetry()
 	}
 	return end
 }

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -49,8 +50,9 @@ func (f snapshotFiles) Open(path string) (*schema.Document, error) {
 	return schema.Parse(path, string(text)), nil
 }
 
-// folderHider removes from a message the folders of these files, and those above them, as paths and as URLs.
-func (s Snapshot) folderHider() *strings.Replacer {
+// folderHider returns a function that removes from a message the folders of these files, and those above them.
+// It leaves a web address whole, since "/app/" may well be in both.
+func (s Snapshot) folderHider() func(message string) string {
 	prefixes := map[string]bool{}
 	for path := range s.Texts {
 		for folder := filepath.Dir(path); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
@@ -58,9 +60,10 @@ func (s Snapshot) folderHider() *strings.Replacer {
 			prefixes[loader.URL(folder)+"/"] = true
 		}
 	}
-	var pairs []string
+	choices := []string{`(https?://[^\s"]+)`}
 	for _, prefix := range slices.Backward(slices.Sorted(maps.Keys(prefixes))) { // A folder comes before the one above it.
-		pairs = append(pairs, prefix, "")
+		choices = append(choices, regexp.QuoteMeta(strings.ToValidUTF8(prefix, "\uFFFD")))
 	}
-	return strings.NewReplacer(pairs...)
+	addressOrFolder := regexp.MustCompile(strings.Join(choices, "|"))
+	return func(message string) string { return addressOrFolder.ReplaceAllString(message, "$1") }
 }

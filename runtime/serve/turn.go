@@ -45,13 +45,16 @@ func (r *run) follow(ctx context.Context, c *call) *ending {
 		select {
 		case <-interrupt:
 			interrupt, questions = nil, nil
-			r.stop()
+			r.stopJob()
 		case <-renewal:
 			_ = r.saveProgress() // A failure stops the job, and so ends the turn.
 		case <-r.news:
 			events := r.takeUnshown()
 			if r.saveNews() == nil {
+				// A caller that does not read holds this loop up, and must not keep the job past its time.
+				cancelStop := context.AfterFunc(ctx, r.stopJob)
 				c.deliver(events, false)
+				cancelStop()
 			}
 		case r.asked = <-questions:
 			if r.asked.Problem != "" {

@@ -193,9 +193,3 @@ func (w *waitingRuns) put(id string, r *run) {
 		}
 	})
 }
-
-func (r *run) holdsPassword() bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.password
-}

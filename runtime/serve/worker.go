@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"io"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -42,10 +41,10 @@ type library struct {
 // deployment is a snapshot, with what has been worked out from it.
 type deployment struct {
 	Snapshot
-	grants   Grants
-	maxSteps int
-	files    loader.Files
-	hider    *strings.Replacer
+	grants      Grants
+	maxSteps    int
+	files       loader.Files
+	hideFolders func(message string) string
 
 	boards memo[string, *session.Loaded]
 	offers memo[offerKey, *value.Object]
@@ -66,7 +65,7 @@ func (l *library) load(server *worker.Parent, version string) (*deployment, erro
 		if err := json.Unmarshal([]byte(given.Snapshot), &d.Snapshot); err != nil {
 			return nil, err
 		}
-		d.files, d.hider = loader.Cached(snapshotFiles{texts: d.Texts}), d.folderHider()
+		d.files, d.hideFolders = loader.Cached(snapshotFiles{texts: d.Texts}), d.folderHider()
 		return d, nil
 	})
 }

@@ -31,6 +31,9 @@ func OpenShared(path string) (*sql.DB, error) {
 	if err := createPrivate(path); err != nil && !errors.Is(err, fs.ErrExist) {
 		return nil, err
 	}
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, errNoJournal
+	}
 	db, err := connect(path, "_busy_timeout=10000&_synchronous=FULL&_txlock=immediate")
 	if err != nil {
 		return nil, err

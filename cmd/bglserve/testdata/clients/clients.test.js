@@ -1,4 +1,4 @@
-// Runs other people's clients against a bglserve that serves the boards double, chat and refund. TestOtherPeoplesClients starts it.
+// Runs other people's clients against a bglserve that serves the boards double, chat, refund and survey. TestOtherPeoplesClients starts it.
 import assert from "node:assert/strict";
 import { describe, mock, test } from "node:test";
 import { createRunner } from "@google-labs/breadboard/harness";
@@ -90,11 +90,18 @@ for (const [name, kind] of Object.entries(clients)) {
         const client = await connect(t);
         if (name === "current") assert.ok(client.getNegotiatedProtocolVersion() >= "2026-07-28");
         const { tools } = await client.listTools();
-        assert.deepEqual(tools.map((tool) => tool.name), ["chat", "double", "double_undo", "refund"]);
+        assert.deepEqual(tools.map((tool) => tool.name), ["chat", "double", "double_undo", "refund", "survey"]);
         assert.deepEqual((await kind.call(client, { name: "double", arguments: { n: 2 } })).structuredContent, { result: 4 });
         const unasked = await kind.call(client, { name: "refund", arguments: { id } });
         assert.ok(unasked.isError);
         assert.match(unasked.content[0].text, /elicitation/);
+      });
+
+      // The current client has a limit of its own.
+      test("is asked any number of questions", { skip: name === "current" }, async (t) => {
+        let asked = 0;
+        const client = await connect(t, () => ({ action: "accept", content: { more: ++asked < 12 } }));
+        assert.deepEqual((await kind.call(client, { name: "survey", arguments: {} })).structuredContent, { done: true });
       });
 
       test("is asked for approval, and told of progress", async (t) => {
