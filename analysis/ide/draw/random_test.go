@@ -86,6 +86,21 @@ func modelOf(g *schema.Graph) (m model) {
 	return m
 }
 
+// copyInto adds the nodes to another model under new ids, with the wires between them.
+func (m model) copyInto(other *model, ids []string) {
+	newIDs := map[string]string{}
+	for i, node := range m.nodes {
+		newIDs[node.id] = ids[i]
+		node.id, node.at = ids[i], nil
+		other.nodes = append(other.nodes, node)
+	}
+	for _, wire := range m.wires {
+		if wire.From, wire.To = newIDs[wire.From], newIDs[wire.To]; wire.From != "" && wire.To != "" {
+			other.wires = append(other.wires, wire)
+		}
+	}
+}
+
 func (m model) String() string {
 	var lines []string
 	for _, node := range m.nodes {
@@ -147,7 +162,7 @@ func anyPlan(t *rapid.T, before model) plan {
 	for _, node := range before.nodes {
 		ids = append(ids, node.id)
 	}
-	kinds := []draw.Kind{draw.Add}
+	kinds := []draw.Kind{draw.Add, draw.Paste}
 	if len(ids) > 0 {
 		kinds = append(kinds, draw.Connect, draw.Connect, draw.Remove, draw.Duplicate, draw.Set, draw.Start, draw.Move)
 	}
@@ -197,18 +212,12 @@ func anyPlan(t *rapid.T, before model) plan {
 		}
 	case draw.Duplicate:
 		p.Nodes = ids[n:]
-		p.change = func(m *model, added []string) {
-			for i, node := range before.nodes[n:] {
-				node.id, node.at = added[i], nil
-				m.nodes = append(m.nodes, node)
-			}
-			for _, wire := range before.wires {
-				if from, to := slices.Index(p.Nodes, wire.From), slices.Index(p.Nodes, wire.To); from >= 0 && to >= 0 {
-					wire.From, wire.To = added[from], added[to]
-					m.wires = append(m.wires, wire)
-				}
-			}
-		}
+		p.change = model{before.nodes[n:], before.wires}.copyInto
+	case draw.Paste:
+		other := anyBoard(t)
+		other.Set("nodes", append(other.List("nodes"), value.ObjectOf("id", "last", "type", "passthrough")))
+		p.Text = rapid.SampledFrom(styles).Draw(t, "its style").print(other, 0)
+		p.change = modelOf(parse(p.Text).Board).copyInto
 	case draw.Set:
 		setting, want := draw.Setting{Path: []string{"configuration", "k"}}, "null"
 		if rapid.Bool().Draw(t, "sets") {
@@ -287,7 +296,7 @@ func TestRandomOperations(t *testing.T) {
 	})
 }
 
-// expectConfined checks that the edits stay within the graph's two lists, and out of the nodes and wires that the operation is not about.
+// expectConfined checks that the edits stay within the graph's two lists, and out of the nodes, wires and values that the operation is not about.
 func expectConfined(t *rapid.T, g *schema.Graph, p plan, edits []edit.Edit) {
 	for _, e := range edits {
 		isIn := func(list *jsontree.Node) bool {
@@ -296,18 +305,30 @@ func expectConfined(t *rapid.T, g *schema.Graph, p plan, edits []edit.Edit) {
 		if !isIn(g.Source.Get("nodes")) && !isIn(g.Source.Get("edges")) {
 			t.Fatalf("%+v edits %q", p.Operation, g.Doc.Text[e.Span.Start:e.Span.End])
 		}
-		spare := func(source *jsontree.Node, id string, wire int) {
-			if span := source.Span(); span.Start < e.Span.End && e.Span.Start < span.End && (p.touches == nil || !p.touches(id, wire)) {
+		for _, source := range p.spared(g) {
+			if span := source.Extent(); span.Start < e.Span.End && e.Span.Start < span.End {
 				t.Fatalf("%+v edits %s", p.Operation, g.Doc.Text[span.Start:span.End])
 			}
 		}
-		for i := range g.Nodes {
-			spare(g.Nodes[i].Source, g.Nodes[i].ID, -1)
-		}
-		for i := range g.Edges {
-			spare(g.Edges[i].Source, "", i)
+	}
+}
+
+// spared lists the values of which no byte may change.
+func (p plan) spared(g *schema.Graph) (values []*jsontree.Node) {
+	for i := range g.Nodes {
+		node := g.Nodes[i].Source
+		if p.touches == nil || !p.touches(g.Nodes[i].ID, -1) {
+			values = append(values, node)
+		} else if metadata := node.Get("metadata"); p.Kind != draw.Remove {
+			values = append(values, node.Get("id"), node.Get("type"), node.Get("configuration").Get("other"), metadata.Get("title"), metadata.Get("visual").Get("collapsed"))
 		}
 	}
+	for i := range g.Edges {
+		if p.touches == nil || !p.touches("", i) {
+			values = append(values, g.Edges[i].Source)
+		}
+	}
+	return slices.DeleteFunc(values, func(v *jsontree.Node) bool { return v == nil })
 }
 
 var quotedText = regexp.MustCompile(`"(\\.|[^"\\])*"`)
