@@ -73,7 +73,7 @@ func TestGraphRenamesAndFixes(t *testing.T) {
 	}
 	change(draw.Operation{Kind: draw.Fix})
 	change(draw.Operation{Kind: draw.Rename, Nodes: []string{"ask"}, Name: "hear"})
-	change(draw.Operation{Kind: draw.Rename, Nodes: []string{"hear"}, Old: "x", Name: "word"})
+	change(draw.Operation{Kind: draw.Rename, Nodes: []string{"hear"}, Port: []string{"schema", "x"}, Name: "word"})
 	if text := c.Text(board); !strings.Contains(text, `"output"`) || !strings.Contains(text, `{"from": "hear", "out": "word"`) {
 		t.Errorf("got %s", text)
 	}

@@ -41,7 +41,8 @@ type Operation struct {
 	Board    string      `json:"board,omitzero"`    // add, insert: the board that the new node invokes
 	At       *Point      `json:"at,omitzero"`       // add, insert, paste, duplicate: written only where most nodes have a position
 	Name     string      `json:"name,omitzero"`     // rename: the id. extract: the subgraph's. start: the label to add. fix: its title
-	Old      string      `json:"old,omitzero"`      // start: the label to take away. rename: the declared port to rename, in place of the node
+	Old      string      `json:"old,omitzero"`      // start: the label to take away
+	Port     []string    `json:"port,omitzero"`     // rename: a key of the configuration and a port that its schema declares, to rename in place of the node
 	Text     string      `json:"text,omitzero"`     // paste: a board's text
 	Settings []Setting   `json:"settings,omitzero"` // set
 	Places   []Placement `json:"places,omitzero"`   // move

@@ -3,6 +3,7 @@ package draw
 import (
 	"slices"
 
+	"bgltools/analysis/ide/embedded"
 	"bgltools/analysis/ide/hover"
 	"bgltools/analysis/ide/markup"
 	"bgltools/analysis/sema"
@@ -13,8 +14,8 @@ import (
 	"bgltools/schema/value"
 )
 
-// mostValueBytes is how much of a configured value a form gets.
-const mostValueBytes = 20_000
+// These bound what a form gets of one configured value.
+const mostValueBytes, mostTexts = 20_000, 5
 
 // NodePorts is what a node takes and gives. A wire may name further ports.
 type NodePorts struct {
@@ -44,6 +45,8 @@ type Configured struct {
 	Kind string `json:"kind"`         // its JSON type
 	Text string `json:"text"`         // a string's content, or else JSON as it is written
 	Cut  bool   `json:"cut,omitzero"` // `text` is only the start
+	// Texts are the JSON pointers of the first long strings that it is or holds, for `bgl.openString`.
+	Texts []string `json:"texts,omitzero"`
 }
 
 var contentNames = map[component.Content]string{
@@ -108,5 +111,15 @@ func configured(g *sema.Graph, v *jsontree.Node) *Configured {
 	if v.Kind != jsontree.String {
 		text = g.Doc.Text[v.Span().Start:v.Span().End]
 	}
-	return &Configured{Kind: v.Kind.String(), Text: printable.CutBytes(text, mostValueBytes), Cut: len(text) > mostValueBytes}
+	return &Configured{Kind: v.Kind.String(), Text: printable.CutBytes(text, mostValueBytes), Cut: len(text) > mostValueBytes, Texts: longTexts(g.Doc.Root, v, nil)}
+}
+
+func longTexts(root, v *jsontree.Node, pointers []string) []string {
+	if v.Kind == jsontree.String && embedded.IsLong(v.Text) {
+		return append(pointers, root.Pointer(v))
+	}
+	for i := 0; i < len(v.Children) && len(pointers) < mostTexts; i++ {
+		pointers = longTexts(root, &v.Children[i], pointers)
+	}
+	return pointers
 }

@@ -64,7 +64,7 @@ func At(resolver *sema.Resolver, doc *schema.Document, offset int) (String, bool
 	if i := slices.IndexFunc(around, func(s String) bool { return s.Source == source }); i >= 0 {
 		return around[i], true
 	}
-	if source.Kind == jsontree.String && !source.Broken && isLong(source.Text) {
+	if source.Kind == jsontree.String && !source.Broken && IsLong(source.Text) {
 		return String{Source: source}, true
 	}
 	line := doc.Lines().Span(doc.Lines().Line(offset))
@@ -148,11 +148,11 @@ func (c *collector) kindOf(text *jsontree.Node, holds component.Content) Kind {
 		return Expression
 	case isPort && holds == component.Template:
 		return Template
-	case isPort && text.Key == "schema", isJSON(text.Text) && (isPort || isLong(text.Text)):
+	case isPort && text.Key == "schema", isJSON(text.Text) && (isPort || IsLong(text.Text)):
 		return JSON
 	case holds == component.PortSchema:
 		return Prose
-	case isLong(text.Text) && isPort, slices.Contains(promptKeys, text.Key) && (!isPort || c.takesByName(text.Key)):
+	case IsLong(text.Text) && isPort, slices.Contains(promptKeys, text.Key) && (!isPort || c.takesByName(text.Key)):
 		return Prompt
 	}
 	return Prose
@@ -163,7 +163,8 @@ func (c *collector) takesByName(port string) bool {
 	return c.node.Definition == nil || c.node.Definition.Ports.Input(port) != nil
 }
 
-func isLong(text string) bool {
+// IsLong reports whether a text is hard to edit on one line.
+func IsLong(text string) bool {
 	return len(text) > longText || strings.Contains(strings.TrimSpace(text), "\n")
 }
 

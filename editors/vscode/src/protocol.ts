@@ -165,6 +165,7 @@ export interface Configured {
   kind: string; // its JSON type
   text: string; // a string's content, or else JSON as it is written
   cut?: boolean; // `text` is only the start
+  texts?: string[]; // Texts are the JSON pointers of the first long strings that it is or holds, for `bgl.openString`.
 }
 
 /** GraphWire is a wire of a Graph. Its ends may name nodes that do not exist. */
@@ -233,7 +234,8 @@ export interface Operation {
   board?: string; // add, insert: the board that the new node invokes
   at?: Point; // add, insert, paste, duplicate: written only where most nodes have a position
   name?: string; // rename: the id. extract: the subgraph's. start: the label to add. fix: its title
-  old?: string; // start: the label to take away. rename: the declared port to rename, in place of the node
+  old?: string; // start: the label to take away
+  port?: string[]; // rename: a key of the configuration and a port that its schema declares, to rename in place of the node
   text?: string; // paste: a board's text
   settings?: Setting[]; // set
   places?: Placement[]; // move

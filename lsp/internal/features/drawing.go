@@ -82,8 +82,8 @@ func renameInGraph(ctx context.Context, v *server.View, g *schema.Graph, op draw
 	}
 	node := &g.Nodes[g.NodeIndex(op.Nodes[0])]
 	span := schema.NameSpan(node.Source)
-	if op.Old != "" {
-		port := node.Config.Get("schema").Get("properties").Get(op.Old)
+	if len(op.Port) == 2 {
+		port := node.Config.Get(op.Port[0]).Get("properties").Get(op.Port[1])
 		if port == nil {
 			return nil, errors.New("the node declares no such port")
 		}

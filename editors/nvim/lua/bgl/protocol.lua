@@ -101,6 +101,7 @@
 ---@field kind string # its JSON type
 ---@field text string # a string's content, or else JSON as it is written
 ---@field cut? boolean # `text` is only the start
+---@field texts? string[] # Texts are the JSON pointers of the first long strings that it is or holds, for `bgl.openString`.
 
 ---GraphWire is a wire of a Graph. Its ends may name nodes that do not exist.
 ---@class bgl.GraphWire: bgl.Wire
@@ -160,7 +161,8 @@
 ---@field board? string # add, insert: the board that the new node invokes
 ---@field at? bgl.Point # add, insert, paste, duplicate: written only where most nodes have a position
 ---@field name? string # rename: the id. extract: the subgraph's. start: the label to add. fix: its title
----@field old? string # start: the label to take away. rename: the declared port to rename, in place of the node
+---@field old? string # start: the label to take away
+---@field port? string[] # rename: a key of the configuration and a port that its schema declares, to rename in place of the node
 ---@field text? string # paste: a board's text
 ---@field settings? bgl.Setting[] # set
 ---@field places? bgl.Placement[] # move
