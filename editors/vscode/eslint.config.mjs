@@ -10,6 +10,7 @@ export default defineConfig({ ignores: ["out"] }, js.configs.recommended, ts.con
       "error",
       ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property, message: "A board's text must stay text." })),
     ],
+    "no-restricted-syntax": ["error", { selector: "JSXAttribute[name.name='dangerouslySetInnerHTML']", message: "A board's text must stay text." }],
     "@typescript-eslint/switch-exhaustiveness-check": "error",
     "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
     "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],

@@ -51,7 +51,7 @@ async function bundle() {
     build({ ...common, entryPoints: ["src/extension.ts"], platform: "node", target: "node20", external: ["vscode"] }),
     build({
       ...common,
-      entryPoints: ["run", "graph"].flatMap((name) => ["ts", "css"].map((kind) => ({ in: `src/webview/${name}/main.${kind}`, out: name }))),
+      entryPoints: ["run/main.ts", "run/main.css", "graph/main.tsx", "graph/main.css"].map((file) => ({ in: `src/webview/${file}`, out: path.dirname(file) })),
       target: "chrome122",
     }),
   ]);

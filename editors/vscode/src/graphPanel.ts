@@ -1,21 +1,29 @@
 import * as path from "node:path";
 import * as vscode from "vscode";
-import type { GraphAction, GraphUpdate, Loaded } from "./messages";
+import type { GraphRequest, GraphUpdate } from "./graphMessages";
+import { breakpointsIn, handlersFor } from "./graphRequests";
+import type { Loaded } from "./messages";
 import { showError } from "./notify";
 import { loadPage } from "./page";
-import { graphGroup, graphViewType, revealRange } from "./reveal";
+import { graphGroup, graphViewType } from "./reveal";
 import type { Runs } from "./runs";
 import { boardLanguage, type Server } from "./server";
 
 const redrawDelayMs = 150;
 
-/** The graph preview. There is one, and it follows the board that was last in the active editor. */
+/** The graph editor. There is one, and it follows the board that was last in the active editor. */
 export class GraphPanel implements vscode.WebviewPanelSerializer<{ uri?: string } | undefined> {
   private panel?: vscode.WebviewPanel;
   private uri?: vscode.Uri;
-  /** The graph that the page asked to open, until the page has been sent it. */
-  private opened?: string;
+  private handlers?: ReturnType<typeof handlersFor>;
+  /** Requests are done one at a time, so that each edit sees the one before. */
+  private requests = Promise.resolve();
   private redraw?: NodeJS.Timeout;
+  /** A hidden page is not drawn again until it is shown. */
+  private isOutdated = false;
+  /** These count the requests for graphs, whose replies may overtake each other. */
+  private lastAsked = 0;
+  private lastSent = 0;
 
   constructor(
     private readonly extensionUri: vscode.Uri,
@@ -23,7 +31,7 @@ export class GraphPanel implements vscode.WebviewPanelSerializer<{ uri?: string 
     private readonly runs: Runs,
   ) {}
 
-  /** The board that is drawn, if the preview has the focus. */
+  /** The board that is drawn, if the graph has the focus. */
   get activeBoard(): vscode.Uri | undefined {
     return this.panel?.active ? this.uri : undefined;
   }
@@ -34,7 +42,7 @@ export class GraphPanel implements vscode.WebviewPanelSerializer<{ uri?: string 
       this.panel.reveal(covers ? vscode.ViewColumn.Beside : graphGroup()?.viewColumn, true);
     } else {
       const place = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
-      this.adopt(vscode.window.createWebviewPanel(graphViewType, "Graph", place));
+      this.adopt(vscode.window.createWebviewPanel(graphViewType, "Graph", place, { retainContextWhenHidden: true }));
     }
     this.follow(uri);
   }
@@ -52,11 +60,12 @@ export class GraphPanel implements vscode.WebviewPanelSerializer<{ uri?: string 
   private adopt(panel: vscode.WebviewPanel): void {
     this.panel = panel;
     const listeners = vscode.Disposable.from(
-      panel.webview.onDidReceiveMessage((action: GraphAction | Loaded) => {
-        if (action.type === "loaded") void this.sendGraphs();
-        else if (action.type === "inspect") this.runs.inspectNode({ uri: String(this.uri), graph: action.graph, id: action.id });
-        else if (action.type === "open") this.follow(vscode.Uri.parse(action.uri), action.pointer);
-        else if (this.uri) revealRange(action.uri ? vscode.Uri.parse(action.uri) : this.uri, action.range).catch(showError);
+      panel.webview.onDidReceiveMessage((message: GraphRequest | Loaded) => {
+        if (message.type === "loaded") void this.sendGraphs();
+        else this.requests = this.requests.then(() => this.answer(message));
+      }),
+      panel.onDidChangeViewState(() => {
+        if (this.isOutdated) void this.sendGraphs();
       }),
       vscode.window.onDidChangeActiveTextEditor(() => this.followActiveEditor()),
       vscode.workspace.onDidOpenTextDocument((document) => {
@@ -70,17 +79,34 @@ export class GraphPanel implements vscode.WebviewPanelSerializer<{ uri?: string 
       }),
       vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => {
         const { line, character } = textEditor.selection.active;
-        if (this.draws(textEditor.document.uri)) this.post({ type: "cursor", position: { line, character } });
+        if (!panel.active && this.draws(textEditor.document.uri)) this.post({ type: "cursor", position: { line, character } });
       }),
+      vscode.debug.onDidChangeBreakpoints(() => this.sendBreakpoints()),
       this.runs.onDidChange(() => this.sendPath()),
     );
     panel.onDidDispose(() => {
       listeners.dispose();
       clearTimeout(this.redraw);
-      this.panel = this.uri = undefined;
+      this.panel = this.uri = this.handlers = undefined;
     });
     panel.iconPath = vscode.Uri.joinPath(this.extensionUri, "media", "board.svg");
     loadPage(panel.webview, this.extensionUri, "graph");
+  }
+
+  private async answer({ type, id, uri, args }: GraphRequest): Promise<void> {
+    // The panel may have turned to another file since the page asked.
+    const handle = uri === this.uri?.toString() ? (this.handlers?.[type] as (...args: unknown[]) => unknown) : undefined;
+    let result: unknown;
+    try {
+      result = await handle?.(...args);
+    } catch (error) {
+      showError(error);
+    }
+    this.post({ type: "reply", id, result });
+  }
+
+  focus(): void {
+    this.panel?.reveal();
   }
 
   private draws(uri: vscode.Uri): boolean {
@@ -98,10 +124,10 @@ export class GraphPanel implements vscode.WebviewPanelSerializer<{ uri?: string 
     }
   }
 
-  private follow(uri: vscode.Uri, opened?: string): void {
+  follow(uri: vscode.Uri): void {
     if (!this.panel || !this.server.serves(uri)) return;
     this.uri = uri;
-    this.opened = opened;
+    this.handlers = handlersFor(uri, this, this.server, this.runs);
     this.panel.title = `Graph of ${path.posix.basename(uri.path)}`;
     void this.sendGraphs();
   }
@@ -111,15 +137,23 @@ export class GraphPanel implements vscode.WebviewPanelSerializer<{ uri?: string 
     this.redraw = setTimeout(() => void this.sendGraphs(), redrawDelayMs);
   }
 
-  private async sendGraphs(): Promise<void> {
+  async sendGraphs(): Promise<void> {
     const uri = this.uri;
-    if (!uri || !this.panel?.visible) return;
+    this.isOutdated = !this.panel?.visible;
+    if (!uri || this.isOutdated) return;
     // If the request fails the last drawing stays: an edit outdated it, or the server is restarting and will report again.
-    const graphs = await this.server.graphs(uri).catch(() => undefined);
-    if (!graphs || !this.draws(uri)) return;
-    this.post({ type: "graphs", uri: uri.toString(), graphs, opened: this.opened });
-    this.opened = undefined;
+    const asked = ++this.lastAsked;
+    const described = await this.server.graphs(uri).catch(() => undefined);
+    if (!described || !this.draws(uri) || asked < this.lastSent) return;
+    this.lastSent = asked;
+    this.post({ type: "graphs", uri: uri.toString(), ...described });
     this.sendPath();
+    this.sendBreakpoints();
+  }
+
+  private sendBreakpoints(): void {
+    const starts = this.uri ? breakpointsIn(this.uri).map(({ location }) => location.range.start) : [];
+    this.post({ type: "breakpoints", positions: starts.map(({ line, character }) => ({ line, character })) });
   }
 
   private sendPath(): void {
@@ -127,6 +161,6 @@ export class GraphPanel implements vscode.WebviewPanelSerializer<{ uri?: string 
   }
 
   private post(update: GraphUpdate): void {
-    if (this.panel?.visible) void this.panel.webview.postMessage(update);
+    void this.panel?.webview.postMessage(update);
   }
 }

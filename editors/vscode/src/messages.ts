@@ -1,6 +1,5 @@
-// What the extension and its two webviews say to each other.
-import type { Position, Range } from "vscode-languageclient";
-import type { At, Event, Graph, HostAnswer, HostRequest, InputAnswer, InputRequest, SecretAnswer, SecretRequest, VisitDetails } from "./protocol";
+// What the extension and the run panel say to each other. The graph's messages are in graphMessages.ts.
+import type { At, Event, HostAnswer, HostRequest, InputAnswer, InputRequest, SecretAnswer, SecretRequest, VisitDetails } from "./protocol";
 
 export type Question =
   | { kind: "input"; request: InputRequest }
@@ -100,18 +99,6 @@ export interface NodeRun {
   last: number;
   state?: "current" | "paused" | "failed" | "stalled";
 }
-
-export type GraphUpdate =
-  /** `opened` is the pointer of the graph that the page asked to open. */
-  | { type: "graphs"; uri: string; graphs: Graph[]; opened?: string }
-  | { type: "path"; nodeRuns: NodeRun[] }
-  | { type: "cursor"; position: Position };
-
-export type GraphAction =
-  /** Without `uri`, the range is in the file that is drawn. */
-  | { type: "reveal"; range: Range; uri?: string }
-  | { type: "inspect"; graph: string; id: string }
-  | { type: "open"; uri: string; pointer: string };
 
 /** Every webview says this first. It does so again when VS Code has rebuilt it. */
 export interface Loaded {

@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { ErrorCodes, ExecuteCommandRequest, LanguageClient, ResponseError } from "vscode-languageclient/node";
 import { capabilities, jsonSync, provideCompletionItem, provideRenameEdits, schemes } from "./features";
 import { explainTrust, plain, showError } from "./notify";
-import type { ClientNotifications, ClientRequests, DocumentKind, Graph, Target } from "./protocol";
+import type { ClientNotifications, ClientRequests, DocumentKind, Graphs, Target } from "./protocol";
 import type { Run } from "./run";
 import { stringDocuments } from "./strings";
 import { traceChannel } from "./trace";
@@ -57,9 +57,9 @@ export class Server {
     await (await this.connected()).sendNotification(method, params);
   }
 
-  async graphs(uri: vscode.Uri): Promise<Graph[]> {
+  async graphs(uri: vscode.Uri): Promise<Graphs> {
     await vscode.workspace.openTextDocument(uri);
-    return (await this.request("bgl/graphs", { uri: uri.toString() })).graphs;
+    return this.request("bgl/graphs", { uri: uri.toString() });
   }
 
   async targets(uri: vscode.Uri, cursor?: vscode.Position): Promise<Target[]> {

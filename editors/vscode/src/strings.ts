@@ -4,6 +4,7 @@ import { TextDocumentSyncKind, type BaseLanguageClient, type StaticFeature } fro
 import { stateless } from "./features";
 import { showError } from "./notify";
 import type { StringDocument } from "./protocol";
+import { graphGroup } from "./reveal";
 
 const documentsEndingIn = (extensions: string) => [{ scheme: "file", pattern: `**/bglls/strings/*/*.${extensions}` }];
 
@@ -47,7 +48,7 @@ async function save(board: vscode.Uri): Promise<void> {
   if (board.scheme === "file") await (await vscode.workspace.openTextDocument(board)).save();
 }
 
-/** Shows the document where it is open already, or else to the right of its board. */
+/** Shows the document where it is open already, or else to the right of its board, but never over the graph. */
 async function show({ uri, board, position }: StringDocument): Promise<void> {
   const columnOf = (file: string) => {
     const isOfFile = ({ input }: vscode.Tab) => input instanceof vscode.TabInputText && input.uri.toString() === vscode.Uri.parse(file).toString();
@@ -56,6 +57,8 @@ async function show({ uri, board, position }: StringDocument): Promise<void> {
   const cursor = new vscode.Position(position.line, position.character);
   const boardColumn = columnOf(board) ?? vscode.ViewColumn.One;
   const nextColumn = vscode.window.tabGroups.all.find((group) => group.viewColumn > boardColumn)?.viewColumn;
-  const viewColumn = columnOf(uri) ?? nextColumn ?? vscode.ViewColumn.Beside;
+  const graphColumn = graphGroup()?.viewColumn;
+  const beside = graphColumn !== undefined && nextColumn === graphColumn ? boardColumn : nextColumn;
+  const viewColumn = columnOf(uri) ?? beside ?? vscode.ViewColumn.Beside;
   await vscode.window.showTextDocument(vscode.Uri.parse(uri), { viewColumn, selection: new vscode.Range(cursor, cursor), preview: false });
 }

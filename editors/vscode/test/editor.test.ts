@@ -6,6 +6,7 @@ import { after, afterEach, before, describe, it } from "node:test";
 import * as boards from "./boards";
 import { CodeServer, required } from "./codeServer";
 import { debuggingFiles, debuggingTests } from "./debugging";
+import { drawingFiles, drawingTests } from "./drawing";
 import { editingFiles, editingTests } from "./editing";
 import { graphFiles, graphTests } from "./graph";
 import { lastingFiles, lastingTests, Model } from "./lasting";
@@ -33,7 +34,7 @@ describe("VS Code", () => {
       "spare.bgl.json": boards.secret("SPARE_KEY"),
       "environment.bgl.json": boards.secret("BGL_TEST_TOKEN"),
     };
-    vscode = await codeServer.open("boards à la carte", { ...editingFiles, ...stringFiles, ...runningFiles, ...talkingFiles, ...lastingFiles, ...graphFiles, ...debuggingFiles, ...valueFiles, ...testingFiles, ...secretFiles });
+    vscode = await codeServer.open("boards à la carte", { ...editingFiles, ...stringFiles, ...runningFiles, ...talkingFiles, ...lastingFiles, ...graphFiles, ...drawingFiles, ...debuggingFiles, ...valueFiles, ...testingFiles, ...secretFiles });
   });
   after(() => codeServer.stop());
   after(() => model.stop());
@@ -52,6 +53,7 @@ describe("VS Code", () => {
   describe("talking", () => talkingTests(() => vscode));
   describe("lasting runs", () => lastingTests(() => vscode, model));
   describe("the graph", () => graphTests(() => vscode));
+  describe("drawing", () => drawingTests(() => vscode));
   describe("values of visits", () => valueTests(() => vscode));
   describe("the debugger", () => debuggingTests(() => vscode));
 

@@ -15,16 +15,16 @@ export const graphFiles = {
 };
 
 export function graphTests(window: () => Workbench): void {
-  it("marks entry points and findings, and a click moves the cursor", async () => {
+  it("marks entry points and findings, and a double click goes to the text", async () => {
     const vscode = window();
     const { graph } = vscode;
     await vscode.openFile("nested.bgl.json");
     await vscode.command("BGL: Show Graph");
     await expectTexts(graph.locator(".card .name"), ["ask", "call", "say", "ghost"]);
     await expectTexts(graph.locator(".entry"), ["▶ default"]);
-    await expectTexts(graph.locator('.wire[data-severity="error"] text'), ["name → text"]);
+    await graph.getByRole("group", { name: "call.name → ghost.text" }).locator('[data-severity="error"]').waitFor({ state: "attached" });
     await graph.locator(".findings", { hasText: "ghost" }).waitFor();
-    await graph.getByRole("button", { name: "say (output)" }).click();
+    await graph.getByRole("group", { name: "say (output)" }).dblclick();
     await vscode.expectCursor("nested.bgl.json", '"#inner"},\n    {"id":');
   });
 
@@ -34,14 +34,14 @@ export function graphTests(window: () => Workbench): void {
     await vscode.openFile("nested.bgl.json");
     await graph.getByRole("combobox").selectOption("/graphs/inner");
     await expectTexts(graph.locator(".card .name"), ["take", "give"]);
-    const node = graph.getByRole("button", { name: "give (output)" });
+    const node = graph.getByRole("group", { name: "give (output)" });
     const box = () => node.evaluate((element) => element.getBoundingClientRect().toJSON() as DOMRect);
     const opened = await box();
     await graph.locator(".canvas").press("ArrowLeft");
-    assert.ok((await box()).x > opened.x);
-    await graph.getByRole("button", { name: "Zoom in" }).click();
-    assert.ok((await box()).width > opened.width);
-    await node.press("Enter");
+    await eventually(async () => assert.ok((await box()).x > opened.x));
+    await graph.locator(".canvas").press("+");
+    await eventually(async () => assert.ok((await box()).width > opened.width));
+    await node.press("g");
     await vscode.expectCursor("nested.bgl.json", '"title":"Name"}}}}},{"id":');
   });
 
@@ -70,10 +70,11 @@ export function graphTests(window: () => Workbench): void {
     await graph.getByRole("button", { name: "Open lit.bgl.json" }).click();
     await expectTexts(graph.locator(".card .name"), ["ask", "greet", "say"]);
     await graph.getByRole("button", { name: "← caller.bgl.json" }).click();
-    await expectTexts(graph.locator(".card.at-cursor .name"), ["Interviewer"]);
-    await graph.getByRole("button", { name: "Open #inner" }).press("Enter");
+    await expectTexts(graph.locator(".selected .name"), ["Interviewer"]);
+    await graph.getByRole("group", { name: "helper (#inner)" }).press("o");
     await expectTexts(graph.locator(".card .name"), ["Farewell"]);
-    await graph.locator(".back").click();
+    await graph.locator(".back").waitFor();
+    await graph.getByRole("combobox").selectOption("");
     await graph.locator(".back").waitFor({ state: "hidden" });
   });
 
@@ -85,7 +86,7 @@ export function graphTests(window: () => Workbench): void {
     await graph.getByRole("searchbox").fill("27A1");
     await expectTexts(graph.locator(".match .name"), ["Interviewer"]);
     await graph.getByRole("searchbox").fill("farewell");
-    await expectTexts(graph.locator(".match .detail").first(), ["give-9f"]);
+    await expectTexts(graph.locator(".match .detail").first(), ["give-9f · output"]);
     await graph.getByRole("searchbox").clear();
   });
 
@@ -99,31 +100,28 @@ export function graphTests(window: () => Workbench): void {
     await expectTexts(page.locator(".tab.active .label-name"), ["twenty.bgl.json", "Graph of twenty.bgl.json"]);
   });
 
-  it("opens twenty nodes whole and readable, and names their ports on request", async () => {
+  it("opens twenty nodes whole and readable", async () => {
     const vscode = window();
-    const { graph } = vscode;
     await vscode.openFile("twenty.bgl.json");
     await eventually(async () => {
-      const readable = await graph.locator(".card .name").evaluateAll((names) =>
+      const readable = await vscode.graph.locator(".card .name").evaluateAll((names) =>
         names.map((name) => name.getBoundingClientRect()).filter((box) => box.height >= 10 && box.top > 0 && box.left > 0 && box.bottom < innerHeight && box.right < innerWidth).length,
       );
       assert.equal(readable, 20);
     });
-    await graph.getByRole("button", { name: "Ports" }).click();
-    await eventually(async () => assert.equal(await graph.locator(".wire").count(), 54));
   });
 
   it("names its limit in place of drawing a graph beyond it", async () => {
     const vscode = window();
     await vscode.openFile("crowded.bgl.json");
-    await vscode.graph.getByText("This graph has 301 nodes and 0 wires. The preview draws up to 300 nodes").waitFor();
+    await vscode.graph.getByText("This graph has 301 nodes and 0 wires. Up to 300 nodes").waitFor();
   });
 
   it("counts the findings that it does not list", async () => {
     const vscode = window();
     await vscode.openFile("riddled.bgl.json");
     await vscode.graph.getByText(/^… and \d+ more, in the Problems view$/).waitFor();
-    assert.equal(await vscode.graph.locator(".findings button").count(), 100);
+    assert.equal(await vscode.graph.locator(".findings .message").count(), 100);
   });
 
   it("shows HTML in a node's id and in an output as text", async () => {

@@ -24,7 +24,7 @@ export function valueTests(window: () => Workbench): void {
     await expectTexts(leaf("inputs", "gross"), ["gross: 201.2"]);
 
     await vscode.command("BGL: Show Graph");
-    await graph.getByRole("button", { name: "tax (runJavascript)" }).click();
+    await graph.getByRole("group", { name: "tax (runJavascript)" }).click();
     await expectTexts(runPanel.locator(".inspector .title .node"), ["tax"]);
     await expectTexts(leaf("inputs", "net"), ["net: 200"]);
     await expectTexts(leaf("results", "gross"), ["gross: 201.2"]);

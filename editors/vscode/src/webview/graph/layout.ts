@@ -1,171 +1,163 @@
-// Where the nodes and wires of a graph go.
-import { Graph as Dagre, layout as runDagre, type EdgeLabel, type GraphLabel, type NodeLabel, type Point } from "@dagrejs/dagre";
-import type { Callee, Graph, GraphNode, GraphWire } from "../../protocol";
+// Where the cards and notes of a graph go.
+import { Graph as Dagre, layout as runDagre, type EdgeLabel, type GraphLabel, type NodeLabel } from "@dagrejs/dagre";
+import type { Point, Wire } from "../../protocol";
+import { cardId, type Item } from "./cards";
 
-export type Direction = "TB" | "LR";
+export type Positions = Map<string, Point>;
 
-/** A rectangle by its top left corner. */
-export interface Box extends Point {
+export interface Rect extends Point {
   width: number;
   height: number;
 }
 
-export interface Card {
-  id: string;
-  /** Absent where a wire names a node that does not exist. */
-  node?: GraphNode;
-  name: string;
-  /** The lines below the name: the id where the name is a title, the type, and what the node calls. */
-  details: { text: string; callee?: Callee }[];
-  /** The entry labels, or "" if the node is no entry point. */
-  entry: string;
+export const columnGap = 56;
+const rowGap = 32;
+/** Between the lines of a layout that is wrapped like a text. */
+const lineGap = 72;
+/** A layout is wrapped only between columns that at most so many pairs of nodes have wires across. */
+const mostCutLinks = 3;
+/** It is wrapped no further once it fits the page at this zoom. */
+const goodZoom = 0.7;
+
+export function scaled({ x, y }: Point, factor: number): Point {
+  return { x: x * factor, y: y * factor };
 }
 
-/** The wires from one node to another. They share one line, with a row of text for each. */
-export interface Bundle {
-  from: string;
-  to: string;
-  rows: { wire: GraphWire; text: string }[];
-}
-
-export interface Style {
-  direction: Direction;
-  /** Whether each wire has a row that names its ports. Without them the graph is far smaller. */
-  ports: boolean;
-}
-
-export interface Layout {
-  width: number;
-  height: number;
-  cards: Box[];
-  bundles: { points: Point[]; label: Box }[];
-}
-
-export const nameHeight = 24;
-export const detailHeight = 13;
-export const entryHeight = 18;
-export const rowHeight = 15;
-const maxCallees = 4;
-const fonts = { name: "600 13px", detail: "11px", entry: "600 11px", wire: "11px" };
-
-const ruler = new OffscreenCanvas(1, 1).getContext("2d");
-
-function textWidth(text: string, font: string): number {
-  if (!ruler) return 0;
-  ruler.font = `${font} ${getComputedStyle(document.body).fontFamily}`;
-  return Math.ceil(ruler.measureText(text).width);
-}
-
-function shorten(text: string, length = 30): string {
-  return text.length > length ? `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…` : text;
-}
-
-/** Shortens a path or a URL, whose end says most. */
-function keepEnd(text: string, length = 32): string {
-  return text.length > length ? `…${text.slice(1 - length).replace(/^[\udc00-\udfff]/, "")}` : text;
-}
-
-export function cardsOf({ nodes, wires }: Graph): Card[] {
-  const entryCounts = new Map<string, number>();
-  for (const { label } of nodes.flatMap((node) => node.entries)) entryCounts.set(label, (entryCounts.get(label) ?? 0) + 1);
-  const cards = new Map<string, Card>();
-  for (const node of nodes) {
-    const labels = node.entries.map(({ label, order }) => (entryCounts.get(label) === 1 ? label : `${label} #${order}`));
-    cards.set(node.id, {
-      id: node.id,
-      node,
-      name: shorten(node.title || node.id),
-      details: detailsOf(node),
-      entry: labels.length > 0 ? shorten(`▶ ${labels.join(", ")}`, 40) : "",
-    });
-  }
-  for (const id of wires.flatMap(({ from, to }) => [from, to])) {
-    if (!cards.has(id)) cards.set(id, { id, name: shorten(id), details: [{ text: "no such node" }], entry: "" });
-  }
-  return [...cards.values()];
-}
-
-function detailsOf({ id, title, type, calls = [] }: GraphNode): Card["details"] {
-  const texts = title && title !== id ? [id] : [];
-  // Breadboard's editor makes ids such as "input-4f2a", which say the type already.
-  if (!id.startsWith(`${type}-`) && !calls[0]?.name.startsWith(type)) texts.push(type);
-  const unlisted = calls.length - maxCallees;
-  return [
-    ...texts.map((text) => ({ text: shorten(text) })),
-    ...calls.slice(0, maxCallees).map((callee) => ({ text: `↳ ${keepEnd(callee.name)}`, callee })),
-    ...(unlisted > 0 ? [{ text: `and ${unlisted} more` }] : []),
-  ];
-}
-
-export function bundlesOf({ wires }: Graph): Bundle[] {
-  const bundles = new Map<string, Bundle>();
-  for (const wire of wires) {
-    const key = JSON.stringify([wire.from, wire.to]);
-    const bundle = bundles.get(key) ?? { from: wire.from, to: wire.to, rows: [] };
-    bundles.set(key, bundle);
-    bundle.rows.push({ wire, text: wireText(wire) });
-  }
-  return [...bundles.values()];
-}
-
-function wireText({ out = "", in: into = "", optional, constant }: GraphWire): string {
-  let ports = `${shorten(out, 18)} → ${shorten(into, 18)}`.trim();
-  if (out === "*" && !into) ports = "* (all)";
-  else if (out === into && out !== "*") ports = shorten(out, 24) || "(wakes)";
-  return `${ports}${optional ? " (optional)" : ""}${constant ? " (constant)" : ""}`;
-}
-
-/** The latest layouts, by all that decides them. There is room for one of each style. */
-const recent = new Map<string, Layout>();
-const maxRecent = 4;
-
-/** Lays the graph out, unless only things that take no room have changed since a recent call. */
-export function layOut(cards: Card[], bundles: Bundle[], { direction, ports }: Style): Layout {
-  const cardSizes = cards.map((card) => ({
-    width: Math.max(56, textWidth(card.name, fonts.name), textWidth(card.entry, fonts.entry), ...card.details.map(({ text }) => textWidth(text, fonts.detail))) + 16,
-    height: nameHeight + card.details.length * detailHeight + (card.entry ? entryHeight : 0),
-  }));
-  // Dagre keeps nodes in plain objects, so it gets numbers in place of ids such as "__proto__".
-  const names = new Map(cards.map(({ id }, i) => [id, `n${i}`]));
-  const edges = bundles.map(({ from, to, rows }) => ({
-    v: names.get(from) ?? "",
-    w: names.get(to) ?? "",
-    width: ports ? Math.max(...rows.map(({ text }) => textWidth(text, fonts.wire))) + 8 : 1,
-    height: ports ? rows.length * rowHeight : 1,
-  }));
-  const shape = JSON.stringify([direction, cardSizes, edges]);
-  const known = recent.get(shape);
-  if (known) return known;
-
-  const dagre = new Dagre<GraphLabel, NodeLabel, EdgeLabel>();
-  dagre.setGraph({ rankdir: direction, marginx: 12, marginy: 12, ...(ports ? { nodesep: 24, edgesep: 14, ranksep: 36 } : { nodesep: 12, edgesep: 8, ranksep: 20 }) });
-  cardSizes.forEach((size, i) => dagre.setNode(`n${i}`, size));
-  for (const { v, w, width, height } of edges) dagre.setEdge(v, w, { width, height, labelpos: "c" });
-  runDagre(dagre);
-
-  const { width = 0, height = 0 } = dagre.graph();
-  const layout = {
-    width,
-    height,
-    cards: cards.map((_, i) => boxAround(dagre.node(`n${i}`))),
-    bundles: edges.map(({ v, w }) => {
-      const edge = dagre.edge(v, w);
-      return { points: v === w ? selfLoop(dagre.node(v), edge, direction) : (edge.points ?? []), label: boxAround(edge) };
-    }),
+/** Our cards are larger than those of Breadboard's editor, so its positions may have to be spread. This gives the least factor that does. */
+export function spreadFor(items: Item[]): number {
+  const overlap = (factor: number) => {
+    const rects = items.flatMap(({ kind, at, width, height }) => (kind === "card" && at ? [{ ...scaled(at, factor), width: width + rowGap, height }] : []));
+    return rects.some((rect, index) => freeSpot(rect, rects.slice(0, index)).y !== rect.y);
   };
-  recent.set(shape, layout);
-  for (const old of [...recent.keys()].slice(0, -maxRecent)) recent.delete(old);
-  return layout;
+  return [1, 1.2, 1.4].find((factor) => !overlap(factor)) ?? 1.6;
 }
 
-/** A loop from a node through its label and back. Dagre leaves room for one, but its points do not touch the node. */
-function selfLoop({ x = 0, y = 0, width, height }: NodeLabel, label: Partial<Point>, direction: Direction): Point[] {
-  return [-10, -26, 26, 10].map((offset) => {
-    const atNode = Math.abs(offset) === 10;
-    return direction === "TB" ? { x: atNode ? x + width / 2 : (label.x ?? 0), y: y + offset } : { x: x + offset, y: atNode ? y + height / 2 : (label.y ?? 0) };
+/** Lays items out from left to right, along their wires. */
+function layOut(items: Item[], wires: Wire[]): Positions {
+  const dagre = new Dagre<GraphLabel, NodeLabel, EdgeLabel>();
+  dagre.setGraph({ rankdir: "LR", nodesep: rowGap, ranksep: columnGap, edgesep: 12 });
+  // Dagre breaks a loop at the wire back to the node that it met first, which should be an entry point.
+  const isEntry = (item: Item) => Number(item.kind === "card" && item.entries.length > 0);
+  for (const { id, width, height } of items.toSorted((a, b) => isEntry(b) - isEntry(a))) dagre.setNode(id, { width, height });
+  for (const [from, to] of wires.map((wire) => [cardId(wire.from), cardId(wire.to)] as const)) {
+    if (from !== to && dagre.hasNode(from) && dagre.hasNode(to)) dagre.setEdge(from, to, {});
+  }
+  runDagre(dagre);
+  const rects = items.map(({ id, width, height }) => {
+    const { x = 0, y = 0 } = dagre.node(id);
+    return { id, x: x - width / 2, y: y - height / 2, width, height };
+  });
+  const links = dagre.edges().map(({ v, w }) => [v, w].map((id) => rects.find((rect) => rect.id === id)?.x ?? 0));
+  const canCutAt = (x: number) => links.filter((ends) => Math.min(...ends) < x && x <= Math.max(...ends)).length <= mostCutLinks;
+  return new Map(fittest(rects, canCutAt).map(({ id, x, y }) => [id, { x, y }]));
+}
+
+/** Wraps a layout into as few lines as make it fit the page well, since the page is often half a window wide. */
+function fittest<T extends Rect>(rects: T[], canCutAt: (x: number) => boolean): T[] {
+  const columns = [...Map.groupBy(rects, ({ x }) => x)].sort(([a], [b]) => a - b).map(([x, members]) => ({ members, canStartLine: canCutAt(x) }));
+  const zoomOf = (tried: T[]) => {
+    const { width, height } = boundsOf(tried);
+    return Math.min((innerWidth - lineGap) / width, (innerHeight - 2 * lineGap) / height, goodZoom);
+  };
+  let best = rects;
+  for (let perLine = columns.length - 1; perLine >= 3; perLine--) {
+    const tried = wrapped(columns, perLine);
+    if (zoomOf(tried) > 1.15 * zoomOf(best)) best = tried;
+  }
+  return best;
+}
+
+function wrapped<T extends Rect>(columns: { members: T[]; canStartLine: boolean }[], perLine: number): T[] {
+  const lines: T[][] = [];
+  let count = 0;
+  for (const { members, canStartLine } of columns) {
+    if (lines.length === 0 || (count >= perLine && canStartLine)) {
+      lines.push([]);
+      count = 0;
+    }
+    lines.at(-1)?.push(...members);
+    count++;
+  }
+  let top = 0;
+  return lines.flatMap((line) => {
+    const bounds = boundsOf(line);
+    const moved = line.map((rect) => ({ ...rect, x: rect.x - bounds.x, y: rect.y - bounds.y + top }));
+    top += bounds.height + lineGap;
+    return moved;
   });
 }
 
-function boxAround({ x = 0, y = 0, width = 0, height = 0 }: Partial<Box>): Box {
-  return { x: x - width / 2, y: y - height / 2, width, height };
+/** Lays the cards out anew. Each note keeps to the card that it was nearest to. */
+export function tidy(items: Item[], wires: Wire[], before: Positions): Positions {
+  const cards = items.filter(({ kind }) => kind === "card");
+  const after = layOut(cards, wires);
+  const origin = { x: 0, y: 0 };
+  for (const note of items.filter(({ kind }) => kind === "note")) {
+    const was = before.get(note.id) ?? origin;
+    const distance = ({ id }: Item) => Math.hypot((before.get(id)?.x ?? 0) - was.x, (before.get(id)?.y ?? 0) - was.y);
+    const [nearest] = cards.toSorted((a, b) => distance(a) - distance(b));
+    after.set(note.id, freeSpot({ ...note, ...(after.get(nearest?.id ?? "") ?? origin) }, rectsOf(items, after)));
+  }
+  return after;
+}
+
+/**
+ * Gives every item a position, and moves none that has one: in the text, or else in `placed`, to which the new ones are added.
+ * New items go to `wanted` if the user pointed somewhere, and otherwise beside what they are wired to.
+ */
+export function arrange(items: Item[], wires: Wire[], placed: Positions, spread: number, wanted?: Point): Positions {
+  const positions: Positions = new Map();
+  for (const { id, at } of items) {
+    const known = at ? scaled(at, spread) : placed.get(id);
+    if (known) positions.set(id, known);
+  }
+  const fresh = items.filter(({ id }) => !positions.has(id));
+  if (fresh.length === 0) return positions;
+
+  const isFirstLayout = !wanted && placed.size === 0 && 2 * fresh.length >= items.length;
+  const block = layOut(isFirstLayout ? items : fresh, wires);
+  const corner = boundsOf(rectsOf(fresh, block));
+  for (const item of fresh) {
+    const taken = rectsOf(items, positions);
+    const inBlock = block.get(item.id) ?? corner;
+    const start = wanted ? { x: wanted.x + inBlock.x - corner.x, y: wanted.y + inBlock.y - corner.y } : besideNeighbour(item, wires, positions);
+    const all = boundsOf(taken);
+    const position = freeSpot({ ...item, ...(isFirstLayout ? inBlock : (start ?? { x: all.x, y: all.y + all.height + rowGap })) }, taken);
+    positions.set(item.id, position);
+    placed.set(item.id, position);
+  }
+  return positions;
+}
+
+function besideNeighbour({ id, width }: Item, wires: Wire[], positions: Positions): Point | undefined {
+  for (const { from, to } of wires) {
+    const source = cardId(to) === id && positions.get(cardId(from));
+    if (source) return { x: source.x + width + columnGap, y: source.y };
+    const target = cardId(from) === id && positions.get(cardId(to));
+    if (target) return { x: target.x - width - columnGap, y: target.y };
+  }
+  return undefined;
+}
+
+/** The first place, going down from a rectangle, where it covers none of the others. */
+export function freeSpot({ x, y, width, height }: Rect, taken: Rect[]): Point {
+  const inColumn = taken.filter((other) => other.x < x + width && x < other.x + other.width);
+  for (const other of inColumn.sort((a, b) => a.y - b.y)) {
+    if (other.y < y + height && y < other.y + other.height) y = other.y + other.height + rowGap;
+  }
+  return { x, y };
+}
+
+function rectsOf(items: Item[], positions: Positions): Rect[] {
+  return items.flatMap(({ id, width, height }) => {
+    const position = positions.get(id);
+    return position ? [{ ...position, width, height }] : [];
+  });
+}
+
+export function boundsOf(rects: Rect[]): Rect {
+  if (rects.length === 0) return { x: 0, y: 0, width: 0, height: 0 };
+  const x = Math.min(...rects.map((rect) => rect.x));
+  const y = Math.min(...rects.map((rect) => rect.y));
+  return { x, y, width: Math.max(...rects.map((rect) => rect.x + rect.width)) - x, height: Math.max(...rects.map((rect) => rect.y + rect.height)) - y };
 }
