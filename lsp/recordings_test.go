@@ -23,7 +23,7 @@ func TestRecordingGivesShapesAndIsFollowed(t *testing.T) {
 	})
 	c.OpenText(name, `{"nodes": [
 		{"id": "get", "type": "fetch", "configuration": {"url": "https://a.example/"}},
-		{"id": "js", "type": "runJavascript", "configuration": {"code": "({response}) => response.u‸ser.nmae"}}, {"id": "say", "type": "output"}
+		{"id": "js", "type": "runJavascript", "configuration": {"code": "({response}) => response.u‸ser.namee"}}, {"id": "say", "type": "output"}
 	], "edges": [{"from": "get", "out": "response", "to": "js", "in": "response"}, {"from": "js", "out": "result", "to": "say", "in": "result"}]}`)
 	awaitSlip := func(wanted bool) {
 		lsptest.Wait(c, protocol.MethodTextDocumentPublishDiagnostics, func(p *protocol.PublishDiagnosticsParams) bool {
@@ -48,6 +48,6 @@ func TestRecordingGivesShapesAndIsFollowed(t *testing.T) {
 	}
 
 	// This one is large enough to be read in the background.
-	c.Write("a.har", recording(`{"user": {"nmae": "Ada"}}`, strings.Repeat(" ", 1<<20)))
+	c.Write("a.har", recording(`{"user": {"namee": "Ada"}}`, strings.Repeat(" ", 1<<20)))
 	awaitSlip(false)
 }

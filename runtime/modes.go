@@ -54,7 +54,7 @@ func (c *call) showGiven(ctx context.Context, top *frame, schema, given *value.O
 	if c.run.OnGiven == nil {
 		return nil
 	}
-	if err := c.run.OnGiven(ctx, schema, given.Without(top.program.args.Keys()...)); err != nil {
+	if err := c.run.OnGiven(ctx, schema, given.Without(top.args.Keys()...)); err != nil {
 		return c.finish(Failed, err.Error())
 	}
 	return nil

@@ -52,7 +52,7 @@ func (p *part) End(failed bool) {
 		}
 		return
 	}
-	p.line.end()
+	p.end()
 	if len(p.suspects) > 0 && !p.journal.options.KeepFailures {
 		for _, r := range p.suspects {
 			r.Again = true

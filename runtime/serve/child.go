@@ -68,7 +68,7 @@ func failedOutcome(status int, message string) *outcome {
 
 func (c *child) run(ctx context.Context) *outcome {
 	var err error
-	if c.deployment, err = c.library.load(c.server, c.job.Start.Version); err != nil {
+	if c.deployment, err = c.load(c.server, c.job.Start.Version); err != nil {
 		return failedOutcome(http.StatusServiceUnavailable, "the run's boards cannot be read"+tryAgain)
 	}
 	var end *outcome

@@ -86,7 +86,7 @@ func (r *run) write(change store.Change) error {
 		r.giveUpLocked(tooLarge())
 	}
 	// A run that was too large can still be stored as ended.
-	isGivenUp := r.fault != nil && !(change.Ends && r.fault.Status == http.StatusInternalServerError)
+	isGivenUp := r.fault != nil && (!change.Ends || r.fault.Status != http.StatusInternalServerError)
 	change.Entries, r.unsaved = r.unsaved, nil
 	r.row.Size = r.size
 	if r.password {

@@ -53,7 +53,7 @@ func (g *graphCheck) checkForeignTags(node *sema.Node, text *jsontree.Node, look
 		isKnown := template.IsPlaceholder(written) || template.IsPlaceholder(written[1:len(written)-1]) ||
 			slices.ContainsFunc(lookalikes, func(other template.Lookalike) bool { return other.Span == tag })
 		named := slices.IndexFunc(ports, func(port string) bool { return port != text.Key && words.HasWord(written, port) })
-		if isKnown || named < 0 && !(node.Starred.Open && template.IsBlock(written)) {
+		if isKnown || named < 0 && (!node.Starred.Open || !template.IsBlock(written)) {
 			continue
 		}
 		f := g.reportAt(node.Node, text, "%s stays as text, since a template has only plain placeholders such as {{name}}: work that part out in a script before it", quote(written)).marking(span)
