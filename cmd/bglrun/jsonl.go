@@ -16,7 +16,11 @@ type printer interface {
 	end(session.Result)
 }
 
-type jsonlPrinter struct{ *screen }
+// jsonlPrinter adds no field to a run without a trace, since users compare those with saved files.
+type jsonlPrinter struct {
+	textPrinter
+	traces bool
+}
 
 func (p jsonlPrinter) event(e session.Event) {
 	line := value.ObjectOf("event", string(e.Kind), "node", e.ID(), "path", value.Strings(e.Path))
@@ -33,9 +37,10 @@ func (p jsonlPrinter) event(e session.Event) {
 		return
 	case session.Input:
 		line.Set("schema", cmp.Or(e.Schema, value.NewObject(0)))
-		if e.Wired.Len() > 0 {
+		if p.traces && e.Wired.Len() > 0 {
 			line.Set("values", e.Wired)
 		}
+		p.textPrinter.event(e)
 	case session.Delta:
 		if e.Delta.Step == component.Completed || e.Delta.Step == component.Abandoned {
 			return

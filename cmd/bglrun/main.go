@@ -54,7 +54,7 @@ func run(args []string, stdin *os.File, stdout, stderr io.Writer) int {
 	screen := newScreen(stdout, stderr, cancel)
 	asks := *command.batch != "-" && cli.IsTerminal(stdin) && cli.IsTerminal(stderr)
 	text := textPrinter{screen: screen, asks: asks}
-	format := map[string]printer{"text": text, "jsonl": jsonlPrinter{screen}, "json": jsonPrinter{text}}[*command.format]
+	format := map[string]printer{"text": text, "jsonl": jsonlPrinter{text, *command.trace}, "json": jsonPrinter{text}}[*command.format]
 	options.Emit = format.event
 	options.Deltas = *command.stream || !command.flags.Changed("stream") && *command.format == "text" && cli.IsTerminal(stderr)
 	var lines *batch
