@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"bgltools/runtime/component"
 	"bgltools/runtime/loader"
@@ -33,6 +34,8 @@ type call struct {
 	silentCall *silentCall
 	// hooked is the visit as a Hook sees it, if there is one.
 	hooked *Visit
+	// unshown is the last of the text that waits to be shown, or nil.
+	unshown *strings.Builder
 }
 
 // Graph implements component.Call.
@@ -151,10 +154,24 @@ func (c *call) IsWatched() bool { return c.run.OnDelta != nil }
 
 // Show implements component.Call.
 func (c *call) Show(change component.Delta) {
-	if c.IsWatched() {
-		c.report(c.place(), func(at Place) { c.run.OnDelta(at, change) })
+	if !c.IsWatched() {
+		return
 	}
+	if change.Step != component.Grown || c.task.hasTurn() {
+		c.unshown = nil
+		c.report(c.place(), func(at Place) { c.run.OnDelta(at, change) })
+		return
+	}
+	// The pieces that must wait for the turn become one, or they would hold the item up as a backlog.
+	if c.unshown == nil || c.unshown.Len() > longestUnshown {
+		text := &strings.Builder{}
+		c.unshown = text
+		c.report(c.place(), func(at Place) { c.run.OnDelta(at, component.Delta{Text: text.String()}) })
+	}
+	c.unshown.WriteString(change.Text)
 }
+
+const longestUnshown = 64 << 10
 
 // Setting implements component.Call.
 func (c *call) Setting(name string) string { return c.run.Settings[name] }

@@ -82,3 +82,6 @@ func Download(ctx context.Context, fetch func(context.Context, *Request) (*Respo
 	}
 	return reply, err
 }
+
+// ReplyTooLarge stands in the error for a reply that is past the Host's limit. It is a text, since that is all that a recording keeps.
+const ReplyTooLarge = "the reply is larger than the size limit"

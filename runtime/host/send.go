@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"bgltools/runtime/component"
 	"bgltools/runtime/host/har"
 )
 
@@ -111,15 +112,27 @@ func (n *Network) readBody(response *http.Response, stream pieces) ([]byte, erro
 type tooLarge int
 
 func (limit tooLarge) Error() string {
-	return fmt.Sprintf("the reply is larger than the size limit of %d MB", int(limit)>>20)
+	return fmt.Sprintf("%s of %d MB", component.ReplyTooLarge, int(limit)>>20)
 }
 
+// readAtMost joins its chunks only if they are within the limit. io.ReadAll would hold an endless reply twice.
 func readAtMost(reader io.Reader, limit int) ([]byte, error) {
-	body, err := io.ReadAll(io.LimitReader(reader, int64(limit)+1))
-	if len(body) > limit {
-		return nil, tooLarge(limit)
+	var full [][]byte
+	chunk := make([]byte, 0, 512)
+	for size := 0; ; {
+		n, err := reader.Read(chunk[len(chunk):cap(chunk)])
+		chunk, size = chunk[:len(chunk)+n], size+n
+		switch {
+		case size > limit:
+			return nil, tooLarge(limit)
+		case err == io.EOF:
+			return bytes.Join(append(full, chunk), nil), nil
+		case err != nil:
+			return nil, err
+		case len(chunk) == cap(chunk):
+			full, chunk = append(full, chunk), make([]byte, 0, min(size, 64<<10))
+		}
 	}
-	return body, err
 }
 
 func plainWords(err error) string {

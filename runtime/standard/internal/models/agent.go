@@ -107,11 +107,20 @@ func forModel(given value.Value) value.Value {
 	if title := asObject(given).Text("title"); title != "" && !declared.Has("description") {
 		declared.Set("description", title)
 	}
+	if asObject(given).Lists("behavior", "llm-content") && declared.Text("type") == "object" && !declared.Has("properties") {
+		return declared.Overlay(turnSchema)
+	}
 	if declared.List("required") == nil {
 		return declared.Without("required")
 	}
 	return declared
 }
+
+// turnSchema spells out what "llm-content" means, which a model cannot know.
+var turnSchema = value.ObjectOf("required", []value.Value{"parts"}, "properties", value.ObjectOf(
+	"role", value.ObjectOf("type", "string", "enum", []value.Value{userRole}),
+	"parts", value.ObjectOf("type", "array", "items", value.ObjectOf("type", "object", "properties", value.ObjectOf("text", value.ObjectOf("type", "string")))),
+))
 
 var notInName = regexp.MustCompile(`[^\w-]+`)
 

@@ -24,8 +24,6 @@ type answer struct {
 	drafts []*draft
 	// open has the drafts that a stream refers to by number.
 	open map[float64]*draft
-	// onText gets each piece of the text as it is read.
-	onText func(piece string)
 
 	// content is Gemini's turn as it first came, for the order of its keys.
 	content *value.Object
@@ -55,12 +53,10 @@ func (a *answer) addText(piece string) {
 		a.drafts = append(a.drafts, &draft{})
 	}
 	a.drafts[len(a.drafts)-1].grown.WriteString(piece)
-	a.onText(piece)
 }
 
 func (a *answer) addPart(part value.Value) {
 	a.drafts = append(a.drafts, &draft{finish: func(string) value.Value { return part }})
-	a.onText(textOf([]value.Value{part}))
 }
 
 // begin adds a part that later events refer to by index.
@@ -105,7 +101,7 @@ func (a *answer) noteMalformed(call string) {
 	}
 }
 
-// parts returns what the model said. It is called once the reply has ended.
+// parts returns what the model said. It notes a call that is malformed.
 func (a *answer) parts() []value.Value {
 	parts := make([]value.Value, len(a.drafts))
 	for i, d := range a.drafts {
@@ -138,7 +134,7 @@ func (a *answer) failure(parts []value.Value, limited bool) error {
 		return errors.New(`the model reached "maxOutputTokens" in the middle of a call (MAX_TOKENS)`)
 	case a.finish == cutShort && !answered:
 		return errors.New(`the model reached "maxOutputTokens" before it began to answer (MAX_TOKENS); its thoughts count towards that limit`)
-	case a.finish == malformedCall, a.finish == "MALFORMED_RESPONSE":
+	case a.finish == malformedCall, a.finish == "MALFORMED_RESPONSE", a.finish == "UNEXPECTED_TOOL_CALL":
 		return &passing{error: errors.New("the model's answer is malformed: " + because(a.finish))}
 	case !slices.Contains([]string{"", "FINISH_REASON_UNSPECIFIED", stopped, cutShort}, a.finish):
 		return errors.New("the model's answer was stopped, for the reason " + because(a.finish))

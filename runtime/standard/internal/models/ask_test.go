@@ -117,6 +117,9 @@ func TestReplies(t *testing.T) {
 		{stream(said(`{"text":"a"}`, ""), said("", "SAFETY")), streaming, "for the reason SAFETY", 1},
 		{stream(said(`{"text":"a"}`, "")), streaming, "stream ended before", 5},
 		{stream(said(`{"text":"a"}`, ""), `{"error": {"code": 503, "message": "overloaded"}}`), streaming, "overloaded", 5},
+		{stream(said(`{"text":"a"}`, "")) + "{\n  \"error\": {\n\n\"code\": 400, \"message\": \"too long\"}}\n", streaming, "too long", 1},
+		{"\uFEFF" + stream(said(`{"text":"a"}`, "STOP")), streaming, `"text":"a"}`, 1},
+		{said("", "UNEXPECTED_TOOL_CALL"), "", "UNEXPECTED_TOOL_CALL", 5},
 	} {
 		s := &service{status: 200, body: c.body}
 		if got := s.outcome(t, c.more); !strings.Contains(got, c.want) || s.requests != c.requests {
@@ -147,6 +150,8 @@ func TestWaitsBeforeRetries(t *testing.T) {
 		{service{status: 429, retryAfter: "9"}, []int{9, 9, 9}, "429"},
 		{service{status: 503, retryAfter: "Thu, 01 Jan 2026 00:00:20 GMT"}, []int{20, 20, 20}, "503"},
 		{service{status: 429, retryAfter: "7200"}, nil, "a wait of 2h0m0s"},
+		{service{status: 429, retryAfter: "7.5"}, []int{7, 7, 7}, "429"},
+		{service{err: errors.New(component.ReplyTooLarge)}, nil, "size limit"},
 		{service{status: 408}, []int{1, 2, 4}, "408"},
 		{service{status: 404}, nil, "404"},
 		{service{err: &component.Fatal{Err: errors.New("refused")}}, nil, "refused"},
@@ -202,5 +207,20 @@ func TestAnAnswerThatDoesNotFitIsAskedForAgainWithItsFault(t *testing.T) {
 	s = &service{status: 200, body: saying(`{"n": "1"}`)}
 	if got := s.outcome(t, schema+`, "retry": 1`); !strings.Contains(got, "does not fit the schema: data/n must be number") || s.requests != 2 {
 		t.Errorf("got %s after %d requests", got, s.requests)
+	}
+}
+
+func TestAWatcherSeesAllOfAnAnswerOnce(t *testing.T) {
+	image := said(`{"text":"b"},{"inlineData":{"data":"`+strings.Repeat("A", longestPreviewed)+`"}}`, "")
+	for body, want := range map[string]string{
+		said(`{"text":"abc"}`, "STOP"):                                                    "abc|<whole>",
+		stream(said(`{"text":"a"}`, ""), image, said(`{"text":"c"}`, "STOP")):             "a|bc|<whole>",
+		strings.TrimSpace(stream(said(`{"text":"a"}`, ""), said(`{"text":"b"}`, "STOP"))): "a|b|<whole>",
+	} {
+		s := &service{status: 200, isWatched: true, body: body}
+		s.outcome(t, "")
+		if got := strings.Join(s.shown, "|"); got != want {
+			t.Errorf("showed %s, want %s", got, want)
+		}
 	}
 }

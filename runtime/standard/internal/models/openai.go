@@ -145,7 +145,7 @@ func readOpenAI(a *answer, chunk *value.Object) {
 	}
 	choice := firstChoice(chunk.List("choices"))
 	said := cmp.Or(choice.Object("delta"), choice.Object("message"))
-	if text := said.Text("content"); text != "" {
+	if text := said.Text("content") + textOf(said.List("content")); text != "" { // Mistral's server may give a list of blocks.
 		a.addText(text)
 	}
 	for _, item := range said.List("tool_calls") {

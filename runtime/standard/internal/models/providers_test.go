@@ -96,6 +96,7 @@ func TestTranslatedReplies(t *testing.T) {
 		{viaOpenAI, stream(calling(`"id": "a", "function": {"name": "f", "arguments": "{"}`), choice("", `"tool_calls"`)), "MALFORMED_FUNCTION_CALL: f({)", 5},
 		{viaOpenAI, stream(calling(`"id": "a", "function": {"name": "f", "arguments": "{"}`), choice("", `"length"`)), "cut short", 1},
 		{viaOpenAI, ": keep-alive\n\ndata:" + choice(`"content": "é"`, `"stop"`), `"text":"é"`, 1},
+		{viaOpenAI, stream(choice(`"content": [{"type": "thinking", "thinking": []}, {"type": "text", "text": "a"}]`, `"stop"`)), `"text":"a"`, 1},
 		{viaOpenAI, stream(choice(`"refusal": "No"`, "null"), choice(`"refusal": "."`, `"stop"`)), "for the reason refusal: No.", 1},
 		{viaOpenAI, stream(choice(`"content": "a"`, `"content_filter"`)), "for the reason content_filter", 1},
 		{viaOpenAI, stream(choice(`"content": "a"`, "null"), "[DONE]"), "stream ended before", 5},

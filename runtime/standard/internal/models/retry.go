@@ -1,6 +1,7 @@
 package models
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -105,12 +106,11 @@ func detail(fault *value.Object, field string) string {
 
 // askedWait returns the wait in a header, or else in a Google error's RetryInfo, or else 0.
 func askedWait(header http.Header, fault *value.Object, now time.Time) time.Duration {
-	if milliseconds, err := strconv.ParseUint(header.Get("Retry-After-Ms"), 10, 32); err == nil {
-		return time.Duration(milliseconds) * time.Millisecond
-	}
 	after := header.Get("Retry-After")
-	if seconds, err := strconv.ParseUint(after, 10, 32); err == nil {
-		return time.Duration(seconds) * time.Second
+	for _, asked := range []string{header.Get("Retry-After-Ms") + "ms", after + "s"} {
+		if wait, err := time.ParseDuration(asked); err == nil && wait >= 0 {
+			return cmp.Or(wait, atOnce)
+		}
 	}
 	if date, err := http.ParseTime(after); err == nil {
 		return date.Sub(now)
