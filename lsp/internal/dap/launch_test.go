@@ -174,3 +174,17 @@ func TestTheConsoleShowsWiredValuesAndTakesNoPassword(t *testing.T) {
 	c.start()
 	c.wantPrinted("is a password")
 }
+
+func TestALaunchsModelHoldsForABoardAndForACase(t *testing.T) {
+	files := map[string]string{
+		mainFile:         `{"nodes": [{"id": "ask", "type": "text", "configuration": {"text": "Hi"}}], "edges": []}`,
+		"a.bgltest.json": `{"board": "main.bgl.json", "cases": [{"name": "asks"}]}`,
+		"empty.har":      `{"log": {"entries": []}}`,
+	}
+	for _, arguments := range []object{{"program": mainFile, "replay": "empty.har"}, {"program": "a.bgltest.json", "case": "asks"}} {
+		arguments["model"] = "anthropic/m"
+		c := launch(t, files, arguments)
+		c.stops()
+		c.wantPrinted("/v1/messages")
+	}
+}

@@ -95,13 +95,14 @@ type manager struct {
 	documents     valueDocuments
 	grants        *grants
 	standing      job.Standing
+	tests         tests.Runner
 	debugSessions debugSessions
 	lastAnswers   sync.Map // a board's path to its []custom.LastAnswer, for a plug-in that stores none
 }
 
 // Feature lets the editor run boards.
 func Feature(s *server.Server, reporter *diagnostics.Reporter, standing job.Standing) server.Feature {
-	m := &manager{Server: s, reporter: reporter, standing: standing, grants: newGrants(), debugSessions: debugSessions{}}
+	m := &manager{Server: s, reporter: reporter, standing: standing, tests: tests.Runner{Model: standing.Model}, grants: newGrants(), debugSessions: debugSessions{}}
 	reporter.AddSource(m)
 	return server.Feature{
 		Routes: server.Routes{
@@ -110,7 +111,7 @@ func Feature(s *server.Server, reporter *diagnostics.Reporter, standing job.Stan
 			custom.MethodTrace:     server.OnWorkspace(m.describeTrace),
 			custom.MethodToAdapter: server.OnNotice(m.toAdapter),
 			custom.MethodListTests: server.OnWorkspace(tests.List),
-			custom.MethodRunTests:  server.OnWorkspace(ifTrusted(m, tests.Run)),
+			custom.MethodRunTests:  server.OnWorkspace(ifTrusted(m, m.tests.Run)),
 			custom.MethodTrust: server.OnNotice(func(_ *server.Server, params *custom.Trust) error {
 				m.runs.trust(params.Trusted)
 				return nil
@@ -120,7 +121,7 @@ func Feature(s *server.Server, reporter *diagnostics.Reporter, standing job.Stan
 			custom.CommandRun: m.executeCommand, custom.CommandInvoke: m.executeCommand, custom.CommandRunNode: m.executeCommand,
 			custom.CommandGoOn: m.executeCommand, custom.CommandStop: m.executeCommand,
 			custom.CommandOpenVisit: server.OnCommand(m.openVisit), custom.CommandDebug: server.OnCommand(m.startDebugging),
-			custom.CommandTest: server.OnCommand(ifTrusted(m, tests.Start)), custom.CommandSaveTest: server.OnCommand(ifTrusted(m, m.saveTest)),
+			custom.CommandTest: server.OnCommand(ifTrusted(m, m.tests.Start)), custom.CommandSaveTest: server.OnCommand(ifTrusted(m, m.saveTest)),
 		},
 		TestLenses: tests.Lenses,
 		Lenses:     m.listLenses,

@@ -10,7 +10,6 @@ import (
 	"bgltools/analysis/boardtests/save"
 	"bgltools/analysis/edit"
 	"bgltools/lsp/internal/custom"
-	"bgltools/lsp/internal/runs/tests"
 	"bgltools/lsp/internal/server"
 	"bgltools/schema"
 	"bgltools/schema/testfile"
@@ -71,7 +70,7 @@ func (m *manager) saveTest(ctx context.Context, v *server.View, params *custom.S
 	r.savedAs = saved
 	name := v.Range(doc, cases[len(cases)-1].Source.Get("name").Span())
 	m.ShowDocument(ctx, &protocol.ShowDocumentParams{URI: saved.URI, TakeFocus: new(true), Selection: &protocol.Range{Start: name.Start, End: name.Start}})
-	_, err = tests.Start(ctx, m.View(), saved)
+	_, err = m.tests.Start(ctx, m.View(), saved)
 	return saved, err
 }
 

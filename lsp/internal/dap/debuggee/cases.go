@@ -1,6 +1,7 @@
 package debuggee
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/google/go-dap"
@@ -17,7 +18,7 @@ func (d *Debuggee) useCase(options *session.Options) (err error) {
 	}
 	editor, own := *options, d.testCase.Options
 	*options = own
-	options.Visits, options.Waits = editor.Visits, editor.Waits
+	options.Visits, options.Waits, options.Model = editor.Visits, editor.Waits, cmp.Or(d.setup.Model, editor.Model)
 	options.Emit = func(e session.Event) {
 		own.Emit(e)
 		editor.Emit(e)

@@ -89,14 +89,20 @@ func selectFiles(ctx context.Context, v *server.View, wanted []custom.TestSelect
 	return chosen, err
 }
 
+// Runner runs the editor's tests.
+type Runner struct {
+	// Model, if set, replaces that of every node.
+	Model string
+}
+
 // Run answers custom.MethodRunTests.
-func Run(ctx context.Context, v *server.View, params *custom.RunTests) (*custom.TestReport, error) {
+func (r Runner) Run(ctx context.Context, v *server.View, params *custom.RunTests) (*custom.TestReport, error) {
 	chosen, err := selectFiles(ctx, v, params.Files)
 	if err != nil {
 		return nil, err
 	}
 	job := suite.Job{
-		Files: v.Snapshot, Unsaved: map[string]string{}, Workers: runtime.GOMAXPROCS(0), Update: params.Update, OnResult: func(*suite.Result) {},
+		Files: v.Snapshot, Unsaved: map[string]string{}, Workers: runtime.GOMAXPROCS(0), Update: params.Update, Model: r.Model, OnResult: func(*suite.Result) {},
 		Selects: func(file *testfile.File, c *testfile.Case) bool {
 			names := chosen[file.Doc.Location]
 			return len(names) == 0 || slices.Contains(names, c.Name)
@@ -125,24 +131,24 @@ func Run(ctx context.Context, v *server.View, params *custom.RunTests) (*custom.
 }
 
 // Start runs cases as custom.CommandTest does.
-func Start(ctx context.Context, v *server.View, wanted *custom.TestSelection) (any, error) {
+func (r Runner) Start(ctx context.Context, v *server.View, wanted *custom.TestSelection) (any, error) {
 	if v.Server.Client.HasPlugin {
 		v.Server.Peer.Notify(custom.MethodStartTests, wanted)
 		return nil, nil
 	}
 	if !wanted.Detach {
-		return nil, runAndShow(ctx, v, wanted)
+		return nil, r.runAndShow(ctx, v, wanted)
 	}
 	go func() {
-		if err := runAndShow(v.Server.Peer.Context(), v, wanted); err != nil {
+		if err := r.runAndShow(v.Server.Peer.Context(), v, wanted); err != nil {
 			v.Server.Show(protocol.MessageTypeError, err.Error())
 		}
 	}()
 	return nil, nil
 }
 
-func runAndShow(ctx context.Context, v *server.View, wanted *custom.TestSelection) error {
-	report, err := Run(ctx, v, &custom.RunTests{Files: []custom.TestSelection{*wanted}})
+func (r Runner) runAndShow(ctx context.Context, v *server.View, wanted *custom.TestSelection) error {
+	report, err := r.Run(ctx, v, &custom.RunTests{Files: []custom.TestSelection{*wanted}})
 	if err != nil {
 		return err
 	}
