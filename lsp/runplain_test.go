@@ -165,3 +165,15 @@ func TestInputsFileKeepsNoSecret(t *testing.T) {
 		t.Errorf("the inputs file holds %s", got)
 	}
 }
+
+func TestAnInputsFileThatIsNotJSONKeepsNoPassword(t *testing.T) {
+	c := editing(t, lsptest.Pulling, boardOf([]string{nodeOf("ask", "input", `"schema": {"properties": {"password": {"type": "string"}}}`)}))
+	reply := start(t, c, custom.CommandRun, custom.Argument{})
+	inputs := awaitShown(c, "inputs.json")
+	saveFile(t, inputs, `{"password": "typed-by-hand}`)
+	c.Call(protocol.MethodWorkspaceExecuteCommand, commandParams(c, custom.CommandStop, custom.Argument{}), nil)
+	expectReply(t, reply(), "cancelled")
+	if left, _ := os.ReadFile(inputs); strings.Contains(string(left), "typed-by-hand") {
+		t.Errorf("the inputs file holds %s", left)
+	}
+}

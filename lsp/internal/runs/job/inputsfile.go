@@ -51,10 +51,14 @@ func (c *child) askByFile(ctx context.Context, form session.Form) (*value.Object
 
 // removeSecrets keeps secrets out of the last answers.
 func removeSecrets(path string, form session.Form) {
-	if saved, err := readObject(path); err == nil {
-		if kept := form.WithoutSecrets(saved); !value.Equal(kept, saved) && writeInputs(path, kept) != nil {
-			_ = os.Remove(path)
+	saved, err := readObject(path)
+	if err == nil {
+		if kept := form.WithoutSecrets(saved); !value.Equal(kept, saved) {
+			err = writeInputs(path, kept)
 		}
+	}
+	if err != nil { // What is not JSON may hold a password too.
+		_ = os.Remove(path)
 	}
 }
 
@@ -81,7 +85,7 @@ func prefill(path string, fields []prompt.Field) error {
 	changed := changedSuggestions(path, fields)
 	wanted := value.NewObject(len(fields))
 	for _, field := range fields {
-		if v, answered := last.Lookup(field.Name); answered && !changed[field.Name] && isOffered(field, last) {
+		if v, answered := last.Lookup(field.Name); answered && !field.Password && !changed[field.Name] && isOffered(field, last) {
 			wanted.Set(field.Name, v)
 		} else if !takesAnyPort(fields) {
 			wanted.Set(field.Name, suggestion(field))
