@@ -60,6 +60,32 @@ func replace(path string, content []byte, confirm func() error) error {
 	return nil
 }
 
+// CheckReplaceable returns the error that Replace would give for the file itself.
+func CheckReplaceable(path string) error {
+	old, err := openReplaceable(path)
+	old.Close()
+	return err
+}
+
+// Install is Replace with the content of a finished file in the same folder, which it moves.
+func Install(finished, path string) error {
+	old, err := openReplaceable(path)
+	if err != nil {
+		return err
+	}
+	if old != nil {
+		file, err := os.OpenFile(finished, os.O_WRONLY, 0)
+		if err == nil {
+			err = cmp.Or(imitate(file, old), file.Close())
+		}
+		old.Close()
+		if err != nil {
+			return plain("cannot keep the permissions of "+path, err)
+		}
+	}
+	return os.Rename(finished, RealPath(path))
+}
+
 // openReplaceable returns the file at path, or nil if there is none. It is opened
 // for writing, because a rename asks only for the right to change the folder.
 func openReplaceable(path string) (*os.File, error) {

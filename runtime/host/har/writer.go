@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"bgltools/runtime/host/disk"
 	"bgltools/runtime/host/mask"
 )
 
@@ -93,22 +94,13 @@ func (w *Writer) open() error {
 	if err != nil {
 		return err
 	}
-	if !info.Mode().IsRegular() {
-		return errors.New("it is not a regular file")
+	if err := disk.CheckReplaceable(w.path); err != nil {
+		return err
 	}
-	if !isReplaceable(w.path, info.Size()) {
+	if !isRecording(w.path, info.Size()) {
 		return errors.New("the file that is there is not a HAR file, and would be lost; give another path, or delete it")
 	}
-	// Renaming would succeed over a file that its owner made read-only.
-	probe, err := os.OpenFile(w.path, os.O_WRONLY, 0)
-	if err != nil {
-		return err
-	}
-	probe.Close()
-	if w.target, err = filepath.EvalSymlinks(w.path); err != nil {
-		return err
-	}
-	w.mode = info.Mode().Perm()
+	w.target, w.mode = disk.RealPath(w.path), info.Mode().Perm()
 	w.file, err = createBeside(w.target)
 	return err
 }
@@ -127,8 +119,8 @@ func (w *Writer) create() error {
 	return nil
 }
 
-// isReplaceable reports whether a file is a recording, or holds only white space.
-func isReplaceable(path string, size int64) bool {
+// isRecording reports whether a file is a recording, or holds only white space.
+func isRecording(path string, size int64) bool {
 	if size < int64(len(`{"log":{"entries":[]}}`)) {
 		text, err := os.ReadFile(path)
 		return err == nil && len(bytes.TrimSpace(text)) == 0
@@ -297,7 +289,7 @@ func (w *Writer) Close() error {
 	}
 	if w.err != nil || !w.replied {
 		os.Remove(written)
-	} else if err := os.Rename(written, w.target); err != nil {
+	} else if err := disk.Install(written, w.target); err != nil {
 		w.err = fmt.Errorf("%w; the new recording is in %s", w.explain(err), written)
 	}
 	return w.err

@@ -221,3 +221,11 @@ func TestEmptyFileIsNoEarlierRecording(t *testing.T) {
 		t.Errorf("set aside as %q, with %d entries left", aside, len(entries))
 	}
 }
+
+func TestARecordingWithAHardLinkIsNotSplit(t *testing.T) {
+	path := saved(t, archive())
+	must(t, os.Link(path, path+".link"))
+	if _, err := NewWriter(path, &mask.Masker{}); err == nil || !strings.Contains(err.Error(), "hard link") {
+		t.Errorf("got %v", err)
+	}
+}
