@@ -16,6 +16,7 @@ func (s *Session) trace(_ context.Context, visit *runtime.Visit, next func() *va
 	start := time.Now()
 	results := next()
 	if results != nil {
+		s.masker.LearnRequestParts(results) // They are shown before the request that would tell.
 		ended := Event{Kind: VisitEnd, Place: visit.Place, Unmasked: &Unmasked{Visit: visit, Values: results}, Duration: time.Since(start)}
 		visit.InOrder(func() { s.emit(ended) })
 	}

@@ -9,6 +9,7 @@ import (
 
 	"bgltools/runtime/host/apikey"
 	"bgltools/schema/jsontree"
+	"bgltools/schema/value"
 )
 
 // The words with which names end, in lower case and without separators.
@@ -70,6 +71,29 @@ func (m *Masker) LearnHeader(header http.Header) {
 			m.LearnText(text)
 			if IsCredentialHeader(name) {
 				m.learnDistinct(credentialsIn(strings.ToLower(name), text)...)
+			}
+		}
+	}
+}
+
+// LearnRequestParts notes the credentials in values that a request may be made of: in a URL, or under a header's name.
+// It looks only where those stand, in small objects near the top, since every traced visit pays for it.
+func (m *Masker) LearnRequestParts(values *value.Object) { m.learnRequestParts(values, 3) }
+
+func (m *Masker) learnRequestParts(values *value.Object, depth int) {
+	const largest = 64
+	if depth == 0 || values.Len() > largest {
+		return
+	}
+	for name, v := range values.All() {
+		switch v := v.(type) {
+		case *value.Object:
+			m.learnRequestParts(v, depth-1)
+		case string:
+			if strings.HasPrefix(v, "http://") || strings.HasPrefix(v, "https://") {
+				m.LearnText(v)
+			} else if (strings.EqualFold(name, "authorization") || strings.Contains(name, "-")) && IsCredentialHeader(name) {
+				m.learnDistinct(slices.DeleteFunc(credentialsIn(strings.ToLower(name), v), func(text string) bool { return !isOpaque(text) })...)
 			}
 		}
 	}

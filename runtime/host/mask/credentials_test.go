@@ -61,3 +61,11 @@ func TestEndlessTokensTakeFlatMemory(t *testing.T) {
 	}
 	hides(t, &m, map[string]string{"granted-secret typed-once still-in-use-1 issued-4-00000": "*** *** *** ***", "issued-0-00000": ""})
 }
+
+func TestThePartsOfARequestShowTheirCredentials(t *testing.T) {
+	results, _ := jsontree.Decode(`{"result": {"headers": {"Authorization": "Bearer tok4f9a8b7c6d5e", "X-Api-Key": "9f3c1d7e5a20b4", "Idempotency-Key": "5a20b49f3c1d7e"}},
+		"url": "https://a.example/?access_token=abc123", "authorization": "approved", "key": "PROJ-123456789"}`)
+	var m Masker
+	m.LearnRequestParts(results.(*value.Object))
+	hides(t, &m, map[string]string{"tok4f9a8b7c6d5e 9f3c1d7e5a20b4 abc123": "*** *** ***", "5a20b49f3c1d7e approved PROJ-123456789": ""})
+}
