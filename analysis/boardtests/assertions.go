@@ -92,7 +92,7 @@ func (r Read) fix(name string) edit.Edit {
 
 func (c *checker) checkAssertion(assertion *jsontree.Node) {
 	if scriptOf(assertion).TestsAnAssignment() {
-		c.add(Malformed, assertion.Span(), `this assertion assigns with "=", so it tests nothing: compare with "==="`)
+		c.add(Malformed, assertion.Span(), `this assertion assigns, so it tests nothing: compare with "==="`)
 	}
 	for _, read := range readsOf(assertion) {
 		if read.Role == Calls {

@@ -15,9 +15,13 @@ import (
 
 // verdictOf is JavaScript that gives true, false, or what a value is that would pass whatever the run did.
 // It is decided in the sandbox, since NaN and a function would not survive as JSON.
-const verdictOf = `((v) => typeof v == "function" ? "a function" : v instanceof Promise ? "a promise that is not awaited"
-	: Array.isArray(v) ? v.length > 0 || "an empty list"
-	: v && [Object.prototype, null].includes(Object.getPrototypeOf(v)) ? "an object" : !!v)`
+const verdictOf = `((v) => typeof v == "function" ? "a function"
+	: v instanceof Promise ? "a promise that is not awaited"
+	: !v || typeof v != "object" || v instanceof Date ? !!v
+	: v instanceof Set || v instanceof Map ? v.size > 0 || "an empty collection"
+	: !Array.isArray(v) ? "an object"
+	: v.length == 0 ? "an empty list"
+	: !v.every((item) => typeof item == "boolean") || v.every(Boolean) || "a list of verdicts")`
 
 func (c *Case) judgeAssertions(ctx context.Context, v *Verdict, s *session.Session) {
 	assertions := c.source.Expect.Assert.Items()

@@ -7,7 +7,7 @@ import (
 	"github.com/grafana/sobek/token"
 )
 
-// TestsAnAssignment reports whether a script, which is one arrow function, takes the value of an "=" for its verdict.
+// TestsAnAssignment reports whether a script, which is one arrow function, takes the value of an assignment for its verdict.
 // `() => rows.every((row) => row.ok = true)` does, and `() => (row = rows[0], row.ok)` does not.
 func (p *Program) TestsAnAssignment() bool {
 	if !p.Parsed() {
@@ -21,14 +21,17 @@ func (p *Program) TestsAnAssignment() bool {
 	return ok && testsAssignment(statement.Expression)
 }
 
+// foldingMethods take a function whose value is no verdict, as in reduce((sum, n) => sum += n).
+var foldingMethods = []string{"reduce", "reduceRight", "forEach"}
+
 func testsAssignment(e ast.Expression) bool {
 	switch e := e.(type) {
 	case *ast.AssignExpression:
-		return e.Operator == token.ASSIGN
+		return true
 	case *ast.SequenceExpression:
 		return testsAssignment(e.Sequence[len(e.Sequence)-1])
 	case *ast.UnaryExpression:
-		return testsAssignment(e.Operand)
+		return e.Operator == token.INCREMENT || e.Operator == token.DECREMENT || testsAssignment(e.Operand)
 	case *ast.ConditionalExpression:
 		return testsAssignment(e.Test) || testsAssignment(e.Consequent) || testsAssignment(e.Alternate)
 	case *ast.BinaryExpression:
@@ -36,6 +39,10 @@ func testsAssignment(e ast.Expression) bool {
 	case *ast.DotExpression:
 		return testsAssignment(e.Left)
 	case *ast.CallExpression:
+		method, _ := e.Callee.(*ast.DotExpression)
+		if method != nil && slices.Contains(foldingMethods, method.Identifier.Name.String()) {
+			return testsAssignment(e.Callee)
+		}
 		return testsAssignment(e.Callee) || slices.ContainsFunc(e.ArgumentList, testsAssignment)
 	case *ast.ArrowFunctionLiteral:
 		body, ok := e.Body.(*ast.ExpressionBody)
