@@ -98,6 +98,9 @@ func (p Port) Check(ctx context.Context, v value.Value) error {
 	if fault != nil && slices.ContainsFunc(p.Suggestions(), breaksSchema) {
 		fault = nil
 	}
+	if digits, _ := v.(string); fault != nil && jsontree.IsLongInteger(digits) {
+		fault = fmt.Errorf("%w (an integer with too many digits for a number is a string)", fault)
+	}
 	if ctx.Err() != nil {
 		return fmt.Errorf("its schema could not be checked within %v", checkTimeLimit)
 	}

@@ -230,3 +230,12 @@ func BenchmarkEvaluate(b *testing.B) {
 		})
 	}
 }
+
+func TestALongIntegerIsAnIDUnlessItIsComputedWith(t *testing.T) {
+	checkExamples(t, `[{"id": 8123456789012345679, "n": 1}, {"id": 8123456789012345681, "n": 2}]`, []example{
+		{`$[id = 8123456789012345679].n`, `1`},
+		{`$[id in [8123456789012345681]].n`, `2`},
+		{`{"id": -8123456789012345679}`, `{"id":"-8123456789012345679"}`},
+		{`8123456789012345679 * 1`, `8123456789012346000`},
+	})
+}

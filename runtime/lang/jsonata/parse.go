@@ -1,8 +1,11 @@
 package jsonata
 
 import (
+	"slices"
 	"strconv"
 	"strings"
+
+	"bgltools/schema/jsontree"
 )
 
 // parser is a precedence-climbing parser.
@@ -197,7 +200,21 @@ func (p *parser) operation(left node, leftAt span) node {
 		}
 		return &assignment{target.at, target.name, p.expression(loosest)}
 	}
-	return &binary{t.span, t.text, left, p.expression(precedence(t))}
+	right := p.expression(precedence(t))
+	if slices.Contains([]string{"=", "!=", "in", "&"}, t.text) {
+		left, right = p.asData(left), p.asData(right)
+	}
+	return &binary{t.span, t.text, left, right}
+}
+
+// asData reads a long integer as data has it, as a string of its digits. Rounded, it would match no id, or name another.
+func (p *parser) asData(operand node) node {
+	if constant, ok := operand.(*literal); ok {
+		if written := p.text[constant.at.start:constant.at.end]; jsontree.IsLongInteger(written) {
+			return &literal{constant.at, written}
+		}
+	}
+	return operand
 }
 
 func (p *parser) block(open token) node {
@@ -219,7 +236,7 @@ func (p *parser) array(open token) node {
 		if t := p.next; p.accept("..") {
 			item = &binary{t.span, t.text, item, p.expression(loosest)}
 		}
-		a.items = append(a.items, item)
+		a.items = append(a.items, p.asData(item))
 	})
 	return a
 }
@@ -230,7 +247,7 @@ func (p *parser) object(open token) *objectConstructor {
 		at := p.next.span
 		key := p.expression(loosest)
 		p.expect(":")
-		o.pairs = append(o.pairs, pair{at, key, p.expression(loosest)})
+		o.pairs = append(o.pairs, pair{at, key, p.asData(p.expression(loosest))})
 	})
 	return o
 }
