@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"strings"
 
 	"bgltools/cmd/internal/cli"
 	"bgltools/runtime"
@@ -72,6 +73,11 @@ func (p jsonlPrinter) end(result session.Result) {
 	}
 	line.Set("stalled", stalled)
 	p.resultLine(line)
+	for _, waits := range result.Explanations {
+		if waits[0].Items > 0 { // No field tells of an item that gave nothing.
+			p.note(strings.TrimPrefix(session.Remarks(session.ExplainStall(waits, cli.ShortPath)).Indented(""), "\n"))
+		}
+	}
 }
 
 func placeFields(at runtime.Place) *value.Object {
