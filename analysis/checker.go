@@ -30,8 +30,8 @@ type Options struct {
 	Starts []string
 	// Earlier, if set, has the versions with which the boards must be compatible.
 	Earlier loader.Files
-	// LocalKits, if set, gives the manifest in the workspace that has each type. It is asked only when a type is missing.
-	LocalKits func() map[string]string
+	// LocalKit, if set, gives the path of a manifest in the workspace that has a missing type, or "".
+	LocalKit func(nodeType string) string
 	// Recordings, if set, adds the shapes that the recordings of a board's tests show: see recorded.Library.
 	Recordings recorded.Source
 }
@@ -85,10 +85,10 @@ func (c *Checker) earlierFile(location string) *sema.File {
 
 // kitWith returns the path of a manifest of the workspace that has a type, or "". It starts from the board's config, or else from the board.
 func (c *Checker) kitWith(nodeType, board string) string {
-	if c.options.LocalKits == nil {
+	if c.options.LocalKit == nil {
 		return ""
 	}
-	kit, from := c.options.LocalKits()[nodeType], board
+	kit, from := c.options.LocalKit(nodeType), board
 	if kit == "" {
 		return ""
 	}

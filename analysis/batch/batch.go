@@ -80,7 +80,8 @@ type run struct {
 func (j *Job) Run(ctx context.Context) error {
 	r := &run{Job: j, notified: map[string]bool{}}
 	targets := r.findTargets()
-	j.Options.LocalKits = sync.OnceValue(func() map[string]string { return project.FindKits(j.Disk, r.workspace()...) })
+	kits := sync.OnceValue(func() *project.KitSearch { return project.NewKitSearch(j.Disk, r.workspace()...) })
+	j.Options.LocalKit = func(nodeType string) string { return kits().Find(nodeType) }
 	go analysis.Prepare()
 	// Every file is mended before any is checked, since one may call another.
 	if j.Mode != Check {

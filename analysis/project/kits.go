@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"bgltools/analysis/edit"
 	"bgltools/runtime/loader"
@@ -29,32 +30,54 @@ func AddKit(config *schema.Document, manifest string) (edit.Edit, bool) {
 	return edit.Edit{}, false
 }
 
-// FindKits returns, for each type that a kit manifest in or below some folders has, the path of the nearest one.
-// Excluded ones count too. It looks into a limited number of folders, since the user may be in their home.
-func FindKits(files loader.Files, roots ...string) map[string]string {
-	const mostFolders = 500
-	kits := map[string]string{}
-	add := func(path string) {
-		if manifest, err := files.Open(path); err == nil {
-			for nodeType := range loader.ComponentsOf(manifest) {
-				kits[strings.Clone(nodeType)] = cmp.Or(kits[nodeType], path)
-			}
+// A KitSearch looks for kit manifests in and below some folders, nearest first, and only as far as it must.
+// Excluded ones count too. It is safe for concurrent use.
+type KitSearch struct {
+	files loader.Files
+	roots []string
+
+	mutex sync.Mutex
+	// The first few of folders, as many as searched says, have given byType.
+	folders  []string
+	searched int
+	byType   map[string]string
+}
+
+// NewKitSearch returns a search that has read nothing yet.
+func NewKitSearch(files loader.Files, roots ...string) *KitSearch {
+	return &KitSearch{files: files, roots: roots, folders: slices.Clone(roots), byType: map[string]string{}}
+}
+
+// Find returns the path of the nearest manifest that has a type, or "".
+func (s *KitSearch) Find(nodeType string) string {
+	const mostFolders = 500 // The user may be in their home folder.
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for ; s.byType[nodeType] == "" && s.searched < min(len(s.folders), mostFolders); s.searched++ {
+		s.search(s.folders[s.searched])
+	}
+	return s.byType[nodeType]
+}
+
+func (s *KitSearch) search(folder string) {
+	entries, _ := s.files.List(folder)
+	for _, entry := range entries {
+		if !(Finder{}).isSearched(entry.Name(), entry.IsDir()) {
+			continue
+		}
+		path := filepath.Join(folder, entry.Name())
+		if entry.IsDir() && !slices.Contains(s.roots, path) {
+			s.folders = append(s.folders, path)
+		} else if strings.HasSuffix(path, ".kit.json") {
+			s.add(path)
 		}
 	}
-	folders := slices.Clone(roots)
-	for i := 0; i < min(len(folders), mostFolders); i++ {
-		entries, _ := files.List(folders[i])
-		for _, entry := range entries {
-			switch path := filepath.Join(folders[i], entry.Name()); {
-			case !(Finder{}).isSearched(entry.Name(), entry.IsDir()):
-			case entry.IsDir():
-				if !slices.Contains(roots, path) {
-					folders = append(folders, path)
-				}
-			case strings.HasSuffix(path, ".kit.json"):
-				add(path)
-			}
+}
+
+func (s *KitSearch) add(path string) {
+	if manifest, err := s.files.Open(path); err == nil {
+		for nodeType := range loader.ComponentsOf(manifest) {
+			s.byType[strings.Clone(nodeType)] = cmp.Or(s.byType[nodeType], path)
 		}
 	}
-	return kits
 }

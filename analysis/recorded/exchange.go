@@ -6,6 +6,7 @@ import (
 	"io"
 	"regexp"
 	"strings"
+	"sync"
 
 	"bgltools/runtime/host/har"
 	"bgltools/schema/shape"
@@ -43,7 +44,7 @@ func readExchanges(recording io.Reader, origin string) (exchanges []*Exchange) {
 		address, _, _ := strings.Cut(g.URL, "?")
 		route := Route{g.Node, strings.ToUpper(g.Method), strings.Clone(address), g.ContentType}
 		kind := route
-		kind.Address = numberedSegment.ReplaceAllString(address, "/")
+		kind.Address = numberedSegment().ReplaceAllString(address, "/")
 		x := byRoute[route]
 		if alike[kind] == mostAlike || x == nil && len(exchanges) == mostExchanges {
 			return
@@ -62,4 +63,4 @@ func readExchanges(recording io.Reader, origin string) (exchanges []*Exchange) {
 }
 
 // numberedSegment matches a segment of a path that is likely an id. One such as "v1" is too short.
-var numberedSegment = regexp.MustCompile(`\b/(\d+\b|[^/]*\d[^/]*\d[^/]*\d[^/]*)`)
+var numberedSegment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b/(\d+\b|[^/]*\d[^/]*\d[^/]*\d[^/]*)`) })

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"bgltools/runtime/component"
 	"bgltools/runtime/takes"
@@ -69,14 +70,16 @@ func Parts(values, schema *value.Object, store *component.Store) []Part {
 }
 
 // markup matches what is rare outside Markdown: a code fence, bold words, a link, and the rule below a table's heading.
-var markup = regexp.MustCompile("(?m)^```|" + `(^|\s)\*\*\pL[^*\n]*\*\*|\[[^]\n]+]\(https?://|^\| *:?-{3,}:? *\|`)
+var markup = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("(?m)^```|" + `(^|\s)\*\*\pL[^*\n]*\*\*|\[[^]\n]+]\(https?://|^\| *:?-{3,}:? *\|`)
+})
 
 // isMarkdown goes by the port's format, and else by the text, since a model's reply often travels as a plain string.
 func isMarkdown(property *value.Object, text string) bool {
 	if format := property.Text("format"); format != "" && format != "multiline" {
 		return format == "markdown"
 	}
-	return markup.MatchString(text)
+	return markup().MatchString(text)
 }
 
 func show(port, title string, v value.Value, store *component.Store) Part {

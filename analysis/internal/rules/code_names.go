@@ -125,14 +125,22 @@ func whole(words ...reading.Word) []reading.Word {
 	return words
 }
 
-// codeNodes lists the nodes whose code can be read.
-func (g *graphCheck) codeNodes() (nodes []*sema.Node) {
-	for i := range g.Nodes {
-		if node := g.Node(i); node.Code() != nil && !node.Shadowed && !node.Source.Broken && !g.cancelled() {
-			nodes = append(nodes, node)
-		}
+type nodesWithCode []*sema.Node
+
+// codeNodes lists the nodes whose code can be read. The caller must not change the list.
+func (g *graphCheck) codeNodes() []*sema.Node {
+	if g.cancelled() {
+		return nil
 	}
-	return nodes
+	return *sema.Memo(g.Graph, func(*sema.Graph) *nodesWithCode {
+		var nodes nodesWithCode
+		for node := range g.AllNodes {
+			if node.Code() != nil && !node.Shadowed && !node.Source.Broken && !g.cancelled() {
+				nodes = append(nodes, node)
+			}
+		}
+		return &nodes
+	})
 }
 
 // modules lists the code of the graph's own modules.

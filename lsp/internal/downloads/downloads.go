@@ -60,7 +60,7 @@ func offer(_ context.Context, v *server.View, selection jsontree.Span) ([]protoc
 				continue
 			}
 			facts := resolver.Graph(graph)
-			if facts.Node(i).Provider == sema.Unknown && slices.Contains(foreign.AgentTypes(), node.Type) && isSelected(node.Source.Get("type")) && v.LocalKits()[node.Type] == "" {
+			if facts.Node(i).Provider == sema.Unknown && slices.Contains(foreign.AgentTypes(), node.Type) && isSelected(node.Source.Get("type")) && v.LocalKit(node.Type) == "" {
 				return action("the agent kit")
 			}
 			for _, reference := range facts.NodeReferences(i) {

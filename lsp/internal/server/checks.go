@@ -54,6 +54,7 @@ func (v *View) Check(ctx context.Context, path string) (*Checked, error) {
 	if slot.last != nil && v.Unchanged(slot.last.Reads) {
 		return slot.last, nil
 	}
+	slot.last = nil // It holds the tree of an older text, which can go while the new one is built.
 	var err error
 	slot.last, err = v.checkAnew(ctx, path)
 	return slot.last, err
@@ -94,7 +95,7 @@ func (v *View) checkFile(ctx context.Context, path string, others ...string) (re
 		}
 	}()
 	recordings := v.Server.recordings.Hurried(v.Watcher(reads))
-	checker := analysis.NewChecker(files, analysis.Options{Recordings: recordings, LocalKits: v.LocalKits, Components: v.Server.Components})
+	checker := analysis.NewChecker(files, analysis.Options{Recordings: recordings, LocalKit: v.LocalKit, Components: v.Server.Components})
 	if filepath.Base(path) == loader.ConfigName {
 		if setup := checker.Setup(path); setup.Config.Doc == nil {
 			result.fault = setup.Err

@@ -27,19 +27,22 @@ func (s *Snapshot) ConfigPath(board string) string {
 // localKits remembers where the workspace's kits are, since a board that lacks one is checked at each keystroke.
 type localKits struct {
 	mu      sync.Mutex
-	byType  map[string]string
+	search  *project.KitSearch
 	expires time.Time
 }
 
-// LocalKits returns the manifest in the workspace's folders that has each type, as of a recent search.
-func (s *Snapshot) LocalKits() map[string]string {
+// LocalKit returns the manifest in the workspace's folders that has a type, as of a recent search, or "".
+func (s *Snapshot) LocalKit(nodeType string) string {
 	const leastPause, idleFactor = 3 * time.Second, 100
 	kits := &s.shared.kits
 	kits.mu.Lock()
 	defer kits.mu.Unlock()
-	if began := time.Now(); began.After(kits.expires) {
-		kits.byType = project.FindKits(disk.Files{}, s.folders...)
-		kits.expires = time.Now().Add(max(leastPause, idleFactor*time.Since(began)))
+	began := time.Now()
+	if began.Before(kits.expires) {
+		return kits.search.Find(nodeType)
 	}
-	return kits.byType
+	kits.search = project.NewKitSearch(disk.Files{}, s.folders...)
+	path := kits.search.Find(nodeType)
+	kits.expires = time.Now().Add(max(leastPause, idleFactor*time.Since(began)))
+	return path
 }

@@ -117,6 +117,7 @@ func (p *Program) Parsed() bool { return p.main != nil }
 // Read tells what a call with such an argument does. For a script, function is the
 // name to call, or "" if that is unknown. A module's default export is called.
 func (p *Program) Read(function string, argument *shape.Shape) *reading.Reading {
+	argument = argument.Only(shape.Object) // An unknown argument and an unknown object are read alike.
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	for _, cached := range p.readings {

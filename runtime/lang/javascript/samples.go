@@ -3,6 +3,7 @@ package javascript
 import (
 	"regexp"
 	"strings"
+	"sync"
 
 	"bgltools/runtime/lang/reading"
 	"bgltools/schema/shape"
@@ -53,14 +54,14 @@ func (x exporter) text(held *heldJSON) *shape.Shape {
 	return shape.TextOf(shape.Sample(s, "the script that makes the text"))
 }
 
-var namedGroup = regexp.MustCompile(`\(\?<(\w+)>`)
+var namedGroup = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\(\?<(\w+)>`) })
 
 // meantByHabit returns the member that the rest of the code suggests, for one that is read from a value of unknown shape. It may be "".
 func (r *reader) meantByHabit(e *expr) string {
 	name := e.word.Text
 	if e.a.op == opMember && e.a.word.Text == "groups" {
 		var groups []string
-		for _, match := range namedGroup.FindAllStringSubmatch(r.code, mostFields) {
+		for _, match := range namedGroup().FindAllStringSubmatch(r.code, mostFields) {
 			if match[1] == name {
 				return ""
 			}

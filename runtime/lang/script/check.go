@@ -35,6 +35,9 @@ func CheckModule(code string) *SyntaxError {
 	return nil
 }
 
+// longScript is the length from which compiling may grow tables that the engine never shrinks.
+const longScript = 32 << 10
+
 func compile(unit engine.Unit) (fault *SyntaxError) {
 	compiler, err := compilers.take()
 	if err != nil {
@@ -50,8 +53,15 @@ func compile(unit engine.Unit) (fault *SyntaxError) {
 	compiler.Resolve = func(_, _ string) (string, error) { return builtInFile, nil }
 	compiler.Source = func(string) string { return "" }
 	var exception *engine.Thrown
-	if _, err := compiler.Compile(unit); errors.As(err, &exception) {
+	compiled, err := compiler.Compile(unit)
+	if errors.As(err, &exception) {
 		fault = syntaxError(unit.Source, readThrown(compiler.Engine, exception.Value), compiler.RanOutOfMemory())
+	}
+	// A script leaves only its bytecode behind, and restoring the engine takes longer than compiling most.
+	if err == nil && !unit.Module && len(unit.Source) < longScript {
+		compiler.Free(compiled)
+	} else {
+		compiler.Restore()
 	}
 	compilers.put(compiler)
 	return fault

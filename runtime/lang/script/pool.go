@@ -52,8 +52,8 @@ func (p *pool) take() (r ready, err error) {
 	return r, nil
 }
 
+// put takes an engine of whose last use nothing is left.
 func (p *pool) put(r ready) {
-	r.Restore()
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if len(p.idle) < maxIdle {

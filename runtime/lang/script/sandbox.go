@@ -95,6 +95,7 @@ func (s *sandbox) live(work func(*sandbox) (value.Value, error)) (result value.V
 	s.LimitMemory(memoryLeft(s.ctx))
 	result, err = work(s)
 	err = s.withCause(s.explain(err))
+	s.Restore()
 	runners.put(s.ready)
 	return result, err
 }

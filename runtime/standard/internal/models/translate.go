@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"bgltools/runtime/charset"
 	"bgltools/runtime/component"
@@ -31,7 +32,7 @@ type result struct {
 }
 
 // usableID matches the ids of calls that every provider takes.
-var usableID = regexp.MustCompile(`^[\w-]{1,40}$`)
+var usableID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w-]{1,40}$`) })
 
 // messages leaves out Gemini's signatures, blank texts, and the thoughts that keep does not want.
 func (q *question) messages(keep func(thought value.Value) bool) (messages []message) {
@@ -55,7 +56,7 @@ func (q *question) messages(keep func(thought value.Value) bool) (messages []mes
 			case isCall(part):
 				call := part.Object("functionCall")
 				id := call.Text("id")
-				for n := len(used) + 1; used[id] || !usableID.MatchString(id); n++ {
+				for n := len(used) + 1; used[id] || !usableID().MatchString(id); n++ {
 					id = fmt.Sprintf("call%05d", n) // Mistral's models take exactly nine letters and digits.
 				}
 				used[id] = true

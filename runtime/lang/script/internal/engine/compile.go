@@ -95,6 +95,6 @@ func loadModule(tls *libc.TLS, _, name, _ uintptr) uintptr {
 		e.throw(err)
 		return 0
 	}
-	e.free(module) // The engine's list of modules holds it.
+	e.Free(module) // The engine's list of modules holds it.
 	return module.payload()
 }

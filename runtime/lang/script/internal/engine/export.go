@@ -39,7 +39,7 @@ func (e *Engine) Export(v Value) (value.Value, error) {
 		x.toJSON, x.length, x.objects = e.atom("toJSON"), e.atom("length"), map[Value]exported{}
 		defer func() {
 			for object := range x.objects {
-				e.free(object)
+				e.Free(object)
 			}
 		}()
 	}
@@ -96,7 +96,7 @@ func (x *exporter) member(v Value, key func() string) (value.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer x.free(method)
+	defer x.Free(method)
 	if lib.XJS_IsFunction(x.tls, x.context, method.raw) == 0 {
 		return x.convert(v)
 	}
@@ -104,11 +104,11 @@ func (x *exporter) member(v Value, key func() string) (value.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer x.free(name)
+	defer x.Free(name)
 	if v, err = x.callMethod(method, v, name); err != nil {
 		return nil, err
 	}
-	defer x.free(v)
+	defer x.Free(v)
 	return x.convert(v)
 }
 
@@ -147,7 +147,7 @@ func (x *exporter) stringify(v Value) (value.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer x.free(json)
+	defer x.Free(json)
 	text, err := x.Text(json)
 	if err == nil {
 		err = x.count(len(text), 0, 0)
@@ -254,7 +254,7 @@ func (x *exporter) key(name lib.TJSAtom) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	defer x.free(key)
+	defer x.Free(key)
 	text, err := x.Text(key)
 	if err != nil {
 		return "", err
@@ -268,6 +268,6 @@ func (x *exporter) property(read lib.TJSValue, key func() string) (value.Value, 
 	if err != nil {
 		return nil, err
 	}
-	defer x.free(v)
+	defer x.Free(v)
 	return x.member(v, key)
 }

@@ -44,11 +44,11 @@ func (e *Engine) noteHandled(promise Value) {
 		return
 	}
 	delete(unhandled, promise)
-	e.free(promise)
+	e.Free(promise)
 	// An imported module that throws rejects a promise of the engine's own, and then the one that is handled.
 	if inner, tracked := unhandled[handled.previous]; tracked && inner.reason.IsObject() && inner.reason == handled.reason {
 		delete(unhandled, handled.previous)
-		e.free(handled.previous)
+		e.Free(handled.previous)
 	}
 }
 

@@ -80,7 +80,8 @@ func (e *Engine) newError(message string) Value {
 	return object
 }
 
-func (e *Engine) free(v Value) { lib.XFreeValue(e.tls, e.context, v.raw) }
+// Free releases a value before Restore would.
+func (e *Engine) Free(v Value) { lib.XFreeValue(e.tls, e.context, v.raw) }
 
 // String returns text as a JavaScript string.
 func (e *Engine) String(text string) (Value, error) {
