@@ -110,7 +110,7 @@ func (g *graphCheck) checkIgnoredVariables(node *sema.Node, text *jsontree.Node,
 		span, written, meant := g.spanWithin(text, at.Start, at.End), text.Text[at.Start:at.End], fmt.Sprintf(braces, u.port)
 		f := g.reportAt(node.Node, text, "%s stays as text, so port %s is ignored", quote(written), quote(u.port)).marking(span)
 		f.symptomOf(misspelt(text, u.port)).causes(misspelt(text, u.port))
-		if strings.ContainsAny(written, ".[") {
+		if strings.ContainsAny(strings.TrimLeft(written, "["), ".[") {
 			f.Message += ": a placeholder is " + quote(meant) + ", and names a whole port"
 		} else {
 			f.suggest(meant, edit.Edit{Span: span, Text: meant})

@@ -54,11 +54,12 @@ func (f *Flow) RunsWhenever(w int32) bool {
 	edge := &f.Edges[w]
 	return len(f.Nodes[edge.ToNode].In) <= mostComparedWires && !slices.ContainsFunc(f.Nodes[edge.ToNode].In, func(other int32) bool {
 		into, from := f.wires[other].into, f.Edges[other].FromNode
-		return into != none && f.slots[into].required && (from < 0 || from == edge.FromNode || f.leadsTo(edge.FromNode, from))
+		return into != none && f.slots[into].required && (from < 0 || from == edge.FromNode || f.LeadsTo(edge.FromNode, from))
 	})
 }
 
-func (f *Flow) leadsTo(from, to int) bool {
+// LeadsTo reports whether wires may lead from one node to another.
+func (f *Flow) LeadsTo(from, to int) bool {
 	const longestSearch = 1000
 	seen := map[int]bool{from: true}
 	for queue := []int{from}; len(queue) > 0; queue = queue[1:] {

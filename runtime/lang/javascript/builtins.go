@@ -9,12 +9,21 @@ import (
 
 // This file finds the calls of built-in functions that cannot do what was meant with the sure types of their arguments.
 
+// takeText are the methods of a string that make their arguments into text.
+var takeText = []string{"concat", "replace", "replaceAll", "includes", "startsWith", "endsWith"}
+
 // checkBuiltIn looks at a call of a method, once it is evaluated.
 func (r *reader) checkBuiltIn(call *expr, receiver value, given arguments) {
 	name := call.word.Text
 	switch {
 	case isGlobal(receiver):
 		r.checkGlobalCall(call, receiver.objects[0].global, given)
+	case name == "toString", name == "join" && r.typeOf(receiver) == shape.Array:
+		r.checkText(call, call.word, receiver)
+	case r.typeOf(receiver) == shape.String && slices.Contains(takeText, name):
+		for i, argument := range given.list {
+			r.checkText(call.list[i], call.word, argument)
+		}
 	case r.typeOf(receiver) != shape.Array || len(given.list) == 0:
 	case name == "includes" || name == "indexOf":
 		item := r.element(receiver)
@@ -35,9 +44,26 @@ func (r *reader) checkGlobalCall(call *expr, global string, given arguments) {
 	switch members := membersOf(global); {
 	case global == "Math" && (name == "max" || name == "min") && len(call.list) == 1 && len(given.list) == 1 && r.typeOf(given.list[0]) == shape.Array:
 		r.suspectAt(call.word, reading.WrongType, shape.Array, "gives Math.%s a list, and gets NaN for several items: spread it, as in Math.%[1]s(...list)", name)
+	case global == "Math" && hasMember(members, name):
+		r.checkConverted(given)
 	case members == "" || hasMember(members, name) || isObjectMember(name) || hasMember(membersOf("Function.prototype"), name):
 	case slices.Contains([]string{"JSON", "Math", "Object", "Array", "String", "Number", "Date"}, global) && call.usage&(tried|optional) == 0 && !r.isTestedOrDefined(name) && !r.hasFaultAt(call.word):
 		r.suspectAt(call.word, reading.WrongType, 0, "fails where it calls %s.%s, which is not there", global, name)
+	}
+}
+
+// checkConverted notes an object or a promise that a function makes into a number. A list of one item converts well.
+func (r *reader) checkConverted(given arguments) {
+	if given.at != nil && len(given.list) > 0 && r.typeOf(given.list[0]) != shape.Array {
+		r.checkNumber(given.at.list[0], given.list[0])
+	}
+}
+
+// checkCallee notes a call of a value that is no function.
+func (r *reader) checkCallee(call *expr, callee value) {
+	name := call.a
+	if of := r.typeOf(callee); of != 0 && name.word.Span.End > 0 && name.usage&(tried|optional) == 0 {
+		r.suspectAt(name.word, reading.WrongType, of, "fails where it calls %q, which is %s and no function", name.word.Text, describe(of)).Fails = true
 	}
 }
 

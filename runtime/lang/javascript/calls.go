@@ -170,6 +170,9 @@ func (r *reader) plainMethod(o *object, name string, given arguments) value {
 		r.consume(o.value())
 		return value{kinds: isBoolean}
 	}
+	if name == "toString" && o.field(name) == nil && !mayHaveHooks(o) {
+		return value{kinds: isString}
+	}
 	if o.isData && !o.computed && o.field(name) == nil && !isObjectMember(name) {
 		return value{} // The call fails, so the arguments go nowhere.
 	}

@@ -158,6 +158,7 @@ func (r *reader) evaluate(e *expr) value {
 	case opEither:
 		return r.union(r.evaluate(e.a), r.evaluate(e.b))
 	case opOtherwise:
+		r.checkAlternative(e)
 		first, second := r.evaluate(e.a), r.evaluate(e.b)
 		if first.kinds == 0 {
 			return first
@@ -199,6 +200,7 @@ func (r *reader) evaluate(e *expr) value {
 	case opCall:
 		callee, given := r.evaluate(e.a), r.arguments(e.list)
 		given.at = e
+		r.checkCallee(e, callee)
 		return r.call(callee, given)
 	case opMethod:
 		return r.method(e, r.evaluate(e.a), r.arguments(e.list))

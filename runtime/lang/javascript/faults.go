@@ -71,7 +71,7 @@ func (r *reader) othersThan(owner value, name string) (names []string, known boo
 // Values come in as JSON, so the only methods are the sandbox's and those that the code defines.
 func (r *reader) checkMethod(e *expr, receiver value) bool {
 	name := e.word.Text
-	if isDataMember(name) && !isGlobal(receiver) {
+	if isDataMember(name) && !isGlobal(receiver) || slices.ContainsFunc(receiver.objects, isAnswer) {
 		return false
 	}
 	candidates, known := r.othersThan(receiver, name)

@@ -1,6 +1,7 @@
 package javascript
 
 import (
+	"slices"
 	"strings"
 
 	"bgltools/schema/shape"
@@ -35,6 +36,7 @@ func (r *reader) callGlobal(name string, given arguments) value {
 		}
 		return r.pure(isString, given)
 	case "Number", "parseInt", "parseFloat":
+		r.checkConverted(given)
 		return r.pure(isNumber, given)
 	case "Boolean", "isNaN", "isFinite":
 		return value{kinds: isBoolean}
@@ -126,6 +128,12 @@ func (r *reader) primitiveMethod(name string, given arguments) value {
 		}
 		result = unknown
 	}
+	if slices.Contains(takeText, name) {
+		given.list = slices.DeleteFunc(slices.Clone(given.list), func(argument value) bool {
+			r.consume(argument)
+			return r.typeOf(argument) != 0 && !slices.ContainsFunc(argument.objects, mayHaveHooks) // It is only looked at.
+		})
+	}
 	r.opaqueCall(given)
 	return result
 }
@@ -149,7 +157,6 @@ func (r *reader) arrayMethod(o *object, name string, given arguments) value {
 			return r.holding(given.at, 0, arrayClass, r.flattened(r.load(&o.rest)))
 		}
 	case "join", "toString":
-		r.checkText(given.at, given.at.word, o.value())
 		r.consume(o.value())
 		return value{kinds: isString}
 	case "includes":

@@ -42,6 +42,7 @@ func (l *lowering) test(e ast.Expression) *expr {
 func markTested(e *expr) {
 	switch used(e, tested); e.op {
 	case opAnd, opOtherwise:
+		e.usage |= compared
 		markTested(e.b)
 	case opCall, opMethod:
 		e.usage |= compared
@@ -127,6 +128,7 @@ func (l *lowering) anyExpression(expression ast.Expression) *expr {
 	case *ast.NewExpression:
 		return l.mayThrow(l.opaque(append(l.expressions(e.ArgumentList), l.expression(e.Callee))...))
 	case *ast.AwaitExpression:
+		l.function.awaits = true
 		return l.add(expr{op: opAwait, a: l.expression(e.Argument)})
 	case *ast.YieldExpression:
 		return l.opaque(l.expression(e.Argument))

@@ -28,7 +28,7 @@ func (r *reader) evaluateOnObject(e *expr) value {
 		r.note(e, owner, unknown)
 		return value{kinds: isBoolean}
 	case opIndex:
-		r.consume(r.evaluate(e.b))
+		r.useAsKey(e.b)
 		r.checkIndex(e, owner)
 		return r.anyMember(owner).with(isUndefined)
 	case opSetMember:
@@ -38,7 +38,7 @@ func (r *reader) evaluateOnObject(e *expr) value {
 		}
 		return r.note(e, owner, v)
 	case opSetIndex:
-		r.consume(r.evaluate(e.list[0]))
+		r.useAsKey(e.list[0])
 		v := r.evaluate(e.b)
 		for _, o := range r.targets(owner, v) {
 			r.setComputed(o, v)
@@ -56,6 +56,12 @@ func (r *reader) evaluateOnObject(e *expr) value {
 	}
 	r.delete(e, owner)
 	return value{}
+}
+
+func (r *reader) useAsKey(e *expr) {
+	key := r.evaluate(e)
+	r.consume(key)
+	r.checkText(e, reading.Word{}, key)
 }
 
 // targets returns the objects that a write to owner changes.

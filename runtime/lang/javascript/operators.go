@@ -58,6 +58,9 @@ func (r *reader) checkNumber(e *expr, v value) {
 
 // checkIterated notes a value that is iterated over, and cannot be.
 func (r *reader) checkIterated(e *expr, v value) {
+	if e.op == opCall {
+		e = e.a // A call is marked at its function's name.
+	}
 	of := r.typeOf(v)
 	if of == 0 || of&(shape.String|shape.Array) != 0 || e.word.Span.End == 0 || e.usage&tried != 0 ||
 		slices.ContainsFunc(v.objects, mayHaveHooks) {
@@ -135,6 +138,14 @@ func (r *reader) compare(e *expr) value {
 		r.mismatched = append(r.mismatched, mismatch{e, left, right, outcome})
 	}
 	return value{kinds: isBoolean}
+}
+
+// checkAlternative notes a condition such as `mode === "a" || "b"`.
+func (r *reader) checkAlternative(e *expr) {
+	text, _ := e.b.constant.(string)
+	if text != "" && e.usage&compared != 0 && e.a.op == opCompare && e.a.b.kinds == isString {
+		r.suspectAt(e.b.word, reading.NeverTrue, 0, `has %q by itself after "||", so the test is always true: repeat the comparison`, text)
+	}
 }
 
 // mismatch is a strict comparison of two types that have no value in common.

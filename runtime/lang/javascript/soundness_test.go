@@ -112,14 +112,14 @@ func TestReadingsHoldForRandomScripts(t *testing.T) {
 // TestTypeFaultsHoldForRandomScripts ends a random script with one use of two random values. Where that has a fault, the run must bear it out.
 func TestTypeFaultsHoldForRandomScripts(t *testing.T) {
 	const literal = `{"a": {"a": 1, "b": [""]}, "b": [{"c": true}], "c": "text"}`
-	uses := []string{"v.map(String)", "v.trim()", "v.toFixed(1)", "v.c()", "v.length()", "[...v]", "'a' in v", "v === w", "v.mood", "v.length", "v.a", "`${v}`", "v * 2"}
+	uses := []string{"v.map(String)", "v.trim()", "v.toFixed(1)", "v.c()", "v.length()", "[...v]", "'a' in v", "v === w", "v.mood", "v.length", "v.a", "`${v}`", "v * 2", "v()", "Number(v)", "''.concat(v)"}
 	given, _ := jsontree.Decode(literal)
 	run := func(code string) (string, error) {
 		result, err := script.Function{Code: code, Name: "run"}.Call(t.Context(), given)
 		return jsonvalue.JSON(result), err
 	}
 	held := map[string]int{}
-	for seed := range uint64(2600) {
+	for seed := range uint64(3200) {
 		g, use := generator{rand.New(rand.NewPCG(seed, 1))}, uses[int(seed)%len(uses)]
 		head := helpers + g.expand("async function run(x) { let p = x.K, q = {K: 1}; const f = (v) => [v?.K, v][1], g = (v, w) => ({K: v, ...w}); S const v = E, w = E; ", int(seed%3))
 		code := head + "return ['end', " + use + "] }"

@@ -103,8 +103,8 @@ type function struct {
 	parameters []*variable
 	rest       *variable
 	// body begins with the functions that it declares.
-	hoisted, body []*expr
-	isAsync       bool
+	hoisted, body   []*expr
+	isAsync, awaits bool
 	// opaque is set where calls are not followed: in a generator, and where "arguments" is used.
 	opaque   bool
 	usesThis bool

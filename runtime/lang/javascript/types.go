@@ -277,10 +277,31 @@ func (r *reader) checkCallback(call *expr, each value) {
 	switch {
 	case name == "forEach" && call.usage&entered != 0:
 		r.suspectAt(call.word, reading.WrongType, 0, `looks inside the value of "forEach", which gives none: use "map"`)
+	case name == "forEach" && len(call.list) > 0 && r.collectsLate(call.list[0].function):
+		r.suspectAt(call.word, reading.WrongType, 0, `gives "forEach" an async function, and goes on before that has filled its list: use "for ... of", or Promise.all with "map"`)
 	case name == "forEach" || call.usage&discarded != 0 || len(call.list) == 0:
+	case name != "map" && name != "flatMap" && call.list[0].function.returnsAssignment():
+		r.suspectAt(call.word, reading.NeverTrue, 0, `gives %q a function that assigns a constant, so its test is the same for every item: compare with "==="`, name)
 	case r.typeOf(each) == isPromise && name != "map" && name != "flatMap":
 		r.suspectAt(call.word, reading.WrongType, isPromise, "gives %q an async function, whose promise always counts as true: await the answers first, with Promise.all", name)
 	case call.list[0].op == opFunction && len(call.list[0].function.parameters) > 0 && call.list[0].function.returnsNothing() && !call.list[0].function.isAsync:
 		r.suspectAt(call.word, reading.WrongType, 0, `gives %q a function that returns no value: add a "return", or write an arrow's object in parentheses`, name)
 	}
+}
+
+// collectsLate reports whether a function awaits, and pushes onto a list from outside it. f may be nil.
+func (r *reader) collectsLate(f *function) bool {
+	return f != nil && f.awaits && !strings.Contains(r.code, "setTimeout") && slices.ContainsFunc(r.words, func(e *expr) bool {
+		isPush := e.op == opMethod && e.word.Text == "push" && e.scope.function == f
+		return isPush && e.a.op == opVariable && e.a.variable != nil && e.a.variable.scope.function != f
+	})
+}
+
+// returnsAssignment reports whether a function ends as `(row) => row.kind = "a"` does. f may be nil.
+func (f *function) returnsAssignment() bool {
+	if f == nil || len(f.body) == 0 {
+		return false
+	}
+	last := f.body[len(f.body)-1]
+	return last.op == opReturn && last.a.op == opSetMember && last.a.b.constant != nil && last.a.b.kinds != isBoolean
 }

@@ -143,7 +143,9 @@ func (r *reader) read(n node, focus outcome, in *frame) outcome {
 	case *selection:
 		return r.selection(n, focus, in)
 	case *negation:
-		return outcome{shape: shape.Of(shape.Number), optional: r.value(n.operand, focus, in).optional}
+		operand := r.value(n.operand, focus, in)
+		r.checkArithmetic("-", n.at, operand)
+		return outcome{shape: shape.Of(shape.Number), optional: operand.optional}
 	case *binary:
 		return r.binary(n, focus, in)
 	case *condition:

@@ -163,7 +163,7 @@ func TestReadingsHoldForRandomExpressions(t *testing.T) {
 func TestTypeFaultsHoldForRandomExpressions(t *testing.T) {
 	const literal = `{"a": {"a": 1, "b": ["x"], "c": {"a": "y"}}, "b": [{"a": [1, 2], "c": true}, {"a": 3}], "c": "text"}`
 	forms := []string{
-		"(E) «+ (E)", "(E) «< (E)", "(E) «= (E)", "(E) «in (E)", "(E).«mood", "(E).«a",
+		"(E) «+ (E)", "«-(E)", "(E) «< (E)", "(E) «= (E)", "(E) «in (E)", "(E).«mood", "(E).«a",
 		"«$length(E)", "«$substring(E, E)", "«$contains(E, E)", "«$number(E)", "«$sum(E)", "«$join(E, E)", "«$round(E, E)",
 	}
 	document, _ := jsontree.Decode(literal)

@@ -61,20 +61,20 @@ func (r *reader) checkOperands(n *binary, focus, left, right outcome) {
 		r.noteTest(n)
 		r.checkOrdering(n, left, right)
 	default:
-		r.checkArithmetic(n, left, right)
+		r.checkArithmetic(n.operator, n.at, left, right)
 	}
 }
 
-func (r *reader) checkArithmetic(n *binary, left, right outcome) {
-	for _, side := range [...]outcome{left, right} {
+func (r *reader) checkArithmetic(operator string, at span, operands ...outcome) {
+	for _, side := range operands {
 		of := side.sureKinds()
 		if of == 0 || of&shape.Number != 0 {
 			continue
 		}
-		s := r.suspectAt(r.written(n.at), reading.WrongType, of, "fails at %q, which takes only numbers, and is given %s", n.operator, of)
+		s := r.suspectAt(r.written(at), reading.WrongType, of, "fails at %q, which takes only numbers, and is given %s", operator, of)
 		s.Fails = !side.optional
 		switch {
-		case n.operator == "+" && of&shape.String != 0:
+		case operator == "+" && of&shape.String != 0:
 			s.Detail, s.Rewrite = s.Detail+`: join text with "&", or convert it with $number`, "&"
 		case of&shape.String != 0:
 			s.Detail += ": convert it with $number"
@@ -224,10 +224,12 @@ func (r *reader) checkArguments(n *call, function *builtin, focus outcome, given
 		switch {
 		case isRefused && p.accepts&kinds(of) == 0:
 			r.suspectAt(name, reading.WrongType, of, "fails at %s, whose argument %d must be %s, and is %s%s",
-				name.Text, i+1, p.accepts, of, adviceOnArgument(function.name, of)).Fails = !argument.optional
+				name.Text, i+1, p.accepts, of, adviceOnArgument(function.name, of, p.accepts)).Fails = !argument.optional
 		case p.isArray && items != 0 && p.items&kinds(items) == 0:
 			r.suspectAt(name, reading.WrongType, of|items, "fails at %s, which takes a list of %ss, and is given %s in it%s",
 				name.Text, strings.Join(p.items.names(), "s or "), items, adviceOnItems(items, p.items))
+		case function.name == "$sort" && len(given) == 1 && items == shape.Object:
+			r.suspectAt(name, reading.WrongType, of|items, "fails at $sort for several objects, which have no order: write list^(name)")
 		case function.name == "$count" && of == shape.String && !argument.optional:
 			r.suspectAt(name, reading.WrongType, of, "counts a string, which always gives 1: $length gives its length")
 		default:
@@ -249,8 +251,10 @@ func (s signature) admits(arguments []kinds, context kinds) bool {
 	return p.optional && (!p.fromContext || p.accepts&context != 0) && s[1:].admits(arguments, context)
 }
 
-func adviceOnArgument(function string, given shape.Kinds) string {
+func adviceOnArgument(function string, given shape.Kinds, wanted kinds) string {
 	switch {
+	case wanted&^undefinedKind == functionKind:
+		return ": write one, as in function($item) { $item.price > 1 }"
 	case function == "$length" && given == shape.Array:
 		return ": $count gives the length of a list"
 	case function == "$contains" && given == shape.Array:

@@ -100,11 +100,12 @@ func Lookalikes(text string) []Lookalike {
 }
 
 var variable = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\$?\{\{?\s*([\w-]+)(?:\.[\w-]+|\[\d+\])*\s*(?:\|[^{}]*)?\}\}?|\$(\w+)|/:(\w+)`)
+	return regexp.MustCompile(`\$?\{\{?\s*([\w-]+)(?:\.[\w-]+|\[\d+\])*\s*(?:\|[^{}]*)?\}\}?|\$(\w+)|/:(\w+)|/<(\w+)>|<%=\s*(\w+)\s*%>|%\((\w+)\)[sd]|\[\[(\w+)]]`)
 })
 
 // Variable finds the first place where a text has a name as another language's variable, in a form such as
-// "{name}", "${name.part}", "{{name}", "{{name | filter}}", "$name" or a route's ":name". The span includes the marks.
+// "{name}", "${name.part}", "{{name}", "{{name | filter}}", "$name", "<%= name %>", "%(name)s", "[[name]]",
+// or a route's ":name" or "<name>". The span includes the marks.
 func Variable(text, name string) (jsontree.Span, bool) {
 	if !strings.Contains(text, name) {
 		return jsontree.Span{}, false

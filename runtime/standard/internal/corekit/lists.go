@@ -65,7 +65,7 @@ func reduce() *component.Definition {
 			Inputs: []component.Port{
 				{Name: "list", Type: component.Array, Accepts: component.Array, Required: true, Doc: "The list."},
 				board,
-				{Name: "accumulator", Doc: "The first accumulator."},
+				{Name: "accumulator", Aliases: []string{"initial", "initialValue", "init", "seed"}, Doc: "The first accumulator."},
 			},
 			Outputs: []component.Port{{Name: "accumulator", Doc: "The last accumulator."}},
 		},
