@@ -42,7 +42,7 @@ type Journal interface {
 // Shortcut implements component.Call.
 func (c *call) Shortcut(ctx context.Context, inputs *value.Object) (*value.Object, func(*value.Object)) {
 	if c.journal == nil {
-		return nil, func(*value.Object) {}
+		return nil, nil
 	}
 	settings := value.NewObject(len(c.run.Settings))
 	for _, name := range slices.Sorted(maps.Keys(c.run.Settings)) {

@@ -60,7 +60,7 @@ type Call interface {
 	// Fetch sends a request, under the run's permissions.
 	Fetch(ctx context.Context, request *Request) (*Response, error)
 	// Shortcut lets a resumed run skip work that changes nothing and calls no board. It returns what
-	// keep was given in this visit before, for the same inputs and settings, or nil.
+	// keep was given in this visit before, for the same inputs and settings, or nil. keep is nil in a run without a journal.
 	Shortcut(ctx context.Context, inputs *value.Object) (known *value.Object, keep func(outcome *value.Object))
 	// Secret returns a secret, under the run's permissions.
 	Secret(ctx context.Context, name string) (string, error)

@@ -42,6 +42,8 @@ type record struct {
 	Change *change `json:"change,omitempty"`
 	// Passwords lists the ports that were left out of an answer.
 	Passwords []string `json:"passwords,omitempty"`
+	// Replied is set on a shortcut that stands for a request's reply.
+	Replied bool `json:"replied,omitempty"`
 	// Attempt, on the note of a refusal, is the Journal's.
 	Attempt int `json:"attempt,omitempty"`
 }

@@ -21,7 +21,7 @@ type part struct {
 	overlaps bool
 	hashed   string
 
-	children int
+	children, requests int
 	// asked counts the requests, questions and pauses so far, by their digests.
 	asked  map[string]int
 	random rand.Source

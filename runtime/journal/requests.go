@@ -24,6 +24,7 @@ func (p *part) Recall(ctx context.Context, call component.Call, request *compone
 	if err := cmp.Or(ctx.Err(), p.journal.failure()); err != nil {
 		return &runtime.Exchange{Request: request, Err: err}
 	}
+	p.requests++
 	asked := p.requestDigest(request)
 	key := p.nextKey(asked)
 	past := p.take(key)

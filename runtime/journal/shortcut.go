@@ -3,29 +3,34 @@ package journal
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"bgltools/runtime/component"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/value"
 )
 
-// Shortcut implements runtime.Journal. Its records only save work: without one, the visit finds its requests in the journal.
+// Shortcut implements runtime.Journal. Its records only save work: without one, the visit runs again.
+// Inputs that hold a secret get none, since what a script makes of a secret is not hidden, and changes with it.
 func (p *part) Shortcut(ctx context.Context, call component.Call, inputs, settings *value.Object) (*value.Object, func(*value.Object)) {
-	j, vault := p.journal, p.vault()
-	asked := []string{"shortcut", vault.masked(value.JSON(settings))}
-	for port, v := range inputs.All() {
-		if items, isList := v.([]value.Value); isList {
-			asked = append(asked, "list "+port, p.listDigest(port, items))
-		} else {
-			asked = append(asked, "value "+port, vault.masked(value.JSON(v)))
+	j, requestsBefore := p.journal, p.requests
+	keyOf := sync.OnceValues(func() (key string, hasSecret bool) { return p.shortcutKey(inputs, settings) })
+	keep := func(outcome *value.Object) {
+		key, hasSecret := keyOf()
+		if hasSecret {
+			return
+		}
+		isDue := j.keep(&record{line: p.number, key: key, Replied: p.requests > requestsBefore, body: p.vault().seal(value.JSON(outcome))})
+		if isDue {
+			_ = j.write() // The next request, or Close, reports it.
 		}
 	}
-	key := p.nextKey(digest(asked...))
-	keep := func(outcome *value.Object) {
-		j.keep(&record{line: p.number, key: key, body: vault.seal(value.JSON(outcome))})
+	if len(p.past) == 0 {
+		return nil, keep
 	}
+	key, hasSecret := keyOf()
 	past := p.take(key)
-	if past == nil {
+	if past == nil || hasSecret {
 		return nil, keep
 	}
 	text, err := p.unseal(ctx, call, past.body)
@@ -33,36 +38,64 @@ func (p *part) Shortcut(ctx context.Context, call component.Call, inputs, settin
 		return nil, keep
 	}
 	decoded, _ := jsontree.Decode(string(text))
-	known, isObject := decoded.(*value.Object)
-	if isObject {
+	known, _ := decoded.(*value.Object)
+	if past.Replied {
 		j.run.OnText(string(text))
 		j.countReused()
 	}
 	return known, keep
 }
 
-// hashedList is a list with its digest, which is made item by item.
-type hashedList struct {
-	items  []value.Value
-	digest string
+func (p *part) shortcutKey(inputs, settings *value.Object) (key string, hasSecret bool) {
+	vault := p.vault()
+	asked := []string{"shortcut", vault.masked(value.JSON(settings))}
+	for port, v := range inputs.All() {
+		var hashed hashedList
+		if items, isList := v.([]value.Value); isList {
+			hashed = p.hashList(port, items)
+			port = "list " + port
+		} else {
+			hashed.add(v, vault)
+			port = "value " + port
+		}
+		asked = append(asked, port, hashed.digest)
+		hasSecret = hasSecret || hashed.hasSecret
+	}
+	return p.nextKey(digest(asked...)), hasSecret
 }
 
-// listDigest reads only the new items of a list that has grown since the node's last visit, as a conversation does.
-func (p *part) listDigest(port string, items []value.Value) string {
+// hashedList is a list with its digest, which is made item by item.
+type hashedList struct {
+	items     []value.Value
+	digest    string
+	hasSecret bool
+}
+
+func (h *hashedList) add(item value.Value, secrets *vault) {
+	text := value.JSON(item)
+	h.digest = digest(h.digest, text)
+	h.hasSecret = h.hasSecret || secrets.set.Holds(text)
+}
+
+// hashList reads only the new items of a list that has grown since the node's last visit, as a conversation does.
+func (p *part) hashList(port string, items []value.Value) hashedList {
 	if p.lists == nil {
 		p.lists = map[[2]string]hashedList{}
 	}
 	list, vault := p.lists[[2]string{p.id, port}], p.vault()
-	isSameObject := func(a, b value.Value) bool {
-		object, isObject := a.(*value.Object)
-		return isObject && b == object
-	}
-	if len(list.items) > len(items) || !slices.EqualFunc(list.items, items[:len(list.items)], isSameObject) {
+	if len(list.items) > len(items) || !slices.EqualFunc(list.items, items[:len(list.items)], isIdentical) {
 		list = hashedList{}
 	}
 	for _, item := range items[len(list.items):] {
-		list.digest = digest(list.digest, vault.masked(value.JSON(item)))
+		list.add(item, vault)
 	}
-	p.lists[[2]string{p.id, port}] = hashedList{items, list.digest}
-	return list.digest
+	list.items = items
+	p.lists[[2]string{p.id, port}] = list
+	return list
+}
+
+// isIdentical compares objects by their address, which is enough since a shared value never changes.
+func isIdentical(a, b value.Value) bool {
+	_, isList := a.([]value.Value) // Go cannot compare those.
+	return !isList && a == b
 }

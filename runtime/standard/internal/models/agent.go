@@ -35,26 +35,26 @@ func runAgent(ctx context.Context, call component.Call, inputs *value.Object) (*
 	if err != nil {
 		return nil, err
 	}
-	known, keep := shortcut(ctx, call, inputs.Overlay(value.ObjectOf("tools", functions)))
-	if known.turn != nil {
-		return known.results(conversationOf(inputs)), nil
-	}
-	s, err := newAsker(call, inputs)
-	if err != nil {
-		return nil, err
-	}
-	s.functions = functions
 	conversation, maxRounds := conversationOf(inputs), countIn(inputs, "maxRounds", defaultRounds)
+	// A resumed run may need no asker. unheard holds the turns that it has yet to be given.
+	var s *asker
+	var unheard []turn
 	for round := 1.0; ; round++ {
-		said, err := s.ask(ctx)
-		if err != nil {
-			return nil, err
+		said, keep := shortcut(ctx, call, inputs.Overlay(value.ObjectOf("tools", functions, "context", conversation)))
+		if said.turn == nil {
+			if s == nil {
+				if s, err = newAsker(call, inputs); err != nil {
+					return nil, err
+				}
+			}
+			s.functions, s.turns, unheard = functions, append(s.turns, unheard...), nil
+			if said, err = s.ask(ctx); err != nil {
+				return nil, err
+			}
+			keep(said)
 		}
 		spoken := turn{role: modelRole, parts: said.turn.List("parts")}
 		calls := callsIn(spoken)
-		if calls == nil && round == 1 { // A visit that has used a tool must use it again in a replay.
-			keep(said)
-		}
 		if calls == nil {
 			return said.results(conversation), nil
 		}
@@ -66,7 +66,7 @@ func runAgent(ctx context.Context, call component.Call, inputs *value.Object) (*
 			return nil, err
 		}
 		conversation = append(conversation, said.turn, responses.content())
-		s.turns = append(s.turns, spoken, responses)
+		unheard = append(unheard, spoken, responses)
 	}
 }
 

@@ -18,6 +18,8 @@ func shortcut(ctx context.Context, call component.Call, inputs *value.Object) (k
 	}
 	kept, store := call.Shortcut(ctx, inputs)
 	return reply{turn: kept.Object("turn"), json: kept.Get("json")}, func(said reply) {
-		store(value.ObjectOf("turn", said.turn, "json", said.json))
+		if store != nil {
+			store(value.ObjectOf("turn", said.turn, "json", said.json))
+		}
 	}
 }

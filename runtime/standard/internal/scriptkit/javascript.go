@@ -78,19 +78,22 @@ func declareInputs(ports *component.Ports, declared []component.Port) {
 }
 
 func callFunction(ctx context.Context, call component.Call, inputs *value.Object) (*value.Object, error) {
-	function := script.Function{Code: inputs.Text("code"), Name: defaultFunction, Host: call}
+	function := script.Function{Code: inputs.Text("code"), Name: defaultFunction}
 	if strings.TrimSpace(function.Code) == "" {
 		return nil, errors.New(`it was given no code: wire or configure "code", as text`)
 	}
 	if name := inputs.Get("name"); name != nil {
 		function.Name = value.Text(name)
 	}
-	returned, err := function.Call(ctx, inputs.Without(scriptPorts...))
-	if err != nil {
-		return nil, failure(err)
-	}
-	if value.Empty(inputs.Get("raw")) {
-		return value.ObjectOf("result", returned), nil
-	}
-	return spread(returned)
+	return withShortcut(ctx, call, inputs, func(host script.Host) (*value.Object, error) {
+		function.Host = host
+		returned, err := function.Call(ctx, inputs.Without(scriptPorts...))
+		if err != nil {
+			return nil, failure(err)
+		}
+		if value.Empty(inputs.Get("raw")) {
+			return value.ObjectOf("result", returned), nil
+		}
+		return spread(returned)
+	})
 }
