@@ -65,7 +65,7 @@ type Journal struct {
 	run     Run
 	top     *part
 	mode    *record
-	// attempt numbers this try at the run, should it refuse a request. lastRefusal is the last one that did.
+	// The tries at a run that refuse a request are numbered. lastRefusal is the number of the latest, and attempt the one that this try would get.
 	attempt, lastRefusal int
 
 	// writing is held during a write, and mutex for all the rest, in the parts and lines too.
@@ -73,7 +73,7 @@ type Journal struct {
 	// unwritten and the clocks' new readings wait for the next write.
 	unwritten []Entry
 	clocks    []*part
-	// visible is set when an event may depend on one of those, and durable when a request does.
+	// visible says that those must be written before the next event is shown, and durable that a changing request waits for them.
 	visible, durable bool
 	err              error
 

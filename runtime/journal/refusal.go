@@ -79,7 +79,7 @@ func (p *part) permit(ctx context.Context, call component.Call, request, past *r
 		note.Attempt, p.cutShort = j.attempt, unknown
 		return cmp.Or[error](j.write(note, &record{key: lastRefusalKey, Attempt: j.attempt}), &component.Fatal{Err: refusal})
 	}
-	j.keep(note) // One leave is for one sending.
+	j.keep(note) // It replaces the refusal's note, so that the next --resend does not send the request once more.
 	if unmet != nil && unmet.line == p.number && standsFor(request.Change, unmet.Change) {
 		unmet.Change.Replaced = true
 		p.meet(unmet.key)

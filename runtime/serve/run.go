@@ -20,6 +20,8 @@ const (
 	maxRunSize = 128 << 20
 	// smallTurn is how many of them a turn may hold without the server's budget, so that greedy runs cannot fail an ordinary one.
 	smallTurn = 256 << 10
+	// mostLosses is how often a run is started again because its worker was lost.
+	mostLosses = 2
 	// stopLimit is how long a job gets to stop. A changing request that is under way may take all its time.
 	stopLimit = host.TimeLimit + worker.Grace
 )
@@ -127,7 +129,7 @@ func (r *run) release() {
 	r.outputs, r.unshown, r.repeats = nil, nil, 0
 }
 
-// launch starts the job, with all that the run has been told so far. Each time that a worker was lost, it gets more room to itself.
+// launch starts the job, with all that the run has been told so far. After losing one worker it gets a spare one, and after two one of its own.
 func (r *run) launch(ctx context.Context, c *call, from, losses int) error {
 	work := &job{Start: r.start, From: from, Wants: c.wants}
 	if from > 0 {
@@ -145,9 +147,10 @@ func (r *run) launch(ctx context.Context, c *call, from, losses int) error {
 	go func() {
 		defer stop()
 		pool := &r.server.workers
-		if losses == 1 {
+		switch losses {
+		case 1:
 			pool = &r.server.spares
-		} else if losses > 1 {
+		case mostLosses:
 			pool = &worker.Pool{Grace: stopLimit}
 			defer pool.Close()
 		}
@@ -178,14 +181,15 @@ func (r *run) handle(method string, params []byte) (any, error) {
 
 func (r *run) awaitAnswer(ctx context.Context, q *question) (answer, error) {
 	asked := &pending{q, make(chan answer, 1)}
-	for offer := r.questions; ; offer = nil {
-		select {
-		case offer <- asked:
-		case given := <-asked.answer:
-			return given, nil
-		case <-ctx.Done():
-			return answer{}, ctx.Err()
-		}
+	select {
+	case r.questions <- asked:
+	case <-ctx.Done():
+	}
+	select {
+	case given := <-asked.answer:
+		return given, nil
+	case <-ctx.Done():
+		return answer{}, ctx.Err()
 	}
 }
 
@@ -197,10 +201,11 @@ func (r *run) absorb(told *report) {
 	r.accepted = r.accepted || told.Accepted
 	r.changed = r.changed || told.Changes
 	for _, entry := range told.Entries {
-		r.forgot = r.forgot || !r.hold(len(entry.Key)+len(entry.Data))
-		if !r.forgot {
-			r.unsaved = append(r.unsaved, entry)
+		if r.forgot || !r.hold(len(entry.Key)+len(entry.Data)) {
+			r.forgot = true
+			break
 		}
+		r.unsaved = append(r.unsaved, entry)
 	}
 	for _, e := range told.Events {
 		if e.Kind == outputEvent && r.repeats > 0 {
@@ -225,6 +230,7 @@ func (r *run) absorb(told *report) {
 	}
 }
 
+// hold counts bytes against the run's limit and the server's budget, and reports whether they fit. The caller holds r.mu.
 func (r *run) hold(bytes int) bool {
 	size := int64(bytes)
 	if r.fault == superseded || r.size+size > maxRunSize {

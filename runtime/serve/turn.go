@@ -10,8 +10,7 @@ import (
 // takeTurn lets the run go on until it asks a question that the call does not answer, or ends.
 func (r *run) takeTurn(ctx context.Context, c *call) *ending {
 	defer r.release()
-	end := r.follow(ctx, c)
-	end = r.conclude(c, end)
+	end := r.conclude(c, r.follow(ctx, c))
 	if end != superseded && end.Status != http.StatusServiceUnavailable {
 		c.deliver(r.takeUnshown(), true)
 	}
@@ -20,14 +19,14 @@ func (r *run) takeTurn(ctx context.Context, c *call) *ending {
 
 // follow passes the answer in and the events out. It starts the job again if its worker is lost.
 func (r *run) follow(ctx context.Context, c *call) *ending {
-	// The token is for the question from, and the values answer the question answers. Either is 0 for none.
+	// Questions count from 1. A first request has no token, but its values answer the first question.
 	_, from := parseToken(c.token)
-	answers := from
+	answered := from
 	var renewal <-chan time.Time
 	if c.token != "" {
 		renewal = time.Tick(lease / 3)
 	} else if c.mode == running && c.values != "{}" {
-		answers = 1
+		answered = 1
 	}
 	interrupt, questions, isLaunched, losses := ctx.Done(), r.questions, r.asked != nil, 0
 	for {
@@ -60,11 +59,11 @@ func (r *run) follow(ctx context.Context, c *call) *ending {
 			if r.asked.Problem != "" {
 				return r.asked.refusal()
 			}
-			if r.asked.Number != answers {
+			if r.asked.Number != answered {
 				return &ending{Question: r.asked.Data, Time: time.Now().UnixMilli()}
 			}
 		case end := <-r.ended:
-			if end.Lost && losses < 2 && ctx.Err() == nil && r.canRepeat(c) {
+			if end.Lost && losses < mostLosses && ctx.Err() == nil && r.canRepeat(c) {
 				isLaunched = false
 				losses++
 				continue

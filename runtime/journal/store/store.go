@@ -29,23 +29,15 @@ func Prepare(ctx context.Context, db Database) error {
 		`CREATE TABLE IF NOT EXISTS journal_format (id INTEGER PRIMARY KEY, format INTEGER NOT NULL)`,
 		fmt.Sprintf(`INSERT INTO journal_format VALUES (1, %d) ON CONFLICT DO NOTHING`, journal.Format),
 	} {
-		if err := create(ctx, db, statement); err != nil {
+		if _, err := db.ExecContext(ctx, statement); err != nil {
 			return err
 		}
 	}
 	if err := CheckFormat(ctx, db); err != nil {
 		return err
 	}
-	return create(ctx, db, `CREATE TABLE IF NOT EXISTS journal_entries (
+	_, err := db.ExecContext(ctx, `CREATE TABLE IF NOT EXISTS journal_entries (
 		run TEXT NOT NULL, line BIGINT NOT NULL, key TEXT NOT NULL, data BYTEA NOT NULL, PRIMARY KEY (run, line, key))`)
-}
-
-// create tries twice, since in PostgreSQL the slower of two servers that make one table at once fails.
-func create(ctx context.Context, db Database, statement string) error {
-	_, err := db.ExecContext(ctx, statement)
-	if err != nil {
-		_, err = db.ExecContext(ctx, statement)
-	}
 	return err
 }
 

@@ -101,8 +101,9 @@ func (s *Store) Open() error {
 	if err != nil {
 		return err
 	}
-	// Of two servers that make a table at once, PostgreSQL fails one.
-	for range 1 + len(tables) {
+	// Of two servers that make a table at once, PostgreSQL fails one. That can happen for each table.
+	const journalTables = 2
+	for range 1 + journalTables + len(tables) {
 		if err = prepare(s.life, db); err == nil {
 			break
 		}
