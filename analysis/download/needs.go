@@ -2,9 +2,7 @@ package download
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 
 	"bgltools/analysis/sema"
 	"bgltools/runtime/lang/javascript"
@@ -22,20 +20,19 @@ func (p *planner) references(graph *schema.Graph) (targets []string) {
 	return targets
 }
 
+// boardKeys has, for each capability that takes a board, the keys that may name it.
+var boardKeys = map[string][]string{"invoke": {"$board", "board", "path"}, "describe": {"url"}}
+
 // literalBoards finds "a.json" in invoke({$board: "a.json"}) and in describe({url: "a.json"}).
 func literalBoards(code string) (targets []string) {
-	if !strings.Contains(code, "$board") && !strings.Contains(code, "@describe") {
-		return nil
-	}
-	literal := regexp.MustCompile("^['\"]?\\s*:\\s*['\"`]([^'\"`\\\\${]+)['\"`]\\s*[,}]")
-	inDescribe := regexp.MustCompile(`\bdescribe\(\s*\{[^{}()]*$`)
-	for _, key := range javascript.Module(code).Inspect("", nil).Names {
-		namesBoard := key.Text == "$board" || key.Text == "url" && inDescribe.MatchString(code[max(key.Span.Start-200, 0):key.Span.Start])
-		if key.Role != reading.Property || !namesBoard {
-			continue
-		}
-		if match := literal.FindStringSubmatch(code[key.Span.End:]); match != nil {
-			targets = append(targets, match[1])
+	for _, call := range javascript.Module(code).WrittenCalls() {
+		for _, name := range boardKeys[call.Capability] {
+			if i := slices.IndexFunc(call.Keys, func(key reading.CallKey) bool { return key.Text == name }); i >= 0 {
+				if target, isText := call.Keys[i].Constant.(string); isText {
+					targets = append(targets, target)
+				}
+				break // Any later one is an input of that board.
+			}
 		}
 	}
 	return targets

@@ -222,11 +222,13 @@ func TestBoardsThatAModuleNamesAreTaken(t *testing.T) {
 	const code = `import invoke from "@invoke"; import describe from "@describe";
 		// Not {$board: "old.json"}.
 		const unused = () => describe({url: 'c.json'});
-		export default () => invoke({$board: "b.json", url: "no.json"});`
-	module := value.JSON(value.ObjectOf("main", "m", "modules", value.ObjectOf("m", value.ObjectOf("code", code))))
-	s := serve(t, map[string]string{"/a.json": module, "/b.json": saying("hi"), "/c.json": saying("c")})
+		const board = "b.json";
+		export default () => invoke({$board: board, url: "no.json", path: "no.json"});`
+	const library = "import {invoke as call} from 'breadboard:capabilities'; export function help() { return call({path: `d.json`}) }"
+	module := value.JSON(value.ObjectOf("main", "m", "modules", value.ObjectOf("m", value.ObjectOf("code", code), "lib", value.ObjectOf("code", library))))
+	s := serve(t, map[string]string{"/a.json": module, "/b.json": saying("hi"), "/c.json": saying("c"), "/d.json": saying("d")})
 	inProject(t, map[string]string{"top.bgl.json": calling(s.URL + "/a.json")})
-	if printed := get(t, 0); !strings.Contains(printed, "Downloaded 3 files") || said(t, "top.bgl.json") != "hi" {
+	if printed := get(t, 0); !strings.Contains(printed, "Downloaded 4 files") || said(t, "top.bgl.json") != "hi" {
 		t.Errorf("printed %s", printed)
 	}
 }

@@ -96,6 +96,16 @@ func (r *reader) listCalls(shapes exporter, result value) (calls []reading.Call)
 	return calls
 }
 
+// WrittenCalls lists the calls of capabilities with their Keys, also in the functions that only another module calls.
+func (p *Program) WrittenCalls() (calls []reading.Call) {
+	for _, e := range p.calls {
+		if name, isCapability := strings.CutPrefix(sourceOf(e.a).word.Text, capabilityMark); isCapability {
+			calls = append(calls, reading.Call{Word: e.a.word, Capability: name, Keys: callKeys(e)})
+		}
+	}
+	return calls
+}
+
 // mayThrowAfter reports whether a try block has a call or a throw after this call, other than one of a capability or of the console.
 func mayThrowAfter(call *expr) bool {
 	steps := call.attempt.steps

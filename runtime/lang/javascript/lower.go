@@ -121,6 +121,9 @@ func (l *lowering) add(e expr) *expr {
 	added := &l.spare[0]
 	*added, l.spare = e, l.spare[1:]
 	l.size++
+	if e.op == opCall {
+		l.calls = append(l.calls, added)
+	}
 	return added
 }
 

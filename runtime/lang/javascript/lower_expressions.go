@@ -90,6 +90,9 @@ func (l *lowering) anyExpression(expression ast.Expression) *expr {
 		if e.Tag != nil {
 			return l.opaque(append(l.expressions(e.Expressions), l.expression(e.Tag))...)
 		}
+		if len(e.Expressions) == 0 {
+			return l.expression(&ast.StringLiteral{Idx: e.OpenQuote, Literal: `"` + e.Elements[0].Literal + `"`, Value: e.Elements[0].Parsed})
+		}
 		text := l.consume(isString, l.expressions(e.Expressions)...)
 		text.op, text.word = opText, l.written(e)
 		return text

@@ -46,6 +46,8 @@ type Program struct {
 	// words are the expressions that hold a name, and size counts all of them.
 	words []*expr
 	size  int
+	// calls are those of anything but a method.
+	calls []*expr
 	// namesPrototype is set if the code may add to what values inherit.
 	namesPrototype bool
 	// reassigned are the places that assign to a const.
