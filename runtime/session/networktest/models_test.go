@@ -149,7 +149,7 @@ func TestGoingOnAsksAgainOnlyForAReplyThatWasNoAnswer(t *testing.T) {
 			return nil
 		}})
 	}
-	tr.run(t).fails(t, "stream ended before")
+	tr.run(t).fails(t, "reply ended before")
 	tr.run(t).gives(t, "text", `"Hello"`)
 	equal(t, fmt.Sprint(asked.Load()), "3")
 }

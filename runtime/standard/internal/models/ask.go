@@ -93,7 +93,7 @@ func (s *asker) ask(ctx context.Context) (said reply, err error) {
 	asked := len(s.turns)
 	var useless []func()
 	defer func() {
-		s.turns = s.turns[:asked] // An answer that did not fit is no part of the conversation.
+		s.turns, s.hasMisfit = s.turns[:asked], false // An answer that did not fit is no part of the conversation.
 		s.endShown(err == nil)
 		if err == nil || ctx.Err() != nil {
 			return // Replies that a later try has made up for stay in the journal, or an agent would take another course.
@@ -194,6 +194,7 @@ func (s *asker) checked(ctx context.Context, said *value.Object) (reply, error) 
 	if !isFault || fault.Kind == validate.BadSchema {
 		return reply{said, parsed}, err
 	}
+	s.hasMisfit = true
 	s.turns = append(s.turns, turn{role: modelRole, parts: parts}, userSays("That does not fit the schema: "+fault.Message+". Answer again, with JSON alone."))
 	return reply{}, &passing{fmt.Errorf("the model's answer does not fit the schema: %w", fault), atOnce}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"regexp"
 	"strings"
 
 	"bgltools/runtime/component"
@@ -60,10 +61,13 @@ func (p *provider) readReply(a *answer, body string) error {
 		return nil
 	}
 	switch isStream := p.readEvents(a, body); {
-	case !isStream:
+	case !isStream && !brokenOff.MatchString(body):
 		return fmt.Errorf("the reply is no model's: %s", body)
 	case a.finish == "" && a.blocked == "" && a.fault == nil:
-		return &passing{error: errors.New("the model's stream ended before its answer did")}
+		return &passing{error: errors.New("the model's reply ended before its answer did")}
 	}
 	return nil
 }
+
+// brokenOff matches nothing at all, the start of a JSON object, and what a stream has before its first data.
+var brokenOff = regexp.MustCompile(`^(?:$|[{:]|event:)`)

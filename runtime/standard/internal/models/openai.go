@@ -77,10 +77,12 @@ func openAIBody(q *question) (*value.Object, error) {
 	if tools != nil {
 		body.Set("tools", tools)
 	}
-	// The service takes only an object as the form of an answer. For any other, the instruction alone tells it.
-	if schema := q.answerSchema(); schema.Text("type") == "object" {
+	// The instruction tells the form too, and alone where the service would not take it.
+	switch schema := q.answerSchema(); {
+	case tools != nil && !q.hasMisfit: // Held to a form, a model on Ollama calls no tool, and makes up the answer.
+	case schema.Text("type") == "object":
 		body.Set("response_format", value.ObjectOf("type", "json_schema", "json_schema", value.ObjectOf("name", "answer", "schema", schema)))
-	} else if schema == nil && q.wantsJSON() {
+	case schema == nil && q.wantsJSON():
 		body.Set("response_format", value.ObjectOf("type", "json_object"))
 	}
 	return body, q.addSettings(body)

@@ -99,7 +99,7 @@ func TestTranslatedReplies(t *testing.T) {
 		{viaOpenAI, stream(choice(`"content": [{"type": "thinking", "thinking": []}, {"type": "text", "text": "a"}]`, `"stop"`)), `"text":"a"`, 1},
 		{viaOpenAI, stream(choice(`"refusal": "No"`, "null"), choice(`"refusal": "."`, `"stop"`)), "for the reason refusal: No.", 1},
 		{viaOpenAI, stream(choice(`"content": "a"`, `"content_filter"`)), "for the reason content_filter", 1},
-		{viaOpenAI, stream(choice(`"content": "a"`, "null"), "[DONE]"), "stream ended before", 5},
+		{viaOpenAI, stream(choice(`"content": "a"`, "null"), "[DONE]"), "reply ended before", 5},
 		{viaOpenAI, stream(choice(`"content": "a"`, "null"), `{"cho`, choice("", `"stop"`)), "not JSON", 5},
 		{viaOpenAI, stream(`{"error": {"message": "too long", "type": "invalid_request_error"}}`), "too long", 1},
 		{viaOpenAI + answerJSON, "{\"choices\": [{\"message\": {\"content\": \"```json\\n[1]\\n```\"}}]}", `"text":"[1]\n"`, 1},
@@ -125,6 +125,22 @@ func TestUsageAddsUpInGeminisWords(t *testing.T) {
 	s := &service{status: 200, body: empty}
 	s.outcome(t, viaAnthropic+`, "retry": 1`)
 	if got := value.JSON(s.usage); got != `{"promptTokenCount":14,"candidatesTokenCount":4,"totalTokenCount":18}` {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestAModelWithToolsIsHeldToTheSchemaOnlyOnceItHasAnswered(t *testing.T) {
+	saying := func(text string) string { return `{"choices": [{"message": {"content": "` + text + `"}}]}` }
+	s := &service{status: 200, first: []string{saying("Sure!")}, body: saying("{}")}
+	s.outcome(t, viaOpenAI+functionF+`, "schema": {"type": "object"}`)
+	if len(s.sent) != 2 || strings.Contains(s.sent[0], "response_format") || !strings.Contains(s.sent[1], "response_format") {
+		t.Errorf("sent %s", s.sent)
+	}
+}
+
+func TestAToolsContentIsSpelledOutForTheModel(t *testing.T) {
+	got := value.JSON(forModel(object(t, `"type": "array", "items": {"type": "object", "behavior": ["llm-content"]}`)))
+	if !strings.Contains(got, `"parts":{"type":"array"`) || strings.Contains(got, "behavior") {
 		t.Errorf("got %s", got)
 	}
 }

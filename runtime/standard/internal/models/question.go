@@ -23,6 +23,8 @@ type question struct {
 	safety value.Value
 	// functions are declarations. ownTools are Google's own, such as {"googleSearch": {}}.
 	functions, ownTools []value.Value
+	// hasMisfit is set while turns end in an answer that did not fit the schema, and its fault.
+	hasMisfit bool
 }
 
 var (
