@@ -58,8 +58,8 @@ func (a autopsy) awaitsFailure(index int) bool {
 	}
 	a.handlers[index] = false // A loop proves nothing.
 	ordinary, onFailure := map[string]bool{}, map[string]bool{}
-	for _, wire := range a.graph.Nodes[index].In {
-		if edge := &a.graph.Edges[wire]; edge.Out == schema.ErrorPort || edge.FromNode >= 0 && a.awaitsFailure(edge.FromNode) {
+	for edge := range a.graph.Wires(a.graph.Nodes[index].In) {
+		if edge.Out == schema.ErrorPort || edge.FromNode >= 0 && a.awaitsFailure(edge.FromNode) {
 			onFailure[edge.In] = true
 		} else {
 			ordinary[edge.In] = true

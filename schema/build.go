@@ -5,10 +5,9 @@ import "bgltools/schema/jsontree"
 // addGraphs adds the boards that are the members of container.
 func (d *Document) addGraphs(container *jsontree.Node, kind GraphKind, outer *Graph) []*Graph {
 	var graphs []*Graph
-	members := container.Members()
-	for i := range members {
-		if members[i].Kind == jsontree.Object {
-			graphs = append(graphs, d.addGraph(&members[i], kind, members[i].Key, outer))
+	for member := range container.EachMember() {
+		if member.Kind == jsontree.Object {
+			graphs = append(graphs, d.addGraph(member, kind, member.Key, outer))
 		}
 	}
 	return graphs
@@ -24,12 +23,13 @@ func (d *Document) addGraph(source *jsontree.Node, kind GraphKind, name string, 
 		g.readEdges(source.Get("edges").Items())
 		g.link()
 	}
-	g.readModules(source.Get("modules").Members())
-	if g.Subgraphs = d.addGraphs(source.Get("graphs"), Subgraph, g); len(g.Subgraphs) > 0 {
-		g.subgraphByName = make(map[string]*Graph, len(g.Subgraphs))
-		for _, sub := range g.Subgraphs {
-			g.subgraphByName[sub.Name] = sub
-		}
+	g.moduleByID, g.subgraphByName = map[string]*jsontree.Node{}, map[string]*Graph{}
+	for module := range source.Get("modules").EachMember() {
+		g.moduleByID[module.Key] = module
+	}
+	g.Subgraphs = d.addGraphs(source.Get("graphs"), Subgraph, g)
+	for _, sub := range g.Subgraphs {
+		g.subgraphByName[sub.Name] = sub
 	}
 	return g
 }

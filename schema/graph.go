@@ -3,6 +3,7 @@ package schema
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"path"
 	"strings"
 
@@ -100,12 +101,34 @@ func (e *Edge) CarriesAll() bool { return e.Out == AllPorts }
 // CarriesOne reports whether the wire delivers the result Out under the name In.
 func (e *Edge) CarriesOne() bool { return e.Out != "" && e.In != "" && !e.CarriesAll() }
 
+// Name writes the wire as "from.out → to.in".
+func (e *Edge) Name() string { return EndName(e.From, e.Out) + " → " + EndName(e.To, e.In) }
+
+// EndName writes one end of a wire as "id.port", or as the id alone if it has no port.
+func EndName(id, port string) string {
+	if port == "" {
+		return id
+	}
+	return id + "." + port
+}
+
 // NodeIndex returns the index of the node that runs under id, or -1.
 func (g *Graph) NodeIndex(id string) int {
 	if i, ok := g.nodeByID[id]; ok {
 		return int(i)
 	}
 	return -1
+}
+
+// Wires yields the edges at some indexes, such as a node's In or Out.
+func (g *Graph) Wires(indexes []int32) iter.Seq[*Edge] {
+	return func(yield func(*Edge) bool) {
+		for _, index := range indexes {
+			if !yield(&g.Edges[index]) {
+				return
+			}
+		}
+	}
 }
 
 // NodeIDs lists the ids of the nodes, in file order.
@@ -122,6 +145,17 @@ func (g *Graph) Route() (route string) {
 		route += fmt.Sprintf("%d %q %q ", g.Kind, g.Name, g.Source.Key)
 	}
 	return route
+}
+
+// NodeName names a node in a way that outlasts edits to its file. Graph is a Route.
+type NodeName struct{ File, Graph, ID string }
+
+// NameOf returns the name of the graph's node with that id.
+func (g *Graph) NameOf(id string) NodeName { return NodeName{g.Doc.Location, g.Route(), id} }
+
+// GraphIn returns the node's graph in a version of its file, or nil if that has no such node.
+func (n NodeName) GraphIn(doc *Document) *Graph {
+	return lists.Find(doc.Graphs, func(g *Graph) bool { return g.NodeIndex(n.ID) >= 0 && g.Route() == n.Graph })
 }
 
 // Runnable reports whether the source is a board at all: it has nodes and edges, or a main module.

@@ -20,15 +20,6 @@ func (g *Graph) FindModule(id string) (*jsontree.Node, *Graph) {
 	return nil, nil
 }
 
-func (g *Graph) readModules(modules []jsontree.Node) {
-	if len(modules) > 0 {
-		g.moduleByID = make(map[string]*jsontree.Node, len(modules))
-	}
-	for i := range modules {
-		g.moduleByID[modules[i].Key] = &modules[i]
-	}
-}
-
 // ModuleNames lists the ids that FindModule knows, innermost first.
 func (g *Graph) ModuleNames() []string { return g.keysOf("modules") }
 

@@ -34,9 +34,8 @@ func (g *Graph) portsOf(node *Node, wires []int32, own string, portOf func(*Edge
 			listed[name], ports = true, append(ports, BoardPort{name, property, required[name]})
 		}
 	}
-	properties := declared.Get("properties").Members()
-	for i := range properties {
-		add(properties[i].Key, &properties[i])
+	for property := range declared.Get("properties").EachMember() {
+		add(property.Key, property)
 	}
 	for _, wire := range wires {
 		if edge := &g.Edges[wire]; edge.CarriesAll() {

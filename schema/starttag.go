@@ -16,9 +16,7 @@ type StartTag struct {
 
 func startTags(tags *jsontree.Node) []StartTag {
 	var starts []StartTag
-	items := tags.Items()
-	for i := range items {
-		tag := &items[i]
+	for tag := range tags.EachItem() {
 		if tag.Str() != "start" && tag.Get("type").Str() != "start" {
 			continue
 		}

@@ -94,9 +94,8 @@ func newSchemaFile(text string) *schemaFile {
 	root, _ := jsontree.Parse(text)
 	f := &schemaFile{text: text, root: root, subschemas: map[*jsontree.Node]*Subschema{}}
 	f.read(root)
-	definitions := root.Get("definitions").Members()
-	for i := range definitions {
-		f.read(&definitions[i]).Name = definitions[i].Key
+	for definition := range root.Get("definitions").EachMember() {
+		f.read(definition).Name = definition.Key
 	}
 	return f
 }
@@ -120,10 +119,9 @@ func (f *schemaFile) read(source *jsontree.Node) *Subschema {
 	if otherwise := source.Get("else").Get("required"); otherwise != nil {
 		required, s.requiredIf = otherwise, source.Find("/if/required/0").Str()
 	}
-	properties := source.Get("properties").Members()
-	for i := range properties {
-		key := properties[i].Key
-		s.Properties = append(s.Properties, Property{key, f.read(&properties[i]), required.Lists(key)})
+	for property := range source.Get("properties").EachMember() {
+		key := property.Key
+		s.Properties = append(s.Properties, Property{key, f.read(property), required.Lists(key)})
 	}
 	others := source.Get("additionalProperties")
 	if s.elements = f.read(others); s.elements == nil {

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -37,11 +38,11 @@ type Fault struct {
 
 // Span returns what to mark: a member's key, the opening brace of an object that lacks one, or the value.
 func (f Fault) Span() jsontree.Span {
-	switch span := f.Node.Span(); f.Kind {
+	switch f.Kind {
 	case WrongValue:
-		return span
+		return f.Node.Span()
 	case MissingKey:
-		return jsontree.Span{Start: span.Start, End: span.Start + 1}
+		return f.Node.Span().Head()
 	}
 	return f.Node.KeySpan()
 }
@@ -151,25 +152,17 @@ func (v *validation) unknownKey(object, member *jsontree.Node, sub *Subschema) {
 	v.faults = append(v.faults, fault)
 }
 
+// nouns name the definitions of our schemas.
+var nouns = map[string]string{
+	"board": "a board", "node": "a node", "module": "a module", "tag": "a tag", "case": "a case", "mock": "a mock",
+	"edge": "a wire", "kit": "a kit manifest", "tests": "a test file", "expectation": `"expect"`, "nodeMetadata": "a node's metadata",
+}
+
 func noun(sub *Subschema) string {
-	switch sub.Name {
-	case "board", "node", "module", "tag", "case", "mock":
-		return "a " + sub.Name
-	case "edge":
-		return "a wire"
-	case "kit":
-		return "a kit manifest"
-	case "tests":
-		return "a test file"
-	case "expectation":
-		return `"expect"`
-	case "nodeMetadata":
-		return "a node's metadata"
-	}
 	if sub.source == sub.file.root {
 		return "the config"
 	}
-	return "this object"
+	return cmp.Or(nouns[sub.Name], "this object")
 }
 
 func article(kind jsontree.Kind) string {

@@ -38,9 +38,8 @@ func mark(role Role) string { return fmt.Sprint("\x00", role) }
 // Reads lists what the file's assertions read, also through a parameter, as in outputs.every((o) => o.total).
 func (s *Subject) Reads() (reads []Read) {
 	for i := range s.Cases {
-		assertions := s.Cases[i].Expect.Assert.Items()
-		for j := range assertions {
-			reads = append(reads, readsOf(&assertions[j])...)
+		for assertion := range s.Cases[i].Expect.Assert.EachItem() {
+			reads = append(reads, readsOf(assertion)...)
 		}
 	}
 	return reads

@@ -66,9 +66,8 @@ func (s *Subject) Check() []Mistake {
 		for i := range s.Cases {
 			c.checkNodes(s.Cases[i].Mocks.Members())
 			c.checkNodes(s.Cases[i].Expect.Visits.Members())
-			assertions := s.Cases[i].Expect.Assert.Items()
-			for j := range assertions {
-				c.checkAssertion(&assertions[j])
+			for assertion := range s.Cases[i].Expect.Assert.EachItem() {
+				c.checkAssertion(assertion)
 			}
 		}
 		c.checkPorts()

@@ -69,8 +69,8 @@ func (s *Subject) valuesOf(c *testfile.Case) (all []Values) {
 func (s *Subject) Ports(v Values) sema.PortSet {
 	if v.Role == Results {
 		ports := v.Mocked.Node.Given()
-		for _, index := range v.Mocked.Node.Out {
-			if edge := &v.Mocked.Graph.Edges[index]; edge.CarriesOne() && edge.Out != schema.ErrorPort {
+		for edge := range v.Mocked.Graph.Wires(v.Mocked.Node.Out) {
+			if edge.CarriesOne() && edge.Out != schema.ErrorPort {
 				ports.Names = append(slices.Clip(ports.Names), edge.Out)
 			}
 		}

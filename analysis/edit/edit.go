@@ -88,7 +88,7 @@ func fill(text string, parent *jsontree.Node, l layout, child string) Edit {
 	if before == "" && parent.Kind == jsontree.Object {
 		before, after = l.pad(), l.pad()
 	}
-	inside := jsontree.Span{Start: parent.Span().Start + 1, End: parent.Span().End - 1}
+	inside := parent.Span().Inside()
 	if parent.Broken || strings.TrimSpace(text[inside.Start:inside.End]) != "" {
 		return insertion(inside.Start, before+child)
 	}

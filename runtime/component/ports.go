@@ -2,10 +2,10 @@ package component
 
 import (
 	"cmp"
-	"slices"
 
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
+	"bgltools/schema/lists"
 	"bgltools/schema/value"
 )
 
@@ -144,10 +144,7 @@ func (p *Ports) Input(name string) *Port { return find(p.Inputs, name) }
 func (p *Ports) Output(name string) *Port { return find(p.Outputs, name) }
 
 func find(ports []Port, name string) *Port {
-	if i := slices.IndexFunc(ports, func(p Port) bool { return p.Name == name }); i >= 0 {
-		return &ports[i]
-	}
-	return nil
+	return lists.Locate(ports, func(p *Port) bool { return p.Name == name })
 }
 
 // Declared returns a port for each property of a JSON Schema, which may be nil. None is Required.

@@ -80,29 +80,17 @@ func DecodeInline(text string) ([]byte, error) {
 
 // replaceParts replaces each object that has an object under key, unless replace gives nil.
 func replaceParts(v value.Value, key string, replace func(*value.Object) (*value.Object, error)) (_ value.Value, err error) {
-	switch v := v.(type) {
-	case []value.Value:
-		items := make([]value.Value, len(v))
-		for i := range v {
-			if items[i], err = replaceParts(v[i], key, replace); err != nil {
-				return nil, err
-			}
+	object, _ := v.(*value.Object)
+	if part := object.Object(key); part != nil {
+		if replaced, err := replace(part); err != nil || replaced != nil {
+			return replaced, err
 		}
-		return items, nil
-	case *value.Object:
-		if part := v.Object(key); part != nil {
-			if replaced, err := replace(part); err != nil || replaced != nil {
-				return replaced, err
-			}
-		}
-		object := value.NewObject(v.Len())
-		for name, member := range v.All() {
-			if member, err = replaceParts(member, key, replace); err != nil {
-				return nil, err
-			}
-			object.Set(name, member)
-		}
-		return object, nil
 	}
-	return v, nil
+	v = value.MapParts(v, func(inner value.Value) value.Value {
+		if err == nil {
+			inner, err = replaceParts(inner, key, replace)
+		}
+		return inner
+	})
+	return v, err
 }

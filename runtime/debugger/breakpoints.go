@@ -6,19 +6,15 @@ import (
 	"slices"
 
 	"bgltools/runtime"
+	"bgltools/schema"
 	"bgltools/schema/value"
 )
 
-// NodeName names a node in a way that outlasts edits to its file.
-type NodeName struct {
-	// File is a FileKey, and Graph a schema.Graph's Route.
-	File, Graph, ID string
-}
-
 // Breakpoint stops the run before the visits of a node.
 type Breakpoint struct {
-	ID   int
-	Node NodeName
+	ID int
+	// Node has a FileKey for its File.
+	Node schema.NodeName
 	// Condition, if set, must be true for a visit to count as a hit.
 	Condition string
 	// HitCondition, if set, picks among the hits: "3", ">= 3", "% 3", or any expression on hits.
@@ -34,7 +30,7 @@ func (d *Debugger) SetBreakpoints(file string, breakpoints []*Breakpoint) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	before := maps.Clone(d.breakpoints)
-	maps.DeleteFunc(d.breakpoints, func(node NodeName, _ []*Breakpoint) bool { return node.File == file })
+	maps.DeleteFunc(d.breakpoints, func(node schema.NodeName, _ []*Breakpoint) bool { return node.File == file })
 	for _, b := range breakpoints {
 		for _, old := range before[b.Node] {
 			if old.Condition == b.Condition && old.HitCondition == b.HitCondition && old.LogMessage == b.LogMessage && !slices.Contains(d.breakpoints[b.Node], old) {
@@ -54,7 +50,7 @@ func (d *Debugger) breakpointsAt(visit *runtime.Visit) []*Breakpoint {
 	}
 	name, known := d.graphs[visit.Graph]
 	if !known {
-		name = NodeName{File: d.options.FileKey(visit.Graph.Doc.Location), Graph: visit.Graph.Route()}
+		name = schema.NodeName{File: d.options.FileKey(visit.Graph.Doc.Location), Graph: visit.Graph.Route()}
 		d.graphs[visit.Graph] = name
 	}
 	name.ID = visit.ID()

@@ -36,14 +36,14 @@ type Debugger struct {
 	options Options
 
 	mu          sync.Mutex
-	breakpoints map[NodeName][]*Breakpoint
+	breakpoints map[schema.NodeName][]*Breakpoint
 	filters     Filters
 	// requested is the reason to stop at the very next visit, or "".
 	requested Reason
 
 	// These belong to the run's goroutine.
 	endsStep func(*runtime.Visit) bool
-	graphs   map[*schema.Graph]NodeName
+	graphs   map[*schema.Graph]schema.NodeName
 	// failedWithin holds, for each open visit, the messages of the failures in the boards that it ran. Each has had its stop there.
 	failedWithin map[*runtime.Visit]map[string]bool
 }
@@ -52,7 +52,7 @@ type Debugger struct {
 func New(life context.Context, options Options) *Debugger {
 	return &Debugger{
 		life: life, options: options, filters: Filters{Uncaught: true},
-		breakpoints: map[NodeName][]*Breakpoint{}, graphs: map[*schema.Graph]NodeName{}, failedWithin: map[*runtime.Visit]map[string]bool{},
+		breakpoints: map[schema.NodeName][]*Breakpoint{}, graphs: map[*schema.Graph]schema.NodeName{}, failedWithin: map[*runtime.Visit]map[string]bool{},
 	}
 }
 

@@ -123,7 +123,7 @@ func (l lookup) inFile(doc *schema.Document, fragment, name string) (*schema.Gra
 	if len(doc.Errors) > 0 && !l.halfTyped {
 		return nil, &ReferenceError{BrokenFile, fmt.Sprintf("%s is not valid JSON: %v", name, doc.Errors[0].Explain(doc.Text)), nil}
 	}
-	if pointer := unescape(fragment); strings.HasPrefix(pointer, "/") {
+	if pointer := Unescape(fragment); strings.HasPrefix(pointer, "/") {
 		if graph := doc.FindGraph(pointer); graph != nil {
 			return l.runnable(graph, fmt.Sprintf("%s in %s", pointer, name))
 		}
@@ -138,12 +138,12 @@ func (l lookup) inFile(doc *schema.Document, fragment, name string) (*schema.Gra
 }
 
 func (l lookup) within(scope *schema.Graph, fragment, where string) (*schema.Graph, error) {
-	for _, name := range [...]string{fragment, unescape(fragment)} {
+	for _, name := range [...]string{fragment, Unescape(fragment)} {
 		if sub := scope.FindSubgraph(name); sub != nil {
 			return l.runnable(sub, fmt.Sprintf("the subgraph %q", name))
 		}
 	}
-	name := unescape(fragment)
+	name := Unescape(fragment)
 	if id, isModule := strings.CutPrefix(name, schema.ModulePrefix); isModule {
 		if board := scope.ModuleBoard(id); board != nil {
 			return board, nil

@@ -64,7 +64,7 @@ func locateRemote(base, file string) (string, error) {
 
 func locateLocal(base, file string) string {
 	file, _, _ = strings.Cut(file, "?")
-	path := filepath.FromSlash(unescape(strings.ReplaceAll(file, `\`, "/")))
+	path := filepath.FromSlash(Unescape(strings.ReplaceAll(file, `\`, "/")))
 	// Leading separators go, so that no board can make Windows open a network share.
 	rest := strings.TrimLeft(path, string(filepath.Separator))
 	switch {
@@ -76,8 +76,8 @@ func locateLocal(base, file string) string {
 	return filepath.Join(filepath.Dir(base), path)
 }
 
-// unescape leaves a "%" that starts no escape, as URLs in a browser do.
-func unescape(text string) string {
+// Unescape decodes a part of a reference. It leaves a "%" that starts no escape, as URLs in a browser do.
+func Unescape(text string) string {
 	if plain, err := url.PathUnescape(text); err == nil {
 		return plain
 	}

@@ -30,7 +30,7 @@ func (r Replacements) Path(location string) (string, error) {
 	if longest == "" || hasQuery && isMirror(longest, r[longest]) {
 		return "", nil
 	}
-	relative := filepath.FromSlash(strings.ReplaceAll(unescape(rest), `\`, "/"))
+	relative := filepath.FromSlash(strings.ReplaceAll(Unescape(rest), `\`, "/"))
 	if !filepath.IsLocal(relative) {
 		return "", fmt.Errorf(`it names no file within the folder that "replace" gives for %s`, longest)
 	}

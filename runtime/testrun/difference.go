@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"bgltools/runtime/host/apikey"
+	"bgltools/schema/jsontree"
 	"bgltools/schema/printable"
 	"bgltools/schema/value"
 )
@@ -34,8 +35,6 @@ type differences struct {
 // absent stands for a member or an item that one side lacks.
 type absent struct{}
 
-var pointerEscaper = strings.NewReplacer("~", "~0", "/", "~1")
-
 func (d *differences) compare(pointer string, want, got value.Value) {
 	wantObject, wantsObject := want.(*value.Object)
 	gotObject, gotAnObject := got.(*value.Object)
@@ -44,7 +43,7 @@ func (d *differences) compare(pointer string, want, got value.Value) {
 	switch {
 	case wantsObject && gotAnObject:
 		for key := range wantObject.Overlay(gotObject).All() {
-			d.compare(pointer+"/"+pointerEscaper.Replace(key), member(wantObject, key), member(gotObject, key))
+			d.compare(pointer+"/"+jsontree.PointerToken(key), member(wantObject, key), member(gotObject, key))
 		}
 	case wantsList && gotAList:
 		for i := range max(len(wantList), len(gotList)) {

@@ -142,11 +142,10 @@ func (c *Case) judgeOutputs(v *Verdict) {
 }
 
 func (c *Case) judgeVisits(v *Verdict) {
-	expected := c.source.Expect.Visits.Members()
-	for i := range expected {
-		id := expected[i].Key
-		if want, _ := testfile.Count(&expected[i]); c.nodes[id].visits != want {
-			v.fail(&expected[i], fmt.Sprintf("%q had %s, not %d.", id, words.Count(c.nodes[id].visits, "visit"), want))
+	for count := range c.source.Expect.Visits.EachMember() {
+		id := count.Key
+		if want, _ := testfile.Count(count); c.nodes[id].visits != want {
+			v.fail(count, fmt.Sprintf("%q had %s, not %d.", id, words.Count(c.nodes[id].visits, "visit"), want))
 		}
 	}
 }

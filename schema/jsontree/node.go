@@ -4,6 +4,7 @@
 package jsontree
 
 import (
+	"iter"
 	"slices"
 	"sort"
 	"strconv"
@@ -37,6 +38,12 @@ type Span struct{ Start, End int }
 
 // Touches reports whether a cursor at offset is within the span or at either end.
 func (s Span) Touches(offset int) bool { return s.Start <= offset && offset <= s.End }
+
+// Head returns the first byte of the span, such as an object's opening brace.
+func (s Span) Head() Span { return Span{s.Start, s.Start + 1} }
+
+// Inside returns the span without its first and its last byte, such as the quotes of a string.
+func (s Span) Inside() Span { return Span{s.Start + 1, s.End - 1} }
 
 // Meets reports whether two spans overlap, or one ends where the other starts.
 func (s Span) Meets(other Span) bool { return s.Start <= other.End && other.Start <= s.End }
@@ -96,6 +103,12 @@ func (n *Node) Members() []Node {
 	}
 	return n.Children
 }
+
+// EachMember yields the Members themselves, where ranging over those would give copies.
+func (n *Node) EachMember() iter.Seq[*Node] { return lists.Each(n.Members()) }
+
+// EachItem is EachMember for the Items.
+func (n *Node) EachItem() iter.Seq[*Node] { return lists.Each(n.Items()) }
 
 // Keys returns the keys of an object's members, as they are written.
 func (n *Node) Keys() []string {
@@ -244,10 +257,15 @@ func (n *Node) Pointer(target *Node) string {
 		if parent := path[depth]; parent.Kind == Array {
 			pointer.WriteString(strconv.Itoa(parent.childAt(child.Extent().Start)))
 		} else {
-			pointer.WriteString(strings.ReplaceAll(strings.ReplaceAll(child.Key, "~", "~0"), "/", "~1"))
+			pointer.WriteString(PointerToken(child.Key))
 		}
 	}
 	return pointer.String()
+}
+
+// PointerToken returns a key as it stands in an RFC 6901 pointer.
+func PointerToken(key string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(key, "~", "~0"), "/", "~1")
 }
 
 // Find returns the node at an RFC 6901 pointer, or nil.

@@ -40,7 +40,7 @@ func (p *parser) quoted() string {
 			return text[start:i]
 		case c == '\\':
 			escaped = true
-			if _, size = escapeAt(text[i:]); size == 1 {
+			if _, size = EscapeAt(text[i:]); size == 1 {
 				p.doubt(Span{i, i + 1}, Unescaped, `this backslash starts no JSON escape: write \\ for a backslash`)
 			}
 		case c == 0:
@@ -73,14 +73,14 @@ func unescape(raw string) string {
 			out = append(out, raw...)
 			return unsafe.String(unsafe.SliceData(out), len(out))
 		}
-		r, size := escapeAt(raw[i:])
+		r, size := EscapeAt(raw[i:])
 		out = value.AppendRune(append(out, raw[:i]...), r)
 		raw = raw[i+size:]
 	}
 }
 
-// escapeAt decodes the escape that starts s. An invalid one is a backslash, of size 1.
-func escapeAt(s string) (r rune, size int) {
+// EscapeAt decodes the escape that starts s. An invalid one is a backslash, of size 1.
+func EscapeAt(s string) (r rune, size int) {
 	if len(s) > 1 {
 		if i := strings.IndexByte(`n"\/bfrt`, s[1]); i >= 0 {
 			return rune("\n\"\\/\b\f\r\t"[i]), 2
@@ -114,7 +114,7 @@ func (n *Node) OffsetOf(text string, index int) int {
 		written, decoded := 1, 1
 		if text[offset] == '\\' {
 			var r rune
-			r, written = escapeAt(text[offset:])
+			r, written = EscapeAt(text[offset:])
 			decoded = len(value.AppendRune(scratch[:0], r))
 		}
 		offset += written

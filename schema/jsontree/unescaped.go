@@ -99,7 +99,7 @@ func Escape(raw string) string {
 	for i := 0; i < len(raw); {
 		size := 1
 		if raw[i] == '\\' {
-			_, size = escapeAt(raw[i:])
+			_, size = EscapeAt(raw[i:])
 		}
 		if c := raw[i]; size == 1 && (c == '\\' || c == '"' || c < ' ') {
 			out.WriteString(value.Escaped(raw[i : i+1]))

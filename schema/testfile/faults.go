@@ -18,10 +18,11 @@ func (f *File) Faults() []schema.Fault {
 	for i := range f.Cases {
 		c := &f.Cases[i]
 		found.inSettings(c.Source)
-		found.inMocks(c.Mocks.Members())
-		visits := c.Expect.Visits.Members()
-		for j := range visits {
-			found.inCount(&visits[j])
+		for mocks := range c.Mocks.EachMember() {
+			found.inMocks(mocks)
+		}
+		for count := range c.Expect.Visits.EachMember() {
+			found.inCount(count)
 		}
 		if c.Expect.Error != nil && c.Expect.End != "error" {
 			found.add(c.Expect.Error, "a run that ends as %q has no error; remove \"end\" or \"error\"", c.Expect.End)
@@ -55,19 +56,16 @@ func (f *faults) inCount(member *jsontree.Node) {
 	}
 }
 
-func (f *faults) inMocks(lists []jsontree.Node) {
-	for i := range lists {
-		mocks := lists[i].Items()
-		if lists[i].Is(jsontree.Array) && len(mocks) == 0 {
-			f.add(&lists[i], "the list of mocks for %.80q is empty, so its visits have nothing to give", lists[i].Key)
-		}
-		for j := range mocks {
-			switch mock, failure := &mocks[j], mocks[j].Get("error"); {
-			case mock.Is(jsontree.Object) && len(mock.Children) == 0, failure != nil && mock.Get("results") != nil:
-				f.add(mock, `a mock has either "results" or "error"`)
-			case failure != nil && value.Empty(failure.Value()):
-				f.add(failure, `"error" must be a message or an object: an empty one fails no node`)
-			}
+func (f *faults) inMocks(mocks *jsontree.Node) {
+	if mocks.Is(jsontree.Array) && len(mocks.Children) == 0 {
+		f.add(mocks, "the list of mocks for %.80q is empty, so its visits have nothing to give", mocks.Key)
+	}
+	for mock := range mocks.EachItem() {
+		switch failure := mock.Get("error"); {
+		case mock.Is(jsontree.Object) && len(mock.Children) == 0, failure != nil && mock.Get("results") != nil:
+			f.add(mock, `a mock has either "results" or "error"`)
+		case failure != nil && value.Empty(failure.Value()):
+			f.add(failure, `"error" must be a message or an object: an empty one fails no node`)
 		}
 	}
 }

@@ -55,10 +55,9 @@ var defaults = Settings{MaxSteps: DefaultMaxSteps, Timeout: 30 * time.Second, No
 // Read returns the model of a parsed file. What is faulty is left at its default: see Faults.
 func Read(doc *schema.Document) *File {
 	f := &File{Doc: doc, Board: doc.Root.Get("board")}
-	shared, items := f.settings(doc.Root, defaults), doc.Root.Get("cases").Items()
-	f.Cases = make([]Case, 0, len(items))
-	for i := range items {
-		if source := &items[i]; source.Is(jsontree.Object) {
+	shared := f.settings(doc.Root, defaults)
+	for source := range doc.Root.Get("cases").EachItem() {
+		if source.Is(jsontree.Object) {
 			f.Cases = append(f.Cases, Case{
 				Source: source, Name: source.Get("name").Str(), Settings: f.settings(source, shared),
 				Inputs: source.Get("inputs"), Mocks: source.Get("mocks"), Expect: expectation(source.Get("expect")),
@@ -128,17 +127,11 @@ func Count(n *jsontree.Node) (int, bool) {
 }
 
 func duration(n *jsontree.Node) (time.Duration, bool) {
-	if n == nil {
-		return 0, false
-	}
 	d, err := time.ParseDuration(n.Str())
 	return d, err == nil && d > 0
 }
 
 func moment(n *jsontree.Node) (time.Time, bool) {
-	if n == nil {
-		return time.Time{}, false
-	}
 	for _, layout := range []string{time.RFC3339, time.DateOnly} {
 		if t, err := time.Parse(layout, n.Str()); err == nil {
 			return t, true

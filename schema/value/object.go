@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 	"strconv"
+
+	"bgltools/schema/lists"
 )
 
 // Member is one key of an object, with its value.
@@ -93,11 +95,7 @@ func (o *Object) All() iter.Seq2[string, Value] {
 
 // Keys returns the keys in order.
 func (o *Object) Keys() []string {
-	keys := make([]string, o.Len())
-	for i, m := range o.Members() {
-		keys[i] = m.Key
-	}
-	return keys
+	return lists.Map(o.Members(), func(m Member) string { return m.Key })
 }
 
 // Lookup returns the value of key, and whether the key is present.

@@ -53,7 +53,7 @@ func (p *textPrinter) End(outcome *suite.Outcome, elapsed time.Duration) {
 			}
 			for _, wire := range node.Wires {
 				if !wires.count(wire.Carried) {
-					unused = append(unused, within(node.Graph)+wire.Name())
+					unused = append(unused, within(node.Graph)+wire.Edge.Name())
 				}
 			}
 		}

@@ -96,14 +96,3 @@ func (f *FileCoverage) Nodes() (nodes []NodeCount) {
 	})
 	return nodes
 }
-
-// Name writes a wire as "from.out → to.in".
-func (w WireCount) Name() string {
-	end := func(id, port string) string {
-		if port == "" {
-			return id
-		}
-		return id + "." + port
-	}
-	return end(w.Edge.From, w.Edge.Out) + " → " + end(w.Edge.To, w.Edge.In)
-}

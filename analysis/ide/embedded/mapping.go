@@ -34,7 +34,7 @@ type step struct{ shown, written int }
 
 // Map returns the mapping of a string in a board's text. The string must not be Broken.
 func Map(board string, source *jsontree.Node) *Mapping {
-	span := jsontree.Span{Start: source.Span().Start + 1, End: source.Span().End - 1}
+	span := source.Span().Inside()
 	m := &Mapping{Span: span, raw: board[span.Start:span.End], steps: []step{{0, span.Start}}, lineBreak: `\n`}
 	if strings.Count(source.Text, "\r\n")*2 > strings.Count(source.Text, "\n") {
 		m.lineBreak = `\r\n`

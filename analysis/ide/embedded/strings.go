@@ -107,9 +107,8 @@ func inGraph(g *sema.Graph) (found []String) {
 	}
 	for i := range g.Nodes {
 		c := collector{graph: g, node: g.Node(i)}
-		members := c.node.Config.Members()
-		for j := range members {
-			c.port = &members[j]
+		for member := range c.node.Config.EachMember() {
+			c.port = member
 			c.walk(c.port)
 		}
 		found = append(found, c.found...)

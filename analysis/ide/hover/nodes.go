@@ -53,13 +53,13 @@ func addFeeders(page *markup.Page, g *sema.Graph, node *sema.Node) {
 	var awaited []string
 	var others []*schema.Edge
 	feeders := map[string][]*schema.Edge{}
-	for _, index := range node.In {
-		if edge := &g.Edges[index]; edge.Awaited() && feeders[edge.In] == nil && node.Configured(edge.In) == nil {
+	for edge := range g.Wires(node.In) {
+		if edge.Awaited() && feeders[edge.In] == nil && node.Configured(edge.In) == nil {
 			awaited, feeders[edge.In] = append(awaited, edge.In), []*schema.Edge{}
 		}
 	}
-	for _, index := range node.In {
-		if edge := &g.Edges[index]; feeders[edge.In] != nil {
+	for edge := range g.Wires(node.In) {
+		if feeders[edge.In] != nil {
 			feeders[edge.In] = append(feeders[edge.In], edge)
 		} else {
 			others = append(others, edge)

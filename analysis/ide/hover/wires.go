@@ -56,8 +56,8 @@ func addOrigin(page *markup.Page, values *shape.Shape) {
 // addWires lists the wires that bring a port by name.
 func addWires(page *markup.Page, g *sema.Graph, node *sema.Node, port string) {
 	var edges []*schema.Edge
-	for _, index := range node.In {
-		if edge := &g.Edges[index]; edge.CarriesOne() && edge.In == port {
+	for edge := range g.Wires(node.In) {
+		if edge.CarriesOne() && edge.In == port {
 			edges = append(edges, edge)
 		}
 	}

@@ -112,8 +112,8 @@ func wires(g *schema.Graph) Symbol {
 	list := member(g.Source.Get("edges"), Wires, "")
 	for i := range g.Edges {
 		edge := &g.Edges[i]
-		name := markup.Label(wireEnd(edge.From, edge.Out) + " → " + wireEnd(edge.To, edge.In))
-		list.Children = append(list.Children, Symbol{Name: name, Detail: wireTitles(g, edge), Kind: Wire, Span: edge.Source.Span(), Selection: opening(edge.Source)})
+		name := markup.Label(schema.EndName(cmp.Or(edge.From, "?"), edge.Out) + " → " + schema.EndName(cmp.Or(edge.To, "?"), edge.In))
+		list.Children = append(list.Children, Symbol{Name: name, Detail: wireTitles(g, edge), Kind: Wire, Span: edge.Source.Span(), Selection: edge.Source.Span().Head()})
 	}
 	return list
 }
@@ -133,15 +133,8 @@ func wireTitles(g *schema.Graph, edge *schema.Edge) string {
 	return markup.Label(cmp.Or(from, edge.From) + " → " + cmp.Or(to, edge.To))
 }
 
-func wireEnd(id, port string) string {
-	if id = cmp.Or(id, "?"); port == "" {
-		return id
-	}
-	return id + "." + port
-}
-
 func member(source *jsontree.Node, kind Kind, detail string) Symbol {
-	symbol := Symbol{Name: nameOr(source.Key, "(no name)"), Detail: markup.Label(detail), Kind: kind, Span: source.Extent(), Selection: opening(source)}
+	symbol := Symbol{Name: nameOr(source.Key, "(no name)"), Detail: markup.Label(detail), Kind: kind, Span: source.Extent(), Selection: source.Span().Head()}
 	if source.IsMember() {
 		symbol.Selection = source.KeySpan()
 	}
@@ -156,11 +149,7 @@ func idSpan(n *schema.Node) jsontree.Span {
 	if n.Source.Kind != jsontree.Object {
 		return n.Source.Span()
 	}
-	return opening(n.Source)
-}
-
-func opening(object *jsontree.Node) jsontree.Span {
-	return jsontree.Span{Start: object.Span().Start, End: object.Span().Start + len("{")}
+	return n.Source.Span().Head()
 }
 
 func nameOr(name, standIn string) string {

@@ -66,9 +66,4 @@ func selectedNodes(g *sema.Graph, selection jsontree.Span) (ids []string) {
 	return ids
 }
 
-func wireEnd(id, port string) string {
-	if port != "" {
-		id += "." + port
-	}
-	return markup.Label(id)
-}
+func wireEnd(id, port string) string { return markup.Label(schema.EndName(id, port)) }

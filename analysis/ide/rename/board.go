@@ -3,7 +3,6 @@ package rename
 import (
 	"errors"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -72,21 +71,14 @@ func referenceTo(board *schema.Graph, name string, r *xref.Reference) (string, b
 		return name, r.Board == board
 	}
 	file, fragment, _ := strings.Cut(r.Text, "#")
-	if file == "" || !strings.HasPrefix(unescaped(fragment), "/") {
+	if file == "" || !strings.HasPrefix(loader.Unescape(fragment), "/") {
 		return file + "#" + name, r.Board == board
 	}
 	// A JSON pointer, which may also lead to a graph within the board.
 	own := board.Pointer()
 	rest, isWithin := strings.CutPrefix(r.Board.Pointer()+"/", own+"/")
-	pointer := own[:strings.LastIndexByte(own, '/')+1] + strings.NewReplacer("~", "~0", "/", "~1").Replace(name) + "/" + rest
+	pointer := own[:strings.LastIndexByte(own, '/')+1] + jsontree.PointerToken(name) + "/" + rest
 	return file + "#" + strings.ReplaceAll(strings.TrimSuffix(pointer, "/"), "%", "%25"), isWithin
-}
-
-func unescaped(fragment string) string {
-	if plain, err := url.PathUnescape(fragment); err == nil {
-		return plain
-	}
-	return fragment
 }
 
 // checkSubgraphName makes sure that each "#name" goes on meaning what it did.
@@ -94,7 +86,7 @@ func checkSubgraphName(w *xref.Workspace, board *schema.Graph, name string) erro
 	if board.Kind != schema.Subgraph {
 		return nil
 	}
-	if plain := unescaped(name); strings.HasPrefix(plain, schema.ModulePrefix) || strings.IndexAny(plain, "/#") == 0 {
+	if plain := loader.Unescape(name); strings.HasPrefix(plain, schema.ModulePrefix) || strings.IndexAny(plain, "/#") == 0 {
 		return fmt.Errorf(`a subgraph's name cannot begin with "#", "/" or %q, which mean something else in a reference`, schema.ModulePrefix)
 	}
 	for _, g := range w.GraphsAround(board.Doc) {
@@ -106,7 +98,7 @@ func checkSubgraphName(w *xref.Workspace, board *schema.Graph, name string) erro
 				if inner := g.FindSubgraph(name); inner != nil && !encloses(inner.Outer, board.Outer) {
 					return xref.Declaration(inner).Errorf("the name %q is taken by a subgraph that would hide this one", name)
 				}
-			case r.Board != board && (fragment == name || unescaped(fragment) == name):
+			case r.Board != board && (fragment == name || loader.Unescape(fragment) == name):
 				if file == "" && encloses(board.Outer, g.Graph) && (r.Board == nil || encloses(r.Board.Outer, board.Outer)) || file != "" && w.Find(g.Graph, file) == board.Outer {
 					return r.Errorf("the name %q is taken: a reference has it, and would then mean this subgraph", name)
 				}

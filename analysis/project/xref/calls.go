@@ -119,8 +119,7 @@ func (w *Workspace) boardAt(g *sema.Graph, node *sema.Node, port string) *schema
 		if configured := at.node.Configured(at.port); configured.Truthy() && !agrees(w.configuredBoard(g, at)) {
 			return false
 		}
-		for _, index := range at.node.In {
-			edge := &g.Edges[index]
+		for edge := range g.Wires(at.node.In) {
 			if edge.FromNode < 0 || !edge.CarriesAll() && (!edge.CarriesOne() || edge.In != at.port) {
 				continue
 			}
@@ -165,8 +164,8 @@ func (w *Workspace) handedTo(g *sema.Graph, start inlet, board *schema.Graph) (r
 			receiver = at.node
 			return false
 		}
-		for _, index := range at.node.Out {
-			switch edge := &g.Edges[index]; {
+		for edge := range g.Wires(at.node.Out) {
+			switch {
 			case edge.ToNode < 0:
 			case edge.CarriesAll():
 				add(inlet{g.Node(edge.ToNode), out})

@@ -87,7 +87,7 @@ func (w *Workspace) appendWithin(found []Reference, r Reference, text *jsontree.
 	if parsed, errs := jsontree.Parse(text.Text); len(errs) == 0 {
 		eachText(parsed, func(*jsontree.Node) bool { return false }, func(inner *jsontree.Node) bool {
 			add(inner.Text, func() Place {
-				at := Part(r.Graph.Doc, text, jsontree.Span{Start: inner.Span().Start + 1, End: inner.Span().End - 1})
+				at := Part(r.Graph.Doc, text, inner.Span().Inside())
 				at.quotings++
 				return at
 			})
@@ -104,14 +104,13 @@ func configuredTexts(node *sema.Node) iter.Seq2[string, *jsontree.Node] {
 		for _, board := range node.Inline {
 			inline[board.Source] = true
 		}
-		members := node.Config.Members()
-		for i := range members {
-			port := members[i].Key
+		for member := range node.Config.EachMember() {
+			port := member.Key
 			isSchema := node.Holds(port) == component.PortSchema
 			skips := func(v *jsontree.Node) bool {
 				return inline[v] || isSchema && v.Kind == jsontree.String && (v.Key == "title" || v.Key == "description")
 			}
-			if !eachText(&members[i], skips, func(text *jsontree.Node) bool { return yield(port, text) }) {
+			if !eachText(member, skips, func(text *jsontree.Node) bool { return yield(port, text) }) {
 				return
 			}
 		}

@@ -13,6 +13,7 @@ import (
 	"bgltools/runtime/session"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
+	"bgltools/schema/lists"
 	"bgltools/schema/value"
 	"bgltools/schema/words"
 )
@@ -26,17 +27,15 @@ func (m *manager) hoverValues(v *server.View, offset int) (page markup.Page, spa
 	if graph == nil || v.Window != nil {
 		return page, span
 	}
-	for i := range graph.Edges {
-		if wire := &graph.Edges[i]; wire.Source.Span().Touches(offset) {
-			return m.hoverWire(v, graph, wire), wire.Source.Span()
-		}
+	if wire := lists.Locate(graph.Edges, func(e *schema.Edge) bool { return e.Source.Span().Touches(offset) }); wire != nil {
+		return m.hoverWire(v, graph, wire), wire.Source.Span()
 	}
 	node := nodeAt(graph, offset)
 	if node == nil {
 		return page, span
 	}
-	if start := node.Source.Span().Start; offset == start {
-		return m.hoverNode(v, graph, node.ID), jsontree.Span{Start: start, End: start + 1}
+	if brace := node.Source.Span().Head(); offset == brace.Start {
+		return m.hoverNode(v, graph, node.ID), brace
 	}
 	for _, key := range [...]string{"id", "type"} {
 		if member := node.Source.Get(key); member != nil && member.Extent().Touches(offset) {
@@ -48,16 +47,11 @@ func (m *manager) hoverValues(v *server.View, offset int) (page markup.Page, spa
 
 // nodeAt returns nil if the offset is in none of the graph's nodes.
 func nodeAt(graph *schema.Graph, offset int) *schema.Node {
-	for i := range graph.Nodes {
-		if node := &graph.Nodes[i]; node.Source.Span().Touches(offset) {
-			return node
-		}
-	}
-	return nil
+	return lists.Locate(graph.Nodes, func(node *schema.Node) bool { return node.Source.Span().Touches(offset) })
 }
 
 func (m *manager) hoverNode(v *server.View, graph *schema.Graph, id string) (page markup.Page) {
-	r, visit := m.kept.lastVisit(history.NodeOf(graph, id))
+	r, visit := m.kept.lastVisit(graph.NameOf(id))
 	if visit == nil {
 		return page
 	}
@@ -95,7 +89,7 @@ func (m *manager) hoverNode(v *server.View, graph *schema.Graph, id string) (pag
 }
 
 func (m *manager) hoverWire(v *server.View, graph *schema.Graph, wire *schema.Edge) (page markup.Page) {
-	r, last := m.kept.lastVisit(history.NodeOf(graph, wire.From))
+	r, last := m.kept.lastVisit(graph.NameOf(wire.From))
 	if last == nil || !wire.CarriesAll() && !wire.CarriesOne() {
 		return page
 	}

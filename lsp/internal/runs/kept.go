@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"bgltools/lsp/internal/runs/history"
+	"bgltools/schema"
 	"bgltools/schema/lists"
 )
 
@@ -54,7 +55,7 @@ func (k *keptRuns) find(id int) *run {
 }
 
 // lastVisit returns a node's last visit, with its run. A whole run of a board outdates the earlier ones, even where it did not go.
-func (k *keptRuns) lastVisit(node history.Node) (*run, *history.Visit) {
+func (k *keptRuns) lastVisit(node schema.NodeName) (*run, *history.Visit) {
 	k.mu.Lock()
 	runs := slices.SortedFunc(slices.Values(k.runs), func(a, b *run) int { return cmp.Compare(b.id, a.id) })
 	k.mu.Unlock()

@@ -40,10 +40,7 @@ func targetsOf(graph *schema.Graph) []target {
 }
 
 // anchor is where a target's lenses stand: at the start of its entry node.
-func (t target) anchor() jsontree.Span {
-	start := t.entry.Source.Span().Start
-	return jsontree.Span{Start: start, End: start + 1}
-}
+func (t target) anchor() jsontree.Span { return t.entry.Source.Span().Head() }
 
 func listTargets(_ context.Context, v *server.View, params *custom.BoardParams) ([]custom.Target, error) {
 	doc := v.Board(v.Path(params.URI))

@@ -37,7 +37,7 @@ func (m *manager) findVisit(v *server.View, params *custom.VisitParams) (*run, *
 		return r, r.history.Visit(params.Visit), nil
 	}
 	if doc := v.Board(v.Path(params.Node.URI)); doc != nil && doc.FindGraph(params.Node.Graph) != nil {
-		return r, r.history.Last(history.NodeOf(doc.FindGraph(params.Node.Graph), params.Node.ID)), nil
+		return r, r.history.Last(doc.FindGraph(params.Node.Graph).NameOf(params.Node.ID)), nil
 	}
 	return r, nil, nil
 }
@@ -129,7 +129,7 @@ func (m *manager) visitCommands(graph *schema.Graph, offset int) []protocol.Comm
 	if node == nil {
 		return nil
 	}
-	r, visit := m.kept.lastVisit(history.NodeOf(graph, node.ID))
+	r, visit := m.kept.lastVisit(graph.NameOf(node.ID))
 	if visit == nil {
 		return nil
 	}

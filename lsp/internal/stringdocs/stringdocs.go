@@ -80,8 +80,8 @@ func listLenses(v *server.View) (lenses []protocol.CodeLens) {
 		return nil
 	}
 	for _, s := range embedded.In(v.Resolver(), v.Doc) {
-		start := s.Source.Span().Start
-		lenses = append(lenses, protocol.CodeLens{Range: v.Range(v.Doc, jsontree.Span{Start: start, End: start + 1}), Command: openCommand(v, s, start)})
+		quote := s.Source.Span().Head()
+		lenses = append(lenses, protocol.CodeLens{Range: v.Range(v.Doc, quote), Command: openCommand(v, s, quote.Start)})
 	}
 	return lenses
 }

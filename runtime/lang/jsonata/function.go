@@ -216,20 +216,11 @@ func (e *evaluator) deepCopy(v any, copies map[*value.Object]bool) any {
 	e.descend()
 	defer e.ascend()
 	if items, ok := arrayOf(v); ok {
-		copied := make([]any, len(items))
-		for i, item := range items {
-			copied[i] = e.deepCopy(item, copies)
-		}
-		return copied
+		v = items
 	}
-	object, ok := v.(*value.Object)
-	if !ok {
-		return v
+	copied := value.MapParts(v, func(part any) any { return e.deepCopy(part, copies) })
+	if object, ok := copied.(*value.Object); ok {
+		copies[object] = true
 	}
-	copied := value.NewObject(object.Len())
-	for _, m := range object.Members() {
-		copied.Set(m.Key, e.deepCopy(m.Value, copies))
-	}
-	copies[copied] = true
 	return copied
 }

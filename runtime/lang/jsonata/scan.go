@@ -1,11 +1,10 @@
 package jsonata
 
 import (
-	"strconv"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
 
+	"bgltools/schema/jsontree"
 	"bgltools/schema/value"
 )
 
@@ -151,32 +150,17 @@ func (s *scanner) quoted(start int) (string, int) {
 }
 
 func (s *scanner) escape(start int) (r rune, length int) {
-	rest := s.text[start:]
-	if i := strings.IndexByte(`"\/bfnrt`, rest[1]); i >= 0 {
-		return rune("\"\\/\b\f\n\r\t"[i]), 2
+	r, length = jsontree.EscapeAt(s.text[start:])
+	if length > 1 {
+		return r, length
 	}
-	r, ok := codeUnitAt(rest)
-	if !ok {
-		escaped, size := utf8.DecodeRuneInString(rest[1:])
-		at := span{start, start + 1 + size}
-		if escaped == 'u' {
-			reject(at, `\u needs four hexadecimal digits`)
-		}
-		reject(at, `a backslash cannot escape %q: write \\ for a backslash`, escaped)
+	escaped, size := utf8.DecodeRuneInString(s.text[start+1:])
+	at := span{start, start + 1 + size}
+	if escaped == 'u' {
+		reject(at, `\u needs four hexadecimal digits`)
 	}
-	if low, ok := codeUnitAt(rest[6:]); ok && utf16.DecodeRune(r, low) != utf8.RuneError {
-		return utf16.DecodeRune(r, low), 12
-	}
-	return r, 6
-}
-
-func codeUnitAt(text string) (rune, bool) {
-	digits, ok := strings.CutPrefix(text, `\u`)
-	if !ok || len(digits) < 4 {
-		return 0, false
-	}
-	unit, err := strconv.ParseUint(digits[:4], 16, 16)
-	return rune(unit), err == nil
+	reject(at, `a backslash cannot escape %q: write \\ for a backslash`, escaped)
+	return 0, 0
 }
 
 // regex consumes the regular expression that the next token, a slash, opens.

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf16"
-	"unicode/utf8"
+
+	"bgltools/schema/jsontree"
 )
 
 // translator rewrites what the library reads as .NET does, even in its ECMAScript mode.
@@ -110,8 +110,8 @@ func (t *translator) openGroup() {
 func (t *translator) escape() {
 	if name, ok := nameAfter(t.rest, `\k<`); ok && t.numbers[name] > 0 && !t.inClass {
 		t.replace(len(`\k<>`)+len(name), fmt.Sprintf(`(?:\%d)`, t.numbers[name]))
-	} else if r := surrogatePair(t.rest); r != utf8.RuneError {
-		t.replace(len(`\uD83D\uDE00`), string(r))
+	} else if r, size := jsontree.EscapeAt(t.rest); size == len(`\uD83D\uDE00`) {
+		t.replace(size, string(r))
 	} else if name, ok := propertyAt(t.rest); ok {
 		t.replace(len(`\p{}`)+len(name), t.rest[:len(`\p{`)]+shortProperty(name)+"}")
 	} else if t.rest[1] == 'b' && !t.inClass {
@@ -150,14 +150,4 @@ func nameAfter(text, prefix string) (string, bool) {
 	}
 	end := strings.IndexAny(rest, `>=!()[]\`)
 	return rest[:max(end, 0)], end > 0 && rest[end] == '>'
-}
-
-// surrogatePair returns the code point of the two \u escapes that start text, or utf8.RuneError.
-func surrogatePair(text string) rune {
-	if len(text) < 12 || text[:2] != `\u` || text[6:8] != `\u` {
-		return utf8.RuneError
-	}
-	high, _ := strconv.ParseUint(text[2:6], 16, 16)
-	low, _ := strconv.ParseUint(text[8:12], 16, 16)
-	return utf16.DecodeRune(rune(high), rune(low))
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"bgltools/schema/jsontree"
+	"bgltools/schema/lists"
 	"bgltools/schema/shape"
 	"bgltools/schema/words"
 )
@@ -146,10 +147,7 @@ func Unknown() *Reading { return &Reading{Whole: true, Branches: []Branch{{Open:
 
 // NameAt returns the name that touches an offset, or nil. Of a shorthand's two names it returns the key.
 func (r *Reading) NameAt(offset int) *Name {
-	if i := slices.IndexFunc(r.Names, func(name Name) bool { return name.Span.Touches(offset) }); i >= 0 {
-		return &r.Names[i]
-	}
-	return nil
+	return lists.Locate(r.Names, func(name *Name) bool { return name.Span.Touches(offset) })
 }
 
 // SortNames puts Names in order, with a shorthand's key before its variable.
@@ -164,10 +162,7 @@ func (r *Reading) SortNames() {
 
 // ReadOf returns the first place that reads a key of the argument, or nil.
 func (r *Reading) ReadOf(key string) *Read {
-	if i := slices.IndexFunc(r.Reads, func(read Read) bool { return read.Text == key }); i >= 0 {
-		return &r.Reads[i]
-	}
-	return nil
+	return lists.Locate(r.Reads, func(read *Read) bool { return read.Text == key })
 }
 
 // AddFault adds a fault, or else notes its place with an earlier one of the same kind and names.

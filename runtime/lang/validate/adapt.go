@@ -70,16 +70,9 @@ type schemaAdapter struct {
 }
 
 func (a schemaAdapter) adapt(schema value.Value) value.Value {
-	if list, ok := schema.([]value.Value); ok {
-		adapted := make([]value.Value, len(list))
-		for i, item := range list {
-			adapted[i] = a.adapt(item)
-		}
-		return adapted
-	}
 	object, ok := schema.(*value.Object)
 	if !ok {
-		return schema
+		return value.MapParts(schema, a.adapt)
 	}
 	if id := object.Text("$id"); id != "" && id[0] != '#' {
 		a.resource = object
@@ -132,15 +125,10 @@ func (a schemaAdapter) argument(keyword string, v value.Value) value.Value {
 	if (isLong || count > math.MaxInt32) && slices.Contains([]string{"maxLength", "maxItems", "maxProperties"}, keyword) {
 		return float64(math.MaxInt32) // The library's int would overflow.
 	}
-	schemas, ok := v.(*value.Object)
-	if !ok || !holdsNamedSchemas(keyword) {
-		return a.adapt(v) // A reference may lead into an unknown keyword too.
+	if holdsNamedSchemas(keyword) {
+		return value.MapParts(v, a.adapt)
 	}
-	adapted := value.NewObject(schemas.Len())
-	for name, schema := range schemas.All() {
-		adapted.Set(name, a.adapt(schema))
-	}
-	return adapted
+	return a.adapt(v) // A reference may lead into an unknown keyword too.
 }
 
 // reference returns a "$ref" that leads to the same schema once the keywords on its way are renamed.

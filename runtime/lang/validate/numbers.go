@@ -14,30 +14,24 @@ func Numbers(schema value.Value) value.Value {
 	if !holdsLongInteger(schema) {
 		return schema
 	}
-	switch schema := schema.(type) {
-	case []value.Value:
-		items := make([]value.Value, len(schema))
-		for i, item := range schema {
-			items[i] = Numbers(item)
-		}
-		return items
-	case *value.Object:
-		restored := value.NewObject(schema.Len())
-		for keyword, v := range schema.All() {
-			switch {
-			case isLongInteger(v) && isBound(keyword):
-				restored.Set(keyword, json.Number(v.(string)))
-			case isLongInteger(v) && keyword == "const":
-				restored.Set("enum", bothForms([]value.Value{v}, schema))
-			case schema.List(keyword) != nil && keyword == "enum":
-				restored.Set(keyword, bothForms(schema.List(keyword), schema))
-			default:
-				restored.Set(keyword, Numbers(v))
-			}
-		}
-		return restored
+	object, isObject := schema.(*value.Object)
+	if !isObject {
+		return value.MapParts(schema, Numbers)
 	}
-	return schema
+	restored := value.NewObject(object.Len())
+	for keyword, v := range object.All() {
+		switch {
+		case isLongInteger(v) && slices.Contains(bounds, keyword):
+			restored.Set(keyword, json.Number(v.(string)))
+		case isLongInteger(v) && keyword == "const":
+			restored.Set("enum", bothForms([]value.Value{v}, object))
+		case object.List(keyword) != nil && keyword == "enum":
+			restored.Set(keyword, bothForms(object.List(keyword), object))
+		default:
+			restored.Set(keyword, Numbers(v))
+		}
+	}
+	return restored
 }
 
 // bothForms adds the number of each choice that may have been written as one.
@@ -51,13 +45,7 @@ func bothForms(choices []value.Value, schema *value.Object) []value.Value {
 	return all
 }
 
-func isBound(keyword string) bool {
-	switch keyword {
-	case "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "maxLength", "maxItems", "maxProperties":
-		return true
-	}
-	return false
-}
+var bounds = []string{"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "maxLength", "maxItems", "maxProperties"}
 
 func isLongInteger(v value.Value) bool {
 	text, _ := v.(string)
@@ -65,11 +53,5 @@ func isLongInteger(v value.Value) bool {
 }
 
 func holdsLongInteger(v value.Value) bool {
-	switch v := v.(type) {
-	case []value.Value:
-		return slices.ContainsFunc(v, holdsLongInteger)
-	case *value.Object:
-		return slices.ContainsFunc(v.Members(), func(member value.Member) bool { return holdsLongInteger(member.Value) })
-	}
-	return isLongInteger(v)
+	return isLongInteger(v) || value.AnyPart(v, holdsLongInteger)
 }

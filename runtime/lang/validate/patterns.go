@@ -6,11 +6,11 @@ import (
 	"maps"
 	"net/url"
 	"slices"
-	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
 	"bgltools/runtime/lang/jsregex"
+	"bgltools/schema/jsontree"
 )
 
 // ownKeyword goes before the keywords that depend on patterns, to hide them
@@ -117,5 +117,5 @@ func matches(regex *jsregex.Regex, text string) bool {
 
 // escapeSegment writes a key as the library's locations do.
 func escapeSegment(key string) string {
-	return url.PathEscape(strings.ReplaceAll(strings.ReplaceAll(key, "~", "~0"), "/", "~1"))
+	return url.PathEscape(jsontree.PointerToken(key))
 }

@@ -65,9 +65,8 @@ func In(resolver *sema.Resolver, doc *schema.Document, within jsontree.Span) ite
 			}
 			for i := range source.Nodes {
 				runner := Runner{resolver.Graph(source), resolver.Graph(source).Node(i)}
-				members := runner.Config.Members()
-				for j := range members {
-					if isWanted(&members[j]) && cursor.IsCode(runner.Holds(members[j].Key)) && !yield(configured(runner, &members[j])) {
+				for member := range runner.Config.EachMember() {
+					if isWanted(member) && cursor.IsCode(runner.Holds(member.Key)) && !yield(configured(runner, member)) {
 						return
 					}
 				}

@@ -197,8 +197,8 @@ func Wires(w *xref.Workspace, port Port) []xref.Place {
 		s.addSuppliers(port.Graph, port.Node)
 		return s.finish()
 	}
-	for _, index := range port.Node.Out {
-		if edge := &port.Graph.Edges[index]; (edge.Out == port.Name || edge.Out == schema.AllPorts) && port.Graph.Main == nil {
+	for edge := range port.Graph.Wires(port.Node.Out) {
+		if (edge.Out == port.Name || edge.Out == schema.AllPorts) && port.Graph.Main == nil {
 			s.found = append(s.found, xref.Value(port.Graph.Doc, edge.Source.Get("out")))
 		}
 	}

@@ -112,8 +112,8 @@ func (s *declarationSearch) addSuppliers(g *sema.Graph, node *sema.Node) {
 	if configured := node.Configured(s.name); configured != nil && g.Main == nil {
 		s.found = append(s.found, xref.Key(g.Doc, configured))
 	}
-	for _, index := range node.In {
-		if edge := &g.Edges[index]; edge.CarriesOne() && edge.In == s.name {
+	for edge := range g.Wires(node.In) {
+		if edge.CarriesOne() && edge.In == s.name {
 			s.found = append(s.found, xref.Value(g.Doc, edge.Source.Get("in")))
 		} else if edge.CarriesAll() && edge.FromNode >= 0 {
 			s.sources = append(s.sources, scope{g, g.Node(edge.FromNode), Outputs})

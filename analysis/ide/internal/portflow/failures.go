@@ -21,8 +21,8 @@ func (t *tracer) followFailure(g *sema.Graph, failing *sema.Node) {
 		}
 	}
 	follow := func(g *sema.Graph, node *sema.Node, onlyFailure bool) {
-		for _, index := range node.Out {
-			if edge := &g.Edges[index]; edge.ToNode >= 0 && edge.Out != "" && (!onlyFailure || edge.Out == schema.ErrorPort) {
+		for edge := range g.Wires(node.Out) {
+			if edge.ToNode >= 0 && edge.Out != "" && (!onlyFailure || edge.Out == schema.ErrorPort) {
 				reach(g, g.Node(edge.ToNode))
 			}
 		}
@@ -50,11 +50,10 @@ func (t *tracer) followFailure(g *sema.Graph, failing *sema.Node) {
 // mayReadFailure finds the port's name in a node's code, or on a wire from a node that may turn an object's keys into ports.
 func (t *tracer) mayReadFailure(g *sema.Graph, node *sema.Node) (xref.Place, bool) {
 	var code []*jsontree.Node
-	members := node.Config.Members()
-	for i := range members {
-		switch node.Holds(members[i].Key) {
+	for member := range node.Config.EachMember() {
+		switch node.Holds(member.Key) {
 		case component.JavaScript, component.JSONata:
-			code = append(code, &members[i])
+			code = append(code, member)
 		case component.ModuleID:
 			// A module can hand the value to any other.
 			code = slices.AppendSeq(code, xref.ModuleCode(g.Graph))

@@ -146,17 +146,15 @@ func (t *tracer) meet(name string, at func() xref.Place) {
 }
 
 func (t *tracer) meetKeys(g *sema.Graph, object *jsontree.Node) {
-	members := object.Members()
-	for i := range members {
-		t.meet(members[i].Key, func() xref.Place { return xref.Key(g.Doc, &members[i]) })
+	for member := range object.EachMember() {
+		t.meet(member.Key, func() xref.Place { return xref.Key(g.Doc, member) })
 	}
 }
 
 func (t *tracer) meetSchema(g *sema.Graph, portSchema *jsontree.Node) {
 	t.meetKeys(g, portSchema.Get("properties"))
-	required := portSchema.Get("required").Items()
-	for i := range required {
-		t.meet(required[i].Str(), func() xref.Place { return xref.Value(g.Doc, &required[i]) })
+	for name := range portSchema.Get("required").EachItem() {
+		t.meet(name.Str(), func() xref.Place { return xref.Value(g.Doc, name) })
 	}
 }
 
@@ -165,18 +163,16 @@ func (t *tracer) meetDeclaration(g *sema.Graph, node *sema.Node, port *component
 	if port == nil || port.Schema == nil {
 		return
 	}
-	members := node.Config.Members()
-	for i := range members {
-		if members[i].Get("properties").Get(port.Name) == port.Schema {
-			t.meetSchema(g, &members[i])
+	for member := range node.Config.EachMember() {
+		if member.Get("properties").Get(port.Name) == port.Schema {
+			t.meetSchema(g, member)
 		}
 	}
 }
 
 func (t *tracer) nodeInputs(g *sema.Graph, node *sema.Node) {
 	t.meetKeys(g, node.Config)
-	for _, index := range node.In {
-		edge := &g.Edges[index]
+	for edge := range g.Wires(node.In) {
 		t.meet(edge.In, func() xref.Place { return xref.Value(g.Doc, edge.Source.Get("in")) })
 		if !edge.CarriesAll() || edge.FromNode < 0 {
 			continue
@@ -246,8 +242,7 @@ func isOwnInput(call xref.Call, name string) bool {
 }
 
 func (t *tracer) nodeOutputs(g *sema.Graph, node *sema.Node) {
-	for _, index := range node.Out {
-		edge := &g.Edges[index]
+	for edge := range g.Wires(node.Out) {
 		if !edge.CarriesAll() {
 			t.meet(edge.Out, func() xref.Place { return xref.Value(g.Doc, edge.Source.Get("out")) })
 		} else if edge.ToNode >= 0 {

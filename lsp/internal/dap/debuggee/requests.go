@@ -10,6 +10,7 @@ import (
 
 	"bgltools/runtime"
 	"bgltools/runtime/debugger"
+	"bgltools/schema"
 	"bgltools/schema/lists"
 	"bgltools/schema/printable"
 )
@@ -85,7 +86,7 @@ func (d *Debuggee) setBreakpoints(arguments *dap.SetBreakpointsArguments) (any, 
 			placed[i].Column = 0 // With a column, VS Code would draw an inline breakpoint too.
 		}
 		set, ids = append(set, &debugger.Breakpoint{
-			ID: placed[i].Id, Node: debugger.NodeName{File: file, Graph: graph.Route(), ID: node.ID},
+			ID: placed[i].Id, Node: schema.NodeName{File: file, Graph: graph.Route(), ID: node.ID},
 			Condition: wanted.Condition, HitCondition: wanted.HitCondition, LogMessage: wanted.LogMessage,
 		}), append(ids, &placed[i].Id)
 	}

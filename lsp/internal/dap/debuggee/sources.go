@@ -124,11 +124,8 @@ func (s *sources) locate(at runtime.Place) (source *dap.Source, line, column int
 		source = &dap.Source{Name: filepath.Base(doc.Location), Path: s.nameOf(doc.Location)}
 	}
 	if latest := s.latest[doc.Location]; latest != nil && latest.Text != doc.Text {
-		route := at.Graph.Route()
-		for _, graph := range latest.Graphs {
-			if index := graph.NodeIndex(at.Node.ID); index >= 0 && graph.Route() == route {
-				doc, node = latest, &graph.Nodes[index]
-			}
+		if graph := at.Graph.NameOf(node.ID).GraphIn(latest); graph != nil {
+			doc, node = latest, &graph.Nodes[graph.NodeIndex(node.ID)]
 		}
 	}
 	line, column = s.position(doc, node)

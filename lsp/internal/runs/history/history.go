@@ -8,6 +8,7 @@ import (
 
 	"bgltools/runtime/host"
 	"bgltools/runtime/host/mask"
+	"bgltools/schema"
 	"bgltools/schema/words"
 )
 
@@ -83,7 +84,7 @@ func (h *History) Visit(number int) *Visit {
 }
 
 // Last returns a node's last visit that has ended, or else one that has begun, or nil.
-func (h *History) Last(node Node) *Visit {
+func (h *History) Last(node schema.NodeName) *Visit {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if e := h.log.last[node]; e != nil {
@@ -117,5 +118,5 @@ func (v *Visit) Port(section Section, name string) *Port {
 
 // IsOfSameNode reports whether both visits are of one node. In a computed board only the path tells.
 func (v *Visit) IsOfSameNode(other *Visit) bool {
-	return v.Node == other.Node && (v.Node != Node{} || slices.Equal(v.At.Path, other.At.Path))
+	return v.Node == other.Node && (v.Node != schema.NodeName{} || slices.Equal(v.At.Path, other.At.Path))
 }

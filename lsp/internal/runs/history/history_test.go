@@ -7,12 +7,13 @@ import (
 
 	"bgltools/runtime"
 	"bgltools/runtime/component"
+	"bgltools/schema"
 	"bgltools/schema/value"
 )
 
 func visit(r *Recorder, id string, inputs, results *value.Object) {
 	running := &runtime.Visit{Inputs: inputs}
-	r.Begin(&Visit{Node: Node{ID: id}, Repeatable: true}, running, &component.Store{})
+	r.Begin(&Visit{Node: schema.NodeName{ID: id}, Repeatable: true}, running, &component.Store{})
 	r.End(running, results, 0)
 }
 
@@ -39,7 +40,7 @@ func TestEndlessRunStaysWithinTheBudget(t *testing.T) {
 		if h.Size() > maxSize || len(h.log.entries) > maxVisits || len(h.log.shared) > len(h.log.entries) || len(r.open) > 0 {
 			t.Errorf("the server holds %d visits in %d bytes", len(h.log.entries), h.Size())
 		}
-		if h.Last(Node{ID: "first"}) == nil || h.Last(Node{ID: "loop"}).Number != rounds+1 || h.Visit(2) != nil || h.Dropped() == "" {
+		if h.Last(schema.NodeName{ID: "first"}) == nil || h.Last(schema.NodeName{ID: "loop"}).Number != rounds+1 || h.Visit(2) != nil || h.Dropped() == "" {
 			t.Errorf("the wrong visits are kept: %s", h.Dropped())
 		}
 	}

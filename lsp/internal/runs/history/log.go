@@ -3,6 +3,8 @@ package history
 import (
 	"container/list"
 	"iter"
+
+	"bgltools/schema"
 )
 
 // log holds the newest visits that fit in the budget. The last visit of each node goes only when no other is left.
@@ -10,7 +12,7 @@ type log struct {
 	// Both lists are oldest first. spared has the last visits whose turn to go has come.
 	spared, recent list.List
 	entries        map[int]*entry
-	last           map[Node]*entry
+	last           map[schema.NodeName]*entry
 	shared         map[any]*share
 	size           int
 }
@@ -27,7 +29,7 @@ type share struct {
 }
 
 func newLog() *log {
-	return &log{entries: map[int]*entry{}, last: map[Node]*entry{}, shared: map[any]*share{}}
+	return &log{entries: map[int]*entry{}, last: map[schema.NodeName]*entry{}, shared: map[any]*share{}}
 }
 
 // add takes a visit that has begun, or one that has ended, in place of its beginning.
@@ -38,7 +40,7 @@ func (l *log) add(visit *Visit) {
 		l.remove(begun)
 	}
 	e.element, l.entries[visit.Number] = l.recent.PushBack(e), e
-	if before := l.last[visit.Node]; visit.Node != (Node{}) && (before == nil || visit.hasEnded()) {
+	if before := l.last[visit.Node]; visit.Node != (schema.NodeName{}) && (before == nil || visit.hasEnded()) {
 		if before != nil && before.isSpared {
 			l.remove(before)
 		}

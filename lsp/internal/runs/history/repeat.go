@@ -6,13 +6,14 @@ import (
 
 	"bgltools/runtime/component"
 	"bgltools/runtime/host"
+	"bgltools/schema"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/value"
 )
 
 // Repeat is what a worker needs to make a visit again. Its values are real, and are JSON texts.
 type Repeat struct {
-	Node    Node
+	Node    schema.NodeName
 	Values  []RepeatValue
 	Secrecy host.Secrecy
 }

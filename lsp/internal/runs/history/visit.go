@@ -21,31 +21,14 @@ const (
 	sharedSize = 1 << 10
 )
 
-// Node names a written node in a way that outlasts edits. The zero Node is one of a board that the run computed.
-type Node struct{ File, Graph, ID string }
-
-// NodeOf returns the name of a graph's node.
-func NodeOf(graph *schema.Graph, id string) Node {
-	return Node{graph.Doc.Location, graph.Route(), id}
-}
-
-// GraphIn returns the node's graph in a version of its file, or nil if that has no such node.
-func (n Node) GraphIn(doc *schema.Document) *schema.Graph {
-	for _, graph := range doc.Graphs {
-		if graph.NodeIndex(n.ID) >= 0 && NodeOf(graph, n.ID) == n {
-			return graph
-		}
-	}
-	return nil
-}
-
 // Visit is one visit of a node. It is not changed once it is in a log.
 type Visit struct {
 	// Number counts from 1. Caller is that of the visit which ran this node's board, or 0.
 	Number, Caller int
 	At             custom.At
-	Node           Node
-	Item           *int `json:",omitzero"`
+	// Node is zero in a board that the run computed.
+	Node schema.NodeName
+	Item *int `json:",omitzero"`
 	// Repeatable is set if the node can run by itself.
 	Repeatable bool
 	// Milliseconds is set once it has ended.

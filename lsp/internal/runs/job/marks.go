@@ -8,7 +8,6 @@ import (
 	"go.lsp.dev/uri"
 
 	"bgltools/lsp/internal/custom"
-	"bgltools/lsp/internal/runs/history"
 	"bgltools/lsp/internal/workspace"
 	"bgltools/runtime"
 	"bgltools/runtime/loader"
@@ -37,7 +36,7 @@ type nodeRecord struct {
 	location  *protocol.Location
 	mark      Mark
 	results   *value.Object
-	node      history.Node
+	node      schema.NodeName
 	runsAlone bool
 }
 
@@ -46,7 +45,7 @@ func (c *child) record(at runtime.Place) *nodeRecord {
 	record := c.nodes[key]
 	if record == nil {
 		doc := at.Graph.Doc
-		record = &nodeRecord{doc: doc, mark: Mark{Pointer: doc.Root.Pointer(key.source)}, node: history.NodeOf(at.Graph, key.id), runsAlone: runsAlone(at)}
+		record = &nodeRecord{doc: doc, mark: Mark{Pointer: doc.Root.Pointer(key.source)}, node: at.Graph.NameOf(key.id), runsAlone: runsAlone(at)}
 		if !loader.IsRemote(doc.Location) {
 			record.location = &protocol.Location{
 				URI:   cmp.Or(c.request.Open[doc.Location], uri.File(doc.Location)),

@@ -1,8 +1,6 @@
 package job
 
 import (
-	"slices"
-
 	"bgltools/lsp/internal/custom"
 	"bgltools/schema/value"
 )
@@ -32,11 +30,9 @@ func (l *lastOutputs) add(output custom.Output) {
 }
 
 func nestsDeeper(v value.Value, depth int) bool {
-	switch v := v.(type) {
-	case []value.Value:
-		return depth == 0 || slices.ContainsFunc(v, func(item value.Value) bool { return nestsDeeper(item, depth-1) })
-	case *value.Object:
-		return depth == 0 || slices.ContainsFunc(v.Members(), func(member value.Member) bool { return nestsDeeper(member.Value, depth-1) })
+	switch v.(type) {
+	case []value.Value, *value.Object:
+		return depth == 0 || value.AnyPart(v, func(part value.Value) bool { return nestsDeeper(part, depth-1) })
 	}
 	return false
 }

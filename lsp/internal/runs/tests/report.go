@@ -77,7 +77,7 @@ func coverageOf(v *server.View, file *suite.FileCoverage) custom.FileCoverage {
 	for _, node := range file.Nodes() {
 		count := custom.NodeCoverage{Range: v.Range(file.Doc, schema.NameSpan(node.Node.Source)), Visits: node.Visits}
 		for _, wire := range node.Wires {
-			count.Wires = append(count.Wires, custom.WireCoverage{Name: printable.Line(wire.Name()), Range: v.Range(file.Doc, wire.Edge.Source.Span()), Carried: wire.Carried})
+			count.Wires = append(count.Wires, custom.WireCoverage{Name: printable.Line(wire.Edge.Name()), Range: v.Range(file.Doc, wire.Edge.Source.Span()), Carried: wire.Carried})
 		}
 		converted.Nodes = append(converted.Nodes, count)
 	}
