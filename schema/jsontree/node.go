@@ -173,9 +173,6 @@ func (n *Node) Float() float64 {
 	if !n.Is(Number) {
 		return 0
 	}
-	if whole, ok := smallInteger(n.Text); ok {
-		return float64(whole)
-	}
 	number, _ := strconv.ParseFloat(n.Text, 64) // Out of range gives infinity, as in JavaScript.
 	return number
 }
@@ -198,18 +195,6 @@ func IsLongInteger(text string) bool {
 	}
 	number, _ := strconv.ParseFloat(text, 64)
 	return value.FormatNumber(number) != text
-}
-
-// smallInteger reads the commonest kind of number, several times faster than ParseFloat.
-func smallInteger(text string) (whole int, ok bool) {
-	const exactDigits = 9
-	for _, c := range []byte(text) {
-		if c < '0' || c > '9' {
-			return 0, false
-		}
-		whole = whole*10 + int(c-'0')
-	}
-	return whole, len(text) <= exactDigits
 }
 
 // ObjectValue converts an object, and returns nil for any other node.

@@ -4,22 +4,13 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 )
-
-// usualPending is room for the open containers' children in most boards.
-const usualPending = 128
-
-var rooms = sync.Pool{New: func() any { return new([usualPending]Node) }}
 
 // Parse returns the tree of text, never nil, and its syntax errors in order of position.
 // Strings in the tree share memory with text, which must be under 2 GB.
 func Parse(text string) (*Node, []Error) {
-	room := rooms.Get().(*[usualPending]Node)
-	p := parser{text: text, pending: room[:0]}
+	p := parser{text: text}
 	root, errs := p.parse()
-	clear(room[:]) // Or it would keep the tree alive.
-	rooms.Put(room)
 	if root.Broken && p.doubts > 1 && len(text) <= longestReparse {
 		// Looking for text that was pasted into a string would slow the parse of every valid file.
 		again := parser{text: text, seeksPasted: true}
@@ -61,8 +52,7 @@ type parser struct {
 	slab    []Node // room for the children of closed ones, to allocate rarely
 	open    []Kind
 	values  int
-	keys    [64]string // recent ones, by a hash
-	decoder *decoder   // if set, takes the children in place of the tree
+	decoder *decoder // if set, takes the children in place of the tree
 
 	errors []Error
 	doubts int
@@ -219,7 +209,7 @@ func (p *parser) member(n *Node) {
 	n.keyStart = int32(p.pos)
 	switch p.peek() {
 	case '"':
-		n.Key = p.sharedKey(p.quoted())
+		n.Key = p.quoted()
 	case '{', '[':
 		p.unexpected("a key in double quotes")
 		p.value(new(Node))
@@ -249,19 +239,6 @@ func (p *parser) member(n *Node) {
 		p.value(n)
 	}
 	n.Broken = p.doubts != doubts
-}
-
-// sharedKey returns an earlier copy of key if it can. Looking up a key in many
-// objects then reads a few bytes that stay in the cache, and not all of the text.
-func (p *parser) sharedKey(key string) string {
-	if key == "" {
-		return key
-	}
-	recent := &p.keys[(len(key)+int(key[0])*5+int(key[len(key)-1])*3)%len(p.keys)]
-	if *recent != key {
-		*recent = key
-	}
-	return *recent
 }
 
 // hold doubles the room when it is full, since append's gentler growth would copy a long list many times.

@@ -37,12 +37,7 @@ func (p *parser) atKey() bool {
 }
 
 func (p *parser) onNewLine(since int) bool {
-	for _, c := range []byte(p.text[since:p.pos]) {
-		if c == '\n' || c == '\r' {
-			return true
-		}
-	}
-	return false
+	return strings.ContainsAny(p.text[since:p.pos], "\r\n")
 }
 
 func (p *parser) skipSpace() {

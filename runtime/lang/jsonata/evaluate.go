@@ -223,7 +223,7 @@ func (e *evaluator) operate(operator string, left, right any) any {
 	case "/":
 		return a / b
 	case "%":
-		return remainder(a, b)
+		return math.Mod(a, b)
 	}
 	return e.integers(a, b)
 }
@@ -255,14 +255,6 @@ func (e *evaluator) operand(operator, side string, v any) float64 {
 		e.fail("the %s side of %q must be a whole number, not %s", side, operator, value.JSON(n))
 	}
 	return e.finite(n)
-}
-
-// remainder is math.Mod, which is slow, with a short cut for whole numbers.
-func remainder(a, b float64) float64 {
-	if a >= 0 && b >= 1 && max(a, b) < 1<<53 && a == math.Trunc(a) && b == math.Trunc(b) {
-		return float64(int64(a) % int64(b))
-	}
-	return math.Mod(a, b)
 }
 
 func (e *evaluator) integers(first, last float64) sequence {
