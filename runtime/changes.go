@@ -8,6 +8,7 @@ import (
 	"bgltools/runtime/loader"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
+	"bgltools/schema/lists"
 )
 
 // mayChange reports whether an item may still send a request that changes something. What its boards do not show, it may.
@@ -64,13 +65,8 @@ func (s changeSearch) inNode(site nodeSite) bool {
 			}
 			return list == nil
 		}
-		return port.Holds == component.BoardReference && s.inBoard(s.configured(site, port.Name))
+		return port.Holds == component.BoardReference && s.inBoard(s.written(site, component.Fixed(site, port.Name)))
 	})
-}
-
-// configured returns the board that a port has on every visit, or nil.
-func (s changeSearch) configured(site nodeSite, port string) *schema.Graph {
-	return s.written(site, component.Fixed(site, port))
 }
 
 // written returns the board that a value in a node's configuration gives, or nil.
@@ -78,15 +74,10 @@ func (s changeSearch) written(site nodeSite, reference *jsontree.Node) *schema.G
 	if key, _ := capabilityKey(reference.ObjectValue()); key != "" {
 		reference = reference.Get(key)
 	}
-	for _, inline := range site.node().Inline {
-		if inline.Source == reference {
-			return inline
-		}
+	if reference.Is(jsontree.String) {
+		return s.named(site.graph, reference.Text)
 	}
-	if !reference.Is(jsontree.String) {
-		return nil
-	}
-	return s.named(site.graph, reference.Str())
+	return lists.Find(site.node().Inline, func(inline *schema.Graph) bool { return inline.Source == reference })
 }
 
 // named returns the board of a reference, or nil if that cannot be had without the network.

@@ -21,7 +21,7 @@ type Entries struct {
 
 // EntryPoints works out where runs of a graph start. Runs, findings and lenses all use it.
 func EntryPoints(g *schema.Graph) Entries {
-	var entries Entries
+	entries := Entries{byLabel: map[string][]int{}}
 	for i := range g.Nodes {
 		node := &g.Nodes[i]
 		if node.Shadowed {
@@ -52,9 +52,6 @@ func (e Entries) For(start string) []int {
 }
 
 func (e *Entries) add(label string, node int) {
-	if e.byLabel == nil {
-		e.byLabel = map[string][]int{}
-	}
 	nodes := e.byLabel[label]
 	if len(nodes) == 0 {
 		e.Labels = append(e.Labels, label)

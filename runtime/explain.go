@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"bgltools/schema"
+	"bgltools/schema/lists"
 	"bgltools/schema/value"
 	"bgltools/schema/words"
 )
@@ -30,8 +31,8 @@ type Wait struct {
 
 // unwired returns the results that the source gave and that no wire names.
 func (w Wait) unwired() []string {
-	return slices.DeleteFunc(slices.Clone(w.Gave), func(name string) bool {
-		return slices.ContainsFunc(w.Source.Node.Out, func(wire int32) bool { return w.Source.Graph.Edges[wire].Out == name })
+	return lists.Filter(w.Gave, func(name string) bool {
+		return !slices.ContainsFunc(w.Source.Node.Out, func(wire int32) bool { return w.Source.Graph.Edges[wire].Out == name })
 	})
 }
 

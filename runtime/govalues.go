@@ -3,7 +3,6 @@ package runtime
 import (
 	"encoding/json"
 	"fmt"
-	"slices"
 
 	"bgltools/schema/jsontree"
 	"bgltools/schema/value"
@@ -31,27 +30,16 @@ func portValues(given *value.Object) (*value.Object, error) {
 
 // seenParts holds the containers that have been looked at. Values share their
 // parts, so a small one can have more paths through it than could ever be walked.
-type seenParts map[part]bool
-
-type part struct {
-	start  any
-	length int
-}
-
-func (s seenParts) isNew(p part) bool {
-	seen := s[p]
-	s[p] = true
-	return !seen
-}
+type seenParts map[any]bool
 
 func (s seenParts) isValue(v any) bool {
-	switch v := v.(type) {
+	switch v.(type) {
 	case nil, bool, float64, string:
 		return true
-	case []value.Value:
-		return len(v) == 0 || !s.isNew(part{&v[0], len(v)}) || !slices.ContainsFunc(v, func(item any) bool { return !s.isValue(item) })
-	case *value.Object:
-		return !s.isNew(part{start: v}) || !slices.ContainsFunc(v.Members(), func(member value.Member) bool { return !s.isValue(member.Value) })
+	case []value.Value, *value.Object:
+		seen := s[value.Identity(v)]
+		s[value.Identity(v)] = true
+		return seen || !value.AnyPart(v, func(part any) bool { return !s.isValue(part) })
 	}
 	return false
 }

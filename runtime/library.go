@@ -155,20 +155,11 @@ func (l *library) originOf(object *value.Object) *schema.Graph {
 		return nil
 	}
 	for key, member := range object.All() {
-		if original, ok := origin.object.Lookup(key); key != "args" && (!ok || !identical(member, original)) {
+		if original, ok := origin.object.Lookup(key); key != "args" && (!ok || value.Identity(member) != value.Identity(original)) {
 			return nil
 		}
 	}
 	return origin.graph
-}
-
-func identical(a, b value.Value) bool {
-	left, isList := a.([]value.Value)
-	if !isList {
-		return a == b
-	}
-	right, isList := b.([]value.Value)
-	return isList && len(left) == len(right) && (len(left) == 0 || &left[0] == &right[0])
 }
 
 func (l *library) derive(key derivation) *schema.Graph {

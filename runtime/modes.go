@@ -8,6 +8,7 @@ import (
 
 	"bgltools/runtime/takes"
 	"bgltools/schema"
+	"bgltools/schema/lists"
 	"bgltools/schema/value"
 	"bgltools/schema/words"
 )
@@ -62,12 +63,7 @@ func (c *call) showGiven(ctx context.Context, top *frame, schema, given *value.O
 
 // refuseMisspelt ends the run if the user gave a name that nothing takes, in place of a declared one that is near it.
 func (c *call) refuseMisspelt(given, declared *value.Object) error {
-	var absent []string
-	for name := range declared.All() {
-		if !given.Has(name) {
-			absent = append(absent, name)
-		}
-	}
+	absent := slices.DeleteFunc(declared.Keys(), given.Has)
 	var budget words.Budget
 	for name := range given.All() {
 		if declared.Has(name) {
@@ -91,12 +87,8 @@ func (c *call) takesInput(name string) bool {
 		return takes(c.node)
 	}
 	// In invoke mode all inputs get the same values.
-	for i := range graph.Nodes {
-		if node := &graph.Nodes[i]; node.Type == c.node.Type && takes(node) {
-			return true
-		}
-	}
-	return c.frame.args.Has(name)
+	isTaker := func(node *schema.Node) bool { return node.Type == c.node.Type && takes(node) }
+	return lists.Locate(graph.Nodes, isTaker) != nil || c.frame.args.Has(name)
 }
 
 // complete finds the value of a declared port that an input with those values was not given.

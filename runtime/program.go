@@ -40,6 +40,7 @@ func (l *library) program(graph *schema.Graph) *program {
 	p := l.programs[graph]
 	if p == nil {
 		p = &program{library: l, graph: graph, entries: EntryPoints(graph), args: graph.Source.Get("args").ObjectValue(), steps: make([]step, len(graph.Nodes))}
+		p.resolved = map[string]*schema.Graph{}
 		l.programs[graph] = p
 	}
 	return p

@@ -69,9 +69,6 @@ func (c *call) resolve(ctx context.Context, reference string) (*schema.Graph, er
 	if err != nil {
 		return nil, err
 	}
-	if from.resolved == nil {
-		from.resolved = map[string]*schema.Graph{}
-	}
 	from.resolved[reference] = graph
 	return graph, nil
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"bgltools/schema"
+	"bgltools/schema/lists"
 	"bgltools/schema/value"
 )
 
@@ -20,7 +21,7 @@ type Stall struct {
 
 // Stuck returns the stalls that are not just on a branch that was not taken.
 func (e End) Stuck() []Stall {
-	return slices.DeleteFunc(slices.Clone(e.Stalled), func(stall Stall) bool { return stall.NotTaken })
+	return lists.Filter(e.Stalled, func(stall Stall) bool { return !stall.NotTaken })
 }
 
 // Leftover is a queue that still held values when the run ended.

@@ -64,8 +64,8 @@ func (s *Subject) Check() []Mistake {
 	} else if s.Graph != nil {
 		c.checkLabels()
 		for i := range s.Cases {
-			c.checkNodes(s.Cases[i].Mocks.Members())
-			c.checkNodes(s.Cases[i].Expect.Visits.Members())
+			c.checkNodes(s.Cases[i].Mocks)
+			c.checkNodes(s.Cases[i].Expect.Visits)
 			for assertion := range s.Cases[i].Expect.Assert.EachItem() {
 				c.checkAssertion(assertion)
 			}
@@ -136,9 +136,8 @@ func (c *checker) lacksLabel(one *testfile.Case) bool {
 	return isRead && len(c.Graph.Entries.For(one.Start.Str())) == 0 && one.Expect.Error == nil
 }
 
-func (c *checker) checkNodes(members []jsontree.Node) {
-	for i := range members {
-		member := &members[i]
+func (c *checker) checkNodes(byNode *jsontree.Node) {
+	for member := range byNode.EachMember() {
 		c.checkNode(member.Key, member.KeySpan(), func(meant string) edit.Edit { return edit.ReplaceKey(member, meant) })
 	}
 }

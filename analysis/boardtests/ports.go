@@ -2,13 +2,13 @@ package boardtests
 
 import (
 	"fmt"
-	"iter"
 	"slices"
 
 	"bgltools/analysis/edit"
 	"bgltools/analysis/sema"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
+	"bgltools/schema/lists"
 	"bgltools/schema/testfile"
 	"bgltools/schema/words"
 )
@@ -35,23 +35,18 @@ type Values struct {
 	Mocked Step
 }
 
-// AllValues yields those of every case, but not the results of nodes that are not known.
-func (s *Subject) AllValues() iter.Seq[Values] {
-	return func(yield func(Values) bool) {
-		for i := range s.Cases {
-			for _, values := range s.valuesOf(&s.Cases[i]) {
-				if values.Object.Is(jsontree.Object) && !yield(values) {
-					return
-				}
-			}
-		}
+// AllValues lists those of every case, but not the results of nodes that are not known.
+func (s *Subject) AllValues() (all []Values) {
+	for i := range s.Cases {
+		all = append(all, s.valuesOf(&s.Cases[i])...)
 	}
+	return lists.Filter(all, func(values Values) bool { return values.Object.Is(jsontree.Object) })
 }
 
 func (s *Subject) valuesOf(c *testfile.Case) (all []Values) {
 	for role, list := range [...]*jsontree.Node{Answer: c.Inputs, Output: c.Expect.Outputs} {
-		for i := range list.Items() {
-			all = append(all, Values{Object: &list.Children[i], Role: Role(role)})
+		for item := range list.EachItem() {
+			all = append(all, Values{Object: item, Role: Role(role)})
 		}
 	}
 	for _, mocks := range c.Mocks.Members() {
@@ -91,8 +86,8 @@ func findBoardPorts(g *sema.Graph) *boardPorts {
 		}
 		set.Open = set.Open || open
 	}
-	for i := range g.Nodes {
-		switch node := g.Node(i); {
+	for node := range g.AllNodes {
+		switch {
 		case node.IsInput():
 			declared, open := g.InputPorts(node.Node)
 			add(in, declared, open || node.Wired("schema"))
@@ -127,10 +122,9 @@ func (c *checker) checkPorts() {
 	if !c.Graph.Whole() {
 		return
 	}
-	for values := range c.AllValues() {
-		ports, members := c.Ports(values), values.Object.Members()
-		for i := range members {
-			member := &members[i]
+	for _, values := range c.AllValues() {
+		ports := c.Ports(values)
+		for member := range values.Object.EachMember() {
 			if member.Key == schema.ErrorPort || slices.Contains(ports.Names, member.Key) || ports.Open && values.Role != Answer {
 				continue
 			}

@@ -21,10 +21,6 @@ type fingerprint struct {
 	occurrence int
 }
 
-func newFingerprints(doc *schema.Document) *fingerprints {
-	return &fingerprints{doc: doc, seen: map[uint64]int{}}
-}
-
 // of returns the fingerprint of a line, counted from 0.
 func (f *fingerprints) of(line int) string {
 	for len(f.lines) <= line {
@@ -38,30 +34,22 @@ func (f *fingerprints) of(line int) string {
 // hashAhead hashes the first 100 UTF-16 units of text that are not spaces or tabs, with LF for
 // every line end. Past the end of text come 0xFFFF and then zeros.
 func hashAhead(text string) (hash uint64) {
-	const base = 37
-	left := 100
-	add := func(unit rune) {
-		if left > 0 {
-			hash, left = hash*base+uint64(unit), left-1
-		}
-	}
+	const base, length = 37, 100
+	units := make([]uint16, 0, length+1)
 	for i, r := range text {
+		if len(units) >= length {
+			break
+		}
 		switch {
-		case left == 0:
-			return hash
 		case r == ' ', r == '\t', r == '\n' && i > 0 && text[i-1] == '\r':
 		case r == '\r':
-			add('\n')
-		case utf16.RuneLen(r) == 2:
-			high, low := utf16.EncodeRune(r)
-			add(high)
-			add(low)
+			units = append(units, '\n')
 		default:
-			add(r)
+			units = utf16.AppendRune(units, r)
 		}
 	}
-	for add(0xFFFF); left > 0; {
-		add(0)
+	for _, unit := range append(units, 0xFFFF)[:length] {
+		hash = hash*base + uint64(unit)
 	}
 	return hash
 }

@@ -45,8 +45,6 @@ type jsonFormat struct {
 	Options
 	// held is the latest item, which waits to learn whether a comma follows it.
 	held []byte
-	// buffer is what add last returned, which has been written by its next call.
-	buffer []byte
 }
 
 func (j *jsonFormat) renderer(file *File) func(*analysis.Finding) []byte {
@@ -72,8 +70,7 @@ func (j *jsonFormat) renderer(file *File) func(*analysis.Finding) []byte {
 	}
 }
 
-func (j *jsonFormat) add(entries []entry) []byte {
-	text := j.buffer[:0]
+func (j *jsonFormat) add(entries []entry) (text []byte) {
 	for _, e := range entries {
 		if j.held == nil {
 			text = append(text, "[\n"...)
@@ -82,7 +79,6 @@ func (j *jsonFormat) add(entries []entry) []byte {
 		}
 		j.held = e.text
 	}
-	j.buffer = text
 	return text
 }
 

@@ -186,11 +186,6 @@ func (o Options) nameOf(f *File, related *schema.Document) string {
 }
 
 // showableFixes leaves out the fixes that would repeat a secret.
-func showableFixes(finding *analysis.Finding) (fixes []analysis.Fix) {
-	for _, fix := range finding.Fixes {
-		if len(fix.Edits) > 0 && !slices.ContainsFunc(fix.Edits, holdsSecret) {
-			fixes = append(fixes, fix)
-		}
-	}
-	return fixes
+func showableFixes(finding *analysis.Finding) []analysis.Fix {
+	return lists.Filter(finding.Fixes, func(fix analysis.Fix) bool { return len(fix.Edits) > 0 && !slices.ContainsFunc(fix.Edits, holdsSecret) })
 }

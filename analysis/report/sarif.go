@@ -8,9 +8,11 @@ import (
 	"strings"
 
 	"bgltools/analysis"
+	"bgltools/analysis/edit"
 	"bgltools/runtime/loader"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
+	"bgltools/schema/lists"
 	"bgltools/schema/words"
 )
 
@@ -115,7 +117,7 @@ func (s *sarifFormat) renderer(file *File) func(*analysis.Finding) []byte {
 	place := func(doc *schema.Document, span jsontree.Span) object {
 		return object{"artifactLocation": artifact(doc), "region": sarifRegion(doc, span)}
 	}
-	fingerprints := newFingerprints(file.Doc)
+	fingerprints := &fingerprints{doc: file.Doc, seen: map[uint64]int{}}
 	return func(f *analysis.Finding) []byte {
 		result := object{
 			"ruleId":              f.Rule,
@@ -159,10 +161,9 @@ func sarifRegion(doc *schema.Document, span jsontree.Span) object {
 }
 
 func sarifFix(doc *schema.Document, artifact object, fix analysis.Fix) object {
-	replacements := make([]object, len(fix.Edits))
-	for i, e := range fix.Edits {
-		replacements[i] = object{"deletedRegion": sarifRegion(doc, e.Span), "insertedContent": object{"text": e.Text}}
-	}
+	replacements := lists.Map(fix.Edits, func(e edit.Edit) object {
+		return object{"deletedRegion": sarifRegion(doc, e.Span), "insertedContent": object{"text": e.Text}}
+	})
 	return object{
 		"description":     sarifMessage(fix.Title),
 		"artifactChanges": []object{{"artifactLocation": artifact, "replacements": replacements}},

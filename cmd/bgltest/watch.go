@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"bgltools/analysis/boardtests/suite"
+	"bgltools/schema/lists"
 )
 
 // Files are polled, which also works in containers and on network drives.
@@ -40,12 +41,7 @@ func (p *program) keepWatching(ctx context.Context) {
 	for first := true; ctx.Err() == nil; first = false {
 		searched := time.Now()
 		paths, _ := p.find() // A path may be gone for a moment, while an editor saves it.
-		var stale []string
-		for _, path := range paths {
-			if known[path].areStale() {
-				stale = append(stale, path)
-			}
-		}
+		stale := lists.Filter(paths, func(path string) bool { return known[path].areStale() })
 		pause := max(pollInterval, 10*time.Since(searched)) // A large tree is searched less often.
 		if len(stale) > 0 {
 			started := time.Now()

@@ -34,33 +34,7 @@ type Flow interface {
 	Call(port string, inputs *shape.Shape) *shape.Shape
 }
 
-// Shape returns the shape of the values of these types.
-func (t Types) Shape() *shape.Shape {
-	if t == Any {
-		return nil
-	}
-	var kinds shape.Kinds
-	for i, kind := range [...]shape.Kinds{shape.String, shape.Number, shape.Boolean, shape.Object, shape.Array, shape.Null} {
-		if t&(String<<i) != 0 {
-			kinds |= kind
-		}
-	}
-	return shape.Of(kinds)
-}
-
 // Giving returns the shape of results that hold at most one port.
 func Giving(port string, value *shape.Shape) *shape.Shape {
 	return shape.ObjectOf(shape.Closed, shape.Field{Name: port, Shape: value, Optional: true})
-}
-
-// Traffic says how a recorded request and its reply show the values of a node.
-type Traffic struct {
-	// URLPort is the input that holds the request's URL, less Path. It is "" where no port does.
-	URLPort, Path string
-	// MethodPort, if set, is the input that holds the request's method.
-	MethodPort string
-	// Body, if set, returns the part of a node's inputs that is sent as JSON.
-	Body func(inputs *shape.Shape) *shape.Shape
-	// Gives returns the shape of the results for a successful reply. body is a text, whose Parsed is what it holds.
-	Gives func(site Site, contentType string, body *shape.Shape) *shape.Shape
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"bgltools/schema/jsontree"
+	"bgltools/schema/shape"
 )
 
 // Types is a set of JSON types.
@@ -70,4 +71,18 @@ func (t Types) String() string {
 		}
 	}
 	return strings.Join(names, " or ")
+}
+
+// Shape returns the shape of the values of these types.
+func (t Types) Shape() *shape.Shape {
+	if t == Any {
+		return nil
+	}
+	var kinds shape.Kinds
+	for i, kind := range [...]shape.Kinds{shape.String, shape.Number, shape.Boolean, shape.Object, shape.Array, shape.Null} {
+		if t&(String<<i) != 0 {
+			kinds |= kind
+		}
+	}
+	return shape.Of(kinds)
 }

@@ -159,7 +159,7 @@ func (d *Debugger) wait(stop *Stop, visit *runtime.Visit) {
 	for at := visit; at != nil; at = at.Caller {
 		stop.Frames = append(stop.Frames, d.newFrame(at))
 	}
-	stop.Frames[0].editable = !stop.Reason.IsTrouble()
+	stop.Frames[0].Editable = !stop.Reason.IsTrouble()
 	d.options.OnStop(stop)
 	select {
 	case step := <-stop.resumed:

@@ -24,7 +24,8 @@ type Frame struct {
 	// supplied is what the caller gives an input node.
 	supplied *value.Object
 	nodes    []runtime.NodeState
-	editable bool
+	// Editable is set if the visit is still to come, so that its inputs can be set.
+	Editable bool
 }
 
 func (d *Debugger) newFrame(visit *runtime.Visit) *Frame {
@@ -89,13 +90,10 @@ func (f *Frame) Evaluator() func(ctx context.Context, expression string) (Result
 	}
 }
 
-// Editable reports whether the visit is still to come, so that its inputs can be set.
-func (f *Frame) Editable() bool { return f.editable }
-
 // SetInput replaces an input for this visit, or a part of one: path holds the port, and then keys and indexes.
 // It returns the new value as it may be shown.
 func (f *Frame) SetInput(path []string, v value.Value) (value.Value, error) {
-	if !f.editable {
+	if !f.Editable {
 		return nil, errors.New("only the inputs of the visit that is about to be made can be changed")
 	}
 	if f.supplied.Has(path[0]) && !f.inputs.Has(path[0]) {

@@ -72,7 +72,7 @@ func ReadConfig(files Files, path string) (*Config, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the config: %w", err)
 	}
-	c := &Config{Doc: doc, Rules: map[string]string{}}
+	c := &Config{Doc: doc, Rules: map[string]string{}, Replace: Replacements{}}
 	for _, syntax := range doc.Errors {
 		c.Mistakes = append(c.Mistakes, Mistake{syntax.Span, syntax.Message})
 	}
@@ -123,9 +123,6 @@ func (c *Config) addReplacement(member *jsontree.Node) {
 	case IsRemote(member.Str()):
 		c.Mistakes = append(c.Mistakes, Mistake{member.Span(), "a URL is replaced by a folder, not by another URL"})
 	case member.Is(jsontree.String):
-		if c.Replace == nil {
-			c.Replace = Replacements{}
-		}
 		// A prefix ends at a slash, so that ".../lib" does not take ".../library".
 		c.Replace[strings.TrimSuffix(NormalURL(member.Key), "/")+"/"] = c.path(member.Text)
 	}
@@ -191,35 +188,6 @@ func (c *Config) isDownloaded(path string) bool {
 	host := HostFolder(c.path(DownloadFolder), path)
 	return host != "" && (slices.Contains(c.Kits, path) ||
 		slices.ContainsFunc(slices.Collect(maps.Values(c.Replace)), func(folder string) bool { return Within(host, folder) }))
-}
-
-// HostFolder returns the folder directly under downloads that holds a path, or "".
-func HostFolder(downloads, path string) string {
-	relative := Relative(downloads, path)
-	if relative == "" || relative == "." {
-		return ""
-	}
-	host, _, _ := strings.Cut(relative, string(filepath.Separator))
-	return filepath.Join(downloads, host)
-}
-
-// Within reports whether an absolute path is a folder, or is in it.
-func Within(folder, path string) bool { return Relative(folder, path) != "" }
-
-// Relative returns path relative to folder, or "" if it lies outside.
-func Relative(folder, path string) string {
-	if relative, err := filepath.Rel(folder, path); err == nil && filepath.IsLocal(relative) {
-		return relative
-	}
-	return ""
-}
-
-// PathFrom returns a path as a file in folder would write it: relative if it can be, and with slashes.
-func PathFrom(folder, path string) string {
-	if relative, err := filepath.Rel(folder, path); err == nil {
-		path = relative
-	}
-	return filepath.ToSlash(path)
 }
 
 // Matches reports whether a pattern, relative to the config's folder, names an absolute path or a folder above it.

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"bgltools/schema"
-	"bgltools/schema/testfile"
 	"bgltools/schema/words"
 )
 
@@ -103,7 +102,7 @@ func (l lookup) resolve(open Opener, from *schema.Graph, reference string) (*sch
 		return nil, err
 	}
 	doc, err := open(location)
-	if known := (*ReferenceError)(nil); errors.As(err, &known) {
+	if known, ok := errors.AsType[*ReferenceError](err); ok {
 		return nil, known
 	} else if errors.Is(err, fs.ErrNotExist) {
 		return nil, &ReferenceError{NoFile, fmt.Sprintf("there is no file %q", file), nil}
@@ -172,18 +171,4 @@ func CapabilityKey(kind string, has func(key string) bool) (key string, isCapabi
 		}
 	}
 	return "", true
-}
-
-// TestedBoard returns the file that a test file's "board" names, and the fragment after it. The name of a file or a folder may hold a "#" too.
-func TestedBoard(files Files, file *testfile.File) (path, fragment string) {
-	written := file.Board.Str()
-	if strings.Contains(written, "#") {
-		for end := len(written); end > 0; end = strings.LastIndexByte(written[:end], '#') {
-			if _, err := files.Open(file.Path(written[:end])); !errors.Is(err, fs.ErrNotExist) {
-				return file.Path(written[:end]), strings.TrimPrefix(written[end:], "#")
-			}
-		}
-	}
-	written, fragment, _ = strings.Cut(written, "#")
-	return file.Path(written), fragment
 }

@@ -98,3 +98,22 @@ func schemeOf(reference string) string {
 	}
 	return strings.ToLower(scheme)
 }
+
+// Within reports whether an absolute path is a folder, or is in it.
+func Within(folder, path string) bool { return Relative(folder, path) != "" }
+
+// Relative returns path relative to folder, or "" if it lies outside.
+func Relative(folder, path string) string {
+	if relative, err := filepath.Rel(folder, path); err == nil && filepath.IsLocal(relative) {
+		return relative
+	}
+	return ""
+}
+
+// PathFrom returns a path as a file in folder would write it: relative if it can be, and with slashes.
+func PathFrom(folder, path string) string {
+	if relative, err := filepath.Rel(folder, path); err == nil {
+		path = relative
+	}
+	return filepath.ToSlash(path)
+}

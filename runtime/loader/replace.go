@@ -77,3 +77,13 @@ func NormalURL(location string) string {
 	address.Host = strings.TrimSuffix(strings.ToLower(address.Host), defaultPort)
 	return address.String()
 }
+
+// HostFolder returns the folder directly under downloads that holds a path, or "".
+func HostFolder(downloads, path string) string {
+	relative := Relative(downloads, path)
+	if relative == "" || relative == "." {
+		return ""
+	}
+	host, _, _ := strings.Cut(relative, string(filepath.Separator))
+	return filepath.Join(downloads, host)
+}

@@ -27,9 +27,6 @@ type calls struct {
 func callsFor(assertions []jsontree.Node) calls {
 	c := calls{byNode: map[string][]value.Value{}}
 	for i := range assertions {
-		if !strings.Contains(assertions[i].Text, "calls") {
-			continue
-		}
 		for _, match := range callsPattern().FindAllStringSubmatch(assertions[i].Text, -1) {
 			if node := cmp.Or(match[1], match[2]); node != "" {
 				c.byNode[node] = []value.Value{}

@@ -12,8 +12,8 @@ import (
 	"bgltools/runtime"
 	"bgltools/runtime/component"
 	"bgltools/runtime/host/har"
-	"bgltools/runtime/loader"
 	"bgltools/runtime/session"
+	"bgltools/schema/lists"
 	"bgltools/schema/printable"
 	"bgltools/schema/testfile"
 	"bgltools/schema/value"
@@ -55,7 +55,7 @@ type Capture struct {
 
 	mutex sync.Mutex
 	// answers are those given beforehand and then those asked for, of which the run took so many.
-	answers []*value.Object
+	answers []value.Value
 	taken   int
 	asking  bool
 	outputs []value.Value
@@ -68,7 +68,7 @@ type Capture struct {
 // NewCapture adds its hooks to options, whose own must be set by now.
 func NewCapture(options *session.Options) *Capture {
 	c := &Capture{options: *options, started: time.Now(), traffic: har.Buffer{Limit: maxCaptured}, outputs: []value.Value{}}
-	c.answers = append(c.answers, options.Inputs...)
+	c.answers = lists.Map(options.Inputs, func(answer *value.Object) value.Value { return answer })
 	options.Host.Traffic, options.Emit, options.Around = &c.traffic, c.event, runtime.Chain(options.Around, c.visit)
 	if options.Ask != nil {
 		options.Ask = c.ask
@@ -139,10 +139,7 @@ func (c *Capture) End(s *session.Session, result session.Result) *Captured {
 	if c.options.Invoke {
 		c.taken = len(c.answers)
 	}
-	inputs := make([]value.Value, c.taken)
-	for i := range inputs {
-		inputs[i] = c.answers[i]
-	}
+	inputs := c.answers[:c.taken]
 	if sizeOf(inputs) > maxCaptured {
 		return &Captured{Refusal: fmt.Sprintf("its answers are larger than the limit of %d MB", maxCaptured>>20)}
 	}
@@ -183,19 +180,4 @@ func lastingPart(message, board string) string {
 		message, _, _ = strings.Cut(message, end)
 	}
 	return strings.TrimSuffix(printable.Cut(message, 120), "…")
-}
-
-// Try runs one case in this process, and returns its verdict.
-func Try(ctx context.Context, files loader.Files, path, name string) (*Verdict, error) {
-	c, err := Prepare(files, path, name)
-	if err != nil {
-		return nil, err
-	}
-	s, err := session.New(c.Options)
-	if err != nil {
-		return nil, err
-	}
-	ctx, cancel := context.WithTimeout(ctx, c.source.Timeout)
-	defer cancel()
-	return c.Judge(ctx, s, s.Run(ctx)), nil
 }

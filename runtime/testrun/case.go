@@ -3,6 +3,7 @@
 package testrun
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
@@ -75,4 +76,19 @@ func (c *Case) event(e session.Event) {
 		defer c.mutex.Unlock()
 		c.outputs = append(c.outputs, e.Values)
 	}
+}
+
+// Try runs one case in this process, and returns its verdict.
+func Try(ctx context.Context, files loader.Files, path, name string) (*Verdict, error) {
+	c, err := Prepare(files, path, name)
+	if err != nil {
+		return nil, err
+	}
+	s, err := session.New(c.Options)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, c.source.Timeout)
+	defer cancel()
+	return c.Judge(ctx, s, s.Run(ctx)), nil
 }

@@ -26,12 +26,11 @@ type namedNode struct {
 // namedNodes returns them by their ids from the top board down, joined with "/".
 func namedNodes(c *testfile.Case) map[string]*namedNode {
 	nodes := map[string]*namedNode{}
-	visits, mocks := c.Expect.Visits.Members(), c.Mocks.Members()
-	for i := range visits {
-		nodes[visits[i].Key] = &namedNode{key: &visits[i]}
+	for count := range c.Expect.Visits.EachMember() {
+		nodes[count.Key] = &namedNode{key: count}
 	}
-	for i := range mocks {
-		nodes[mocks[i].Key] = &namedNode{key: &mocks[i], mocks: mocks[i].Items()}
+	for mocks := range c.Mocks.EachMember() {
+		nodes[mocks.Key] = &namedNode{key: mocks, mocks: mocks.Items()}
 	}
 	return nodes
 }

@@ -26,11 +26,8 @@ func Target(ref, base string) (*url.URL, error) {
 		return nil, err
 	}
 	href := parsed.Href(true)
-	end := strings.IndexByte(href, '?')
-	if end < 0 {
-		end = len(href)
-	}
-	target, err := url.Parse(escapeStrays(href[:end]) + href[end:])
+	path, _, _ := strings.Cut(href, "?")
+	target, err := url.Parse(escapeStrays(path) + href[len(path):])
 	if err != nil {
 		return nil, invalid(ref)
 	}

@@ -79,25 +79,3 @@ func Plain(v Value) any {
 		return v
 	}
 }
-
-// MapParts returns a list or an object with what convert gives for each item or member. Any other value stays as it is.
-func MapParts(v Value, convert func(Value) Value) Value {
-	switch v := v.(type) {
-	case []Value:
-		return lists.Map(v, convert)
-	case *Object:
-		converted := NewObject(v.Len())
-		for key, member := range v.All() {
-			converted.Set(key, convert(member))
-		}
-		return converted
-	}
-	return v
-}
-
-// AnyPart reports whether an item of a list, or a member of an object, passes a test.
-func AnyPart(v Value, test func(Value) bool) bool {
-	items, _ := v.([]Value)
-	object, _ := v.(*Object)
-	return slices.ContainsFunc(items, test) || slices.ContainsFunc(object.Members(), func(m Member) bool { return test(m.Value) })
-}

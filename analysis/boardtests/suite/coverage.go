@@ -57,9 +57,6 @@ func addCounts(sums, counts []int) {
 }
 
 func (c *Coverage) of(doc *schema.Document) *FileCoverage {
-	if c.files == nil {
-		c.files = map[string]*FileCoverage{}
-	}
 	if c.files[doc.Location] == nil {
 		file := &FileCoverage{Doc: doc}
 		for _, g := range doc.Graphs {

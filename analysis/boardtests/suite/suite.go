@@ -99,7 +99,7 @@ func Run(ctx context.Context, job Job) *Outcome {
 	r := &run{Job: job, pool: testrun.NewPool(job.Workers, job.Unsaved)}
 	r.pool.Model = job.Model
 	defer r.pool.Close()
-	outcome, boards := &Outcome{}, &project.Project{Files: job.Files}
+	outcome, boards := &Outcome{Coverage: Coverage{map[string]*FileCoverage{}}}, &project.Project{Files: job.Files}
 	for _, path := range job.Paths {
 		outcome.Files = append(outcome.Files, load(boards, path))
 	}

@@ -27,7 +27,7 @@ func (r *request) testKeys() []choice {
 	case r.NamesTestedNode():
 		return r.testedNodes(s, preset(1.0))
 	default:
-		for values := range s.AllValues() {
+		for _, values := range s.AllValues() {
 			if values.Object == r.Parent() {
 				return testedPorts(s, values)
 			}

@@ -39,7 +39,6 @@ type String struct {
 	Source *jsontree.Node
 	// Owner is the id of the node or the module that has it, or "".
 	Owner string
-	Graph *sema.Graph
 	// Node is nil for a string outside the nodes' configurations.
 	Node *sema.Node
 }
@@ -78,9 +77,8 @@ func At(resolver *sema.Resolver, doc *schema.Document, offset int) (String, bool
 func Argument(resolver *sema.Resolver, doc *schema.Document, source *jsontree.Node) (joined *shape.Shape) {
 	isFirst := true
 	for _, g := range resolver.File(doc).Graphs() {
-		for i := range g.Nodes {
+		for node := range g.AllNodes {
 			// Code parses, so only the nodes that may run this string are asked for it.
-			node := g.Node(i)
 			if node.Ports.Code == nil || node.Holds(node.Ports.Code.Port) != component.ModuleID && node.Configured(node.Ports.Code.Port) != source {
 				continue
 			}
@@ -99,14 +97,14 @@ func Argument(resolver *sema.Resolver, doc *schema.Document, source *jsontree.No
 func inGraph(g *sema.Graph) (found []String) {
 	for _, module := range g.Source.Get("modules").Members() {
 		if code := module.Get("code"); code.Is(jsontree.String) && !code.Broken {
-			found = append(found, String{Kind: Module, Source: code, Owner: module.Key, Graph: g})
+			found = append(found, String{Kind: Module, Source: code, Owner: module.Key})
 		}
 	}
 	if g.Main != nil {
 		return found // Its nodes are made up, and are not in the text.
 	}
 	for i := range g.Nodes {
-		c := collector{graph: g, node: g.Node(i)}
+		c := collector{node: g.Node(i)}
 		for member := range c.node.Config.EachMember() {
 			c.port = member
 			c.walk(c.port)
@@ -118,8 +116,7 @@ func inGraph(g *sema.Graph) (found []String) {
 
 // collector gathers the strings of one node's configuration.
 type collector struct {
-	graph *sema.Graph
-	node  *sema.Node
+	node *sema.Node
 	// port is the member of the configuration that is being walked.
 	port  *jsontree.Node
 	found []String
@@ -134,7 +131,7 @@ func (c *collector) walk(v *jsontree.Node) {
 	}
 	holds := c.node.Holds(c.port.Key)
 	if v.Kind == jsontree.String && !v.Broken && !holds.Calls() {
-		c.found = append(c.found, String{Kind: c.kindOf(v, holds), Source: v, Owner: c.node.ID, Graph: c.graph, Node: c.node})
+		c.found = append(c.found, String{Kind: c.kindOf(v, holds), Source: v, Owner: c.node.ID, Node: c.node})
 	}
 }
 

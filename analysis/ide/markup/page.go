@@ -28,14 +28,14 @@ func (p *Page) List(heading string, count int, item func(int) Phrase) {
 	if count == 0 {
 		return
 	}
-	var lines []Phrase
+	lines := []Phrase{Own(heading + ":")}
 	for i := range min(count, maxListItems) {
 		lines = append(lines, Join("", Own("- "), item(i)))
 	}
 	if count > maxListItems {
 		lines = append(lines, Own(fmt.Sprintf("- and %d more", count-maxListItems)))
 	}
-	p.blocks = append(p.blocks, Join("\n", append([]Phrase{Own(heading + ":")}, lines...)...))
+	p.blocks = append(p.blocks, Join("\n", lines...))
 }
 
 // Code adds a board's text as a block of code in one of our languages.

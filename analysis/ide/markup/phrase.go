@@ -1,6 +1,7 @@
 package markup
 
 import (
+	"html"
 	"strings"
 	"unicode"
 
@@ -79,12 +80,8 @@ func escapeWord(word string, startsLine bool) string {
 	runes := []rune(word)
 	for i, r := range runes {
 		switch {
-		case r == '<':
-			escaped.WriteString("&lt;")
-		case r == '>':
-			escaped.WriteString("&gt;")
-		case r == '&':
-			escaped.WriteString("&amp;")
+		case strings.ContainsRune("<>&", r):
+			escaped.WriteString(html.EscapeString(string(r)))
 		case r == '_' && i > 0 && i+1 < len(runes) && isAlphanumeric(runes[i-1]) && isAlphanumeric(runes[i+1]):
 			escaped.WriteRune(r)
 		case strings.ContainsRune("\\`*_[]~|$", r), r == '(' && i > 0 && runes[i-1] == ']',
@@ -107,13 +104,9 @@ func codeSpan(line string) string {
 	return ticks + line + ticks
 }
 
-func longestBackticks(text string) int {
-	longest, run := 0, 0
-	for i := range len(text) {
-		if run++; text[i] != '`' {
-			run = 0
-		}
-		longest = max(longest, run)
+func longestBackticks(text string) (longest int) {
+	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '`' }) {
+		longest = max(longest, len(run))
 	}
 	return longest
 }

@@ -49,7 +49,7 @@ func testedNode(tests *boardtests.Subject, s Symbol, offset int) Symbol {
 
 func testedPort(tests *boardtests.Subject, p *cursor.Place, s Symbol) Symbol {
 	g := tests.Graph
-	for values := range tests.AllValues() {
+	for _, values := range tests.AllValues() {
 		if values.Object != p.Parent() {
 			continue
 		}

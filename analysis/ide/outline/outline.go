@@ -10,6 +10,7 @@ import (
 	"bgltools/runtime/component"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
+	"bgltools/schema/lists"
 )
 
 // Kind is what a symbol names.
@@ -44,11 +45,7 @@ func Of(components *component.Registry, doc *schema.Document) []Symbol {
 	if doc.Board != nil {
 		return contents(components, doc.Board)
 	}
-	var symbols []Symbol
-	for _, g := range doc.Components {
-		symbols = append(symbols, graph(components, g, Component))
-	}
-	return symbols
+	return lists.Map(doc.Components, func(g *schema.Graph) Symbol { return graph(components, g, Component) })
 }
 
 func contents(components *component.Registry, g *schema.Graph) []Symbol {
@@ -143,13 +140,10 @@ func member(source *jsontree.Node, kind Kind, detail string) Symbol {
 
 // idSpan returns the place of a node's id, or of its start if it has none.
 func idSpan(n *schema.Node) jsontree.Span {
-	if id := n.Source.Get("id"); id != nil {
-		return id.Span()
+	if n.Source.Is(jsontree.Object) && n.Source.Get("id") == nil {
+		return n.Source.Span().Head()
 	}
-	if n.Source.Kind != jsontree.Object {
-		return n.Source.Span()
-	}
-	return n.Source.Span().Head()
+	return schema.NameSpan(n.Source)
 }
 
 func nameOr(name, standIn string) string {

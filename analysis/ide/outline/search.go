@@ -3,6 +3,7 @@ package outline
 import (
 	"iter"
 	"path/filepath"
+	"slices"
 
 	"bgltools/analysis/ide/internal/fuzzy"
 	"bgltools/runtime/component"
@@ -37,12 +38,8 @@ func Search(components *component.Registry, docs iter.Seq[*schema.Document], que
 	names := func(listed *Listed) []string { return []string{listed.Name, listed.id, listed.title} }
 	var found []Listed
 	for doc := range docs {
-		all := []Listed{{Symbol: file(doc), Doc: doc}}
-		for _, listed := range Flat(components, doc) {
-			if listed.Kind != Wires && listed.Kind != Wire {
-				all = append(all, listed)
-			}
-		}
+		all := append([]Listed{{Symbol: file(doc), Doc: doc}}, Flat(components, doc)...)
+		all = slices.DeleteFunc(all, func(listed Listed) bool { return listed.Kind == Wires || listed.Kind == Wire })
 		found = append(found, fuzzy.Best(all, names, query, maxResults)...)
 		if len(found) > maxResults+maxResults/4 { // Each symbol keeps its file in memory.
 			found = fuzzy.Best(found, names, query, maxResults)

@@ -12,7 +12,7 @@ func UnprovidedTypes(resolver *sema.Resolver, doc *schema.Document, within jsont
 	for _, g := range doc.Graphs {
 		for i := range g.Nodes {
 			written := g.Nodes[i].Source.Get("type")
-			if written.Str() != "" && written.Span().Start <= within.End && within.Start <= written.Span().End && resolver.Graph(g).Node(i).Provider == sema.Unknown {
+			if written.Str() != "" && written.Span().Meets(within) && resolver.Graph(g).Node(i).Provider == sema.Unknown {
 				types = append(types, written)
 			}
 		}

@@ -162,9 +162,8 @@ func (m mover) inConfig(config *loader.Config) {
 	if folder != newFolder {
 		return // Its patterns are about what is in its folder, wherever that is.
 	}
-	excluded := doc.Root.Get("exclude").Items()
-	for i := range excluded {
-		m.inPattern(doc, &excluded[i])
+	for pattern := range doc.Root.Get("exclude").EachItem() {
+		m.inPattern(doc, pattern)
 	}
 	for _, item := range doc.Root.Get("ignore").Items() {
 		m.inPattern(doc, item.Get("files"))

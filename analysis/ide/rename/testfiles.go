@@ -52,10 +52,10 @@ func (c Changes) followNode(tests *boardtests.Subject, s navigate.Symbol, name s
 		return path
 	}
 	for i := range tests.Cases {
-		for _, members := range [...][]jsontree.Node{tests.Cases[i].Mocks.Members(), tests.Cases[i].Expect.Visits.Members()} {
-			for j := range members {
-				if key := renamed(members[j].Key); key != members[j].Key {
-					c.rewrite(xref.Key(tests.Doc, &members[j]), key)
+		for _, byNode := range [...]*jsontree.Node{tests.Cases[i].Mocks, tests.Cases[i].Expect.Visits} {
+			for member := range byNode.EachMember() {
+				if key := renamed(member.Key); key != member.Key {
+					c.rewrite(xref.Key(tests.Doc, member), key)
 				}
 			}
 		}
@@ -80,10 +80,10 @@ func (c Changes) followLabel(tests *boardtests.Subject, old, name string) {
 }
 
 func (c Changes) followPort(tests *boardtests.Subject, reach portflow.Reach, old, name string) {
-	renamed := map[boardtests.Role]bool{boardtests.Answer: reach.Takes(tests.Graph.Graph), boardtests.Output: reach.Reports(tests.Graph.Graph)}
-	for values := range tests.AllValues() {
+	renamed := map[boardtests.Role]bool{boardtests.Answer: reach.Takes[tests.Graph.Graph], boardtests.Output: reach.Reports[tests.Graph.Graph]}
+	for _, values := range tests.AllValues() {
 		member := values.Object.Get(old)
-		if member != nil && (renamed[values.Role] || values.Role == boardtests.Results && reach.Gives(values.Mocked.Node.Node)) {
+		if member != nil && (renamed[values.Role] || values.Role == boardtests.Results && reach.Gives[values.Mocked.Node.Node]) {
 			c.rewrite(xref.Key(tests.Doc, member), name)
 		}
 	}

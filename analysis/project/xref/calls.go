@@ -21,10 +21,8 @@ const (
 	PerItem
 )
 
-const (
-	// A board that is bound more often than this in a row counts as unknown, which bounds the stack.
-	mostBindings = 1_000
-)
+// A board that is bound more often than this in a row counts as unknown, which bounds the stack.
+const mostBindings = 1_000
 
 // Call is a node's use of a board.
 type Call struct {
@@ -198,8 +196,7 @@ func (w *Workspace) Handovers(g *sema.Graph) []Handover {
 			follow(r.Board, inlet{g.Node(r.Node), r.Port})
 		}
 	}
-	for i := range g.Nodes {
-		node := g.Node(i)
+	for node := range g.AllNodes {
 		for _, board := range node.Inline {
 			follow(board, inlet{node, node.Config.PathTo(board.Source)[1].Key})
 		}

@@ -2,7 +2,6 @@ package xref
 
 import (
 	"path/filepath"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -64,7 +63,7 @@ func (w *Workspace) indexMentions() *mentionIndex {
 				whole[r.Place], m.known[endOf(r.Place)] = true, true
 			}
 		}
-		texts := slices.Collect(ModuleCode(g.Graph))
+		texts := ModuleCode(g.Graph)
 		for i := range g.Nodes {
 			for _, text := range configuredTexts(g.Node(i)) {
 				if !whole[Value(g.Doc, text)] {

@@ -1,7 +1,6 @@
 package xref
 
 import (
-	"iter"
 	"regexp"
 	"strings"
 	"sync"
@@ -10,6 +9,7 @@ import (
 	"bgltools/runtime/component"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
+	"bgltools/schema/lists"
 )
 
 // Imports are found in the text, so that those of half-typed code and of TypeScript count too.
@@ -70,7 +70,7 @@ func (w *Workspace) ChosenModule(doc *schema.Document) (Place, bool) {
 		if g.Doc != doc && g.Doc.Root.Get("imports") == nil {
 			continue
 		}
-		for code := range ModuleCode(g.Graph) {
+		for _, code := range ModuleCode(g.Graph) {
 			if match := computedImport().FindStringIndex(code.Text); match != nil {
 				return Part(g.Doc, code, jsontree.Span{Start: match[0], End: match[0]}), true
 			}
@@ -86,13 +86,8 @@ func (w *Workspace) ChosenModule(doc *schema.Document) (Place, bool) {
 	return Place{}, false
 }
 
-// ModuleCode yields the code of each module that a graph declares.
-func ModuleCode(g *schema.Graph) iter.Seq[*jsontree.Node] {
-	return func(yield func(*jsontree.Node) bool) {
-		for _, module := range g.Source.Get("modules").Members() {
-			if code := module.Get("code"); code.Is(jsontree.String) && !yield(code) {
-				return
-			}
-		}
-	}
+// ModuleCode lists the code of each module that a graph declares.
+func ModuleCode(g *schema.Graph) []*jsontree.Node {
+	codes := lists.Map(g.Source.Get("modules").Members(), func(module jsontree.Node) *jsontree.Node { return module.Get("code") })
+	return lists.Filter(codes, func(code *jsontree.Node) bool { return code.Is(jsontree.String) })
 }

@@ -28,19 +28,13 @@ func LimitMemory(ctx context.Context) context.Context {
 }
 
 func watchMemory(ctx context.Context, cancel context.CancelCauseFunc) {
-	ticker := time.NewTicker(20 * time.Millisecond)
-	defer ticker.Stop()
 	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/objects:bytes"}}
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-			// What is live is known only after a collection, which a fast run may outpace.
-			metrics.Read(samples)
-			if live, held := samples[0].Value.Uint64(), samples[1].Value.Uint64(); live > maxMemory || held > maxMemory+slack {
-				cancel(errMemory)
-			}
+	for ctx.Err() == nil {
+		time.Sleep(20 * time.Millisecond)
+		// What is live is known only after a collection, which a fast run may outpace.
+		metrics.Read(samples)
+		if live, held := samples[0].Value.Uint64(), samples[1].Value.Uint64(); live > maxMemory || held > maxMemory+slack {
+			cancel(errMemory)
 		}
 	}
 }

@@ -19,7 +19,6 @@ import (
 	"bgltools/lsp/internal/dap/debuggee"
 	"bgltools/lsp/internal/runs/job"
 	"bgltools/runtime/worker/rpc"
-	"bgltools/schema/printable"
 )
 
 // Host is the program around an adapter.
@@ -256,45 +255,4 @@ func (a *Adapter) end(how custom.Event) {
 		a.event("exited", dap.ExitedEventBody{ExitCode: exitFailed})
 	}
 	a.event("terminated", nil)
-}
-
-// The methods below need the lock, which keeps the messages in the order of their numbers.
-
-func (a *Adapter) respond(to dap.Request, body any, err error) {
-	response := struct {
-		dap.Response
-		Body any `json:"body,omitempty"`
-	}{dap.Response{ProtocolMessage: a.next("response"), RequestSeq: to.Seq, Command: to.Command, Success: err == nil}, body}
-	if err != nil {
-		response.Message = printable.Text(err.Error())
-		// The text is the format itself, since nvim-dap fails on a variable that holds a "%". With no variables, braces stay as they are.
-		response.Body = dap.ErrorResponseBody{Error: &dap.ErrorMessage{
-			Id: 1, Format: response.Message, ShowUser: to.Command == "launch" || to.Command == "setVariable",
-		}}
-	}
-	a.send(response)
-}
-
-func (a *Adapter) event(name string, body any) {
-	a.send(struct {
-		dap.Event
-		Body any `json:"body,omitempty"`
-	}{dap.Event{ProtocolMessage: a.next("event"), Event: name}, body})
-}
-
-func (a *Adapter) print(category, text string) {
-	a.event("output", dap.OutputEventBody{Category: category, Output: printable.Text(text) + "\n"})
-}
-
-func (a *Adapter) next(kind string) dap.ProtocolMessage {
-	a.lastSeq++
-	return dap.ProtocolMessage{Seq: a.lastSeq, Type: kind}
-}
-
-func (a *Adapter) send(message any) {
-	text, err := json.Marshal(message)
-	if err != nil {
-		panic(err)
-	}
-	a.host.Send(text)
 }

@@ -12,6 +12,7 @@ import (
 	"bgltools/lsp/internal/dap/debuggee"
 	"bgltools/runtime/host/disk"
 	"bgltools/runtime/loader"
+	"bgltools/schema"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/lists"
 )
@@ -53,7 +54,7 @@ func checkLaunch(launch *debuggee.Launch) error {
 		return errors.New(`the launch needs a "program": the board's file`)
 	case loader.IsRemote(launch.Program):
 		return errors.New("the board must be a file: download it, or call its URL from an invoke node")
-	case launch.Case == "" && strings.HasSuffix(launch.Program, ".bgltest.json"):
+	case launch.Case == "" && schema.HasTestName(launch.Program):
 		return errors.New(`the launch of a test file needs a "case": the name of one of its cases`)
 	case launch.Mode != "" && launch.Mode != "run" && launch.Mode != "invoke":
 		return fmt.Errorf(`"mode" is "run" or "invoke", not %q`, launch.Mode)

@@ -92,18 +92,16 @@ func followFiles(ctx context.Context, v *server.View, params *protocol.RenameFil
 	if err := s.widen(ctx, workspace.All); err != nil {
 		return nil, err
 	}
-	tests, err := v.TestFiles(ctx, workspace.All)
-	if err != nil {
+	var err error
+	if s.Tests, err = v.TestFiles(ctx, workspace.All); err != nil {
 		return nil, err
 	}
-	s.Tests = tests
 	for _, file := range params.Files {
 		from, fromErr := uri.Parse(file.OldURI)
 		to, toErr := uri.Parse(file.NewURI)
-		if fromErr != nil || toErr != nil || !from.IsFile() || !to.IsFile() {
-			continue
+		if fromErr == nil && toErr == nil && from.IsFile() && to.IsFile() {
+			moves[v.Path(from)] = v.Path(to)
 		}
-		moves[v.Path(from)] = v.Path(to)
 	}
 	if changes := rename.Files(s.Workspace, moves); len(changes) > 0 {
 		return v.WorkspaceEdit(changes), nil

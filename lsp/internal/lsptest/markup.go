@@ -2,6 +2,7 @@ package lsptest
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"go.lsp.dev/protocol"
 
@@ -20,23 +21,20 @@ func unmark(marked string) markup {
 	var text strings.Builder
 	var unclosed []int
 	for marked != "" {
-		i := strings.IndexAny(marked, "‸«»")
-		if i < 0 {
-			text.WriteString(marked)
-			break
-		}
-		text.WriteString(marked[:i])
-		var found bool
-		if marked, found = strings.CutPrefix(marked[i:], "‸"); found {
+		_, size := utf8.DecodeRuneInString(marked)
+		switch character := marked[:size]; character {
+		case "‸":
 			m.cursor = text.Len()
-		} else if marked, found = strings.CutPrefix(marked, "«"); found {
+		case "«":
 			unclosed = append(unclosed, len(m.spans))
 			m.spans = append(m.spans, jsontree.Span{Start: text.Len()})
-		} else {
-			marked = strings.TrimPrefix(marked, "»")
+		case "»":
 			m.spans[unclosed[len(unclosed)-1]].End = text.Len()
 			unclosed = unclosed[:len(unclosed)-1]
+		default:
+			text.WriteString(character)
 		}
+		marked = marked[size:]
 	}
 	m.text = text.String()
 	return m

@@ -6,10 +6,11 @@ import (
 	"strconv"
 	"sync"
 
+	"bgltools/lsp/internal/private"
+
 	"go.lsp.dev/uri"
 
 	"bgltools/lsp/internal/runs/history"
-	"bgltools/runtime/host/disk"
 	"bgltools/schema/printable"
 	"bgltools/schema/value"
 )
@@ -42,10 +43,7 @@ func (d *valueDocuments) write(run int, name string, show func() value.Value) (_
 	default:
 		path, content = path+".json", history.Document(v)
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return "", err
-	}
-	return uri.File(path), disk.Replace(path, []byte(content))
+	return uri.File(path), private.Write(path, []byte(content))
 }
 
 func (d *valueDocuments) folderOf(run int) string {

@@ -13,6 +13,7 @@ import (
 	"bgltools/runtime"
 	"bgltools/runtime/journal"
 	"bgltools/schema"
+	"bgltools/schema/lists"
 )
 
 // newJournal returns nil for a run that cannot go on later: the debugger may change values, and one node is quickly run again.
@@ -90,14 +91,7 @@ func (r *run) journalSize() int {
 
 // goOnCommands returns those of the last of the wanted runs, if it can go on.
 func (k *keptRuns) goOnCommands(wanted func(*run) bool) (commands []protocol.Command) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	var last *run
-	for _, r := range k.runs {
-		if wanted(r) && r.again == nil && (last == nil || r.id > last.id) {
-			last = r
-		}
-	}
+	last := lists.Find(k.newestFirst(), func(r *run) bool { return wanted(r) && r.again == nil })
 	if last == nil || last.journal.Load() == nil || last.outcome.Load() == nil {
 		return nil
 	}

@@ -3,7 +3,6 @@ package runs
 import (
 	"context"
 	"fmt"
-	"maps"
 	"os"
 	"strings"
 	"sync"
@@ -14,8 +13,7 @@ import (
 
 // grants are secrets and hosts that the user has granted: until the server ends, or to one run and the repeats of its visits.
 type grants struct {
-	mu      sync.Mutex
-	secrets map[string]string
+	secrets sync.Map // a name to its value
 	// rejected holds the names of the secrets whose last value a service refused.
 	rejected sync.Map
 	hosts    sync.Map // of hostGrant
@@ -26,41 +24,37 @@ type hostGrant struct {
 	trust bool
 }
 
-func newGrants() *grants { return &grants{secrets: map[string]string{}} }
-
-func (g *grants) allSecrets() map[string]string {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	return maps.Clone(g.secrets)
-}
-
-func (g *grants) keepSecret(name, secret string) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.secrets[name] = secret
-}
-
 // reject forgets secrets that a service has refused, so that the next run asks for them.
 func (g *grants) reject(names []string) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
 	for _, name := range names {
-		delete(g.secrets, name)
+		g.secrets.Delete(name)
 		g.rejected.Store(name, true)
 	}
 }
 
 // secrets returns those that a run starts with.
 func (r *run) secrets() map[string]string {
-	secrets := r.grants.allSecrets()
-	maps.Copy(secrets, r.server.grants.allSecrets())
+	secrets := map[string]string{}
+	for _, g := range [...]*grants{r.grants, r.server.grants} {
+		for name, secret := range g.secrets.Range {
+			secrets[name.(string)] = secret.(string)
+		}
+	}
 	return secrets
+}
+
+// grantsFor returns where a new grant is kept.
+func (r *run) grantsFor(remember bool) *grants {
+	if remember {
+		return r.server.grants
+	}
+	return r.grants
 }
 
 // grantSecret returns a secret that has been granted meanwhile, or else completes the question and asks.
 func (r *run) grantSecret(ctx context.Context, question *custom.SecretRequest, ask func(context.Context, *custom.SecretRequest) (custom.SecretAnswer, error)) (string, error) {
-	if secret, granted := r.server.grants.allSecrets()[question.Name]; granted {
-		return secret, nil
+	if secret, granted := r.server.grants.secrets.Load(question.Name); granted {
+		return secret.(string), nil
 	}
 	question.Run, question.InEnvironment = r.id, os.Getenv(question.Name) != ""
 	question.Message = fmt.Sprintf("%s asks for the secret %s.", r.fileName(), report.Inert(question.Name))
@@ -72,10 +66,8 @@ func (r *run) grantSecret(ctx context.Context, question *custom.SecretRequest, a
 		answer.Value = os.Getenv(question.Name)
 	}
 	secret := strings.TrimSpace(answer.Value)
-	if secret != "" && answer.Remember {
-		r.server.grants.keepSecret(question.Name, secret)
-	} else if secret != "" {
-		r.grants.keepSecret(question.Name, secret)
+	if secret != "" {
+		r.grantsFor(answer.Remember).secrets.Store(question.Name, secret)
 	}
 	return secret, err
 }
@@ -93,10 +85,8 @@ func (r *run) grantHost(ctx context.Context, question *custom.HostRequest, ask f
 	}
 	question.Run, question.Message = r.id, fmt.Sprintf(format, r.fileName(), report.Inert(question.Host))
 	answer, err := ask(ctx, question)
-	if answer.Allow && answer.Remember {
-		r.server.grants.hosts.Store(grant, true)
-	} else if answer.Allow {
-		r.grants.hosts.Store(grant, true)
+	if answer.Allow {
+		r.grantsFor(answer.Remember).hosts.Store(grant, true)
 	}
 	return answer.Allow, err
 }

@@ -67,18 +67,9 @@ func (m *manager) hoverNode(v *server.View, graph *schema.Graph, id string) (pag
 	}
 	page.Paragraph(markup.Join(" · ", append(facts, itemOf(visit), markup.Own(took), documentLink(r.visitDocument(visit)))...))
 
-	viewer, shown := r.history.Viewer(), value.NewObject(0)
-	for _, section := range history.Sections {
-		if values := viewer.Section(visit, section); values.Len() > 0 {
-			shown.Set(string(section), values)
-		}
-	}
+	shown := r.history.Viewer().Sections(visit)
 	if requests := shown.Object(string(history.Requests)); requests != nil { // They would crowd out the rest.
-		var names []value.Value
-		for name := range requests.All() {
-			names = append(names, name)
-		}
-		shown.Set(string(history.Requests), names)
+		shown.Set(string(history.Requests), value.Strings(requests.Keys()))
 	}
 	for section, values := range shown.All() {
 		text, _ := history.Text(values, hoverSize)

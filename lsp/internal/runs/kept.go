@@ -47,20 +47,21 @@ func (m *manager) keep(r *run) {
 	}
 }
 
-// find returns nil for a run that is not kept.
-func (k *keptRuns) find(id int) *run {
+func (k *keptRuns) newestFirst() []*run {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	return lists.Find(k.runs, func(r *run) bool { return r.id == id })
+	return slices.SortedFunc(slices.Values(k.runs), func(a, b *run) int { return b.id - a.id })
+}
+
+// find returns nil for a run that is not kept.
+func (k *keptRuns) find(id int) *run {
+	return lists.Find(k.newestFirst(), func(r *run) bool { return r.id == id })
 }
 
 // lastVisit returns a node's last visit, with its run. A whole run of a board outdates the earlier ones, even where it did not go.
 func (k *keptRuns) lastVisit(node schema.NodeName) (*run, *history.Visit) {
-	k.mu.Lock()
-	runs := slices.SortedFunc(slices.Values(k.runs), func(a, b *run) int { return cmp.Compare(b.id, a.id) })
-	k.mu.Unlock()
 	outdated := map[string]bool{}
-	for _, r := range runs {
+	for _, r := range k.newestFirst() {
 		if visit := r.history.Last(node); visit != nil && !outdated[r.path] {
 			return r, visit
 		}

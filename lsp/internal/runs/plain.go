@@ -3,14 +3,14 @@ package runs
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"crypto/sha256"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"sync"
 	"time"
+
+	"bgltools/lsp/internal/private"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -56,12 +56,8 @@ func (a *plainFrontEnd) begin(ctx context.Context, request *job.Request, token p
 		a.server.runs.stop(func(other *run) bool { return other.path == a.path && other.awaitsFile.Load() })()
 	}
 
-	folder, err := os.UserCacheDir()
-	if err != nil {
-		folder = filepath.Join(os.TempDir(), rand.Text()) // A name that no other user could have prepared.
-	}
 	name, _, _ := strings.Cut(filepath.Base(a.path), ".")
-	request.InputsFolder = filepath.Join(folder, "bglls", fmt.Sprintf("%.40s-%.6x", name, sha256.Sum256([]byte(a.path))))
+	request.InputsFolder = filepath.Join(private.Cache(), "bglls", fmt.Sprintf("%.40s-%.6x", name, sha256.Sum256([]byte(a.path))))
 	a.transcript = transcript.New(filepath.Join(request.InputsFolder, "results"), a.title())
 	a.isReplaying = a.earlier != 0
 	a.progress = a.server.BeginProgress(ctx, token, server.Inert(a.title()), a.stop)

@@ -7,10 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -24,24 +22,10 @@ import (
 	"bgltools/lsp/internal/runs/tests"
 	"bgltools/lsp/internal/server"
 	"bgltools/runtime/journal"
-	"bgltools/runtime/worker"
 	"bgltools/runtime/worker/rpc"
 	"bgltools/schema"
 	"bgltools/schema/jsontree"
 )
-
-// maxRuns is how many runs may go on at once.
-const maxRuns = 16
-
-var errUntrusted = errors.New("boards do not run in a workspace that is not trusted")
-
-// activeRuns are those that are going on.
-type activeRuns struct {
-	mu        sync.Mutex
-	active    []*run
-	lastID    int
-	untrusted bool
-}
 
 // run is one command's run. It is the part of a job.User that is the same for every client.
 type run struct {
@@ -102,7 +86,7 @@ type manager struct {
 
 // Feature lets the editor run boards.
 func Feature(s *server.Server, reporter *diagnostics.Reporter, standing job.Standing) server.Feature {
-	m := &manager{Server: s, reporter: reporter, standing: standing, tests: tests.Runner{Model: standing.Model}, grants: newGrants(), debugSessions: debugSessions{}}
+	m := &manager{Server: s, reporter: reporter, standing: standing, tests: tests.Runner{Model: standing.Model}, grants: &grants{}, debugSessions: debugSessions{}}
 	reporter.AddSource(m)
 	return server.Feature{
 		Routes: server.Routes{
@@ -187,7 +171,7 @@ func (r *run) execute(ctx context.Context, token protocol.ProgressToken) (*custo
 }
 
 func (m *manager) newRun(v *server.View, command string, argument *custom.Argument) *run {
-	return &run{View: v, server: m, command: command, argument: argument, path: v.Path(argument.URI), grants: newGrants(), history: history.New(), ended: make(chan struct{})}
+	return &run{View: v, server: m, command: command, argument: argument, path: v.Path(argument.URI), grants: &grants{}, history: history.New(), ended: make(chan struct{})}
 }
 
 func readArgument(params *protocol.ExecuteCommandParams) (*custom.Argument, error) {
@@ -294,66 +278,4 @@ func (r *run) title() string {
 		title += ", " + outline.GraphTitle(r.Doc.FindGraph(r.argument.Graph))
 	}
 	return title
-}
-
-func (rs *activeRuns) admit(r *run) error {
-	rs.mu.Lock()
-	defer rs.mu.Unlock()
-	switch {
-	case rs.untrusted:
-		return errUntrusted
-	case len(rs.active) >= maxRuns:
-		return fmt.Errorf("the limit of %d runs at once is reached: stop one first", maxRuns)
-	}
-	rs.lastID++
-	r.id = rs.lastID
-	r.stopped, r.stop = context.WithCancel(context.Background())
-	r.abandoned, r.abandon = context.WithCancel(context.Background())
-	rs.active = append(rs.active, r)
-	return nil
-}
-
-func (rs *activeRuns) remove(r *run) {
-	r.stop()
-	rs.mu.Lock()
-	rs.active = slices.DeleteFunc(rs.active, func(other *run) bool { return other == r })
-	rs.mu.Unlock()
-	close(r.ended)
-	r.server.refreshLenses()
-}
-
-func (rs *activeRuns) matching(wanted func(*run) bool) []*run {
-	rs.mu.Lock()
-	defer rs.mu.Unlock()
-	return slices.DeleteFunc(slices.Clone(rs.active), func(r *run) bool { return !wanted(r) })
-}
-
-// stop cancels runs, and returns a function that waits until their processes are gone.
-func (rs *activeRuns) stop(wanted func(*run) bool) (wait func()) {
-	stopped := rs.matching(wanted)
-	for _, r := range stopped {
-		r.stop()
-	}
-	return func() {
-		// By then each child is killed, though its run may be stuck writing to a client that reads no more.
-		killed := time.After(worker.Grace + time.Second)
-		for _, r := range stopped {
-			select {
-			case <-r.ended:
-			case <-killed:
-				return
-			}
-		}
-	}
-}
-
-func everyRun(*run) bool { return true }
-
-func (rs *activeRuns) trust(trusted bool) {
-	rs.mu.Lock()
-	rs.untrusted = !trusted
-	rs.mu.Unlock()
-	if !trusted {
-		rs.stop(everyRun)
-	}
 }

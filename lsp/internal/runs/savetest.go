@@ -12,36 +12,17 @@ import (
 	"bgltools/lsp/internal/custom"
 	"bgltools/lsp/internal/server"
 	"bgltools/schema"
+	"bgltools/schema/lists"
 	"bgltools/schema/testfile"
 )
 
-// ifTrusted refuses a request that would run a board's code in a workspace that is not trusted.
-func ifTrusted[P, R any](m *manager, handle func(context.Context, *server.View, *P) (R, error)) func(context.Context, *server.View, *P) (R, error) {
-	return func(ctx context.Context, v *server.View, params *P) (none R, _ error) {
-		m.runs.mu.Lock()
-		untrusted := m.runs.untrusted
-		m.runs.mu.Unlock()
-		if untrusted {
-			return none, server.Refusal(errUntrusted)
-		}
-		return handle(ctx, v, params)
-	}
-}
-
 // saveCommands offers to save the last run of a board, if that makes a case.
 func (m *manager) saveCommands(path string) []protocol.Command {
-	m.kept.mu.Lock()
-	defer m.kept.mu.Unlock()
-	last := 0
-	for _, r := range m.kept.runs {
-		if r.path == path && r.saveRefusal() == nil {
-			last = max(last, r.id)
-		}
-	}
-	if last == 0 {
+	last := lists.Find(m.kept.newestFirst(), func(r *run) bool { return r.path == path && r.saveRefusal() == nil })
+	if last == nil {
 		return nil
 	}
-	return []protocol.Command{server.Command("Save the last run as a test", custom.CommandSaveTest, custom.SaveTest{Run: last})}
+	return []protocol.Command{server.Command("Save the last run as a test", custom.CommandSaveTest, custom.SaveTest{Run: last.id})}
 }
 
 func (m *manager) saveTest(ctx context.Context, v *server.View, params *custom.SaveTest) (*custom.TestSelection, error) {

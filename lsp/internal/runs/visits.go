@@ -93,11 +93,9 @@ func (r *run) describe(viewer *history.Viewer, visit *history.Visit, size int) c
 	if size == 0 {
 		return described
 	}
-	for _, section := range history.Sections {
-		if values := viewer.Section(visit, section); values.Len() > 0 {
-			text, isAbridged := history.Text(values, size)
-			described.Sections = append(described.Sections, custom.Section{Name: string(section), JSON: text, Abridged: isAbridged})
-		}
+	for name, values := range viewer.Sections(visit).All() {
+		text, isAbridged := history.Text(values, size)
+		described.Sections = append(described.Sections, custom.Section{Name: name, JSON: text, Abridged: isAbridged})
 	}
 	if visit.Repeatable {
 		described.Again = new(r.repeatCommand(visit))

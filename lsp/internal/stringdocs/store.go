@@ -2,16 +2,16 @@ package stringdocs
 
 import (
 	"cmp"
-	"crypto/rand"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"time"
 	"unicode"
+
+	"bgltools/lsp/internal/private"
 
 	"bgltools/analysis/ide/embedded"
 	"bgltools/lsp/internal/workspace"
@@ -26,15 +26,9 @@ const (
 	unusedFor = 7 * 24 * time.Hour
 )
 
-// spareCache is for a user with no cache folder. No other user could have prepared its name.
-var spareCache = sync.OnceValue(func() string { return filepath.Join(os.TempDir(), rand.Text()) })
-
 // store returns the folder that holds a folder for each document. The plug-ins know documents by its last two names.
 func store() string {
-	cache, err := os.UserCacheDir()
-	if err != nil {
-		cache = spareCache()
-	}
+	cache := private.Cache()
 	// Some editors resolve links before they name a file to the server.
 	if resolved, err := filepath.EvalSymlinks(cache); err == nil {
 		cache = resolved

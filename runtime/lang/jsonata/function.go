@@ -3,6 +3,7 @@ package jsonata
 import (
 	"slices"
 
+	"bgltools/schema/lists"
 	"bgltools/schema/value"
 )
 
@@ -131,13 +132,8 @@ type partial struct {
 	arguments []any
 }
 
-func (f *partial) arity() (count int) {
-	for _, argument := range f.arguments {
-		if is[placeholder](argument) {
-			count++
-		}
-	}
-	return count
+func (f *partial) arity() int {
+	return len(lists.Filter(f.arguments, is[placeholder]))
 }
 
 func (f *partial) run(e *evaluator, c invocation) any {

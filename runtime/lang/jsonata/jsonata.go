@@ -56,13 +56,9 @@ type Host interface {
 func (x *Expression) Evaluate(ctx context.Context, host Host, input value.Value) (result value.Value, found bool, err error) {
 	e := &evaluator{ctx: ctx, host: host}
 	defer e.release()
-	return e.result(x.root, input)
-}
-
-func (e *evaluator) result(n node, input any) (result any, found bool, err error) {
 	defer catch[*EvaluationError](&err)
 	root := &scope{variables: &binding{name: "$", value: input}}
-	result = e.evaluate(n, documentFocus(input), root)
+	result = e.evaluate(x.root, documentFocus(input), root)
 	if result == undefined {
 		return nil, false, nil
 	}

@@ -118,11 +118,7 @@ func (e *evaluator) eachMember(v any, visit func(value.Member)) {
 }
 
 func keys(a arguments) any {
-	var names sequence
-	for _, m := range merge(a).(*value.Object).Members() {
-		names = append(names, m.Key)
-	}
-	return names
+	return sequence(value.Strings(merge(a).(*value.Object).Keys()))
 }
 
 func lookupKey(a arguments) any {

@@ -31,12 +31,12 @@ func toNumber(a arguments) any {
 func parseNumber(text string) (float64, bool) {
 	const longestFinite = 1100 // binary digits
 	if len(text) > 2 && len(text) < longestFinite && text[0] == '0' && strings.IndexByte("xob", text[1]|0x20) >= 0 {
-		whole, ok := new(big.Float).SetPrec(53), false
-		if digits, valid := new(big.Int).SetString(text, 0); valid && !strings.Contains(text, "_") {
-			whole, ok = whole.SetInt(digits), true
+		whole, ok := new(big.Int).SetString(text, 0)
+		if !ok || strings.Contains(text, "_") {
+			return 0, false
 		}
 		n, _ := whole.Float64()
-		return n, ok && isFinite(n)
+		return n, isFinite(n)
 	}
 	unsigned := strings.TrimPrefix(text, "-")
 	n, err := strconv.ParseFloat(text, 64)

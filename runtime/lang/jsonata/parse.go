@@ -159,10 +159,8 @@ func (p *parser) word() node {
 }
 
 func negate(at span, operand node) node {
-	if constant, ok := operand.(*literal); ok {
-		if n, ok := constant.value.(float64); ok {
-			return &literal{span{at.start, constant.at.end}, -n}
-		}
+	if n, ok := constantOf(operand).(float64); ok {
+		return &literal{span{at.start, operand.(*literal).at.end}, -n}
 	}
 	return &negation{at, operand}
 }

@@ -21,10 +21,10 @@ func (x *Expression) Read(document *shape.Shape) *reading.Reading { return x.rea
 func (x *Expression) Inspect(document *shape.Shape) *reading.Reading { return x.read(document, true) }
 
 func (x *Expression) read(document *shape.Shape, inspect bool) *reading.Reading {
-	r := &reader{text: x.text, inspect: inspect}
+	r := &reader{text: x.text, inspect: inspect, rebound: map[string]bool{}}
 	r.whole(x.root, document)
-	if r.rebound != nil {
-		r = &reader{text: x.text, inspect: inspect, unstable: r.rebound}
+	if len(r.rebound) > 0 {
+		r = &reader{text: x.text, inspect: inspect, rebound: map[string]bool{}, unstable: r.rebound}
 		r.whole(x.root, document)
 	}
 	if r.steps > mostRead {
@@ -194,15 +194,8 @@ func (r *reader) read(n node, focus outcome, in *frame) outcome {
 }
 
 func shapeOfConstant(constant any) *shape.Shape {
-	switch kindOf(constant) {
-	case stringKind:
-		return shape.Of(shape.String)
-	case numberKind:
-		return shape.Of(shape.Number)
-	case booleanKind:
-		return shape.Of(shape.Boolean)
-	case nullKind:
-		return shape.Of(shape.Null)
+	if kind := kindOf(constant); kind != functionKind { // A regular expression is a function.
+		return shape.Of(shape.Kinds(kind))
 	}
 	return nil
 }
@@ -254,11 +247,7 @@ func (r *reader) object(n *objectConstructor, focus outcome, in *frame) outcome 
 		r.checkKey(pair, focus)
 		r.value(pair.key, focus, in)
 		member := r.value(pair.value, focus, in)
-		var name string
-		written, isWritten := pair.key.(*literal)
-		if isWritten {
-			name, isWritten = written.value.(string)
-		}
+		name, isWritten := constantOf(pair.key).(string)
 		const mostKeys = 256
 		if !isWritten || len(fields) == mostKeys || slices.ContainsFunc(fields, func(f shape.Field) bool { return f.Name == name }) {
 			branch.Open = true

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"bgltools/runtime/lang/reading"
+	"bgltools/schema/lists"
 	"bgltools/schema/shape"
 	"bgltools/schema/words"
 )
@@ -57,20 +58,13 @@ func (r *reader) variableWord(v variable) reading.Word {
 func (r *reader) bind(in *frame, v variable, to outcome, role reading.Role) {
 	r.steps += len(in.bound) / 8
 	if in.find(v.name) != nil && role != reading.Parameter || library()[v.name] != nil || v.name == "" || v.name == "$" {
-		r.markRebound(v.name)
+		r.rebound[v.name] = true
 	}
 	b := &bound{word: r.variableWord(v), role: role, outcome: outcome{shape: to.shape, optional: true, branches: to.branches}}
 	in.bound = append(in.bound, b)
 	if v.at != (span{}) {
 		r.name(reading.Name{Word: b.word, Role: role, Shape: to.shape, Declaration: b.word.Span})
 	}
-}
-
-func (r *reader) markRebound(name string) {
-	if r.rebound == nil {
-		r.rebound = map[string]bool{}
-	}
-	r.rebound[name] = true
 }
 
 func (r *reader) variable(v *variable, focus outcome, in *frame, isCalled bool) outcome {
@@ -143,11 +137,7 @@ func (r *reader) checkUnresolved() {
 
 // Functions lists the names of the built-in functions, each with its "$", in order.
 func Functions() []string {
-	names := slices.Sorted(maps.Keys(library()))
-	for i, name := range names {
-		names[i] = library()[name].name
-	}
-	return names
+	return lists.Map(slices.Sorted(maps.Keys(library())), func(name string) string { return "$" + name })
 }
 
 // lambda reads a function's body, with the given first parameters and any others unknown.
@@ -227,9 +217,9 @@ func (r *reader) checkCount(n *call, function *builtin) {
 	if given >= least && (given <= most || repeats) {
 		return
 	}
-	takes := fmt.Sprintf("at least %s", words.Count(least, "argument"))
+	takes := "at least " + words.Count(least, "argument")
 	if given > most {
-		takes = fmt.Sprintf("at most %s", words.Count(most, "argument"))
+		takes = "at most " + words.Count(most, "argument")
 	}
 	r.found.AddFault(reading.Fault{
 		Kind: reading.ArgumentCount, Word: r.variableWord(*n.callee.(*variable)), Fails: true,

@@ -177,13 +177,6 @@ func (r *reader) noteTest(n *binary) {
 	note(n.right, reading.Mirrored(n.operator), n.left)
 }
 
-func constantOf(n node) any {
-	if written, isLiteral := n.(*literal); isLiteral {
-		return written.value
-	}
-	return undefined
-}
-
 // checkCall looks at a call of a built-in function. For a callback, given holds what that gives.
 func (r *reader) checkCall(n *call, function *builtin, focus outcome, given []outcome) {
 	for i, argument := range n.arguments {

@@ -28,8 +28,8 @@ func (r *reader) collectKeys(n node, keys *[]reading.Word) (isCertain bool) {
 	case *objectConstructor:
 		isCertain = true
 		for _, pair := range n.pairs {
-			if key, isWritten := pair.key.(*literal); isWritten && is[string](key.value) {
-				*keys = append(*keys, r.word(pair.at, key.value.(string)))
+			if key, isWritten := constantOf(pair.key).(string); isWritten {
+				*keys = append(*keys, r.word(pair.at, key))
 			} else {
 				isCertain = false
 			}

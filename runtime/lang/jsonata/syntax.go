@@ -135,3 +135,10 @@ func is[T any](v any) bool {
 	_, ok := v.(T)
 	return ok
 }
+
+func constantOf(n node) any {
+	if written, isLiteral := n.(*literal); isLiteral {
+		return written.value
+	}
+	return undefined
+}

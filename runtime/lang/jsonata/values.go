@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"bgltools/schema/shape"
 	"bgltools/schema/value"
 )
 
@@ -142,16 +143,11 @@ func (k kinds) names() []string {
 
 // String returns the types in words, as in "a string or an array".
 func (k kinds) String() string {
-	names := k.names()
-	for i, name := range names {
-		switch name {
-		case "object", "array":
-			names[i] = "an " + name
-		case "string", "number", "boolean", "function":
-			names[i] = "a " + name
-		}
+	text := shape.Kinds(k).String() // A shape's kinds have the same bits.
+	if k&functionKind != 0 {
+		text = strings.TrimPrefix(text+" or a function", " or ")
 	}
-	return cmp.Or(strings.Join(names, " or "), "nothing")
+	return cmp.Or(text, "nothing")
 }
 
 func (e *evaluator) truthy(v any) bool {

@@ -3,6 +3,7 @@
 package reading
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -153,10 +154,7 @@ func (r *Reading) NameAt(offset int) *Name {
 // SortNames puts Names in order, with a shorthand's key before its variable.
 func (r *Reading) SortNames() {
 	slices.SortStableFunc(r.Names, func(a, b Name) int {
-		if a.Span.Start != b.Span.Start {
-			return a.Span.Start - b.Span.Start
-		}
-		return int(b.Role) - int(a.Role)
+		return cmp.Or(a.Span.Start-b.Span.Start, int(b.Role)-int(a.Role))
 	})
 }
 

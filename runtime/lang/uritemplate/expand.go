@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf16"
-	"unicode/utf8"
 
+	"bgltools/schema/lists"
 	"bgltools/schema/value"
 )
 
@@ -33,31 +33,18 @@ func Expand(template string, values *value.Object) (string, error) {
 	return string(out), nil
 }
 
-// definedMembers returns what a value holds, but for nulls. Only an object's members have keys.
-func definedMembers(v value.Value) (members []value.Member) {
-	add := func(key string, v value.Value) {
-		if v != nil {
-			members = append(members, value.Member{Key: key, Value: v})
-		}
+// definedMembers returns what a value holds, or else the value itself, but for nulls.
+func definedMembers(v value.Value) []value.Member {
+	members := []value.Member{{Value: v}}
+	if value.IsContainer(v) {
+		members = value.Parts(v)
 	}
-	switch v := v.(type) {
-	case *value.Object:
-		for key, member := range v.All() {
-			add(key, member)
-		}
-	case []value.Value:
-		for _, item := range v {
-			add("", item)
-		}
-	default:
-		add("", v)
-	}
-	return members
+	return lists.Filter(members, func(m value.Member) bool { return m.Value != nil })
 }
 
 func (op operator) expand(out []byte, v variable, whole value.Value, members []value.Member) []byte {
 	_, isMap := whole.(*value.Object)
-	if _, isList := whole.([]value.Value); !isMap && !isList {
+	if !value.IsContainer(whole) {
 		return op.pair(out, v.name, op.named, prefix(value.Text(whole), v.prefix))
 	}
 	separator := op.separator
@@ -130,8 +117,7 @@ func escape(out []byte, text, spared string) []byte {
 		if isUnreserved(r) || isEscape || strings.ContainsRune(spared, r) {
 			out = append(out, text[0])
 		} else {
-			var room [utf8.UTFMax]byte
-			for _, b := range utf8.AppendRune(room[:0], r) {
+			for _, b := range []byte(string(r)) {
 				out = append(out, '%', hexDigits[b>>4], hexDigits[b&0xF])
 			}
 		}

@@ -3,14 +3,13 @@ package validate
 import (
 	"cmp"
 	"fmt"
-	"iter"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
+	"bgltools/schema/lists"
 	"bgltools/schema/value"
 )
 
@@ -75,9 +74,9 @@ func earliest(faults []*mismatch, v value.Value) (*mismatch, value.Value) {
 		if here := bySegment[""]; here != nil {
 			faults = here
 		} else {
-			for segment, child := range children(v) {
-				if bySegment[segment] != nil {
-					next, v, faults = "/"+segment, child, bySegment[segment]
+			for _, part := range value.Parts(v) {
+				if segment := escapeSegment(part.Key); bySegment[segment] != nil {
+					next, v, faults = "/"+segment, part.Value, bySegment[segment]
 					break
 				}
 			}
@@ -88,32 +87,9 @@ func earliest(faults []*mismatch, v value.Value) (*mismatch, value.Value) {
 	}
 }
 
-// children yields what an array or object holds, each with its segment of a location.
-func children(v value.Value) iter.Seq2[string, value.Value] {
-	return func(yield func(string, value.Value) bool) {
-		list, _ := v.([]value.Value)
-		for i, item := range list {
-			if !yield(strconv.Itoa(i), item) {
-				return
-			}
-		}
-		object, _ := v.(*value.Object)
-		for key, member := range object.All() {
-			if !yield(escapeSegment(key), member) {
-				return
-			}
-		}
-	}
-}
-
 // childAt returns what v holds at a segment of a location, or nil.
 func childAt(v value.Value, wanted string) value.Value {
-	for segment, child := range children(v) {
-		if segment == wanted {
-			return child
-		}
-	}
-	return nil
+	return lists.Find(value.Parts(v), func(part value.Member) bool { return escapeSegment(part.Key) == wanted }).Value
 }
 
 // holder returns the schema whose keyword has failed, or nil.
@@ -157,8 +133,8 @@ func (x explainer) problem(fault *mismatch, faulty value.Value) string {
 		return `must not match the schema in "not"`
 	case keyword == "oneOf":
 		return `must match only one of the schemas in "oneOf"`
-	case demandOf(keyword) != "" && schema.Has(keyword):
-		return fmt.Sprintf(demandOf(keyword), value.JSON(schema.Get(keyword)))
+	case demands[keyword] != "" && schema.Has(keyword):
+		return fmt.Sprintf(demands[keyword], value.JSON(schema.Get(keyword)))
 	}
 	if demand, ok := strings.CutPrefix(fault.Message, "value "); ok {
 		return demand
@@ -166,24 +142,22 @@ func (x explainer) problem(fault *mismatch, faulty value.Value) string {
 	return "is not valid: " + fault.Message
 }
 
-// demandOf returns what a keyword asks for, as a format that takes its value.
-func demandOf(keyword string) string {
-	return map[string]string{
-		"const":                "must be %s",
-		"enum":                 "must be one of %s",
-		"minimum":              "must be >= %s",
-		"maximum":              "must be <= %s",
-		"exclusiveMinimum":     "must be > %s",
-		"exclusiveMaximum":     "must be < %s",
-		"multipleOf":           "must be a multiple of %s",
-		"minLength":            "must not have fewer than %s characters",
-		"maxLength":            "must not have more than %s characters",
-		"minItems":             "must not have fewer than %s items",
-		"maxItems":             "must not have more than %s items",
-		"minContains":          `must not have fewer than %s items that match "contains"`,
-		"maxContains":          `must not have more than %s items that match "contains"`,
-		"minProperties":        "must not have fewer than %s properties",
-		"maxProperties":        "must not have more than %s properties",
-		ownKeyword + "pattern": "must match pattern %s",
-	}[keyword]
+// demands holds what each keyword asks for, as a format that takes its value.
+var demands = map[string]string{
+	"const":                "must be %s",
+	"enum":                 "must be one of %s",
+	"minimum":              "must be >= %s",
+	"maximum":              "must be <= %s",
+	"exclusiveMinimum":     "must be > %s",
+	"exclusiveMaximum":     "must be < %s",
+	"multipleOf":           "must be a multiple of %s",
+	"minLength":            "must not have fewer than %s characters",
+	"maxLength":            "must not have more than %s characters",
+	"minItems":             "must not have fewer than %s items",
+	"maxItems":             "must not have more than %s items",
+	"minContains":          `must not have fewer than %s items that match "contains"`,
+	"maxContains":          `must not have more than %s items that match "contains"`,
+	"minProperties":        "must not have fewer than %s properties",
+	"maxProperties":        "must not have more than %s properties",
+	ownKeyword + "pattern": "must match pattern %s",
 }

@@ -3,6 +3,7 @@ package code
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"bgltools/runtime/component"
 	"bgltools/schema/jsontree"
@@ -125,10 +126,8 @@ func (s *scanner) afterValue() bool {
 }
 
 func (s *scanner) punctuation(rest string) {
-	for _, r := range rest {
-		s.take(Punctuation, len(string(r)))
-		break
-	}
+	first, _ := utf8.DecodeRuneInString(rest)
+	s.take(Punctuation, len(string(first)))
 	switch {
 	case rest[0] == '{':
 		s.braces = append(s.braces, false)

@@ -18,8 +18,8 @@ func (p *Place) inGraph(path []*jsontree.Node) {
 			p.inNode(path[2:])
 		}
 	case Leads(start, "edges", AnyItem):
-		if i := slices.IndexFunc(p.Graph.Edges, func(edge schema.Edge) bool { return edge.Source == path[1] }); i >= 0 {
-			p.Edge = &p.Graph.Edges[i]
+		p.Edge = lists.Locate(p.Graph.Edges, func(edge *schema.Edge) bool { return edge.Source == path[1] })
+		if p.Edge != nil {
 			p.inWire(path[2:])
 		}
 	case p.OnKey && Leads(path, "graphs", AnyKey):
@@ -108,9 +108,7 @@ func (p *Place) findReference() bool {
 	} else {
 		references = p.Graph.References()
 	}
-	if i := slices.IndexFunc(references, func(r sema.Reference) bool { return r.Source == p.Value }); i >= 0 {
-		p.Reference = &references[i]
-	}
+	p.Reference = lists.Locate(references, func(r *sema.Reference) bool { return r.Source == p.Value })
 	return p.Reference != nil
 }
 

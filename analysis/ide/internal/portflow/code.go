@@ -10,7 +10,6 @@ import (
 	"bgltools/analysis/sema"
 	"bgltools/runtime/component"
 	"bgltools/runtime/lang/reading"
-	"bgltools/schema"
 	"bgltools/schema/jsontree"
 	"bgltools/schema/words"
 )
@@ -188,19 +187,4 @@ func (t *tracer) joinRunners(g *sema.Graph, node *sema.Node, side Side) {
 type moduleSide struct {
 	module *jsontree.Node
 	side   Side
-}
-
-// Wires returns where a port of a node is wired: the wires that take an output, or the wires, keys and schemas that supply an input.
-func Wires(w *xref.Workspace, port Port) []xref.Place {
-	s := declarationSearch{Workspace: w, name: port.Name, seen: map[*sema.Node]bool{}}
-	if port.Side == Inputs {
-		s.addSuppliers(port.Graph, port.Node)
-		return s.finish()
-	}
-	for edge := range port.Graph.Wires(port.Node.Out) {
-		if (edge.Out == port.Name || edge.Out == schema.AllPorts) && port.Graph.Main == nil {
-			s.found = append(s.found, xref.Value(port.Graph.Doc, edge.Source.Get("out")))
-		}
-	}
-	return s.found
 }

@@ -6,6 +6,7 @@ import (
 	"bgltools/analysis/project/xref"
 	"bgltools/analysis/sema"
 	"bgltools/runtime/component"
+	"bgltools/schema"
 )
 
 // Declarations returns where a port is declared: in a schema of its node, in the board that the
@@ -119,4 +120,19 @@ func (s *declarationSearch) addSuppliers(g *sema.Graph, node *sema.Node) {
 			s.sources = append(s.sources, scope{g, g.Node(edge.FromNode), Outputs})
 		}
 	}
+}
+
+// Wires returns where a port of a node is wired: the wires that take an output, or the wires, keys and schemas that supply an input.
+func Wires(w *xref.Workspace, port Port) []xref.Place {
+	s := declarationSearch{Workspace: w, name: port.Name, seen: map[*sema.Node]bool{}}
+	if port.Side == Inputs {
+		s.addSuppliers(port.Graph, port.Node)
+		return s.finish()
+	}
+	for edge := range port.Graph.Wires(port.Node.Out) {
+		if (edge.Out == port.Name || edge.Out == schema.AllPorts) && port.Graph.Main == nil {
+			s.found = append(s.found, xref.Value(port.Graph.Doc, edge.Source.Get("out")))
+		}
+	}
+	return s.found
 }

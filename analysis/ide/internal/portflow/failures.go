@@ -56,7 +56,7 @@ func (t *tracer) mayReadFailure(g *sema.Graph, node *sema.Node) (xref.Place, boo
 			code = append(code, member)
 		case component.ModuleID:
 			// A module can hand the value to any other.
-			code = slices.AppendSeq(code, xref.ModuleCode(g.Graph))
+			code = append(code, xref.ModuleCode(g.Graph)...)
 		default:
 		}
 	}

@@ -74,15 +74,13 @@ func (t *tracer) reads(g *sema.Graph, name string) bool {
 // asks reports whether a board that is not given a port may ask its caller for it, for itself or for a board below.
 func (t *tracer) asks(g *sema.Graph, name string) bool {
 	return t.may(question{boardAsks, g, nil, name}, func() bool {
-		for node := range g.AllNodes {
+		isOptional := func(node *sema.Node) bool {
 			declared := node.Configured("schema")
 			property := declared.Get("properties").Get(name)
-			if node.IsInput() && property != nil && property.Get("default") == nil && !declared.ObjectValue().Lists("required", name) {
-				return true
-			}
+			return node.IsInput() && property != nil && property.Get("default") == nil && !declared.Get("required").Lists(name)
 		}
 		_, callsRemote := t.remoteCall(g)
-		return callsRemote || slices.ContainsFunc(t.callsBelow(g), func(call xref.Call) bool { return t.passesUp(call, name) })
+		return callsRemote || g.HasNode(isOptional) || slices.ContainsFunc(t.callsBelow(g), func(call xref.Call) bool { return t.passesUp(call, name) })
 	})
 }
 
@@ -132,11 +130,9 @@ func (t *tracer) remoteCall(g *sema.Graph) (xref.Place, bool) {
 // callsAnyBoard reports whether g, or a board below it, calls one that only a run would tell.
 func (t *tracer) callsAnyBoard(g *sema.Graph) bool {
 	return t.may(question{boardCallsUnknown, g, nil, t.name}, func() bool {
-		for node := range g.AllNodes {
-			if call := t.Call(g, node); call.Board != nil && t.callsAnyBoard(t.Graph(call.Board)) || call.Board == nil && call.Kind != xref.NoCall {
-				return true
-			}
-		}
-		return false
+		return g.HasNode(func(node *sema.Node) bool {
+			call := t.Call(g, node)
+			return call.Board != nil && t.callsAnyBoard(t.Graph(call.Board)) || call.Board == nil && call.Kind != xref.NoCall
+		})
 	})
 }

@@ -16,6 +16,7 @@ import (
 	"bgltools/runtime/session"
 	"bgltools/runtime/testrun"
 	"bgltools/runtime/worker"
+	"bgltools/schema"
 	"bgltools/schema/value"
 )
 
@@ -57,7 +58,7 @@ type Editor struct {
 func Attach(ctx context.Context, adapter *worker.Parent, setup *Setup, editor Editor, options *session.Options) (*Debuggee, error) {
 	d := &Debuggee{life: ctx, adapter: adapter, setup: setup, onStop: editor.OnStop, configured: make(chan struct{})}
 	d.configure = sync.OnceFunc(func() { close(d.configured) })
-	d.sources = newSources(d, editor.Open)
+	d.sources = &sources{debuggee: d, open: editor.Open, latest: map[string]*schema.Document{}}
 	mask := func(v value.Value) value.Value { return d.session.MaskValue(v) } // The session is made later.
 	d.debugger = debugger.New(ctx, debugger.Options{Mask: mask, FileKey: d.sources.key, OnStop: d.stopped, OnLog: d.logPoint})
 	if setup.Case == "" {

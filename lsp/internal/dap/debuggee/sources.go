@@ -33,10 +33,6 @@ type sources struct {
 	remotes []*schema.Document
 }
 
-func newSources(d *Debuggee, open map[string]uri.URI) *sources {
-	return &sources{debuggee: d, open: open, latest: map[string]*schema.Document{}}
-}
-
 // key is the same for a file and for a link to it.
 func (s *sources) key(location string) string {
 	if loader.IsRemote(location) {

@@ -113,7 +113,7 @@ func (c container) part(key string, v value.Value) container {
 
 func (d *Debuggee) variable(key string, v value.Value, c container) dap.Variable {
 	shown := dap.Variable{Name: shownName(key), Value: shownJSON(v, longestValue), Type: value.TypeName(v), EvaluateName: expressionFor(c.path)}
-	if c.frame == nil || !c.frame.Editable() {
+	if c.frame == nil || !c.frame.Editable {
 		shown.PresentationHint = &dap.VariablePresentationHint{Attributes: []string{"readOnly"}}
 	}
 	if partCount(v) > 0 {

@@ -9,6 +9,7 @@ import (
 	"bgltools/runtime/host"
 	"bgltools/runtime/host/mask"
 	"bgltools/schema"
+	"bgltools/schema/lists"
 	"bgltools/schema/words"
 )
 
@@ -94,29 +95,10 @@ func (h *History) Last(node schema.NodeName) *Visit {
 }
 
 // Visits returns the wanted visits, in the order in which they began.
-func (h *History) Visits(wanted func(*Visit) bool) (visits []*Visit) {
+func (h *History) Visits(wanted func(*Visit) bool) []*Visit {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	for visit := range h.log.all() {
-		if wanted(visit) {
-			visits = append(visits, visit)
-		}
-	}
+	visits := lists.Filter(h.log.all(), wanted)
 	slices.SortFunc(visits, func(a, b *Visit) int { return cmp.Compare(a.Number, b.Number) })
 	return visits
-}
-
-// Port returns a visit's port by section and name, or nil. A port that holds null is none, since no wire carries that.
-func (v *Visit) Port(section Section, name string) *Port {
-	for i, port := range v.Ports {
-		if port.Section == section && port.Name == name && (port.content == nil || port.content.json != "null") {
-			return &v.Ports[i]
-		}
-	}
-	return nil
-}
-
-// IsOfSameNode reports whether both visits are of one node. In a computed board only the path tells.
-func (v *Visit) IsOfSameNode(other *Visit) bool {
-	return v.Node == other.Node && (v.Node != schema.NodeName{} || slices.Equal(v.At.Path, other.At.Path))
 }

@@ -2,7 +2,6 @@ package history
 
 import (
 	"container/list"
-	"iter"
 
 	"bgltools/schema"
 )
@@ -107,15 +106,12 @@ func (l *log) countsFor(c *content, sign int) bool {
 	return s.users == 0
 }
 
-// all yields the visits in the order in which they were last added to.
-func (l *log) all() iter.Seq[*Visit] {
-	return func(yield func(*Visit) bool) {
-		for _, visits := range [...]*list.List{&l.spared, &l.recent} {
-			for element := visits.Front(); element != nil; element = element.Next() {
-				if !yield(element.Value.(*entry).Visit) {
-					return
-				}
-			}
+// all returns the visits in the order in which they were last added to.
+func (l *log) all() (visits []*Visit) {
+	for _, kept := range [...]*list.List{&l.spared, &l.recent} {
+		for element := kept.Front(); element != nil; element = element.Next() {
+			visits = append(visits, element.Value.(*entry).Visit)
 		}
 	}
+	return visits
 }

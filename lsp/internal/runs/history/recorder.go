@@ -73,13 +73,15 @@ func (r *Recorder) End(running *runtime.Visit, results *value.Object, took time.
 
 // holds reports whether a large value is one of the results, where it takes no more room.
 func holds(results *value.Object, c *content) bool {
-	return c.key != nil && slices.ContainsFunc(results.Members(), func(result value.Member) bool { return identity(result.Value) == c.key })
+	return c.key != nil && slices.ContainsFunc(results.Members(), func(result value.Member) bool { return value.Identity(result.Value) == c.key })
 }
 
 // addStore adds what a repeat of the visit could read from the store.
 func (r *Recorder) addStore(visit *Visit, store *component.Store, room *int) {
 	if store.Values.Len() > 0 {
-		same := func(a, b value.Member) bool { return a.Key == b.Key && identity(a.Value) == identity(b.Value) }
+		same := func(a, b value.Member) bool {
+			return a.Key == b.Key && value.Identity(a.Value) == value.Identity(b.Value)
+		}
 		if !slices.EqualFunc(r.stored.Members(), store.Values.Members(), same) {
 			r.stored = store.Values.Clone()
 		}
@@ -121,7 +123,7 @@ func (r *Recorder) contentOf(v value.Value) *content {
 	if text, _ := v.(string); len(text) > maxVisitSize {
 		return nil
 	}
-	key := identity(v)
+	key := value.Identity(v)
 	if known := r.pending.shared[key]; known != nil {
 		return known.content
 	}
@@ -150,7 +152,7 @@ func (r *Recorder) Take() (batch *Batch, size int) {
 
 	batch = &Batch{}
 	places := map[*content]int{}
-	for visit := range taken.all() {
+	for _, visit := range taken.all() {
 		sent := *visit
 		sent.Ports = slices.Clone(visit.Ports)
 		for i := range sent.Ports {
@@ -181,26 +183,4 @@ func measure(v value.Value, limit int) (size int, handles []string) {
 		}
 	})
 	return size, handles
-}
-
-// identity is equal for a value and itself. Values are never changed once shared, so an address is enough.
-func identity(v value.Value) any {
-	switch v := v.(type) {
-	case []value.Value:
-		return sliceIdentity(v)
-	case []byte:
-		return sliceIdentity(v)
-	}
-	return v
-}
-
-func sliceIdentity[T any](items []T) any {
-	type slice struct {
-		first  *T
-		length int
-	}
-	if len(items) == 0 {
-		return slice{}
-	}
-	return slice{&items[0], len(items)}
 }

@@ -11,9 +11,6 @@ import (
 	"bgltools/schema/value"
 )
 
-// Sections lists those that are shown, in order.
-var Sections = []Section{Inputs, Results, Facts, Requests}
-
 var overLimit = fmt.Sprintf("past the limit of %d MB for a visit, or nested deeper than %d", maxVisitSize>>20, value.MeasuredDepth)
 
 // Viewer gives a history's values with secrets and well-known kinds of key masked. It remembers them, so make one for each request.
@@ -42,14 +39,12 @@ func (w *Viewer) Value(port *Port) value.Value {
 	return v
 }
 
-func (w *Viewer) maskText(text string) string { return w.history.masker.Text(text) }
-
 // Section returns the values of one section by name.
 func (w *Viewer) Section(visit *Visit, section Section) *value.Object {
 	values := value.NewObject(0)
 	for i, port := range visit.Ports {
 		if port.Section == section {
-			values.Set(w.maskText(port.Name), w.Value(&visit.Ports[i]))
+			values.Set(w.history.masker.Text(port.Name), w.Value(&visit.Ports[i]))
 		}
 	}
 	return values
@@ -58,7 +53,7 @@ func (w *Viewer) Section(visit *Visit, section Section) *value.Object {
 // At returns where a visit was. A script may have named its nodes after any value.
 func (w *Viewer) At(visit *Visit) custom.At {
 	at := visit.At
-	at.Node, at.Path = w.maskText(at.Node), lists.Map(at.Path, w.maskText)
+	at.Node, at.Path = w.history.masker.Text(at.Node), lists.Map(at.Path, w.history.masker.Text)
 	return at
 }
 
@@ -71,12 +66,18 @@ func (w *Viewer) Whole(visit *Visit) *value.Object {
 	if visit.hasEnded() {
 		whole.Set("milliseconds", *visit.Milliseconds)
 	}
-	for _, section := range Sections {
+	return whole.Overlay(w.Sections(visit))
+}
+
+// Sections returns those that are shown and not empty, by name.
+func (w *Viewer) Sections(visit *Visit) *value.Object {
+	shown := value.NewObject(0)
+	for _, section := range [...]Section{Inputs, Results, Facts, Requests} {
 		if values := w.Section(visit, section); values.Len() > 0 {
-			whole.Set(string(section), values)
+			shown.Set(string(section), values)
 		}
 	}
-	return whole
+	return shown
 }
 
 // Text returns a masked value as JSON for a person to read, abridged to about that many bytes.
@@ -104,26 +105,20 @@ func Preview(values *value.Object) string {
 // layOut keeps what is short on one line.
 func layOut(out *strings.Builder, v value.Value, indent string) {
 	const width, narrowest = 72, 24
-	var members []value.Member
-	opening, closing := "{", "}"
-	switch v := v.(type) {
-	case *value.Object:
-		members = v.Members()
-	case []value.Value:
-		opening, closing = "[", "]"
-		for _, item := range v {
-			members = append(members, value.Member{Value: item})
-		}
-	default:
+	if !value.IsContainer(v) {
 		out.WriteString(value.JSON(v))
 		return
+	}
+	opening, closing := "[", "]"
+	if _, isObject := v.(*value.Object); isObject {
+		opening, closing = "{", "}"
 	}
 	before, between, after := "", ", ", ""
 	if room := max(width-len(indent), narrowest); value.RoughSize(v, room, nil) > room && len(indent) < width {
 		before, between, after = "\n  "+indent, ",\n  "+indent, "\n"+indent
 	}
 	out.WriteString(opening + before)
-	for i, member := range members {
+	for i, member := range value.Parts(v) {
 		if i > 0 {
 			out.WriteString(between)
 		}

@@ -6,9 +6,12 @@
 package history
 
 import (
+	"slices"
+
 	"bgltools/lsp/internal/custom"
 	"bgltools/runtime/host"
 	"bgltools/schema"
+	"bgltools/schema/lists"
 )
 
 // The budget of one run. Sizes are about those of the values as JSON.
@@ -83,4 +86,16 @@ type Batch struct {
 	// Values are JSON texts.
 	Values  []string
 	Secrecy host.Secrecy
+}
+
+// Port returns a visit's port by section and name, or nil. A port that holds null is none, since no wire carries that.
+func (v *Visit) Port(section Section, name string) *Port {
+	return lists.Locate(v.Ports, func(port *Port) bool {
+		return port.Section == section && port.Name == name && (port.content == nil || port.content.json != "null")
+	})
+}
+
+// IsOfSameNode reports whether both visits are of one node. In a computed board only the path tells.
+func (v *Visit) IsOfSameNode(other *Visit) bool {
+	return v.Node == other.Node && (v.Node != schema.NodeName{} || slices.Equal(v.At.Path, other.At.Path))
 }

@@ -9,6 +9,7 @@ import (
 	"bgltools/runtime/host/disk"
 	"bgltools/runtime/prompt"
 	"bgltools/runtime/session"
+	"bgltools/schema/lists"
 	"bgltools/schema/value"
 )
 
@@ -74,13 +75,11 @@ func wiredOf(form session.Form) []prompt.Part {
 }
 
 func fieldsOf(form session.Form) []custom.Field {
-	fields := make([]custom.Field, len(form.Fields))
-	for i, f := range form.Fields {
-		fields[i] = custom.Field{
+	return lists.Map(form.Fields, func(f prompt.Field) custom.Field {
+		return custom.Field{
 			Name: f.Name, Title: f.Title, Description: f.Description, Kind: string(f.Kind), Choices: f.Choices, Required: f.Required, Password: f.Password, Text: f.Prefill,
 		}
-	}
-	return fields
+	})
 }
 
 func firstProblem(form session.Form, problems map[string]error) string {

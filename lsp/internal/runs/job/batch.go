@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"bgltools/lsp/internal/custom"
+	"bgltools/schema/lists"
 )
 
 // What a run may send, so that a board that prints without end does not flood the editor.
@@ -173,9 +174,7 @@ func (b *batcher) take() (*custom.RunEvents, int) {
 	b.certain, b.latestWait, b.size = nil, nil, 0
 	b.room.Broadcast()
 	slices.SortFunc(all, func(a, b queued) int { return cmp.Compare(a.order, b.order) })
-	for _, next := range all {
-		batch.Events = append(batch.Events, next.Event)
-	}
+	batch.Events = lists.Map(all, func(next queued) custom.Event { return next.Event })
 	return batch, size
 }
 

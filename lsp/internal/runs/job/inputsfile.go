@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"bgltools/lsp/internal/private"
+
 	"bgltools/runtime/host/disk"
 	"bgltools/runtime/prompt"
 	"bgltools/runtime/session"
@@ -63,10 +65,7 @@ func removeSecrets(path string, form session.Form) {
 }
 
 func writeInputs(path string, answers *value.Object) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	return disk.Replace(path, []byte(value.IndentedJSON(answers)+"\n"))
+	return private.Write(path, []byte(value.IndentedJSON(answers)+"\n"))
 }
 
 // inputsPath gives each question its own file. One input may ask several, when boards below it ask through it.

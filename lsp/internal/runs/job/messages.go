@@ -74,8 +74,6 @@ type Request struct {
 	Link  rpc.Handler     `json:"-"`
 }
 
-type textRequest struct{ Path string }
-
 // InputsFile asks for a file to be shown, filled in and saved.
 type InputsFile struct {
 	Path   string

@@ -30,9 +30,5 @@ func (l *lastOutputs) add(output custom.Output) {
 }
 
 func nestsDeeper(v value.Value, depth int) bool {
-	switch v.(type) {
-	case []value.Value, *value.Object:
-		return depth == 0 || value.AnyPart(v, func(part value.Value) bool { return nestsDeeper(part, depth-1) })
-	}
-	return false
+	return value.IsContainer(v) && (depth == 0 || value.AnyPart(v, func(part value.Value) bool { return nestsDeeper(part, depth-1) }))
 }

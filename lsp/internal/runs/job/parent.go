@@ -82,7 +82,7 @@ func (p *parent) handle(method string, params []byte) (any, error) {
 	case methodSending:
 		return worker.Event(params, func(*bool) { p.isSending.Store(true) })
 	case methodText:
-		return worker.Question(params, func(_ context.Context, file *textRequest) (string, error) { return p.user.Text(file.Path), nil })
+		return worker.Question(params, func(_ context.Context, path *string) (string, error) { return p.user.Text(*path), nil })
 	case methodInputsFile:
 		return worker.Question(params, func(ctx context.Context, file *InputsFile) (any, error) {
 			p.user.ShowInputsFile(ctx, file)

@@ -29,7 +29,7 @@ func reportOf(v *server.View, outcome *suite.Outcome, withCoverage bool) *custom
 			report.Problems = append(report.Problems, custom.TestFailure{Location: protocol.Location{URI: v.URI(file.Path)}, Message: printable.Text(problem.Error())})
 		}
 		for _, result := range file.Results {
-			report.Results = append(report.Results, resultOf(v, result))
+			report.Results = append(report.Results, convertVerdict(v, file.Doc, result.Case, result.Verdict))
 		}
 	}
 	if withCoverage {
@@ -38,10 +38,6 @@ func reportOf(v *server.View, outcome *suite.Outcome, withCoverage bool) *custom
 		}
 	}
 	return report
-}
-
-func resultOf(v *server.View, result *suite.Result) custom.TestResult {
-	return convertVerdict(v, result.File.Doc, result.Case, result.Verdict)
 }
 
 // ResultOfDebugged converts the verdict on the case of that name. It is nil if the file has no such case.

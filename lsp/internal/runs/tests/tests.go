@@ -110,7 +110,7 @@ func (r Runner) Run(ctx context.Context, v *server.View, params *custom.RunTests
 	}
 	if params.ID != 0 && !params.Update { // An update changes a verdict later.
 		job.OnVerdict = func(result *suite.Result) {
-			v.Server.Peer.Notify(custom.MethodCaseEnded, &custom.CaseEnded{ID: params.ID, Result: resultOf(v, result)})
+			v.Server.Peer.Notify(custom.MethodCaseEnded, &custom.CaseEnded{ID: params.ID, Result: convertVerdict(v, result.File.Doc, result.Case, result.Verdict)})
 		}
 	}
 	job.Paths = slices.Sorted(maps.Keys(chosen))

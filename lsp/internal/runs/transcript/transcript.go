@@ -7,12 +7,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
+	"bgltools/lsp/internal/private"
+
 	"bgltools/lsp/internal/custom"
 	"bgltools/runtime/component"
-	"bgltools/runtime/host/disk"
 	"bgltools/runtime/prompt"
 	"bgltools/schema/printable"
 )
@@ -90,10 +92,7 @@ func (t *Transcript) Write() error {
 	for _, e := range t.entries {
 		text = append(append(text, '\n'), e.text...)
 	}
-	if err := os.MkdirAll(filepath.Dir(t.Path), 0o700); err != nil {
-		return err
-	}
-	return disk.Replace(t.Path, text)
+	return private.Write(t.Path, text)
 }
 
 func (t *Transcript) addParts(heading string, parts []prompt.Part) {
@@ -138,9 +137,7 @@ func (t *Transcript) add(e entry) {
 
 func (t *Transcript) saveImage(part prompt.Part) (string, error) {
 	format := strings.TrimPrefix(part.MimeType, "image/")
-	switch format {
-	case "png", "jpeg", "gif", "webp":
-	default:
+	if !slices.Contains([]string{"png", "jpeg", "gif", "webp"}, format) {
 		format = "bin" // A board must not choose what opens the file.
 	}
 	content, err := component.DecodeInline(part.Data)

@@ -174,23 +174,10 @@ func (t *toolbox) use(ctx context.Context, name string, arguments *value.Object)
 
 // liftFiles moves the inline parts in a tool's outputs to files. Within a response, a model would read an image's base64 as text.
 func liftFiles(v value.Value, files *[]value.Value) value.Value {
-	switch v := v.(type) {
-	case []value.Value:
-		items := make([]value.Value, len(v))
-		for i, item := range v {
-			items[i] = liftFiles(item, files)
-		}
-		return items
-	case *value.Object:
-		if inline := v.Object("inlineData"); inline != nil {
-			*files = append(*files, value.ObjectOf("inlineData", inline))
-			return fmt.Sprintf("(attached file %d)", len(*files))
-		}
-		lifted := value.NewObject(v.Len())
-		for key, member := range v.All() {
-			lifted.Set(key, liftFiles(member, files))
-		}
-		return lifted
+	object, _ := v.(*value.Object)
+	if inline := object.Object("inlineData"); inline != nil {
+		*files = append(*files, value.ObjectOf("inlineData", inline))
+		return fmt.Sprintf("(attached file %d)", len(*files))
 	}
-	return v
+	return value.MapParts(v, func(part value.Value) value.Value { return liftFiles(part, files) })
 }
