@@ -32,22 +32,30 @@ type testedBoard struct {
 	recordings []string
 }
 
-// Waiting is a Source that waits for each file to be read.
-func (l *Library) Waiting(board string) []*Exchange { return l.exchangesOf(board, nil) }
+// Waiting returns a Source for one pass over many boards. It waits for each file to be read, and looks for a folder's tests only once.
+func (l *Library) Waiting() Source {
+	var testsByFolder sync.Map
+	return func(board string) []*Exchange {
+		folder := filepath.Dir(board)
+		tests, isKnown := testsByFolder.Load(folder)
+		if !isKnown {
+			tests, _ = testsByFolder.LoadOrStore(folder, l.testsAround(folder, nil))
+		}
+		return l.exchangesOf(board, tests.([]string), nil)
+	}
+}
 
 // Watcher is told of each file and folder that is looked at. isCurrent is false while a large file is still being read.
 type Watcher func(path string, isCurrent bool)
 
 // Hurried returns a Source for an editor. It reads a large file in the background, and until then gives what that held before.
 func (l *Library) Hurried(watch Watcher) Source {
-	return func(board string) []*Exchange { return l.exchangesOf(board, watch) }
+	return func(board string) []*Exchange {
+		return l.exchangesOf(board, l.testsAround(filepath.Dir(board), watch), watch)
+	}
 }
 
-func (l *Library) exchangesOf(board string, watch Watcher) (exchanges []*Exchange) {
-	var tests []string
-	for _, folder := range testFolders(filepath.Dir(board)) {
-		tests = append(tests, l.folders.get(folder, watch, listTests)...)
-	}
+func (l *Library) exchangesOf(board string, tests []string, watch Watcher) (exchanges []*Exchange) {
 	// Test files are mostly named after their boards, which spares a look at all the others.
 	stem, _, _ := strings.Cut(filepath.Base(board), ".")
 	namesakes := slices.DeleteFunc(slices.Clone(tests), func(test string) bool { return !strings.HasPrefix(filepath.Base(test), stem) })
@@ -61,13 +69,12 @@ func (l *Library) exchangesOf(board string, watch Watcher) (exchanges []*Exchang
 	return exchanges
 }
 
-// testFolders lists where the tests of a folder's boards are looked for.
-func testFolders(folder string) []string {
-	folders := []string{folder}
-	for _, name := range [...]string{"tests", "test", "../tests", "../test"} {
-		folders = append(folders, filepath.Join(folder, name))
+// testsAround lists the test files that may be those of a folder's boards.
+func (l *Library) testsAround(folder string, watch Watcher) (tests []string) {
+	for _, near := range [...]string{".", "tests", "test", "../tests", "../test"} {
+		tests = append(tests, l.folders.get(filepath.Join(folder, near), watch, listTests)...)
 	}
-	return folders
+	return tests
 }
 
 func (l *Library) recordingsOf(board string, tests []string, watch Watcher) (paths []string) {

@@ -56,7 +56,7 @@ func newSettings() *settings {
 
 // job returns the part of the job that the command line decides.
 func (s *settings) job() (*batch.Job, error) {
-	job := &batch.Job{Paths: s.Args(), OnlyBoards: s.onlyBoards, StdinName: s.stdinName, Options: analysis.Options{Recordings: new(recorded.Library).Waiting, Starts: s.starts}}
+	job := &batch.Job{Paths: s.Args(), OnlyBoards: s.onlyBoards, StdinName: s.stdinName, Options: analysis.Options{Recordings: new(recorded.Library).Waiting(), Starts: s.starts}}
 	switch {
 	case len(job.Paths) == 0 && s.stdinName != "":
 		job.Paths = []string{batch.Stdin}

@@ -34,6 +34,7 @@ type Program struct {
 
 	code     string
 	isModule bool
+	parsing  sync.Once
 	// fault is the engine's verdict on the code.
 	fault     *script.SyntaxError
 	compiling sync.Once
@@ -93,11 +94,8 @@ func load(cache *textcache.Cache[*Program], code string, isModule bool) *Program
 	if len(code) > longestCode {
 		return &Program{code: code, isModule: isModule}
 	}
-	program, _ := cache.Get(code, func(code string) (*Program, error) {
-		p := &Program{code: code, isModule: isModule}
-		p.parse()
-		return p, nil
-	})
+	program, _ := cache.Get(code, func(code string) (*Program, error) { return &Program{code: code, isModule: isModule}, nil })
+	program.parsing.Do(program.parse) // Files that are checked side by side often have the same script.
 	return program
 }
 

@@ -124,3 +124,26 @@ func BenchmarkCheckFunction(b *testing.B) {
 		}
 	}
 }
+
+// A compiler is not restored after a script that compiles, so none may leave anything that the next one meets.
+func TestCheckingLeavesNothingBehind(t *testing.T) {
+	compiler, err := startCompiler()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer compiler.Close()
+	var held [2]int
+	for round := range held {
+		for i := range 500 {
+			compiled, err := compiler.Compile(engine.Unit{File: scriptFile, Source: fmt.Sprintf("const same = /a%d/, name%[1]d = (v) => v`%[1]d`", round*500+i)})
+			if err != nil {
+				t.Fatal(err)
+			}
+			compiler.Free(compiled)
+		}
+		held[round] = compiler.Memory()
+	}
+	if held[1] > held[0] {
+		t.Errorf("the engine grew from %d to %d bytes", held[0], held[1])
+	}
+}

@@ -19,12 +19,27 @@ type ready struct {
 
 // pool keeps engines for the next call.
 type pool struct {
-	withPrelude bool
-	mu          sync.Mutex
-	idle        []ready
+	start func() (ready, error)
+	mu    sync.Mutex
+	idle  []ready
 }
 
-var runners, compilers = pool{withPrelude: true}, pool{}
+var runners, compilers = pool{start: startRunner}, pool{start: startCompiler}
+
+func startRunner() (r ready, err error) {
+	if r.Engine, err = engine.New(MaxStack); err != nil {
+		return r, err
+	}
+	if err = r.runPrelude(); err != nil {
+		r.Close()
+	}
+	return r, err
+}
+
+func startCompiler() (r ready, err error) {
+	r.Engine, err = engine.NewCompiler(MaxStack)
+	return r, err
+}
 
 //go:embed js/prelude.js
 var preludeSource string
@@ -38,14 +53,8 @@ func (p *pool) take() (r ready, err error) {
 	if r.Engine != nil {
 		return r, nil
 	}
-	if r.Engine, err = engine.New(MaxStack); err != nil {
+	if r, err = p.start(); err != nil {
 		return r, err
-	}
-	if p.withPrelude {
-		if err := r.runPrelude(); err != nil {
-			r.Close()
-			return r, err
-		}
 	}
 	r.LimitMemory(MaxMemory)
 	r.Save()

@@ -45,11 +45,25 @@ func engineOf(tls *libc.TLS) *Engine {
 }
 
 // New starts an engine whose stack may have that many frames.
-func New(maxStack int) (*Engine, error) {
+func New(maxStack int) (*Engine, error) { return start(maxStack, lib.XJS_NewContext) }
+
+// NewCompiler is New for an engine that only compiles. It starts sooner, since it lacks most of the built-in objects.
+func NewCompiler(maxStack int) (*Engine, error) {
+	return start(maxStack, func(tls *libc.TLS, runtime uintptr) uintptr {
+		context := lib.XJS_NewContextRaw(tls, runtime)
+		if context == 0 || lib.XJS_AddIntrinsicEval(tls, context) != 0 {
+			return 0
+		}
+		lib.XJS_AddIntrinsicRegExpCompiler(tls, context)
+		return context
+	})
+}
+
+func start(maxStack int, newContext func(tls *libc.TLS, runtime uintptr) uintptr) (*Engine, error) {
 	e := &Engine{tls: libc.NewTLS(), heap: heap{blocks: map[uintptr]int{}}}
 	engines.Store(e.tls, e)
 	if e.runtime = e.newRuntime(); e.runtime != 0 {
-		e.context = lib.XJS_NewContext(e.tls, e.runtime)
+		e.context = newContext(e.tls, e.runtime)
 	}
 	if e.context == 0 {
 		e.Close()
