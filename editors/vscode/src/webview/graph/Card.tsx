@@ -1,6 +1,6 @@
 // A node, and a comment, as they are drawn.
 import { Handle, Position, useUpdateNodeInternals, type NodeProps } from "@xyflow/react";
-import { memo, useEffect, type CSSProperties, type MouseEvent } from "react";
+import { memo, useEffect, useRef, type CSSProperties, type MouseEvent } from "react";
 import { breaksAt, contains } from "../../graphMessages";
 import type { Callee, GraphNode, NodePort } from "../../protocol";
 import { fits, handleId, worst, type Card, type Note, type Side } from "./cards";
@@ -37,7 +37,11 @@ function CardView({ id, data }: NodeProps<FlowNode>) {
   // React Flow looks for a card's handles again only when its size changes.
   const updateHandles = useUpdateNodeInternals();
   const ports = JSON.stringify([calls.length, ...[rows.in, rows.out].map((side) => side.map(({ name }) => name))]);
-  useEffect(() => updateHandles(id), [updateHandles, id, ports]);
+  const measuredPorts = useRef(ports);
+  useEffect(() => {
+    if (measuredPorts.current !== ports) updateHandles(id);
+    measuredPorts.current = ports;
+  }, [updateHandles, id, ports]);
 
   const name = (node?.title || nodeId).slice(0, 200);
   const severity = node ? worst(node.findings) : "error";
@@ -74,6 +78,14 @@ function CardView({ id, data }: NodeProps<FlowNode>) {
           </Handle>
         ))}
       </div>
+    </div>
+  );
+}
+
+function FramedCard(props: NodeProps<FlowNode>) {
+  return (
+    <div className="frame">
+      <CardView {...props} />
     </div>
   );
 }
@@ -126,4 +138,4 @@ function NoteView({ data }: NodeProps<FlowNode>) {
 /** A card is not drawn again for being moved. */
 const isUnchanged = (a: NodeProps<FlowNode>, b: NodeProps<FlowNode>) => a.data === b.data;
 
-export const nodeTypes = { card: memo(CardView, isUnchanged), note: memo(NoteView, isUnchanged) };
+export const nodeTypes = { card: memo(FramedCard, isUnchanged), note: memo(NoteView, isUnchanged) };
