@@ -116,7 +116,8 @@ export class GraphPanel implements vscode.WebviewPanelSerializer<{ uri?: string 
   private followActiveEditor(): void {
     const editor = vscode.window.activeTextEditor;
     if (editor?.document.languageId !== boardLanguage) return;
-    if (!this.draws(editor.document.uri)) this.follow(editor.document.uri);
+    const { uri } = editor.document;
+    if (!this.draws(uri) && !uri.path.endsWith(".bgltest.json")) this.follow(uri);
     // A board that is opened while the graph has the focus lands on top of it.
     if (editor.viewColumn !== undefined && editor.viewColumn === graphGroup()?.viewColumn) {
       const side = editor.viewColumn === vscode.ViewColumn.One ? "Next" : "Previous";

@@ -198,7 +198,10 @@ export function drawingTests(window: () => Workbench): void {
     await user.press("x");
     await user.choose("Name the subgraph", "middle");
     await user.focused("middle");
-    await user.find('[data-id="wire:1"]').press("o");
+    await user.press("w");
+    await user.choose("Which wire", "say");
+    await user.find('[data-id="wire:1"].selected').waitFor();
+    await user.press("o");
     await user.expectWires("input.text → middle.text", "middle.text → say.text, optional", "say → input");
 
     await user.card("say").press("Enter");
@@ -234,6 +237,24 @@ export function drawingTests(window: () => Workbench): void {
     await user.expect(({ edges }) => assert.equal(edges.length, 2));
   });
 
+  it("undoes from within the form, and edits no file that has a syntax error", async () => {
+    const user = new Drawer(window(), "laid.bgl.json");
+    const { graph, page } = user.vscode;
+    await user.find('[data-id="wire:0"]').press("Enter");
+    await graph.getByLabel(/^constant/).click();
+    await user.expectWires("ask.rows → get.body, constant", "ask.rows → get.url");
+    await user.press("Control+z");
+    await user.expectWires("ask.rows → get.body", "ask.rows → get.url");
+    await user.find(".canvas:focus").waitFor();
+
+    await user.vscode.placeCursor("laid.bgl.json", '"edges"');
+    await page.keyboard.type("!");
+    await graph.getByText("Read-only: the file has a syntax error").waitFor();
+    assert.ok(await graph.getByRole("button", { name: "Add node" }).isDisabled());
+    await user.vscode.command("File: Revert File");
+    await user.find(".banner").waitFor({ state: "detached" });
+  });
+
   it("copies nodes into another board, and opens a script as a document", async () => {
     const vscode = window();
     await vscode.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
@@ -250,6 +271,7 @@ export function drawingTests(window: () => Workbench): void {
     await user.focused("runJavascript");
     await vscode.graph.getByRole("button", { name: "Open code as a document" }).click();
     await vscode.page.locator('.monaco-editor[data-uri$=".js"] .view-line', { hasText: "inputs" }).first().waitFor();
+    await expectTexts(vscode.page.locator(".tab.active .label-name"), ["runJavascript.code.js", "Graph of blank.bgl.json"]);
     await vscode.command("File: Save All");
     await vscode.command("View: Close All Editors");
   });

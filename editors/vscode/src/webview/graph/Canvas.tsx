@@ -11,7 +11,7 @@ import { boundsOf } from "./layout";
 import { openCallee } from "./navigation";
 import { pending, select, useStore, type FlowEdge, type FlowNode } from "./store";
 import * as view from "./view";
-import { edgeTypes } from "./WireLine";
+import { DraggedWire, edgeTypes } from "./WireLine";
 import { endOf, join, joinNew, portAt, type End } from "./wiring";
 
 /** Below this zoom, a card shows only its name, in larger letters. */
@@ -141,6 +141,7 @@ export function Canvas() {
         edges={edges}
         nodeTypes={nodeTypes}
         edgeTypes={edgeTypes}
+        connectionLineComponent={DraggedWire}
         nodesDraggable={canEdit}
         nodesConnectable={canEdit}
         edgesReconnectable={canEdit}

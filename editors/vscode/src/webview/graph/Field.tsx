@@ -24,6 +24,7 @@ export function Field({ label, value, commit, placeholder, choices, isCode }: Pr
 
   const common = {
     "aria-label": label,
+    "data-unsent": draft ? "" : undefined,
     className: isCode ? "code" : undefined,
     value: draft?.text ?? value,
     placeholder,

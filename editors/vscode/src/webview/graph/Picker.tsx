@@ -93,7 +93,8 @@ function Dialog({ title, choices, other, text: initial = "", at, answer }: Asked
     event.preventDefault();
   }
 
-  const place = at && { left: Math.max(0, Math.min(at.x, innerWidth - 270)), top: Math.max(0, Math.min(at.y, innerHeight - 340)) };
+  // A menu moves back by as much of itself as would be off the page.
+  const place = at && { left: at.x, top: at.y, translate: `min(0px, 100vw - ${at.x}px - 100%) min(0px, 100vh - ${at.y}px - 100%)` };
   return (
     <div className="veil" onMouseDown={({ target, currentTarget }) => target === currentTarget && answer()}>
       <div className={at ? "picker menu" : "picker"} style={place} role="dialog" aria-label={title} onKeyDown={onKeyDown} tabIndex={-1}>

@@ -1,9 +1,9 @@
-import { BaseEdge, getSmoothStepPath, type EdgeProps } from "@xyflow/react";
+import { BaseEdge, getBezierPath, getSmoothStepPath, Position, type ConnectionLineComponentProps, type EdgeProps } from "@xyflow/react";
 import { contains } from "../../graphMessages";
 import { describeWire, worst } from "./cards";
 import type { Rect } from "./layout";
 import { curveAround, lane } from "./routes";
-import { useStore, type FlowEdge } from "./store";
+import { useStore, type FlowEdge, type FlowNode } from "./store";
 
 /** Wires that take the same way are spread over lanes. */
 const laneCount = 4;
@@ -39,6 +39,14 @@ function pathOf(props: EdgeProps<FlowEdge>, cards: Rect[]): string {
   const offset = turnRoom + shift;
   const centerY = lane(to.x - offset, from.x + offset, (from.y + to.y) / 2, cards, shift);
   return getSmoothStepPath({ ...props, offset, centerY, borderRadius: 12 })[0];
+}
+
+/** React Flow would draw it between the middles of handles, which here are across the ports' names. */
+export function DraggedWire({ fromX, fromY, fromPosition, fromHandle, toX, toY, toPosition, toHandle }: ConnectionLineComponentProps<FlowNode>) {
+  const outwards = fromPosition === Position.Right ? 0.5 : -0.5;
+  const source = { sourceX: fromX + outwards * fromHandle.width, sourceY: fromY, sourcePosition: fromPosition };
+  const [path] = getBezierPath({ ...source, targetX: toX - outwards * (toHandle?.width ?? 0), targetY: toY, targetPosition: toPosition });
+  return <path className="react-flow__connection-path" d={path} />;
 }
 
 export const edgeTypes = { wire: WireLine };

@@ -41,6 +41,7 @@ function commands(spot?: Point): Command[] {
     add("Rename…", "F2", () => editing.rename(node));
     add("Set or clear a start tag…", "S", () => editing.toggleStart(node));
   }
+  if (node) add("Select one of its wires…", "W", () => wiring.selectWire(node.id));
   if (node) add("Toggle breakpoint", "F9", () => toggleBreakpoint(node));
   if (canEdit && wire) {
     add("Insert a node…", "I", () => wiring.insertNode(wire));
@@ -85,7 +86,7 @@ export function run(label: string, debug = false): void {
   void ask("run", useStore.getState().graph?.pointer ?? "", label, debug);
 }
 
-export function toggleBreakpoint(node: GraphNode): void {
+function toggleBreakpoint(node: GraphNode): void {
   const { line } = node.selection.start;
   const sharesLine = useStore.getState().graphs.some(({ nodes }) => nodes.some((other) => other !== node && other.selection.start.line === line));
   void ask("toggleBreakpoint", node.range, sharesLine ? node.selection.start : { line, character: 0 });
@@ -104,11 +105,14 @@ export async function openMenu(at?: Point): Promise<void> {
 }
 
 /** Shift counts only with a letter or a named key, since some keyboards need it to type "+" or "/". */
-function keyName({ key, ctrlKey, metaKey, shiftKey, altKey }: KeyboardEvent): string {
+function keyName({ key: typed, code, ctrlKey, metaKey, shiftKey, altKey }: KeyboardEvent): string {
+  // A letter of another script counts as the Latin one in its place.
+  const key = /^[^\P{L}\p{Script=Latin}]$/u.test(typed) ? code.replace("Key", "") : typed;
   const modifiers = [(ctrlKey || metaKey) && "Ctrl", altKey && "Alt", shiftKey && /^[a-z]/i.test(key) && "Shift"];
   return [...modifiers.filter(Boolean), key.length === 1 ? key.toUpperCase() : key].join("+");
 }
 
+const historyKeys = ["Ctrl+Z", "Ctrl+Shift+Z", "Ctrl+Y"];
 const panStep = 60;
 const pans = new Map([["ArrowLeft", [1, 0]], ["ArrowRight", [-1, 0]], ["ArrowUp", [0, 1]], ["ArrowDown", [0, -1]]]);
 
@@ -116,8 +120,10 @@ export function onKeyDown(event: KeyboardEvent): void {
   const name = keyName(event);
   const target = event.target as HTMLElement;
   const isTyping = !!target.closest("input, textarea, select, .picker");
-  if (event.defaultPrevented || (isTyping && name !== "Ctrl+S")) return;
-  if (isTyping) target.blur(); // What was typed is saved too.
+  // A field of the form has a history of its own only until its text is in the board.
+  const isBoardsHistory = historyKeys.includes(name) && target.matches(".inspector :not([data-unsent])");
+  if (event.defaultPrevented || (isTyping && name !== "Ctrl+S" && !isBoardsHistory)) return;
+  if (isTyping && !isBoardsHistory) target.blur(); // What was typed is saved too.
 
   const [x, y] = pans.get(name) ?? [];
   if (x !== undefined && y !== undefined && !target.closest(".inspector, .findings")) view.pan(x * panStep, y * panStep);

@@ -32,6 +32,8 @@ createRoot(document.body.appendChild(document.createElement("main"))).render(
 );
 
 document.addEventListener("keydown", onKeyDown);
+// The text's cursor is not followed while the graph has the focus, so its mark would go stale.
+document.addEventListener("focusin", () => useStore.setState({ cursor: undefined }));
 listen((update) => {
   switch (update.type) {
     case "graphs":

@@ -1,9 +1,10 @@
 // The gestures on wires. Whatever the mouse leaves open is asked for, so the keyboard needs only to leave everything open.
 import type { NodePort, Point, Wire } from "../../protocol";
-import { fits, unlistedPort, type Side } from "./cards";
+import { describeWire, fits, unlistedPort, type Side } from "./cards";
 import { addNode, edit, pickType, spotBesideSelection } from "./editing";
 import { pick, type Choice } from "./Picker";
-import { nodeNamed, rectOfNode, useStore, type FlowEdge } from "./store";
+import { nodeNamed, rectOfNode, select, useStore, type FlowEdge } from "./store";
+import * as view from "./view";
 
 /** One end of a wire. Its port is "" for none, and undefined where that is still to be asked. */
 export interface End {
@@ -83,6 +84,14 @@ export async function connect(side: Side, node: string): Promise<void> {
   const other = await pick({ title: side === "out" ? "To which node?" : "From which node?", choices });
   if (other === null) await joinNew({ side, node, port }, spotBesideSelection());
   else if (other !== undefined) await join({ side, node, port }, { side: side === "out" ? "in" : "out", node: other });
+}
+
+export async function selectWire(node: string): Promise<void> {
+  const own = useStore.getState().edges.filter(({ data: { wire } }) => wire.from === node || wire.to === node);
+  const id = await pick({ title: "Which wire?", choices: own.map(({ id, data }) => ({ label: describeWire(data.wire), value: id })) });
+  if (id === undefined) return;
+  select([id]);
+  view.focus(id);
 }
 
 export function endOf({ from, out = "", to, in: into = "" }: Wire, side: Side): End {
