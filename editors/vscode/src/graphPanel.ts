@@ -5,6 +5,7 @@ import { breakpointsIn, handlersFor } from "./graphRequests";
 import type { Loaded } from "./messages";
 import { showError } from "./notify";
 import { loadPage } from "./page";
+import type { At } from "./protocol";
 import { graphGroup, graphViewType } from "./reveal";
 import type { Runs } from "./runs";
 import { boardLanguage, type Server } from "./server";
@@ -21,6 +22,8 @@ export class GraphPanel implements vscode.WebviewPanelSerializer<{ uri?: string 
   private redraw?: NodeJS.Timeout;
   /** A hidden page is not drawn again until it is shown. */
   private isOutdated = false;
+  /** The graph turns to each stop of the debugger once. */
+  private shownStop?: At;
   /** These count the requests for graphs, whose replies may overtake each other. */
   private lastAsked = 0;
   private lastSent = 0;
@@ -158,7 +161,13 @@ export class GraphPanel implements vscode.WebviewPanelSerializer<{ uri?: string 
   }
 
   private sendPath(): void {
-    if (this.uri) this.post({ type: "path", nodeRuns: this.runs.selected?.nodeRuns(this.uri.toString()) ?? [] });
+    if (!this.uri) return;
+    const run = this.runs.selected;
+    this.post({ type: "path", nodeRuns: run?.nodeRuns(this.uri.toString()) ?? [] });
+    const stop = run?.stop;
+    if (stop === this.shownStop || stop?.location?.uri !== this.uri.toString()) return;
+    this.shownStop = stop;
+    this.post({ type: "cursor", position: stop.location.range.start });
   }
 
   private post(update: GraphUpdate): void {

@@ -99,6 +99,11 @@ export class Run {
     return [...nodeRuns.values()];
   }
 
+  /** Where the debugger has stopped the run. */
+  get stop(): At | undefined {
+    return this.pausedAt[0];
+  }
+
   /** Takes back the marks of a stall or a failure once a file of the run is edited, and says whether there were any. */
   outdateMarks(uri: string): boolean {
     if (!this.end || !this.nodeRunsByFile.has(uri)) return false;
