@@ -3,11 +3,12 @@ type Child = Node | string | false | undefined;
 
 /** Makes an element. Strings become text nodes, which is the only way in which a board's text gets into a page. */
 export function html<K extends keyof HTMLElementTagNameMap>(tag: K, attributes: Attributes = {}, ...children: Child[]): HTMLElementTagNameMap[K] {
-  return fill(document.createElement(tag), attributes, children);
-}
-
-export function svg<K extends keyof SVGElementTagNameMap>(tag: K, attributes: Attributes = {}, ...children: Child[]): SVGElementTagNameMap[K] {
-  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value !== undefined && value !== false) element.setAttribute(name, value === true ? "" : String(value));
+  }
+  element.append(...children.filter((child) => child !== undefined && child !== false));
+  return element;
 }
 
 export function button(label: string, onClick: () => void, attributes: Attributes = {}): HTMLButtonElement {
@@ -21,12 +22,4 @@ export function setOptions(menu: HTMLSelectElement, options: { value: string; te
   const same = menu.length === options.length && options.every(({ value, text }, i) => menu.item(i)?.value === value && menu.item(i)?.textContent === text);
   if (!same) menu.replaceChildren(...options.map(({ value, text }) => html("option", { value }, text)));
   if (menu.value !== selected) menu.value = selected;
-}
-
-function fill<E extends Element>(element: E, attributes: Attributes, children: Child[]): E {
-  for (const [name, value] of Object.entries(attributes)) {
-    if (value !== undefined && value !== false) element.setAttribute(name, value === true ? "" : String(value));
-  }
-  element.append(...children.filter((child) => child !== undefined && child !== false));
-  return element;
 }
