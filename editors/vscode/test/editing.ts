@@ -91,8 +91,7 @@ export function editingTests(window: () => Workbench): void {
     await vscode.command("Problems: Focus on Problems View");
     await page.getByPlaceholder("Filter (e.g.").fill("**/plain-board.json");
     const errors = page.locator('.markers-panel .monaco-list-row[aria-label^="Error"]');
-    await errors.filter({ hasText: "json-syntax" }).waitFor();
-    await eventually(async () => assert.equal(await errors.count(), 1));
+    await eventually(async () => assert.deepEqual((await errors.allTextContents()).map((text) => text.includes("json-syntax")), [true]));
     await vscode.command("File: Revert File");
   });
 

@@ -44,7 +44,9 @@ describe("VS Code", () => {
     await vscode.page.screenshot({ path: `${file}.png` });
     await fs.writeFile(`${file}.log`, await codeServer.extensionLog());
     console.error(`The window and the log at the failure: ${file}.{png,log}`);
-    await vscode.page.keyboard.press("Escape"); // An open dialog would fail the next tests too.
+    // An open dialog or an unsaved file would fail the next tests too.
+    await vscode.page.keyboard.press("Escape");
+    await vscode.command("File: Save All");
   });
 
   describe("editing", () => editingTests(() => vscode));
