@@ -5,6 +5,7 @@ import fs from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
 import { parseArgs } from "node:util";
+import lock from "../package-lock.json" with { type: "json" };
 import manifest from "../package.json" with { type: "json" };
 
 const root = path.dirname(import.meta.dirname);
@@ -36,7 +37,8 @@ try {
     await fs.cp(path.join(root, name), path.join(stage, name), { recursive: true });
   }
   const serverNotices = flags.notices ? await fs.readFile(path.resolve(callerFolder, flags.notices), "utf8") : "";
-  await fs.writeFile(path.join(stage, "ThirdPartyNotices.txt"), (await licenses(await bundle())) + serverNotices);
+  await fs.writeFile(path.join(stage, "ThirdPartyNotices.txt"), (await licenses()) + serverNotices);
+  await bundle();
   const shipped = { ...manifest, version, files: await fs.readdir(stage), scripts: undefined, devDependencies: undefined };
   await fs.writeFile(path.join(stage, "package.json"), JSON.stringify(shipped, null, 2));
   await createVSIX({ cwd: stage, packagePath, target: flags.target, dependencies: false, allowMissingRepository: true, skipLicense: true });
@@ -44,10 +46,10 @@ try {
   await fs.rm(stage, { recursive: true });
 }
 
-/** Bundles the extension and its two webviews, and returns the files that went in. */
+/** Bundles the extension and its two webviews. */
 async function bundle() {
-  const common = { absWorkingDir: root, outdir: path.join(stage, "dist"), bundle: true, minify: true, metafile: true };
-  const results = await Promise.all([
+  const common = { absWorkingDir: root, outdir: path.join(stage, "dist"), bundle: true, minify: true };
+  await Promise.all([
     build({ ...common, entryPoints: ["src/extension.ts"], platform: "node", target: "node20", external: ["vscode"] }),
     build({
       ...common,
@@ -55,17 +57,13 @@ async function bundle() {
       target: "chrome122",
     }),
   ]);
-  return results.flatMap((result) => Object.keys(result.metafile?.inputs ?? {}));
 }
 
-/**
- * The licenses of the packages that were bundled, which ask to travel with their code.
- * @param {string[]} inputs
- */
-async function licenses(inputs) {
-  const packages = new Set(inputs.flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []));
+/** The licenses that ask to travel with the bundles. The lock file lists the packages, since some come with their own dependencies built in. */
+async function licenses() {
+  const folders = Object.entries(lock.packages).flatMap(([folder, entry]) => (folder === "" || "dev" in entry || folder.includes("@types/") ? [] : [folder]));
   let text = "";
-  for (const folder of [...packages].sort()) {
+  for (const folder of folders) {
     const files = await fs.readdir(path.join(root, folder));
     for (const file of files.filter((name) => /^licen[cs]e/i.test(name))) {
       text += `${folder.replace(/.*node_modules\//, "")}\n\n${await fs.readFile(path.join(root, folder, file), "utf8")}\n\n`;
