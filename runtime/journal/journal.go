@@ -5,7 +5,6 @@
 package journal
 
 import (
-	"context"
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
@@ -31,8 +30,6 @@ type Options struct {
 	ShowPast bool
 	// Resend sends the requests that the last refusal named.
 	Resend bool
-	// AskResend, if set, asks the user whether to send a request that would be refused.
-	AskResend func(ctx context.Context, refusal *Refusal) (bool, error)
 }
 
 // Run is what a journal must know of the run that it serves.
@@ -82,7 +79,6 @@ type Journal struct {
 	batch            batch
 	display          display
 	reused           int
-	leftOutPassword  bool
 	sending          int
 	finishedASending *sync.Cond
 }
@@ -149,13 +145,6 @@ func (j *Journal) countReused() {
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
 	j.reused++
-}
-
-// LeftOutPassword reports whether the run was given a password, which a replay must ask for again.
-func (j *Journal) LeftOutPassword() bool {
-	j.mutex.Lock()
-	defer j.mutex.Unlock()
-	return j.leftOutPassword
 }
 
 // Sending reports whether a request that changes something is under way. A stop lets that end.

@@ -138,17 +138,6 @@ func TestLeaveForANewRequestDoesNotCoverARenamedOne(t *testing.T) {
 	w.expect(t, resending(edited), "POST /log", `/pay (of "renamed") is not sent`)
 }
 
-func TestUserIsAskedAboutAnUnknownOutcome(t *testing.T) {
-	w, a := newWorld(t), invoking(`await must(post('a'))`)
-	w.statuses(map[string][]int{"/a": {502}})
-	w.expect(t, a, "POST /a", "502")
-	agrees := false
-	a.journal.AskResend = func(context.Context, *journal.Refusal) (bool, error) { return agrees, nil }
-	w.expect(t, a, "", "unknown")
-	agrees = true
-	w.expect(t, a, "POST /a", "done")
-}
-
 func TestEveryFailedItemIsTriedAgain(t *testing.T) {
 	w := newWorld(t)
 	w.statuses(map[string][]int{"/1": {503}, "/3": {503}})

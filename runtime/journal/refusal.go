@@ -69,12 +69,6 @@ func (p *part) permit(ctx context.Context, call component.Call, request, past *r
 	note := &record{line: p.number, key: digest("refusal", request.key)}
 	before := p.take(note.key)
 	allowed := j.options.Resend && before != nil && before.Attempt == j.lastRefusal
-	if !allowed && j.options.AskResend != nil {
-		var err error
-		if allowed, err = j.options.AskResend(ctx, refusal); err != nil {
-			return &component.Fatal{Err: err}
-		}
-	}
 	if !allowed {
 		note.Attempt, p.cutShort = j.attempt, unknown
 		return cmp.Or[error](j.write(note, &record{key: lastRefusalKey, Attempt: j.attempt}), &component.Fatal{Err: refusal})

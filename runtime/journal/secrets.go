@@ -56,7 +56,6 @@ func (p *part) Hide(name, text string) {
 func (l *line) hidePasswords(passwords []string) {
 	l.journal.mutex.Lock()
 	defer l.journal.mutex.Unlock()
-	l.journal.leftOutPassword = true
 	for _, text := range passwords {
 		if !slices.ContainsFunc(l.passwords, func(s secret) bool { return s.text == text }) {
 			l.passwords = append(l.passwords, secret{fmt.Sprint(passwordName, len(l.passwords)+1), text})

@@ -66,6 +66,10 @@ func failedOutcome(status int, message string) *outcome {
 	return &outcome{Status: status, Message: message}
 }
 
+func failedWith(err error) *outcome {
+	return failedOutcome(http.StatusInternalServerError, err.Error())
+}
+
 func (c *child) run(ctx context.Context) *outcome {
 	var err error
 	if c.deployment, err = c.load(c.server, c.job.Start.Version); err != nil {
@@ -73,7 +77,7 @@ func (c *child) run(ctx context.Context) *outcome {
 	}
 	var end *outcome
 	if c.board, err = c.loadBoard(c.job.Start.Path); err != nil {
-		end = failedOutcome(http.StatusInternalServerError, err.Error())
+		end = failedWith(err)
 	} else if c.job.Start.Mode == describing {
 		end = c.describe(ctx)
 	} else {
@@ -109,11 +113,11 @@ func (c *child) runBoard(ctx context.Context) *outcome {
 	var err error
 	c.journal, err = journal.New(journal.Options{Past: c.job.Past, Write: c.write, KeepFailures: true, ShowPast: true})
 	if err != nil {
-		return failedOutcome(http.StatusInternalServerError, err.Error())
+		return failedWith(err)
 	}
 	c.job.Past, options.Journal = nil, c.journal
 	if c.session, err = c.board.Start(options); err != nil {
-		return failedOutcome(http.StatusInternalServerError, err.Error())
+		return failedWith(err)
 	}
 	ctx, c.cancel = context.WithCancel(ctx)
 	defer c.cancel()
@@ -131,7 +135,7 @@ func (c *child) checkValues(ctx context.Context) (*value.Object, *outcome) {
 	from := c.job.Start
 	offered, err := c.offer(ctx, from.Label, from.Mode == calling)
 	if err != nil {
-		return nil, failedOutcome(http.StatusInternalServerError, err.Error())
+		return nil, failedWith(err)
 	}
 	values, err := decodeValues(from.Values)
 	if err == nil {
@@ -199,7 +203,7 @@ func (c *child) emit(e session.Event) {
 	case e.Kind == session.Output && c.job.Start.Mode != running:
 		output := value.JSON(e.Inflated())
 		c.update(func(*report) { c.output = output })
-	case c.questions < c.job.From:
+	case c.questions < c.job.From: // An earlier turn has shown it.
 	case e.Kind == session.Output:
 		c.tell(outputEvent, eventData(e.Place, "output", "outputs", e.Inflated()))
 	case e.Kind != session.Delta || !c.wants.Deltas:

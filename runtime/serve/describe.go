@@ -3,7 +3,7 @@ package serve
 import (
 	"context"
 	"encoding/json"
-	"net/http"
+	"errors"
 	"time"
 
 	"bgltools/runtime"
@@ -23,16 +23,16 @@ func (c *child) describe(ctx context.Context) *outcome {
 	described := description{Title: board.Source.Get("title").Str(), About: board.Source.Get("description").Str()}
 	entries := runtime.EntryPoints(board)
 	if len(entries.Labels) == 0 {
-		return failedOutcome(http.StatusInternalServerError, "it has no entry point")
+		return failedWith(errors.New("it has no entry point"))
 	}
 	for _, label := range entries.Labels {
 		input, err := c.offer(ctx, label, false)
 		if err != nil {
-			return failedOutcome(http.StatusInternalServerError, err.Error())
+			return failedWith(err)
 		}
 		tool, err := c.offer(ctx, label, true)
 		if err != nil {
-			return failedOutcome(http.StatusInternalServerError, err.Error())
+			return failedWith(err)
 		}
 		output := outputSchema(board, entries.For(label))
 		described.Entrances = append(described.Entrances, entranceDescription{label, publish(input), publish(tool), publish(output)})

@@ -154,7 +154,7 @@ func (g *gate) admit(w *reply, r *http.Request) *ending {
 		if origin := r.Header.Get("Origin"); origin != "" && !g.allowsOrigin(origin) {
 			return failure(http.StatusForbidden, "pages of that origin are not allowed")
 		}
-		if body.key != "" && malformed == nil {
+		if body.key != "" && malformed == nil { // The library would refuse a message with a "$key".
 			content = []byte(body.values)
 		}
 		g.mcp.serve(w, r, content)

@@ -85,15 +85,16 @@ func (r *run) write(change store.Change) error {
 	if r.forgot && !change.Ends {
 		r.giveUpLocked(tooLarge())
 	}
-	// A run that was too large can still be stored as ended.
-	isGivenUp := r.fault != nil && (!change.Ends || r.fault.Status != http.StatusInternalServerError)
+	// Of the runs that were given up, only one that was too large can still be stored, and only as ended.
+	wasTooLarge := r.fault != nil && r.fault.Status == http.StatusInternalServerError
+	mayWrite := r.fault == nil || wasTooLarge && change.Ends
 	change.Entries, r.unsaved = r.unsaved, nil
 	r.row.Size = r.size
 	if r.password {
 		r.row.PasswordHolder = thisProcess.id
 	}
 	r.mu.Unlock()
-	if isGivenUp {
+	if !mayWrite {
 		return errGivenUp
 	}
 	switch err := r.server.options.Store.Save(r.row, change); {

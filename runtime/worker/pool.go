@@ -86,7 +86,7 @@ func (p *Pool) assign(j *job) error {
 		}
 		retire := func() { p.update(w, 0, true) }
 		context.AfterFunc(w.peer.Context(), retire)
-		w.idle = time.AfterFunc(time.Hour, retire) // It is stopped below.
+		w.idle = time.AfterFunc(time.Hour, retire) // The time is set by update, once the worker has no job.
 		j.worker, p.workers = w, append(p.workers, w)
 	}
 	p.lastID++

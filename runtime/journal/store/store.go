@@ -16,13 +16,6 @@ type Database interface {
 	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
 }
 
-// NewerError is the error for journals of a format that this release does not know.
-type NewerError int
-
-func (format NewerError) Error() string {
-	return fmt.Sprintf("the journal has format %d, from a newer release; this one reads format %d", int(format), journal.Format)
-}
-
 // Prepare makes the tables if they are not there, and checks their format.
 func Prepare(ctx context.Context, db Database) error {
 	for _, statement := range []string{
@@ -41,12 +34,12 @@ func Prepare(ctx context.Context, db Database) error {
 	return err
 }
 
-// CheckFormat returns a NewerError if this release cannot read the journals.
+// CheckFormat fails if this release cannot read the journals.
 func CheckFormat(ctx context.Context, db Database) error {
 	var format int
 	err := db.QueryRowContext(ctx, `SELECT format FROM journal_format`).Scan(&format)
 	if err == nil && format > journal.Format {
-		return NewerError(format)
+		return fmt.Errorf("the journal has format %d, from a newer release; this one reads format %d", format, journal.Format)
 	}
 	return err
 }
