@@ -13,6 +13,7 @@ import (
 const (
 	flashModel = "gemini-flash-latest"
 	liteModel  = "gemini-flash-lite-latest"
+	imageModel = "gemini-3.1-flash-image"
 	proModel   = "gemini-pro-latest"
 
 	modelsPath = "/v1beta/models/"

@@ -31,7 +31,7 @@ func migrate(post component.Post, isRecorded bool, setting func(string) string) 
 		return []component.Post{r.commonForm(r.body)}
 	case !isRecorded:
 		forms := []component.Post{r.commonForm(r.body), r.reduce(false), r.reduce(true)}
-		if r.model == liteModel { // An earlier release sent a retired lite model as plain flash.
+		if r.model == liteModel || r.model == imageModel { // An earlier release sent a retired one of these kinds as plain flash.
 			r.model = flashModel
 			forms = append(forms, r.commonForm(r.body))
 		}

@@ -32,6 +32,7 @@ func TestOlderRecordingsAnswer(t *testing.T) {
 		{"gemini-pro:generateContent?key=***", talk("user: a"), "", `"text": "a", "model": "gemini-pro"`, true},
 		{"gemini-flash-latest:generateContent", talk("user: a"), "", `"text": "a", "useStreaming": true`, true},
 		{"gemini-flash-latest:generateContent", talk("user: a"), "", `"text": "a", "model": "gemini-2.0-flash-lite"`, true},
+		{"gemini-flash-latest:generateContent", talk("user: a"), "", `"text": "a", "model": "gemini-2.0-flash-exp-image-generation"`, true},
 		{"gemini-2.5-pro:generateContent", talk("user: a"), "", `"text": "a", "model": "gemini-2.5-pro"`, true},
 		{"gemini-2.0-flash-lite:generateContent?key=***", talk("user: a"), "", `"text": "a", "model": "gemini-2.0-flash-lite"`, true},
 

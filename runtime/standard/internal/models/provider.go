@@ -74,7 +74,6 @@ func parseModel(name string) target {
 // successorOf returns the Gemini model of the same kind that stands for a retired one, or for none. It is "" for any other.
 // The facts are from https://ai.google.dev/gemini-api/docs/deprecations.
 func successorOf(model string) string {
-	const imageModel = "gemini-3.1-flash-image"
 	switch model {
 	case "":
 		return flashModel
