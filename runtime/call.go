@@ -34,7 +34,7 @@ type call struct {
 	silentCall *silentCall
 	// hooked is the visit as a Hook sees it, if there is one.
 	hooked *Visit
-	// unshown is the last of the text that waits to be shown, or nil.
+	// unshown is the text that waits to be shown, or nil.
 	unshown *strings.Builder
 }
 
@@ -157,13 +157,16 @@ func (c *call) Show(change component.Delta) {
 	if !c.IsWatched() {
 		return
 	}
+	if c.unshown != nil && c.unshown.Len() > longestUnshown {
+		_ = c.AwaitTurn(c.run.ctx) // If the run has ended, the visit is about to learn that.
+	}
 	if change.Step != component.Grown || c.task.hasTurn() {
 		c.unshown = nil
 		c.report(c.place(), func(at Place) { c.run.OnDelta(at, change) })
 		return
 	}
 	// The pieces that must wait for the turn become one, or they would hold the item up as a backlog.
-	if c.unshown == nil || c.unshown.Len() > longestUnshown {
+	if c.unshown == nil {
 		text := &strings.Builder{}
 		c.unshown = text
 		c.report(c.place(), func(at Place) { c.run.OnDelta(at, component.Delta{Text: text.String()}) })
@@ -171,7 +174,8 @@ func (c *call) Show(change component.Delta) {
 	c.unshown.WriteString(change.Text)
 }
 
-const longestUnshown = 64 << 10
+// longestUnshown is how much text an item may pile up before it waits for its turn. Only a model in a loop says more.
+const longestUnshown = 1 << 20
 
 // Setting implements component.Call.
 func (c *call) Setting(name string) string { return c.run.Settings[name] }

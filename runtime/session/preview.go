@@ -8,7 +8,7 @@ import (
 	"bgltools/schema/value"
 )
 
-// Preview is the session's.
+// Preview is Session.Preview, for whoever has only the event.
 func (e Event) Preview(values *value.Object, width int) string {
 	return e.session.Preview(values, width)
 }

@@ -214,3 +214,21 @@ func TestWhatAToolTellsTheModel(t *testing.T) {
 	tr.run(t).fails(t, "loopback address, and is not granted")
 	s.only(t)
 }
+
+func TestAnItemThatWaitsForItsTurnLosesNoneOfALongAnswer(t *testing.T) {
+	piece := strings.Repeat("word ", 60_000)
+	s := serve(t, func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, strings.Repeat(chunk(piece, ""), 6), chunk("", "stop"))
+	})
+	var shown strings.Builder
+	tr := askingLocally(s, chain(node("map", `"list": [1, 2, 3], "board": %s`, sayHi)))
+	tr.adjust = watching(func(change component.Delta) {
+		if shown.WriteString(change.Text); change.Step == component.Completed {
+			shown.WriteString("|")
+		}
+	})
+	tr.run(t)
+	if want := strings.Repeat(strings.Repeat(piece, 6)+"|", 3); shown.String() != want {
+		t.Errorf("showed %d bytes, want %d", shown.Len(), len(want))
+	}
+}
