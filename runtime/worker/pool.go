@@ -55,7 +55,8 @@ func (p *Pool) Do(ctx context.Context, request, outcome any, handle rpc.Handler)
 		})
 	}
 	defer context.AfterFunc(ctx, func() {
-		time.AfterFunc(cmp.Or(p.Grace, Grace), func() { finish(true) })
+		giveUp := time.AfterFunc(cmp.Or(p.Grace, Grace), func() { finish(true) })
+		context.AfterFunc(life, func() { giveUp.Stop() }) // Until it fires, it would keep all that the job holds.
 		j.worker.peer.Notify(j.id+"/"+methodStop, nil)
 	})()
 	err := j.worker.explain(j.worker.peer.Call(life, j.id+"/"+methodDo, request, outcome))

@@ -3,10 +3,14 @@ package worker
 import (
 	"context"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
 	"time"
+	"weak"
+
+	"bgltools/runtime/worker/rpc"
 )
 
 // TestMain serves as a worker whose jobs ask once, do as their name says, and return the process's id.
@@ -126,5 +130,28 @@ func TestAJobThatIsStoppedAtOnceEnds(t *testing.T) {
 		if err := pool.Do(ctx, struct{}{}, nil, func(string, []byte) (any, error) { return nil, nil }); err != nil {
 			t.Fatal(err)
 		}
+	}
+}
+
+func TestAStoppedJobIsForgotten(t *testing.T) {
+	pool := Pool{Grace: time.Hour}
+	defer pool.Close()
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	heard := new(string)
+	held := weak.Make(heard)
+	err := pool.Do(ctx, struct{}{}, nil, func(method string, _ []byte) (any, error) {
+		*heard = method
+		cancel()
+		return rpc.Work(func(ctx context.Context) (any, error) {
+			<-ctx.Done()
+			return nil, ctx.Err()
+		}), nil
+	})
+	for deadline := time.Now().Add(time.Minute); held.Value() != nil && time.Now().Before(deadline); time.Sleep(time.Millisecond) {
+		runtime.GC()
+	}
+	if err != nil || held.Value() != nil {
+		t.Errorf("it ended with %v, or its handler is still held", err)
 	}
 }
