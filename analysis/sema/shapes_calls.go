@@ -78,9 +78,8 @@ func (f *shapeFlow) Call(port string, inputs *shape.Shape) *shape.Shape {
 // boardSource returns the node, such as a curry, that is the only supplier of a board port, or nil. The board is
 // the one configured on that node, and the node's other inputs become the board's args.
 func (n *Node) boardSource(port string) *Node {
-	wire := n.WireInto(port)
-	if wire == nil || wire.FromNode < 0 || n.Configured(port) != nil || slices.Contains(n.Starred.Names, port) ||
-		slices.ContainsFunc(n.In, func(index int32) bool { return &n.graph.Edges[index] != wire && n.graph.Edges[index].In == port }) {
+	wire := n.OnlyWireInto(port)
+	if wire == nil || n.Configured(port) != nil || slices.Contains(n.Starred.Names, port) {
 		return nil
 	}
 	source := n.graph.Node(wire.FromNode)

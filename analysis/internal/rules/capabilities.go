@@ -51,8 +51,11 @@ func (p *fileCheck) eachCall(visit func(passage, reading.Call)) {
 func checkCatches(p *fileCheck) {
 	p.eachCall(func(in passage, call reading.Call) {
 		if call.Catch.Text != "" {
-			in.reportWord(call.Catch, `catches nothing when @%s fails, since a capability never throws: test "$error" on its answer`, call.Capability).
-				relate(p.doc, in.span(call.Word), "a failure of this call goes unnoticed").causes(misspelt(in.text, call.Catch.Text)).symptomOf(misspelt(in.text, call.Catch.Text))
+			f := in.reportWord(call.Catch, `catches nothing when @%s fails, since a capability never throws: test "$error" on its answer`, call.Capability)
+			f.relate(p.doc, in.span(call.Word), "a failure of this call goes unnoticed")
+			// As both cause and symptom of one effect, the findings of several calls become one.
+			habit := misspelt(in.text, call.Catch.Text)
+			f.causes(habit).symptomOf(habit)
 		}
 	})
 }

@@ -113,15 +113,23 @@ func (g *graphCheck) sparePortFor(target *sema.Node, untaken []sparePort) (spare
 	}
 	reads := g.harmlessReads(target)
 	for _, spare := range untaken {
-		declared := target.Input(spare.name)
-		isDeclared := declared != nil && declared.Schema != nil && !declared.Required && !target.Brought(spare.name) && !target.IsOutput()
 		isRead := slices.ContainsFunc(reads, func(read keyReads) bool { return read.key == spare.name })
-		// A wire from further on would make a loop.
-		if (isRead || isDeclared && spare.node.IsInput()) && spare.node != target && (g.Cyclic || !g.flow().LeadsTo(g.NodeIndex(target.ID), g.NodeIndex(spare.node.ID))) {
+		isDeclaredByBoth := spare.node.IsInput() && leavesOptionalPortEmpty(target, spare.name)
+		if (isRead || isDeclaredByBoth) && spare.node != target && !g.wouldMakeFirstLoop(spare.node, target) {
 			return spare, true
 		}
 	}
 	return sparePort{}, false
+}
+
+func leavesOptionalPortEmpty(node *sema.Node, name string) bool {
+	port := node.Input(name)
+	return port != nil && port.Schema != nil && !port.Required && !node.Brought(name) && !node.IsOutput()
+}
+
+// wouldMakeFirstLoop reports whether a wire between two nodes would lead backwards, in a graph that has no loop.
+func (g *graphCheck) wouldMakeFirstLoop(from, to *sema.Node) bool {
+	return !g.Cyclic && g.flow().LeadsTo(g.NodeIndex(to.ID), g.NodeIndex(from.ID))
 }
 
 // lackOf says what a node goes without, as the rest of a sentence about it, or "". It names the port if it can.

@@ -36,14 +36,14 @@ func (r *reader) callCapability(name string, given arguments) value {
 	if given.at == nil {
 		return r.opaqueCall(given)
 	}
-	answer := r.made(given.at, 10, plainClass)
+	answer := r.made(given.at, answerObject, plainClass)
 	answer.others, answer.isData = shape.Open, true
 	r.fillAnswer(answer, name)
 	r.consume(r.from(given, 0))
 	if given.at.op == opCall && sourceOf(given.at.a).word.Text == name {
 		r.capabilityCalls = append(r.capabilityCalls, capabilityCall{name: name, at: given.at, argument: given.get(0), answer: answer})
 	}
-	return r.holding(given.at, 11, promiseClass, answer.value())
+	return r.holding(given.at, answerPromise, promiseClass, answer.value())
 }
 
 // promiseMethod follows "then" and "catch".
@@ -63,7 +63,7 @@ func (r *reader) promiseMethod(o *object, name string, given arguments) value {
 	default:
 		return value{} // The call fails.
 	}
-	return r.holding(given.at, 12, promiseClass, r.awaited(settled))
+	return r.holding(given.at, chainedPromise, promiseClass, r.awaited(settled))
 }
 
 // listCalls returns the calls of capabilities, once the passes have settled.

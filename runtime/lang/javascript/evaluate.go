@@ -42,11 +42,30 @@ type reader struct {
 	seen map[*expr]sighting
 }
 
-// site is a place that makes objects. One expression may make several.
+// site is a place that makes objects.
 type site struct {
 	at   *expr
-	part int
+	part part
 }
+
+// part tells apart the objects that one expression may make. Object.entries, for one, makes a list and the pairs in it.
+type part int
+
+const (
+	ownResult part = iota
+	keyList
+	valueList
+	entryList
+	entryPair
+	copiedList
+	resolvedPromise
+	allPromise
+	allList
+	splitList
+	answerObject
+	answerPromise
+	chainedPromise
+)
 
 type sighting struct{ owner, value value }
 
@@ -97,7 +116,7 @@ func (r *reader) beginPass() {
 	r.mismatched, r.capabilityCalls, r.answerReads = nil, nil, nil
 }
 
-func (r *reader) made(at *expr, part int, class class) *object {
+func (r *reader) made(at *expr, part part, class class) *object {
 	o := r.sites[site{at, part}]
 	if o == nil {
 		o = newObject(class)
@@ -108,7 +127,7 @@ func (r *reader) made(at *expr, part int, class class) *object {
 }
 
 // holding returns the array or the promise of a site, with v among its contents.
-func (r *reader) holding(at *expr, part int, class class, v value) value {
+func (r *reader) holding(at *expr, part part, class class, v value) value {
 	o := r.made(at, part, class)
 	r.storeIn(o, &o.rest, v)
 	return o.value()
@@ -188,13 +207,13 @@ func (r *reader) evaluate(e *expr) value {
 		return v
 	case opArray:
 		given := r.arguments(e.list)
-		return r.holding(e, 0, arrayClass, r.from(given, 0))
+		return r.holding(e, ownResult, arrayClass, r.from(given, 0))
 	case opSpread, opElement:
 		list := r.evaluate(e.a)
 		r.checkIterated(e.a, list)
 		return r.element(list)
 	case opFunction:
-		o := r.made(e, 0, functionClass)
+		o := r.made(e, ownResult, functionClass)
 		o.function = e.function
 		return o.value()
 	case opCall:

@@ -86,19 +86,19 @@ func (r *reader) globalMethod(owner, name string, given arguments) value {
 		text.held = &heldJSON{value: first}
 		return text
 	case "Object.keys":
-		return r.holding(given.at, 1, arrayClass, r.pure(isString, given))
+		return r.holding(given.at, keyList, arrayClass, r.pure(isString, given))
 	case "Object.values":
-		return r.holding(given.at, 2, arrayClass, r.anyMember(first))
+		return r.holding(given.at, valueList, arrayClass, r.anyMember(first))
 	case "Object.entries":
-		return r.holding(given.at, 3, arrayClass, r.holding(given.at, 4, arrayClass, r.anyMember(first).with(isString)))
+		return r.holding(given.at, entryList, arrayClass, r.holding(given.at, entryPair, arrayClass, r.anyMember(first).with(isString)))
 	case "Object.freeze":
 		return first
 	case "Array.from":
-		return r.holding(given.at, 5, arrayClass, r.opaqueCall(given))
+		return r.holding(given.at, copiedList, arrayClass, r.opaqueCall(given))
 	case "Promise.resolve":
-		return r.holding(given.at, 6, promiseClass, r.awaited(first))
+		return r.holding(given.at, resolvedPromise, promiseClass, r.awaited(first))
 	case "Promise.all":
-		return r.holding(given.at, 7, promiseClass, r.holding(given.at, 8, arrayClass, r.awaited(r.element(first))))
+		return r.holding(given.at, allPromise, promiseClass, r.holding(given.at, allList, arrayClass, r.awaited(r.element(first))))
 	}
 	return r.opaqueCall(given)
 }
@@ -121,7 +121,7 @@ func (r *reader) primitiveMethod(name string, given arguments) value {
 		if given.get(0).kinds&isUnknown != 0 {
 			parts.kinds |= isUndefined // A regular expression's group may not match.
 		}
-		result = r.holding(given.at, 9, arrayClass, parts)
+		result = r.holding(given.at, splitList, arrayClass, parts)
 	default:
 		if isArrayOnly(name) {
 			return value{} // The call fails, so the arguments go nowhere.
@@ -151,10 +151,10 @@ func (r *reader) arrayMethod(o *object, name string, given arguments) value {
 		r.store(&o.rest, r.from(given, 2))
 		return o.value()
 	case "concat":
-		return r.holding(given.at, 0, arrayClass, r.union(r.load(&o.rest), r.flattened(r.from(given, 0))))
+		return r.holding(given.at, ownResult, arrayClass, r.union(r.load(&o.rest), r.flattened(r.from(given, 0))))
 	case "flat":
 		if len(given.list) == 0 && given.more.kinds == 0 {
-			return r.holding(given.at, 0, arrayClass, r.flattened(r.load(&o.rest)))
+			return r.holding(given.at, ownResult, arrayClass, r.flattened(r.load(&o.rest)))
 		}
 	case "join", "toString":
 		r.consume(o.value())
@@ -199,9 +199,9 @@ func (r *reader) iterate(o *object, name string, given arguments) value {
 	r.checkCallback(given.at, each)
 	switch name {
 	case "map":
-		return r.holding(given.at, 0, arrayClass, each.with(item.kinds&isUndefined))
+		return r.holding(given.at, ownResult, arrayClass, each.with(item.kinds&isUndefined))
 	case "flatMap":
-		return r.holding(given.at, 0, arrayClass, r.flattened(each))
+		return r.holding(given.at, ownResult, arrayClass, r.flattened(each))
 	case "filter":
 		return o.value()
 	case "find", "findLast":
@@ -215,7 +215,7 @@ func (r *reader) iterate(o *object, name string, given arguments) value {
 }
 
 func (r *reader) reduce(o *object, given arguments) value {
-	item, total := r.load(&o.rest), &r.made(given.at, 0, arrayClass).rest
+	item, total := r.load(&o.rest), &r.made(given.at, ownResult, arrayClass).rest
 	if r.store(total, r.from(given, 1)); len(given.list) < 2 {
 		r.store(total, item)
 	}

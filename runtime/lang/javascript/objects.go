@@ -325,7 +325,7 @@ func (r *reader) spread(d *draft, from value) {
 
 // finish adds a draft to the object of its site.
 func (r *reader) finish(at *expr, d *draft) value {
-	o := r.made(at, 0, plainClass)
+	o := r.made(at, ownResult, plainClass)
 	for _, f := range d.fields {
 		r.setMember(o, f.word, f.value, f.always)
 	}

@@ -68,7 +68,7 @@ func (r *reader) checkIterated(e *expr, v value) {
 	}
 	advice := map[shape.Kinds]string{
 		isPromise:    `: "await" it first`,
-		shape.Object: ": take the member that holds the list, or use Object.keys, Object.values or Object.entries",
+		shape.Object: adviceOnList,
 	}
 	r.suspectAt(e.word, reading.WrongType, of, "fails where it iterates over %s%s", describe(of), advice[of]).Fails = true
 }

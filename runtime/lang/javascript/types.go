@@ -17,6 +17,11 @@ const isPromise shape.Kinds = 1 << 7
 // anyData stands for a value of the argument whose type is not known.
 const anyData shape.Kinds = 1 << 6
 
+const (
+	adviceOnList    = ": take the member that holds the list, or use Object.keys, Object.values or Object.entries"
+	adviceOnPromise = `: put "await" before the call that gives it`
+)
+
 // suspect is a fault that stands unless the code itself doubts the type on which it rests.
 type suspect struct {
 	reading.Fault
@@ -132,7 +137,7 @@ func meansLength(name string) bool { return name == "size" || name == "count" ||
 func (r *reader) adviceOnMember(name string, of shape.Kinds, owner value) string {
 	switch {
 	case of == isPromise:
-		return `: put "await" before the call that gives it`
+		return adviceOnPromise
 	case meansLength(name) || name == "length":
 		return ""
 	case of == shape.String:
@@ -230,7 +235,7 @@ var foreignMethods = map[string]string{
 func adviceOnMethod(name string, of shape.Kinds, receiver value) string {
 	switch {
 	case of == isPromise:
-		return `: put "await" before the call that gives it`
+		return adviceOnPromise
 	case slices.ContainsFunc(receiver.objects, isAnswer):
 		return ": a capability answers with a plain object of its outputs"
 	case name == "length" || meansLength(name):
@@ -244,7 +249,7 @@ func adviceOnMethod(name string, of shape.Kinds, receiver value) string {
 	case of == shape.Object && name == "get":
 		return ": read a member as object[key]"
 	case of == shape.Object && (name == "items" || isArrayOnly(name)):
-		return ": take the member that holds the list, or use Object.keys, Object.values or Object.entries"
+		return adviceOnList
 	case of&^(shape.Number|shape.Boolean) == 0 && inherits(shape.String, name):
 		return ": convert it with String first"
 	}
