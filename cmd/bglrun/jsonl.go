@@ -83,17 +83,3 @@ func (p jsonlPrinter) end(result session.Result) {
 func placeFields(at runtime.Place) *value.Object {
 	return value.ObjectOf("node", at.ID(), "path", value.Strings(at.Path), "file", cli.ShortPath(at.Graph.Doc.Location), "line", float64(at.Line()))
 }
-
-// jsonPrinter prints the values of outputs, and leaves all else to the text format, on standard error.
-type jsonPrinter struct{ textPrinter }
-
-func (p jsonPrinter) event(e session.Event) {
-	switch e.Kind {
-	case session.Output:
-		p.resultLine(e.Values)
-	case session.Visit, session.VisitEnd:
-		p.note(traceLine(p.stderr, e))
-	default:
-		p.textPrinter.event(e)
-	}
-}

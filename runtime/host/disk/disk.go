@@ -8,7 +8,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"strings"
 	"syscall"
 
 	"bgltools/runtime/loader"
@@ -82,16 +81,4 @@ func plain(path string, err error) error {
 		err = cause
 	}
 	return fmt.Errorf("%s: %w", path, err)
-}
-
-// SplitFragment reads FILE[#fragment], and allows for a "#" in the name of a file or a folder.
-// resolve gives the absolute path for a file's name.
-func SplitFragment(argument string, resolve func(name string) string) (path, fragment string) {
-	for end := len(argument); end > 0; end = strings.LastIndexByte(argument[:end], '#') {
-		path = resolve(argument[:end])
-		if info, err := os.Stat(path); err == nil && !info.IsDir() {
-			return path, strings.TrimPrefix(argument[end:], "#")
-		}
-	}
-	return resolve(argument), ""
 }
