@@ -11,7 +11,7 @@ import (
 	"bgltools/schema/lists"
 )
 
-// mayChange reports whether an item may still send a request that changes something. What its boards do not show, it may.
+// mayChange reports whether an item may still send a request that changes something. If its boards cannot be read, the answer is yes.
 func (s *shared) mayChange(item *task) bool {
 	if item.ended || item.board == nil {
 		return !item.ended

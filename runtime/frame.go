@@ -122,7 +122,7 @@ func (f *frame) visitNode(ctx context.Context, index int) error {
 	return nil
 }
 
-// mayFailTheRun reports whether a visit went so that going on should try it anew, should the run fail.
+// mayFailTheRun reports whether a visit failed with nothing to catch it. If the run then fails, resuming makes that visit again.
 func (f *frame) mayFailTheRun(s *step, o outcome) bool {
 	if end := f.visit.run.end; o.ended {
 		return s.isEntrance() && end != nil && end.Reason == Failed // Its answer was refused.

@@ -145,7 +145,8 @@ func (q *queue[T]) peek() T { return q.items[q.head] }
 func (q *queue[T]) pop() T {
 	item := q.items[q.head]
 	q.items[q.head] = *new(T)
-	if q.head++; q.len() == 0 {
+	q.head++
+	if q.len() == 0 {
 		q.items, q.head = q.items[:0], 0
 	} else if q.head >= q.len() {
 		q.items, q.head = slices.Delete(q.items, 0, q.head), 0

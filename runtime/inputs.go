@@ -135,7 +135,8 @@ func (f *frame) answer(ctx context.Context, asker *call, name string, values *va
 	wanted := func() *value.Object {
 		return value.ObjectOf("type", "object", "properties", value.ObjectOf(name, property.Clone()), "required", []value.Value{name})
 	}
-	switch v, found = f.given(name); {
+	v, found = f.given(name)
+	switch {
 	case found && f.caller == nil:
 		err = asker.showGiven(ctx, f, wanted(), value.ObjectOf(name, v))
 	case found:

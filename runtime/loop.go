@@ -22,7 +22,7 @@ func (f *frame) busiestLoop() []Place {
 // loopBehind returns, in the order of its wires, the loop that drives the node with that many visits.
 func (f *frame) loopBehind(most int32) (loop []Place) {
 	graph := f.graph
-	// A node that is visited again and again has a source that is too, so going against the wires comes round.
+	// A node with many visits has a source with many visits. So following such sources back must reach some node twice.
 	position := map[int]int{}
 	var walked []int
 	for index := slices.IndexFunc(f.inboxes, func(box inbox) bool { return box.visits == most }); index >= 0; {

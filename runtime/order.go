@@ -39,7 +39,7 @@ func (c *call) awaitSending(ctx context.Context, request *component.Request) err
 	return nil
 }
 
-// inOrder is the task's, for an effect that does not happen once the run has ended.
+// inOrder runs an effect when the visit's task has the turn, unless the run has ended by then.
 func (c *call) inOrder(effect func()) {
 	c.task.inOrder(func() {
 		if c.run.end == nil || c.run.finalOutput == c.frame {

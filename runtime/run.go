@@ -40,7 +40,7 @@ type run struct {
 	cancel      context.CancelFunc
 }
 
-// own is what one run keeps for itself, though it is a line of a batch. Either may be nil.
+// own is what the lines of a batch do not share. Either field may be nil.
 type own struct {
 	store   *component.Store
 	journal Journal

@@ -79,7 +79,7 @@ func (a autopsy) leftovers(gaveOutput bool) (left []Leftover) {
 			if count == 0 || a.awaitsFailure(i) {
 				continue
 			}
-			// The round that leaves a loop leaves one value for the way back. More than one have piled up.
+			// A loop's last round queues one value for a next round that never comes. That one is no fault, but more than one are.
 			if gaveOutput && (box.visits == 0 || count == 1) && a.isNotTaken(i) {
 				continue
 			}

@@ -39,7 +39,8 @@ type sarifFormat struct {
 }
 
 func (s *sarifFormat) add(entries []entry) []byte {
-	if s.results = append(s.results, entries...); len(s.results) > 2*mostSARIFResults {
+	s.results = append(s.results, entries...)
+	if len(s.results) > 2*mostSARIFResults {
 		s.trim()
 	}
 	return nil
@@ -52,7 +53,8 @@ func (s *sarifFormat) trim() {
 
 func (s *sarifFormat) end(totals Totals) (text []byte, notice string) {
 	invocation := object{"executionSuccessful": !totals.Incomplete}
-	if s.trim(); s.leftOut > 0 {
+	s.trim()
+	if s.leftOut > 0 {
 		notice = fmt.Sprintf("left out %s, past GitHub's limit of %d for a SARIF run", words.Count(s.leftOut, "finding"), mostSARIFResults)
 		invocation["toolExecutionNotifications"] = []object{{"level": "warning", "message": sarifMessage(notice)}}
 	}

@@ -51,8 +51,8 @@ type Definition struct {
 	// Run gives a visit's results. An error, or a result named "$error", fails the node.
 	// It must not change inputs, and returns soon after ctx is cancelled.
 	Run func(ctx context.Context, call Call, inputs *value.Object) (*value.Object, error)
-	// Migrate, if set, lets a recording outlive a change in what Run sends. It returns the common forms of a recorded POST,
-	// or of one that no entry holds as it is; an entry answers a request with which it shares a form. setting reads the config.
+	// Migrate, if set, lets a recording outlive a change in what Run sends. It returns simpler forms of a POST, such as
+	// one without the server's address. A request matches an entry if one of its forms equals one of the entry's. setting reads the config.
 	Migrate func(post Post, isRecorded bool, setting func(name string) string) []Post
 }
 

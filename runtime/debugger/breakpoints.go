@@ -57,7 +57,7 @@ func (d *Debugger) breakpointsAt(visit *runtime.Visit) []*Breakpoint {
 	return d.breakpoints[name]
 }
 
-// triggers reports whether a breakpoint stops this visit. A condition that fails does so with its fault, which must pass neither for "false" nor for a hit.
+// triggers reports whether a breakpoint stops this visit. A condition that throws stops it too, and its error is returned as fault.
 func (d *Debugger) triggers(b *Breakpoint, visit *runtime.Visit) (stops bool, fault string) {
 	if b.Condition+b.HitCondition+b.LogMessage == "" {
 		return true, ""

@@ -94,12 +94,14 @@ func (d *Debugger) interpolate(message string, ports *value.Object) string {
 	for i, c := range message {
 		switch {
 		case c == '{':
-			if depth++; depth == 1 {
+			depth++
+			if depth == 1 {
 				out.WriteString(message[done:i])
 				done = i
 			}
 		case c == '}' && depth > 0:
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				result, err := d.evaluate(d.life, message[done+1:i], ports)
 				if err != nil {
 					result.Value = fmt.Sprintf("<%v>", err)

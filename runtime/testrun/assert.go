@@ -69,7 +69,7 @@ func valuesIn(ctx context.Context, expression string, variables *value.Object) s
 		if isMethod {
 			read = lastStep().ReplaceAllString(read, "")
 		}
-		// Of a part that is not there, the nearest one above it tells what is.
+		// If outputs[0].a.b is undefined, outputs[0].a is shown too, and so on up to a part that exists.
 		for read != "" {
 			boxed, _ := script.Evaluate(ctx, "{it: "+read+"}", variables)
 			object, _ := boxed.(*value.Object)

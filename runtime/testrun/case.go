@@ -26,7 +26,7 @@ type Case struct {
 
 	file   *testfile.File
 	source *testfile.Case
-	tape   *har.Player
+	player *har.Player
 
 	// mutex guards the rest, since a run that was left behind may still visit nodes.
 	mutex    sync.Mutex
@@ -57,12 +57,12 @@ func Prepare(files loader.Files, path, name string) (*Case, error) {
 	return newCase(files, file, source, &har.Player{Recording: &har.Recording{Path: source.Replay}}), nil
 }
 
-func newCase(files loader.Files, file *testfile.File, source *testfile.Case, tape *har.Player) *Case {
-	c := &Case{file: file, source: source, tape: tape, outputs: []value.Value{}, nodes: namedNodes(source), coverage: counters{}}
+func newCase(files loader.Files, file *testfile.File, source *testfile.Case, player *har.Player) *Case {
+	c := &Case{file: file, source: source, player: player, outputs: []value.Value{}, nodes: namedNodes(source), coverage: counters{}}
 	c.calls = callsFor(source.Expect.Assert.Items())
 	c.Options = session.Options{
 		Source: session.Source{Files: files}, Invoke: source.Invoke, Start: source.Start.Str(), MaxSteps: &source.MaxSteps, Inputs: source.Answers(),
-		Host: host.Options{Player: tape}, Emit: c.event, Around: c.visit,
+		Host: host.Options{Player: player}, Emit: c.event, Around: c.visit,
 		// Recordings hold requests that were made from these numbers, so the seed must never change.
 		Clock: &runtime.SkippingClock{Start: source.Now}, Random: rand.NewPCG(1, 2),
 	}

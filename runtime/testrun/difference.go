@@ -50,7 +50,8 @@ func (d *differences) compare(pointer string, want, got value.Value) {
 			d.compare(pointer+"/"+strconv.Itoa(i), item(wantList, i), item(gotList, i))
 		}
 	case want == absent{} || got == absent{} || !value.Equal(want, got):
-		if d.count++; d.count <= mostDifferences {
+		d.count++
+		if d.count <= mostDifferences {
 			want, got = fromFirstDifference(want, got)
 			d.lines = append(d.lines, fmt.Sprintf("  at %s: expected %s, got %s", pointer, show(want), show(got)))
 		}

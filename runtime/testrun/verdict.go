@@ -71,13 +71,14 @@ func failed(c *testfile.Case, message string) *Verdict {
 func (c *Case) Judge(ctx context.Context, s *session.Session, result session.Result) *Verdict {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	v := &Verdict{Coverage: c.coverage.list(), Used: c.tape.Used()}
+	v := &Verdict{Coverage: c.coverage.list(), Used: c.player.Used()}
 	v.Stalled = result.MissedOutput || len(c.outputs) == 0 && len(result.Explanations) > 0
-	if c.tape.Records { // A replay will have "***" for the credentials in the replies.
-		c.outputs = c.tape.AsReplayed(c.outputs).([]value.Value)
+	if c.player.Records { // A replay will have "***" for the credentials in the replies.
+		c.outputs = c.player.AsReplayed(c.outputs).([]value.Value)
 	}
 	c.judgeNames(v)
-	if c.judgeEnd(v, result); v.EndedWell {
+	c.judgeEnd(v, result)
+	if v.EndedWell {
 		c.judgeOutputs(v)
 		c.judgeVisits(v)
 		c.judgeAssertions(ctx, v, s)
@@ -102,7 +103,7 @@ func (c *Case) judgeEnd(v *Verdict, result session.Result) {
 	expect, at := c.source.Expect, c.source.Source.Get("expect").Get("end")
 	summary := strings.ReplaceAll(result.Summary(c.fileName), filepath.Dir(c.file.Doc.Location)+string(filepath.Separator), "")
 	switch {
-	case c.tape.Failed(), expect.End == string(runtime.Done) && result.Reason != runtime.Done:
+	case c.player.Failed(), expect.End == string(runtime.Done) && result.Reason != runtime.Done:
 		v.fail(c.source.Source.Get("name"), summary+c.limit(result.Reason))
 	case expect.End != string(result.Reason):
 		if at == nil {

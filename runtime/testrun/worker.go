@@ -166,8 +166,8 @@ func (w *Worker) run(process context.Context, files loader.Files, file *testfile
 		v = c.Judge(judging, s, result)
 		spent = spent || judging.Err() != nil
 	}
-	v.NeedsLive = c.tape.NeedsLive()
-	if v.Sent, err = c.tape.Sent.Entries(s.Masker()); err != nil {
+	v.NeedsLive = c.player.NeedsLive()
+	if v.Sent, err = c.player.Sent.Entries(s.Masker()); err != nil {
 		v.fail(source.Source.Get("name"), "The case cannot be recorded: "+err.Error())
 	}
 	for i := range v.Failures {

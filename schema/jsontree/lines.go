@@ -47,7 +47,8 @@ func NewLines(text string) *Lines {
 		if i < 0 {
 			return &Lines{text: text, starts: starts}
 		}
-		if offset += i + 1; hasCR && strings.HasPrefix(text[offset-1:], "\r\n") {
+		offset += i + 1
+		if hasCR && strings.HasPrefix(text[offset-1:], "\r\n") {
 			offset++
 		}
 		starts = append(starts, int32(offset))
@@ -91,7 +92,8 @@ func (l *Lines) Offset(at Position, unit Unit) int {
 	offset, column := l.approach(line, at.Column, unit)
 	for offset < line.End {
 		_, size := utf8.DecodeRuneInString(l.text[offset:])
-		if column += width(l.text[offset:offset+size], unit); column > at.Column {
+		column += width(l.text[offset:offset+size], unit)
+		if column > at.Column {
 			break
 		}
 		offset += size

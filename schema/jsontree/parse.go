@@ -27,11 +27,13 @@ func (p *parser) parse() (*Node, []Error) {
 		p.pos = len(byteOrderMark)
 	}
 	root := new(Node)
-	if p.skipSpace(); p.pos == len(text) {
+	p.skipSpace()
+	if p.pos == len(text) {
 		p.lose(Span{p.pos, p.pos}, "the text is empty: expected a JSON value")
 	}
 	p.value(root)
-	if p.skipSpace(); p.pos < len(text) {
+	p.skipSpace()
+	if p.pos < len(text) {
 		p.unexpected("the end of the text")
 		root.Broken = true
 	}
@@ -103,7 +105,8 @@ func (p *parser) container(n *Node, kind Kind, closer byte) {
 	first, children := len(p.pending), 0
 	var child Node // Declared in the loop, it would be allocated for each value.
 	for ; p.seekChild(opening, closer, children == 0); children++ {
-		if p.values++; p.values > MaxValues {
+		p.values++
+		if p.values > MaxValues {
 			p.abandon(Span{p.pos, p.pos + 1}, "the text holds more than the limit of 16 million values")
 			break
 		}
@@ -111,7 +114,8 @@ func (p *parser) container(n *Node, kind Kind, closer byte) {
 			p.abandon(Span{p.pos, p.pos + 1}, "this passes the limit of 4 million items in one array or object")
 			break
 		}
-		if child = (Node{}); kind == Object {
+		child = Node{}
+		if kind == Object {
 			p.member(&child)
 		} else {
 			p.value(&child)

@@ -123,7 +123,8 @@ func (p *parser) bareValue(n *Node) {
 		n.Kind, n.Text = String, text
 		return
 	}
-	switch n.Text = p.word(); {
+	n.Text = p.word()
+	switch {
 	case n.Text == "true" || n.Text == "false":
 		n.Kind = Bool
 	case n.Text == "null":

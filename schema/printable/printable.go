@@ -33,7 +33,8 @@ func JSON(s string) string { return escape(s, "\t\n", asJSON) }
 // text must be masked first, since a secret that is cut in two cannot be found.
 func Cut(s string, characters int) string {
 	for i := range s {
-		if characters--; characters < 0 {
+		characters--
+		if characters < 0 {
 			return s[:i] + "…"
 		}
 	}

@@ -110,7 +110,8 @@ func (f *File) Path(written string) string {
 // Answers returns the inputs as a run takes them.
 func (c *Case) Answers() (answers []*value.Object) {
 	for _, answer := range c.Inputs.Items() {
-		if answers = append(answers, answer.ObjectValue()); c.Invoke {
+		answers = append(answers, answer.ObjectValue())
+		if c.Invoke {
 			break
 		}
 	}

@@ -76,7 +76,7 @@ func Abridge(v Value, room int, cut func(text string, size int) string) Value {
 
 // abridgeEach returns the first of count members, as many as have room.
 func abridgeEach(count, room int, cut func(string, int) string, at func(int) Member) (abridged []Value) {
-	// Of very many, a few that are whole tell more than a word of each.
+	// At most eight members share the room, since a few whole ones say more than a word of each.
 	const mostSharing, brackets = 8, 8
 	room -= brackets
 	for i := 0; i < count && room > 0; i++ {

@@ -91,7 +91,8 @@ type share struct{ covered, all int }
 
 // count takes in one node or wire, and reports whether it was covered.
 func (s *share) count(times int) bool {
-	if s.all++; times > 0 {
+	s.all++
+	if times > 0 {
 		s.covered++
 	}
 	return times > 0

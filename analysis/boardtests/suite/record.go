@@ -14,7 +14,7 @@ func (r *run) record(ctx context.Context, t *task) (result *Result) {
 	r.mutex.Lock()
 	blocked := t.file.Blocked()
 	r.mutex.Unlock()
-	if blocked { // Replies that cannot be kept are not paid for.
+	if blocked { // The replies could not be saved, so no request is sent.
 		return nil
 	}
 	r.runCases(ctx, t, r.Record, func(live *Result) { result = live })
@@ -30,10 +30,10 @@ func (r *run) record(ctx context.Context, t *task) (result *Result) {
 	passedLive := result.Passed()
 	entries := result.Sent
 	if !result.Passed() && !r.isFilledIn(result) {
-		// Once recorded, a refused key or an outage would answer for good.
+		// A refused key or an outage is not recorded, or every replay would repeat it.
 		entries = slices.DeleteFunc(slices.Clone(entries), func(e har.Entry) bool { return e.Transient })
 	}
-	if len(entries) < len(result.Sent) { // Nor may what came of it replace the expected outputs.
+	if len(entries) < len(result.Sent) { // Outputs that came from such a reply must not replace the expected ones.
 		for i := range result.Failures {
 			result.Failures[i].Outputs = ""
 		}

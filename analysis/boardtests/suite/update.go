@@ -19,7 +19,7 @@ func (r *run) isFilledIn(result *Result) bool {
 }
 
 // takeUpdate turns a difference in the outputs into a change to the file. Only a run that ended as expected has one.
-// A stall with no output would wipe out all that the case expects, and then pass for good.
+// A run that stalled with no output is left out: its empty outputs would replace the expected ones, and the case would pass.
 func (r *Result) takeUpdate() {
 	if i := slices.IndexFunc(r.Failures, differsInOutputs); i >= 0 && !r.Stalled {
 		r.Updated = r.Failures[i].Outputs

@@ -75,7 +75,8 @@ func appendLines(tokens []Token, s *code.String, token Token) []Token {
 
 func inTemplate(s *code.String) (tokens []Token) {
 	for _, name := range s.Reading().Names {
-		if tokens = append(tokens, Token{name.Span, Port}); s.Language == component.Template {
+		tokens = append(tokens, Token{name.Span, Port})
+		if s.Language == component.Template {
 			tokens = append(tokens,
 				Token{jsontree.Span{Start: name.Span.Start - len("{{"), End: name.Span.Start}, Keyword},
 				Token{jsontree.Span{Start: name.Span.End, End: name.Span.End + len("}}")}, Keyword})

@@ -68,7 +68,8 @@ func eachString(v *jsontree.Node, route string, visit func(route string, source 
 		} else if id != nil {
 			name = "id=" + url.PathEscape(id.Text)
 		}
-		if seen[name]++; seen[name] > 1 {
+		seen[name]++
+		if seen[name] > 1 {
 			name = fmt.Sprintf("%s#%d", name, seen[name])
 		}
 		eachString(child, route+"/"+name, visit)

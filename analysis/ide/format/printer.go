@@ -68,7 +68,8 @@ func (p *printer) value(n *jsontree.Node, column int) {
 	}
 	edge, between := newLine, paragraph
 	if p.staysOnItsLine(n, column) {
-		if edge, between = nothing, space; n.Kind == jsontree.Object && len(n.Children) > 0 {
+		edge, between = nothing, space
+		if n.Kind == jsontree.Object && len(n.Children) > 0 {
 			edge = space
 		}
 	}
@@ -129,7 +130,8 @@ func (p *printer) roomAfter(n *jsontree.Node, room int) int {
 	if len(n.Children) > 0 && p.alwaysOpen[n] {
 		return -1
 	}
-	if room -= max(len(n.Children), 1) * len(", "); n.Kind == jsontree.Object && len(n.Children) > 0 {
+	room -= max(len(n.Children), 1) * len(", ")
+	if n.Kind == jsontree.Object && len(n.Children) > 0 {
 		room -= len("  ")
 	}
 	last := n.Span().Start
@@ -161,7 +163,8 @@ func (p *printer) width(token jsontree.Span) int {
 // advance moves to the start of the next token, putting that gap before it.
 func (p *printer) advance(before gap) {
 	if p.comments(before) {
-		if before = max(before, space); p.startsLine() {
+		before = max(before, space)
+		if p.startsLine() {
 			before = paragraph
 		}
 	}
@@ -221,7 +224,8 @@ func (p *printer) spacing(g gap) string {
 func (p *printer) set(end int, spacing string) {
 	span := jsontree.Span{Start: p.pos, End: end}
 	written := p.text[p.pos:end]
-	if p.pos = end; written == spacing {
+	p.pos = end
+	if written == spacing {
 		return
 	}
 	// Line ends that are right are left out of the edit, so that a cursor on the line before stays put.

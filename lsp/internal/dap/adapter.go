@@ -241,7 +241,8 @@ func (a *Adapter) end(how custom.Event) {
 		a.answer(seq, nil, errEnded)
 	}
 	hasStarted := a.state == started
-	if a.state = ended; !hasStarted {
+	a.state = ended
+	if !hasStarted {
 		a.respond(a.launch.Request, nil, errors.New(cmp.Or(how.Message, how.Summary)))
 		return
 	}

@@ -92,7 +92,8 @@ func snippetOf(item *complete.Item, typed func(string) string) string {
 	for _, stop := range slices.SortedFunc(slices.Values(item.Stops), func(a, b jsontree.Span) int { return a.Start - b.Start }) {
 		i := slices.Index(item.Stops, stop)
 		snippet.WriteString(escape(text[done:stop.Start]))
-		switch done = stop.End; {
+		done = stop.End
+		switch {
 		case stop.Start < stop.End:
 			fmt.Fprintf(&snippet, "${%d:%s}", i+1, strings.ReplaceAll(escape(text[stop.Start:stop.End]), "}", `\}`))
 		case len(item.Stops) == 1:

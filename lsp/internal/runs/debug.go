@@ -50,7 +50,8 @@ func (m *manager) startDebugging(_ context.Context, _ *server.View, launch *json
 func (m *manager) toAdapter(_ *server.Server, params *custom.DebugMessage) error {
 	adapter := m.debugSessions[params.Session]
 	if params.Message == "" {
-		if delete(m.debugSessions, params.Session); adapter != nil {
+		delete(m.debugSessions, params.Session)
+		if adapter != nil {
 			go adapter.Close()
 		}
 		return nil

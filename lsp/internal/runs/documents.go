@@ -61,7 +61,8 @@ func (d *valueDocuments) remove(run int) {
 func (d *valueDocuments) close() {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.closed = true; d.folder != "" {
+	d.closed = true
+	if d.folder != "" {
 		_ = os.RemoveAll(d.folder)
 	}
 }

@@ -58,7 +58,7 @@ func (k *keptRuns) find(id int) *run {
 	return lists.Find(k.newestFirst(), func(r *run) bool { return r.id == id })
 }
 
-// lastVisit returns a node's last visit, with its run. A whole run of a board outdates the earlier ones, even where it did not go.
+// lastVisit returns a node's last visit, with its run. A whole run of a board hides its earlier runs, even at the nodes that it did not visit.
 func (k *keptRuns) lastVisit(node schema.NodeName) (*run, *history.Visit) {
 	outdated := map[string]bool{}
 	for _, r := range k.newestFirst() {

@@ -135,7 +135,8 @@ func inBrief(parts []prompt.Part) string {
 		} else if part.Title != title {
 			pieces = pieces[:portStart]
 		}
-		if title = part.Title; part.Kind == prompt.ImagePart {
+		title = part.Title
+		if part.Kind == prompt.ImagePart {
 			part.Text = "(an image)"
 		}
 		pieces = append(pieces, title+": "+strings.Join(strings.Fields(printable.CutBytes(part.Text, 4*longestMessage)), " "))

@@ -48,7 +48,7 @@ func textAt(board *schema.Document, anchor *embedded.Anchor) (text string, found
 	return embedded.Map(board.Text, source).Text, true
 }
 
-// writeOrigin notes no text as agreed that the board's file lacks, since a later server may find the board as that file has it.
+// writeOrigin saves the link for a later server. While the board has unsaved text, it saves the older anchor, which the board's file still matches.
 func (l *link) writeOrigin() {
 	origin := *l.origin
 	if l.unsaved != nil {

@@ -27,7 +27,8 @@ func (s signature) fit(e *evaluator, name string, c invocation) []any {
 
 // share finds how many arguments each parameter takes. Earlier ones take as many as they can.
 func (s signature) share(e *evaluator, arguments []any, counts []int) ([]int, bool) {
-	if e.spend(itemCost); len(s) == 0 {
+	e.spend(itemCost)
+	if len(s) == 0 {
 		return counts, len(arguments) == 0
 	}
 	p, most := s[0], 0
@@ -72,7 +73,8 @@ func (p parameter) adapt(e *evaluator, name string, position int, argument any) 
 		return argument
 	}
 	items := itemsOf(argument)
-	if e.spend(len(items)); p.items != anyKind {
+	e.spend(len(items))
+	if p.items != anyKind {
 		if i := slices.IndexFunc(items, func(item any) bool { return p.items&kindOf(item) == 0 }); i >= 0 {
 			wanted := strings.Join(p.items.names(), "s or ")
 			e.fail("argument %d of %s must hold only %ss, not %v", position+1, name, wanted, kindOf(items[i]))

@@ -173,7 +173,8 @@ func (e *evaluator) negation(n *negation, operand any) any {
 		return undefined
 	}
 	number, ok := operand.(float64)
-	if e.blame(n.at); !ok {
+	e.blame(n.at)
+	if !ok {
 		e.fail("only a number can be negated, not %v", kindOf(operand))
 	}
 	return -e.finite(number)

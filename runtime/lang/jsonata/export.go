@@ -95,8 +95,11 @@ func (x *exporter) export(v any, depth int) (exported any, changed bool) {
 func (x *exporter) grow(bytes int) {
 	if x.asText {
 		x.allowText(x.size, bytes)
-	} else if x.spend(stepCost); x.size+bytes > maxResultBytes {
-		x.fail("the result is larger than the limit of %d MB", maxResultBytes>>20)
+	} else {
+		x.spend(stepCost)
+		if x.size+bytes > maxResultBytes {
+			x.fail("the result is larger than the limit of %d MB", maxResultBytes>>20)
+		}
 	}
 	x.size += bytes
 }

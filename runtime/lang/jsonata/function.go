@@ -28,7 +28,8 @@ func (e *evaluator) call(n *call, focus any, s *scope) any {
 	callee := e.evaluate(n.callee, focus, s)
 	arguments := make([]any, len(n.arguments))
 	for i, argument := range n.arguments {
-		if arguments[i] = (placeholder{}); argument != nil {
+		arguments[i] = placeholder{}
+		if argument != nil {
 			arguments[i] = e.evaluate(argument, focus, s)
 		}
 	}
@@ -86,7 +87,8 @@ func (e *evaluator) callBack(c invocation, f any, arguments ...any) any {
 func (e *evaluator) chain(n *chain, focus any, s *scope) any {
 	left, right := e.evaluate(n.left, focus, s), e.evaluate(n.right, focus, s)
 	second, ok := right.(function)
-	if e.blame(n.at); !ok {
+	e.blame(n.at)
+	if !ok {
 		e.fail(`the right side of "~>" must be a function, not %v`, kindOf(right))
 	}
 	if first, ok := left.(function); ok {
@@ -188,7 +190,8 @@ func (f *transformer) run(e *evaluator, c invocation) any {
 func (f *transformer) edit(e *evaluator, match any, target *value.Object) {
 	update := e.evaluate(f.update, match, f.scope)
 	changes, ok := update.(*value.Object)
-	if e.blame(f.at); !ok && update != undefined {
+	e.blame(f.at)
+	if !ok && update != undefined {
 		e.fail("the update of a transform must be an object, not %v", kindOf(update))
 	}
 	e.spend((target.Len() + changes.Len()) * stepCost)
@@ -199,7 +202,8 @@ func (f *transformer) edit(e *evaluator, match any, target *value.Object) {
 	var keys []string
 	for _, key := range itemsOf(e.evaluate(f.remove, match, f.scope)) {
 		name, ok := key.(string)
-		if e.blame(f.at); !ok {
+		e.blame(f.at)
+		if !ok {
 			e.fail("what a transform deletes must be named by strings, not %v", kindOf(key))
 		}
 		e.spend(target.Len())

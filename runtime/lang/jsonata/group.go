@@ -1,8 +1,6 @@
 package jsonata
 
-import (
-	"bgltools/schema/value"
-)
+import "bgltools/schema/value"
 
 // group is the items that gave one key of an object.
 type group struct {
@@ -42,7 +40,8 @@ func (e *evaluator) groups(n *objectConstructor, all stream, s *scope) []value.M
 				continue
 			}
 			name, ok := key.(string)
-			if e.blame(pair.at); !ok {
+			e.blame(pair.at)
+			if !ok {
 				e.fail("the key of an object must be a string, not %v", kindOf(key))
 			}
 			g := byKey[name]

@@ -121,7 +121,8 @@ func urlEncoder(spared string) func(arguments) any {
 		}
 		var out []byte
 		for _, c := range []byte(text) {
-			if a.allowText(len(out), 3); isLetter(c) || isDigit(c) || strings.IndexByte(spared, c) >= 0 {
+			a.allowText(len(out), 3)
+			if isLetter(c) || isDigit(c) || strings.IndexByte(spared, c) >= 0 {
 				out = append(out, c)
 			} else {
 				out = fmt.Appendf(out, "%%%02X", c)
@@ -136,7 +137,8 @@ func urlDecoder(spared string) func(arguments) any {
 		var out []byte
 		for rest := a.str(0); ; {
 			before, after, found := strings.Cut(rest, "%")
-			if out = append(out, before...); !found {
+			out = append(out, before...)
+			if !found {
 				break
 			}
 			decoded, err := hex.DecodeString(after[:min(2, len(after))])

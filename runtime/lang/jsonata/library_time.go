@@ -42,7 +42,8 @@ func toMillis(a arguments) any {
 	format, err := picture.ParseTime(a.picture(1))
 	a.check(err)
 	t, ok, err := format.Read(a.str(0), a.now())
-	if a.check(err); !ok {
+	a.check(err)
+	if !ok {
 		return undefined
 	}
 	return float64(t.UnixMilli())

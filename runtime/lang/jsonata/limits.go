@@ -27,7 +27,8 @@ const (
 
 // spend accounts for work. Whatever loops or allocates calls it, so that it can be stopped.
 func (e *evaluator) spend(cost int) {
-	if e.spent += cost; e.spent > checkpointInterval {
+	e.spent += cost
+	if e.spent > checkpointInterval {
 		e.checkpoint()
 	}
 }
@@ -37,7 +38,8 @@ func (e *evaluator) checkpoint() {
 	e.check(context.Cause(e.ctx))
 	// The heap is measured, since a sum of allocations cannot tell a long loop from a hoard.
 	if e.heapGrowth() > maxHeapGrowth*3/2 {
-		if runtime.GC(); e.heapGrowth() > maxHeapGrowth {
+		runtime.GC()
+		if e.heapGrowth() > maxHeapGrowth {
 			e.fail("the expression needs more memory than the limit of %d MB", maxHeapGrowth>>20)
 		}
 	}
@@ -63,7 +65,8 @@ func (e *evaluator) release() {
 
 // descend begins a level of recursion, which ascend ends.
 func (e *evaluator) descend() {
-	if e.depth++; e.depth > maxDepth {
+	e.depth++
+	if e.depth > maxDepth {
 		e.fail("the evaluation is nested deeper than the limit of %d levels: does a function call itself without end?", maxDepth)
 	}
 	e.spend(stepCost)

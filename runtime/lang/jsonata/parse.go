@@ -61,7 +61,8 @@ func precedence(t token) int {
 }
 
 func (p *parser) whole() node {
-	if p.resume(0); p.next.kind == endToken {
+	p.resume(0)
+	if p.next.kind == endToken {
 		reject(span{0, len(p.text)}, "the expression is empty")
 	}
 	root := p.expression(loosest)
@@ -79,7 +80,8 @@ func (p *parser) whole() node {
 
 // expression parses operands joined by operators that bind more tightly than floor.
 func (p *parser) expression(floor int) node {
-	if p.depth++; p.depth > maxNesting {
+	p.depth++
+	if p.depth > maxNesting {
 		reject(p.next.span, "the expression is nested deeper than the limit of %d levels", maxNesting)
 	}
 	start := p.next.span

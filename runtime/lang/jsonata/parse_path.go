@@ -178,7 +178,8 @@ func (p *parser) positionBinding(left node, leftAt span) node {
 	name := p.variableName("a variable")
 	owner := stagedPath(left, leftAt)
 	last := owner.last()
-	if last.binds = true; last.order == nil && last.stages == nil {
+	last.binds = true
+	if last.order == nil && last.stages == nil {
 		last.position = name
 	} else {
 		last.stages = append(last.stages, stage{position: name})
@@ -187,7 +188,8 @@ func (p *parser) positionBinding(left node, leftAt span) node {
 }
 
 func (p *parser) parent(at span) node {
-	if p.parents++; p.parents > maxChain {
+	p.parents++
+	if p.parents > maxChain {
 		reject(at, "the expression has more than the limit of %d parent operators", maxChain)
 	}
 	n := &parent{at: at, variable: "%" + strconv.Itoa(p.parents), levels: 1}
@@ -219,7 +221,8 @@ func (n *parent) climb(p *path) bool {
 func (n *parent) climbStep(s *step) bool {
 	switch expression := operandOf(s.expression).(type) {
 	case *field, *wildcard:
-		if n.levels--; n.levels > 0 {
+		n.levels--
+		if n.levels > 0 {
 			return false
 		}
 		if s.context == "" {

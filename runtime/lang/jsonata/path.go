@@ -27,7 +27,8 @@ func (t stream) pick(positions []int) stream {
 		picked.variables = make([]*binding, len(positions))
 	}
 	for to, from := range positions {
-		if picked.items[to] = t.items[from]; t.variables != nil {
+		picked.items[to] = t.items[from]
+		if t.variables != nil {
 			picked.variables[to] = t.variables[from]
 		}
 	}
@@ -70,7 +71,8 @@ func (e *evaluator) walk(p *path, focus any, s *scope) (reached stream, whole an
 		if step.binds && reached.variables == nil {
 			reached.variables = make([]*binding, len(reached.items))
 		}
-		switch whole = nil; {
+		whole = nil
+		switch {
 		case step.order != nil:
 			reached = e.applyStages(step.stages, e.sorted(step.order, reached, s), s)
 		case reached.variables != nil:
@@ -228,7 +230,8 @@ func (e *evaluator) indexes(v any, count int) (positions []int, ok bool) {
 	}
 	for _, item := range itemsOf(v) {
 		n, ok := item.(float64)
-		if e.spend(itemCost); !ok || math.IsNaN(n) {
+		e.spend(itemCost)
+		if !ok || math.IsNaN(n) {
 			return nil, false
 		}
 		index := toInt(math.Floor(n))

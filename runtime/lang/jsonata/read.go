@@ -128,7 +128,8 @@ func (r *reader) test(n node, focus outcome, in *frame) {
 }
 
 func (r *reader) read(n node, focus outcome, in *frame) outcome {
-	if r.steps++; r.steps > mostRead {
+	r.steps++
+	if r.steps > mostRead {
 		return anything
 	}
 	switch n := n.(type) {

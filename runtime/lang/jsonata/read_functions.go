@@ -163,7 +163,8 @@ func (r *reader) callee(n node, focus outcome, in *frame) *builtin {
 		}
 		return nil
 	}
-	if r.variable(v, focus, in, true); in.find(v.name) != nil || r.unstable[v.name] {
+	r.variable(v, focus, in, true)
+	if in.find(v.name) != nil || r.unstable[v.name] {
 		return nil
 	}
 	return library()[v.name]
@@ -209,7 +210,8 @@ func (b *builtin) mayTakeContext(arguments int) bool {
 func (r *reader) checkCount(n *call, function *builtin) {
 	least, most, repeats := 0, len(function.signature), false
 	for _, p := range function.signature {
-		if repeats = repeats || p.repeats; !p.optional {
+		repeats = repeats || p.repeats
+		if !p.optional {
 			least++
 		}
 	}

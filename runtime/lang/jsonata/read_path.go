@@ -123,7 +123,8 @@ func (r *reader) path(p *path, focus outcome, in *frame) outcome {
 	if is[*arrayConstructor](p.steps[0].expression) {
 		reached.shape = shape.Join(reached.shape, shape.ArrayOf(shape.Never)) // [none].name stays an array.
 	}
-	if reached.optional = optional; p.group != nil {
+	reached.optional = optional
+	if p.group != nil {
 		return r.object(p.group, reached, in)
 	}
 	return reached

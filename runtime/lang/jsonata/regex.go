@@ -61,7 +61,8 @@ func (s *search) advance(e *evaluator) *jsregex.Match {
 	}
 	e.check(context.Cause(e.ctx)) // One match can be long work.
 	m, err := s.Next(e.ctx)
-	if e.check(err); m == nil {
+	e.check(err)
+	if m == nil {
 		return nil
 	}
 	if s.last != nil && m.Start == m.End {
@@ -221,7 +222,8 @@ func (e *evaluator) expand(out []byte, template, matched string, groups []any) [
 	widest := len(strconv.Itoa(len(groups)))
 	for {
 		before, after, found := strings.Cut(template, "$")
-		if out = e.write(out, before); !found {
+		out = e.write(out, before)
+		if !found {
 			return out
 		}
 		digits := min(skipDigits(after, 0), widest)
@@ -237,7 +239,8 @@ func (e *evaluator) expand(out []byte, template, matched string, groups []any) [
 		if number > len(groups) && digits > 1 {
 			number, digits = number/10, digits-1
 		}
-		if template = after[digits:]; number <= len(groups) {
+		template = after[digits:]
+		if number <= len(groups) {
 			out = e.write(out, e.text(groups[number-1], false))
 		}
 	}

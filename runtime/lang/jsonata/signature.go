@@ -82,7 +82,8 @@ func closingAngle(text string, start int) int {
 		case '<':
 			depth++
 		case '>':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i
 			}
 		}

@@ -285,7 +285,8 @@ func length(text string) int {
 func offsetOf(text string, index int) int {
 	for i := range len(text) {
 		if utf8.RuneStart(text[i]) {
-			if index--; index < 0 {
+			index--
+			if index < 0 {
 				return i
 			}
 		}

@@ -40,7 +40,8 @@ func translate(pattern string, multiline bool) (*translator, error) {
 	for range 2 { // A reference may come before its group.
 		t = &translator{rest: pattern, multiline: multiline, numbers: numbers, repeats: []int{1}}
 		for t.rest != "" {
-			if t.step(); t.atom > maxRepeats {
+			t.step()
+			if t.atom > maxRepeats {
 				return nil, fmt.Errorf("it repeats more than the limit of %d times", maxRepeats)
 			}
 		}

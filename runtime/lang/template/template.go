@@ -58,7 +58,8 @@ func Fill(text string, values *value.Object) (string, error) {
 		if !ok {
 			filling = value.IndentedJSON(v)
 		}
-		if out.WriteString(text[done : placeholder.Span.Start-len("{{")]); out.Len()+len(filling) > maxBytes {
+		out.WriteString(text[done : placeholder.Span.Start-len("{{")])
+		if out.Len()+len(filling) > maxBytes {
 			return "", fmt.Errorf("the text would be longer than the limit of %d MB", maxBytes>>20)
 		}
 		out.WriteString(filling)

@@ -15,7 +15,8 @@ const maxBytes = 128 << 20
 func Expand(template string, values *value.Object) (string, error) {
 	var out []byte
 	for literal, expression := range parts(template) {
-		if out = escape(out, literal, reserved+"{}"); expression == "" {
+		out = escape(out, literal, reserved+"{}")
+		if expression == "" {
 			break
 		}
 		op, list := cutOperator(expression)
@@ -49,7 +50,8 @@ func (op operator) expand(out []byte, v variable, whole value.Value, members []v
 	}
 	separator := op.separator
 	if !v.explode {
-		if separator = ","; op.named {
+		separator = ","
+		if op.named {
 			out = append(op.escape(out, v.name), '=')
 		}
 	}
@@ -74,7 +76,8 @@ func (op operator) expand(out []byte, v variable, whole value.Value, members []v
 
 func (op operator) pair(out []byte, name string, named bool, text string) []byte {
 	if named {
-		if out = op.escape(out, name); text == "" && op.named {
+		out = op.escape(out, name)
+		if text == "" && op.named {
 			return append(out, op.ifEmpty...)
 		}
 		out = append(out, '=')
@@ -89,7 +92,8 @@ func prefix(text string, units int) string {
 	}
 	for end := 0; end < len(text); {
 		r, size := value.DecodeRune(text[end:])
-		if units -= max(utf16.RuneLen(r), 1); units < 0 {
+		units -= max(utf16.RuneLen(r), 1)
+		if units < 0 {
 			return text[:end]
 		}
 		end += size

@@ -81,7 +81,8 @@ func earliest(faults []*mismatch, v value.Value) (*mismatch, value.Value) {
 				}
 			}
 		}
-		if reached += next; next == "" {
+		reached += next
+		if next == "" {
 			return slices.MinFunc(faults, func(a, b *mismatch) int { return cmp.Compare(a.KeywordLocation, b.KeywordLocation) }), v
 		}
 	}

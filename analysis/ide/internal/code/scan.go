@@ -69,7 +69,8 @@ func (s *scanner) skipSpace() {
 func (s *scanner) take(class Class, length int) {
 	span := jsontree.Span{Start: s.at, End: min(s.at+length, len(s.text))}
 	token := Token{class, s.text[span.Start:span.End], span}
-	if s.tokens, s.at = append(s.tokens, token), span.End; class != Comment {
+	s.tokens, s.at = append(s.tokens, token), span.End
+	if class != Comment {
 		s.last = token
 	}
 }
@@ -133,7 +134,8 @@ func (s *scanner) punctuation(rest string) {
 		s.braces = append(s.braces, false)
 	case rest[0] == '}' && len(s.braces) > 0:
 		inLiteral := s.braces[len(s.braces)-1]
-		if s.braces = s.braces[:len(s.braces)-1]; inLiteral {
+		s.braces = s.braces[:len(s.braces)-1]
+		if inLiteral {
 			s.templateLiteral(0)
 		}
 	}

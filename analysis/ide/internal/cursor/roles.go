@@ -14,7 +14,8 @@ import (
 func (p *Place) inGraph(path []*jsontree.Node) {
 	switch start := path[:min(len(path), 2)]; {
 	case Leads(start, "nodes", AnyItem):
-		if p.setNode(slices.IndexFunc(p.Graph.Nodes, func(node schema.Node) bool { return node.Source == path[1] })); p.Node != nil {
+		p.setNode(slices.IndexFunc(p.Graph.Nodes, func(node schema.Node) bool { return node.Source == path[1] }))
+		if p.Node != nil {
 			p.inNode(path[2:])
 		}
 	case Leads(start, "edges", AnyItem):
@@ -60,7 +61,8 @@ func (p *Place) inNode(path []*jsontree.Node) {
 	case Leads(path, "id"):
 		p.Role = NodeID
 	case Leads(path, "type"):
-		if p.Role = Type; p.Node.Provider == sema.URL {
+		p.Role = Type
+		if p.Node.Provider == sema.URL {
 			p.findReference()
 		}
 	default:

@@ -109,7 +109,8 @@ func whyUnknown(run *sema.Code, otherwise string) string {
 func (t *tracer) meetWord(g *sema.Graph, node *sema.Node, found *reading.Reading, word reading.Word) bool {
 	run := node.Code()
 	place := func(span jsontree.Span) xref.Place { return xref.Part(g.Doc, run.Text, span) }
-	if t.meet(word.Text, func() xref.Place { return place(word.Span) }); word.Text != t.name {
+	t.meet(word.Text, func() xref.Place { return place(word.Span) })
+	if word.Text != t.name {
 		return false
 	}
 	at, text := place(word.Span), run.Text.Text

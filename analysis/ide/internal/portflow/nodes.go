@@ -38,7 +38,8 @@ func (t *tracer) intoComponent(g *sema.Graph, node *sema.Node) {
 	case isOwnInput(call, t.name):
 		t.refuse(at, `%q reaches %s, which needs it under that name: replace the "*" wire with wires that name their ports`, t.name, describe(node))
 	case node.IsOutput():
-		if t.meetSchema(g, node.Configured("schema")); node.EndsCall() {
+		t.meetSchema(g, node.Configured("schema"))
+		if node.EndsCall() {
 			t.join(scope{g, nil, Outputs})
 		}
 	case node.IsInput(), call.Kind == xref.PerItem:

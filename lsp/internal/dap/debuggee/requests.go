@@ -72,7 +72,8 @@ func (d *Debuggee) setBreakpoints(arguments *dap.SetBreakpointsArguments) (any, 
 	var ids []*int
 	for i, wanted := range arguments.Breakpoints {
 		d.lastBreakpoint++
-		if placed[i] = (dap.Breakpoint{Id: d.lastBreakpoint, Line: wanted.Line}); err != nil {
+		placed[i] = dap.Breakpoint{Id: d.lastBreakpoint, Line: wanted.Line}
+		if err != nil {
 			placed[i].Message = printable.Line(d.session.MaskText(err.Error()))
 			continue
 		}
@@ -82,7 +83,8 @@ func (d *Debuggee) setBreakpoints(arguments *dap.SetBreakpointsArguments) (any, 
 			continue
 		}
 		placed[i].Verified = true
-		if placed[i].Line, placed[i].Column = d.sources.position(doc, node); wanted.Column == 0 {
+		placed[i].Line, placed[i].Column = d.sources.position(doc, node)
+		if wanted.Column == 0 {
 			placed[i].Column = 0 // With a column, VS Code would draw an inline breakpoint too.
 		}
 		set, ids = append(set, &debugger.Breakpoint{

@@ -88,9 +88,10 @@ func (s *sources) refresh(path string) (*schema.Document, error) {
 	}
 	if text == nil {
 		saved, err := disk.ReadText(path)
-		if text = &saved; err != nil {
+		if err != nil {
 			return nil, err
 		}
+		text = &saved
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()

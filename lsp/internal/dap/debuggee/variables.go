@@ -141,7 +141,8 @@ func (d *Debuggee) setVariable(arguments *dap.SetVariableArguments) (any, error)
 	if err := prompt.CheckNumbers(arguments.Value); err != nil {
 		return nil, err
 	}
-	if v, err = c.frame.SetInput(append(slices.Clip(c.path), key), v); err != nil {
+	v, err = c.frame.SetInput(append(slices.Clip(c.path), key), v)
+	if err != nil {
 		return nil, err
 	}
 	shown := d.variable(key, v, c.part(key, v))

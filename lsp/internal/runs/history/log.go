@@ -8,7 +8,7 @@ import (
 
 // log holds the newest visits that fit in the budget. The last visit of each node goes only when no other is left.
 type log struct {
-	// Both lists are oldest first. spared has the last visits whose turn to go has come.
+	// Both lists are oldest first. spared has the old visits that are kept only because each is its node's last.
 	spared, recent list.List
 	entries        map[int]*entry
 	last           map[schema.NodeName]*entry
@@ -100,7 +100,8 @@ func (l *log) countsFor(c *content, sign int) bool {
 		l.shared[c.key] = &share{c, 1}
 		return true
 	}
-	if s.users += sign; s.users == 0 {
+	s.users += sign
+	if s.users == 0 {
 		delete(l.shared, c.key)
 	}
 	return s.users == 0

@@ -87,7 +87,8 @@ func (b *batcher) add(event custom.Event, certain bool) {
 	case event.Kind == custom.EventLog:
 		l = &b.logs
 	}
-	if l.events = append(l.events, next); len(l.events) > max(burst-l.spent, refill) {
+	l.events = append(l.events, next)
+	if len(l.events) > max(burst-l.spent, refill) {
 		b.size -= l.events[0].size
 		l.events[0] = queued{}
 		l.events = l.events[1:]

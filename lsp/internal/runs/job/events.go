@@ -31,7 +31,8 @@ func (c *child) convert(e session.Event) (event custom.Event, certain bool) {
 	switch e.Kind {
 	case session.Visit:
 		c.current, certain = event.At, c.countVisit(e.Place)
-		if event.Visit = c.beginVisit(e); c.request.Visits {
+		event.Visit = c.beginVisit(e)
+		if c.request.Visits {
 			event.Kind = custom.EventVisit
 		}
 	case session.Wait:
@@ -62,7 +63,8 @@ func present(event *custom.Event, e session.Event) []byte {
 	} else if e.Values != nil {
 		values = value.AppendJSON(nil, e.Values)
 	}
-	if event.Values = values; refusal == "" && len(values) <= maxEventSize {
+	event.Values = values
+	if refusal == "" && len(values) <= maxEventSize {
 		event.Parts = e.Parts()
 	}
 	if len(values) > maxEventSize || sizeOf(event) > maxOutputsSize {

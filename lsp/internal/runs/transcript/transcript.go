@@ -101,7 +101,8 @@ func (t *Transcript) addParts(heading string, parts []prompt.Part) {
 	for _, part := range parts {
 		if part.Kind == prompt.ImagePart {
 			path, err := t.saveImage(part)
-			if part.Text = path; err != nil {
+			part.Text = path
+			if err != nil {
 				part.Text = fmt.Sprintf("an image that cannot be saved: %v", err)
 			}
 			e.images, e.size = append(e.images, path), e.size+len(part.Data)

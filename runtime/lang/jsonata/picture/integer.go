@@ -68,7 +68,8 @@ func ParseInteger(picture string) (*Integer, error) {
 	if i := strings.LastIndexByte(picture, ';'); i >= 0 {
 		picture, f.ordinal = picture[:i], strings.HasPrefix(picture[i+1:], "o")
 	}
-	switch f.letters = caseOf(picture); picture {
+	f.letters = caseOf(picture)
+	switch picture {
 	case "a", "A":
 		f.numbering = alphabetic
 	case "i", "I":

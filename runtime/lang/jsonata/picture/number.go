@@ -189,11 +189,13 @@ func (f *numberFormat) digits(n float64) string {
 	}
 	whole, fraction, _ := strings.Cut(strconv.FormatFloat(Round(n, f.fraction.most), 'f', -1, 64), ".")
 	text := f.whole.grouping.write(padLeft(strings.TrimLeft(whole, "0"), f.whole.least), f.zero)
-	if fraction += strings.Repeat("0", max(f.fraction.least-len(fraction), 0)); fraction != "" {
+	fraction += strings.Repeat("0", max(f.fraction.least-len(fraction), 0))
+	if fraction != "" {
 		text += string(f.point) + reversed(f.fraction.grouping.write(reversed(fraction), f.zero))
 	}
 	if f.exponentDigits > 0 {
-		if text += string(f.exponent); exponent < 0 {
+		text += string(f.exponent)
+		if exponent < 0 {
 			text += f.minus
 		}
 		text += new(grouping).write(padLeft(strconv.Itoa(max(exponent, -exponent)), f.exponentDigits), f.zero)

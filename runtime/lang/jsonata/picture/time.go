@@ -39,7 +39,8 @@ func ParseTime(picture string) (*Time, error) {
 	}
 	for {
 		before, after, found := strings.Cut(picture, "[")
-		if literal(before); !found {
+		literal(before)
+		if !found {
 			return f, nil
 		}
 		if rest, doubled := strings.CutPrefix(after, "["); doubled {

@@ -153,7 +153,8 @@ func (r *reader) assemble(now time.Time) (time.Time, error) {
 		return ok
 	}
 	if given('h') && !given('H') {
-		if v['H'] = v['h']; given('P') {
+		v['H'] = v['h']
+		if given('P') {
 			v['H'] = v['h']%12 + (v['P']-1)*12
 		}
 	}
