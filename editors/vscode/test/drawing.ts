@@ -247,6 +247,7 @@ export function drawingTests(window: () => Workbench): void {
     await user.expectWires("ask.rows → get.body", "ask.rows → get.url");
     await user.find(".canvas:focus").waitFor();
 
+    await user.vscode.openFile("laid.bgl.json");
     await user.vscode.placeCursor("laid.bgl.json", '"edges"');
     await page.keyboard.type("!");
     await graph.getByText("Read-only: the file has a syntax error").waitFor();

@@ -29,6 +29,7 @@ export function valueTests(window: () => Workbench): void {
     await expectTexts(leaf("inputs", "net"), ["net: 200"]);
     await expectTexts(leaf("results", "gross"), ["gross: 201.2"]);
 
+    await vscode.openFile("invoice.bgl.json");
     await vscode.placeCursor("invoice.bgl.json", "order.net +");
     await page.keyboard.press("Backspace");
     await page.keyboard.type("*");
