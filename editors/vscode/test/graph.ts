@@ -111,7 +111,7 @@ export function graphTests(window: () => Workbench): void {
     });
   });
 
-  it("names its limit in place of drawing a graph beyond it", async () => {
+  it("names its limit in place of a graph beyond it", async () => {
     const vscode = window();
     await vscode.openFile("crowded.bgl.json");
     await vscode.graph.getByText("This graph has 301 nodes and 0 wires. Up to 300 nodes").waitFor();
