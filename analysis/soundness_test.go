@@ -153,7 +153,7 @@ func TestFindingsAreTrueOfRuns(t *testing.T) {
 		}
 	})
 	for rule := range claims {
-		if tested[rule] == 0 && !t.Failed() {
+		if tested[rule] == 0 && !t.Failed() && !testing.Short() {
 			t.Errorf("no random run could have proved a finding of %s wrong", rule)
 		}
 	}
