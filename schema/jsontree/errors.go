@@ -9,9 +9,8 @@ import (
 const (
 	MaxDepth  = 1_000
 	MaxValues = 16_000_000
-	// MaxItems bounds one array or object, counted with the earlier children of those around it.
-	// Gathering them takes several times the memory that keeping them does.
-	MaxItems  = 4_000_000
+	// maxItems bounds one array or object. Gathering them takes several times the memory that keeping them does.
+	maxItems  = 4_000_000
 	maxErrors = 1_000
 )
 

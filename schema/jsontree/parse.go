@@ -50,9 +50,8 @@ type parser struct {
 	text string
 	pos  int
 
-	pending []Node // children of the containers that are still open
-	slab    []Node // room for the children of closed ones, to allocate rarely
 	open    []Kind
+	levels  []level // one for each depth that was reached
 	values  int
 	decoder *decoder // if set, takes the children in place of the tree
 
@@ -100,39 +99,39 @@ func (p *parser) container(n *Node, kind Kind, closer byte) {
 		p.abandon(opening, "nesting is deeper than the limit of 1,000 levels")
 		return
 	}
+	depth, children := len(p.open), 0
 	p.open = append(p.open, kind)
+	if depth == len(p.levels) {
+		p.levels = append(p.levels, level{})
+	}
 	p.pos++
-	first, children := len(p.pending), 0
-	var child Node // Declared in the loop, it would be allocated for each value.
 	for ; p.seekChild(opening, closer, children == 0); children++ {
 		p.values++
 		if p.values > MaxValues {
 			p.abandon(Span{p.pos, p.pos + 1}, "the text holds more than the limit of 16 million values")
 			break
 		}
-		if len(p.pending) >= MaxItems {
+		if children == maxItems {
 			p.abandon(Span{p.pos, p.pos + 1}, "this passes the limit of 4 million items in one array or object")
 			break
 		}
-		child = Node{}
+		child := p.levels[depth].add(len(p.text) - p.pos)
 		if kind == Object {
-			p.member(&child)
+			p.member(child)
 		} else {
-			p.value(&child)
+			p.value(child)
 		}
 		if p.decoder != nil {
-			p.decoder.add(kind, &child)
-		} else {
-			p.hold(&child)
+			p.decoder.add(kind, child)
+			p.levels[depth].dropLast()
 		}
 	}
-	p.open = p.open[:len(p.open)-1]
+	p.open = p.open[:depth]
 	if p.decoder != nil {
 		p.decoder.close(kind, children)
-		return
+	} else {
+		n.Children = p.levels[depth].close()
 	}
-	n.Children = p.keep(p.pending[first:])
-	p.pending = p.pending[:first]
 }
 
 // seekChild moves to the next child of the open container. At the container's
@@ -243,23 +242,4 @@ func (p *parser) member(n *Node) {
 		p.value(n)
 	}
 	n.Broken = p.doubts != doubts
-}
-
-// hold doubles the room when it is full, since append's gentler growth would copy a long list many times.
-func (p *parser) hold(child *Node) {
-	if len(p.pending) == cap(p.pending) {
-		p.pending = slices.Grow(p.pending, min(len(p.pending), MaxItems-len(p.pending))+1)
-	}
-	p.pending = append(p.pending, *child)
-}
-
-func (p *parser) keep(children []Node) []Node {
-	if len(children) > len(p.slab) {
-		const bytesPerValue, largestSlab = 48, 1024
-		p.slab = make([]Node, len(children)+min((len(p.text)-p.pos)/bytesPerValue, largestSlab))
-	}
-	kept := p.slab[:len(children):len(children)]
-	p.slab = p.slab[len(children):]
-	copy(kept, children)
-	return kept
 }

@@ -166,8 +166,8 @@ func BenchmarkParse(b *testing.B) {
 }
 
 func TestItemLimit(t *testing.T) {
-	p := parser{text: "[1,2,3]", pending: make([]Node, MaxItems-2, MaxItems)}
-	if p.value(new(Node)); len(p.errors) != 1 || !strings.Contains(p.errors[0].Message, "4 million") || p.errors[0].Span.Start != 5 {
-		t.Errorf("errors: %v", p.errors)
+	_, err := Decode("[" + strings.Repeat("0,", maxItems) + "0]")
+	if err == nil || !strings.Contains(err.Error(), "column 8000002: this passes the limit of 4 million") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -37,7 +37,8 @@ func (p *parser) atKey() bool {
 }
 
 func (p *parser) onNewLine(since int) bool {
-	return strings.ContainsAny(p.text[since:p.pos], "\r\n")
+	between := p.text[since:p.pos]
+	return between != " " && strings.ContainsAny(between, "\r\n")
 }
 
 func (p *parser) skipSpace() {
