@@ -23,8 +23,11 @@ type Position struct{ Line, Column int }
 // Lines converts between offsets and positions. A line ends with LF, CRLF or CR.
 // It is safe for concurrent use.
 type Lines struct {
-	text   string
-	starts []int32
+	// text has an LF in place of each lone CR.
+	text string
+	// breaks counts the line ends before each block. That is many times faster to find than where each line starts.
+	breaks []int
+	count  int
 
 	// Running totals at each block keep a column cheap on a very long line.
 	countOnce sync.Once
@@ -35,48 +38,55 @@ const blockSize = 1024
 
 // NewLines indexes text.
 func NewLines(text string) *Lines {
-	starts := make([]int32, 1, strings.Count(text, "\n")+1)
-	hasCR := strings.Contains(text, "\r")
-	for offset := 0; ; {
-		var i int
-		if hasCR {
-			i = strings.IndexAny(text[offset:], "\r\n")
-		} else {
-			i = strings.IndexByte(text[offset:], '\n')
-		}
-		if i < 0 {
-			return &Lines{text: text, starts: starts}
-		}
-		offset += i + 1
-		if hasCR && strings.HasPrefix(text[offset-1:], "\r\n") {
-			offset++
-		}
-		starts = append(starts, int32(offset))
+	if returns := strings.Count(text, "\r"); returns > 0 && returns > strings.Count(text, "\r\n") {
+		text = strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(text)
 	}
+	l := &Lines{text: text, breaks: make([]int, len(text)/blockSize+1)}
+	for i := 1; i < len(l.breaks); i++ {
+		l.breaks[i] = l.breaks[i-1] + strings.Count(text[(i-1)*blockSize:i*blockSize], "\n")
+	}
+	l.count = l.Line(len(text)) + 1
+	return l
 }
 
 // Count returns the number of lines, which is at least 1.
-func (l *Lines) Count() int { return len(l.starts) }
+func (l *Lines) Count() int { return l.count }
 
 // Line returns the line that holds offset.
 func (l *Lines) Line(offset int) int {
-	return sort.Search(len(l.starts), func(i int) bool { return int(l.starts[i]) > offset }) - 1
+	offset = min(max(offset, 0), len(l.text))
+	block := offset / blockSize
+	return l.breaks[block] + strings.Count(l.text[block*blockSize:offset], "\n")
+}
+
+// start returns the offset at which a line starts.
+func (l *Lines) start(line int) int {
+	block := max(sort.SearchInts(l.breaks, line)-1, 0)
+	offset := block * blockSize
+	for range line - l.breaks[block] {
+		offset += strings.IndexByte(l.text[offset:], '\n') + 1
+	}
+	return offset
 }
 
 // Span returns a line without its line end.
 func (l *Lines) Span(line int) Span {
-	start := int(l.starts[line])
-	if line+1 == len(l.starts) {
+	start := l.start(line)
+	if line+1 == l.count {
 		return Span{start, len(l.text)}
 	}
-	return Span{start, start + len(strings.TrimRight(l.text[start:l.starts[line+1]], "\r\n"))}
+	return Span{start, start + len(strings.TrimRight(l.text[start:l.start(line+1)], "\r\n"))}
 }
 
 // Position returns the position of offset.
 func (l *Lines) Position(offset int, unit Unit) Position {
+	const shortLine = 200
 	offset = min(max(offset, 0), len(l.text))
-	line := l.Line(offset)
-	start := int(l.starts[line])
+	line, near := l.Line(offset), l.text[max(offset-shortLine, 0):offset]
+	if i := strings.LastIndexByte(near, '\n'); i >= 0 {
+		return Position{line, width(near[i+1:], unit)}
+	}
+	start := l.start(line)
 	if offset-start <= blockSize {
 		return Position{line, width(l.text[start:offset], unit)}
 	}
@@ -85,7 +95,7 @@ func (l *Lines) Position(offset int, unit Unit) Position {
 
 // Offset returns the offset of a position. One past the end of its line or of the text is moved back to that end.
 func (l *Lines) Offset(at Position, unit Unit) int {
-	if at.Line >= len(l.starts) {
+	if at.Line >= l.count {
 		return len(l.text)
 	}
 	line := l.Span(max(at.Line, 0))
