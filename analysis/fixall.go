@@ -22,7 +22,7 @@ func (c *Checker) FixAll(ctx context.Context, doc *schema.Document) (*schema.Doc
 		if err != nil || count == 0 {
 			return doc, applied, err
 		}
-		doc, applied = schema.Parse(doc.Location, edit.Apply(doc.Text, edits)), applied+count
+		doc, applied = doc.WithText(edit.Apply(doc.Text, edits)), applied+count
 	}
 	return doc, applied, nil
 }

@@ -30,15 +30,22 @@ type Document struct {
 	// Derived is set when Text was printed from a value, so that its lines are no file's.
 	Derived bool
 
+	// valid is the last version without a syntax error: this one, or one that it was edited from.
+	valid     jsontree.Version
 	linesOnce sync.Once
 	lines     *jsontree.Lines
 }
 
 // Parse reads text as the file at location.
-func Parse(location, text string) *Document {
-	d := &Document{Location: location, Text: text}
-	d.Root, d.Errors = jsontree.Parse(text)
-	return d.withGraphs()
+func Parse(location, text string) *Document { return (&Document{Location: location}).WithText(text) }
+
+// WithText is Parse for another version of the file. It parses only what has changed.
+func (d *Document) WithText(text string) *Document {
+	next := &Document{Location: d.Location, Text: text, valid: d.valid}
+	if next.Root, next.Errors = next.valid.Parse(text); len(next.Errors) == 0 {
+		next.valid = jsontree.Version{Text: text, Root: next.Root}
+	}
+	return next.withGraphs()
 }
 
 // WithString returns the document as if the string or the key at an offset had other content.

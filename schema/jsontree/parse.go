@@ -8,8 +8,11 @@ import (
 
 // Parse returns the tree of text, never nil, and its syntax errors in order of position.
 // Strings in the tree share memory with text, which must be under 2 GB.
-func Parse(text string) (*Node, []Error) {
-	p := parser{text: text}
+func Parse(text string) (*Node, []Error) { return Version{}.Parse(text) }
+
+// Parse gives what the function Parse does. It is faster where text begins or ends as v's does.
+func (v Version) Parse(text string) (*Node, []Error) {
+	p := parser{text: text, unchanged: v.compare(text)}
 	root, errs := p.parse()
 	if root.Broken && p.doubts > 1 && len(text) <= longestReparse {
 		// Looking for text that was pasted into a string would slow the parse of every valid file.
@@ -50,10 +53,11 @@ type parser struct {
 	text string
 	pos  int
 
-	open    []Kind
-	levels  []level // one for each depth that was reached
-	values  int
-	decoder *decoder // if set, takes the children in place of the tree
+	open      []Kind
+	levels    []level // one for each depth that was reached
+	values    int
+	decoder   *decoder   // if set, takes the children in place of the tree
+	unchanged *unchanged // if set, has containers that need no parsing
 
 	errors []Error
 	doubts int
@@ -100,6 +104,11 @@ func (p *parser) container(n *Node, kind Kind, closer byte) {
 		return
 	}
 	depth, children := len(p.open), 0
+	if earlier := p.unchanged.find(p.pos, depth); earlier != nil {
+		n.Children = p.unchanged.move(earlier.Children, int32(p.pos)-earlier.start)
+		p.pos += int(earlier.end - earlier.start)
+		return
+	}
 	p.open = append(p.open, kind)
 	if depth == len(p.levels) {
 		p.levels = append(p.levels, level{})

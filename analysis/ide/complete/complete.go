@@ -141,7 +141,7 @@ func mendedPlace(resolver *sema.Resolver, doc *schema.Document, s *slot) cursor.
 		}
 	}
 	text, offset := s.mend(doc.Text)
-	at := cursor.At(resolver, schema.Parse(doc.Location, text), offset)
+	at := cursor.At(resolver, doc.WithText(text), offset)
 	board := at.HalfBoard()
 	if board == nil || board == at.Parent() {
 		return at
@@ -151,7 +151,7 @@ func mendedPlace(resolver *sema.Resolver, doc *schema.Document, s *slot) cursor.
 		lacking = `"nodes":[],`
 	}
 	inside := board.Span().Start + len("{")
-	return cursor.At(resolver, schema.Parse(doc.Location, text[:inside]+lacking+text[inside:]), offset+len(lacking))
+	return cursor.At(resolver, doc.WithText(text[:inside]+lacking+text[inside:]), offset+len(lacking))
 }
 
 // usable keeps the first choice of each name, and after a quote only strings. It sorts them by rank.

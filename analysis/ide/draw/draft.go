@@ -58,7 +58,7 @@ func newDraft(resolver *sema.Resolver, doc *schema.Document, pointer string) (*d
 func (d *draft) change(edits ...edit.Edit) {
 	if len(edits) > 0 {
 		d.Edits = edit.Compose(d.Edits, d.Doc.Text, edits)
-		d.Graph = schema.Parse(d.Doc.Location, edit.Apply(d.Doc.Text, edits)).FindGraph(d.pointer)
+		d.Graph = d.Doc.WithText(edit.Apply(d.Doc.Text, edits)).FindGraph(d.pointer)
 	}
 }
 

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -36,16 +37,26 @@ type Document struct {
 	Serial int64
 
 	canonical uri.URI
+	// lastParsed is shared by all versions.
+	lastParsed *atomic.Pointer[schema.Document]
 }
 
 // next returns the version after d.
 func (d *Document) next(version int32, text string) *Document {
 	path := d.Path
 	doc := &Document{URI: d.URI, canonical: d.canonical, Path: path, Version: version, Text: text, Serial: lastSerial.Add(1)}
-	doc.Parsed = sync.OnceValue(func() *schema.Document { return schema.Parse(path, text) })
+	doc.lastParsed = cmp.Or(d.lastParsed, new(atomic.Pointer[schema.Document]))
+	doc.Parsed = sync.OnceValue(doc.parse)
 	doc.IsBoard = !doc.IsConfig() && !schema.HasTestName(path) && (d.IsBoard || schema.HasBoardName(path) ||
 		len(text) <= loader.MaxFileSize && project.MayBeBoard(path, text) && doc.Parsed().IsBoard())
 	return doc
+}
+
+func (d *Document) parse() *schema.Document {
+	earlier := d.lastParsed.Swap(nil) // Its graphs can go while the new ones are built.
+	parsed := cmp.Or(earlier, &schema.Document{Location: d.Path}).WithText(d.Text)
+	d.lastParsed.Store(parsed)
+	return parsed
 }
 
 // IsConfig reports whether the document is a bgl.config.json.

@@ -69,7 +69,7 @@ func (s *Snapshot) Through(path string) *Snapshot {
 	w := &Window{Path: path, Board: actual, Mapping: embedded.Map(actual.Text, source), actual: actual}
 	w.actualSpan, w.actualText = w.Mapping.Span, w.Mapping.Text
 	if text := embedded.FromFile(open.Text); text != w.Mapping.Text {
-		w.Board = schema.Parse(actual.Location, edit.Apply(actual.Text, []edit.Edit{w.Mapping.Replace(text)}))
+		w.Board = actual.WithText(edit.Apply(actual.Text, []edit.Edit{w.Mapping.Replace(text)}))
 		if source = w.Board.Root.Find(actual.Root.Pointer(source)); !source.Is(jsontree.String) || source.Span().Start+1 != w.actualSpan.Start || source.Broken {
 			return nil
 		}

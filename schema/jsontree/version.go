@@ -1,0 +1,92 @@
+package jsontree
+
+// Version is a text that has no syntax error, with its tree. The zero value stands for none.
+type Version struct {
+	Text string
+	Root *Node
+}
+
+// unchanged is what a text has in common with an earlier version: its first head bytes, and its last tail bytes.
+type unchanged struct {
+	earlier    Version
+	text       string
+	head, tail int
+	room       []Node
+}
+
+// compare returns nil without a version. It does so too for a text that could pass MaxValues, since only parsing counts them.
+func (v Version) compare(text string) *unchanged {
+	if v.Root == nil || len(text) > MaxValues {
+		return nil
+	}
+	const block = 256 // Only whole blocks are compared, which is many times faster.
+	head, tail, shorter := 0, 0, min(len(text), len(v.Text))
+	for head+block <= shorter && text[head:][:block] == v.Text[head:][:block] {
+		head += block
+	}
+	for tail+block <= shorter && text[len(text)-tail-block:][:block] == v.Text[len(v.Text)-tail-block:][:block] {
+		tail += block
+	}
+	return &unchanged{earlier: v, text: text, head: head, tail: tail}
+}
+
+// find returns the earlier container that stands unchanged at an offset of the text, at the same depth, or nil.
+func (u *unchanged) find(offset, depth int) *Node {
+	if u == nil {
+		return nil
+	}
+	end := u.head
+	if offset >= len(u.text)-u.tail {
+		offset, end = offset+len(u.earlier.Text)-len(u.text), len(u.earlier.Text)
+	}
+	if offset >= end {
+		return nil
+	}
+	n := u.earlier.Root
+	for range depth {
+		i := n.childAt(offset)
+		if i < 0 {
+			return nil
+		}
+		n = &n.Children[i]
+	}
+	if int(n.start) != offset || int(n.end) > end {
+		return nil
+	}
+	return n
+}
+
+// move returns a deep copy of nodes that now stand shift bytes further on.
+func (u *unchanged) move(nodes []Node, shift int32) []Node {
+	if len(nodes) > len(u.room) {
+		const bytesPerValue, most = 256, 1024
+		u.room = make([]Node, len(nodes)+min(len(u.text)/bytesPerValue, most))
+	}
+	moved := u.room[:len(nodes):len(nodes)]
+	u.room = u.room[len(nodes):]
+	for i := range nodes {
+		from, to := &nodes[i], &moved[i]
+		to.Kind, to.start, to.end = from.Kind, from.start+shift, from.end+shift
+		if from.IsMember() {
+			to.keyStart, to.keyEnd = from.keyStart+shift, from.keyEnd+shift
+			to.Key = u.content(from.Key, to.KeySpan().Inside())
+		}
+		switch from.Kind {
+		case Array, Object:
+			to.Children = u.move(from.Children, shift)
+		case String:
+			to.Text = u.content(from.Text, to.Span().Inside())
+		default:
+			to.Text = u.text[to.start:to.end]
+		}
+	}
+	return moved
+}
+
+// content takes a string from the new text, so that the earlier text can be freed. One with an escape has its own memory.
+func (u *unchanged) content(decoded string, written Span) string {
+	if len(decoded) < written.End-written.Start {
+		return decoded
+	}
+	return u.text[written.Start:written.End]
+}
