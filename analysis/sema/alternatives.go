@@ -11,10 +11,10 @@ import (
 // Alternatives returns the sets of ports of which each visit gives one: the objects that the node's code returns,
 // or the outputs of the board that it calls. It is nil where they are not known.
 func (n *Node) Alternatives() []reading.Branch {
-	if n.Ports.OtherOutputs != component.NoOthers {
+	if n.Ports().OtherOutputs != component.NoOthers {
 		return nil
 	}
-	if n.Callee == nil && (len(n.Ports.OneOf) == 0 || n.BoardOutput() != "") {
+	if n.Callee == nil && (len(n.Ports().OneOf) == 0 || n.BoardOutput() != "") {
 		return n.Branches()
 	}
 	if called := n.graph.resolver.boards[n.Board()]; called != nil {

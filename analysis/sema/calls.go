@@ -100,8 +100,8 @@ func (n *Node) givesItsBoard() []string {
 }
 
 func (n *Node) callsWith() []string {
-	for i := range n.Ports.Inputs {
-		if fixed := n.Ports.Inputs[i].CallsWith; fixed != nil {
+	for i := range n.Ports().Inputs {
+		if fixed := n.Ports().Inputs[i].CallsWith; fixed != nil {
 			return slices.Clone(fixed)
 		}
 	}
@@ -120,14 +120,14 @@ type DefaultBoard struct {
 
 // DefaultBoard returns the default of the input's port that alone is wired into the node's board port. It is false if that is no known board.
 func (n *Node) DefaultBoard() (DefaultBoard, bool) {
-	if len(n.Ports.OneOf) == 0 || n.BoardOutput() != "" {
+	if len(n.Ports().OneOf) == 0 || n.BoardOutput() != "" {
 		return DefaultBoard{}, false
 	}
-	given := slices.IndexFunc(n.Ports.OneOf, func(port string) bool { return n.WireInto(port) != nil || n.Configured(port).Truthy() })
-	if given < 0 || n.Holds(n.Ports.OneOf[given]) != component.BoardReference {
+	given := slices.IndexFunc(n.Ports().OneOf, func(port string) bool { return n.WireInto(port) != nil || n.Configured(port).Truthy() })
+	if given < 0 || n.Holds(n.Ports().OneOf[given]) != component.BoardReference {
 		return DefaultBoard{}, false
 	}
-	wire := n.OnlyWireInto(n.Ports.OneOf[given])
+	wire := n.OnlyWireInto(n.Ports().OneOf[given])
 	if wire == nil || !n.graph.Node(wire.FromNode).IsInput() {
 		return DefaultBoard{}, false
 	}

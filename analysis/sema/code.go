@@ -37,7 +37,7 @@ type Code struct {
 // Code returns the code that the node runs, or nil if it runs none or a wire brings it. Like Intended, it assumes
 // that no "*" wire replaces the configuration with a port that it is not known to carry.
 func (n *Node) Code() *Code {
-	if n.Ports.Code == nil {
+	if n.Ports().Code == nil {
 		return nil
 	}
 	if n.code == nil || n.code.Use == nil {
@@ -155,7 +155,7 @@ func (c *Code) Inspect(text string) *reading.Reading {
 
 // Branches returns the sets of ports that the node's code may give on one visit, whatever reaches it.
 // It is nil for a node whose outputs are not surely the keys of its code's value.
-func (n *Node) Branches() []reading.Branch { return n.branches(n.Ports.Code, &site{Node: n}) }
+func (n *Node) Branches() []reading.Branch { return n.branches(n.Ports().Code, &site{Node: n}) }
 
 func (n *Node) branches(use *component.Code, s component.Site) []reading.Branch {
 	if use == nil || !use.Spread {
@@ -212,7 +212,7 @@ func (n *Node) takeReturnedKeys(ports *component.Ports, s component.Site) {
 
 // ReadsItsCodePort reports whether the node's configured code reads a port with the name of the one that holds it, and a wire replaces it there.
 func (n *Node) ReadsItsCodePort() bool {
-	use := n.Ports.Code
+	use := n.Ports().Code
 	if use == nil || !n.WiredByName(use.Port) || !n.Configured(use.Port).Is(jsontree.String) {
 		return false
 	}

@@ -103,8 +103,8 @@ func (g *Graph) StrayWireCarries(port string) bool {
 	return g.strays[port] || g.strays[schema.AllPorts]
 }
 
-// resolveNodes gives each node its ports. These depend on what "*" wires bring,
-// which depends on other nodes' ports, so they are grown until nothing changes.
+// resolveNodes finds what "*" wires bring to each node. That depends on other nodes' ports, which depend
+// on what such wires bring them, so it is grown until nothing changes. Other ports wait until they are asked for.
 func (g *Graph) resolveNodes() {
 	g.nodes = make([]Node, len(g.Nodes))
 	for i := range g.nodes {
@@ -124,12 +124,17 @@ func (g *Graph) resolveNodes() {
 	g.Cyclic = wires.HasCycle()
 	for queue := slices.Clip(wires.Order); len(queue) > 0; queue = queue[1:] {
 		node := &g.nodes[queue[0]]
-		node.pending = false
-		node.Ports = node.portsAt(site{Node: node})
-		node.lookups = nil
+		node.pending, node.ports = false, nil
+		if node.mayCall() {
+			node.findPorts() // Done now, it cannot depend on which board is asked about first.
+		}
 		queue = g.spread(node, queue)
 	}
 	g.resolved = true
+}
+
+func (n *Node) mayCall() bool {
+	return n.Definition == nil || slices.ContainsFunc(n.Definition.Ports.Inputs, func(port component.Port) bool { return port.Holds == component.BoardReference })
 }
 
 // spread takes a node's outputs over its "*" wires, and queues the targets that gain a port.

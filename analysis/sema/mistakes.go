@@ -25,7 +25,7 @@ func (v *nodeValues) Inputs() *shape.Shape { return v.Node.Inputs().Sure() }
 
 // ChangesSomething reports whether the node is set up to send a request that changes something. What code may do is left out.
 func (n *Node) ChangesSomething() bool {
-	return n.Definition != nil && n.Definition.Changes != nil && n.Ports.Code == nil && n.Definition.Changes(n.graph.Graph, &site{Node: n, trusting: true})
+	return n.Definition != nil && n.Definition.Changes != nil && n.Ports().Code == nil && n.Definition.Changes(n.graph.Graph, &site{Node: n, trusting: true})
 }
 
 // CapabilityUse is a module's call of a capability that is a component, seen as a node of that type.

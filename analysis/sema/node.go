@@ -37,22 +37,40 @@ type Node struct {
 	Definition *component.Definition
 	// Callee is the board that a kit or URL-like type runs, or nil.
 	Callee *schema.Graph
-	// Ports hold on every run. The caller must not change them.
-	Ports component.Ports
 	// Starred holds the ports that "*" wires may bring.
 	Starred PortSet
 
 	graph    *Graph
+	ports    *component.Ports
 	lookups  *lookups
 	code     *Code
 	intended *component.Ports
+}
+
+// Ports returns the ports that hold on every run. The caller must not change them.
+func (n *Node) Ports() *component.Ports {
+	if n.ports == nil {
+		n.findPorts()
+	}
+	return n.ports
+}
+
+var noPortsYet component.Ports
+
+func (n *Node) findPorts() {
+	if n.Definition != nil && n.Definition.Refine == nil {
+		n.ports = &n.Definition.Ports
+		return
+	}
+	n.ports = &noPortsYet // Around a loop, a node's ports may depend on themselves.
+	n.ports, n.lookups = new(n.portsAt(site{Node: n})), nil
 }
 
 // Intended returns the ports as the author means them. Unlike Ports, it assumes that a "*" wire from a node that could give any
 // port does not replace the configuration. Use them for display and for warnings, but not to prove an error.
 func (n *Node) Intended() component.Ports {
 	if n.Definition == nil || !n.Starred.Open && !n.Doubtful {
-		return n.Ports
+		return *n.Ports()
 	}
 	if !n.graph.resolved {
 		return n.portsAt(site{Node: n, trusting: true})
@@ -66,8 +84,8 @@ func (n *Node) Intended() component.Ports {
 
 // Declared returns the ports as the node's schemas declare them, without what its code shows.
 func (n *Node) Declared() component.Ports {
-	if n.Ports.Code == nil || !n.Ports.Code.Spread {
-		return n.Ports
+	if n.Ports().Code == nil || !n.Ports().Code.Spread {
+		return *n.Ports()
 	}
 	return n.Definition.PortsAt(&site{Node: n})
 }
@@ -122,19 +140,19 @@ func (n *Node) Wired(port string) bool {
 }
 
 // Input returns the input of that name among Ports, or nil.
-func (n *Node) Input(name string) *component.Port { return n.port(inputs, n.Ports.Inputs, name) }
+func (n *Node) Input(name string) *component.Port { return n.port(inputs, n.Ports().Inputs, name) }
 
 // Output returns the output of that name among Ports, or nil.
-func (n *Node) Output(name string) *component.Port { return n.port(outputs, n.Ports.Outputs, name) }
+func (n *Node) Output(name string) *component.Port { return n.port(outputs, n.Ports().Outputs, name) }
 
 // Forwards reports whether the node gives port exactly when it has it as an input.
 func (n *Node) Forwards(port string) bool {
-	return n.Ports.OtherOutputs == component.ForwardedInputs && port != schema.ErrorPort && n.Input(port) == nil
+	return n.Ports().OtherOutputs == component.ForwardedInputs && port != schema.ErrorPort && n.Input(port) == nil
 }
 
 // GivesAny reports whether the node may give ports of any name, whatever it is given.
 func (n *Node) GivesAny() bool {
-	others := n.Ports.OtherOutputs
+	others := n.Ports().OtherOutputs
 	return others == component.AnyOthers || others == component.UndeclaredOthers || others == component.ForwardedInputs && n.Doubtful
 }
 
@@ -147,14 +165,14 @@ func (n *Node) Gives(port string) bool {
 // Given returns the ports that a "*" wire from the node may carry.
 func (n *Node) Given() PortSet {
 	given := PortSet{Open: n.GivesAny()}
-	forwards := n.Ports.OtherOutputs == component.ForwardedInputs
-	if forwards && len(n.Ports.Inputs) == 0 {
+	forwards := n.Ports().OtherOutputs == component.ForwardedInputs
+	if forwards && len(n.Ports().Inputs) == 0 {
 		given.merge(n.Starred) // A chain of passthroughs then shares one list.
 	} else if forwards {
 		given.merge(PortSet{slices.DeleteFunc(slices.Clone(n.Starred.Names), func(name string) bool { return !n.Forwards(name) }), n.Starred.Open})
 	}
-	for i := range n.Ports.Outputs {
-		given.add(n.Ports.Outputs[i].Name)
+	for i := range n.Ports().Outputs {
+		given.add(n.Ports().Outputs[i].Name)
 	}
 	if forwards {
 		for _, name := range n.named() {

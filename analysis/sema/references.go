@@ -176,6 +176,6 @@ func (n *Node) Loads(port string) bool {
 	if n.Definition == nil || input == nil || input.Schema != nil || !input.Holds.Calls() {
 		return false
 	}
-	earlier := n.Ports.OneOf[:max(slices.Index(n.Ports.OneOf, port), 0)]
+	earlier := n.Ports().OneOf[:max(slices.Index(n.Ports().OneOf, port), 0)]
 	return !slices.ContainsFunc(earlier, func(other string) bool { return n.Configured(other).Truthy() || n.WireInto(other) != nil })
 }

@@ -28,7 +28,7 @@ func names(ports []component.Port) string {
 func TestAnOpenStarLeavesOnlyTheIntendedPorts(t *testing.T) {
 	_, g := resolve(`{"nodes": [{"id": "ask", "type": "input"}, {"id": "greet", "type": "promptTemplate", "configuration": {"template": "{{who}}"}}],
 		"edges": [{"from": "ask", "out": "*", "to": "greet"}]}`)
-	if proved, intended := names(g.Node(1).Ports.Inputs), names(g.Node(1).Intended().Inputs); proved != "template!" || intended != "template! who!" {
+	if proved, intended := names(g.Node(1).Ports().Inputs), names(g.Node(1).Intended().Inputs); proved != "template!" || intended != "template! who!" {
 		t.Errorf("got %q and %q", proved, intended)
 	}
 }

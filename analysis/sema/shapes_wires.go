@@ -90,8 +90,8 @@ func (p *portShapes) add(field shape.Field) {
 // A lone type is left out: editors write one by default, so it is often wrong.
 func declaredInputs(n *Node) *shape.Shape {
 	var fields []shape.Field
-	for i := range n.Ports.Inputs[:min(len(n.Ports.Inputs), mostBoardPorts)] {
-		if port := &n.Ports.Inputs[i]; port.Schema != nil && n.Definition != nil && n.Input(port.Name) == port {
+	for i := range n.Ports().Inputs[:min(len(n.Ports().Inputs), mostBoardPorts)] {
+		if port := &n.Ports().Inputs[i]; port.Schema != nil && n.Definition != nil && n.Input(port.Name) == port {
 			if declared := n.graph.resolver.shapeOf(port.Schema); len(declared.Fields()) > 0 || len(declared.Items().Fields()) > 0 {
 				fields = append(fields, shape.Field{Name: port.Name, Shape: declared, Optional: true, Doc: port.Doc})
 			}

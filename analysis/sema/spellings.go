@@ -24,10 +24,10 @@ func countNames(g *Graph) *nameCounts {
 				counts[name.Str()]++
 			}
 		}
-		for _, port := range node.Ports.Inputs {
+		for _, port := range node.Ports().Inputs {
 			counts[port.Name] += len(port.Mentions)
 		}
-		for _, port := range node.Ports.Outputs {
+		for _, port := range node.Ports().Outputs {
 			counts[port.Name] += len(port.Mentions)
 		}
 	}

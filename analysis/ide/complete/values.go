@@ -88,7 +88,7 @@ func (r *request) nodeIDs() []choice {
 		c := choice{name: node.ID, title: node.Title(), detail: node.Type, kind: Node, doc: func() markup.Page { return hover.Node(r.Graph, i) }}
 		if node.ID == otherEnd {
 			c.rank = last
-		} else if r.Graph.Node(i).Ports.Boundary == deadEnd {
+		} else if r.Graph.Node(i).Ports().Boundary == deadEnd {
 			c.rank = unlikely
 		}
 		if !node.Shadowed {

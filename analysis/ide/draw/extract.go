@@ -88,7 +88,7 @@ func (x *extraction) check(node *sema.Node) error {
 	// A called board that lacks an input asks its callers for it by name. Named ports are renamed to keep out of its way, which "*" cannot be.
 	for i := range x.Edges {
 		edge := &x.Edges[i]
-		handsAllOn := edge.To == node.ID && node.Ports.OpenInputs != "" && node.Ports.Code == nil
+		handsAllOn := edge.To == node.ID && node.Ports().OpenInputs != "" && node.Ports().Code == nil
 		if edge.CarriesAll() && !x.selected[edge.FromNode] && x.selected[edge.ToNode] && mayCallBoards(node) && !handsAllOn {
 			return fmt.Errorf(`%q cannot be extracted with %q: a board that it calls could take the values of the "*" wire from %q as answers`, node.ID, edge.To, edge.From)
 		}
@@ -97,7 +97,7 @@ func (x *extraction) check(node *sema.Node) error {
 }
 
 func mayCallBoards(node *sema.Node) bool {
-	return node.Definition == nil || slices.ContainsFunc(node.Ports.Inputs, func(port component.Port) bool {
+	return node.Definition == nil || slices.ContainsFunc(node.Ports().Inputs, func(port component.Port) bool {
 		return port.Holds.Calls()
 	})
 }

@@ -79,7 +79,7 @@ func Argument(resolver *sema.Resolver, doc *schema.Document, source *jsontree.No
 	for _, g := range resolver.File(doc).Graphs() {
 		for node := range g.AllNodes {
 			// Code parses, so only the nodes that may run this string are asked for it.
-			if node.Ports.Code == nil || node.Holds(node.Ports.Code.Port) != component.ModuleID && node.Configured(node.Ports.Code.Port) != source {
+			if node.Ports().Code == nil || node.Holds(node.Ports().Code.Port) != component.ModuleID && node.Configured(node.Ports().Code.Port) != source {
 				continue
 			}
 			switch code := node.Code(); {

@@ -102,8 +102,8 @@ func (g *graphCheck) isIgnored(node *sema.Node, port string) bool {
 	case node.Forwards(port):
 		return len(node.Out) > 0 && !g.isRead(node, port) && !g.isRead(node, schema.AllPorts)
 	}
-	_, isNear := g.near.Near(port, portNames(node.Ports.Inputs))
-	return node.Ports.OpenInputs == "" && node.Input(port) == nil && !isNear
+	_, isNear := g.near.Near(port, portNames(node.Ports().Inputs))
+	return node.Ports().OpenInputs == "" && node.Input(port) == nil && !isNear
 }
 
 // isUntested reports whether a node works with a port, but takes no branch on it.
@@ -151,7 +151,7 @@ func (g *graphCheck) wakesOnWrongBranch(wire int32) bool {
 		return count
 	}
 	feeding := countBranches(func(port string) bool {
-		return port == edge.Out || edge.CarriesAll() && (target.Input(port) != nil || target.Ports.OpenInputs != "")
+		return port == edge.Out || edge.CarriesAll() && (target.Input(port) != nil || target.Ports().OpenInputs != "")
 	})
 	if feeding == 0 && edge.CarriesAll() {
 		// It takes none of the ports, so it is for the branches that no other wire is for.

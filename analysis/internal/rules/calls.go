@@ -78,8 +78,8 @@ func requiredInputs(board component.Ports, isGiven func(port string) bool) []com
 
 // eachItemBoard visits each port of a node that holds a known board, which is called with fixed ports.
 func (g *graphCheck) eachItemBoard(node *sema.Node, visit func(port *component.Port, board component.Ports)) {
-	for k := range node.Ports.Inputs {
-		if port := &node.Ports.Inputs[k]; port.CallsWith != nil && !node.Wired(port.Name) {
+	for k := range node.Ports().Inputs {
+		if port := &node.Ports().Inputs[k]; port.CallsWith != nil && !node.Wired(port.Name) {
 			if board, known := g.resolver.BoardPortsIn(g.doc, node.BoardIn(port.Name)); known {
 				visit(port, board)
 			}

@@ -336,13 +336,13 @@ func checkUnreadPorts(g *graphCheck) {
 func checkReservedPorts(g *graphCheck) {
 	for i := range g.Nodes {
 		node := g.Node(i)
-		for _, port := range node.Ports.Inputs {
+		for _, port := range node.Ports().Inputs {
 			if port.Holds == component.Template && node.WiredByName(port.Name) && strings.Contains(node.Configured(port.Name).Str(), "{{"+port.Name+"}}") {
 				g.reportPort(node, port.Name, "a value on port %s replaces the template of %s, and fills no placeholder: give the port another name, here and in the template", quote(port.Name), named(node.Node))
 			}
 		}
 		if node.ReadsItsCodePort() {
-			port := node.Ports.Code.Port
+			port := node.Ports().Code.Port
 			g.reportPort(node, port, "the code of %s reads %s, but a value on that port replaces the code itself, and is run: give the port another name, here and in the code", named(node.Node), quote(port))
 		}
 	}

@@ -15,13 +15,13 @@ import (
 func checkUnusedPorts(g *graphCheck) {
 	for i := range g.Nodes {
 		node := g.Node(i)
-		if node.Ports.OpenInputs != "" || node.Shadowed || g.file.Flawed(node.Source) {
+		if node.Ports().OpenInputs != "" || node.Shadowed || g.file.Flawed(node.Source) {
 			continue
 		}
 		var taken []string
 		for _, s := range g.unlisted(node) {
 			if taken == nil {
-				taken = portNames(node.Ports.Inputs)
+				taken = portNames(node.Ports().Inputs)
 			}
 			g.reportUnused(node, s, taken)
 		}
@@ -36,7 +36,7 @@ func (g *graphCheck) reportUnused(node *sema.Node, u portUse, taken []string) {
 	case purpose != "":
 		f = g.reportUse(node, u, format+": %s", describeNode(node), quote(u.port), purpose).causes(unsupplied(node, u.port))
 		f.Severity = Warning
-		if meant, isWithin := node.Ports.MeantPort(u.port); meant != nil && !isWithin {
+		if meant, isWithin := node.Ports().MeantPort(u.port); meant != nil && !isWithin {
 			f.offer(changeTo(meant.Name), u.rename(meant.Name)).causes(unsupplied(node, meant.Name))
 		}
 	case isNear && !node.Brought(meant):
@@ -71,12 +71,12 @@ func (g *graphCheck) maySupply(node *sema.Node, port string) bool {
 func checkMissingPorts(g *graphCheck) {
 	for i := range g.Nodes {
 		node := g.Node(i)
-		if len(node.Ports.Inputs) == 0 || node.Shadowed || g.file.Flawed(node.Source) {
+		if len(node.Ports().Inputs) == 0 || node.Shadowed || g.file.Flawed(node.Source) {
 			continue
 		}
 		var missing, idle, expected []string
-		for k := range node.Ports.Inputs {
-			switch port := &node.Ports.Inputs[k]; {
+		for k := range node.Ports().Inputs {
+			switch port := &node.Ports().Inputs[k]; {
 			case !port.Required && !port.Idle && !port.Expected, g.maySupply(node, port.Name):
 			case port.Required:
 				missing = append(missing, port.Name)
@@ -86,7 +86,7 @@ func checkMissingPorts(g *graphCheck) {
 				expected = append(expected, port.Name)
 			}
 		}
-		oneOf := node.Ports.OneOf
+		oneOf := node.Ports().OneOf
 		expected = g.withoutMisspelt(node, expected)
 		switch {
 		case len(missing) > 0:
@@ -122,7 +122,7 @@ func checkMissingPorts(g *graphCheck) {
 
 // checkOutputIsWired reports an output that declares ports, and that nothing leads to.
 func (g *graphCheck) checkOutputIsWired(node *sema.Node) {
-	declared := slices.DeleteFunc(portNames(node.Ports.Inputs), func(name string) bool { return node.Input(name).Schema == nil })
+	declared := slices.DeleteFunc(portNames(node.Ports().Inputs), func(name string) bool { return node.Input(name).Schema == nil })
 	if len(declared) > 0 && len(g.Nodes) > 1 && len(node.In) == 0 && !g.Entries.Tagged && len(node.Config.Members()) == 1 && !node.Doubtful && !g.HasStrayWire() {
 		f := g.reportNode(node.Node, "output %s declares %s, but no wire leads to it, so it runs at the start and reports nothing: wire it in, or remove it",
 			named(node.Node), counted("port", declared))
@@ -206,7 +206,7 @@ func (g *graphCheck) reportMissing(node *sema.Node, missing []string, consequenc
 		f.Message += ", since a called board does not use the default of a required port"
 	}
 	// Where ports have no other use, one too many and one too few are most likely a port that was renamed.
-	if len(missing) == 1 && len(unlisted) == 1 && (node.Ports.OpenInputs == "" || port.Schema != nil) {
+	if len(missing) == 1 && len(unlisted) == 1 && (node.Ports().OpenInputs == "" || port.Schema != nil) {
 		u := unlisted[0]
 		f.Message += ", and is given " + quote(u.port) + " instead"
 		f.hint(port.Name).relate(g.doc, u.span(), "%s is given here", quote(u.port)).offer("Change "+quote(u.port)+" to "+quote(port.Name), u.rename(port.Name)).causes(misread(u.at))
@@ -221,7 +221,7 @@ func checkOutputSchemas(g *graphCheck) {
 		if !node.IsOutput() || node.Shadowed {
 			continue
 		}
-		unfilled := slices.DeleteFunc(portNames(node.Ports.Inputs), func(name string) bool {
+		unfilled := slices.DeleteFunc(portNames(node.Ports().Inputs), func(name string) bool {
 			return node.Input(name).Schema == nil || node.Wired(name) || node.Configured(name) != nil
 		})
 		if len(unfilled) == 0 {
@@ -267,7 +267,7 @@ func (g *graphCheck) checkWireTypes() {
 		if edge.CarriesAll() && edge.ToNode >= 0 && edge.FromNode >= 0 {
 			g.checkStarredTypes(edge)
 		}
-		if edge.ToNode < 0 || len(g.Node(edge.ToNode).Ports.Inputs) == 0 || !g.readsPort(edge) || g.file.Flawed(g.Nodes[edge.ToNode].Source) {
+		if edge.ToNode < 0 || len(g.Node(edge.ToNode).Ports().Inputs) == 0 || !g.readsPort(edge) || g.file.Flawed(g.Nodes[edge.ToNode].Source) {
 			continue
 		}
 		target := g.Node(edge.ToNode)
@@ -308,8 +308,8 @@ func (g *graphCheck) checkStarredTypes(edge *schema.Edge) {
 func checkAllowedValues(g *graphCheck) {
 	for i := range g.Nodes {
 		node := g.Node(i)
-		for k := range node.Ports.Inputs {
-			port := &node.Ports.Inputs[k]
+		for k := range node.Ports().Inputs {
+			port := &node.Ports().Inputs[k]
 			if port.Allowed == nil || node.WireInto(port.Name) != nil || node.Source.Broken {
 				continue
 			}

@@ -74,9 +74,9 @@ func (g *graphCheck) onlyGivesResults(node *sema.Node) bool {
 		return code.Module == nil && !slices.ContainsFunc([]string{"console", "throw", "$assert", "$error"}, hasWord)
 	case node.Callee != nil:
 		acts := func(n *sema.Node) bool { return n.ChangesSomething() || n.IsOutput() && n.Bubbles() }
-		return len(node.Ports.Outputs) > 0 && !g.resolver.Graph(node.Callee).HasNode(acts)
+		return len(node.Ports().Outputs) > 0 && !g.resolver.Graph(node.Callee).HasNode(acts)
 	case node.IsInput():
-		return len(node.In) == 0 && len(node.Ports.Outputs) > 0 // A later one may only make the run wait.
+		return len(node.In) == 0 && len(node.Ports().Outputs) > 0 // A later one may only make the run wait.
 	}
 	return node.Definition != nil && slices.ContainsFunc(node.Definition.Ports.Inputs, func(port component.Port) bool {
 		return port.Holds == component.Template || port.Holds == component.URITemplate
@@ -144,14 +144,14 @@ func (g *graphCheck) lackOf(node *sema.Node) (lack, port string) {
 			}
 		}
 	case node.IsOutput():
-		for _, declared := range node.Ports.Inputs {
+		for _, declared := range node.Ports().Inputs {
 			if declared.Schema != nil && isLeftOut(declared) {
 				return "declares " + quote(declared.Name) + ", which never comes", declared.Name
 			}
 		}
 	case node.Callee != nil && len(node.In) == 0 && len(node.Out) > 0:
 		isRequired := func(port component.Port) bool { return port.Required && isLeftOut(port) }
-		if slices.ContainsFunc(node.Ports.Inputs, isLeftOut) && !slices.ContainsFunc(node.Ports.Inputs, isRequired) {
+		if slices.ContainsFunc(node.Ports().Inputs, isLeftOut) && !slices.ContainsFunc(node.Ports().Inputs, isRequired) {
 			return "has no wire into it", ""
 		}
 	case node.ChangesSomething() && node.Definition.Traffic != nil && node.Definition.Traffic.Body != nil:

@@ -163,8 +163,8 @@ func (g *graphCheck) checkIntendedPort(source *sema.Node, edge *schema.Edge) {
 }
 
 func givenBy(node *sema.Node) []string {
-	given := portNames(node.Ports.Outputs)
-	if node.Ports.OtherOutputs == component.ForwardedInputs {
+	given := portNames(node.Ports().Outputs)
+	if node.Ports().OtherOutputs == component.ForwardedInputs {
 		given = append(given, slices.DeleteFunc(node.Supplied(), func(name string) bool { return !node.Forwards(name) })...)
 	}
 	return words.Distinct(given)
@@ -209,7 +209,7 @@ func (g *graphCheck) adviseOnUnknownPort(f *Finding, source *sema.Node, edge *sc
 	case edge.Out == "error" || words.Resembles(edge.Out, schema.ErrorPort):
 		f.suggest(schema.ErrorPort, edit.Replace(out, schema.ErrorPort))
 		return
-	case len(given) == 0 && (source.Callee != nil || len(source.Ports.OneOf) > 0):
+	case len(given) == 0 && (source.Callee != nil || len(source.Ports().OneOf) > 0):
 		f.Message += ": nothing reaches an output of the board that it calls; wire that port into one"
 	case len(given) == 0:
 		f.Message += ": it gives no ports at all; remove the wire's ports, if it should only wake its target"

@@ -125,7 +125,7 @@ func (g *graphCheck) isInDoubt(reference sema.Reference) bool {
 	// A plain string is resolved by whichever board loads it.
 	node := g.Node(reference.Node)
 	callees := []*schema.Graph{node.Callee}
-	for _, port := range node.Ports.OneOf {
+	for _, port := range node.Ports().OneOf {
 		callees = append(callees, node.BoardIn(port))
 	}
 	return slices.ContainsFunc(callees, func(callee *schema.Graph) bool {

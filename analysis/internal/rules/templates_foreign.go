@@ -81,7 +81,7 @@ func checkUnfilledPlaceholders(g *graphCheck) {
 			member := &members[k]
 			switch own := node.Definition.Ports.Input(member.Key); {
 			case node.WireInto(member.Key) != nil:
-			case own == nil && node.IsOutput(), own != nil && own.Holds == component.Data && node.Ports.Code == nil:
+			case own == nil && node.IsOutput(), own != nil && own.Holds == component.Data && node.Ports().Code == nil:
 				g.checkUnfilled(node, own, member)
 			case own != nil && node.Code() != nil && node.Code().Use.Port == member.Key:
 				g.passageOf(node).checkPlaceholdersInCode()

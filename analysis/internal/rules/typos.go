@@ -48,10 +48,10 @@ func checkMisspeltPorts(g *graphCheck) {
 		if node.Shadowed || g.file.Flawed(node.Source) {
 			continue
 		}
-		if node.Ports.OpenInputs != "" {
+		if node.Ports().OpenInputs != "" {
 			g.checkSpellingOfInputs(i)
 		}
-		if node.Ports.OtherOutputs == component.AnyOthers {
+		if node.Ports().OtherOutputs == component.AnyOthers {
 			g.checkSpellingOfOutputs(node)
 			g.checkSpellingAgainstShape(node)
 		}
@@ -98,7 +98,7 @@ func (g *graphCheck) checkSpellingOfEnds(edge *schema.Edge) {
 	}
 	gives, takes := source.Intended(), target.Shown()
 	strangeIn := g.Uses(edge.In) == 1 && takes.OpenInputs != "" && takes.Input(edge.In) == nil && !target.CodeHasWord(edge.In)
-	strangeOut := g.Uses(edge.Out) == 1 && source.Ports.OtherOutputs == component.AnyOthers && gives.Output(edge.Out) == nil && !source.CodeHasWord(edge.Out)
+	strangeOut := g.Uses(edge.Out) == 1 && source.Ports().OtherOutputs == component.AnyOthers && gives.Output(edge.Out) == nil && !source.CodeHasWord(edge.Out)
 	u, other := wireEnd(edge, "in"), wireEnd(edge, "out")
 	if !strangeIn {
 		u, other = other, u
@@ -116,7 +116,7 @@ func (g *graphCheck) checkSpellingOfEnds(edge *schema.Edge) {
 func (g *graphCheck) checkSpellingOfInputs(index int) {
 	node := g.Node(index)
 	starved := g.flow().IsDead(index)
-	if len(node.Ports.Inputs) == 0 && node.Callee == nil && !starved {
+	if len(node.Ports().Inputs) == 0 && node.Callee == nil && !starved {
 		return
 	}
 	unlisted := g.unlisted(node)
@@ -167,7 +167,7 @@ func couldBeMeantAs(node *sema.Node, u portUse, port *component.Port) bool {
 	switch {
 	case node.Definition == nil || node.Definition.Ports.Input(port.Name) == nil:
 		return true
-	case slices.Contains(node.Ports.OneOf, port.Name):
+	case slices.Contains(node.Ports().OneOf, port.Name):
 		return false
 	case u.edge == nil:
 		return port.Type.Overlaps(component.TypeOf(u.at))
@@ -204,7 +204,7 @@ func (g *graphCheck) checkSpellingOfOutputs(node *sema.Node) {
 // checkSpellingAgainstShape is for a node that lists no outputs, such as an unnest or the input of a board that a map calls.
 // It reports a wire that reads a port which the node's values lack, where they have a near one that no wire reads.
 func (g *graphCheck) checkSpellingAgainstShape(node *sema.Node) {
-	if node.Definition == nil || node.Definition.Gives == nil || len(node.Ports.Outputs) > 0 || len(node.Ports.OneOf) > 0 ||
+	if node.Definition == nil || node.Definition.Gives == nil || len(node.Ports().Outputs) > 0 || len(node.Ports().OneOf) > 0 ||
 		node.IsInput() && g.Outer == nil || len(node.Out) > mostMatched {
 		return
 	}

@@ -104,7 +104,7 @@ func (g *graphCheck) checkCarriedType(edge *schema.Edge, in *component.Port) boo
 }
 
 func adviceOnType(source *sema.Node, in *component.Port, given *shape.Shape) string {
-	for _, other := range source.Ports.Outputs {
+	for _, other := range source.Ports().Outputs {
 		if slices.Contains(in.Aliases, other.Name) && other.Type.Overlaps(in.Accepts) {
 			return "wire its port " + quote(other.Name) + " instead"
 		}
@@ -134,14 +134,14 @@ func adviceOnPort(ports *component.Ports, name string) (advice string, found boo
 
 // purposeOf says what shows that a port which a node ignores was meant to be used, and what to do. It is "" where nothing does.
 func (g *graphCheck) purposeOf(node *sema.Node, port string) string {
-	if meant, isWithin := node.Ports.MeantPort(port); meant != nil && (isWithin || !node.Brought(meant.Name)) {
-		advice, _ := adviceOnPort(&node.Ports, port)
+	if meant, isWithin := node.Ports().MeantPort(port); meant != nil && (isWithin || !node.Brought(meant.Name)) {
+		advice, _ := adviceOnPort(node.Ports(), port)
 		return advice
 	}
 	if code := node.Code(); code != nil && !code.TakesPorts() && node.CodeHasWord(port) && !reading.Anywhere(code.Argument(), port) {
 		return "with " + quote(code.Use.Document) + ", that alone is the document; give its value another port's name, and the expression sees all of the ports"
 	}
-	for _, input := range node.Ports.Inputs {
+	for _, input := range node.Ports().Inputs {
 		if input.CallsWith == nil || node.Wired(input.Name) || slices.Contains(input.CallsWith, port) {
 			continue
 		}
@@ -180,7 +180,7 @@ func checkIgnoredArguments(g *graphCheck) {
 	for i := range g.Nodes {
 		node := g.Node(i)
 		callee := g.calledBoard(node)
-		if callee == nil || node.Ports.OpenInputs == "" {
+		if callee == nil || node.Ports().OpenInputs == "" {
 			continue
 		}
 		ports := node.Intended()
@@ -211,8 +211,8 @@ func checkMissingArguments(g *graphCheck) {
 			continue
 		}
 		isGiven, advice := func(port string) bool { return g.maySupply(node, port) }, "wire or configure it"
-		if k := slices.IndexFunc(node.Ports.Inputs, func(port component.Port) bool { return port.CallsWith != nil }); k >= 0 {
-			fixed := node.Ports.Inputs[k].CallsWith
+		if k := slices.IndexFunc(node.Ports().Inputs, func(port component.Port) bool { return port.CallsWith != nil }); k >= 0 {
+			fixed := node.Ports().Inputs[k].CallsWith
 			isGiven = func(port string) bool { return slices.Contains(fixed, port) }
 			advice = "it is given only " + quoteAll(fixed, "and") + `; rename the port there, or fix its value with a "curry"`
 			g.checkItemIsTaken(node, callee, fixed, advice)

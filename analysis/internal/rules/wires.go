@@ -278,7 +278,7 @@ func (g *graphCheck) reportNoIn(edge *schema.Edge) *Finding {
 // unfedInputs lists the required inputs of a node that no named wire and no configuration supplies.
 func (g *graphCheck) unfedInputs(index int) []string {
 	node := g.Node(index)
-	if !g.near.Allows(len(node.In) + len(node.Config.Members()) + len(node.Ports.Inputs)) {
+	if !g.near.Allows(len(node.In) + len(node.Config.Members()) + len(node.Ports().Inputs)) {
 		return nil
 	}
 	var unfed []string
@@ -307,8 +307,8 @@ func (g *graphCheck) reportNoOut(wire int) *Finding {
 		return f.offer(`Carry every port, with "out": "*"`, edit.Replace(in, ""), edit.SetWire(g.doc.Text, edge, "out", schema.AllPorts))
 	}
 	out := edge.In
-	if edge.FromNode >= 0 && !g.Node(edge.FromNode).Gives(out) && len(g.Node(edge.FromNode).Ports.Outputs) > 0 {
-		out = g.Node(edge.FromNode).Ports.Outputs[0].Name
+	if edge.FromNode >= 0 && !g.Node(edge.FromNode).Gives(out) && len(g.Node(edge.FromNode).Ports().Outputs) > 0 {
+		out = g.Node(edge.FromNode).Ports().Outputs[0].Name
 	}
 	return f.offer(`Set "out" to `+quote(out), edit.SetWire(g.doc.Text, edge, "out", out)).offer(`Remove "in", so that the wire only wakes its target`, removeIn...)
 }

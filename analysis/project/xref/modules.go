@@ -76,7 +76,7 @@ func (w *Workspace) ChosenModule(doc *schema.Document) (Place, bool) {
 			}
 		}
 		for i := range g.Nodes {
-			for _, port := range g.Node(i).Ports.Inputs {
+			for _, port := range g.Node(i).Ports().Inputs {
 				if node := g.Node(i); g.Doc == doc && port.Holds == component.ModuleID && (node.WiredByName(port.Name) || node.Configured(port.Name) == nil && node.Wired(port.Name)) {
 					return NodeID(g.Doc, node.Node), true
 				}

@@ -85,7 +85,7 @@ func compile(g *sema.Graph) *network {
 func (n *network) addSlots(index int32) {
 	known, compiled := n.Node(int(index)), &n.nodes[index]
 	compiled.firstSlot = int32(len(n.slots))
-	compiled.forwards = known.Ports.OtherOutputs == component.ForwardedInputs && !known.GivesAny()
+	compiled.forwards = known.Ports().OtherOutputs == component.ForwardedInputs && !known.GivesAny()
 	for _, w := range known.In {
 		edge := &n.Edges[w]
 		if edge.In == "" {

@@ -127,7 +127,7 @@ func (r *rehearsal) mayDeliver(w int32) bool {
 	edge := &r.Edges[w]
 	target := r.Node(edge.ToNode)
 	isUsed := func(port string) bool {
-		return target.Input(port) != nil || target.Ports.OpenInputs != "" && !target.IsInput()
+		return target.Input(port) != nil || target.Ports().OpenInputs != "" && !target.IsInput()
 	}
 	if edge.CarriesOne() {
 		return r.carries(w) && isUsed(edge.In)

@@ -45,7 +45,7 @@ func (c *census) alwaysFires(w int32) bool {
 func (c *census) usuallyCarries(w int32) bool {
 	edge := &c.Edges[w]
 	source := c.Node(edge.FromNode)
-	isPlain := source.Definition != nil && source.Ports.OtherOutputs == component.NoOthers && source.Ports.Code == nil && source.Board() == nil
+	isPlain := source.Definition != nil && source.Ports().OtherOutputs == component.NoOthers && source.Ports().Code == nil && source.Board() == nil
 	return edge.CarriesOne() && (c.surelyGives(edge.FromNode, edge.Out) || isPlain && source.Output(edge.Out) != nil)
 }
 
