@@ -138,7 +138,7 @@ func TestFindingsAreTrueOfRuns(t *testing.T) {
 			run, invoked := observe(doc.Board, label, false, answer), observe(doc.Board, label, true, answer)
 			for _, f := range findings {
 				wrong := slices.ContainsFunc(f.Related, func(related Related) bool {
-					return strings.Contains(related.Message, "never runs") && run.count(doc.Root.Around(related.Span).Text) > 0
+					return strings.Contains(related.Message, "never runs") && run.count(doc.Root.Around(related.Span).Text()) > 0
 				})
 				if claim := claims[f.Rule]; claim != nil {
 					if applies, holds := claim(trial{f, doc, run, invoked}); applies {

@@ -59,7 +59,7 @@ func (s changeSearch) inNode(site nodeSite) bool {
 		case port.Holds == component.BoardList:
 			list := component.Fixed(site, port.Name)
 			for i := range list.Items() {
-				if s.inBoard(s.written(site, &list.Children[i])) {
+				if s.inBoard(s.written(site, &list.Children()[i])) {
 					return true
 				}
 			}
@@ -75,7 +75,7 @@ func (s changeSearch) written(site nodeSite, reference *jsontree.Node) *schema.G
 		reference = reference.Get(key)
 	}
 	if reference.Is(jsontree.String) {
-		return s.named(site.graph, reference.Text)
+		return s.named(site.graph, reference.Text())
 	}
 	return lists.Find(site.node().Inline, func(inline *schema.Graph) bool { return inline.Source == reference })
 }

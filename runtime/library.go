@@ -110,7 +110,7 @@ func valueAt(path []*jsontree.Node, v value.Value) value.Value {
 	for depth, child := range path[1:] {
 		parent := path[depth]
 		if list, ok := v.([]value.Value); ok {
-			v = list[sort.Search(len(list), func(i int) bool { return parent.Children[i].Span().Start >= child.Span().Start })]
+			v = list[sort.Search(len(list), func(i int) bool { return parent.Children()[i].Span().Start >= child.Span().Start })]
 		} else if object, ok := v.(*value.Object); ok && parent.Get(child.Key) == child {
 			v = object.Get(child.Key)
 		} else {

@@ -17,7 +17,7 @@ func (d *Document) addGraph(source *jsontree.Node, kind GraphKind, name string, 
 	g := &Graph{Doc: d, Source: source, Kind: kind, Name: name, Outer: outer}
 	d.Graphs = append(d.Graphs, g)
 	if main := source.Get("main"); main.Str() != "" {
-		g.runModule(main, main.Text)
+		g.runModule(main, main.Text())
 	} else {
 		g.readNodes(source.Get("nodes").Items())
 		g.readEdges(source.Get("edges").Items())
@@ -54,8 +54,8 @@ func (g *Graph) readNodes(items []jsontree.Node) {
 // addInlineBoards finds the board objects within a value. Away from the keys
 // that take a board, one must look like ours, since data may be another tool's graph.
 func (g *Graph) addInlineBoards(node *Node, within *jsontree.Node) {
-	for i := range within.Children {
-		child := &within.Children[i]
+	for i := range within.Children() {
+		child := &within.Children()[i]
 		if child.Kind < jsontree.Array {
 			continue
 		}
@@ -85,7 +85,7 @@ func (g *Graph) readEdges(items []jsontree.Node) {
 func nameIn(object *jsontree.Node, key string) string {
 	name := object.Get(key)
 	if name.Is(jsontree.Number) {
-		return name.Text
+		return name.Text()
 	}
 	return name.Str()
 }

@@ -48,21 +48,9 @@ func (d *Document) WithText(text string) *Document {
 	return next.withGraphs()
 }
 
-// WithString returns the document as if the string or the key at an offset had other content.
-// Its Text and its spans stay as they are, and it shares all but a path of the tree.
+// WithString returns the document with the tree that jsontree.Node.WithString gives. Its Text stays as it is.
 func (d *Document) WithString(offset int, content string) *Document {
-	root := *d.Root
-	node := &root
-	for _, step := range d.Root.PathAt(offset)[1:] {
-		node.Children = slices.Clone(node.Children)
-		node = &node.Children[slices.IndexFunc(node.Children, func(child jsontree.Node) bool { return child.Span() == step.Span() })]
-	}
-	if node.IsMember() && node.KeySpan().Touches(offset) {
-		node.Key = content
-	} else {
-		node.Text = content
-	}
-	changed := &Document{Location: d.Location, Text: d.Text, Root: &root, Errors: d.Errors}
+	changed := &Document{Location: d.Location, Text: d.Text, Root: d.Root.WithString(offset, content), Errors: d.Errors}
 	return changed.withGraphs()
 }
 

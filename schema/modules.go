@@ -77,15 +77,10 @@ func (g *Graph) IsModule() bool { return g.Main == g.Source }
 
 // runModule gives the graph the three nodes that a module runs as, all placed at source.
 func (g *Graph) runModule(source *jsontree.Node, id string) {
-	port := *source
-	port.Kind, port.Key, port.Text, port.Children = jsontree.String, "$module", id, nil
-	config := *source
-	config.Kind, config.Text, config.Children = jsontree.Object, "", []jsontree.Node{port}
-
 	g.Main = source
 	g.Nodes = []Node{
 		{Source: source, ID: "input", Type: "input"},
-		{Source: source, ID: "run-module", Type: "runModule", Config: &config},
+		{Source: source, ID: "run-module", Type: "runModule", Config: source.AsObject("$module", id)},
 		{Source: source, ID: "output", Type: "output"},
 	}
 	g.Edges = []Edge{

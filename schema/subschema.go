@@ -106,7 +106,7 @@ func (f *schemaFile) definition(name string) *Subschema {
 
 func (f *schemaFile) read(source *jsontree.Node) *Subschema {
 	if reference := source.Get("$ref"); reference != nil {
-		source = f.root.Find(strings.TrimPrefix(reference.Text, "#"))
+		source = f.root.Find(strings.TrimPrefix(reference.Text(), "#"))
 	}
 	if !source.Is(jsontree.Object) || f.subschemas[source] != nil {
 		return f.subschemas[source]

@@ -88,11 +88,11 @@ func (v *validation) check(node *jsontree.Node, sub *Subschema, parent *jsontree
 	case node.Kind == jsontree.Object:
 		v.checkMembers(node, sub)
 	case node.Kind == jsontree.Array:
-		for i := range node.Children {
-			v.check(&node.Children[i], sub.elements, node)
+		for i := range node.Children() {
+			v.check(&node.Children()[i], sub.elements, node)
 		}
 	case sub.closed && sub.Properties == nil:
-		isSame := func(allowed jsontree.Node) bool { return allowed.Text == node.Text }
+		isSame := func(allowed jsontree.Node) bool { return allowed.Text() == node.Text() }
 		if !slices.ContainsFunc(sub.Values, isSame) && !node.Broken && sub.rejects(node) {
 			v.wrongValue(node, parent, either(sub.Values, func(n jsontree.Node) string { return value.JSON(n.Value()) }))
 		}
@@ -111,8 +111,8 @@ func (v *validation) wrongValue(node, parent *jsontree.Node, wanted string) {
 
 func (v *validation) checkMembers(object *jsontree.Node, sub *Subschema) {
 	missing := missingKeys(object, sub)
-	for i := range object.Children {
-		member := &object.Children[i]
+	for i := range object.Children() {
+		member := &object.Children()[i]
 		if memberSchema := sub.of(member); memberSchema != nil || !sub.closed {
 			v.check(member, memberSchema, object)
 		} else if key, ok := words.Near(member.Key, missing); ok {

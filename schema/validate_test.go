@@ -43,7 +43,7 @@ func drawValue(t *rapid.T, sub *Subschema, depth int) value.Value {
 		return rapid.SampledFrom([]value.Value{nil, true, false, 1.5, "text", []value.Value{}, value.NewObject(0)}).Draw(t, "any")
 	}
 	if len(sub.Values) > 0 && rapid.Bool().Draw(t, "usual") {
-		return rapid.SampledFrom(sub.Values).Draw(t, "value").Text
+		return new(rapid.SampledFrom(sub.Values).Draw(t, "value")).Text()
 	}
 	switch rapid.SampledFrom(sub.Kinds).Draw(t, "kind") {
 	case jsontree.Bool:

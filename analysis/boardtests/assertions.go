@@ -64,7 +64,7 @@ func readsOf(assertion *jsontree.Node) (reads []Read) {
 
 // Rename returns the part of the assertion to replace, and its new text, so that it reads another name.
 func (r Read) Rename(name string) (jsontree.Span, string) {
-	span, before, written := r.Span, r.Assertion.Text[:r.Span.Start], name
+	span, before, written := r.Span, r.Assertion.Text()[:r.Span.Start], name
 	isQuoted := strings.ContainsAny(before[max(len(before)-1, 0):], "\"'`")
 	if isQuoted {
 		span = jsontree.Span{Start: span.Start - 1, End: span.End + 1}
@@ -86,7 +86,7 @@ func (r Read) Rename(name string) (jsontree.Span, string) {
 
 func (r Read) fix(name string) edit.Edit {
 	span, written := r.Rename(name)
-	return edit.Replace(r.Assertion, r.Assertion.Text[:span.Start]+written+r.Assertion.Text[span.End:])
+	return edit.Replace(r.Assertion, r.Assertion.Text()[:span.Start]+written+r.Assertion.Text()[span.End:])
 }
 
 func (c *checker) checkAssertion(assertion *jsontree.Node) {

@@ -17,7 +17,7 @@ func TestReadsAreRenamed(t *testing.T) {
 		{`[[1]].every((calls) => calls.old)`, "sum", `[[1]].every((calls) => calls.old)`},
 	} {
 		got := c.assertion
-		for _, read := range readsOf(&jsontree.Node{Kind: jsontree.String, Text: c.assertion}) {
+		for _, read := range readsOf(new(jsontree.Node).AsObject("", c.assertion).Get("")) {
 			span, written := read.Rename(c.name)
 			got = c.assertion[:span.Start] + written + c.assertion[span.End:]
 		}

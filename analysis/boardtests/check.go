@@ -93,8 +93,8 @@ func (c *checker) checkNames() {
 	seen := map[string]bool{}
 	for i := range c.Cases {
 		name := c.Cases[i].Source.Get("name")
-		if name.Is(jsontree.String) && seen[name.Text] {
-			c.add(RepeatedName, name.Span(), fmt.Sprintf("an earlier case is named %.80q too, so reports and editors cannot tell them apart", name.Text))
+		if name.Is(jsontree.String) && seen[name.Text()] {
+			c.add(RepeatedName, name.Span(), fmt.Sprintf("an earlier case is named %.80q too, so reports and editors cannot tell them apart", name.Text()))
 		}
 		seen[name.Str()] = true
 	}
@@ -102,7 +102,7 @@ func (c *checker) checkNames() {
 
 func (c *checker) checkBoard() {
 	m := c.add(NoBoard, c.Board.Span(), c.Err.Error())
-	folder, name := filepath.Split(c.Board.Text)
+	folder, name := filepath.Split(c.Board.Text())
 	entries, _ := c.files.List(c.Path(folder))
 	var names []string
 	for _, entry := range entries {

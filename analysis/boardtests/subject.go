@@ -46,11 +46,11 @@ func OpenWith(files loader.Files, doc *schema.Document, facts func(*schema.Graph
 }
 
 func (s *Subject) load() (*schema.Graph, error) {
-	if loader.IsRemote(s.Board.Text) {
+	if loader.IsRemote(s.Board.Text()) {
 		return nil, errors.New("the board must be a file: download it, or call its URL from an invoke node")
 	}
 	path, fragment := loader.TestedBoard(s.files, s.File)
-	name := strings.TrimSuffix(s.Board.Text, "#"+fragment)
+	name := strings.TrimSuffix(s.Board.Text(), "#"+fragment)
 	doc, err := s.files.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("there is no file %q", name)

@@ -51,13 +51,13 @@ func Set(text string, object *jsontree.Node, key string, v value.Value) Edit {
 	if member := object.Get(key); member != nil {
 		return Replace(member, v)
 	}
-	return InsertMember(text, object, len(object.Children), key, v)
+	return InsertMember(text, object, len(object.Children()), key, v)
 }
 
 // InsertMember adds a member to an object, so that it has that index.
 func InsertMember(text string, object *jsontree.Node, index int, key string, v value.Value) Edit {
 	l := layoutOf(text, object, index)
-	if len(object.Children) == 0 && !l.expanded && len(l.oneLine().member(key, v)) <= lineWidth {
+	if len(object.Children()) == 0 && !l.expanded && len(l.oneLine().member(key, v)) <= lineWidth {
 		l = l.oneLine()
 	}
 	return insert(text, object, index, l, l.member(key, v))
@@ -66,7 +66,7 @@ func InsertMember(text string, object *jsontree.Node, index int, key string, v v
 // InsertItem adds one or more items to an array, so that the first has that index.
 func InsertItem(text string, array *jsontree.Node, index int, items ...value.Value) Edit {
 	l := layoutOf(text, array, index)
-	if _, isObject := items[0].(*value.Object); len(array.Children) == 0 && !l.expanded && !isObject {
+	if _, isObject := items[0].(*value.Object); len(array.Children()) == 0 && !l.expanded && !isObject {
 		l = l.oneLine()
 	}
 	return insert(text, array, index, l, strings.Join(lists.Map(items, l.print), l.separator()))
@@ -74,12 +74,12 @@ func InsertItem(text string, array *jsontree.Node, index int, items ...value.Val
 
 func insert(text string, parent *jsontree.Node, index int, l layout, child string) Edit {
 	switch {
-	case len(parent.Children) == 0:
+	case len(parent.Children()) == 0:
 		return fill(text, parent, l, child)
 	case index == 0:
-		return insertion(parent.Children[0].Extent().Start, child+l.separator())
+		return insertion(parent.Children()[0].Extent().Start, child+l.separator())
 	}
-	return insertion(parent.Children[index-1].Span().End, l.separator()+child)
+	return insertion(parent.Children()[index-1].Span().End, l.separator()+child)
 }
 
 // fill gives an empty container its first child. A comment inside it stays, after that child.
@@ -97,7 +97,7 @@ func fill(text string, parent *jsontree.Node, l layout, child string) Edit {
 
 // indexOf returns the index of a child among those of its parent.
 func indexOf(parent, child *jsontree.Node) int {
-	index, _ := slices.BinarySearchFunc(parent.Children, child.Extent().Start, func(n jsontree.Node, start int) int { return n.Extent().Start - start })
+	index, _ := slices.BinarySearchFunc(parent.Children(), child.Extent().Start, func(n jsontree.Node, start int) int { return n.Extent().Start - start })
 	return index
 }
 
@@ -107,13 +107,13 @@ func insertion(offset int, text string) Edit {
 
 // AppendSpread adds an item to the end of a top-level member's array, on lines of its own. Only its long containers are spread over lines.
 func AppendSpread(text string, array *jsontree.Node, v value.Value) Edit {
-	outer, count := lineStartBefore(text, array.Extent().Start), len(array.Children)
+	outer, count := lineStartBefore(text, array.Extent().Start), len(array.Children())
 	if outer == "" {
 		return InsertItem(text, array, count, v)
 	}
 	l := layout{step: indentStep(text)}
 	if count > 0 {
-		l.lineStart = lineStartBefore(text, array.Children[count-1].Span().Start)
+		l.lineStart = lineStartBefore(text, array.Children()[count-1].Span().Start)
 	}
 	l.lineStart = cmp.Or(l.lineStart, outer+l.step)
 	return insert(text, array, count, l, l.print(v))

@@ -24,7 +24,7 @@ func TestRemove(t *testing.T) {
 		{"[1 // a, b\n, 2]", 0, "[ // a, b\n 2]"},
 	} {
 		root, _ := jsontree.Parse(c.text)
-		if got := Apply(c.text, []Edit{Remove(c.text, root, &root.Children[c.index])}); got != c.want {
+		if got := Apply(c.text, []Edit{Remove(c.text, root, &root.Children()[c.index])}); got != c.want {
 			t.Errorf("%q without %d: got %q, want %q", c.text, c.index, got, c.want)
 		}
 	}

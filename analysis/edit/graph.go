@@ -21,7 +21,7 @@ func AddItems(g *schema.Graph, list string, after *jsontree.Node, items ...*valu
 	ordered := make([]value.Value, len(items))
 	for i, item := range items {
 		if ordered[i] = item; index > 0 {
-			ordered[i] = orderedLike(&array.Children[index-1], item)
+			ordered[i] = orderedLike(&array.Children()[index-1], item)
 		}
 	}
 	if !array.Is(jsontree.Array) {
@@ -112,7 +112,7 @@ func StartTag(label string) value.Value {
 func AddStartTag(text string, node *jsontree.Node, label string) (Edit, bool) {
 	tags := node.Get("metadata").Get("tags")
 	if tags.Is(jsontree.Array) {
-		return InsertItem(text, tags, len(tags.Children), StartTag(label)), true
+		return InsertItem(text, tags, len(tags.Children()), StartTag(label)), true
 	}
 	added, err := SetPath(text, node, []string{"metadata", "tags"}, []value.Value{StartTag(label)})
 	return added, err == nil && tags == nil
@@ -129,7 +129,7 @@ func RemoveStartTags(text string, node *schema.Node, label string) []Edit {
 	switch tags := node.Source.Get("metadata").Get("tags"); len(unwanted) {
 	case 0:
 		return nil
-	case len(tags.Children):
+	case len(tags.Children()):
 		return RemovePath(text, node.Source, "metadata", "tags")
 	default:
 		return RemoveAll(text, tags, func(tag *jsontree.Node) bool { return unwanted[tag] })

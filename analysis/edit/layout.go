@@ -22,7 +22,7 @@ type layout struct {
 
 // layoutOf reads the layout from the child beside index. An empty container that begins a line gets lines for its children.
 func layoutOf(text string, parent *jsontree.Node, index int) layout {
-	if len(parent.Children) == 0 {
+	if len(parent.Children()) == 0 {
 		l := layout{style: styleAt(text, parent.Span().Start)}
 		if outer := lineStartBefore(text, parent.Extent().Start); outer != "" {
 			l.step = indentStep(text)
@@ -30,7 +30,7 @@ func layoutOf(text string, parent *jsontree.Node, index int) layout {
 		}
 		return l
 	}
-	neighbour := &parent.Children[max(index-1, 0)]
+	neighbour := &parent.Children()[max(index-1, 0)]
 	l := layout{style: styleAt(text, neighbour.Span().End), lineStart: lineStartBefore(text, neighbour.Extent().Start)}
 	if isOneLiner(text, neighbour) && parent.Kind == jsontree.Array {
 		return l
@@ -43,7 +43,7 @@ func layoutOf(text string, parent *jsontree.Node, index int) layout {
 
 // isOneLiner reports whether a container with children ends on the line of its last child.
 func isOneLiner(text string, container *jsontree.Node) bool {
-	return len(container.Children) > 0 && lineStartBefore(text, container.Span().End-1) == ""
+	return len(container.Children()) > 0 && lineStartBefore(text, container.Span().End-1) == ""
 }
 
 // lineStartBefore returns the line end and indentation before offset, or "" if other text comes before it on its line.
@@ -94,16 +94,16 @@ func (l layout) print(v value.Value) string {
 	case *jsontree.Node:
 		switch v.Kind {
 		case jsontree.Array:
-			for i := range v.Children {
-				children = append(children, inner.print(&v.Children[i]))
+			for i := range v.Children() {
+				children = append(children, inner.print(&v.Children()[i]))
 			}
 		case jsontree.Object:
 			brackets = "{}"
-			for i := range v.Children {
-				children = append(children, inner.member(v.Children[i].Key, &v.Children[i]))
+			for i := range v.Children() {
+				children = append(children, inner.member(v.Children()[i].Key, &v.Children()[i]))
 			}
 		case jsontree.Number:
-			return v.Text
+			return v.Text()
 		default:
 			return value.JSON(v.Value())
 		}

@@ -23,7 +23,7 @@ func SetPath(text string, object *jsontree.Node, path []string, v value.Value) (
 		v = value.ObjectOf(inner, v)
 	}
 	if member == nil {
-		return InsertMember(text, object, len(object.Children), key, v), nil
+		return InsertMember(text, object, len(object.Children()), key, v), nil
 	}
 	l := layoutOf(text, object, indexOf(object, member)+1)
 	if isOneLiner(text, member) {

@@ -11,16 +11,16 @@ import (
 func Remove(text string, parent, child *jsontree.Node) Edit {
 	index := indexOf(parent, child)
 	if index == 0 {
-		return RemoveAll(text, parent, func(other *jsontree.Node) bool { return other == &parent.Children[0] })[0]
+		return RemoveAll(text, parent, func(other *jsontree.Node) bool { return other == &parent.Children()[0] })[0]
 	}
-	span := jsontree.Span{Start: parent.Children[index-1].Span().End, End: child.Span().End}
+	span := jsontree.Span{Start: parent.Children()[index-1].Span().End, End: child.Span().End}
 	return Edit{span, comments(text[span.Start:child.Extent().Start])}
 }
 
 // RemoveAll takes out each child that is unwanted, in edits that do not overlap.
 func RemoveAll(text string, parent *jsontree.Node, isUnwanted func(*jsontree.Node) bool) []Edit {
 	var edits []Edit
-	children, anyKept := parent.Children, false
+	children, anyKept := parent.Children(), false
 	for i := range children {
 		switch child := &children[i]; {
 		case !isUnwanted(child):

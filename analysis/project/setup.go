@@ -111,7 +111,7 @@ func (p *Project) unknownRules(config *schema.Document) []loader.Mistake {
 	}
 	for _, item := range config.Root.Get("ignore").Items() {
 		if rule := item.Get("rule"); rule.Is(jsontree.String) {
-			require(rule.Text, rule.Span())
+			require(rule.Text(), rule.Span())
 		}
 	}
 	return mistakes

@@ -30,7 +30,7 @@ func TestSARIFResult(t *testing.T) {
 	run := sarifRun(t, printedAs(t, "sarif", file, fileWith("../outside.json", "[1]", "1", "m")))
 
 	const result, place = "/results/0", "/locations/0/physicalLocation"
-	rule := "/tool/driver/rules/" + run.Find(result+"/ruleIndex").Text
+	rule := "/tool/driver/rules/" + run.Find(result+"/ruleIndex").Text()
 	for pointer, want := range map[string]string{
 		"/columnKind":                            "unicodeCodePoints",
 		"/tool/driver/version":                   "1.2.3",
@@ -44,7 +44,7 @@ func TestSARIFResult(t *testing.T) {
 		result + "/relatedLocations/19/id":       "20",
 		result + "/fixes/0/artifactChanges/0/replacements/0/insertedContent/text": "2",
 	} {
-		if got := run.Find(pointer); got == nil || got.Text != want {
+		if got := run.Find(pointer); got == nil || got.Text() != want {
 			t.Errorf("%s is %v, want %s", pointer, got.Value(), want)
 		}
 	}

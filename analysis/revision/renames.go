@@ -61,11 +61,11 @@ var seed = maphash.MakeSeed()
 func valuesOf(root *jsontree.Node) (set valueSet) {
 	var add func(*jsontree.Node)
 	add = func(node *jsontree.Node) {
-		if node.Text != "" {
-			set = append(set, maphash.Comparable(seed, [2]string{node.Key, node.Text}))
+		if node.Text() != "" {
+			set = append(set, maphash.Comparable(seed, [2]string{node.Key, node.Text()}))
 		}
-		for i := range node.Children {
-			add(&node.Children[i])
+		for i := range node.Children() {
+			add(&node.Children()[i])
 		}
 	}
 	add(root)

@@ -29,7 +29,7 @@ func (n *Node) Tools() (boards []*schema.Graph) {
 	for _, member := range n.Config.Members() {
 		if n.Holds(member.Key) == component.BoardList {
 			for i := range member.Items() {
-				boards = append(boards, n.BoardOf(&member.Children[i]))
+				boards = append(boards, n.BoardOf(&member.Children()[i]))
 			}
 		}
 	}
@@ -137,7 +137,7 @@ func (n *Node) DefaultBoard() (DefaultBoard, bool) {
 	}
 	written := found.Source
 	if isJSONText(written.Str()) {
-		written, _ = jsontree.Parse(written.Text)
+		written, _ = jsontree.Parse(written.Text())
 	}
 	if found.Reference = BoardValue(written).Str(); found.Reference != "" {
 		found.Board, _ = n.graph.resolver.Resolve(n.graph.Graph, found.Reference)

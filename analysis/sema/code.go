@@ -69,15 +69,15 @@ func parseCode(n *Node, port string, text *jsontree.Node) *Code {
 	code := &Code{Language: n.Definition.Ports.Input(port).Holds, Text: text, node: n}
 	switch code.Language {
 	case component.JavaScript:
-		code.Program = javascript.Script(text.Text)
+		code.Program = javascript.Script(text.Text())
 	case component.JSONata:
-		code.Expression, code.ExpressionError = expressions.Get(text.Text, jsonata.Parse)
+		code.Expression, code.ExpressionError = expressions.Get(text.Text(), jsonata.Parse)
 	default:
-		code.Module, _ = n.graph.FindModule(text.Text)
+		code.Module, _ = n.graph.FindModule(text.Text())
 		if code.Text = code.Module.Get("code"); !code.Text.Is(jsontree.String) || code.Text.Broken {
 			return nil
 		}
-		code.Program = javascript.Module(code.Text.Text)
+		code.Program = javascript.Module(code.Text.Text())
 	}
 	return code
 }

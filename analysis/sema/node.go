@@ -207,7 +207,7 @@ func (n *Node) BoardIn(port string) *schema.Graph { return n.BoardOf(n.Configure
 func (n *Node) BoardOf(written *jsontree.Node) *schema.Graph {
 	given := BoardValue(written)
 	if given.Is(jsontree.String) {
-		board, _ := n.graph.resolver.Resolve(n.graph.Graph, given.Text)
+		board, _ := n.graph.resolver.Resolve(n.graph.Graph, given.Text())
 		return board
 	}
 	if i := slices.IndexFunc(n.Inline, func(board *schema.Graph) bool { return board.Source == given }); i >= 0 {

@@ -128,7 +128,7 @@ func (n *Node) exchangesAmong(all []*recorded.Exchange, traffic *component.Traff
 // target returns what the board says of where a node's requests go. isFixed is set if that is the one URL that it can have.
 func (n *Node) target(traffic *component.Traffic) (addresses []*regexp.Regexp, method string, isFixed bool) {
 	if code := n.Code(); code != nil {
-		return recorded.AddressesIn(code.Text.Text), "", false
+		return recorded.AddressesIn(code.Text.Text()), "", false
 	}
 	s := &site{Node: n, trusting: true}
 	method = component.Fixed(s, traffic.MethodPort).Str()
@@ -163,7 +163,7 @@ func (n *Node) addressesUpstream(port string) (addresses []*regexp.Regexp) {
 			}
 			for _, member := range source.Config.Members() {
 				if member.Is(jsontree.String) {
-					addresses = append(addresses, recorded.AddressesIn(member.Text)...)
+					addresses = append(addresses, recorded.AddressesIn(member.Text())...)
 				}
 			}
 			next = append(next, source.In...)

@@ -70,7 +70,7 @@ func (g *collector) addReference(r Reference, source *jsontree.Node, prefix stri
 	if source.Str() == "" || source.Broken {
 		return
 	}
-	r.Source, r.Target = source, prefix+source.Text
+	r.Source, r.Target = source, prefix+source.Text()
 	r.Board, r.Err = g.resolver.Resolve(g.Graph.Graph, r.Target)
 	g.found = append(g.found, r)
 }
@@ -127,7 +127,7 @@ func (g *collector) addNodeReferences(index int) {
 			}
 		case component.BoardList:
 			for k := range member.Items() {
-				g.addWithin(r, &member.Children[k], true)
+				g.addWithin(r, &member.Children()[k], true)
 			}
 		case component.Data, component.BoardReference:
 			g.addWithin(r, member, holds == component.BoardReference)
@@ -145,16 +145,16 @@ func isJSONText(text string) bool {
 func (g *collector) addWithin(r Reference, v *jsontree.Node, givesBoards bool) {
 	switch {
 	case v.Is(jsontree.String):
-		if name, isFragment := strings.CutPrefix(v.Text, "#"); givesBoards || isFragment && g.FindSubgraph(name) != nil {
+		if name, isFragment := strings.CutPrefix(v.Text(), "#"); givesBoards || isFragment && g.FindSubgraph(name) != nil {
 			g.addReference(r, v, "")
 		}
 	case IsCapability(v):
 		g.addReference(r, BoardValue(v), "")
-	case v == nil || len(v.Children) == 0 || v.Get("nodes") != nil && v.Get("edges") != nil:
+	case v == nil || len(v.Children()) == 0 || v.Get("nodes") != nil && v.Get("edges") != nil:
 	default:
 		r.Use = Passed
-		for i := range v.Children {
-			g.addWithin(r, &v.Children[i], givesBoards && v.Kind == jsontree.Array)
+		for i := range v.Children() {
+			g.addWithin(r, &v.Children()[i], givesBoards && v.Kind == jsontree.Array)
 		}
 	}
 }

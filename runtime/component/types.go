@@ -33,7 +33,7 @@ func TypesOf(jsonSchema *jsontree.Node) Types {
 		return typeNamed(declared.Str())
 	}
 	types := Any
-	for _, name := range declared.Children {
+	for _, name := range declared.Children() {
 		one := typeNamed(name.Str())
 		if one == Any {
 			return Any

@@ -110,7 +110,7 @@ func (c *Config) addKit(kit *jsontree.Node) {
 	if IsRemote(kit.Str()) {
 		c.Mistakes = append(c.Mistakes, Mistake{kit.Span(), "a kit cannot be a URL: download it with bglget --kit, which lists its file here"})
 	} else if kit.Str() != "" {
-		c.Kits, c.KitSources = append(c.Kits, c.path(kit.Text)), append(c.KitSources, kit)
+		c.Kits, c.KitSources = append(c.Kits, c.path(kit.Text())), append(c.KitSources, kit)
 	}
 }
 
@@ -124,7 +124,7 @@ func (c *Config) addReplacement(member *jsontree.Node) {
 		c.Mistakes = append(c.Mistakes, Mistake{member.Span(), "a URL is replaced by a folder, not by another URL"})
 	case member.Is(jsontree.String):
 		// A prefix ends at a slash, so that ".../lib" does not take ".../library".
-		c.Replace[strings.TrimSuffix(NormalURL(member.Key), "/")+"/"] = c.path(member.Text)
+		c.Replace[strings.TrimSuffix(NormalURL(member.Key), "/")+"/"] = c.path(member.Text())
 	}
 }
 
@@ -141,7 +141,7 @@ func (c *Config) addIgnore(item *jsontree.Node) {
 	ignore := Ignore{Files: c.pattern(item.Get("files")), Rule: item.Get("rule").Str(), Node: item.Get("node").Str()}
 	if ignore != (Ignore{}) {
 		c.Ignore = append(c.Ignore, ignore)
-	} else if item.Is(jsontree.Object) && len(item.Children) == 0 {
+	} else if item.Is(jsontree.Object) && len(item.Children()) == 0 {
 		c.Mistakes = append(c.Mistakes, Mistake{item.Span(), `this would ignore every finding: give "files", "rule" or "node"`})
 	}
 }
@@ -150,10 +150,10 @@ func (c *Config) pattern(glob *jsontree.Node) string {
 	if glob.Str() == "" {
 		return ""
 	}
-	if !doublestar.ValidatePattern(glob.Text) {
-		c.Mistakes = append(c.Mistakes, Mistake{glob.Span(), fmt.Sprintf("%q is not a valid file pattern", glob.Text)})
+	if !doublestar.ValidatePattern(glob.Text()) {
+		c.Mistakes = append(c.Mistakes, Mistake{glob.Span(), fmt.Sprintf("%q is not a valid file pattern", glob.Text())})
 	}
-	return filepath.ToSlash(filepath.Clean(glob.Text))
+	return filepath.ToSlash(filepath.Clean(glob.Text()))
 }
 
 // Setting returns the text under a key that a component reads, or "".

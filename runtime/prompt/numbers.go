@@ -44,11 +44,11 @@ func CheckNumbers(text string) error {
 
 func checkNumbers(node *jsontree.Node) error {
 	if node.ValueKind() == jsontree.Number {
-		_, err := parseNumber(node.Text)
+		_, err := parseNumber(node.Text())
 		return err
 	}
-	for i := range node.Children {
-		if err := checkNumbers(&node.Children[i]); err != nil {
+	for i := range node.Children() {
+		if err := checkNumbers(&node.Children()[i]); err != nil {
 			return err
 		}
 	}

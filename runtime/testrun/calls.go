@@ -27,7 +27,7 @@ type calls struct {
 func callsFor(assertions []jsontree.Node) calls {
 	c := calls{byNode: map[string][]value.Value{}}
 	for i := range assertions {
-		for _, match := range callsPattern().FindAllStringSubmatch(assertions[i].Text, -1) {
+		for _, match := range callsPattern().FindAllStringSubmatch(assertions[i].Text(), -1) {
 			if node := cmp.Or(match[1], match[2]); node != "" {
 				c.byNode[node] = []value.Value{}
 			} else {

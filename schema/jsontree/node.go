@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unsafe"
 
 	"bgltools/schema/lists"
 	"bgltools/schema/value"
@@ -55,12 +56,13 @@ type Node struct {
 	// Comments and trailing commas do not.
 	Broken bool
 
+	hasChildren                  bool
+	size                         int32
 	start, end, keyStart, keyEnd int32
+	// content points at size children, or at size bytes of text.
+	content unsafe.Pointer
 
 	Key string
-	// Text is a string's decoded content, or the spelling of another scalar.
-	Text     string
-	Children []Node
 }
 
 // Span returns where the value stands.
@@ -100,7 +102,7 @@ func (n *Node) Members() []Node {
 	if !n.Is(Object) {
 		return nil
 	}
-	return n.Children
+	return n.Children()
 }
 
 // EachMember yields the Members themselves, where ranging over those would give copies.
@@ -119,7 +121,7 @@ func (n *Node) Items() []Node {
 	if !n.Is(Array) {
 		return nil
 	}
-	return n.Children
+	return n.Children()
 }
 
 // Str returns the content of a string, and "" for any other node.
@@ -127,7 +129,7 @@ func (n *Node) Str() string {
 	if !n.Is(String) {
 		return ""
 	}
-	return n.Text
+	return n.Text()
 }
 
 // Lists reports whether the node is an array that holds the string item.
@@ -147,18 +149,18 @@ func (n *Node) Value() value.Value {
 	}
 	switch n.Kind {
 	case Bool:
-		return n.Text == "true"
+		return n.Text() == "true"
 	case Number:
-		if IsLongInteger(n.Text) {
-			return n.Text
+		if IsLongInteger(n.Text()) {
+			return n.Text()
 		}
 		return n.Float()
 	case String:
-		return n.Text
+		return n.Text()
 	case Array:
-		items := make([]value.Value, len(n.Children))
+		items := make([]value.Value, len(n.Children()))
 		for i := range items {
-			items[i] = n.Children[i].Value()
+			items[i] = n.Children()[i].Value()
 		}
 		return items
 	case Object:
@@ -172,13 +174,13 @@ func (n *Node) Float() float64 {
 	if !n.Is(Number) {
 		return 0
 	}
-	number, _ := strconv.ParseFloat(n.Text, 64) // Out of range gives infinity, as in JavaScript.
+	number, _ := strconv.ParseFloat(n.Text(), 64) // Out of range gives infinity, as in JavaScript.
 	return number
 }
 
 // ValueKind is the kind of the node's Value.
 func (n *Node) ValueKind() Kind {
-	if n.Kind == Number && IsLongInteger(n.Text) {
+	if n.Kind == Number && IsLongInteger(n.Text()) {
 		return String
 	}
 	return n.Kind
@@ -201,9 +203,9 @@ func (n *Node) ObjectValue() *value.Object {
 	if !n.Is(Object) {
 		return nil
 	}
-	members := make([]value.Member, len(n.Children))
+	members := make([]value.Member, len(n.Children()))
 	for i := range members {
-		members[i] = value.Member{Key: n.Children[i].Key, Value: n.Children[i].Value()}
+		members[i] = value.Member{Key: n.Children()[i].Key, Value: n.Children()[i].Value()}
 	}
 	return value.FromMembers(members)
 }

@@ -73,7 +73,7 @@ func (p *parser) value(n *Node) {
 	n.start = int32(p.pos)
 	switch c := p.peek(); {
 	case c == '"':
-		n.Kind, n.Text = String, p.stringValue()
+		n.setText(String, p.stringValue())
 	case c == '{':
 		p.container(n, Object, '}')
 	case c == '[':
@@ -105,7 +105,7 @@ func (p *parser) container(n *Node, kind Kind, closer byte) {
 	}
 	depth, children := len(p.open), 0
 	if earlier := p.unchanged.find(p.pos, depth); earlier != nil {
-		n.Children = p.unchanged.move(earlier.Children, int32(p.pos)-earlier.start)
+		n.setChildren(p.unchanged.move(earlier.Children(), int32(p.pos)-earlier.start))
 		p.pos += int(earlier.end - earlier.start)
 		return
 	}
@@ -139,7 +139,7 @@ func (p *parser) container(n *Node, kind Kind, closer byte) {
 	if p.decoder != nil {
 		p.decoder.close(kind, children)
 	} else {
-		n.Children = p.levels[depth].close()
+		n.setChildren(p.levels[depth].close())
 	}
 }
 

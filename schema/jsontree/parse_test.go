@@ -82,7 +82,7 @@ func TestPointersAndOffsets(t *testing.T) {
 	if node.Str() != "x\né🍞!" || root.Pointer(node) != "/a~1b/1/~0" {
 		t.Fatalf("got %q at %s", node.Str(), root.Pointer(node))
 	}
-	if got := node.OffsetOf(text, strings.Index(node.Text, "!")); got != strings.Index(text, "!") {
+	if got := node.OffsetOf(text, strings.Index(node.Text(), "!")); got != strings.Index(text, "!") {
 		t.Errorf("the mark is at %d", got)
 	}
 	if path := root.PathAt(strings.Index(text, "~")); path[len(path)-1] != node {
@@ -132,9 +132,9 @@ func checkNesting(t rapid.TB, n *Node, within Span) {
 		t.Fatalf("%v is outside %v", at, within)
 	}
 	within = n.Span()
-	for i := range n.Children {
-		checkNesting(t, &n.Children[i], within)
-		within.Start = n.Children[i].Span().End
+	for i := range n.Children() {
+		checkNesting(t, &n.Children()[i], within)
+		within.Start = n.Children()[i].Span().End
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 func (n *Node) PathAt(offset int) []*Node {
 	path := []*Node{n}
 	for i := n.childAt(offset); i >= 0; i = n.childAt(offset) {
-		n = &n.Children[i]
+		n = &n.Children()[i]
 		path = append(path, n)
 	}
 	return path
@@ -25,7 +25,7 @@ func (n *Node) PathTo(target *Node) []*Node {
 		if i < 0 {
 			break
 		}
-		n = &n.Children[i]
+		n = &n.Children()[i]
 		path = append(path, n)
 	}
 	return path
@@ -59,7 +59,7 @@ func (n *Node) Find(pointer string) *Node {
 	}
 	for _, token := range tokens[1:] {
 		if i, err := strconv.Atoi(token); err == nil && i >= 0 && i < len(n.Items()) {
-			n = &n.Children[i]
+			n = &n.Children()[i]
 		} else {
 			n = n.Get(strings.ReplaceAll(strings.ReplaceAll(token, "~1", "/"), "~0", "~"))
 		}
@@ -68,8 +68,8 @@ func (n *Node) Find(pointer string) *Node {
 }
 
 func (n *Node) childAt(offset int) int {
-	i := sort.Search(len(n.Children), func(i int) bool { return n.Children[i].Extent().Start > offset }) - 1
-	if i < 0 || offset > int(n.Children[i].end) {
+	i := sort.Search(len(n.Children()), func(i int) bool { return n.Children()[i].Extent().Start > offset }) - 1
+	if i < 0 || offset > int(n.Children()[i].end) {
 		return -1
 	}
 	return i

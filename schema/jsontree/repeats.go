@@ -10,12 +10,12 @@ func (n *Node) appendRepeats(repeats []Repeat) []Repeat {
 	const longestSearch = 12
 	compare := n.Kind == Object && !n.Broken
 	var seen map[string]*Node
-	if compare && len(n.Children) > longestSearch {
-		seen = make(map[string]*Node, len(n.Children))
+	if compare && len(n.Children()) > longestSearch {
+		seen = make(map[string]*Node, len(n.Children()))
 	}
-	for i := range n.Children {
-		child := &n.Children[i]
-		if len(child.Children) > 0 {
+	for i := range n.Children() {
+		child := &n.Children()[i]
+		if len(child.Children()) > 0 {
 			repeats = child.appendRepeats(repeats)
 		}
 		var earlier *Node
@@ -23,7 +23,7 @@ func (n *Node) appendRepeats(repeats []Repeat) []Repeat {
 			earlier = seen[child.Key]
 			seen[child.Key] = child
 		} else if compare {
-			earlier = lastWithKey(n.Children[:i], child.Key)
+			earlier = lastWithKey(n.Children()[:i], child.Key)
 		}
 		if earlier != nil {
 			repeats = append(repeats, Repeat{earlier, child})

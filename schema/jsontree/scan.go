@@ -121,20 +121,21 @@ var endsWord = [256]bool{
 func (p *parser) bareValue(n *Node) {
 	start := p.pos
 	if text, ok := p.singleQuoted(); ok {
-		n.Kind, n.Text = String, text
+		n.setText(String, text)
 		return
 	}
-	n.Text = p.word()
+	word := p.word()
+	n.setText(Missing, word)
 	switch {
-	case n.Text == "true" || n.Text == "false":
+	case word == "true" || word == "false":
 		n.Kind = Bool
-	case n.Text == "null":
+	case word == "null":
 		n.Kind = Null
-	case isNumber(n.Text):
+	case isNumber(word):
 		n.Kind = Number
-	case strings.ContainsAny(n.Text[:1], "+-.0123456789"):
+	case strings.ContainsAny(word[:1], "+-.0123456789"):
 		p.doubt(Span{start, p.pos}, Malformed, "this is not a JSON number")
-	case isName(n.Text):
+	case isName(word):
 		p.lose(Span{start, p.pos}, "this word is not a JSON value: text needs double quotes, and true, false and null are lower case")
 	default:
 		p.unexpectedWord(start, "a value")

@@ -48,7 +48,7 @@ func (u *unchanged) find(offset, depth int) *Node {
 		if i < 0 {
 			return nil
 		}
-		n = &n.Children[i]
+		n = &n.Children()[i]
 	}
 	if int(n.start) != offset || int(n.end) > end {
 		return nil
@@ -73,11 +73,11 @@ func (u *unchanged) move(nodes []Node, shift int32) []Node {
 		}
 		switch from.Kind {
 		case Array, Object:
-			to.Children = u.move(from.Children, shift)
+			to.setChildren(u.move(from.Children(), shift))
 		case String:
-			to.Text = u.content(from.Text, to.Span().Inside())
+			to.setText(String, u.content(from.Text(), to.Span().Inside()))
 		default:
-			to.Text = u.text[to.start:to.end]
+			to.setText(from.Kind, u.text[to.start:to.end])
 		}
 	}
 	return moved

@@ -1,7 +1,6 @@
 package jsontree
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -11,6 +10,12 @@ import (
 )
 
 var longSample = "{" + strings.Repeat(`"k\t": [{"a": [1, -0.5e+3, true, null, "é\n\u00e9", ""], "": {"c": {}, "d": []}}, ["text"]],`+"\n", 20) + `"z": 0}`
+
+func same(a, b Node) bool {
+	sameContent := a.Text() == b.Text() && slices.EqualFunc(a.Children(), b.Children(), same)
+	a.content, b.content = nil, nil
+	return sameContent && a == b
+}
 
 func TestParsingAfterAnEditGivesWhatParsingAnewDoes(t *testing.T) {
 	token := rapid.SampledFrom([]string{"", " ", "{", "}", "[", "]", ",", ":", `"`, `\`, "0", "\n", "//", "/*", `"k":`, `"x":[1],`, longSample + ","})
@@ -24,8 +29,8 @@ func TestParsingAfterAnEditGivesWhatParsingAnewDoes(t *testing.T) {
 			text = text[:start] + token.Draw(t, "token") + text[end:]
 			got, gotErrors := valid.Parse(text)
 			want, wantErrors := Parse(text)
-			if fmt.Sprintf("%+v", got) != fmt.Sprintf("%+v", want) || !slices.Equal(gotErrors, wantErrors) {
-				t.Fatalf("%q:\ngot  %+v %v\nwant %+v %v", text, got, gotErrors, want, wantErrors)
+			if !same(*got, *want) || !slices.Equal(gotErrors, wantErrors) {
+				t.Fatalf("%q:\ngot  %v %v\nwant %v %v", text, got.Value(), gotErrors, want.Value(), wantErrors)
 			}
 			if len(gotErrors) == 0 {
 				valid = Version{text, got}
@@ -38,10 +43,10 @@ func TestAnUnchangedValueIsNotParsedAndKeepsNoEarlierText(t *testing.T) {
 	root, _ := Parse(longSample)
 	text := " " + longSample
 	next, _ := Version{longSample, root}.Parse(text)
-	if escaped := "/k\t/0/a/4"; unsafe.StringData(next.Find(escaped).Text) != unsafe.StringData(root.Find(escaped).Text) {
+	if escaped := "/k\t/0/a/4"; unsafe.StringData(next.Find(escaped).Text()) != unsafe.StringData(root.Find(escaped).Text()) {
 		t.Error("a string was decoded again")
 	}
-	if plain := next.Find("/k\t/1/0"); unsafe.StringData(plain.Text) != unsafe.StringData(text[plain.start+1:]) {
+	if plain := next.Find("/k\t/1/0"); unsafe.StringData(plain.Text()) != unsafe.StringData(text[plain.start+1:]) {
 		t.Error("a string is not a part of the new text")
 	}
 }

@@ -32,8 +32,8 @@ func ofLiteral(literal *jsontree.Node, levels int, budget *int) *Shape {
 	switch literal.Kind {
 	case jsontree.Array:
 		items := Never
-		for i := 0; i < len(literal.Children) && items != nil; i++ {
-			items = Join(items, ofLiteral(&literal.Children[i], levels-1, budget))
+		for i := 0; i < len(literal.Children()) && items != nil; i++ {
+			items = Join(items, ofLiteral(&literal.Children()[i], levels-1, budget))
 		}
 		return ArrayOf(items)
 	case jsontree.Object:
@@ -104,7 +104,7 @@ func (r *schemaReader) read(schema *jsontree.Node, levels int) *Shape {
 
 // isFiller reports whether a property's schema is the one that Breadboard's builder writes for any port of which it knows nothing.
 func isFiller(property *jsontree.Node) bool {
-	return len(property.Children) == 2 && property.Key != "" && property.Get("title").Str() == property.Key && property.Get("type").Str() == "string"
+	return len(property.Children()) == 2 && property.Key != "" && property.Get("title").Str() == property.Key && property.Get("type").Str() == "string"
 }
 
 // alternatives joins the shapes of "anyOf" or "oneOf". It is nil where there are none.

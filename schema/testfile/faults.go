@@ -57,12 +57,12 @@ func (f *faults) inCount(member *jsontree.Node) {
 }
 
 func (f *faults) inMocks(mocks *jsontree.Node) {
-	if mocks.Is(jsontree.Array) && len(mocks.Children) == 0 {
+	if mocks.Is(jsontree.Array) && len(mocks.Children()) == 0 {
 		f.add(mocks, "the list of mocks for %.80q is empty, so its visits have nothing to give", mocks.Key)
 	}
 	for mock := range mocks.EachItem() {
 		switch failure := mock.Get("error"); {
-		case mock.Is(jsontree.Object) && len(mock.Children) == 0, failure != nil && mock.Get("results") != nil:
+		case mock.Is(jsontree.Object) && len(mock.Children()) == 0, failure != nil && mock.Get("results") != nil:
 			f.add(mock, `a mock has either "results" or "error"`)
 		case failure != nil && value.Empty(failure.Value()):
 			f.add(failure, `"error" must be a message or an object: an empty one fails no node`)

@@ -25,7 +25,7 @@ func AddEntries(path string, entries []har.Entry) error {
 		if err != nil {
 			return "", err
 		}
-		return edit.Apply(text, []edit.Edit{edit.InsertItem(text, list, len(list.Children), items...)}), nil
+		return edit.Apply(text, []edit.Edit{edit.InsertItem(text, list, len(list.Children()), items...)}), nil
 	})
 }
 
@@ -40,8 +40,8 @@ func KeepEntries(path string, used map[int]bool) (dropped int, err error) {
 			return "", err
 		}
 		unused := map[*jsontree.Node]bool{}
-		for i := range list.Children {
-			unused[&list.Children[i]] = !used[i+1]
+		for i := range list.Children() {
+			unused[&list.Children()[i]] = !used[i+1]
 		}
 		edits := edit.RemoveAll(text, list, func(entry *jsontree.Node) bool { return unused[entry] })
 		dropped = len(edits)

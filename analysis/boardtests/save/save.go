@@ -150,7 +150,7 @@ func (p *Plan) chooseRecording(file *testfile.File, added *value.Object) error {
 	if root, name := p.Doc.Root, filepath.Base(p.recording); root.Get("replay") != nil {
 		added.Set("replay", name)
 	} else {
-		before := slices.IndexFunc(root.Children, func(member jsontree.Node) bool { return member.Key == "cases" })
+		before := slices.IndexFunc(root.Children(), func(member jsontree.Node) bool { return member.Key == "cases" })
 		p.Edits = append(p.Edits, edit.InsertMember(p.Doc.Text, root, before, "replay", name))
 	}
 	return nil

@@ -46,7 +46,7 @@ func checkTokens(t *testing.T, doc *schema.Document) {
 	end := 0
 	for _, token := range colour.Tokens(xref.New(disk.Files{}).Resolver(doc), doc, jsontree.Span{End: len(doc.Text)}) {
 		content, errs := jsontree.Parse(`"` + doc.Text[token.Span.Start:token.Span.End] + `"`)
-		if token.Span.Start < end || len(errs) > 0 || content.Text == "" || strings.ContainsAny(content.Text, "\r\n") {
+		if token.Span.Start < end || len(errs) > 0 || content.Text() == "" || strings.ContainsAny(content.Text(), "\r\n") {
 			t.Fatalf("%s has the token %v", doc.Text, token)
 		}
 		end = token.Span.End

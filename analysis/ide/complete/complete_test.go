@@ -54,8 +54,8 @@ func TestEveryChoiceLeavesValidJSON(t *testing.T) {
 			try(board[:n.Extent().Start]+typed[0], typed[1]+" "+board[n.Extent().Start:])
 			try(board[:n.Extent().End]+" "+typed[0], typed[1]+board[n.Extent().End:])
 		}
-		for i := range n.Children {
-			walk(&n.Children[i])
+		for i := range n.Children() {
+			walk(&n.Children()[i])
 		}
 	}
 	root, _ := jsontree.Parse(board)

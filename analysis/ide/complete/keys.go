@@ -49,7 +49,7 @@ func (r *request) keysOfSchema(sub *schema.Subschema) []choice {
 		choices = append(choices, c)
 	}
 	// An editor closes "{" at once, so an empty object is where most boards begin.
-	if len(r.Parent().Children) == 1 && r.Value.Kind == jsontree.Null {
+	if len(r.Parent().Children()) == 1 && r.Value.Kind == jsontree.Null {
 		switch sub.Name {
 		case "board":
 			choices = append(choices, choice{name: "board", detail: "an input wired to an output", kind: Snippet, rank: likely, json: boardMembers})

@@ -215,5 +215,5 @@ func (at *slot) mend(text string) (string, int) {
 // typed returns what the token holds before the cursor, unescaped.
 func (at *slot) typed(text string) string {
 	typed, _ := jsontree.Parse(`"` + text[at.content().Start:at.cursor] + `"`)
-	return typed.Text
+	return typed.Text()
 }

@@ -139,9 +139,9 @@ func (d *draft) paste(text string, at *Point) error {
 
 // membersOf returns an object whose values are still as they were written.
 func membersOf(source *jsontree.Node) *value.Object {
-	object := value.NewObject(len(source.Children))
-	for i := range source.Children {
-		object.Set(source.Children[i].Key, &source.Children[i])
+	object := value.NewObject(len(source.Children()))
+	for i := range source.Children() {
+		object.Set(source.Children()[i].Key, &source.Children()[i])
 	}
 	return object
 }
@@ -182,7 +182,7 @@ func (d *draft) findPart(p part) *jsontree.Node {
 // rewriteReferences makes the references of a clip name, from this graph, what they named where they were copied.
 func (d *draft) rewriteReferences(clip *schema.Document, newNames map[part]string) (edits []edit.Edit) {
 	for _, r := range referencesIn(d.resolver, clip) {
-		written := r.Source.Text
+		written := r.Source.Text()
 		if section := sectionOf(r); section != "" {
 			old := r.Board.Source.Key
 			if name, isNew := newNames[part{section, old}]; isNew && r.Board.Source == clip.Root.Get(section).Get(old) {
@@ -191,7 +191,7 @@ func (d *draft) rewriteReferences(clip *schema.Document, newNames map[part]strin
 		} else if target, err := loader.Locate(clip.Location, written); err == nil && !strings.HasPrefix(r.Target, "#") && !loader.IsRemote(target) {
 			written = rename.Reference(written, d.Doc.Location, target)
 		}
-		if written != r.Source.Text {
+		if written != r.Source.Text() {
 			edits = append(edits, edit.Replace(r.Source, written))
 		}
 	}

@@ -107,7 +107,7 @@ func configured(g *sema.Graph, v *jsontree.Node) *Configured {
 	if v == nil {
 		return nil
 	}
-	text := v.Text
+	text := v.Text()
 	if v.Kind != jsontree.String {
 		text = g.Doc.Text[v.Span().Start:v.Span().End]
 	}
@@ -115,11 +115,11 @@ func configured(g *sema.Graph, v *jsontree.Node) *Configured {
 }
 
 func longTexts(root, v *jsontree.Node, pointers []string) []string {
-	if v.Kind == jsontree.String && embedded.IsLong(v.Text) {
+	if v.Kind == jsontree.String && embedded.IsLong(v.Text()) {
 		return append(pointers, root.Pointer(v))
 	}
-	for i := 0; i < len(v.Children) && len(pointers) < mostTexts; i++ {
-		pointers = longTexts(root, &v.Children[i], pointers)
+	for i := 0; i < len(v.Children()) && len(pointers) < mostTexts; i++ {
+		pointers = longTexts(root, &v.Children()[i], pointers)
 	}
 	return pointers
 }

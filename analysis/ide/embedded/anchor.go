@@ -23,11 +23,11 @@ type Anchor struct {
 
 // AnchorOf returns the anchor of a string as it is now.
 func AnchorOf(doc *schema.Document, source *jsontree.Node) Anchor {
-	a := Anchor{Text: shown(source.Text)}
+	a := Anchor{Text: shown(source.Text())}
 	eachString(doc.Root, "", func(route string, other *jsontree.Node) {
 		if other == source {
 			a.Route = route
-		} else if other.Key == source.Key && shown(other.Text) == a.Text {
+		} else if other.Key == source.Key && shown(other.Text()) == a.Text {
 			a.Twins = append(a.Twins, route)
 		}
 	})
@@ -42,11 +42,11 @@ func (a *Anchor) Find(doc *schema.Document) *jsontree.Node {
 	eachString(doc.Root, "", func(route string, source *jsontree.Node) {
 		if route == a.Route {
 			atRoute = source
-		} else if (path.Base(route) == path.Base(a.Route) || !source.IsMember()) && shown(source.Text) == a.Text && !slices.Contains(a.Twins, route) {
+		} else if (path.Base(route) == path.Base(a.Route) || !source.IsMember()) && shown(source.Text()) == a.Text && !slices.Contains(a.Twins, route) {
 			moved = append(moved, source)
 		}
 	})
-	if len(moved) == 1 && (atRoute == nil || shown(atRoute.Text) != a.Text) {
+	if len(moved) == 1 && (atRoute == nil || shown(atRoute.Text()) != a.Text) {
 		atRoute = moved[0]
 	}
 	if atRoute == nil || atRoute.Broken {
@@ -60,13 +60,13 @@ func eachString(v *jsontree.Node, route string, visit func(route string, source 
 		visit(route, v)
 	}
 	seen := map[string]int{}
-	for i := range v.Children {
-		child := &v.Children[i]
+	for i := range v.Children() {
+		child := &v.Children()[i]
 		name := strconv.Itoa(i)
 		if id := child.Get("id"); child.IsMember() {
 			name = url.PathEscape(child.Key)
 		} else if id != nil {
-			name = "id=" + url.PathEscape(id.Text)
+			name = "id=" + url.PathEscape(id.Text())
 		}
 		seen[name]++
 		if seen[name] > 1 {

@@ -124,7 +124,7 @@ func TestKindsOfStrings(t *testing.T) {
 	resolver := xref.New(disk.Files{}).Resolver(doc)
 	var got []string
 	for _, s := range embedded.In(resolver, doc) {
-		got = append(got, fmt.Sprint(s.Owner, " ", s.Source.Text, " ", s.Kind))
+		got = append(got, fmt.Sprint(s.Owner, " ", s.Source.Text(), " ", s.Kind))
 	}
 	want := fmt.Sprintf("m module %d|a script %d|b query %d|c template %d|d {} %d|e persona %d|h inline %[6]d",
 		embedded.Module, embedded.Script, embedded.Expression, embedded.Template, embedded.JSON, embedded.Prompt)

@@ -36,11 +36,11 @@ type step struct{ shown, written int }
 func Map(board string, source *jsontree.Node) *Mapping {
 	span := source.Span().Inside()
 	m := &Mapping{Span: span, raw: board[span.Start:span.End], steps: []step{{0, span.Start}}, lineBreak: `\n`}
-	if strings.Count(source.Text, "\r\n")*2 > strings.Count(source.Text, "\n") {
+	if strings.Count(source.Text(), "\r\n")*2 > strings.Count(source.Text(), "\n") {
 		m.lineBreak = `\r\n`
 	}
 	var text strings.Builder
-	for rest, at := source.Text, span.Start; rest != ""; {
+	for rest, at := source.Text(), span.Start; rest != ""; {
 		shown, size := firstShown(rest, at == span.Start)
 		end := at + writtenSize(board[at:], rest[:size])
 		if board[at:end] != shown {
@@ -118,7 +118,7 @@ func (m *Mapping) Replace(text string) edit.Edit {
 	}
 	raw := edit.Apply(m.raw, edits)
 	// Pieces that were apart may join, as a CR and an LF do.
-	if node, _ := jsontree.Parse(`"` + raw + `"`); shown(node.Text) != shown(text) {
+	if node, _ := jsontree.Parse(`"` + raw + `"`); shown(node.Text()) != shown(text) {
 		return edit.Edit{Span: m.Span, Text: m.escape(text)}
 	}
 	kept := jsontree.Span{Start: edits[0].Span.Start, End: edits[len(edits)-1].Span.End}
@@ -135,7 +135,7 @@ func (m *Mapping) escape(text string) string {
 // Unescape returns what a document shows for text that was written to go between a string's quotes.
 func Unescape(raw string) string {
 	node, _ := jsontree.Parse(`"` + jsontree.Escape(raw) + `"`)
-	return shown(node.Text)
+	return shown(node.Text())
 }
 
 // shown is Mapping.Text for a value.

@@ -63,7 +63,7 @@ func At(resolver *sema.Resolver, doc *schema.Document, offset int) (String, bool
 	if i := slices.IndexFunc(around, func(s String) bool { return s.Source == source }); i >= 0 {
 		return around[i], true
 	}
-	if source.Kind == jsontree.String && !source.Broken && IsLong(source.Text) {
+	if source.Kind == jsontree.String && !source.Broken && IsLong(source.Text()) {
 		return String{Source: source}, true
 	}
 	line := doc.Lines().Span(doc.Lines().Line(offset))
@@ -126,8 +126,8 @@ func (c *collector) walk(v *jsontree.Node) {
 	if slices.ContainsFunc(c.node.Inline, func(board *schema.Graph) bool { return board.Source == v }) {
 		return
 	}
-	for i := range v.Children {
-		c.walk(&v.Children[i])
+	for i := range v.Children() {
+		c.walk(&v.Children()[i])
 	}
 	holds := c.node.Holds(c.port.Key)
 	if v.Kind == jsontree.String && !v.Broken && !holds.Calls() {
@@ -144,11 +144,11 @@ func (c *collector) kindOf(text *jsontree.Node, holds component.Content) Kind {
 		return Expression
 	case isPort && holds == component.Template:
 		return Template
-	case isPort && text.Key == "schema", isJSON(text.Text) && (isPort || IsLong(text.Text)):
+	case isPort && text.Key == "schema", isJSON(text.Text()) && (isPort || IsLong(text.Text())):
 		return JSON
 	case holds == component.PortSchema:
 		return Prose
-	case IsLong(text.Text) && isPort, slices.Contains(promptKeys, text.Key) && (!isPort || c.takesByName(text.Key)):
+	case IsLong(text.Text()) && isPort, slices.Contains(promptKeys, text.Key) && (!isPort || c.takesByName(text.Key)):
 		return Prompt
 	}
 	return Prose
@@ -170,5 +170,5 @@ func isJSON(text string) bool {
 		return false
 	}
 	root, errs := jsontree.Parse(text)
-	return len(errs) == 0 && len(root.Children) > 0
+	return len(errs) == 0 && len(root.Children()) > 0
 }

@@ -69,19 +69,19 @@ func (p *printer) value(n *jsontree.Node, column int) {
 	edge, between := newLine, paragraph
 	if p.staysOnItsLine(n, column) {
 		edge, between = nothing, space
-		if n.Kind == jsontree.Object && len(n.Children) > 0 {
+		if n.Kind == jsontree.Object && len(n.Children()) > 0 {
 			edge = space
 		}
 	}
 	p.pos++
 	p.depth++
-	for i := range n.Children {
+	for i := range n.Children() {
 		if i == 0 {
 			p.advance(edge)
 		} else {
 			p.advance(between)
 		}
-		p.child(&n.Children[i], between == space)
+		p.child(&n.Children()[i], between == space)
 	}
 	p.comments(edge)
 	p.depth--
@@ -116,7 +116,7 @@ func (p *printer) child(n *jsontree.Node, sharesLine bool) {
 // staysOnItsLine reports whether an object or array is empty, or is written on one line and fits there.
 func (p *printer) staysOnItsLine(n *jsontree.Node, column int) bool {
 	written := p.text[n.Span().Start:n.Span().End]
-	if len(n.Children) == 0 {
+	if len(n.Children()) == 0 {
 		return !strings.Contains(written, "/")
 	}
 	return p.roomAfter(n, lineWidth-column-len(",")) >= 0 && !strings.ContainsAny(written, "\r\n")
@@ -127,16 +127,16 @@ func (p *printer) roomAfter(n *jsontree.Node, room int) int {
 	if n.Kind < jsontree.Array {
 		return room - p.width(n.Span())
 	}
-	if len(n.Children) > 0 && p.alwaysOpen[n] {
+	if len(n.Children()) > 0 && p.alwaysOpen[n] {
 		return -1
 	}
-	room -= max(len(n.Children), 1) * len(", ")
-	if n.Kind == jsontree.Object && len(n.Children) > 0 {
+	room -= max(len(n.Children()), 1) * len(", ")
+	if n.Kind == jsontree.Object && len(n.Children()) > 0 {
 		room -= len("  ")
 	}
 	last := n.Span().Start
-	for i := 0; i < len(n.Children) && room >= 0; i++ {
-		child := &n.Children[i]
+	for i := 0; i < len(n.Children()) && room >= 0; i++ {
+		child := &n.Children()[i]
 		if p.hasComment(last, child.Extent().Start) || child.IsMember() && p.hasComment(child.KeySpan().End, child.Span().Start) {
 			return -1
 		}

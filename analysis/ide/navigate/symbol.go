@@ -158,7 +158,7 @@ func (s Symbol) Occurrences(w *xref.Workspace) []xref.Place {
 	case Node:
 		for i := range s.Graph.Edges {
 			for _, key := range [...]string{"from", "to"} {
-				if end := s.Graph.Edges[i].Source.Get(key); end != nil && s.Name != "" && end.Text == s.Name {
+				if end := s.Graph.Edges[i].Source.Get(key); end != nil && s.Name != "" && end.Text() == s.Name {
 					found = append(found, xref.Value(s.Graph.Doc, end))
 				}
 			}

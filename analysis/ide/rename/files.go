@@ -103,8 +103,8 @@ func (m mover) inBoard(doc *schema.Document) {
 }
 
 func (m mover) inString(doc *schema.Document, reference *jsontree.Node) {
-	if reference.Str() != "" && reference.Text[0] != '#' {
-		m.inReference(xref.Value(doc, reference), reference.Text)
+	if reference.Str() != "" && reference.Text()[0] != '#' {
+		m.inReference(xref.Value(doc, reference), reference.Text())
 	}
 }
 
@@ -155,7 +155,7 @@ func (m mover) inConfig(config *loader.Config) {
 	folder, newFolder := filepath.Dir(doc.Location), filepath.Dir(m.moves.after(doc.Location))
 	for i, path := range config.Kits {
 		item := config.KitSources[i]
-		if written := pathLike(item.Text, newFolder, m.moves.after(path)); written != pathLike(item.Text, folder, path) {
+		if written := pathLike(item.Text(), newFolder, m.moves.after(path)); written != pathLike(item.Text(), folder, path) {
 			m.changes.rewrite(xref.Value(doc, item), written)
 		}
 	}
@@ -175,7 +175,7 @@ func (m mover) inPattern(config *schema.Document, pattern *jsontree.Node) {
 	folder := filepath.Dir(config.Location)
 	path := filepath.Join(folder, filepath.FromSlash(pattern.Str()))
 	if moved, rest := m.moves.split(path); pattern.Str() != "" && moved+rest != path {
-		literal := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace(pathLike(pattern.Text, folder, moved))
+		literal := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace(pathLike(pattern.Text(), folder, moved))
 		m.changes.rewrite(xref.Value(config, pattern), literal+filepath.ToSlash(rest))
 	}
 }

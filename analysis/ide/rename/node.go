@@ -47,7 +47,7 @@ func (c Changes) keepIgnoring(w *xref.Workspace, config *loader.Config, s naviga
 		covers := func(doc *schema.Document) bool {
 			return w.Config(doc.Location).Doc == config.Doc && (files == "" || config.Matches(path.Clean(files), doc.Location))
 		}
-		if id := item.Get("node"); !id.Is(jsontree.String) || id.Text != s.Name || !covers(s.Graph.Doc) {
+		if id := item.Get("node"); !id.Is(jsontree.String) || id.Text() != s.Name || !covers(s.Graph.Doc) {
 			continue
 		}
 		w.AddBoards(func(c *xref.Candidate) bool { return w.Config(c.Path).Doc == config.Doc })

@@ -84,8 +84,8 @@ func symbolsOf(w *xref.Workspace, doc *schema.Document, v *jsontree.Node) (symbo
 			symbols = append(symbols, s)
 		}
 	}
-	for i := range v.Children {
-		symbols = append(symbols, symbolsOf(w, doc, &v.Children[i])...)
+	for i := range v.Children() {
+		symbols = append(symbols, symbolsOf(w, doc, &v.Children()[i])...)
 	}
 	return symbols
 }

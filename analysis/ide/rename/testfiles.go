@@ -34,7 +34,7 @@ func (c Changes) FollowInTests(w *xref.Workspace, s navigate.Symbol, name string
 		case s.Kind == navigate.Port:
 			c.followPort(tests, reach, s.Name, name)
 		case s.Kind == navigate.Board:
-			r := xref.Reference{Text: tests.Board.Text, Board: tests.Graph.Graph}
+			r := xref.Reference{Text: tests.Board.Text(), Board: tests.Graph.Graph}
 			if written, changed := referenceTo(s.Graph, name, &r); changed {
 				c.rewrite(xref.Value(doc, tests.Board), written)
 			}

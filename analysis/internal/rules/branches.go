@@ -82,9 +82,9 @@ func mayBeFalse(source *sema.Node, port string) bool {
 	code := source.Code()
 	given, listed := source.Results().Sure().Field(port)
 	isAlways := !given.Optional || code.Use.Result == port && !code.Reading().Result.May(shape.Null) &&
-		(code.Program != nil || !strings.ContainsAny(code.Text.Text, "?[")) // A condition or a filter lets an expression give nothing.
+		(code.Program != nil || !strings.ContainsAny(code.Text.Text(), "?[")) // A condition or a filter lets an expression give nothing.
 	return listed && isAlways && given.Shape != nil && given.Shape.May(shape.Boolean) && !given.Shape.May(shape.Null) &&
-		(!words.HasWord(code.Text.Text, "true") || words.HasWord(code.Text.Text, "false"))
+		(!words.HasWord(code.Text.Text(), "true") || words.HasWord(code.Text.Text(), "false"))
 }
 
 // isBranchTo reports whether a node also waits for a port that the source gives only on some visits.

@@ -81,8 +81,8 @@ func codeRules() []*Rule {
 
 // spanWithin returns where some bytes of a string's content are written. It covers at least one character.
 func (p *fileCheck) spanWithin(text *jsontree.Node, start, end int) jsontree.Span {
-	if end <= start && start < len(text.Text) {
-		_, size := utf8.DecodeRuneInString(text.Text[start:])
+	if end <= start && start < len(text.Text()) {
+		_, size := utf8.DecodeRuneInString(text.Text()[start:])
 		end = start + size
 	}
 	span := jsontree.Span{Start: text.OffsetOf(p.doc.Text, start), End: text.OffsetOf(p.doc.Text, end)}
@@ -96,14 +96,14 @@ func checkScripts(g *graphCheck) {
 			if fault := code.Program.SyntaxError(); fault != nil {
 				p := g.passageOf(node)
 				f := p.reportSyntax("cannot run", fault.Offset, fault.Offset, fault.Message).causes(misread(code.Text))
-				if javascript.Script("async () => {\n"+code.Text.Text+"\n}").SyntaxError() == nil {
+				if javascript.Script("async () => {\n"+code.Text.Text()+"\n}").SyntaxError() == nil {
 					f.Message += p.functionForm()
 				}
 			}
 		}
 	}
 	for _, p := range g.modules() {
-		if fault := javascript.Module(p.text.Text).SyntaxError(); fault != nil {
+		if fault := javascript.Module(p.text.Text()).SyntaxError(); fault != nil {
 			p.reportSyntax("does not compile", fault.Offset, fault.Offset, fault.Message)
 		}
 	}
@@ -163,7 +163,7 @@ func (p passage) reportNoFunction(function string, declared []reading.Word) {
 		word := whole(declared[slices.Index(names, near)])
 		f.Message += ", but declares " + quote(near)
 		p.suggestIn(f.marking(p.span(word[0])), function, word...)
-	} else if len(declared) == 0 || !strings.Contains(p.text.Text, "=>") && !words.HasWord(p.text.Text, "function") {
+	} else if len(declared) == 0 || !strings.Contains(p.text.Text(), "=>") && !words.HasWord(p.text.Text(), "function") {
 		f.Message += p.functionForm()
 		for _, fault := range p.node.Code().Reading().Faults {
 			f.causes(misspelt(p.text, fault.Text)) // In a bare body, ports are used as variables.
@@ -177,7 +177,7 @@ func (p passage) reportNoFunction(function string, declared []reading.Word) {
 }
 
 func (p passage) reportSyntax(verdict string, start, end int, cause string) *Finding {
-	return p.reportAtText("%s %s%s: %s", p.subject, verdict, lineWithin(p.text.Text, start), shorten(cause, longestCause)).marking(p.spanWithin(p.text, start, end))
+	return p.reportAtText("%s %s%s: %s", p.subject, verdict, lineWithin(p.text.Text(), start), shorten(cause, longestCause)).marking(p.spanWithin(p.text, start, end))
 }
 
 // lineWithin says which line of some code holds offset, since in the file all are on one. It is "" for code of one line.

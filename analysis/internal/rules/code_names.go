@@ -72,7 +72,7 @@ func (g *graphCheck) passageOf(node *sema.Node) passage {
 
 // reportWord adds a finding at a word of the code. Its message begins with the code's name.
 func (p passage) reportWord(word reading.Word, format string, args ...any) *Finding {
-	return p.reportAtText("%s%s %s", p.subject, lineWithin(p.text.Text, word.Span.Start), fmt.Sprintf(format, args...)).marking(p.span(word))
+	return p.reportAtText("%s%s %s", p.subject, lineWithin(p.text.Text(), word.Span.Start), fmt.Sprintf(format, args...)).marking(p.span(word))
 }
 
 func (p passage) reportAtText(format string, args ...any) *Finding {
@@ -93,7 +93,7 @@ func (p passage) respell(name string, words ...reading.Word) []edit.Edit {
 	isPlain := !strings.ContainsFunc(name, func(r rune) bool { return r != '_' && r != '$' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	var edits []edit.Edit
 	for _, word := range words[:min(len(words), mostRelated)] {
-		isQuoted := word.Span.Start > 0 && strings.IndexByte(quotes, p.text.Text[word.Span.Start-1]) >= 0
+		isQuoted := word.Span.Start > 0 && strings.IndexByte(quotes, p.text.Text()[word.Span.Start-1]) >= 0
 		if !isPlain && (!isQuoted || strings.ContainsAny(name, quotes+`\`) || strings.ContainsFunc(name, unicode.IsControl)) {
 			return nil
 		}
@@ -171,7 +171,7 @@ func (p *fileCheck) eachReading(visit func(passage, *reading.Reading)) {
 	}
 	for g := range p.graphs() {
 		for _, module := range g.modules() {
-			visit(module, javascript.Module(module.text.Text).Read("", nil))
+			visit(module, javascript.Module(module.text.Text()).Read("", nil))
 		}
 	}
 }
@@ -208,7 +208,7 @@ func readingOf(code *sema.Code) *reading.Reading {
 	for _, read := range code.Reading().Reads {
 		if _, listed := document.Field(read.Text); !listed {
 			miss := reading.Miss{Name: read.Text, Members: document.Names(), Others: document.Others(), Guarded: read.Guarded}
-			if near, isNear := miss.Meant(code.Text.Text); isNear {
+			if near, isNear := miss.Meant(code.Text.Text()); isNear {
 				found.AddFault(reading.Fault{Kind: reading.UnknownMember, Word: read.Word, Near: near, Origin: document.Origin()})
 			} else if lack := reading.Lack(document.Sure(), read.Text, read.Next); lack != "" && !isExplained(read) {
 				found.AddFault(reading.Fault{Kind: reading.WrongType, Word: read.Word, Detail: lack})

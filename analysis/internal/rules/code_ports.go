@@ -116,7 +116,7 @@ func (g *graphCheck) matchPorts(node *sema.Node) *portMatch {
 		}
 		if names := code.Program.Parameters(code.Use.Function); names != nil && slices.ContainsFunc(names[1:], isPort) {
 			span := jsontree.Span{Start: names[0].Span.Start, End: names[len(names)-1].Span.End}
-			return &portMatch{parameter: reading.Word{Text: code.Text.Text[span.Start:span.End], Span: span}}
+			return &portMatch{parameter: reading.Word{Text: code.Text.Text()[span.Start:span.End], Span: span}}
 		}
 	}
 	unread := slices.DeleteFunc(slices.Clone(given), func(s portUse) bool { return found.ReadOf(s.port) != nil })
@@ -290,7 +290,7 @@ func checkParameters(g *graphCheck) {
 			continue
 		}
 		p, unpacked := g.passageOf(node), "{"+name.Text+"}"
-		if strings.HasPrefix(strings.TrimSpace(p.text.Text[name.Span.End:]), "=>") {
+		if strings.HasPrefix(strings.TrimSpace(p.text.Text()[name.Span.End:]), "=>") {
 			unpacked = "(" + unpacked + ")"
 		}
 		span := p.span(name)

@@ -57,7 +57,7 @@ func entryRules() []*Rule {
 func reportEntryPoints(g *graphCheck) {
 	why := "it has no incoming wire, and no node has a start tag"
 	if g.Main != nil {
-		why = "the board runs as its module " + quote(g.Main.Text)
+		why = "the board runs as its module " + quote(g.Main.Text())
 	} else if g.Entries.Tagged {
 		why = "it has that start tag"
 	}

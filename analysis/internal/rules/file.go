@@ -88,7 +88,7 @@ func offerQuotes(f *Finding, at *jsontree.Node) {
 	if at.IsMember() && at.KeySpan() == f.Span {
 		f.offer(title, edit.ReplaceKey(at, at.Key))
 	} else if at.Span() == f.Span && at.Kind == jsontree.String {
-		f.offer(title, edit.Replace(at, at.Text))
+		f.offer(title, edit.Replace(at, at.Text()))
 	}
 }
 

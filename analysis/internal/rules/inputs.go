@@ -314,13 +314,13 @@ func checkAllowedValues(g *graphCheck) {
 				continue
 			}
 			given := node.Configured(port.Name)
-			if given.Str() == "" || slices.Contains(port.Allowed, given.Text) {
+			if given.Str() == "" || slices.Contains(port.Allowed, given.Text()) {
 				continue
 			}
 			f := g.reportAt(node.Node, given, "%s fails unless its %s is %s", describeNode(node), quote(port.Name), quoteAll(port.Allowed, "or"))
-			meant, _ := words.Near(given.Text, port.Allowed)
+			meant, _ := words.Near(given.Text(), port.Allowed)
 			for _, allowed := range port.Allowed {
-				if meant == "" && words.HasWord(allowed, strings.ToLower(given.Text)) {
+				if meant == "" && words.HasWord(allowed, strings.ToLower(given.Text())) {
 					meant = allowed
 				}
 			}

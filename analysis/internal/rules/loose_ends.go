@@ -70,7 +70,7 @@ func (g *graphCheck) reportLooseEnds(target *sema.Node, lack string, source *sem
 func (g *graphCheck) onlyGivesResults(node *sema.Node) bool {
 	switch code := node.Code(); {
 	case code != nil:
-		hasWord := func(word string) bool { return words.HasWord(code.Text.Text, word) }
+		hasWord := func(word string) bool { return words.HasWord(code.Text.Text(), word) }
 		return code.Module == nil && !slices.ContainsFunc([]string{"console", "throw", "$assert", "$error"}, hasWord)
 	case node.Callee != nil:
 		acts := func(n *sema.Node) bool { return n.ChangesSomething() || n.IsOutput() && n.Bubbles() }

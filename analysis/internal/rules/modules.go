@@ -69,7 +69,7 @@ func (g *graphCheck) importedModule(specifier string) (module *jsontree.Node, wr
 
 func checkImports(g *graphCheck) {
 	for _, p := range g.modules() {
-		for _, imported := range javascript.Module(p.text.Text).Imports {
+		for _, imported := range javascript.Module(p.text.Text()).Imports {
 			from := imported.From
 			if name, isCapability := script.Capability(from.Text); isCapability {
 				if meant, isNear := g.near.Near(name, script.Capabilities()); isNear && !slices.Contains(script.Capabilities(), name) {
@@ -96,7 +96,7 @@ func (g *graphCheck) exportsOf(specifier string) (names []string, known bool) {
 	}
 	module, _, _ := g.importedModule(specifier)
 	if code := module.Get("code"); code.Is(jsontree.String) && !code.Broken {
-		return exportedNames(javascript.Module(code.Text))
+		return exportedNames(javascript.Module(code.Text()))
 	}
 	return nil, false
 }
@@ -110,14 +110,14 @@ func exportedNames(module *javascript.Program) (names []string, known bool) {
 
 func checkExports(g *graphCheck) {
 	for _, p := range g.modules() {
-		for _, imported := range javascript.Module(p.text.Text).Imports {
+		for _, imported := range javascript.Module(p.text.Text()).Imports {
 			exports, known := g.exportsOf(imported.From.Text)
 			for _, name := range imported.Names {
 				if known && !slices.Contains(exports, name.Text) {
 					p.reportMissingExport(name, imported.From.Text, exports)
 				}
 			}
-			for _, member := range javascript.Module(p.text.Text).NamespaceMembers(imported) {
+			for _, member := range javascript.Module(p.text.Text()).NamespaceMembers(imported) {
 				if meant, isNear := g.near.Near(member.Text, exports); known && isNear && !slices.Contains(exports, member.Text) {
 					p.suggestIn(p.reportWord(member, "reads %s from %s, which has no such export", quote(member.Text), quote(imported.From.Text)), meant, member).Severity = Warning
 				}
@@ -163,7 +163,7 @@ func (p passage) reportMissingExport(name reading.Word, from string, exports []s
 
 // usesUndeclared reports whether a module uses a name that it does not declare.
 func (p passage) usesUndeclared(name string) bool {
-	return slices.ContainsFunc(javascript.Module(p.text.Text).Read("", nil).Faults, func(fault reading.Fault) bool {
+	return slices.ContainsFunc(javascript.Module(p.text.Text()).Read("", nil).Faults, func(fault reading.Fault) bool {
 		return fault.Kind == reading.UnknownName && fault.Text == name
 	})
 }

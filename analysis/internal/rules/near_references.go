@@ -15,7 +15,7 @@ import (
 // adviseOn ends the message on a reference that does not resolve with what it could be instead.
 func (g *graphCheck) adviseOn(f *Finding, reference sema.Reference) {
 	asWritten := func(target string) string {
-		return strings.TrimPrefix(target, strings.TrimSuffix(reference.Target, reference.Source.Text))
+		return strings.TrimPrefix(target, strings.TrimSuffix(reference.Target, reference.Source.Text()))
 	}
 	if meant := asWritten(g.meantReference(reference)); meant != "" {
 		f.suggest(meant, edit.Replace(reference.Source, meant))

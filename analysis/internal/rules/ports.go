@@ -291,5 +291,5 @@ func (g *graphCheck) reportUndeclared(edge *schema.Edge, source *sema.Node, prop
 	path := g.doc.Root.PathTo(property)
 	properties := path[len(path)-2]
 	f.relate(g.doc, properties.KeySpan(), "the declared ports").
-		offer("Declare "+quote(edge.Out), edit.InsertMember(g.doc.Text, properties, len(properties.Children), edge.Out, value.NewObject(0)))
+		offer("Declare "+quote(edge.Out), edit.InsertMember(g.doc.Text, properties, len(properties.Children()), edge.Out, value.NewObject(0)))
 }

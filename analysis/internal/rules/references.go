@@ -102,7 +102,7 @@ func (g *graphCheck) eachBoardValue(visit func(node *sema.Node, port *jsontree.N
 				visit(node, port)
 			case holds == component.BoardList:
 				for item := range port.Items() {
-					if tool := &port.Children[item]; tool.Kind != jsontree.String {
+					if tool := &port.Children()[item]; tool.Kind != jsontree.String {
 						visit(node, tool)
 					}
 				}
@@ -206,8 +206,8 @@ func checkUnusedSubgraphs(p *fileCheck) {
 
 // collectFragments gathers what follows each "#" in the strings that are not already understood: up to a quote, and up to a space.
 func collectFragments(v *jsontree.Node, understood map[*jsontree.Node]bool, fragments map[string]bool) {
-	for i := range v.Children {
-		collectFragments(&v.Children[i], understood, fragments)
+	for i := range v.Children() {
+		collectFragments(&v.Children()[i], understood, fragments)
 	}
 	_, rest, found := strings.Cut(v.Str(), "#")
 	if !found || understood[v] {

@@ -92,10 +92,10 @@ func (g *graphCheck) leadingTo(sender *sema.Node) (nodes []*sema.Node) {
 
 // keysInCode returns the places where code gives an object that key. code may be nil.
 func keysInCode(code *sema.Code, key string) (places []reading.Word) {
-	if code == nil || !words.HasWord(code.Text.Text, key) {
+	if code == nil || !words.HasWord(code.Text.Text(), key) {
 		return nil
 	}
-	for _, name := range code.Inspect(code.Text.Text).Names {
+	for _, name := range code.Inspect(code.Text.Text()).Names {
 		if name.Text == key && (name.Role == reading.Property || name.Role == reading.Member) {
 			places = append(places, name.Word)
 		}
@@ -108,8 +108,8 @@ func memberNamed(within *jsontree.Node, key string) *jsontree.Node {
 	if member := within.Get(key); member != nil || within == nil {
 		return member
 	}
-	for i := range within.Children {
-		if member := memberNamed(&within.Children[i], key); member != nil {
+	for i := range within.Children() {
+		if member := memberNamed(&within.Children()[i], key); member != nil {
 			return member
 		}
 	}

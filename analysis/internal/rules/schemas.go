@@ -62,7 +62,7 @@ type schemaReader struct {
 }
 
 func (r schemaReader) readText(text *jsontree.Node) {
-	root, errs := jsontree.Parse(text.Text)
+	root, errs := jsontree.Parse(text.Text())
 	if len(errs) > 0 {
 		r.reportValue(text, "a schema in a string must be JSON text: %s", errs[0].Message)
 		return
@@ -118,20 +118,20 @@ func (r schemaReader) read(v *jsontree.Node) {
 	switch v.Kind {
 	case jsontree.Bool:
 	case jsontree.Object:
-		for i := range v.Children {
-			r.readKeyword(&v.Children[i])
+		for i := range v.Children() {
+			r.readKeyword(&v.Children()[i])
 		}
 	default:
 		f := r.reportValue(v, `a schema must be an object, such as {"type": "string"}`)
 		if slices.Contains(schemaTypes(), v.Str()) {
-			f.Message = `a schema must be an object; did you mean {"type": ` + quote(v.Text) + "}?"
+			f.Message = `a schema must be an object; did you mean {"type": ` + quote(v.Text()) + "}?"
 		}
 	}
 }
 
 func (r schemaReader) readAll(schemas *jsontree.Node) {
-	for i := range schemas.Children {
-		r.read(&schemas.Children[i])
+	for i := range schemas.Children() {
+		r.read(&schemas.Children()[i])
 	}
 }
 
@@ -157,7 +157,7 @@ func (r schemaReader) readKeyword(keyword *jsontree.Node) {
 		r.read(keyword)
 	case "required":
 		const form = `a list of names, beside "properties"`
-		if r.expect(keyword, jsontree.Array, form) && slices.ContainsFunc(keyword.Children, func(name jsontree.Node) bool { return name.Kind != jsontree.String }) {
+		if r.expect(keyword, jsontree.Array, form) && slices.ContainsFunc(keyword.Children(), func(name jsontree.Node) bool { return name.Kind != jsontree.String }) {
 			r.reportForm(keyword, form)
 		}
 	case "enum", "examples", "behavior":
@@ -191,7 +191,7 @@ func schemaTypes() []string {
 }
 
 func (r schemaReader) readType(keyword *jsontree.Node) {
-	if keyword.Kind != jsontree.Array || len(keyword.Children) == 0 {
+	if keyword.Kind != jsontree.Array || len(keyword.Children()) == 0 {
 		r.readTypeName(keyword)
 	}
 	items := keyword.Items()
@@ -209,8 +209,8 @@ func (r schemaReader) readTypeName(name *jsontree.Node) {
 		r.reportValue(name, "a type must be a string: "+choices)
 		return
 	}
-	f := r.reportValue(name, "%s is not a type of JSON Schema", quote(name.Text))
-	if meant, isNear := words.Near(name.Text, schemaTypes()); isNear && r.text != nil {
+	f := r.reportValue(name, "%s is not a type of JSON Schema", quote(name.Text()))
+	if meant, isNear := words.Near(name.Text(), schemaTypes()); isNear && r.text != nil {
 		f.suggest(meant, edit.Edit{Span: r.spanWithin(r.text, name.Span().Start+1, name.Span().End-1), Text: meant})
 	} else if isNear {
 		f.suggest(meant, edit.Replace(name, meant))
@@ -224,7 +224,7 @@ func (r schemaReader) readDefault(port *jsontree.Node) {
 	if !written.Is(jsontree.String) || kind == nil || kind.Str() == "string" || component.TypesOf(port) == component.Any {
 		return
 	}
-	if _, errs := jsontree.Parse(written.Text); len(errs) > 0 {
+	if _, errs := jsontree.Parse(written.Text()); len(errs) > 0 {
 		r.reportValue(written, `the default of port %s must be JSON text, since its type is not "string", and a run that needs it fails: %s`, quote(port.Key), errs[0].Message)
 	}
 }

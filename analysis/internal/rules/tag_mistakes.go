@@ -76,8 +76,8 @@ func (r tagReader) name() string { return named(&r.Nodes[r.node]) }
 func (r tagReader) readNode() {
 	source := r.Nodes[r.node].Source
 	metadata := source.Get("metadata")
-	for i := range source.Children {
-		if member := &source.Children[i]; member.Key == "tags" || member.Key == "tag" {
+	for i := range source.Children() {
+		if member := &source.Children()[i]; member.Key == "tags" || member.Key == "tag" {
 			r.readMisplaced(source, member)
 		} else if metadata == nil && member.Get("tags") != nil && words.Resembles(member.Key, "metadata") {
 			r.readUnderKey(member, member.Get("tags"), "metadata")
@@ -152,9 +152,9 @@ func (r tagReader) readTag(tags, tag *jsontree.Node) {
 	case jsontree.Object:
 		r.readObjectTag(tags, tag)
 	case jsontree.String:
-		if label := labelMeantBy(tag.Text); label != "" && tag.Text != "start" {
+		if label := labelMeantBy(tag.Text()); label != "" && tag.Text() != "start" {
 			meant := edit.StartTag(label)
-			r.add(tagTypo, tag, tag, label, quote(tag.Text)+" is not a start tag"+r.noEntry()+"; did you mean "+showTag(label)+"?").
+			r.add(tagTypo, tag, tag, label, quote(tag.Text())+" is not a start tag"+r.noEntry()+"; did you mean "+showTag(label)+"?").
 				offer("Change to "+showTag(label), edit.Replace(tag, meant))
 		}
 	default:
@@ -174,8 +174,8 @@ func (r tagReader) readObjectTag(tags, tag *jsontree.Node) {
 		meant = cmp.Or(meant, schema.DefaultLabel)
 		r.add(malformedTag, tag, tag, meant, `this tag has a label but no "type"`+r.noEntry()+`: add "type": "start"`).
 			offer(`Add "type": "start"`, edit.InsertMember(r.Doc.Text, tag, 0, "type", "start"))
-	case kind == nil && len(tag.Children) == 1 && labelMeantBy(tag.Children[0].Key) != "":
-		meant = cmp.Or(tag.Children[0].Str(), schema.DefaultLabel)
+	case kind == nil && len(tag.Children()) == 1 && labelMeantBy(tag.Children()[0].Key) != "":
+		meant = cmp.Or(tag.Children()[0].Str(), schema.DefaultLabel)
 		r.add(tagTypo, tag, tag, meant, "this is not a start tag"+r.noEntry()+"; did you mean "+showTag(meant)+"?").
 			offer("Change to "+showTag(meant), edit.Replace(tag, edit.StartTag(meant)))
 	case kind.Str() != "start":
@@ -195,7 +195,7 @@ func (r tagReader) readObjectTag(tags, tag *jsontree.Node) {
 
 func (r tagReader) readMisspeltType(tag *jsontree.Node, named, meant string) {
 	kind := tag.Get("type")
-	lead := "the type " + quote(kind.Text) + " is not that of a start tag" + r.noEntry() + "; did you mean "
+	lead := "the type " + quote(kind.Text()) + " is not that of a start tag" + r.noEntry() + "; did you mean "
 	if named == schema.DefaultLabel || tag.Get("label") != nil {
 		r.add(tagTypo, tag, kind, meant, lead+`"start"?`).offer(changeTo("start"), edit.Replace(kind, "start"))
 	} else {
@@ -211,18 +211,18 @@ func (r tagReader) readLabel(tags, tag, label *jsontree.Node) {
 	case label.Kind != jsontree.String:
 		m := r.add(malformedTag, tag, label, schema.DefaultLabel, "a label must be a string, so no run can start at "+r.name()+" by this tag: put it in quotes")
 		if label.Kind == jsontree.Number || label.Kind == jsontree.Bool {
-			m.offer(changeTo(label.Text), edit.Replace(label, label.Text))
+			m.offer(changeTo(label.Text()), edit.Replace(label, label.Text()))
 		}
 		m.offer(changeTo(schema.DefaultLabel), useDefault)
-	case label.Text == "":
+	case label.Text() == "":
 		m := r.add(emptyLabel, label, label, schema.DefaultLabel, `no run can ask for the label "", since an empty start argument means "default": name the label, or remove it`)
 		if len(r.Nodes[r.node].Starts) > 1 {
 			m.offer("Remove the tag", edit.Remove(r.Doc.Text, tags, tag))
 		}
 		m.offer(changeTo(schema.DefaultLabel), useDefault)
-	case isMisspeltDefault(label.Text):
+	case isMisspeltDefault(label.Text()):
 		r.add(tagTypo, label, label, schema.DefaultLabel,
-			"labels compare exactly, so a plain run does not start at "+r.name()+" by the label "+quote(label.Text)+`; did you mean "default"?`).
+			"labels compare exactly, so a plain run does not start at "+r.name()+" by the label "+quote(label.Text())+`; did you mean "default"?`).
 			offer(changeTo(schema.DefaultLabel), useDefault)
 	}
 }
@@ -238,10 +238,10 @@ func showTag(label string) string {
 func labelMeantIn(v *jsontree.Node) string {
 	switch v.Kind {
 	case jsontree.String:
-		return labelMeantBy(v.Text)
+		return labelMeantBy(v.Text())
 	case jsontree.Array:
-		for i := range v.Children {
-			if label := labelMeantIn(&v.Children[i]); label != "" {
+		for i := range v.Children() {
+			if label := labelMeantIn(&v.Children()[i]); label != "" {
 				return label
 			}
 		}
@@ -252,8 +252,8 @@ func labelMeantIn(v *jsontree.Node) string {
 		}
 		switch named := labelMeantBy(kind.Str()); {
 		case named == "" && (kind != nil || label == nil):
-		case label.Str() != "" && !isMisspeltDefault(label.Text):
-			return label.Text
+		case label.Str() != "" && !isMisspeltDefault(label.Text()):
+			return label.Text()
 		default:
 			return schema.DefaultLabel
 		}
@@ -287,9 +287,9 @@ func isMisspeltDefault(label string) bool {
 }
 
 func memberResembling(object *jsontree.Node, key string) *jsontree.Node {
-	for i := range object.Children {
-		if words.Resembles(object.Children[i].Key, key) {
-			return &object.Children[i]
+	for i := range object.Children() {
+		if words.Resembles(object.Children()[i].Key, key) {
+			return &object.Children()[i]
 		}
 	}
 	return nil

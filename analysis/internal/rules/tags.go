@@ -116,7 +116,7 @@ func (g *graphCheck) isPlainTag(tag *jsontree.Node) bool {
 		members++
 	}
 	written := g.doc.Text[tag.Span().Start:tag.Span().End]
-	return len(tag.Children) <= members && (len(g.doc.Errors) == 0 || !strings.Contains(written, "/"))
+	return len(tag.Children()) <= members && (len(g.doc.Errors) == 0 || !strings.Contains(written, "/"))
 }
 
 func checkSkippedInputs(g *graphCheck) {
@@ -161,7 +161,7 @@ func checkStartFlags(g *graphCheck) {
 		case tags == nil:
 			f.offer(title, edit.ReplaceKey(flag, "tags"), edit.Replace(flag, []value.Value{"start"}))
 		case tags.Is(jsontree.Array):
-			f.offer(title, removal, edit.InsertItem(g.doc.Text, tags, len(tags.Children), "start"))
+			f.offer(title, removal, edit.InsertItem(g.doc.Text, tags, len(tags.Children()), "start"))
 		}
 		f.offer("Remove the flag", removal)
 	}

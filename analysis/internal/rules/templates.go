@@ -33,11 +33,11 @@ func templateRules() []*Rule {
 
 func checkLookalikes(g *graphCheck) {
 	g.eachText(component.Template, func(node *sema.Node, text *jsontree.Node) {
-		lookalikes := template.Lookalikes(text.Text)
+		lookalikes := template.Lookalikes(text.Text())
 		first := map[string]*Finding{}
 		// Finding a place within a string takes time in proportion to the string.
 		for _, found := range lookalikes[:min(len(lookalikes), mostRelated)] {
-			span, written := g.spanWithin(text, found.Span.Start, found.Span.End), text.Text[found.Span.Start:found.Span.End]
+			span, written := g.spanWithin(text, found.Span.Start, found.Span.End), text.Text()[found.Span.Start:found.Span.End]
 			mend := edit.Edit{Span: span, Text: "{{" + found.Name + "}}"}
 			if f := first[written]; f != nil {
 				if f.relate(g.doc, span, "it is written here too"); found.Path == "" {
@@ -78,7 +78,7 @@ func checkLookalikes(g *graphCheck) {
 func (g *graphCheck) checkDoubledBraces(node *sema.Node, text *jsontree.Node) {
 	var f *Finding
 	var edits []edit.Edit
-	for found := range template.Placeholders(text.Text) {
+	for found := range template.Placeholders(text.Text()) {
 		span, meant := g.spanWithin(text, found.Span.Start-len("{{"), found.Span.End+len("}}")), "{"+found.Name+"}"
 		if f == nil {
 			f = g.reportAt(node.Node, text, "a URL's variable has single braces, so the outer ones of %s stay as text", quote("{"+meant+"}")).marking(span).hint(meant)
@@ -103,11 +103,11 @@ func (g *graphCheck) checkIgnoredVariables(node *sema.Node, text *jsontree.Node,
 		if intended.Input(u.port) != nil || slices.ContainsFunc(lookalikes, func(found template.Lookalike) bool { return found.Name == u.port }) {
 			continue
 		}
-		at, found := template.Variable(text.Text, u.port)
+		at, found := template.Variable(text.Text(), u.port)
 		if !found {
 			continue
 		}
-		span, written, meant := g.spanWithin(text, at.Start, at.End), text.Text[at.Start:at.End], fmt.Sprintf(braces, u.port)
+		span, written, meant := g.spanWithin(text, at.Start, at.End), text.Text()[at.Start:at.End], fmt.Sprintf(braces, u.port)
 		f := g.reportAt(node.Node, text, "%s stays as text, so port %s is ignored", quote(written), quote(u.port)).marking(span)
 		f.symptomOf(misspelt(text, u.port)).causes(misspelt(text, u.port))
 		if strings.ContainsAny(strings.TrimLeft(written, "["), ".[") {
@@ -123,8 +123,8 @@ func (g *graphCheck) checkIgnoredVariables(node *sema.Node, text *jsontree.Node,
 
 // checkDollars reports the first variable of a URL that is written as in a template literal, after the start of a segment or a value.
 func (g *graphCheck) checkDollars(node *sema.Node, text *jsontree.Node) {
-	for variable := range uritemplate.Variables(text.Text) {
-		before, isDollar := strings.CutSuffix(text.Text[:variable.Span.Start], "${")
+	for variable := range uritemplate.Variables(text.Text()) {
+		before, isDollar := strings.CutSuffix(text.Text()[:variable.Span.Start], "${")
 		if isDollar && (before == "" || strings.HasSuffix(before, "/") || strings.HasSuffix(before, "=")) {
 			span := g.spanWithin(text, len(before), len(before)+1)
 			g.reportAt(node.Node, text, `a URL's variable has only braces, so the "$" before %s stays as text`, quote("{"+variable.Name+"}")).marking(span).offer(`Remove the "$"`, edit.Edit{Span: span})

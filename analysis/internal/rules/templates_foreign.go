@@ -42,10 +42,10 @@ func foreignTemplateRules() []*Rule {
 // checkForeignTags reports the first tag of another template language that names a port of the node, such as {{#if name}}.
 func (g *graphCheck) checkForeignTags(node *sema.Node, text *jsontree.Node, lookalikes []template.Lookalike) {
 	ports := append(portNames(node.Intended().Inputs), node.Supplied()...)
-	for _, tag := range template.Tags(text.Text) {
-		written := text.Text[tag.Start:tag.End]
+	for _, tag := range template.Tags(text.Text()) {
+		written := text.Text()[tag.Start:tag.End]
 		span := g.spanWithin(text, tag.Start, tag.End)
-		if name, isTripled := template.Tripled(text.Text, tag); isTripled {
+		if name, isTripled := template.Tripled(text.Text(), tag); isTripled {
 			meant := "{{" + name + "}}"
 			g.reportAt(node.Node, text, "%s leaves a brace on each side of the value, and nothing is escaped here anyway", quote(written)).marking(span).suggest(meant, edit.Edit{Span: span, Text: meant})
 			return
@@ -92,8 +92,8 @@ func checkUnfilledPlaceholders(g *graphCheck) {
 
 // checkUnfilled reports the first placeholder within a configured value, and whether there is one. port is nil for an output's.
 func (g *graphCheck) checkUnfilled(node *sema.Node, port *component.Port, v *jsontree.Node) bool {
-	for i := range v.Children {
-		if g.checkUnfilled(node, port, &v.Children[i]) {
+	for i := range v.Children() {
+		if g.checkUnfilled(node, port, &v.Children()[i]) {
 			return true
 		}
 	}
@@ -106,7 +106,7 @@ func (g *graphCheck) checkUnfilled(node *sema.Node, port *component.Port, v *jso
 	if isURL {
 		advice = `build the URL in a "urlTemplate", where a variable is {name}`
 	}
-	f := g.reportAt(node.Node, v, "%s fills no placeholders, so %s is used as it is: %s, and wire that in", describeNode(node), quote(v.Text[at.Start:at.End]), advice).
+	f := g.reportAt(node.Node, v, "%s fills no placeholders, so %s is used as it is: %s, and wire that in", describeNode(node), quote(v.Text()[at.Start:at.End]), advice).
 		marking(g.spanWithin(v, at.Start, at.End))
 	for _, u := range given {
 		f.causes(misread(u.at))
@@ -155,7 +155,7 @@ func (g *graphCheck) isPortName(name string) bool {
 func (p passage) checkPlaceholdersInCode() {
 	for _, u := range p.matchOf(p.node).unread {
 		for _, written := range [...]string{"{{" + u.port + "}}", "{{ " + u.port + " }}", "${" + u.port + "}"} {
-			if start := strings.Index(p.text.Text, written); start >= 0 && len(p.node.Code().Reading().Faults) == 0 {
+			if start := strings.Index(p.text.Text(), written); start >= 0 && len(p.node.Code().Reading().Faults) == 0 {
 				advice := "take the port from the argument, and write it in a `template ${literal}`"
 				if p.node.Code().Expression != nil {
 					advice = `join the port to the text with "&"`
@@ -170,8 +170,8 @@ func (p passage) checkPlaceholdersInCode() {
 
 func checkEscapedBases(g *graphCheck) {
 	g.eachText(component.URITemplate, func(node *sema.Node, text *jsontree.Node) {
-		name, rest, isClosed := strings.Cut(strings.TrimPrefix(text.Text, "{"), "}")
-		if !strings.HasPrefix(text.Text, "{") || !isClosed || !template.IsPlaceholder("{{"+name+"}}") || strings.Contains(rest, "://") {
+		name, rest, isClosed := strings.Cut(strings.TrimPrefix(text.Text(), "{"), "}")
+		if !strings.HasPrefix(text.Text(), "{") || !isClosed || !template.IsPlaceholder("{{"+name+"}}") || strings.Contains(rest, "://") {
 			return
 		}
 		isFetched := slices.ContainsFunc(node.Out, func(wire int32) bool {

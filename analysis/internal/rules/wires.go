@@ -182,8 +182,8 @@ func (g *graphCheck) reportUnknownEnd(edge *schema.Edge, key string) *Finding {
 	if key == "to" {
 		consequence = "a run that follows this wire ends in an error"
 	}
-	f := g.reportWire(edge, key, "no node has the id %s, so %s", quote(end.Text), consequence)
-	if meant := g.NearNode(end.Text); meant >= 0 {
+	f := g.reportWire(edge, key, "no node has the id %s, so %s", quote(end.Text()), consequence)
+	if meant := g.NearNode(end.Text()); meant >= 0 {
 		f.suggest(g.Nodes[meant].ID, edit.Replace(end, g.Nodes[meant].ID))
 	} else {
 		f.Message += ": correct the id, or remove the wire"

@@ -143,7 +143,7 @@ func (w *Workspace) boardAt(g *sema.Graph, node *sema.Node, port string) *schema
 
 func (w *Workspace) configuredBoard(g *sema.Graph, at inlet) *schema.Graph {
 	if given := sema.BoardValue(at.node.Configured(at.port)); given.Is(jsontree.String) {
-		return w.Find(g.Graph, given.Text)
+		return w.Find(g.Graph, given.Text())
 	}
 	return at.node.BoardIn(at.port)
 }

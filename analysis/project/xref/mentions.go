@@ -80,7 +80,7 @@ func (w *Workspace) indexMentions() *mentionIndex {
 
 func (m *mentionIndex) add(in graphText) {
 	m.all = append(m.all, in)
-	for word := range strings.FieldsFuncSeq(in.text.Text, endsName) {
+	for word := range strings.FieldsFuncSeq(in.text.Text(), endsName) {
 		if having := m.byWord[word]; len(having) == 0 || having[len(having)-1] != in {
 			m.byWord[word] = append(having, in)
 		}
@@ -88,7 +88,7 @@ func (m *mentionIndex) add(in graphText) {
 }
 
 func (w *Workspace) mentionIn(in graphText, board *schema.Graph, ending string) (Place, bool) {
-	text := in.text.Text
+	text := in.text.Text()
 	for end := 0; ; {
 		i := strings.Index(text[end:], ending)
 		if i < 0 {

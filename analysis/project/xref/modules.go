@@ -26,7 +26,7 @@ func (w *Workspace) appendImports(found []Reference, g *sema.Graph) []Reference 
 	for _, module := range g.Source.Get("modules").Members() {
 		for _, code := range [...]*jsontree.Node{module.Get("code"), module.Find("/metadata/source/code")} {
 			for _, match := range importedModule().FindAllStringSubmatchIndex(code.Str(), -1) {
-				specifier := code.Text[match[2]:match[3]]
+				specifier := code.Text()[match[2]:match[3]]
 				if board := w.imported(g.Graph, specifier); board != nil {
 					id := board.Source.Key
 					start := match[3] - len(id)
@@ -71,7 +71,7 @@ func (w *Workspace) ChosenModule(doc *schema.Document) (Place, bool) {
 			continue
 		}
 		for _, code := range ModuleCode(g.Graph) {
-			if match := computedImport().FindStringIndex(code.Text); match != nil {
+			if match := computedImport().FindStringIndex(code.Text()); match != nil {
 				return Part(g.Doc, code, jsontree.Span{Start: match[0], End: match[0]}), true
 			}
 		}

@@ -49,7 +49,7 @@ func (w *Workspace) References(source *schema.Graph) []Reference {
 		if board == nil {
 			board = w.Find(source, r.Target)
 		}
-		found = append(found, Reference{Value(g.Doc, r.Source), g, r.Source.Text, r.Target != r.Source.Text, r.Use, r.Node, r.Port, board})
+		found = append(found, Reference{Value(g.Doc, r.Source), g, r.Source.Text(), r.Target != r.Source.Text(), r.Use, r.Node, r.Port, board})
 	}
 	for i := range g.Nodes {
 		node := g.Node(i)
@@ -70,7 +70,7 @@ func (w *Workspace) References(source *schema.Graph) []Reference {
 // appendWithin takes data as a reference where it names a board, since a wire may bring it to
 // a node that loads it. A port's default may hold one in JSON text.
 func (w *Workspace) appendWithin(found []Reference, r Reference, text *jsontree.Node) []Reference {
-	if !strings.Contains(text.Text, "#") && !strings.Contains(text.Text, ".json") || text.Broken {
+	if !strings.Contains(text.Text(), "#") && !strings.Contains(text.Text(), ".json") || text.Broken {
 		return found
 	}
 	add := func(written string, at func() Place) {
@@ -83,10 +83,10 @@ func (w *Workspace) appendWithin(found []Reference, r Reference, text *jsontree.
 			found = append(found, r)
 		}
 	}
-	add(text.Text, func() Place { return Value(r.Graph.Doc, text) })
-	if parsed, errs := jsontree.Parse(text.Text); len(errs) == 0 {
+	add(text.Text(), func() Place { return Value(r.Graph.Doc, text) })
+	if parsed, errs := jsontree.Parse(text.Text()); len(errs) == 0 {
 		eachText(parsed, func(*jsontree.Node) bool { return false }, func(inner *jsontree.Node) bool {
-			add(inner.Text, func() Place {
+			add(inner.Text(), func() Place {
 				at := Part(r.Graph.Doc, text, inner.Span().Inside())
 				at.quotings++
 				return at
@@ -121,8 +121,8 @@ func eachText(v *jsontree.Node, skips, yield func(*jsontree.Node) bool) bool {
 	if skips(v) {
 		return true
 	}
-	for i := range v.Children {
-		if !eachText(&v.Children[i], skips, yield) {
+	for i := range v.Children() {
+		if !eachText(&v.Children()[i], skips, yield) {
 			return false
 		}
 	}

@@ -52,7 +52,7 @@ func offerKits(ctx context.Context, v *server.View, selection jsontree.Span) ([]
 	var actions []protocol.CodeAction
 	for manifest := range v.Boards(ctx, workspace.All) { // Kits are often excluded from checks.
 		components := loader.ComponentsOf(manifest)
-		provided := slices.DeleteFunc(slices.Clone(types), func(written *jsontree.Node) bool { return components[written.Text] == nil })
+		provided := slices.DeleteFunc(slices.Clone(types), func(written *jsontree.Node) bool { return components[written.Text()] == nil })
 		if len(provided) == 0 {
 			continue
 		}

@@ -89,7 +89,7 @@ func TestRecordingHasEveryRequiredField(t *testing.T) {
 		"/entries/0/time":                        "7",
 		"/entries/0/request/queryString/0/value": "a b",
 	} {
-		if got := log.Find(pointer).Text; got != want {
+		if got := log.Find(pointer).Text(); got != want {
 			t.Errorf("%s is %s, want %s", pointer, got, want)
 		}
 	}

@@ -53,13 +53,13 @@ type piece struct {
 }
 
 func (r *rejoiner) walk(node *jsontree.Node, place string, offset int) {
-	for i := range node.Children {
-		r.walk(&node.Children[i], place+"/"+node.Children[i].Key, offset)
+	for i := range node.Children() {
+		r.walk(&node.Children()[i], place+"/"+node.Children()[i].Key, offset)
 	}
 	if node.Str() == "" {
 		return
 	}
-	next := &piece{offset + node.Span().Start, offset + node.Span().End, node.Text}
+	next := &piece{offset + node.Span().Start, offset + node.Span().End, node.Text()}
 	before := r.open[place]
 	if before == nil {
 		before = &run{}
@@ -76,7 +76,7 @@ func (r *rejoiner) walk(node *jsontree.Node, place string, offset int) {
 	switch {
 	case held == "":
 		delete(r.open, place)
-	case len(held) <= len(node.Text):
+	case len(held) <= len(node.Text()):
 		r.open[place] = &run{[]*piece{next}, held}
 	default:
 		r.open[place] = &run{append(before.pieces, next), held}

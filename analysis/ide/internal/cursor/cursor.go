@@ -80,7 +80,7 @@ func At(resolver *sema.Resolver, doc *schema.Document, offset int) Place {
 	if p.OnKey = p.Value.IsMember() && p.Value.KeySpan().Touches(offset); p.OnKey {
 		p.Name = p.Value.Key
 	} else {
-		p.Name = p.Value.Text
+		p.Name = p.Value.Text()
 	}
 
 	around := p.Path

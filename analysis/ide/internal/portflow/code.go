@@ -42,7 +42,7 @@ func (t *tracer) intoTemplate(g *sema.Graph, node *sema.Node, port *component.Po
 	for _, mention := range port.Mentions {
 		at, language := xref.Part(g.Doc, mention.Text, mention.Span), node.Holds(mention.Text.Key)
 		t.places = append(t.places, at)
-		before := mention.Text.Text[:mention.Span.Start]
+		before := mention.Text.Text()[:mention.Span.Start]
 		if language == component.URITemplate && strings.IndexAny(before[strings.LastIndexByte(before, '{')+1:], "?&;") == 0 {
 			t.refuse(at, "the template of %s puts the name %q itself in the URL", describe(node), t.name)
 		} else if t.newName != "" && !code.IsPlaceholder(language, t.newName) {
@@ -54,7 +54,7 @@ func (t *tracer) intoTemplate(g *sema.Graph, node *sema.Node, port *component.Po
 // intoCode takes the places where a node's code reads the port.
 func (t *tracer) intoCode(g *sema.Graph, node *sema.Node) {
 	run := node.Code()
-	found := run.Inspect(run.Text.Text)
+	found := run.Inspect(run.Text.Text())
 	if found.Whole {
 		t.places = append(t.places, readsOf(g, node, t.name)...)
 		t.refuse(xref.Value(g.Doc, run.Text), "%q reaches %s, whose code %s", t.name, describe(node), whyUnknown(run, "uses its argument as a whole, and so may depend on the name"))
@@ -64,7 +64,7 @@ func (t *tracer) intoCode(g *sema.Graph, node *sema.Node) {
 			t.refuse(xref.Part(g.Doc, run.Text, read.Span), "the code of %s may read %q from another object at the same place", describe(node), t.name)
 		}
 	}
-	deletes := words.HasWord(run.Text.Text, "delete")
+	deletes := words.HasWord(run.Text.Text(), "delete")
 	for _, name := range found.Names {
 		isRead := func(read reading.Read) bool { return read.Span == name.Span }
 		if (name.Text == t.name || name.Text == t.newName) && (name.Role == reading.Argument || name.Role == reading.Member && deletes) && !slices.ContainsFunc(found.Reads, isRead) {
@@ -113,7 +113,7 @@ func (t *tracer) meetWord(g *sema.Graph, node *sema.Node, found *reading.Reading
 	if word.Text != t.name {
 		return false
 	}
-	at, text := place(word.Span), run.Text.Text
+	at, text := place(word.Span), run.Text.Text()
 	switch {
 	case text[word.Span.Start:word.Span.End] != t.name:
 		t.refuse(at, "the code of %s writes %q with escapes", describe(node), t.name)
@@ -139,14 +139,14 @@ func (t *tracer) meetWord(g *sema.Graph, node *sema.Node, found *reading.Reading
 
 // usesOfVariable returns the places of the variable that a shorthand declares, if it can take the new name. Otherwise it is nil.
 func (t *tracer) usesOfVariable(run *sema.Code, found *reading.Reading, key reading.Word) (uses []jsontree.Span) {
-	if found == nil || !key.Shorthand || !code.IsPlain(run.Language, t.newName) || words.HasWord(run.Text.Text, t.newName) {
+	if found == nil || !key.Shorthand || !code.IsPlain(run.Language, t.newName) || words.HasWord(run.Text.Text(), t.newName) {
 		return nil
 	}
 	for _, name := range found.Names {
 		if name.Declaration != key.Span {
 			continue
 		}
-		if name.Span != key.Span && (name.Shorthand || run.Text.Text[name.Span.Start:name.Span.End] != t.name) {
+		if name.Span != key.Span && (name.Shorthand || run.Text.Text()[name.Span.Start:name.Span.End] != t.name) {
 			return nil
 		}
 		uses = append(uses, name.Span)
@@ -157,7 +157,7 @@ func (t *tracer) usesOfVariable(run *sema.Code, found *reading.Reading, key read
 // joinRunners takes in all else that runs a node's module, if that names the port.
 func (t *tracer) joinRunners(g *sema.Graph, node *sema.Node, side Side) {
 	run := node.Code()
-	if run.Module == nil || t.modules[moduleSide{run.Module, side}] || !words.HasWord(run.Text.Text, t.name) {
+	if run.Module == nil || t.modules[moduleSide{run.Module, side}] || !words.HasWord(run.Text.Text(), t.name) {
 		return
 	}
 	t.modules[moduleSide{run.Module, side}] = true

@@ -135,13 +135,13 @@ func Fingerprint(doc *schema.Document) uint64 {
 	var add func(*jsontree.Node)
 	add = func(n *jsontree.Node) {
 		record = record[:0]
-		for _, number := range [...]int{int(n.Kind), len(n.Children), len(n.Key), len(n.Text)} {
+		for _, number := range [...]int{int(n.Kind), len(n.Children()), len(n.Key), len(n.Text())} {
 			record = binary.AppendUvarint(record, uint64(number))
 		}
-		record = append(append(record, n.Key...), n.Text...)
+		record = append(append(record, n.Key...), n.Text()...)
 		_, _ = sum.Write(record)
-		for i := range n.Children {
-			add(&n.Children[i])
+		for i := range n.Children() {
+			add(&n.Children()[i])
 		}
 	}
 	add(doc.Root)

@@ -9,7 +9,7 @@ import (
 func validatorGives(flow component.Flow) *shape.Shape {
 	schema := component.Fixed(flow, "schema")
 	if schema.Is(jsontree.String) {
-		schema, _ = jsontree.Parse(schema.Text)
+		schema, _ = jsontree.Parse(schema.Text())
 	}
 	declared := describedBy(flow.Inputs().Member("schema"))
 	if schema != nil {

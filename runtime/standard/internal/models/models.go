@@ -145,7 +145,7 @@ func answerShape(flow component.Flow) *shape.Shape {
 	}
 	schema := component.Fixed(flow, "schema")
 	if schema.Is(jsontree.String) {
-		schema, _ = jsontree.Parse(schema.Text)
+		schema, _ = jsontree.Parse(schema.Text())
 	}
 	return shape.Overlay(results, component.Giving("json", shape.OfSchema(schema)))
 }

@@ -67,7 +67,7 @@ func portsOfTemplate(placeholders func(string) iter.Seq[template.Placeholder], m
 		}
 		ports.OpenInputs = ""
 		indexes := map[string]int{"template": 0}
-		for placeholder := range placeholders(text.Text) {
+		for placeholder := range placeholders(text.Text()) {
 			index, seen := indexes[placeholder.Name]
 			if !seen {
 				index, indexes[placeholder.Name] = len(ports.Inputs), len(ports.Inputs)
