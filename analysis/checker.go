@@ -159,7 +159,7 @@ func ConfigFindings(setup *project.Setup) []Finding {
 
 // Prepare builds the tables that the first check would, so that an idle core can do it ahead of time. No check needs it.
 func Prepare() {
+	Rules()
 	standard.Registry()
 	schema.Parse("", `{"nodes": [], "edges": []}`).Validate()
-	Rules()
 }

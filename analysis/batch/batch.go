@@ -78,11 +78,11 @@ type run struct {
 // Run does the job. What could not be done goes to Notify and marks the report's totals as
 // incomplete, and the rest is still done. The error is that of ctx, or of writing the results.
 func (j *Job) Run(ctx context.Context) error {
+	go analysis.Prepare()
 	r := &run{Job: j, notified: map[string]bool{}}
 	targets := r.findTargets()
 	kits := sync.OnceValue(func() *project.KitSearch { return project.NewKitSearch(j.Disk, r.workspace()...) })
 	j.Options.LocalKit = func(nodeType string) string { return kits().Find(nodeType) }
-	go analysis.Prepare()
 	// Every file is mended before any is checked, since one may call another.
 	if j.Mode != Check {
 		if err := r.each(ctx, "fixing", targets, r.fix); err != nil {

@@ -40,6 +40,9 @@ type bracket struct {
 // parsesQuickly bounds the nesting of arrow functions in each other's parameters. The parser reads parameters twice,
 // since only the "=>" after them shows what they are. So in `(a = (b = 1) => b) => a` it reads "b = 1" four times.
 func parsesQuickly(code string) bool {
+	if hasFewArrows(code) && !strings.Contains(code, "<!--") && !strings.Contains(code, "-->") {
+		return true
+	}
 	var open []bracket
 	var closed bracket
 	cost, last := 0, ""
