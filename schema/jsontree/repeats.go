@@ -8,14 +8,14 @@ func (n *Node) Repeats() []Repeat { return n.appendRepeats(nil) }
 
 func (n *Node) appendRepeats(repeats []Repeat) []Repeat {
 	const longestSearch = 12
-	compare := n.Kind == Object && !n.Broken
+	children, compare := n.Children(), n.Kind == Object && !n.Broken
 	var seen map[string]*Node
-	if compare && len(n.Children()) > longestSearch {
-		seen = make(map[string]*Node, len(n.Children()))
+	if compare && len(children) > longestSearch {
+		seen = make(map[string]*Node, len(children))
 	}
-	for i := range n.Children() {
-		child := &n.Children()[i]
-		if len(child.Children()) > 0 {
+	for i := range children {
+		child := &children[i]
+		if child.Kind >= Array {
 			repeats = child.appendRepeats(repeats)
 		}
 		var earlier *Node
@@ -23,7 +23,7 @@ func (n *Node) appendRepeats(repeats []Repeat) []Repeat {
 			earlier = seen[child.Key]
 			seen[child.Key] = child
 		} else if compare {
-			earlier = lastWithKey(n.Children()[:i], child.Key)
+			earlier = lastWithKey(children[:i], child.Key)
 		}
 		if earlier != nil {
 			repeats = append(repeats, Repeat{earlier, child})

@@ -67,6 +67,9 @@ func unboundMessage(name string) string {
 // blankFence turns the marks of a Markdown fence into spaces, so that nothing else moves.
 func blankFence(code string) string {
 	const marks = "```"
+	if !strings.Contains(code, marks) {
+		return code
+	}
 	closing := strings.LastIndex(code, "\n"+marks) + 1
 	for from := 0; ; {
 		found := strings.Index(code[from:closing], marks)

@@ -55,6 +55,7 @@ func NewCompiler(maxStack int) (*Engine, error) {
 			return 0
 		}
 		lib.XJS_AddIntrinsicRegExpCompiler(tls, context)
+		lib.XJS_SetStripInfo(tls, runtime, lib.MJS_STRIP_DEBUG) // Only code that runs needs its source and its table of lines.
 		return context
 	})
 }
