@@ -69,6 +69,13 @@ func TestALocalServerGetsAKeyOnlyOnceItAsks(t *testing.T) {
 	tr.run(t).gives(t, "text", `"Hello"`)
 }
 
+func TestAnAddressKeepsItsQuery(t *testing.T) {
+	s := serve(t, func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, chunk(r.RequestURI, "stop")) })
+	tr := askingLocally(s, sayHi)
+	tr.environment["OPENAI_BASE_URL"] = s.URL + "/v1/?api-version=1"
+	tr.run(t).gives(t, "text", `"/v1/chat/completions?api-version=1"`)
+}
+
 func TestTheEnvironmentsAddressGrantsNoOther(t *testing.T) {
 	other := serve(t, chatting("Hello"))
 	s := serve(t, func(w http.ResponseWriter, r *http.Request) {

@@ -41,8 +41,17 @@ type target struct {
 	base string
 }
 
+// url keeps a query of the address, such as Azure's "?api-version=1", after the path.
 func (t target) url(path string) string {
-	return strings.TrimRight(cmp.Or(t.base, t.address), "/") + path
+	address, query, hasQuery := strings.Cut(cmp.Or(t.base, t.address), "?")
+	address = strings.TrimRight(address, "/") + path
+	switch {
+	case !hasQuery:
+		return address
+	case strings.Contains(path, "?"):
+		return address + "&" + query
+	}
+	return address + "?" + query
 }
 
 // chooseModel returns the model that a node asks, given the one that it names.
