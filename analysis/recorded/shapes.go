@@ -45,20 +45,9 @@ func parse(text string) value.Value {
 			return results.Get("json")
 		}
 	case strings.HasPrefix(text, "data: ") || strings.HasPrefix(text, "event: "):
-		return eventsIn(text)
+		return standard.Chunks(text)
 	}
 	return nil
-}
-
-func eventsIn(stream string) (events []value.Value) {
-	for line := range strings.Lines(stream) {
-		if data, isData := strings.CutPrefix(line, "data: "); isData {
-			if event, err := jsontree.Decode(data); err == nil {
-				events = append(events, event)
-			}
-		}
-	}
-	return events
 }
 
 func shapeOf(v value.Value, levels int) *shape.Shape {

@@ -11,10 +11,14 @@ import (
 	"bgltools/runtime/standard/internal/netkit"
 	"bgltools/runtime/standard/internal/scriptkit"
 	"bgltools/runtime/standard/internal/templatekit"
+	"bgltools/schema/value"
 )
 
 // ModelOverride is the setting that replaces the model of every node.
 const ModelOverride = models.OverrideSetting
+
+// Chunks returns what a fetch node with "stream" gives for a body.
+func Chunks(body string) []value.Value { return netkit.Chunks(body) }
 
 // Group is a family of components, as the reference shows them.
 type Group struct {

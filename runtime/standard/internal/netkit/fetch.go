@@ -83,7 +83,7 @@ func fetch(ctx context.Context, call component.Call, inputs *value.Object) (*val
 	}
 	if !value.Empty(inputs.Get("stream")) {
 		text, err := reply.text()
-		return value.ObjectOf("stream", events(text)), err
+		return value.ObjectOf("stream", Chunks(text)), err
 	}
 	return reply.results(call.Store(), !value.Empty(inputs.Get("raw")))
 }

@@ -111,8 +111,8 @@ func (r *reply) body(store *component.Store, contentType string, raw bool) (valu
 	return store.Keep(r.Body, contentType), nil
 }
 
-// events returns the data of each server-sent event in a body.
-func events(body string) []value.Value {
+// Chunks returns the data of each server-sent event in a body.
+func Chunks(body string) []value.Value {
 	chunks := []value.Value{}
 	for line := range strings.FieldsFuncSeq(body, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		data, isData := strings.CutPrefix(line, "data: ")
