@@ -25,7 +25,7 @@ const (
 // TestMain lets the test program stand in for bglls as a run's child, and keeps runs out of the user's cache folder.
 func TestMain(m *testing.M) {
 	if slices.Contains(os.Args, worker.Flag) {
-		lsp.ServeWorker(context.Background(), os.Stdin, os.Stdout)
+		lsp.ServeWorker(context.Background(), os.Stdin, os.Stdout, withSurvey)
 		os.Exit(0)
 	}
 	cache, err := os.MkdirTemp("", "bglls-test")

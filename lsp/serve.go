@@ -30,7 +30,7 @@ type Options struct {
 	Version string
 	// Log takes the faults that no reply can carry.
 	Log io.Writer
-	// Components are those that checks and editor features know. Nil means the standard ones.
+	// Components are the node types that are written in Go. Nil means the standard ones. Give ServeWorker the same.
 	Components *component.Registry
 	// Secrets, AllowHosts and TrustHosts are granted to every run, as by bglrun's flags.
 	Secrets, AllowHosts, TrustHosts []string
@@ -52,14 +52,14 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 }
 
 // ServeWorker does a run, or cases of tests, for the server that started this process with worker.Flag.
-// The process must exit when it returns.
-func ServeWorker(ctx context.Context, in io.Reader, out io.Writer) {
-	var cases testrun.Worker
+// components are those of that server's Options. The process must exit when it returns.
+func ServeWorker(ctx context.Context, in io.Reader, out io.Writer, components *component.Registry) {
+	cases := testrun.Worker{Components: components}
 	worker.Serve(ctx, in, out, func(ctx context.Context, parent *worker.Parent, work *workerJob) any {
 		if work.Tests != nil {
 			return cases.Do(ctx, parent, work.Tests)
 		}
-		return job.Do(ctx, parent, &work.Request)
+		return job.Do(ctx, parent, &work.Request, components)
 	})
 }
 

@@ -27,7 +27,7 @@ func main() { os.Exit(run()) }
 
 func run() int {
 	if len(os.Args) == 2 && os.Args[1] == worker.Flag {
-		lsp.ServeWorker(cli.LimitMemory(context.Background()), os.Stdin, os.Stdout)
+		lsp.ServeWorker(cli.LimitMemory(context.Background()), os.Stdin, os.Stdout, nil)
 		return 0
 	}
 	flags := cli.NewFlags("bglls", usage, examples)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"bgltools/runtime"
+	"bgltools/runtime/component"
 	"bgltools/runtime/host/disk"
 	"bgltools/runtime/host/har"
 	"bgltools/runtime/loader"
@@ -53,8 +54,9 @@ const timeSlice = 100 * time.Millisecond
 
 // Worker is the child's side of a Pool. It reads each file once, and runs one case at a time.
 type Worker struct {
-	// Advise is that of session.Options.
-	Advise func(error) string
+	// Advise and Components are those of session.Options.
+	Advise     func(error) string
+	Components *component.Registry
 
 	// given holds the texts that the parent gave, which stand in for those on disk.
 	given      map[string]*schema.Document
@@ -143,7 +145,7 @@ func (w *Worker) run(process context.Context, files loader.Files, file *testfile
 		w.recordings[use] = &har.Recording{Path: source.Replay}
 	}
 	c := newCase(files, file, source, &har.Player{Recording: w.recordings[use], Records: record != nil, Anew: record != nil && record.Anew})
-	c.Options.Advise, c.Options.Model = w.Advise, batch.Model
+	c.Options.Advise, c.Options.Components, c.Options.Model = w.Advise, w.Components, batch.Model
 	if granted := &c.Options.Host; record != nil {
 		granted.Secrets, granted.AllowHosts, granted.TrustHosts = record.Secrets, record.AllowHosts, record.TrustHosts
 	}

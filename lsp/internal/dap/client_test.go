@@ -24,7 +24,7 @@ import (
 
 func TestMain(m *testing.M) {
 	if slices.Contains(os.Args, worker.Flag) {
-		lsp.ServeWorker(context.Background(), os.Stdin, os.Stdout)
+		lsp.ServeWorker(context.Background(), os.Stdin, os.Stdout, nil)
 		os.Exit(0)
 	}
 	m.Run()

@@ -19,6 +19,7 @@ func (d *Debuggee) useCase(options *session.Options) (err error) {
 	editor, own := *options, d.testCase.Options
 	*options = own
 	options.Visits, options.Waits, options.Model = editor.Visits, editor.Waits, cmp.Or(d.setup.Model, editor.Model)
+	options.Components = editor.Components
 	options.Emit = func(e session.Event) {
 		own.Emit(e)
 		editor.Emit(e)

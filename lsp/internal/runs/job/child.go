@@ -13,6 +13,7 @@ import (
 	"bgltools/lsp/internal/dap/debuggee"
 	"bgltools/lsp/internal/runs/history"
 	"bgltools/runtime"
+	"bgltools/runtime/component"
 	"bgltools/runtime/host"
 	"bgltools/runtime/host/disk"
 	"bgltools/runtime/journal"
@@ -25,12 +26,12 @@ import (
 )
 
 // Do is the worker's side of a run.
-func Do(ctx context.Context, server *worker.Parent, request *Request) *Outcome {
+func Do(ctx context.Context, server *worker.Parent, request *Request, components *component.Registry) *Outcome {
 	send := func(batch *custom.RunEvents) { server.Tell(custom.MethodRunEvents, batch) }
 	c := &child{
 		server: server, request: request, batches: newBatcher(send), values: &valueSender{Recorder: history.NewRecorder(), server: server},
-		answers: newLastAnswers(server, request),
-		read:    map[string]*schema.Document{}, nodes: map[nodeKey]*nodeRecord{}, inputsFiles: map[string]session.Form{},
+		answers: newLastAnswers(server, request), components: components,
+		read: map[string]*schema.Document{}, nodes: map[nodeKey]*nodeRecord{}, inputsFiles: map[string]session.Form{},
 	}
 	return c.run(ctx)
 }
@@ -41,6 +42,8 @@ type child struct {
 	batches *batcher
 	values  *valueSender
 	answers *lastAnswers
+	// components is nil for the standard ones.
+	components *component.Registry
 	// debuggee is set for a run under the debugger.
 	debuggee *debuggee.Debuggee
 	// capture is set for a run that can be saved as a test.
@@ -123,7 +126,10 @@ func (c *child) newSession(ctx context.Context) (*session.Session, error) {
 func (c *child) options() session.Options {
 	request := c.request
 	options := session.Options{
-		Source: session.Source{Files: loader.Cached(loader.WithOpener(disk.Files{}, c.open)), Path: request.Path, Fragment: strings.ReplaceAll(request.Graph, "%", "%25")},
+		Source: session.Source{
+			Files: loader.Cached(loader.WithOpener(disk.Files{}, c.open)), Components: c.components,
+			Path: request.Path, Fragment: strings.ReplaceAll(request.Graph, "%", "%25"),
+		},
 		Invoke: request.Invoke, Start: request.Start, Model: request.Standing.Model,
 		Emit: c.emit, Visits: true, Waits: request.Visits, Deltas: request.Visits, Advise: advice.For,
 		Host: host.Options{
