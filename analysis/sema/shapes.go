@@ -131,7 +131,8 @@ func (r *shapeRun) results(n *Node) *shape.Shape {
 
 func (r *shapeRun) infer(n *Node) *shape.Shape {
 	resolver := r.graph.resolver
-	if resolver.inferences++; resolver.inferences > mostInferences || resolver.chain >= longestChain || resolver.Cancelled() {
+	resolver.inferences++
+	if resolver.inferences > mostInferences || resolver.chain >= longestChain || resolver.Cancelled() {
 		return nil
 	}
 	resolver.chain++

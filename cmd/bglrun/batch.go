@@ -39,7 +39,8 @@ func newBatch(source io.Reader, screen *screen) *batch {
 
 func (b *batch) next() (*value.Object, error) {
 	for !b.stopped && b.lines.Scan() {
-		if b.line++; strings.TrimSpace(b.lines.Text()) == "" {
+		b.line++
+		if strings.TrimSpace(b.lines.Text()) == "" {
 			continue
 		}
 		values, err := decodeInput(b.lines.Text())

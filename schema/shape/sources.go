@@ -26,7 +26,8 @@ func OfLiteral(literal *jsontree.Node) *Shape {
 }
 
 func ofLiteral(literal *jsontree.Node, levels int, budget *int) *Shape {
-	if *budget--; literal == nil || literal.Broken || levels == 0 || *budget < 0 {
+	*budget--
+	if literal == nil || literal.Broken || levels == 0 || *budget < 0 {
 		return nil
 	}
 	switch literal.Kind {
@@ -72,7 +73,8 @@ type schemaReader struct {
 }
 
 func (r *schemaReader) read(schema *jsontree.Node, levels int) *Shape {
-	if r.budget--; !schema.Is(jsontree.Object) || schema.Broken || levels == 0 || r.budget < 0 || isFiller(schema) {
+	r.budget--
+	if !schema.Is(jsontree.Object) || schema.Broken || levels == 0 || r.budget < 0 || isFiller(schema) {
 		return nil
 	}
 	if schema.Get("behavior").Lists("board") {

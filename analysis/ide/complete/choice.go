@@ -119,7 +119,8 @@ func (c *choice) titleFrom(typed string) (string, bool) {
 func takeStops(template string) (text string, stops []jsontree.Span) {
 	for {
 		before, rest, found := strings.Cut(template, stopStart)
-		if text += before; !found {
+		text += before
+		if !found {
 			return text, stops
 		}
 		var preset string

@@ -101,7 +101,8 @@ func (c *comparison) traverse(g *schema.Graph, made map[choice]bool) *trial {
 		if index < 0 {
 			return next() // It is the call of the subgraph, or the subgraph's input or output.
 		}
-		if t.rounds[visit.ID()]++; t.rounds[visit.ID()] > mostRounds {
+		t.rounds[visit.ID()]++
+		if t.rounds[visit.ID()] > mostRounds {
 			stop()
 		}
 		if ctx.Err() != nil {

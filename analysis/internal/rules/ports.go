@@ -281,7 +281,8 @@ func (g *graphCheck) reportUndeclared(edge *schema.Edge, source *sema.Node, prop
 		f.Message += "so this wire most likely carries nothing"
 		f.suggest(meant, edit.Replace(out, meant))
 	default:
-		if f.Message += "so this wire most likely carries nothing"; len(declared) > 0 {
+		f.Message += "so this wire most likely carries nothing"
+		if len(declared) > 0 {
 			f.Message += ": use " + quoteAll(declared, "or") + ", or declare it"
 		}
 		for _, name := range declared[:min(len(declared), longestList)] {

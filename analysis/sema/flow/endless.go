@@ -64,7 +64,8 @@ func (l *loopFinder) endless() [][]int32 {
 // needs counts the ports that a node must be brought afresh for every visit.
 func (l *loopFinder) needs(index int32, t tally) (count int32) {
 	for s, end := l.slotsOf(index); s < end; s++ {
-		if l.work++; l.usesUp(s, t) {
+		l.work++
+		if l.usesUp(s, t) {
 			count++
 		}
 	}

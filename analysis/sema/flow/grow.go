@@ -128,7 +128,8 @@ func (g *growth) fireStars(index int32, stars *stars) {
 	}
 	if len(stars.own.Names) < len(stars.given.Names) {
 		for s, end := g.slotsOf(index); s < end; s++ {
-			if g.work++; g.filled[s] == g.round {
+			g.work++
+			if g.filled[s] == g.round {
 				g.forwardOverStars(index, s)
 			}
 		}

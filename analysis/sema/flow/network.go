@@ -110,7 +110,8 @@ func (n *network) addSlot(index int32, name string) int32 {
 	}
 	added := int32(len(n.slots))
 	n.slots = append(n.slots, slot{name: name, node: index, firstDependent: none})
-	if n.nodes[index].slotCount++; n.nodes[index].slotCount > longestSlotSearch {
+	n.nodes[index].slotCount++
+	if n.nodes[index].slotCount > longestSlotSearch {
 		if n.slotsByName == nil {
 			n.slotsByName = map[portAt]int32{}
 		}

@@ -78,7 +78,8 @@ func (r *rehearsal) run() {
 		if !t.predictable || t.visits == many || t.filled < r.nodes[node].required {
 			continue
 		}
-		if t.visits++; t.visits == 1 {
+		t.visits++
+		if t.visits == 1 {
 			t.at = step
 		}
 		for s, end := r.slotsOf(node); s < end; s++ {
@@ -105,11 +106,13 @@ func (r *rehearsal) fireAt(w int32, step int) {
 			return
 		}
 		if t := &r.turns[edge.ToNode]; r.held[s] == 0 && r.slots[s].required {
-			if t.filled++; t.visits == 0 {
+			t.filled++
+			if t.visits == 0 {
 				t.lastNeeded = w
 			}
 		}
-		if r.held[s]++; edge.Constant {
+		r.held[s]++
+		if edge.Constant {
 			r.held[s] += many
 		}
 	}

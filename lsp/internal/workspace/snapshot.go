@@ -128,7 +128,8 @@ func (p *parsedFiles) open(path string) (*schema.Document, error) {
 	doc = schema.Parse(path, text)
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.size += len(text); p.byPath == nil || p.size > parsedBudget {
+	p.size += len(text)
+	if p.byPath == nil || p.size > parsedBudget {
 		p.byPath, p.size = map[string]*schema.Document{}, len(text)
 	}
 	p.byPath[path] = doc

@@ -141,7 +141,8 @@ func (r *reader) note(e *expr, owner, v value) value {
 }
 
 func (r *reader) evaluate(e *expr) value {
-	if r.steps++; r.steps > mostSteps {
+	r.steps++
+	if r.steps > mostSteps {
 		return unknown
 	}
 	switch e.op {

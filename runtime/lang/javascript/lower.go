@@ -143,7 +143,8 @@ func (l *lowering) emit(e *expr) {
 }
 
 func (l *lowering) descend() {
-	if l.depth++; l.depth > deepestNesting {
+	l.depth++
+	if l.depth > deepestNesting {
 		panic(tooDeep{})
 	}
 }

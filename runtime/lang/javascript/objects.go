@@ -338,7 +338,8 @@ func (r *reader) finish(at *expr, d *draft) value {
 			r.makeOptional(o, f)
 		}
 	}
-	if r.steps += len(o.fields) * len(d.fields) / 8; d.others > o.others {
+	r.steps += len(o.fields) * len(d.fields) / 8
+	if d.others > o.others {
 		o.others = d.others
 		r.reshaped(o)
 	}

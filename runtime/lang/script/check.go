@@ -89,7 +89,8 @@ func offsetAt(source string, line, column int) int {
 	offset := len(source) - len(rest)
 	for ; offset < len(source); offset++ {
 		if utf8.RuneStart(source[offset]) {
-			if column--; column <= 0 {
+			column--
+			if column <= 0 {
 				break
 			}
 		}

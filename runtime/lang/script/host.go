@@ -44,7 +44,8 @@ func (s *sandbox) write(level, text string) error {
 	if s.logged > MaxLogLines || s.late {
 		return nil
 	}
-	if s.logged++; s.logged > MaxLogLines {
+	s.logged++
+	if s.logged > MaxLogLines {
 		level, text = "warn", fmt.Sprintf("the script passed the limit of %d log messages; the rest are dropped", MaxLogLines)
 	}
 	_, err := onCaller(s, func() (any, error) {

@@ -81,7 +81,8 @@ func (p *preview) add(piece []byte) {
 	p.shown += len(text)
 	p.showText(text)
 	// Left to itself, the collector lets garbage grow to several times the body.
-	if p.parsed += from + blankLine; p.parsed > collectEvery {
+	p.parsed += from + blankLine
+	if p.parsed > collectEvery {
 		p.parsed = 0
 		runtime.GC()
 	}
