@@ -11,8 +11,9 @@ import (
 // its line moves. They equal those of GitHub's upload action, which warns of any that differ.
 type fingerprints struct {
 	doc *schema.Document
-	// lines holds the lines hashed so far.
+	// lines holds the lines hashed so far, and next is where the one after them starts.
 	lines []fingerprint
+	next  int
 	seen  map[uint64]int
 }
 
@@ -24,7 +25,8 @@ type fingerprint struct {
 // of returns the fingerprint of a line, counted from 0.
 func (f *fingerprints) of(line int) string {
 	for len(f.lines) <= line {
-		hash := hashAhead(f.doc.Text[f.doc.Lines().Span(len(f.lines)).Start:])
+		hash := hashAhead(f.doc.Text[f.next:])
+		f.next = f.doc.Lines().After(f.next)
 		f.seen[hash]++
 		f.lines = append(f.lines, fingerprint{hash, f.seen[hash]})
 	}

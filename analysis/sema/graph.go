@@ -103,8 +103,8 @@ func (g *Graph) StrayWireCarries(port string) bool {
 	return g.strays[port] || g.strays[schema.AllPorts]
 }
 
-// resolveNodes finds what "*" wires bring to each node. That depends on other nodes' ports, which depend
-// on what such wires bring them, so it is grown until nothing changes. Other ports wait until they are asked for.
+// resolveNodes gives each node its ports. These depend on what "*" wires bring, which depends on other nodes' ports,
+// so they are grown until nothing changes. Reading code is slow, so a node with code gets its ports when they are asked for.
 func (g *Graph) resolveNodes() {
 	g.nodes = make([]Node, len(g.Nodes))
 	for i := range g.nodes {
@@ -125,16 +125,18 @@ func (g *Graph) resolveNodes() {
 	for queue := slices.Clip(wires.Order); len(queue) > 0; queue = queue[1:] {
 		node := &g.nodes[queue[0]]
 		node.pending, node.ports = false, nil
-		if node.mayCall() {
-			node.findPorts() // Done now, it cannot depend on which board is asked about first.
+		if !node.holdsCode() {
+			node.findPorts()
 		}
 		queue = g.spread(node, queue)
 	}
 	g.resolved = true
 }
 
-func (n *Node) mayCall() bool {
-	return n.Definition == nil || slices.ContainsFunc(n.Definition.Ports.Inputs, func(port component.Port) bool { return port.Holds == component.BoardReference })
+func (n *Node) holdsCode() bool {
+	return n.Definition != nil && slices.ContainsFunc(n.Definition.Ports.Inputs, func(port component.Port) bool {
+		return port.Holds == component.JavaScript || port.Holds == component.JSONata || port.Holds == component.ModuleID
+	})
 }
 
 // spread takes a node's outputs over its "*" wires, and queues the targets that gain a port.

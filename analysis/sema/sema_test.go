@@ -41,6 +41,18 @@ func TestStarsCarryNamesRoundACycle(t *testing.T) {
 	}
 }
 
+func TestPortsDoNotDependOnTheOrderOfQuestions(t *testing.T) {
+	for _, first := range []int{1, 2} {
+		_, g := resolve(`{"nodes": [{"id": "i", "type": "input"}, {"id": "u", "type": "unnest"},
+			{"id": "c", "type": "cast", "configuration": {"type": {"properties": {"a": {}}}}}],
+			"edges": [{"from": "i", "to": "u"}, {"from": "u", "out": "b", "to": "c", "in": "value"}, {"from": "c", "out": "value", "to": "u", "in": "nested"}]}`)
+		g.Node(first).Ports()
+		if got := names(g.Node(1).Ports().Outputs); got != "" {
+			t.Errorf("after node %d, the loop gave unnest the ports %q", first, got)
+		}
+	}
+}
+
 func TestPortsOfABoard(t *testing.T) {
 	resolver, g := resolve(`{"args": {"fixed": 1}, "nodes": [
 		{"id": "first", "type": "input", "configuration": {"schema": {"properties": {"a": {}, "fixed": {}, "spare": {}}, "required": ["a", "fixed", "undeclared"]}}},

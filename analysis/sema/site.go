@@ -25,7 +25,7 @@ func (s *site) Wired(port string) bool {
 
 func (s *site) Incoming(port string) *jsontree.Node {
 	wire := s.OnlyWireInto(port)
-	if wire == nil {
+	if wire == nil || s.graph.Node(wire.FromNode).pending && s.graph.Node(wire.FromNode).ports == nil { // Around a loop, the source may come later.
 		return nil
 	}
 	source := s.graph.Node(wire.FromNode).Output(wire.Out)

@@ -10,6 +10,9 @@ type level struct {
 	count int
 }
 
+// isFull is never true for a decoder, which keeps no nodes.
+func (l *level) isFull() bool { return l.next-l.first == maxItems }
+
 // add returns a new child of the open container. It is valid until the next call. left is the length of the unread text.
 func (l *level) add(left int) *Node {
 	if l.next == len(l.room) {

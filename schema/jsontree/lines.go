@@ -64,10 +64,13 @@ func (l *Lines) start(line int) int {
 	block := max(sort.SearchInts(l.breaks, line)-1, 0)
 	offset := block * blockSize
 	for range line - l.breaks[block] {
-		offset += strings.IndexByte(l.text[offset:], '\n') + 1
+		offset = l.After(offset)
 	}
 	return offset
 }
+
+// After returns where the line after an offset starts. In the last line it returns the offset.
+func (l *Lines) After(offset int) int { return offset + strings.IndexByte(l.text[offset:], '\n') + 1 }
 
 // Span returns a line without its line end.
 func (l *Lines) Span(line int) Span {
@@ -75,7 +78,7 @@ func (l *Lines) Span(line int) Span {
 	if line+1 == l.count {
 		return Span{start, len(l.text)}
 	}
-	return Span{start, start + len(strings.TrimRight(l.text[start:l.start(line+1)], "\r\n"))}
+	return Span{start, start + len(strings.TrimRight(l.text[start:l.After(start)], "\r\n"))}
 }
 
 // Position returns the position of offset.

@@ -120,7 +120,7 @@ func (p *parser) container(n *Node, kind Kind, closer byte) {
 			p.abandon(Span{p.pos, p.pos + 1}, "the text holds more than the limit of 16 million values")
 			break
 		}
-		if children == maxItems {
+		if p.levels[depth].isFull() {
 			p.abandon(Span{p.pos, p.pos + 1}, "this passes the limit of 4 million items in one array or object")
 			break
 		}

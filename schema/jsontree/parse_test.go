@@ -165,9 +165,12 @@ func BenchmarkParse(b *testing.B) {
 	}
 }
 
-func TestItemLimit(t *testing.T) {
-	_, err := Decode("[" + strings.Repeat("0,", maxItems) + "0]")
-	if err == nil || !strings.Contains(err.Error(), "column 8000002: this passes the limit of 4 million") {
-		t.Errorf("got %v", err)
+func TestOnlyATreeHasALimitOfItems(t *testing.T) {
+	p := parser{text: "[1,2,3]", levels: []level{{room: make([]Node, maxItems), next: maxItems - 2}}}
+	if p.value(new(Node)); len(p.errors) != 1 || !strings.Contains(p.errors[0].Message, "4 million") || p.errors[0].Span.Start != 5 {
+		t.Errorf("errors: %v", p.errors)
+	}
+	if items, err := Decode("[" + strings.Repeat("0,", maxItems) + "0]"); err != nil || len(items.([]value.Value)) != maxItems+1 {
+		t.Errorf("decoding gave %v", err)
 	}
 }
