@@ -10,6 +10,8 @@ import manifest from "../package.json" with { type: "json" };
 
 const root = path.dirname(import.meta.dirname);
 const targets = ["linux", "darwin", "win32"].flatMap((system) => [`${system}-x64`, `${system}-arm64`]);
+// React Flow asks for a stand-in that older Reacts need, and which comes without its license.
+const alias = { "react-compiler-runtime": "react/compiler-runtime" };
 const { values: flags } = parseArgs({
   options: {
     binary: { type: "string" },
@@ -55,6 +57,7 @@ async function bundle() {
       ...common,
       entryPoints: ["run/main.ts", "run/main.css", "graph/main.tsx", "graph/main.css"].map((file) => ({ in: `src/webview/${file}`, out: path.dirname(file) })),
       target: "chrome122",
+      alias,
     }),
   ]);
 }
@@ -64,10 +67,11 @@ async function licenses() {
   const folders = Object.entries(lock.packages).flatMap(([folder, entry]) => (folder === "" || "dev" in entry || folder.includes("@types/") ? [] : [folder]));
   let text = "";
   for (const folder of folders) {
-    const files = await fs.readdir(path.join(root, folder));
-    for (const file of files.filter((name) => /^licen[cs]e/i.test(name))) {
-      text += `${folder.replace(/.*node_modules\//, "")}\n\n${await fs.readFile(path.join(root, folder, file), "utf8")}\n\n`;
-    }
+    const name = folder.replace(/.*node_modules\//, "");
+    if (name in alias) continue;
+    const files = (await fs.readdir(path.join(root, folder))).filter((file) => /^licen[cs]e/i.test(file));
+    if (files.length === 0) throw new Error(`${name} has no license file to put in the notices`);
+    for (const file of files) text += `${name}\n\n${await fs.readFile(path.join(root, folder, file), "utf8")}\n\n`;
   }
   return text;
 }
