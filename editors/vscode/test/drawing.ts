@@ -224,6 +224,28 @@ export function drawingTests(window: () => Workbench): void {
     await user.expect((_, text) => assert.equal(text.replace(/"y": [1-9]\d*, "collapsed"/, "moved"), laidOut.replace('"y": 0, "collapsed"', "moved")));
   });
 
+  it("selects with Shift+drag and Ctrl+click while the text has the focus", async () => {
+    const user = new Drawer(window(), "laid.bgl.json");
+    const { keyboard, mouse } = user.vscode.page;
+    const selected = user.find(".selected .name");
+    await user.press("Escape");
+    await user.vscode.editor.click();
+    await keyboard.down("Shift");
+    const [x, y] = await middleOf(user.card("ask"));
+    await mouse.move(x - 30, y + 100);
+    await mouse.down();
+    await mouse.move(x, y, { steps: 6 });
+    await mouse.up();
+    await keyboard.up("Shift");
+    await expectTexts(selected, ["ask"]);
+
+    await user.vscode.editor.click();
+    await user.card("say").locator(".name").click({ modifiers: ["Control"] });
+    await expectTexts(selected, ["ask", "say"]);
+    await user.card("get").locator(".name").click();
+    await expectTexts(selected, ["get"]);
+  });
+
   it("applies a quick fix, dims a port that cannot fit, and moves a wire's end", async () => {
     const user = new Drawer(window(), "laid.bgl.json");
     await user.vscode.graph.getByRole("button", { name: 'Change to "output"' }).click();

@@ -1,6 +1,7 @@
 // The drawing. Dragging, selecting, panning and zooming are React Flow's; this turns their ends into gestures.
 import { Background, MiniMap, ReactFlow, SelectionMode, useViewportStore, type OnConnectEnd, type OnConnectStart, type ReactFlowProps } from "@xyflow/react";
 import { useEffect, useRef, type MouseEvent } from "react";
+import { flushSync } from "react-dom";
 import type { Range } from "vscode-languageclient";
 import { nodeTypes } from "./Card";
 import { portOfHandle } from "./cards";
@@ -115,6 +116,14 @@ const handlers: ReactFlowProps<FlowNode, FlowEdge> = {
 
 function addAtPointer({ target, clientX: x, clientY: y }: MouseEvent): void {
   if ((target as Element).matches(".react-flow__pane") && !useStore.getState().graph?.readOnly) void addNode(view.pointAt({ x, y }));
+}
+
+/** React Flow learns of a modifier from its keydown, which the page misses while the focus is elsewhere. It must know before it sees this press. */
+export function replayModifiers(event: PointerEvent): void {
+  const { shiftKey, ctrlKey, metaKey } = event;
+  for (const key of ["Shift", "Control", "Meta"].filter((one) => event.getModifierState(one))) {
+    flushSync(() => window.dispatchEvent(new KeyboardEvent("keydown", { key, shiftKey, ctrlKey, metaKey, repeat: true })));
+  }
 }
 
 export function Canvas() {

@@ -1,6 +1,6 @@
 import { ReactFlowProvider } from "@xyflow/react";
 import { createRoot } from "react-dom/client";
-import { Canvas } from "./Canvas";
+import { Canvas, replayModifiers } from "./Canvas";
 import { onKeyDown } from "./commands";
 import { Findings } from "./Findings";
 import { listen } from "./host";
@@ -32,6 +32,7 @@ createRoot(document.body.appendChild(document.createElement("main"))).render(
 );
 
 document.addEventListener("keydown", onKeyDown);
+document.addEventListener("pointerdown", replayModifiers, { capture: true });
 // The text's cursor is not followed while the graph has the focus, so its mark would go stale.
 document.addEventListener("focusin", () => useStore.setState({ cursor: undefined }));
 listen((update) => {
