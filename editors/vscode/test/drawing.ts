@@ -16,7 +16,20 @@ const laidOut = `{
 }
 `;
 
-export const drawingFiles = { "blank.bgl.json": "", "keys.bgl.json": "", "laid.bgl.json": laidOut };
+const noted = `{
+  "metadata": {
+    "comments": [
+      { "id": "tab", "text": "Under the tab", "metadata": { "visual": { "x": 0, "y": -35 } } },
+      { "id": "card", "text": "Under the card", "metadata": { "visual": { "x": 0, "y": 40 } } },
+      { "id": "clear", "text": "In\\n\\nthe open", "metadata": { "visual": { "x": 180, "y": 0 } } }
+    ]
+  },
+  "nodes": [{ "id": "ask", "type": "input", "metadata": { "tags": ["start"], "visual": { "x": 0, "y": 0 } } }],
+  "edges": []
+}
+`;
+
+export const drawingFiles = { "blank.bgl.json": "", "keys.bgl.json": "", "laid.bgl.json": laidOut, "noted.bgl.json": noted };
 
 interface Board {
   nodes: { id: string; configuration?: Record<string, unknown>; metadata?: { visual?: object; tags?: unknown[] } }[];
@@ -214,6 +227,16 @@ export function drawingTests(window: () => Workbench): void {
     await user.focused("say-2");
     await user.press("Delete");
     await user.expect(({ nodes }) => assert.deepEqual(nodes.map(({ id }) => id), ["input", "middle", "say"]));
+  });
+
+  it("draws a note clear of a card that would hide it, and does not write that", async () => {
+    const user = await new Drawer(window(), "noted.bgl.json").open();
+    const expectPositions = (...all: string[]) => eventually(async () => assert.deepEqual(await user.positions(), all.map((one) => `translate(${one})`)));
+    await expectPositions("0px, 0px", "0px, -54px", "0px, 62px", "180px, 0px");
+    await user.card("ask").press("Enter");
+    await user.press("ArrowUp");
+    await expectPositions("0px, -5px", "0px, -59px", "0px, 57px", "180px, 0px");
+    await user.expect((_, text) => assert.equal(text, noted.replace('"x": 0, "y": 0', '"x": 0, "y": -5')));
   });
 
   it("keeps an author's layout, and changes only the numbers of a node that is moved", async () => {

@@ -35,6 +35,8 @@ const cardWidth = 176;
 const headerHeight = 38;
 const rowHeight = 18;
 const noteLineHeight = 15;
+/** The tab of an entry point stands this far above its card. */
+export const tabHeight = 18;
 
 const mostCalls = 3;
 /** Further ports get a row only once they are wired. */

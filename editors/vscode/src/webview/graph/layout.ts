@@ -1,7 +1,7 @@
 // Where the cards and notes of a graph go.
 import { Graph as Dagre, layout as runDagre, type EdgeLabel, type GraphLabel, type NodeLabel } from "@dagrejs/dagre";
 import type { Point, Wire } from "../../protocol";
-import { cardId, type Item } from "./cards";
+import { cardId, tabHeight, type Item } from "./cards";
 
 export type Positions = Map<string, Point>;
 
@@ -12,6 +12,7 @@ export interface Rect extends Point {
 
 export const columnGap = 56;
 const rowGap = 32;
+const noteGap = 6;
 /** Between the lines of a layout that is wrapped like a text. */
 const lineGap = 72;
 /** A layout is wrapped only between columns that at most so many pairs of nodes have wires across. */
@@ -127,6 +128,34 @@ export function arrange(items: Item[], wires: Wire[], placed: Positions, spread:
     placed.set(item.id, position);
   }
   return positions;
+}
+
+/** Moves each note that a card would hide to the nearest free place above, below or beside it. */
+export function uncoverNotes(items: Item[], positions: Positions): void {
+  const cards = items.flatMap((item) => {
+    if (item.kind !== "card") return [];
+    const tab = item.entries.length > 0 ? tabHeight : 0;
+    return rectsOf([item], positions).map((rect) => ({ ...rect, y: rect.y - tab, height: rect.height + tab }));
+  });
+  const notes = items.filter(({ kind }) => kind === "note");
+  for (const note of notes) {
+    const [rect] = rectsOf([note], positions);
+    if (!rect || !cards.some((card) => overlaps(rect, card))) continue;
+    const { x, y, width, height } = rect;
+    const taken = [...cards, ...rectsOf(notes.filter((other) => other !== note), positions)];
+    const spots = taken.flatMap((other) => [
+      { x, y: other.y - height - noteGap },
+      { x, y: other.y + other.height + noteGap },
+      { x: other.x - width - noteGap, y },
+      { x: other.x + other.width + noteGap, y },
+    ]);
+    spots.sort((a, b) => Math.hypot(a.x - x, a.y - y) - Math.hypot(b.x - x, b.y - y));
+    positions.set(note.id, spots.find((spot) => !taken.some((other) => overlaps({ ...spot, width, height }, other))) ?? { x, y });
+  }
+}
+
+function overlaps(a: Rect, b: Rect): boolean {
+  return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 }
 
 function besideNeighbour({ id, width }: Item, wires: Wire[], positions: Positions): Point | undefined {

@@ -1,10 +1,9 @@
 // The course of a wire. It keeps clear of cards, since one that passes behind a card seems to end there.
 import type { Point } from "../../protocol";
+import { tabHeight } from "./cards";
 import type { Rect } from "./layout";
 
 const clearance = 12;
-/** The tab of an entry point stands this far above its card. */
-const tabHeight = 18;
 const samples = 32;
 
 /** How far a curve leads straight on from each of its ends. */

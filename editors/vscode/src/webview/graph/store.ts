@@ -6,7 +6,7 @@ import type { NodeRun } from "../../messages";
 import type { Graph, GraphNode, GraphWire, NodePort, Point } from "../../protocol";
 import { cardId, describeWire, handleId, itemsOf, type Item, type Side } from "./cards";
 import { save, saved } from "./host";
-import { arrange, scaled, spreadFor, type Positions, type Rect } from "./layout";
+import { arrange, scaled, spreadFor, uncoverNotes, type Positions, type Rect } from "./layout";
 
 export type FlowNode = Node<{ item: Item }>;
 export type FlowEdge = Edge<{ wire: GraphWire; index: number }> & { data: { wire: GraphWire; index: number } };
@@ -73,6 +73,7 @@ export function draw(uri: string, graph: Graph | undefined): void {
   const before = new Map(isSame ? old.nodes.map((node) => [node.id, node]) : []);
   if (isSame) followRenames(items, old.nodes, before);
   const positions = arrange(items, drawn?.wires ?? [], placed, spread, pending.spot);
+  uncoverNotes(items, positions);
   save({ uri, key, placed: [...others.slice(-mostRememberedGraphs), { uri, key, positions: [...placed], spread }] });
 
   const nodes = items.map((item): FlowNode => {
