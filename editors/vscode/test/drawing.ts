@@ -233,6 +233,7 @@ export function drawingTests(window: () => Workbench): void {
     const user = await new Drawer(window(), "noted.bgl.json").open();
     const expectPositions = (...all: string[]) => eventually(async () => assert.deepEqual(await user.positions(), all.map((one) => `translate(${one})`)));
     await expectPositions("0px, 0px", "0px, -54px", "0px, 62px", "180px, 0px");
+    assert.ok(await user.find(".note div").last().evaluate((text) => text.scrollHeight === text.clientHeight), "the note is cut short");
     await user.card("ask").press("Enter");
     await user.press("ArrowUp");
     await expectPositions("0px, -5px", "0px, -59px", "0px, 57px", "180px, 0px");

@@ -127,10 +127,10 @@ function briefShape({ shape, kinds = [] }: NodePort): string {
 }
 
 function NoteView({ data }: NodeProps<FlowNode>) {
-  const { text } = (data.item as Note).comment;
+  const { comment, lines } = data.item as Note;
   return (
-    <div className="note" title={text}>
-      {text}
+    <div className="note" title={comment.text}>
+      <div style={{ WebkitLineClamp: lines }}>{comment.text.trimEnd()}</div>
     </div>
   );
 }

@@ -26,6 +26,7 @@ export interface Note extends Box {
   kind: "note";
   index: number;
   comment: GraphComment;
+  lines: number;
 }
 
 export type Item = Card | Note;
@@ -41,7 +42,7 @@ export const tabHeight = 18;
 const mostCalls = 3;
 /** Further ports get a row only once they are wired. */
 const mostUnwiredRows = 6;
-const noteLineLength = 26;
+const noteLineLength = 24;
 const mostNoteLines = 6;
 
 /** React Flow puts ids into selectors as they are. */
@@ -79,8 +80,9 @@ export function itemsOf({ nodes, wires, comments = [] }: Graph): Item[] {
     return { kind: "card", id: cardId(nodeId), nodeId, node, calls, rows, entries, at: node?.at, width: cardWidth, height };
   });
   const notes = comments.map((comment, index): Note => {
-    const lines = comment.text.split("\n").reduce((count, line) => count + Math.ceil(line.length / noteLineLength), 0);
-    return { kind: "note", id: `note:${index}`, index, comment, at: comment.at, width: cardWidth, height: (Math.min(lines, mostNoteLines) + 1) * noteLineHeight };
+    const needed = comment.text.trimEnd().split("\n").reduce((count, line) => count + (Math.ceil(line.length / noteLineLength) || 1), 0);
+    const lines = Math.min(needed, mostNoteLines);
+    return { kind: "note", id: `note:${index}`, index, comment, lines, at: comment.at, width: cardWidth, height: (lines + 1) * noteLineHeight };
   });
   return [...cards, ...notes];
 }
