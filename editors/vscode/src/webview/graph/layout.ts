@@ -130,19 +130,21 @@ export function arrange(items: Item[], wires: Wire[], placed: Positions, spread:
   return positions;
 }
 
-/** Moves each note that a card would hide to the nearest free place above, below or beside it. */
+/** Moves each note that a card or another note would hide to the nearest free place above, below or beside it. */
 export function uncoverNotes(items: Item[], positions: Positions): void {
   const cards = items.flatMap((item) => {
     if (item.kind !== "card") return [];
     const tab = item.entries.length > 0 ? tabHeight : 0;
     return rectsOf([item], positions).map((rect) => ({ ...rect, y: rect.y - tab, height: rect.height + tab }));
   });
-  const notes = items.filter(({ kind }) => kind === "note");
+  // From the top, since the upper of two notes usually has room above it.
+  const top = ({ id }: Item) => positions.get(id)?.y ?? 0;
+  const notes = items.filter(({ kind }) => kind === "note").sort((a, b) => top(a) - top(b));
   for (const note of notes) {
     const [rect] = rectsOf([note], positions);
-    if (!rect || !cards.some((card) => overlaps(rect, card))) continue;
-    const { x, y, width, height } = rect;
     const taken = [...cards, ...rectsOf(notes.filter((other) => other !== note), positions)];
+    if (!rect || !taken.some((other) => overlaps(rect, other))) continue;
+    const { x, y, width, height } = rect;
     const spots = taken.flatMap((other) => [
       { x, y: other.y - height - noteGap },
       { x, y: other.y + other.height + noteGap },
