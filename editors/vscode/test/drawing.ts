@@ -29,7 +29,9 @@ const noted = `{
 }
 `;
 
-export const drawingFiles = { "blank.bgl.json": "", "keys.bgl.json": "", "laid.bgl.json": laidOut, "noted.bgl.json": noted };
+const faraway = JSON.stringify({ nodes: [{ id: "ask", type: "input", metadata: { visual: { x: 5000, y: 5000 } } }], edges: [] });
+
+export const drawingFiles = { "blank.bgl.json": "", "keys.bgl.json": "", "laid.bgl.json": laidOut, "noted.bgl.json": noted, "faraway.bgl.json": faraway };
 
 interface Board {
   nodes: { id: string; configuration?: Record<string, unknown>; metadata?: { visual?: object; tags?: unknown[] } }[];
@@ -238,6 +240,16 @@ export function drawingTests(window: () => Workbench): void {
     await user.press("ArrowUp");
     await expectPositions("0px, -5px", "0px, -59px", "0px, 57px", "180px, 0px");
     await user.expect((_, text) => assert.equal(text, noted.replace('"x": 0, "y": 0', '"x": 0, "y": -5')));
+  });
+
+  it("keeps the graph in sight when Tidy is undone", async () => {
+    const user = await new Drawer(window(), "faraway.bgl.json").open();
+    await user.press("t");
+    await user.expect((_, text) => assert.notEqual(text, faraway));
+    await user.press("Control+z");
+    await eventually(async () => assert.deepEqual(await user.positions(), ["translate(5000px, 5000px)"]));
+    await user.card("ask").click();
+    await user.expect((_, text) => assert.equal(text, faraway));
   });
 
   it("keeps an author's layout, and changes only the numbers of a node that is moved", async () => {

@@ -79,6 +79,7 @@ function commands(spot?: Point): Command[] {
 async function history(step: "undo" | "redo"): Promise<void> {
   view.touch();
   await ask("history", step);
+  view.fitIfLost(); // Undoing Tidy can take every card out of sight.
   view.focus(useStore.getState().nodes.find(({ selected }) => selected)?.id);
 }
 

@@ -1,7 +1,7 @@
 // The part of the graph that is in sight.
 import { getViewportForBounds, type ReactFlowInstance } from "@xyflow/react";
 import type { Point } from "../../protocol";
-import { boundsOf, type Rect } from "./layout";
+import { boundsOf, overlaps, type Rect } from "./layout";
 import { rectOf, useStore, type FlowEdge, type FlowNode } from "./store";
 
 export const minZoom = 0.1;
@@ -36,6 +36,13 @@ function whole(): { x: number; y: number; zoom: number } {
 export function fit(): void {
   chooser = fit;
   void flow?.setViewport(whole());
+}
+
+export function fitIfLost(): void {
+  const { left, top, width, height } = canvas();
+  const zoom = flow?.getZoom() ?? 1;
+  const sight = { ...pointAt({ x: left, y: top }), width: width / zoom, height: height / zoom };
+  if (!useStore.getState().cardRects.some((rect) => overlaps(rect, sight))) fit();
 }
 
 /** Shows the whole graph if it can then be read, and otherwise its first entry point. */
