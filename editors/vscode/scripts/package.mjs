@@ -69,7 +69,7 @@ async function licenses() {
   for (const folder of folders) {
     const name = folder.replace(/.*node_modules\//, "");
     if (name in alias) continue;
-    const files = (await fs.readdir(path.join(root, folder))).filter((file) => /^licen[cs]e/i.test(file));
+    const files = (await fs.readdir(path.join(root, folder))).filter((file) => /^(licen[cs]e|thirdpartynotices)/i.test(file));
     if (files.length === 0) throw new Error(`${name} has no license file to put in the notices`);
     for (const file of files) text += `${name}\n\n${await fs.readFile(path.join(root, folder, file), "utf8")}\n\n`;
   }
