@@ -188,7 +188,7 @@ func (o *Object) MarshalJSON() ([]byte, error) { return AppendJSON(nil, o), nil 
 
 // find returns the position of key or, for an absent array index, where it belongs.
 func (o *Object) find(key string) (int, bool) {
-	if isArrayIndex(key) {
+	if o.numbered > 0 && isArrayIndex(key) {
 		return slices.BinarySearchFunc(o.members[:o.numbered], key, func(m Member, key string) int {
 			return compareKeys(m.Key, key)
 		})
