@@ -76,6 +76,16 @@ func locateLocal(base, file string) string {
 	return filepath.Join(filepath.Dir(base), path)
 }
 
+// CutFragment cuts FILE[#fragment] after the longest FILE that exists, since the name of a file or a folder may hold a "#" too.
+func CutFragment(written string, exists func(name string) bool) (name, fragment string, found bool) {
+	for end := len(written); end > 0; end = strings.LastIndexByte(written[:end], '#') {
+		if exists(written[:end]) {
+			return written[:end], strings.TrimPrefix(written[end:], "#"), true
+		}
+	}
+	return written, "", false
+}
+
 // Unescape decodes a part of a reference. It leaves a "%" that starts no escape, as URLs in a browser do.
 func Unescape(text string) string {
 	if plain, err := url.PathUnescape(text); err == nil {

@@ -12,10 +12,12 @@ import (
 func TestedBoard(files Files, file *testfile.File) (path, fragment string) {
 	written := file.Board.Str()
 	if strings.Contains(written, "#") {
-		for end := len(written); end > 0; end = strings.LastIndexByte(written[:end], '#') {
-			if _, err := files.Open(file.Path(written[:end])); !errors.Is(err, fs.ErrNotExist) {
-				return file.Path(written[:end]), strings.TrimPrefix(written[end:], "#")
-			}
+		exists := func(name string) bool {
+			_, err := files.Open(file.Path(name))
+			return !errors.Is(err, fs.ErrNotExist)
+		}
+		if name, fragment, found := CutFragment(written, exists); found {
+			return file.Path(name), fragment
 		}
 	}
 	written, fragment, _ = strings.Cut(written, "#")
