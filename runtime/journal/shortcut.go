@@ -94,8 +94,4 @@ func (p *part) hashList(port string, items []value.Value) hashedList {
 	return list
 }
 
-// isIdentical compares objects by their address, which is enough since a shared value never changes.
-func isIdentical(a, b value.Value) bool {
-	_, isList := a.([]value.Value) // Go cannot compare those.
-	return !isList && a == b
-}
+func isIdentical(a, b value.Value) bool { return value.Identity(a) == value.Identity(b) }

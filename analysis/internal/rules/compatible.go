@@ -68,8 +68,7 @@ func offeredAs(g *schema.Graph) (name string, isOffered bool) {
 
 // reportStart marks the first character of a value.
 func (p *fileCheck) reportStart(at *jsontree.Node, format string, args ...any) *Finding {
-	start := at.Span().Start
-	return p.report(at, format, args...).marking(jsontree.Span{Start: start, End: start + 1})
+	return p.report(at, format, args...).marking(at.Span().Head())
 }
 
 func (g *graphCheck) compareWith(before *sema.Graph) {

@@ -9,7 +9,6 @@ import (
 	"bgltools/analysis/boardtests"
 	"bgltools/analysis/sema"
 	"bgltools/schema"
-	"bgltools/schema/jsontree"
 )
 
 // Limits that bound the memory of a check. Passing one is a finding that names it.
@@ -85,9 +84,8 @@ func refuseIfTooLarge(file *sema.File) *Finding {
 	if parts <= mostParts {
 		return nil
 	}
-	start := file.Doc.Root.Span().Start
 	return &Finding{
-		Rule: syntaxRule, Severity: Error, Span: jsontree.Span{Start: start, End: start + 1},
+		Rule: syntaxRule, Severity: Error, Span: file.Doc.Root.Span().Head(),
 		Message: "the file has more than the limit of 2 million nodes and wires, so it is not checked: split it into several boards",
 	}
 }

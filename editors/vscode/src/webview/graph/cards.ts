@@ -32,7 +32,7 @@ export interface Note extends Box {
 export type Item = Card | Note;
 
 // The stylesheet has the same sizes.
-const cardWidth = 176;
+export const cardWidth = 176;
 const headerHeight = 38;
 const rowHeight = 18;
 const noteLineHeight = 15;

@@ -1,6 +1,6 @@
 // The gestures on nodes. Each ends in one operation, which the server turns into an edit of the text.
 import type { Finding, GraphNode, NodeType, Operation, Placement, Point, Setting, Wire } from "../../protocol";
-import { cardId } from "./cards";
+import { cardId, cardWidth } from "./cards";
 import { ask } from "./host";
 import { boundsOf, columnGap, freeSpot, tidy, type Positions } from "./layout";
 import { showNode } from "./navigation";
@@ -9,7 +9,7 @@ import { pending, place, rectOf, select, selectedNodes, selectedWires, toText, u
 import * as view from "./view";
 
 /** The size for which room is sought, before a new node's own is known. */
-const newCard = { width: 176, height: 92 };
+const newCard = { width: cardWidth, height: 92 };
 
 /** Resolves to whether the edit was made, once the page shows it. New nodes go to `spot`, and are selected. */
 export async function edit(operation: Operation, spot?: Point, finding?: Finding): Promise<boolean> {
