@@ -45,8 +45,6 @@ type jsonFormat struct {
 	Options
 	// held is the latest item, which waits to learn whether a comma follows it.
 	held []byte
-	// written is what add returned last. Its room is used again.
-	written []byte
 }
 
 func (j *jsonFormat) renderer(file *File) func(*analysis.Finding) []byte {
@@ -73,7 +71,6 @@ func (j *jsonFormat) renderer(file *File) func(*analysis.Finding) []byte {
 }
 
 func (j *jsonFormat) add(entries []entry) (text []byte) {
-	text = j.written[:0]
 	for _, e := range entries {
 		if j.held == nil {
 			text = append(text, "[\n"...)
@@ -82,7 +79,6 @@ func (j *jsonFormat) add(entries []entry) (text []byte) {
 		}
 		j.held = e.text
 	}
-	j.written = text
 	return text
 }
 
