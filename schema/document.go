@@ -42,7 +42,8 @@ func Parse(location, text string) *Document { return (&Document{Location: locati
 // WithText is Parse for another version of the file. It parses only what has changed.
 func (d *Document) WithText(text string) *Document {
 	next := &Document{Location: d.Location, Text: text, valid: d.valid}
-	if next.Root, next.Errors = next.valid.Parse(text); len(next.Errors) == 0 {
+	next.Root, next.Errors = next.valid.Parse(text)
+	if len(next.Errors) == 0 {
 		next.valid = jsontree.Version{Text: text, Root: next.Root}
 	}
 	return next.withGraphs()

@@ -25,10 +25,14 @@ func (s *site) Wired(port string) bool {
 
 func (s *site) Incoming(port string) *jsontree.Node {
 	wire := s.OnlyWireInto(port)
-	if wire == nil || s.graph.Node(wire.FromNode).pending && s.graph.Node(wire.FromNode).ports == nil { // Around a loop, the source may come later.
+	if wire == nil {
 		return nil
 	}
-	source := s.graph.Node(wire.FromNode).Output(wire.Out)
+	from := s.graph.Node(wire.FromNode)
+	if from.pending && from.ports == nil {
+		return nil // Around a loop, the source may come later.
+	}
+	source := from.Output(wire.Out)
 	if source == nil {
 		return nil
 	}
