@@ -29,12 +29,16 @@ func (p *parser) parse() (*Node, []Error) {
 	if strings.HasPrefix(text, byteOrderMark) {
 		p.pos = len(byteOrderMark)
 	}
+	levels := spareLevels.Get().(*[]level)
+	p.levels = *levels
 	root := new(Node)
 	p.skipSpace()
 	if p.pos == len(text) {
 		p.lose(Span{p.pos, p.pos}, "the text is empty: expected a JSON value")
 	}
 	p.value(root)
+	*levels = p.levels
+	spareLevels.Put(levels)
 	p.skipSpace()
 	if p.pos < len(text) {
 		p.unexpected("the end of the text")
@@ -55,6 +59,7 @@ type parser struct {
 
 	open      []Kind
 	levels    []level // one for each depth that was reached
+	room      room
 	values    int
 	decoder   *decoder   // if set, takes the children in place of the tree
 	unchanged *unchanged // if set, has containers that need no parsing
@@ -105,13 +110,13 @@ func (p *parser) container(n *Node, kind Kind, closer byte) {
 	}
 	depth, children := len(p.open), 0
 	if earlier := p.unchanged.find(p.pos, depth); earlier != nil {
-		n.setChildren(p.unchanged.move(earlier.Children(), int32(p.pos)-earlier.start))
+		n.setChildren(p.move(earlier.Children(), int32(p.pos)-earlier.start))
 		p.pos += int(earlier.end - earlier.start)
 		return
 	}
 	p.open = append(p.open, kind)
 	if depth == len(p.levels) {
-		p.levels = append(p.levels, level{})
+		p.levels = append(p.levels, nil)
 	}
 	p.pos++
 	for ; p.seekChild(opening, closer, children == 0); children++ {
@@ -120,11 +125,11 @@ func (p *parser) container(n *Node, kind Kind, closer byte) {
 			p.abandon(Span{p.pos, p.pos + 1}, "the text holds more than the limit of 16 million values")
 			break
 		}
-		if p.levels[depth].isFull() {
+		if len(p.levels[depth]) == maxItems {
 			p.abandon(Span{p.pos, p.pos + 1}, "this passes the limit of 4 million items in one array or object")
 			break
 		}
-		child := p.levels[depth].add(len(p.text) - p.pos)
+		child := p.levels[depth].add()
 		if kind == Object {
 			p.member(child)
 		} else {
@@ -132,14 +137,14 @@ func (p *parser) container(n *Node, kind Kind, closer byte) {
 		}
 		if p.decoder != nil {
 			p.decoder.add(kind, child)
-			p.levels[depth].dropLast()
+			p.levels[depth].empty()
 		}
 	}
 	p.open = p.open[:depth]
 	if p.decoder != nil {
 		p.decoder.close(kind, children)
 	} else {
-		n.setChildren(p.levels[depth].close())
+		n.setChildren(p.levels[depth].close(&p.room, len(p.text)-p.pos))
 	}
 }
 

@@ -166,7 +166,7 @@ func BenchmarkParse(b *testing.B) {
 }
 
 func TestOnlyATreeHasALimitOfItems(t *testing.T) {
-	p := parser{text: "[1,2,3]", levels: []level{{room: make([]Node, maxItems), next: maxItems - 2}}}
+	p := parser{text: "[1,2,3]", levels: []level{make(level, maxItems-2, maxItems)}}
 	if p.value(new(Node)); len(p.errors) != 1 || !strings.Contains(p.errors[0].Message, "4 million") || p.errors[0].Span.Start != 5 {
 		t.Errorf("errors: %v", p.errors)
 	}

@@ -45,10 +45,7 @@ func (p *parser) skipSpace() {
 	text, i := p.text, p.pos
 	for i < len(text) {
 		if c := text[i]; c == ' ' || c == '\n' || c == '\t' || c == '\r' {
-			// Indentation is about half of a board's bytes.
-			for i++; strings.HasPrefix(text[i:], "    "); {
-				i += 4
-			}
+			i = pastSpaces(text, i+1)
 		} else if c == '/' && p.skipComment(i) {
 			i = p.pos
 		} else {

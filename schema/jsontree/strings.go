@@ -11,22 +11,12 @@ import (
 	"bgltools/schema/value"
 )
 
-// plain marks the bytes that stand for themselves in a string.
-var plain = func() (table [256]bool) {
-	for c := ' '; c < utf8.RuneSelf; c++ {
-		table[c] = c != '"' && c != '\\'
-	}
-	return table
-}()
-
 // quoted consumes the string at pos and returns its content.
 func (p *parser) quoted() string {
 	text, start := p.text, p.pos+1
 	escaped := false
 	for i := start; ; {
-		for i < len(text) && plain[text[i]] {
-			i++
-		}
+		i = pastPlain(text, i)
 		if i == len(text) || text[i] == '\n' || text[i] == '\r' {
 			return p.unterminated(start, i)
 		}
@@ -47,7 +37,7 @@ func (p *parser) quoted() string {
 			p.lose(Span{i, i + 1}, fmt.Sprintf(notText, c))
 		case c < ' ':
 			p.doubt(Span{i, i + 1}, Unescaped, fmt.Sprintf("a control character in a string must be escaped: write %s", strings.Trim(value.JSON(string(c)), `"`)))
-		default:
+		case c >= utf8.RuneSelf:
 			if _, size = utf8.DecodeRuneInString(text[i:]); size == 1 {
 				p.lose(Span{i, i + 1}, fmt.Sprintf(notText, c))
 			}

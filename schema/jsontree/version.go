@@ -11,7 +11,6 @@ type unchanged struct {
 	earlier    Version
 	text       string
 	head, tail int
-	room       []Node
 }
 
 // compare returns nil without a version. It does so too for a text that could pass MaxValues, since only parsing counts them.
@@ -57,36 +56,31 @@ func (u *unchanged) find(offset, depth int) *Node {
 }
 
 // move returns a deep copy of nodes that now stand shift bytes further on.
-func (u *unchanged) move(nodes []Node, shift int32) []Node {
-	if len(nodes) > len(u.room) {
-		const bytesPerValue, most = 256, 1024
-		u.room = make([]Node, len(nodes)+min(len(u.text)/bytesPerValue, most))
-	}
-	moved := u.room[:len(nodes):len(nodes)]
-	u.room = u.room[len(nodes):]
+func (p *parser) move(nodes []Node, shift int32) []Node {
+	moved := p.room.take(len(nodes), len(p.text)-p.pos)
 	for i := range nodes {
 		from, to := &nodes[i], &moved[i]
 		to.Kind, to.start, to.end = from.Kind, from.start+shift, from.end+shift
 		if from.IsMember() {
 			to.keyStart, to.keyEnd = from.keyStart+shift, from.keyEnd+shift
-			to.Key = u.content(from.Key, to.KeySpan().Inside())
+			to.Key = p.content(from.Key, to.KeySpan().Inside())
 		}
 		switch from.Kind {
 		case Array, Object:
-			to.setChildren(u.move(from.Children(), shift))
+			to.setChildren(p.move(from.Children(), shift))
 		case String:
-			to.setText(String, u.content(from.Text(), to.Span().Inside()))
+			to.setText(String, p.content(from.Text(), to.Span().Inside()))
 		default:
-			to.setText(from.Kind, u.text[to.start:to.end])
+			to.setText(from.Kind, p.text[to.start:to.end])
 		}
 	}
 	return moved
 }
 
 // content takes a string from the new text, so that the earlier text can be freed. One with an escape has its own memory.
-func (u *unchanged) content(decoded string, written Span) string {
+func (p *parser) content(decoded string, written Span) string {
 	if len(decoded) < written.End-written.Start {
 		return decoded
 	}
-	return u.text[written.Start:written.End]
+	return p.text[written.Start:written.End]
 }
