@@ -17,7 +17,7 @@ func branchRules() []*Rule {
 		pay   = `{"id": "pay", "type": "fetch", "configuration": {"url": "https://api.example/orders", "method": "POST"}},` + "\n"
 		gate  = `{"id": "gate", "type": "passthrough"},` + "\n"
 	)
-	routing := func(code, more string, toPay ...string) string {
+	routing := func(code, more string, toPay ...string) Example {
 		route := `{"id": "route", "type": "runJavascript", "configuration": {"raw": true, "code": "` + code + `"}},` + "\n"
 		return example(order+route+more+pay+say, wires(append(toPay, "ask.n > route.n", "pay.status > say.status")...))
 	}

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"slices"
-	"strings"
 
 	"bgltools/analysis/sema"
 	"bgltools/runtime/component"
@@ -11,14 +10,14 @@ import (
 )
 
 func callRules() []*Rule {
-	echo := `"graphs": {"echo": ` + strings.TrimSpace(example(ask+say, askToSay)) + "}"
-	choosing := func(out string) string {
+	echo := subgraph("echo", example(ask+say, askToSay))
+	choosing := func(out string) Example {
 		const chooser = `{"id": "ask", "type": "input", "configuration": {"schema": {"properties": {"text": {}, "model": {"default": "#echo"}}}}},` + "\n"
 		return example(chooser+`{"id": "work", "type": "invoke"},`+"\n"+say, wires("ask.model > work.$board", "ask.text > work.text", "work."+out+" > say.text"), echo)
 	}
-	keeping := func(port string) string {
+	keeping := func(port string) Example {
 		return through(`"type": "reduce", "configuration": {"board": "#last"}`, "list", "accumulator",
-			`"graphs": {"last": `+strings.TrimSpace(example(ask+say, wires("ask.item > say."+port)))+"}")
+			subgraph("last", example(ask+say, wires("ask.item > say."+port))))
 	}
 	return []*Rule{
 		{

@@ -12,7 +12,7 @@ import (
 )
 
 func capabilityRules() []*Rule {
-	fetching := func(body string) string {
+	fetching := func(body string) Example {
 		return through(`"type": "runModule", "configuration": {"$module": "main"}`, "text", "text",
 			`"modules": {"main": {"code": "import fetch from '@fetch'; export default async ({text}) => { `+body+` };"}}`)
 	}

@@ -17,11 +17,11 @@ import (
 )
 
 // scripted returns an example whose script is given "text".
-func scripted(code string) string {
+func scripted(code string) Example {
 	return through(`"type": "runJavascript", "configuration": {"code": "`+code+`"}`, "text", "result")
 }
 
-func queried(expression string) string {
+func queried(expression string) Example {
 	return through(`"type": "jsonata", "configuration": {"expression": "`+expression+`"}`, "text", "result")
 }
 

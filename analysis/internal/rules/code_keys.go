@@ -11,7 +11,7 @@ import (
 )
 
 func codeKeyRule() *Rule {
-	routing := func(code string) string {
+	routing := func(code string) Example {
 		return through(`"type": "runJavascript", "configuration": {"raw": true, "code": "`+code+`"}`, "text", "verdict")
 	}
 	return &Rule{

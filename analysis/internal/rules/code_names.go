@@ -17,7 +17,7 @@ import (
 
 func codeNameRules() []*Rule {
 	const listing = `{"id": "ask", "type": "input", "configuration": {"schema": {"properties": {"book": {"properties": {"title": {}, "year": {}}}}}}},` + "\n"
-	titled := func(code string) string {
+	titled := func(code string) Example {
 		return example(listing+`{"id": "work", "type": "runJavascript", "configuration": {"code": "`+code+`"}},`+"\n"+say, wires("ask.book > work.book", "work.result > say.text"))
 	}
 	return []*Rule{

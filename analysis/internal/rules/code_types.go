@@ -15,7 +15,7 @@ import (
 )
 
 // typed returns an example whose code is given the string "text" and the list "rows".
-func typed(nodeType, port, code string) string {
+func typed(nodeType, port, code string) Example {
 	const declaring = `{"id": "ask", "type": "input", "configuration": {"schema": {"required": ["rows", "text"], "properties": {` + "\n" +
 		`  "text": {"type": "string"}, "rows": {"items": {"properties": {"kind": {"type": "string"}}}}}}}},` + "\n"
 	work := `{"id": "work", "type": "` + nodeType + `", "configuration": {"` + port + `": "` + code + `"}},` + "\n"

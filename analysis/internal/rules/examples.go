@@ -9,19 +9,29 @@ const (
 	askToSay = `{"from": "ask", "out": "text", "to": "say", "in": "text"}`
 )
 
+// Example writes out a board or a test file. That is put off until one is shown, since every check needs the rules at once.
+type Example func() string
+
 // example returns a board of these nodes and wires, one on each line, with any further members.
-func example(nodes, edges string, members ...string) string {
+func example(nodes, edges string, members ...string) Example {
 	list := func(key, lines string) string {
 		if lines == "" {
 			return `"` + key + `": []`
 		}
 		return `"` + key + `": [` + "\n    " + strings.ReplaceAll(lines, "\n", "\n    ") + "\n  ]"
 	}
-	more := ""
-	for _, member := range members {
-		more += ",\n  " + strings.ReplaceAll(member, "\n", "\n  ")
+	return func() string {
+		more := ""
+		for _, member := range members {
+			more += ",\n  " + strings.ReplaceAll(member, "\n", "\n  ")
+		}
+		return "{\n  " + list("nodes", nodes) + ",\n  " + list("edges", writtenWires(edges)) + more + "\n}\n"
 	}
-	return "{\n  " + list("nodes", nodes) + ",\n  " + list("edges", edges) + more + "\n}\n"
+}
+
+// subgraph returns the member of an example that holds one subgraph.
+func subgraph(name string, board Example) string {
+	return `"graphs": {"` + name + `": ` + strings.TrimSpace(board()) + "}"
 }
 
 // tagged returns a node of an example that has these tags.
@@ -30,9 +40,15 @@ func tagged(id, nodeType, tags string) string {
 }
 
 // wires returns the wires of an example, each written as "from.out > to.in", where the ports may be left out.
-func wires(written ...string) string {
-	lines := make([]string, len(written))
-	for i, wire := range written {
+func wires(short ...string) string { return strings.Join(short, "\n") }
+
+// writtenWires returns the JSON for what wires gave. Any other text is JSON already.
+func writtenWires(edges string) string {
+	if !strings.Contains(edges, " > ") {
+		return edges
+	}
+	lines := strings.Split(edges, "\n")
+	for i, wire := range lines {
 		source, target, _ := strings.Cut(wire, " > ")
 		target, flag, _ := strings.Cut(target, " ")
 		lines[i] = "{" + writtenEnd("from", "out", source) + ", " + writtenEnd("to", "in", target)
@@ -53,6 +69,6 @@ func writtenEnd(nodeKey, portKey, end string) string {
 }
 
 // through returns a board in which "ask" feeds one port of the node "work", and one port of that feeds "say".
-func through(work, in, out string, members ...string) string {
+func through(work, in, out string, members ...string) Example {
 	return example(ask+`{"id": "work", `+work+"},\n"+say, wires("ask.text > work."+in, "work."+out+" > say.text"), members...)
 }

@@ -12,10 +12,10 @@ import (
 
 func flowRules() []*Rule {
 	const pair = `{"id": "draft", "type": "passthrough"},` + "\n" + `{"id": "review", "type": "passthrough"},` + "\n"
-	waiting := func(flag string) string {
+	waiting := func(flag string) Example {
 		return example(ask+pair+say, wires("ask.text > draft.text", "draft.text > review.text", "review.text > draft.notes"+flag, "review.text > say.text"))
 	}
-	counting := func(flag string) string {
+	counting := func(flag string) Example {
 		const step = `{"id": "step", "type": "runJavascript", "configuration": {"raw": true, "code": "({n, limit}) => n < limit ? {next: n + 1} : {last: n}"}},` + "\n"
 		return example(ask+step+say, wires("ask.n > step.n", "ask.limit > step.limit"+flag, "step.next > step.n", "step.last > say.n"))
 	}

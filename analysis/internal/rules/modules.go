@@ -13,7 +13,7 @@ import (
 )
 
 func moduleRules() []*Rule {
-	running := func(code string) string {
+	running := func(code string) Example {
 		return through(`"type": "runModule", "configuration": {"$module": "main"}`, "text", "loud", `"modules": {`+"\n"+
 			`  "main": {"code": "`+code+` export default ({text}) => ({loud: shout(text)});"},`+"\n"+
 			`  "voice": {"code": "export const shout = (text) => text.toUpperCase();"}`+"\n}")

@@ -15,14 +15,14 @@ func orderRules() []*Rule {
 		both  = `{"id": "ask", "type": "input", "configuration": {"schema": {"properties": {"a": {"type": "string"}, "b": {"type": "string"}}, "required": ["a", "b"]}}},` + "\n"
 		other = ",\n" + `{"id": "other", "type": "output"}`
 	)
-	measuring := func(last string) string {
+	measuring := func(last string) Example {
 		return example(ask+script("size", "({text}) => ({length: text.length})")+say, wires("ask.text > say.text", "ask.text > size.text", last))
 	}
 	sorting := ask + script("sort", "({n}) => n > 0 ? {plus: n} : {minus: n}") + say
-	counting := func(flag string) string {
+	counting := func(flag string) Example {
 		return example(ask+script("step", "({n}) => n < 3 ? {n: n + 1} : {}")+say, wires("ask.n > step.n", "step.n > step.n", "step.n > say.n"+flag))
 	}
-	retrying := func(gate string, wayBack ...string) string {
+	retrying := func(gate string, wayBack ...string) Example {
 		nodes := ask + script("try", "({text}) => ({n: Math.random() * text.length})") + script("judge", "({n}) => n < 1 ? {again: true} : {n}") + gate + say
 		return example(nodes, wires(append([]string{"ask.text > try.text constant", "try.n > judge.n", "judge.n > say.n"}, wayBack...)...))
 	}

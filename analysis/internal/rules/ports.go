@@ -19,7 +19,7 @@ func portRules() []*Rule {
 	declaring := func(port, kind string) string {
 		return `{"id": "ask", "type": "input", "configuration": {"schema": {"properties": {"` + port + `": {"type": "` + kind + `"}}}}},` + "\n"
 	}
-	batching := func(kind string) string {
+	batching := func(kind string) Example {
 		return example(declaring("items", kind)+`{"id": "work", "type": "batch", "configuration": {"size": 10}},`+"\n"+say, wires("ask.items > work.list", "work.list > say.batches"))
 	}
 	const replying = `{"id": "say", "type": "output", "configuration": {"schema": {"properties": {"reply": {"type": "string"}}}}}`

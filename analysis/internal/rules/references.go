@@ -13,8 +13,8 @@ import (
 )
 
 func referenceRules() []*Rule {
-	calling := func(reference, subgraph string) string {
-		return through(`"type": "invoke", "configuration": {"$board": "`+reference+`"}`, "text", "text", `"graphs": {"echo": `+strings.TrimSpace(subgraph)+"}")
+	calling := func(reference string, callee Example) Example {
+		return through(`"type": "invoke", "configuration": {"$board": "`+reference+`"}`, "text", "text", subgraph("echo", callee))
 	}
 	echo := example(ask+say, askToSay)
 	return []*Rule{
@@ -39,7 +39,7 @@ func referenceRules() []*Rule {
 			Name: "unused-subgraph", Severity: Info, checkFile: checkUnusedSubgraphs,
 			Summary:     "Nothing in the file refers to this subgraph, or exports it.",
 			Explanation: "Another file may still call it as `file#name`. Any mention of `#name` in a string counts as a use, in a script too.",
-			Wrong:       example(ask+say, askToSay, `"graphs": {"echo": `+strings.TrimSpace(echo)+"}"),
+			Wrong:       example(ask+say, askToSay, subgraph("echo", echo)),
 			Right:       calling("#echo", echo),
 		},
 	}

@@ -34,7 +34,7 @@ type Rule struct {
 	// Explanation is Markdown.
 	Explanation string
 	// Wrong is a board that gets this finding, and Right is that board mended.
-	Wrong, Right string
+	Wrong, Right Example
 	// Fix says in a sentence what its quick fix does. It is "" for a rule with none.
 	Fix string
 	// SafeFix names the findings whose fix is safe. It is "" where none is.

@@ -14,7 +14,7 @@ import (
 )
 
 func portSchemaRules() []*Rule {
-	withPort := func(port string) string {
+	withPort := func(port string) Example {
 		return example(`{"id": "ask", "type": "input", "configuration": {"schema": {"properties": {"text": `+port+"}}}},\n"+say, askToSay)
 	}
 	return []*Rule{{

@@ -12,7 +12,7 @@ import (
 )
 
 func tagRules() []*Rule {
-	withTags := func(tags string) string { return example(tagged("ask", "input", tags)+say, askToSay) }
+	withTags := func(tags string) Example { return example(tagged("ask", "input", tags)+say, askToSay) }
 	return []*Rule{
 		{
 			Name: malformedTag, Severity: Error, checkParts: reportTagMistakes,

@@ -14,7 +14,7 @@ import (
 )
 
 func templateRules() []*Rule {
-	greeting := func(placeholder string) string {
+	greeting := func(placeholder string) Example {
 		return through(`"type": "promptTemplate", "configuration": {"template": "Hello, `+placeholder+`!"}`, "name", "text")
 	}
 	return []*Rule{{

@@ -16,7 +16,7 @@ import (
 // This file finds the habits of other tools' templates.
 
 func foreignTemplateRules() []*Rule {
-	addressing := func(base string) string {
+	addressing := func(base string) Example {
 		return through(`"type": "urlTemplate", "configuration": {"template": "`+base+`/item/{id}", "base": "https://api.example"}`, "id", "url")
 	}
 	return []*Rule{

@@ -6,8 +6,10 @@ import (
 	"bgltools/analysis/boardtests"
 )
 
-func testExample(board, members string) string {
-	return fmt.Sprintf("{\n  \"board\": %q,\n  \"cases\": [{\"name\": \"echoes\", %s}]\n}\n", board, members)
+func testExample(board, members string) Example {
+	return func() string {
+		return fmt.Sprintf("{\n  \"board\": %q,\n  \"cases\": [{\"name\": \"echoes\", %s}]\n}\n", board, members)
+	}
 }
 
 func testFileRules() []*Rule {

@@ -16,7 +16,7 @@ import (
 func typoRules() []*Rule {
 	const replying = `{"id": "say", "type": "output", "configuration": {"schema": {"properties": {"reply": {"type": "string"}}}}}`
 	const unpacking = `{"id": "parts", "type": "runModule", "configuration": {"$module": "split", "$outputSchema": {"properties": {"first": {}}}}},` + "\n"
-	splitting := func(wire string) string {
+	splitting := func(wire string) Example {
 		return example(ask+unpacking+replying, wires("ask.text > parts.text", wire), `"modules": {"split": {"code": "export default ({text}) => JSON.parse(text);"}}`)
 	}
 	return []*Rule{

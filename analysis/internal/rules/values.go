@@ -15,13 +15,13 @@ import (
 
 // These rules hold the values that reach a node against what its component, or its board, takes.
 func valueRules() []*Rule {
-	calling := func(port string) string {
+	calling := func(port string) Example {
 		const echo = `{"id": "ask", "type": "input", "configuration": {"schema": {"properties": {"text": {}, "tone": {"default": "calm"}}}}},` + "\n"
 		return through(`"type": "invoke", "configuration": {"$board": "#echo", "`+port+`": "bold"}`, "text", "text",
-			`"graphs": {"echo": `+example(echo+say, wires("ask.text > say.text", "ask.tone > say.tone"))+"}")
+			subgraph("echo", example(echo+say, wires("ask.text > say.text", "ask.tone > say.tone"))))
 	}
-	mapping := func(port string) string {
-		return through(`"type": "map", "configuration": {"board": "#echo"}`, "list", "list", `"graphs": {"echo": `+example(ask+say, wires("ask."+port+" > say.text"))+"}")
+	mapping := func(port string) Example {
+		return through(`"type": "map", "configuration": {"board": "#echo"}`, "list", "list", subgraph("echo", example(ask+say, wires("ask."+port+" > say.text"))))
 	}
 	return []*Rule{
 		{
