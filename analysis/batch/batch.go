@@ -67,6 +67,8 @@ type Job struct {
 // run is a Job under way.
 type run struct {
 	*Job
+	// folders has each path that is a folder, and the folder of each other one.
+	folders []string
 	// input is standard input, once it was read.
 	input    *[]byte
 	notified map[string]bool

@@ -43,12 +43,18 @@ func (r *run) findTargets() []target {
 	var targets []target
 	for _, name := range r.Paths {
 		path := r.absolute(name)
+		isFolder := r.Disk.IsFolder(path)
+		if isFolder {
+			r.folders = append(r.folders, path)
+		} else {
+			r.folders = append(r.folders, filepath.Dir(path))
+		}
 		switch {
 		case name == Stdin:
 			targets = append(targets, r.standardInput(finder)...)
 		case loader.IsRemote(name):
 			r.fail(fmt.Errorf("%s is a URL: download it, and give the path of the file", name))
-		case r.Disk.IsFolder(path):
+		case isFolder:
 			targets = append(targets, r.search(finder, name, path)...)
 		case r.isGone(path):
 		case !r.OnlyBoards || finder.Reaches(r.Folder, path):
@@ -92,15 +98,7 @@ func (r *run) addEarlier(targets []target) []target {
 
 // workspace returns the folders in which kits are looked for.
 func (r *run) workspace() []string {
-	folders := []string{r.Folder, Repository(r.Folder).Root}
-	for _, name := range r.Paths {
-		if path := r.absolute(name); r.Disk.IsFolder(path) {
-			folders = append(folders, path)
-		} else {
-			folders = append(folders, filepath.Dir(path))
-		}
-	}
-	return words.Distinct(folders)
+	return words.Distinct(append([]string{r.Folder, Repository(r.Folder).Root}, r.folders...))
 }
 
 func (r *run) absolute(name string) string {

@@ -1,6 +1,8 @@
 package report
 
 import (
+	"slices"
+
 	"bgltools/analysis"
 	"bgltools/analysis/edit"
 	"bgltools/schema/lists"
@@ -70,16 +72,18 @@ func (j *jsonFormat) renderer(file *File) func(*analysis.Finding) []byte {
 	}
 }
 
-func (j *jsonFormat) add(entries []entry) (text []byte) {
+func (j *jsonFormat) add(entries []entry) []byte {
+	opening, comma := []byte("[\n"), []byte(",\n")
+	parts := make([][]byte, 0, 2*len(entries))
 	for _, e := range entries {
 		if j.held == nil {
-			text = append(text, "[\n"...)
+			parts = append(parts, opening)
 		} else {
-			text = append(append(text, j.held...), ",\n"...)
+			parts = append(parts, j.held, comma)
 		}
 		j.held = e.text
 	}
-	return text
+	return slices.Concat(parts...)
 }
 
 func (j *jsonFormat) end(Totals) ([]byte, string) {

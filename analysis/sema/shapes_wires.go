@@ -41,8 +41,8 @@ func (r *shapeRun) inputs(n *Node) *shape.Shape {
 	if n.Doubtful || len(n.In)+len(n.Config.Members()) > mostBoardPorts {
 		return nil
 	}
-	var values portShapes
 	members := n.Config.Members()
+	values := make(portShapes, 0, len(members)+len(n.In))
 	for i := range members {
 		var configured *shape.Shape
 		if port := n.Input(members[i].Key); port == nil || port.Holds == component.Data {

@@ -77,8 +77,12 @@ func (g *graphCheck) meantType(written string) string {
 func checkForeignTypes(g *graphCheck) {
 	for i := range g.Nodes {
 		node := g.Node(i)
-		written, origin := unprovidedType(node), foreign.Lookup(node.Type).Origin
-		if written == nil || origin == "" {
+		written := unprovidedType(node)
+		if written == nil {
+			continue
+		}
+		origin := foreign.Lookup(node.Type).Origin
+		if origin == "" {
 			continue
 		}
 		if kit := g.kitWith(node.Type); kit != "" {

@@ -74,8 +74,8 @@ func (r *reader) meantByHabit(e *expr) string {
 	if uses[name] > 1 || isDataMember(name) {
 		return ""
 	}
-	for _, meant := range words.Unfumbled(name) {
-		if uses[meant] > 0 && !r.defines(name) && r.prefers(meant, e.word) {
+	for _, meant := range words.Unfumbled(name, uses) {
+		if !r.defines(name) && r.prefers(meant, e.word) {
 			return meant
 		}
 	}
