@@ -234,6 +234,19 @@ func (p *parser) member(n *Node) {
 		n.Key = p.bareKey()
 	}
 	n.keyEnd = int32(p.pos)
+	if rest := p.text[p.pos:]; len(rest) > 2 && rest[:2] == ": " && startsValue[rest[2]] {
+		p.pos += 2 // Nearly every member is written so, and needs no search for what is amiss.
+		p.value(n)
+	} else {
+		p.afterKey(n)
+	}
+	n.Broken = p.doubts != doubts
+}
+
+var startsValue = [256]bool{'"': true, '{': true, '[': true}
+
+// afterKey parses a member's colon and value, either of which may be missing.
+func (p *parser) afterKey(n *Node) {
 	afterKey := p.pos
 	p.skipSpace()
 	hasColon := p.peek() == ':'
@@ -255,5 +268,4 @@ func (p *parser) member(n *Node) {
 	default:
 		p.value(n)
 	}
-	n.Broken = p.doubts != doubts
 }
