@@ -35,8 +35,8 @@ func CheckModule(code string) *SyntaxError {
 	return nil
 }
 
-// longScript is the length from which compiling may grow tables that the engine never shrinks.
-const longScript = 32 << 10
+// mostKept is the memory at which a compiler is restored. That takes longer than compiling most scripts, and so does freeing each.
+const mostKept = 256 << 10
 
 func compile(unit engine.Unit) (fault *SyntaxError) {
 	compiler, err := compilers.take()
@@ -53,14 +53,12 @@ func compile(unit engine.Unit) (fault *SyntaxError) {
 	compiler.Resolve = func(_, _ string) (string, error) { return builtInFile, nil }
 	compiler.Source = func(string) string { return "" }
 	var exception *engine.Thrown
-	compiled, err := compiler.Compile(unit)
+	_, err = compiler.Compile(unit)
 	if errors.As(err, &exception) {
 		fault = syntaxError(unit.Source, readThrown(compiler.Engine, exception.Value), compiler.RanOutOfMemory())
 	}
-	// A script leaves only its bytecode behind, and restoring the engine takes longer than compiling most.
-	if err == nil && !unit.Module && len(unit.Source) < longScript {
-		compiler.Free(compiled)
-	} else {
+	// A script that compiles leaves only its bytecode behind.
+	if err != nil || unit.Module || compiler.Memory() > mostKept {
 		compiler.Restore()
 	}
 	compilers.put(compiler)
