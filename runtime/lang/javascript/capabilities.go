@@ -37,7 +37,7 @@ func (r *reader) callCapability(name string, given arguments) value {
 		return r.opaqueCall(given)
 	}
 	answer := r.made(given.at, answerObject, plainClass)
-	answer.others, answer.isData = shape.Open, true
+	answer.others, answer.isData, answer.global = shape.Open, true, name
 	r.fillAnswer(answer, name)
 	r.consume(r.from(given, 0))
 	if given.at.op == opCall && sourceOf(given.at.a).word.Text == name {

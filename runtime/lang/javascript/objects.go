@@ -142,6 +142,8 @@ func (r *reader) memberOf(o *object, name string) value {
 		return r.union(result, r.load(&f.cell))
 	case f != nil:
 		return r.union(result, r.load(&f.cell)).with(isUndefined)
+	case name == "status" && o.global == capabilityMark+"fetch":
+		return result.with(isNumber | isUndefined)
 	case o.others != shape.Closed || isObjectMember(name):
 		return result.with(isUnknown)
 	}

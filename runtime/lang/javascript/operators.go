@@ -118,7 +118,10 @@ func (r *reader) compare(e *expr) value {
 		}
 		return value{kinds: isBoolean}
 	}
-	outcome := map[string]string{"=": "never true", "!=": "always true"}[operator]
+	outcome := "never true"
+	if operator == "!=" {
+		outcome = "always true"
+	}
 	isStrict := e.operator == token.STRICT_EQUAL || e.operator == token.STRICT_NOT_EQUAL
 	isLiteral := func(side *expr) bool { return side.op == opArray || side.op == opObject }
 	name, isName := e.b.constant.(string)

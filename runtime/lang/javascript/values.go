@@ -78,7 +78,8 @@ type object struct {
 	// rest holds an array's items, a promise's result, or the computed members.
 	rest     cell
 	function *function
-	global   string
+	// global is the name of a global, or of the capability that gave an answer.
+	global string
 	// source is the shape of a part of the argument, until the code first looks inside it.
 	source *shape.Shape
 	self   [1]*object
