@@ -55,11 +55,11 @@ func TestReferenceIsCurrent(t *testing.T) {
 		} else if rule.Fix != "" {
 			fmt.Fprintf(&page, "\n**Fix** (not safe). %s\n", rule.Fix)
 		}
-		findings := exampleFindings(t, rule, rule.Wrong())
+		findings := exampleFindings(t, rule, rule.Wrong.String())
 		if i := slices.IndexFunc(findings, func(f Finding) bool {
-			return f.Rule == rule.Name && !slices.Contains(messagesIn(t, rule, rule.Right()), f.Message)
+			return f.Rule == rule.Name && !slices.Contains(messagesIn(t, rule, rule.Right.String()), f.Message)
 		}); i >= 0 {
-			fmt.Fprintf(&page, "\nWrong:\n\n```json\n%s```\n\n```text\n%s\n```\n\nRight:\n\n```json\n%s```\n", hideKeys(rule.Wrong()), findings[i].Message, rule.Right())
+			fmt.Fprintf(&page, "\nWrong:\n\n```json\n%s```\n\n```text\n%s\n```\n\nRight:\n\n```json\n%s```\n", hideKeys(rule.Wrong.String()), findings[i].Message, rule.Right.String())
 		}
 	}
 	matchGolden(t, "../docs/rules.md", page.String())
@@ -81,7 +81,7 @@ func messagesIn(t *testing.T, rule *Rule, text string) []string {
 func TestExamples(t *testing.T) {
 	for _, rule := range Rules() {
 		t.Run(rule.Name, func(t *testing.T) {
-			wrong, right := exampleFindings(t, rule, rule.Wrong()), exampleFindings(t, rule, rule.Right())
+			wrong, right := exampleFindings(t, rule, rule.Wrong.String()), exampleFindings(t, rule, rule.Right.String())
 			if countOf(rule.Name, wrong) <= countOf(rule.Name, right) {
 				t.Fatalf("the wrong example gives %v, and the right one %v", wrong, right)
 			}
@@ -111,7 +111,7 @@ func checkExampleFinding(t *testing.T, rule *Rule, f Finding) {
 	if f.Fixes[0].Safe != (rule.SafeFix != "") {
 		t.Errorf("the rule's description does not fit the fix %+v", f.Fixes[0])
 	}
-	for _, left := range exampleFindings(t, rule, edit.Apply(rule.Wrong(), f.Fixes[0].Edits)) {
+	for _, left := range exampleFindings(t, rule, edit.Apply(rule.Wrong.String(), f.Fixes[0].Edits)) {
 		if left.Rule != "entry-point" {
 			t.Errorf("the fix leaves %s: %s", left.Rule, left.Message)
 		}
@@ -120,7 +120,7 @@ func checkExampleFinding(t *testing.T, rule *Rule, f Finding) {
 
 func exampleFindings(t *testing.T, rule *Rule, text string) []Finding {
 	if rule.Name == "breaking-change" {
-		checker := NewChecker(memory{}, Options{Earlier: memory{"board.bgl.json": rule.Right()}})
+		checker := NewChecker(memory{}, Options{Earlier: memory{"board.bgl.json": rule.Right.String()}})
 		return findingsWith(t, checker, schema.Parse(pathOf("board.bgl.json"), text))
 	}
 	if !rule.ForTests {

@@ -14,8 +14,8 @@ import (
 func Explain(rule *analysis.Rule) string {
 	paragraphs := []string{fmt.Sprintf("%s (%s): %s", rule.Name, rule.Severities(), rule.Summary), rule.Explanation}
 	for _, part := range [...]struct{ heading, text string }{
-		{"Wrong:\n\n", codeBlock(rule.Wrong())},
-		{"Right:\n\n", codeBlock(rule.Right())},
+		{"Wrong:\n\n", codeBlock(rule.Wrong.String())},
+		{"Right:\n\n", codeBlock(rule.Right.String())},
 		{"Quick fix: ", rule.Fix},
 		{"Safe, and applied by `--fix`: ", rule.SafeFix},
 	} {

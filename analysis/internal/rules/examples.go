@@ -1,6 +1,9 @@
 package rules
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+)
 
 // The parts from which the rules' examples are put together.
 const (
@@ -9,29 +12,36 @@ const (
 	askToSay = `{"from": "ask", "out": "text", "to": "say", "in": "text"}`
 )
 
-// Example writes out a board or a test file. That is put off until one is shown, since every check needs the rules at once.
-type Example func() string
+// Example is a board or a test file. It is written out only when it is shown, since every check begins by listing the rules.
+type Example = fmt.Stringer
+
+type boardExample struct {
+	nodes, edges string
+	members      []string
+}
 
 // example returns a board of these nodes and wires, one on each line, with any further members.
 func example(nodes, edges string, members ...string) Example {
+	return &boardExample{nodes, edges, members}
+}
+
+func (b *boardExample) String() string {
 	list := func(key, lines string) string {
 		if lines == "" {
 			return `"` + key + `": []`
 		}
 		return `"` + key + `": [` + "\n    " + strings.ReplaceAll(lines, "\n", "\n    ") + "\n  ]"
 	}
-	return func() string {
-		more := ""
-		for _, member := range members {
-			more += ",\n  " + strings.ReplaceAll(member, "\n", "\n  ")
-		}
-		return "{\n  " + list("nodes", nodes) + ",\n  " + list("edges", writtenWires(edges)) + more + "\n}\n"
+	more := ""
+	for _, member := range b.members {
+		more += ",\n  " + strings.ReplaceAll(member, "\n", "\n  ")
 	}
+	return "{\n  " + list("nodes", b.nodes) + ",\n  " + list("edges", writtenWires(b.edges)) + more + "\n}\n"
 }
 
 // subgraph returns the member of an example that holds one subgraph.
 func subgraph(name string, board Example) string {
-	return `"graphs": {"` + name + `": ` + strings.TrimSpace(board()) + "}"
+	return `"graphs": {"` + name + `": ` + strings.TrimSpace(board.String()) + "}"
 }
 
 // tagged returns a node of an example that has these tags.

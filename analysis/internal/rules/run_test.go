@@ -61,14 +61,14 @@ func TestTheOrderOfRulesDoesNotMatter(t *testing.T) {
 
 func TestACrashCostsOneRule(t *testing.T) {
 	faulty := &Rule{Name: "faulty", checkGraph: func(g *graphCheck) { g.Node(len(g.Nodes)) }}
-	findings, err := Run(append([]*Rule{faulty}, All()...), requestFor(example(ask+say, askToSay)()))
+	findings, err := Run(append([]*Rule{faulty}, All()...), requestFor(example(ask+say, askToSay).String()))
 	if crash, ok := errors.AsType[*Crash](err); !ok || crash.Rule != "faulty" || len(findings) != 1 || findings[0].Rule != "entry-point" {
 		t.Errorf("got %v, %v", findings, err)
 	}
 }
 
 func TestNoRuleRunsAfterCancelling(t *testing.T) {
-	request, done := requestFor(example(ask+say, askToSay)()), make(chan struct{})
+	request, done := requestFor(example(ask+say, askToSay).String()), make(chan struct{})
 	request.File.Resolver.Done = done
 	stopping := &Rule{Name: "stopping", checkFile: func(p *fileCheck) { p.report(p.doc.Root, "found"); close(done) }}
 	late := &Rule{Name: "late", checkGraph: func(*graphCheck) { t.Error("a rule ran after the check was cancelled") }}
@@ -86,7 +86,7 @@ func TestFindingsStopAtTheLimit(t *testing.T) {
 }
 
 func TestTooLargeAFileIsRefused(t *testing.T) {
-	request := requestFor(example(ask+say, askToSay)())
+	request := requestFor(example(ask+say, askToSay).String())
 	request.File.Doc.Graphs = slices.Repeat(request.File.Doc.Graphs, mostParts/3+1)
 	if findings, _ := Run(All(), request); len(findings) != 1 || !strings.Contains(findings[0].Message, "limit of 2 million") {
 		t.Errorf("got %v", findings)
