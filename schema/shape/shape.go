@@ -52,17 +52,17 @@ type Field struct {
 
 // Shape describes a set of values.
 type Shape struct {
-	kinds  Kinds
-	others Others
-	depth  uint8
-	size   int32
-	items  *Shape
-	fields []Field
+	kinds    Kinds
+	others   Others
+	depth    uint8
+	isSample bool
+	size     int32
+	items    *Shape
+	fields   []Field
 	// parsed is what a string holds: see TextOf.
 	parsed *Shape
 	// origin is set on a sample, and on each shape that holds one.
-	origin   string
-	isSample bool
+	origin string
 }
 
 const (

@@ -57,14 +57,9 @@ func (r *reader) opaqueCall(given arguments) value {
 	return unknown
 }
 
-func (r *reader) state(f *function) *callState {
-	state := r.calls[f]
-	if state == nil {
-		state = &callState{}
-		r.calls[f] = state
-	}
-	return state
-}
+func (r *reader) state(f *function) *callState { return &r.calls[f.index] }
+
+func (r *reader) hasRun(f *function) bool { return r.state(f).ranIn > 0 }
 
 // run evaluates a function's body, once in each pass.
 func (r *reader) run(f *function) *callState {

@@ -127,7 +127,7 @@ func (r *reader) listNames(into *reading.Reading, shapes exporter, settled bool)
 		seen, wasSeen := r.seen[e]
 		if v := e.variable; v != nil && e.op != opMember && e.op != opMethod {
 			name.Declaration = v.word.Span
-			seen.value, wasSeen = r.variables[v.index].value, settled && r.calls[e.scope.function] != nil
+			seen.value, wasSeen = r.variables[v.index].value, settled && r.hasRun(e.scope.function)
 		}
 		if wasSeen {
 			name.Shape = shapes.shown(seen.value)

@@ -16,7 +16,7 @@ type reader struct {
 	answers *shape.Shape
 	*Program
 	variables []cell
-	calls     map[*function]*callState
+	calls     []callState
 	sites     map[site]*object
 	globals   map[string]*object
 	argument  *object
@@ -75,7 +75,7 @@ func (p *Program) read(name string, argument, answers *shape.Shape, inspect bool
 	}
 	r := &reader{
 		Program: p, variables: make([]cell, len(p.variables)), argument: newPart(plainClass, argument.Only(shape.Object)),
-		calls: map[*function]*callState{}, sites: map[site]*object{}, globals: map[string]*object{}, answers: answers,
+		calls: make([]callState, p.functions), sites: map[site]*object{}, globals: map[string]*object{}, answers: answers,
 	}
 	if inspect {
 		r.seen = map[*expr]sighting{}

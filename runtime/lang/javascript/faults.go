@@ -161,7 +161,7 @@ func (r *reader) checkNames(into *reading.Reading, settled bool) {
 		}
 		// A typeof asks about the host, unless it misspells a variable.
 		if !guarded[e.word.Text] || near != nil && words.IsSlip(e.word.Text, fault.Near) {
-			fault.Fails = e.usage&(tried|probed) == 0 && (!settled || r.calls[e.scope.function] != nil)
+			fault.Fails = e.usage&(tried|probed) == 0 && (!settled || r.hasRun(e.scope.function))
 			// Behind a test such as typeof window, code may use the other globals of that host too.
 			fault.Fails = fault.Fails && (!testsHost || fault.Near != "")
 			into.AddFault(fault)

@@ -17,11 +17,10 @@ const deepestNesting = 400
 // lowering turns a syntax tree into a Program.
 type lowering struct {
 	*Program
-	prepared  script.Prepared
-	scope     *scope
-	function  *function
-	functions int
-	depth     int
+	prepared script.Prepared
+	scope    *scope
+	function *function
+	depth    int
 	// context is added to the usage of each name.
 	context usage
 	spare   []expr

@@ -43,6 +43,7 @@ type Program struct {
 	// leading holds the function that a script begins with, or a module's default export.
 	leading   *variable
 	variables []*variable
+	functions int
 	scopes    scopes
 	// words are the expressions that hold a name, and size counts all of them.
 	words []*expr
