@@ -3,6 +3,7 @@ package jsontree
 import (
 	"encoding/json"
 	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -105,6 +106,9 @@ func TestPositions(t *testing.T) {
 	}
 }
 
+// A long integer is a string here, and a rounded number in the standard library.
+var mayHaveLongInteger = regexp.MustCompile(`\d{16}`)
+
 func checkAgainstStandardLibrary(t rapid.TB, text string) {
 	root, errs := Parse(text)
 	for _, e := range errs {
@@ -120,7 +124,7 @@ func checkAgainstStandardLibrary(t rapid.TB, text string) {
 		t.Fatalf("%q: encoding/json says valid=%v, we say %v", text, valid, errs)
 	}
 	var want, got any
-	if json.Unmarshal([]byte(text), &want) == nil {
+	if json.Unmarshal([]byte(text), &want) == nil && !mayHaveLongInteger.MatchString(text) {
 		if err := json.Unmarshal([]byte(value.JSON(root.Value())), &got); err != nil || !reflect.DeepEqual(got, want) {
 			t.Fatalf("%q: got %v, want %v", text, got, want)
 		}
@@ -150,6 +154,28 @@ func TestAgreesWithStandardLibrary(t *testing.T) {
 		}
 		checkAgainstStandardLibrary(t, text)
 	})
+}
+
+func TestEachByteIsSeenAtEachPlaceOfALongRun(t *testing.T) {
+	for place := range 18 {
+		for c := range 256 {
+			odd := string([]byte{byte(c)})
+			checkAgainstStandardLibrary(t, `"`+strings.Repeat("a", place)+odd+strings.Repeat("n", 17-place)+`"`)
+			checkAgainstStandardLibrary(t, strings.Repeat(" ", place)+odd+strings.Repeat(" ", 17-place)+"[]")
+		}
+	}
+}
+
+func TestALaterParseLeavesATreeAlone(t *testing.T) {
+	for _, length := range []int{1, longList, longList + 1} {
+		list := func(item string) string { return "[" + strings.Repeat(item+",", length-1) + item + "]" }
+		text := `{"a":` + list("[1]") + `,"b":` + list(`{"c":2}`) + "}"
+		root, _ := Parse(text)
+		Parse(`{"d":` + list("[3]") + "}")
+		if value.JSON(root.Value()) != text {
+			t.Errorf("lists of %d items were changed", length)
+		}
+	}
 }
 
 func FuzzParse(f *testing.F) {
