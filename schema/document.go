@@ -39,6 +39,13 @@ type Document struct {
 // Parse reads text as the file at location.
 func Parse(location, text string) *Document { return (&Document{Location: location}).WithText(text) }
 
+// ParseIn is Parse for a document that is valid only until scratch is used again.
+func ParseIn(scratch *jsontree.Scratch, location, text string) *Document {
+	d := &Document{Location: location, Text: text}
+	d.Root, d.Errors = scratch.Parse(text)
+	return d.withGraphs()
+}
+
 // WithText is Parse for another version of the file. It parses only what has changed.
 func (d *Document) WithText(text string) *Document {
 	next := &Document{Location: d.Location, Text: text, valid: d.valid}

@@ -17,6 +17,7 @@ import (
 	"bgltools/analysis/project"
 	"bgltools/analysis/report"
 	"bgltools/analysis/revision"
+	"bgltools/schema/jsontree"
 	"bgltools/schema/lists"
 )
 
@@ -151,6 +152,9 @@ func (r *run) newChecker() *analysis.Checker {
 	return analysis.NewChecker(r.Disk, options)
 }
 
+// scratches spares each file fresh memory for its tree. Nothing keeps a tree past its outcome, which is only text.
+var scratches = sync.Pool{New: func() any { return new(jsontree.Scratch) }}
+
 func (r *run) attempt(ctx context.Context, checker *analysis.Checker, t target, do work) (result outcome) {
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -169,7 +173,9 @@ func (r *run) attempt(ctx context.Context, checker *analysis.Checker, t target, 
 		r.large.Lock()
 		defer r.large.Unlock()
 	}
-	b, err := t.parse(content)
+	scratch := scratches.Get().(*jsontree.Scratch)
+	defer scratches.Put(scratch)
+	b, err := t.parse(content, scratch)
 	if b == nil && err == nil && t.wasThere {
 		return r.reportGone(ctx, checker, t)
 	} else if b == nil {

@@ -14,6 +14,7 @@ import (
 	"bgltools/runtime/host/disk"
 	"bgltools/runtime/loader"
 	"bgltools/schema"
+	"bgltools/schema/jsontree"
 	"bgltools/schema/words"
 )
 
@@ -181,7 +182,7 @@ func (t target) mayPassOver(err error) bool {
 }
 
 // parse returns nil for a file that is neither a board nor a test file.
-func (t target) parse(content []byte) (*board, error) {
+func (t target) parse(content []byte, scratch *jsontree.Scratch) (*board, error) {
 	text, err := loader.Text(content)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", t.name, err)
@@ -190,7 +191,7 @@ func (t target) parse(content []byte) (*board, error) {
 	if !named && !project.MayBeBoard(t.path, text) {
 		return nil, nil
 	}
-	if doc := schema.Parse(t.path, text); named || doc.IsBoard() {
+	if doc := schema.ParseIn(scratch, t.path, text); named || doc.IsBoard() {
 		return &board{t, content, doc}, nil
 	}
 	return nil, nil

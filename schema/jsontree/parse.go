@@ -12,7 +12,16 @@ func Parse(text string) (*Node, []Error) { return Version{}.Parse(text) }
 
 // Parse gives what the function Parse does. It is faster where text begins or ends as v's does.
 func (v Version) Parse(text string) (*Node, []Error) {
-	p := parser{text: text, unchanged: v.compare(text)}
+	return (&parser{text: text, unchanged: v.compare(text)}).bestTree()
+}
+
+// Parse gives what the function Parse does, but the tree is valid only until s is used again.
+func (s *Scratch) Parse(text string) (*Node, []Error) {
+	return (&parser{text: text, room: s[:]}).bestTree()
+}
+
+func (p *parser) bestTree() (*Node, []Error) {
+	text := p.text
 	root, errs := p.parse()
 	if root.Broken && p.doubts > 1 && len(text) <= longestReparse {
 		// Looking for text that was pasted into a string would slow the parse of every valid file.

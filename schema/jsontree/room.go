@@ -23,6 +23,9 @@ func (r *room) take(count, left int) []Node {
 	return taken
 }
 
+// Scratch is memory for one short-lived tree after another. What does not fit gets memory of its own.
+type Scratch [4 * longList]Node
+
 // level gathers the children of the one container that is open at a depth.
 type level []Node
 
