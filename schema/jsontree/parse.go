@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"bgltools/schema/lists"
 )
 
 // Parse returns the tree of text, never nil, and its syntax errors in order of position.
@@ -68,7 +70,7 @@ type parser struct {
 
 	open      []Kind
 	levels    []level // one for each depth that was reached
-	room      room
+	room      lists.Room[Node]
 	values    int
 	decoder   *decoder   // if set, takes the children in place of the tree
 	unchanged *unchanged // if set, has containers that need no parsing
@@ -153,7 +155,7 @@ func (p *parser) container(n *Node, kind Kind, closer byte) {
 	if p.decoder != nil {
 		p.decoder.close(kind, children)
 	} else {
-		n.setChildren(p.levels[depth].close(&p.room, len(p.text)-p.pos))
+		n.setChildren(p.levels[depth].close(p))
 	}
 }
 

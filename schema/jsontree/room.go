@@ -8,19 +8,10 @@ import (
 // longList is the most nodes that share one allocation.
 const longList = 1024
 
-// room hands out the memory of a tree's nodes.
-type room []Node
-
-// take returns count empty nodes. left is the length of the text that more nodes may come from.
-func (r *room) take(count, left int) []Node {
-	if count > len(*r) {
-		const bytesPerNode = 128 // More than most boards have, so that little room is left over.
-		*r = slices.Grow(room(nil), count+min(left/bytesPerNode, longList))
-		*r = (*r)[:cap(*r)]
-	}
-	taken := (*r)[:count:count]
-	*r = (*r)[count:]
-	return taken
+// take returns room for count nodes.
+func (p *parser) take(count int) []Node {
+	const bytesPerNode = 128 // More than most boards have, so that little room is left over.
+	return p.room.Take(count, min((len(p.text)-p.pos)/bytesPerNode, longList))
 }
 
 // Scratch is memory for one short-lived tree after another. What does not fit gets memory of its own.
@@ -47,12 +38,12 @@ func (l *level) empty() {
 }
 
 // close returns the children in the place where they stay.
-func (l *level) close(r *room, left int) (children []Node) {
+func (l *level) close(p *parser) (children []Node) {
 	if len(*l) > longList {
 		children, *l = *l, nil
 		return children
 	}
-	children = r.take(len(*l), left)
+	children = p.take(len(*l))
 	copy(children, *l)
 	l.empty()
 	return children

@@ -57,7 +57,7 @@ func (u *unchanged) find(offset, depth int) *Node {
 
 // move returns a deep copy of nodes that now stand shift bytes further on.
 func (p *parser) move(nodes []Node, shift int32) []Node {
-	moved := p.room.take(len(nodes), len(p.text)-p.pos)
+	moved := p.take(len(nodes))
 	for i := range nodes {
 		from, to := &nodes[i], &moved[i]
 		to.Kind, to.start, to.end = from.Kind, from.start+shift, from.end+shift

@@ -19,7 +19,7 @@ type arguments struct {
 }
 
 func (r *reader) arguments(list []*expr) arguments {
-	given := arguments{list: make([]value, 0, len(list))}
+	given := arguments{list: r.room.values.Take(len(list), 0)[:0]}
 	for i, e := range list {
 		if e.op == opSpread {
 			for _, later := range list[i:] {

@@ -15,6 +15,7 @@ type reader struct {
 	// answers is that of InspectAnswered, or nil.
 	answers *shape.Shape
 	*Program
+	room      rooms
 	variables []cell
 	calls     []callState
 	sites     map[site]*object
@@ -73,10 +74,14 @@ func (p *Program) read(name string, argument, answers *shape.Shape, inspect bool
 	if !p.Parsed() {
 		return reading.Unknown()
 	}
+	memory := scratches.Get().(*scratch)
+	defer scratches.Put(memory)
 	r := &reader{
-		Program: p, variables: make([]cell, len(p.variables)), argument: newPart(plainClass, argument.Only(shape.Object)),
+		Program: p, room: memory.rooms(), argument: newPart(plainClass, argument.Only(shape.Object)),
 		calls: make([]callState, p.functions), sites: map[site]*object{}, globals: map[string]*object{}, answers: answers,
 	}
+	r.variables = r.room.cells.Take(len(p.variables), 0)
+	clear(r.variables)
 	if inspect {
 		r.seen = map[*expr]sighting{}
 	}
@@ -119,8 +124,8 @@ func (r *reader) beginPass() {
 func (r *reader) made(at *expr, part part, class class) *object {
 	o := r.sites[site{at, part}]
 	if o == nil {
-		o = newObject(class)
-		o.madeBy = at
+		o = r.room.objects.New(object{class: class, madeBy: at}, 0)
+		o.self[0] = o
 		r.sites[site{at, part}] = o
 	}
 	return o

@@ -9,6 +9,7 @@ import (
 	"bgltools/runtime/lang/reading"
 	"bgltools/runtime/lang/script"
 	"bgltools/schema/jsontree"
+	"bgltools/schema/lists"
 )
 
 // Code that is nested deeper is not read.
@@ -23,7 +24,7 @@ type lowering struct {
 	depth    int
 	// context is added to the usage of each name.
 	context usage
-	spare   []expr
+	room    lists.Room[expr]
 	// attempt is the innermost try block of the function, or nil.
 	attempt *attempt
 }
@@ -114,11 +115,7 @@ func (l *lowering) newFunction() *function {
 }
 
 func (l *lowering) add(e expr) *expr {
-	if len(l.spare) == 0 {
-		l.spare = make([]expr, min(8+l.size/4, 256))
-	}
-	added := &l.spare[0]
-	*added, l.spare = e, l.spare[1:]
+	added := l.room.New(e, min(6+l.size/8, 256))
 	l.size++
 	if e.op == opCall {
 		l.calls = append(l.calls, added)

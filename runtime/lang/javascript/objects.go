@@ -196,7 +196,7 @@ func (r *reader) setMember(o *object, name reading.Word, v value, always bool) {
 			r.setComputed(o, v)
 			return
 		}
-		f = &field{word: name, always: always}
+		f = r.room.fields.New(field{word: name, always: always}, 0)
 		if o.others != shape.Closed && !always {
 			f.value = unknown // It may have come with one.
 		}
@@ -278,7 +278,7 @@ func (r *reader) put(d *draft, name reading.Word, v value, always bool) {
 }
 
 func (r *reader) object(e *expr) value {
-	d := draft{fields: make([]field, 0, min(len(e.list), mostFields))}
+	d := draft{fields: r.room.fields.Take(min(len(e.list), mostFields), 0)[:0]}
 	for _, part := range e.list {
 		switch part.op {
 		case opProperty:
