@@ -169,12 +169,13 @@ func (r *run) attempt(ctx context.Context, checker *analysis.Checker, t target, 
 	} else if err != nil {
 		return outcome{err: err}
 	}
+	scratch := scratches.Get().(*jsontree.Scratch)
 	if len(content) > largeFile {
 		r.large.Lock()
 		defer r.large.Unlock()
+	} else {
+		defer scratches.Put(scratch) // It keeps the file's text alive, so that of a large file is dropped.
 	}
-	scratch := scratches.Get().(*jsontree.Scratch)
-	defer scratches.Put(scratch)
 	b, err := t.parse(content, scratch)
 	if b == nil && err == nil && t.wasThere {
 		return r.reportGone(ctx, checker, t)

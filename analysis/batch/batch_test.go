@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -290,5 +291,29 @@ func TestFixMendsMoreCommasThanOneParseShows(t *testing.T) {
 	x.run()
 	if want := []string{"a.bgl.json: fixed 110000 findings"}; !slices.Equal(x.notices, want) {
 		t.Errorf("the notices are %q", x.notices)
+	}
+}
+
+func TestAFileGetsTheFindingsThatItGetsAlone(t *testing.T) {
+	files := map[string]string{}
+	for i := range 40 {
+		wires := strings.Repeat(`{"from": "call", "out": "txet", "to": "say", "in": "text"},`, i*i)
+		files[fmt.Sprintf("%02d.bgl.json", i)] = fmt.Sprintf(`{"edges": [%s {"from": "ask", "out": "text", "to": "call", "in": "text"}], "nodes": [
+			{"id": "ask", "type": "input"}, {"id": "say", "type": "output", "configuration": {"text": %d}},
+			{"id": "call", "type": "invoke", "configuration": {"$board": "%02d.bgl.json"}}]}`, wires, i, (i+7)%40)
+	}
+	x := newTrial(t, files)
+	x.run()
+	var alone strings.Builder
+	expected := report.New(&alone, x.Notify, report.Options{Show: analysis.Warning})
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		doc := schema.Parse(x.path(name), files[name])
+		findings, err := analysis.NewChecker(batch.System{}, analysis.Options{}).Check(t.Context(), doc)
+		if err := errors.Join(err, expected.Add(expected.Render(report.File{Name: name, Doc: doc, Findings: findings}))); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := expected.Close(); err != nil || alone.String() != x.out.String() || !strings.Contains(alone.String(), "txet") {
+		t.Errorf("together the report has %d bytes, and one by one %d (%v)", x.out.Len(), alone.Len(), err)
 	}
 }
