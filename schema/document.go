@@ -41,19 +41,21 @@ func Parse(location, text string) *Document { return (&Document{Location: locati
 
 // ParseIn is Parse for a document that is valid only until scratch is used again.
 func ParseIn(scratch *jsontree.Scratch, location, text string) *Document {
-	d := &Document{Location: location, Text: text}
-	d.Root, d.Errors = scratch.Parse(text)
-	return d.withGraphs()
+	return (&Document{Location: location, Text: text}).withTree(scratch.Parse(text))
 }
 
 // WithText is Parse for another version of the file. It parses only what has changed.
 func (d *Document) WithText(text string) *Document {
 	next := &Document{Location: d.Location, Text: text, valid: d.valid}
-	next.Root, next.Errors = next.valid.Parse(text)
-	if len(next.Errors) == 0 {
-		next.valid = jsontree.Version{Text: text, Root: next.Root}
+	return next.withTree(next.valid.Parse(text))
+}
+
+func (d *Document) withTree(root *jsontree.Node, errs []jsontree.Error) *Document {
+	d.Root, d.Errors = root, errs
+	if len(errs) == 0 {
+		d.valid = jsontree.Version{Text: d.Text, Root: root}
 	}
-	return next.withGraphs()
+	return d.withGraphs()
 }
 
 // WithString returns the document with the tree that jsontree.Node.WithString gives. Its Text stays as it is.
