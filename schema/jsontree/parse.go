@@ -120,7 +120,7 @@ func (p *parser) container(n *Node, kind Kind, closer byte) {
 		return
 	}
 	depth, children := len(p.open), 0
-	if earlier := p.unchanged.find(p.pos, depth); earlier != nil {
+	if earlier := p.findUnchanged(); earlier != nil {
 		n.setChildren(p.move(earlier.Children(), int32(p.pos)-earlier.start))
 		p.pos += int(earlier.end - earlier.start)
 		return

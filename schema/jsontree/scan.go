@@ -37,8 +37,7 @@ func (p *parser) atKey() bool {
 }
 
 func (p *parser) onNewLine(since int) bool {
-	between := p.text[since:p.pos]
-	return between != " " && strings.ContainsAny(between, "\r\n")
+	return strings.ContainsAny(p.text[since:p.pos], "\r\n")
 }
 
 func (p *parser) skipSpace() {

@@ -9,7 +9,6 @@ type Version struct {
 // unchanged is what a text has in common with an earlier version: its first head bytes, and its last tail bytes.
 type unchanged struct {
 	earlier    Version
-	text       string
 	head, tail int
 }
 
@@ -26,23 +25,24 @@ func (v Version) compare(text string) *unchanged {
 	for tail+block <= shorter && text[len(text)-tail-block:][:block] == v.Text[len(v.Text)-tail-block:][:block] {
 		tail += block
 	}
-	return &unchanged{earlier: v, text: text, head: head, tail: tail}
+	return &unchanged{earlier: v, head: head, tail: tail}
 }
 
-// find returns the earlier container that stands unchanged at an offset of the text, at the same depth, or nil.
-func (u *unchanged) find(offset, depth int) *Node {
+// findUnchanged returns the earlier container that stands unchanged at pos, at the same depth, or nil.
+func (p *parser) findUnchanged() *Node {
+	u, offset := p.unchanged, p.pos
 	if u == nil {
 		return nil
 	}
 	end := u.head
-	if offset >= len(u.text)-u.tail {
-		offset, end = offset+len(u.earlier.Text)-len(u.text), len(u.earlier.Text)
+	if offset >= len(p.text)-u.tail {
+		offset, end = offset+len(u.earlier.Text)-len(p.text), len(u.earlier.Text)
 	}
 	if offset >= end {
 		return nil
 	}
 	n := u.earlier.Root
-	for range depth {
+	for range p.open {
 		i := n.childAt(offset)
 		if i < 0 {
 			return nil
