@@ -3,7 +3,7 @@ package jsontree
 import (
 	"encoding/json"
 	"reflect"
-	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -106,8 +106,10 @@ func TestPositions(t *testing.T) {
 	}
 }
 
-// A long integer is a string here, and a rounded number in the standard library.
-var mayHaveLongInteger = regexp.MustCompile(`\d{16}`)
+// hasLongInteger finds what is a string here, and a rounded number in the standard library.
+func hasLongInteger(n Node) bool {
+	return n.ValueKind() != n.Kind || slices.ContainsFunc(n.Children(), hasLongInteger)
+}
 
 func checkAgainstStandardLibrary(t rapid.TB, text string) {
 	root, errs := Parse(text)
@@ -124,7 +126,7 @@ func checkAgainstStandardLibrary(t rapid.TB, text string) {
 		t.Fatalf("%q: encoding/json says valid=%v, we say %v", text, valid, errs)
 	}
 	var want, got any
-	if json.Unmarshal([]byte(text), &want) == nil && !mayHaveLongInteger.MatchString(text) {
+	if json.Unmarshal([]byte(text), &want) == nil && !hasLongInteger(*root) {
 		if err := json.Unmarshal([]byte(value.JSON(root.Value())), &got); err != nil || !reflect.DeepEqual(got, want) {
 			t.Fatalf("%q: got %v, want %v", text, got, want)
 		}
