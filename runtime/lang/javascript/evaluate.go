@@ -124,8 +124,8 @@ func (r *reader) beginPass() {
 func (r *reader) made(at *expr, part part, class class) *object {
 	o := r.sites[site{at, part}]
 	if o == nil {
-		o = r.room.objects.New(object{class: class, madeBy: at}, 0)
-		o.self[0] = o
+		o = r.room.objects.Take(1, 0)[0].reset(class)
+		o.madeBy = at
 		r.sites[site{at, part}] = o
 	}
 	return o

@@ -92,9 +92,10 @@ type field struct {
 	always bool
 }
 
-func newObject(class class) *object {
-	o := &object{class: class}
-	o.self[0] = o
+func newObject(class class) *object { return new(object).reset(class) }
+
+func (o *object) reset(class class) *object {
+	*o = object{class: class, self: [1]*object{o}}
 	return o
 }
 
