@@ -38,7 +38,8 @@ var Groups = sync.OnceValue(func() []Group {
 	}
 	for _, group := range groups {
 		for _, definition := range group.Components {
-			definition.OutOfOrder = true // None of them keeps anything but through its Call.
+			definition.OutOfOrder = true  // None of them keeps anything but through its Call.
+			definition.KeepsInputs = true // No Refine of theirs changes an input that the component has itself.
 		}
 	}
 	return groups

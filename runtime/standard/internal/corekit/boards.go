@@ -33,7 +33,6 @@ func invoke() *component.Definition {
 			OneOf:        append([]string{"$board"}, older...),
 			OtherOutputs: component.AnyOthers,
 		},
-		KeepsInputs: true,
 		Refine: func(site component.Site, ports *component.Ports) {
 			if site.Configured("$board").Truthy() {
 				ports.Inputs = ports.Inputs[:1:1] // The older names are then the board's own ports.
@@ -70,8 +69,8 @@ func include() *component.Definition {
 			OneOf:        names,
 			OtherOutputs: component.AnyOthers,
 		},
-		Refine: takeCalleePorts, KeepsInputs: true,
-		Gives: callGives(names, "slotted"),
+		Refine: takeCalleePorts,
+		Gives:  callGives(names, "slotted"),
 		Run: func(ctx context.Context, call component.Call, inputs *value.Object) (*value.Object, error) {
 			reference, err := firstBoard(inputs, names...)
 			if err != nil {
@@ -105,7 +104,6 @@ func curry() *component.Definition {
 			OpenInputs: "become the board's `args`",
 			Outputs:    []component.Port{{Name: "board", Type: component.Object, Holds: component.BoardReference, Doc: "The board, with its `args` set."}},
 		},
-		KeepsInputs: true,
 		Refine: func(site component.Site, ports *component.Ports) {
 			callee, _ := site.Board("$board")
 			for _, port := range callee.Inputs {

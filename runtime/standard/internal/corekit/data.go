@@ -45,7 +45,6 @@ func storeData() *component.Definition {
 			OpenInputs:   "are kept if `$schema` names them, and all become outputs",
 			OtherOutputs: component.ForwardedInputs,
 		},
-		KeepsInputs: true,
 		Refine: func(site component.Site, ports *component.Ports) {
 			ports.Outputs = component.Declared(component.Fixed(site, "$schema"))
 			ports.Inputs = append(ports.Inputs, ports.Outputs...)
@@ -75,7 +74,6 @@ func retrieveData() *component.Definition {
 			Outputs:      []component.Port{{Name: "$notFound", Type: component.Object, Doc: "A schema of the properties that were not found, if there are any."}},
 			OtherOutputs: component.AnyOthers,
 		},
-		KeepsInputs: true,
 		Refine: func(site component.Site, ports *component.Ports) {
 			if declared := component.Declared(component.Fixed(site, "schema")); len(declared) > 0 {
 				ports.Outputs, ports.OtherOutputs = append(declared, ports.Outputs...), component.NoOthers

@@ -19,7 +19,6 @@ func input() *component.Definition {
 			OpenInputs:   "only make the node wait",
 			OtherOutputs: component.AnyOthers,
 		},
-		KeepsInputs: true,
 		Refine: func(site component.Site, ports *component.Ports) {
 			declared := component.Fixed(site, "schema")
 			ports.Outputs = component.Declared(declared)
@@ -48,7 +47,6 @@ func output() *component.Definition {
 			Inputs:     []component.Port{{Name: "schema", Type: component.Object, Holds: component.PortSchema, Doc: "Declares the ports that are reported."}},
 			OpenInputs: "are reported",
 		},
-		KeepsInputs: true,
 		Refine: func(site component.Site, ports *component.Ports) {
 			declared := component.Fixed(site, "schema")
 			reported := component.Declared(declared)

@@ -30,7 +30,6 @@ func cast() *component.Definition {
 			},
 			Outputs: []component.Port{{Name: "value", Doc: "The same value."}},
 		},
-		KeepsInputs: true,
 		Refine: func(site component.Site, ports *component.Ports) {
 			declared := component.Fixed(site, "type")
 			ports.Outputs[0].Type, ports.Outputs[0].Schema = component.TypesOf(declared), declared
@@ -49,7 +48,6 @@ func unnest() *component.Definition {
 			Inputs:       []component.Port{{Name: "nested", Type: component.Object, Accepts: component.Object, Required: true, Doc: "The object."}},
 			OtherOutputs: component.AnyOthers,
 		},
-		KeepsInputs: true,
 		Refine: func(site component.Site, ports *component.Ports) {
 			ports.Outputs = component.Declared(site.Incoming("nested"))
 		},

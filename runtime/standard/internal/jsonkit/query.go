@@ -28,8 +28,8 @@ func query() *component.Definition {
 			OpenInputs: "form the document, when `json` has no value",
 			Outputs:    []component.Port{{Name: "result", Doc: "The value of the expression. There is none when nothing matches."}},
 		},
-		Refine: refineQuery, KeepsInputs: true,
-		Run: runQuery,
+		Refine: refineQuery,
+		Run:    runQuery,
 	}
 }
 

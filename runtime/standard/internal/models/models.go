@@ -53,8 +53,8 @@ func text() *component.Definition {
 			OneOf:   []string{"text", "context"},
 			Outputs: slices.Insert(answerPorts(), 0, component.Port{Name: "context", Type: component.Object, Doc: "The model's turn, with its `role` and `parts`."}),
 		},
-		Refine: refineAnswer, KeepsInputs: true,
-		Check: checkQuestion,
+		Refine: refineAnswer,
+		Check:  checkQuestion,
 		Gives: func(flow component.Flow) *shape.Shape {
 			return shape.Overlay(component.Giving("context", shape.Content()), answerShape(flow))
 		},
@@ -85,8 +85,8 @@ func agent() *component.Definition {
 		Gives:   answerShape,
 		Traffic: traffic,
 		Run:     runAgent,
-		Refine:  refineAnswer, KeepsInputs: true,
-		Check: checkQuestion,
+		Refine:  refineAnswer,
+		Check:   checkQuestion,
 	}
 }
 

@@ -48,7 +48,7 @@ func fetchDefinition() *component.Definition {
 				{Name: "stream", Type: component.Array, Doc: "With `stream`, the data of each event, parsed where it is JSON, once the reply has ended."},
 			},
 		},
-		Refine: refineFetch, KeepsInputs: true,
+		Refine:  refineFetch,
 		Traffic: fetchTraffic,
 		Check:   checkFetch,
 		Changes: func(_ *schema.Graph, site component.Site) bool {

@@ -22,8 +22,8 @@ func secretsDefinition() *component.Definition {
 			},
 			OtherOutputs: component.AnyOthers,
 		},
-		Refine: refineSecrets, KeepsInputs: true,
-		Run: readSecrets,
+		Refine: refineSecrets,
+		Run:    readSecrets,
 	}
 }
 

@@ -36,8 +36,8 @@ func runJavascript() *component.Definition {
 			Outputs:      []component.Port{{Name: "result", Doc: "The function's value, unless `raw` is set."}},
 			OtherOutputs: component.AnyOthers,
 		},
-		Refine: refineJavascript, KeepsInputs: true,
-		Run: callFunction,
+		Refine: refineJavascript,
+		Run:    callFunction,
 	}
 }
 

@@ -32,7 +32,6 @@ func runModule() *component.Definition {
 			Code:         &component.Code{Port: "$module", Withheld: []string{"$module"}, Inflates: true, Spread: true},
 		},
 		DescribeMain: describeMain,
-		KeepsInputs:  true,
 		Refine: func(site component.Site, ports *component.Ports) {
 			declareInputs(ports, component.Declared(component.Fixed(site, "$inputSchema")))
 			ports.Outputs = component.Declared(component.Fixed(site, "$outputSchema"))

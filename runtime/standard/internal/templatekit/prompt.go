@@ -22,9 +22,8 @@ func promptTemplate() *component.Definition {
 				{Name: "text", Type: component.String, Always: true, Doc: "The same as `prompt`."},
 			},
 		},
-		KeepsInputs: true,
-		Refine:      portsOfTemplate(template.Placeholders, component.Port{Doc: "A placeholder of the template.", Required: true}),
-		Relays:      true,
+		Refine: portsOfTemplate(template.Placeholders, component.Port{Doc: "A placeholder of the template.", Required: true}),
+		Relays: true,
 		Run: func(_ context.Context, _ component.Call, inputs *value.Object) (*value.Object, error) {
 			source, err := templateOf(inputs)
 			if err != nil {

@@ -30,9 +30,8 @@ func urlTemplate() *component.Definition {
 			OpenInputs: "fill the variables of their names",
 			Outputs:    []component.Port{{Name: "url", Type: component.String, Always: true, Doc: "The expanded template."}},
 		},
-		KeepsInputs: true,
-		Refine:      portsOfTemplate(uritemplate.Variables, component.Port{Doc: "A variable of the template."}),
-		Relays:      true,
+		Refine: portsOfTemplate(uritemplate.Variables, component.Port{Doc: "A variable of the template."}),
+		Relays: true,
 		Run: func(_ context.Context, _ component.Call, inputs *value.Object) (*value.Object, error) {
 			text, err := templateOf(inputs)
 			if err != nil {
